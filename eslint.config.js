@@ -1,0 +1,59 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
+
+/** A folder of `src/` imports only from those before it. */
+const LAYERS = [
+  "parser",
+  "compiler",
+  "runtime",
+  "checker",
+  "rollouts",
+  "api",
+  "report",
+  "audit",
+  "trainer",
+  "search",
+  "editor",
+  "cli",
+];
+
+/** These are handed a function that loads modules, and do no I/O of their own. */
+const PURE = new Set(["parser", "compiler", "checker"]);
+
+function importRules(layer, position) {
+  const patterns = LAYERS.slice(position + 1).map((later) => ({
+    regex: `^(\\.\\./)+${later}/`,
+    message: `src/${layer} comes before src/${later}, so it cannot import from it.`,
+  }));
+  if (PURE.has(layer)) {
+    patterns.push({ regex: "^node:", message: `src/${layer} does no I/O.` });
+  }
+  return {
+    files: [`src/${layer}/**`],
+    rules: { "no-restricted-imports": ["error", { patterns }] },
+  };
+}
+
+export default defineConfig(
+  { ignores: ["dist"] },
+  js.configs.recommended,
+  typescript.configs.strict,
+  {
+    languageOptions: { globals: { console: "readonly", process: "readonly", URL: "readonly" } },
+    rules: {
+      // Under `noUncheckedIndexedAccess`, `!` is how a loop says that its index is in bounds.
+      "@typescript-eslint/no-non-null-assertion": "off",
+      eqeqeq: "error",
+    },
+  },
+  {
+    files: ["src/**/*.ts"],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "@typescript-eslint/no-floating-promises": "error",
+    },
+  },
+  LAYERS.map(importRules),
+);

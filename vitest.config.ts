@@ -1,0 +1,19 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    testTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "core",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/data/**", "test/package/**"],
+        },
+      },
+      { extends: true, test: { name: "data", include: ["test/data/*.test.ts"] } },
+      { extends: true, test: { name: "package", include: ["test/package/*.test.ts"] } },
+    ],
+  },
+});
