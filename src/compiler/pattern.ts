@@ -1,11 +1,150 @@
-import { RE2JS } from "re2js";
+/**
+ * Decides which patterns a recipe may use.
+ *
+ * re2js parses them. It accepts a little more than RE2 itself,
+ * which the Python target runs, so the difference is refused here.
+ */
 
-/** Why `source` cannot be used as a pattern, in one line; nothing if it can. */
+import { RE2JS, RE2JSSyntaxException, RE2Set } from "re2js";
+
+/** The most characters and operators in a pattern, with its repeats written out. */
+export const PATTERN_SIZE_LIMIT = 20_000;
+
+/** A node of re2js's syntax tree. The copies of a repeat share one node. */
+interface Syntax {
+  readonly op: number;
+  readonly runes: ArrayLike<number>;
+  readonly subs: readonly Syntax[];
+}
+
+const LITERAL = 2;
+const CLASS = 3;
+
+const TOO_LARGE =
+  `the pattern is too large: the limit is ${PATTERN_SIZE_LIMIT} ` +
+  "characters and operators, with repeats written out";
+
+/** The names in `\p{…}` that re2js knows and RE2 does not. */
+const FOREIGN_CLASSES = new Set(
+  `Alphabetic Ascii ASCII_Hex_Digit Assigned Cn Dash
+  Emoji Emoji_Component Emoji_Modifier Emoji_Modifier_Base
+  Emoji_Presentation Extended_Pictographic Hex_Digit
+  Lc LC Lowercase Math Quotation_Mark
+  Terminal_Punctuation Unknown Uppercase White_Space
+  Beria_Erfe Garay Gurung_Khema Kirat_Rai Ol_Onal Sidetic
+  Sunuwar Tai_Yo Todhri Tolong_Siki Tulu_Tigalari`.split(/\s+/),
+);
+
+/** One escape, with the name if it is a Unicode class. */
+const ESCAPE = /\\(?:Q.*?(?:\\E|$)|[pP]\{\^?(\w+)\}|.)/gs;
+
+/** How the constructs of other dialects begin, and what to say of each. */
+const FOREIGN_SYNTAX: readonly (readonly [RegExp, string])[] = [
+  [/^\(\?[=!]/, "RE2 has no look-ahead"],
+  [/^\(\?<[=!]/, "RE2 has no look-behind"],
+  [/^\\[1-9gk]/, "RE2 has no back-references"],
+  [/^\(\?>/, "RE2 has no atomic groups"],
+  [/^(?:[*+?]|\{[\d,]+\})\+$/, "RE2 has no possessive repeats"],
+  [/^\\Z/, "RE2 writes the end of the text as `\\z`, not `\\Z`"],
+  [/^\\[uU]/, "RE2 writes a code point as `\\x{e9}`, not `\\u00e9`"],
+];
+
+/** Why `source` cannot be a pattern, in one line; nothing if it can. */
 export function patternProblem(source: string): string | undefined {
-  try {
-    RE2JS.compile(source, RE2JS.DOTALL);
-    return undefined;
-  } catch (error) {
-    return (error as Error).message;
+  if (source.length > PATTERN_SIZE_LIMIT) return TOO_LARGE;
+  if (/\p{Surrogate}/u.test(source)) {
+    return "the pattern holds half of a surrogate pair";
   }
+
+  try {
+    const syntax = parsePattern(source).regexps[0] as Syntax;
+    return isTooLarge(syntax) ? TOO_LARGE : classProblem(source);
+  } catch (error) {
+    if (error instanceof RE2JSSyntaxException) return explain(error);
+    // Very long chains of alternatives overflow the parser's stack.
+    if (error instanceof RangeError) return TOO_LARGE;
+    throw error;
+  }
+}
+
+/**
+ * Parses a pattern in which `.` matches line breaks.
+ * A set of one is how re2js parses without also compiling.
+ */
+export function parsePattern(source: string): RE2Set {
+  const set = new RE2Set(RE2Set.UNANCHORED, RE2JS.DOTALL);
+  set.add(source);
+  return set;
+}
+
+function explain(error: RE2JSSyntaxException): string {
+  const cause = error.getDescription();
+  // re2js sets the flag for `.` by writing it before the pattern.
+  const part = (error.getPattern() ?? "").replace(/^\(\?s\)/, "");
+
+  if (cause === "expression too large") return TOO_LARGE;
+  if (cause === "invalid repeat count") {
+    return (
+      `${cause} ${quote(part)}: counts go from low to high, ` +
+      "and nested ones multiply to at most 1000"
+    );
+  }
+  if (part === "") return cause;
+  if (/^\\[pP]/.test(part)) return unknownClass(part);
+
+  const isUnbalanced = /[)\]]$/.test(cause);
+  const foreign = FOREIGN_SYNTAX.find(([start]) => start.test(part));
+  if (foreign && !isUnbalanced) return foreign[1];
+  return `${cause} in ${quote(part)}`;
+}
+
+function classProblem(source: string): string | undefined {
+  for (const [escape, name] of source.matchAll(ESCAPE)) {
+    if (name && FOREIGN_CLASSES.has(name)) return unknownClass(escape);
+  }
+  return undefined;
+}
+
+function unknownClass(escape: string): string {
+  return `RE2 has no Unicode class ${quote(escape)}`;
+}
+
+/** The start of `part`, on one line. */
+function quote(part: string): string {
+  const shown = /^.{0,40}/u.exec(part)![0];
+  return shown === part ? `\`${part}\`` : `\`${shown}…\``;
+}
+
+/** Stops at the limit, so a huge pattern is never written out. */
+function isTooLarge(root: Syntax): boolean {
+  const pending = [root];
+  let size = 0;
+
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    size += ownSize(node);
+    if (size > PATTERN_SIZE_LIMIT) return true;
+    for (const child of node.subs) pending.push(child);
+  }
+  return false;
+}
+
+function ownSize({ op, runes }: Syntax): number {
+  if (op === LITERAL) return runes.length;
+  if (op === CLASS) return classSize(runes);
+  return 1;
+}
+
+/**
+ * RE2 spells a class out in UTF-8, and has room for 32 instructions
+ * for each unit of our limit. A range costs more for each byte
+ * in which its ends differ. `\d` counts as 1, and `\pL` as about 90.
+ */
+function classSize(ranges: ArrayLike<number>): number {
+  let instructions = 0;
+  for (let at = 0; at < ranges.length; at += 2) {
+    const difference = ranges[at]! ^ ranges[at + 1]!;
+    const bytes = Math.floor(Math.log2(difference | 1) / 6);
+    instructions += 3 + 7 * bytes;
+  }
+  return Math.max(1, instructions / 32);
 }

@@ -1,43 +1,87 @@
-import { RE2JS } from "re2js";
+/** The built-ins that take a pattern. */
 
+import { beginSearch, buildSearcher, nextMatch, type Searcher } from "./search.js";
+
+/** Matches do not overlap, and only `matches` counts an empty one. */
 export interface Pattern {
   matches(text: string): boolean;
   count(text: string): number;
+  /** The last item of `findAll`, or "". */
   extract(text: string): string;
+  /** The first group of each match, or the whole match if there is no group. */
   findAll(text: string): string[];
+  /** The replacement is taken literally. */
   replace(text: string, replacement: string): string;
 }
 
+const CACHED_PATTERNS = 32;
+const AUTOMATON_BYTES = 4 << 20;
+
+/** The least recently used comes first. */
+const cache = new Map<string, Pattern>();
+
+/** Compiles a source that `patternProblem` accepts. */
 export function compilePattern(source: string): Pattern {
-  const compiled = RE2JS.compile(source, RE2JS.DOTALL);
-  const group = Math.min(compiled.groupCount(), 1);
+  const pattern = cache.get(source) ?? buildPattern(source, AUTOMATON_BYTES);
 
-  function findAll(text: string): string[] {
-    const found: string[] = [];
-    const matcher = compiled.matcher(text);
-    while (matcher.find()) {
-      if (matcher.end() > matcher.start()) found.push(matcher.group(group) ?? "");
-    }
-    return found;
+  cache.delete(source);
+  cache.set(source, pattern);
+  if (cache.size > CACHED_PATTERNS) {
+    cache.delete(cache.keys().next().value!);
   }
+  return pattern;
+}
 
-  function replace(text: string, replacement: string): string {
-    let result = "";
-    let copied = 0;
-    const matcher = compiled.matcher(text);
-    while (matcher.find()) {
-      if (matcher.end() === matcher.start()) continue;
-      result += text.slice(copied, matcher.start()) + replacement;
-      copied = matcher.end();
-    }
-    return result + text.slice(copied);
-  }
+/** Compiles afresh, with an automaton of at most `budget` bytes. */
+export function buildPattern(source: string, budget: number): Pattern {
+  const searcher = buildSearcher(source, budget);
 
   return {
-    matches: (text) => compiled.test(text),
-    count: (text) => findAll(text).length,
-    extract: (text) => findAll(text).at(-1) ?? "",
-    findAll,
-    replace,
+    matches: (text) => beginSearch(searcher, text) !== undefined,
+    count: (text) => count(searcher, text),
+    extract: (text) => extract(searcher, text),
+    findAll: (text) => findAll(searcher, text),
+    replace: (text, replacement) => replace(searcher, text, replacement),
   };
+}
+
+function count(searcher: Searcher, text: string): number {
+  const search = beginSearch(searcher, text);
+  let found = 0;
+  while (search && nextMatch(search)) found++;
+  return found;
+}
+
+function extract(searcher: Searcher, text: string): string {
+  const search = beginSearch(searcher, text);
+  let start = 0;
+  let end = 0;
+
+  while (search && nextMatch(search)) {
+    start = search.groupStart;
+    end = search.groupEnd;
+  }
+  return text.slice(start, end);
+}
+
+function findAll(searcher: Searcher, text: string): string[] {
+  const search = beginSearch(searcher, text);
+  const found: string[] = [];
+
+  while (search && nextMatch(search)) {
+    found.push(text.slice(search.groupStart, search.groupEnd));
+  }
+  return found;
+}
+
+function replace(searcher: Searcher, text: string, replacement: string): string {
+  const search = beginSearch(searcher, text);
+  let result = "";
+  let copied = 0;
+
+  while (search && nextMatch(search)) {
+    result += text.slice(copied, search.start) + replacement;
+    copied = search.end;
+  }
+  return result + text.slice(copied);
 }

@@ -1,0 +1,139 @@
+/**
+ * Sorts code points into symbols: two share a symbol when nothing
+ * in the pattern tells them apart. Most patterns have a dozen.
+ */
+
+import {
+  LINE_END,
+  LINE_START,
+  NO_WORD_BOUNDARY,
+  TEXT_END,
+  TEXT_START,
+  WORD_BOUNDARY,
+  type Program,
+  type Ranges,
+} from "./program.js";
+
+export interface Alphabet {
+  /** Where each run of code points with one symbol begins. */
+  readonly starts: Int32Array;
+  /** The symbol of each run. */
+  readonly symbols: Int32Array;
+  /** The symbols of the first 256 code points. */
+  readonly latin: Int32Array;
+  /** One code point of each symbol. */
+  readonly samples: readonly number[];
+}
+
+/** The kinds: all that an assertion sees of a character. */
+export const EDGE = 0;
+const NEWLINE = 1;
+const WORD = 2;
+const OTHER = 3;
+
+/** The symbol of what lies beyond the text. */
+export const NO_SYMBOL = 0;
+
+const NEWLINES: Ranges = [0x0a, 0x0a];
+const WORD_CHARACTERS: Ranges = [0x30, 0x39, 0x41, 0x5a, 0x5f, 0x5f, 0x61, 0x7a];
+
+export function buildAlphabet(program: Program): Alphabet {
+  const sets = distinctSets(program);
+  const starts = runStarts(sets);
+
+  const samples = [-1];
+  const symbolOfPart = new Map<number, number>();
+  const symbols = partition(starts, sets).map((part, run) => {
+    if (!symbolOfPart.has(part)) {
+      symbolOfPart.set(part, samples.length);
+      samples.push(starts[run]!);
+    }
+    return symbolOfPart.get(part)!;
+  });
+
+  const latin = new Int32Array(256);
+  for (let run = 0; starts[run]! < latin.length; run++) {
+    latin.fill(symbols[run]!, starts[run]);
+  }
+  return { starts, symbols, latin, samples };
+}
+
+export function symbolOf(alphabet: Alphabet, codePoint: number): number {
+  return alphabet.symbols[lastAtMost(alphabet.starts, codePoint)]!;
+}
+
+/** The kind of a code point, or of -1 for the edge of the text. */
+export function kindOf(codePoint: number): number {
+  if (codePoint < 0) return EDGE;
+  if (codePoint === 0x0a) return NEWLINE;
+  return includes(WORD_CHARACTERS, codePoint) ? WORD : OTHER;
+}
+
+/** The conditions that hold between characters of two kinds. */
+export function conditionsBetween(before: number, after: number): number {
+  const isBoundary = (before === WORD) !== (after === WORD);
+  let holding = isBoundary ? WORD_BOUNDARY : NO_WORD_BOUNDARY;
+
+  if (before === EDGE) holding |= TEXT_START | LINE_START;
+  if (before === NEWLINE) holding |= LINE_START;
+  if (after === EDGE) holding |= TEXT_END | LINE_END;
+  if (after === NEWLINE) holding |= LINE_END;
+  return holding;
+}
+
+export function includes(ranges: Ranges, codePoint: number): boolean {
+  const at = lastAtMost(ranges, codePoint);
+  return at % 2 === 0 || ranges[at] === codePoint;
+}
+
+/** The index of the last entry not above `value`, or -1. */
+function lastAtMost(sorted: ArrayLike<number>, value: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle]! <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+function distinctSets({ instructions }: Program): Ranges[] {
+  const sets = new Set([NEWLINES, WORD_CHARACTERS]);
+  for (const instruction of instructions) {
+    if (instruction.op === "read") sets.add(instruction.ranges);
+  }
+  return [...sets];
+}
+
+/** Cuts the code points wherever a set begins or ends. */
+function runStarts(sets: readonly Ranges[]): Int32Array {
+  const starts = new Set([0, 256]);
+  for (const ranges of sets) {
+    for (let at = 0; at < ranges.length; at += 2) {
+      starts.add(ranges[at]!).add(ranges[at + 1]! + 1);
+    }
+  }
+  return Int32Array.from(starts).sort();
+}
+
+/** Numbers the runs so that those in the same sets are equal. */
+function partition(starts: Int32Array, sets: readonly Ranges[]): Int32Array {
+  const parts = new Int32Array(starts.length);
+  let count = 1;
+
+  for (const ranges of sets) {
+    const splits = new Map<number, number>();
+    for (let at = 0; at < ranges.length; at += 2) {
+      const first = lastAtMost(starts, ranges[at]!);
+      const last = lastAtMost(starts, ranges[at + 1]!);
+
+      for (let run = first; run <= last; run++) {
+        const part = parts[run]!;
+        if (!splits.has(part)) splits.set(part, count++);
+        parts[run] = splits.get(part)!;
+      }
+    }
+  }
+  return parts;
+}

@@ -1,0 +1,74 @@
+/**
+ * A filter that skips the text before the first possible match.
+ *
+ * It is a JavaScript expression of a few classes in a row, which V8
+ * searches for in native code. With no choice and no repeat in it,
+ * it takes at most `LONGEST` steps at each position.
+ */
+
+import { branches, type Program, type Ranges } from "./program.js";
+
+const LONGEST = 12;
+
+/** A class of more ranges than this is slow to compile, and filters little. */
+const MOST_RANGES = 64;
+
+/** Below this, a code point is one code unit and never half of a pair. */
+const FIRST_SURROGATE = 0xd800;
+
+/** Matches wherever a match of the program starts, and maybe elsewhere. */
+export function buildOpening(program: Program): RegExp | undefined {
+  let source = "";
+  let frontier = [program.start];
+
+  for (let length = 0; length < LONGEST; length++) {
+    const reads = nextReads(program, frontier);
+    const characters = reads && spellClass(reads.map((read) => read.ranges));
+    if (!reads || !characters) break;
+
+    source += characters;
+    frontier = reads.map((read) => read.next);
+  }
+  return source === "" ? undefined : new RegExp(source);
+}
+
+/** The reads that can come next, unless the match can end first. */
+function nextReads(
+  { instructions }: Program,
+  frontier: readonly number[],
+): { ranges: Ranges; next: number }[] | undefined {
+  const reached = new Set(frontier);
+  const reads = [];
+
+  for (const at of reached) {
+    const instruction = instructions[at]!;
+    if (instruction.op === "match") return undefined;
+    if (instruction.op === "read") reads.push(instruction);
+    for (const branch of branches(instruction)) reached.add(branch);
+  }
+  return reads;
+}
+
+/** The union of `sets` in JavaScript's syntax, if it is a small class of code units. */
+function spellClass(sets: readonly Ranges[]): string | undefined {
+  const parts = new Set<string>();
+
+  for (const ranges of sets) {
+    for (let at = 0; at < ranges.length; at += 2) {
+      const first = ranges[at]!;
+      const last = ranges[at + 1]!;
+      if (last >= FIRST_SURROGATE) return undefined;
+
+      parts.add(first === last ? escape(first) : `${escape(first)}-${escape(last)}`);
+      if (parts.size > MOST_RANGES) return undefined;
+    }
+  }
+
+  // V8 has a faster search for plain characters.
+  const union = [...parts].join("");
+  return union.length === escape(0).length ? union : `[${union}]`;
+}
+
+function escape(unit: number): string {
+  return `\\u${unit.toString(16).padStart(4, "0")}`;
+}

@@ -1,0 +1,41 @@
+/** Finds one text in another, by code point and in linear time. */
+
+import { isPairAt } from "./unicode.js";
+
+/** V8's search can take this many steps at each position, so longer parts avoid it. */
+const LONGEST_NATIVE = 128;
+
+/** An end that could match half of a surrogate pair. */
+const OPEN_END = /^[\udc00-\udfff]|[\ud800-\udbff]$/;
+
+export function hasSubstring(text: string, part: string): boolean {
+  if (part.length > text.length) return false;
+  if (part.length > LONGEST_NATIVE) return knuthMorrisPratt(text, part);
+  if (!text.includes(part)) return false;
+  return !OPEN_END.test(part) || knuthMorrisPratt(text, part);
+}
+
+function knuthMorrisPratt(text: string, part: string): boolean {
+  // By length of a prefix: its longest proper prefix that is also its suffix.
+  const borders = new Int32Array(part.length + 1);
+
+  function advance(matched: number, unit: number): number {
+    while (matched === part.length || part.charCodeAt(matched) !== unit) {
+      if (matched === 0) return 0;
+      matched = borders[matched]!;
+    }
+    return matched + 1;
+  }
+
+  for (let at = 1; at < part.length; at++) {
+    borders[at + 1] = advance(borders[at]!, part.charCodeAt(at));
+  }
+
+  let matched = 0;
+  for (let at = 0; at < text.length; at++) {
+    matched = advance(matched, text.charCodeAt(at));
+    if (matched < part.length) continue;
+    if (!isPairAt(text, at - matched) && !isPairAt(text, at)) return true;
+  }
+  return false;
+}

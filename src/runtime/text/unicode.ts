@@ -1,0 +1,26 @@
+/** What the text built-ins need to know of UTF-16 and of White_Space. */
+
+/** Whether the code units at `at` and after it make one code point. */
+export function isPairAt(text: string, at: number): boolean {
+  return (text.charCodeAt(at) & 0xfc00) === 0xd800 && (text.charCodeAt(at + 1) & 0xfc00) === 0xdc00;
+}
+
+/** Unicode's White_Space. Unlike JavaScript's `\s`, it has U+0085 and lacks U+FEFF. */
+export function isSpace(unit: number): boolean {
+  if (unit <= 0x20) return unit === 0x20 || (unit >= 0x09 && unit <= 0x0d);
+  return unit >= 0x85 && isRareSpace(unit);
+}
+
+function isRareSpace(unit: number): boolean {
+  return (
+    unit === 0x85 ||
+    unit === 0xa0 ||
+    unit === 0x1680 ||
+    (unit >= 0x2000 && unit <= 0x200a) ||
+    unit === 0x2028 ||
+    unit === 0x2029 ||
+    unit === 0x202f ||
+    unit === 0x205f ||
+    unit === 0x3000
+  );
+}
