@@ -61,7 +61,7 @@ export function patternProblem(source: string): string | undefined {
     return isTooLarge(syntax) ? TOO_LARGE : classProblem(source);
   } catch (error) {
     if (error instanceof RE2JSSyntaxException) return explain(error);
-    // Very long chains of alternatives overflow the parser's stack.
+    // Very long shared prefixes of alternatives overflow the parser's stack.
     if (error instanceof RangeError) return TOO_LARGE;
     throw error;
   }
@@ -90,11 +90,13 @@ function explain(error: RE2JSSyntaxException): string {
     );
   }
   if (part === "") return cause;
-  if (/^\\[pP]/.test(part)) return unknownClass(part);
 
-  const isUnbalanced = /[)\]]$/.test(cause);
-  const foreign = FOREIGN_SYNTAX.find(([start]) => start.test(part));
-  if (foreign && !isUnbalanced) return foreign[1];
+  // An unbalanced bracket quotes the whole pattern, however it begins.
+  if (!/[)\]]$/.test(cause)) {
+    const foreign = FOREIGN_SYNTAX.find(([start]) => start.test(part));
+    if (foreign) return foreign[1];
+    if (/^\\[pP]/.test(part)) return unknownClass(part);
+  }
   return `${cause} in ${quote(part)}`;
 }
 

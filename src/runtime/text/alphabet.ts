@@ -37,6 +37,11 @@ export const NO_SYMBOL = 0;
 const NEWLINES: Ranges = [0x0a, 0x0a];
 const WORD_CHARACTERS: Ranges = [0x30, 0x39, 0x41, 0x5a, 0x5f, 0x5f, 0x61, 0x7a];
 
+const ASCII_KINDS = new Uint8Array(0x80).map((_, codePoint) => {
+  if (includes(NEWLINES, codePoint)) return NEWLINE;
+  return includes(WORD_CHARACTERS, codePoint) ? WORD : OTHER;
+});
+
 export function buildAlphabet(program: Program): Alphabet {
   const sets = distinctSets(program);
   const starts = runStarts(sets);
@@ -65,8 +70,7 @@ export function symbolOf(alphabet: Alphabet, codePoint: number): number {
 /** The kind of a code point, or of -1 for the edge of the text. */
 export function kindOf(codePoint: number): number {
   if (codePoint < 0) return EDGE;
-  if (codePoint === 0x0a) return NEWLINE;
-  return includes(WORD_CHARACTERS, codePoint) ? WORD : OTHER;
+  return codePoint < 0x80 ? ASCII_KINDS[codePoint]! : OTHER;
 }
 
 /** The conditions that hold between characters of two kinds. */

@@ -4,7 +4,7 @@
  * Its state at a position is the set of `read` instructions that
  * are live there: they accept the next character, and lead on
  * to a match. States and transitions are built when first needed,
- * each in time linear in the program, and fill at most `budget` bytes.
+ * each by one traversal of the program, and fill about `budget` bytes at most.
  */
 
 import {
@@ -16,21 +16,13 @@ import {
   type Alphabet,
 } from "./alphabet.js";
 import { branches, isOpen, type Program } from "./program.js";
-
-/**
- * A state spelled out, so that it can key a map and outlive the cache.
- * The first code unit is the kind of the next character.
- * The others hold one bit for each instruction.
- */
-export type StateKey = string;
+import { kindAhead, liveReads, spellKey, type StateKey } from "./state-key.js";
 
 export interface Automaton {
   readonly program: Program;
   readonly alphabet: Alphabet;
   /** For each instruction, those that lead to it. */
   readonly sources: readonly (readonly number[])[];
-  /** The state at the end of a text. */
-  readonly endKey: StateKey;
 
   /** A row of `transitions` has `1 << rowBits` entries. */
   readonly rowBits: number;
@@ -43,7 +35,9 @@ export interface Automaton {
   /** By state. State 0 is unused, and state 1 is the end. */
   keys: StateKey[];
   readonly states: Map<StateKey, number>;
-  readonly capacity: number;
+  readonly budget: number;
+  /** The bytes that the states take. */
+  used: number;
   /** Rises whenever states are numbered anew. */
   generation: number;
 
@@ -53,6 +47,7 @@ export interface Automaton {
 }
 
 export const END_STATE = 1;
+const END_KEY = spellKey(EDGE, []);
 
 /** Twice the highest state, plus one, must fit in 16 bits. */
 const MOST_STATES = 32_000;
@@ -66,20 +61,16 @@ export function buildAutomaton(program: Program, budget: number): Automaton {
   const size = program.instructions.length;
   const rowBits = Math.ceil(Math.log2(alphabet.samples.length));
 
-  const endKey = spell(EDGE, [], size);
-  const stateBytes = (2 << rowBits) + 2 * endKey.length + STATE_OVERHEAD;
-  const room = Math.floor(budget / stateBytes);
-
   const automaton: Automaton = {
     program,
     alphabet,
     sources: findSources(program),
-    endKey,
     rowBits,
     transitions: new Uint16Array(FEWEST_STATES << rowBits),
     keys: [],
     states: new Map(),
-    capacity: Math.min(Math.max(room, FEWEST_STATES), MOST_STATES),
+    budget,
+    used: 0,
     generation: 0,
     visits: new Float64Array(size),
     traversal: 0,
@@ -88,16 +79,18 @@ export function buildAutomaton(program: Program, budget: number): Automaton {
   return automaton;
 }
 
-export function isFull({ keys, capacity }: Automaton): boolean {
-  return keys.length >= capacity;
+export function isFull({ keys, used, budget }: Automaton): boolean {
+  if (keys.length < FEWEST_STATES) return false;
+  return keys.length >= MOST_STATES || used >= budget;
 }
 
 export function forgetStates(automaton: Automaton): void {
   automaton.transitions.fill(0);
   automaton.keys = [""];
   automaton.states.clear();
+  automaton.used = 0;
   automaton.generation++;
-  stateOf(automaton, automaton.endKey);
+  stateOf(automaton, END_KEY);
 }
 
 export function stateOf(automaton: Automaton, key: StateKey): number {
@@ -107,10 +100,10 @@ export function stateOf(automaton: Automaton, key: StateKey): number {
 
   const state = keys.push(key) - 1;
   states.set(key, state);
+  automaton.used += (2 << rowBits) + 2 * key.length + STATE_OVERHEAD;
 
   if (state << rowBits === transitions.length) {
-    const rows = Math.min(2 * state, automaton.capacity);
-    automaton.transitions = new Uint16Array(rows << rowBits);
+    automaton.transitions = new Uint16Array(2 * transitions.length);
     automaton.transitions.set(transitions);
   }
   return state;
@@ -149,7 +142,7 @@ export function addTransition(automaton: Automaton, state: number, symbol: numbe
     }
   }
 
-  const next = stateOf(automaton, spell(kind, reads, instructions.length));
+  const next = stateOf(automaton, spellKey(kind, reads));
   const entry = (next << 1) | startsMatch;
   automaton.transitions[(state << automaton.rowBits) | symbol] = entry;
   return entry;
@@ -161,35 +154,6 @@ export function visit(automaton: Automaton, instruction: number): boolean {
   if (visits[instruction] === traversal) return false;
   visits[instruction] = traversal;
   return true;
-}
-
-export function kindAhead(key: StateKey): number {
-  return key.charCodeAt(0);
-}
-
-export function isLive(key: StateKey, read: number): boolean {
-  const bits = key.charCodeAt(1 + (read >> 4));
-  return (bits & (1 << (read & 15))) !== 0;
-}
-
-function liveReads(key: StateKey): number[] {
-  const reads: number[] = [];
-  for (let at = 1; at < key.length; at++) {
-    for (let bits = key.charCodeAt(at); bits; bits &= bits - 1) {
-      const lowest = 31 - Math.clz32(bits & -bits);
-      reads.push(16 * (at - 1) + lowest);
-    }
-  }
-  return reads;
-}
-
-function spell(kind: number, reads: readonly number[], size: number): StateKey {
-  const units = new Array<number>(2 + (size >> 4)).fill(0);
-  units[0] = kind;
-  for (const read of reads) {
-    units[1 + (read >> 4)]! |= 1 << (read & 15);
-  }
-  return String.fromCharCode(...units);
 }
 
 function findSources({ instructions }: Program): number[][] {

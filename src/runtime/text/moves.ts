@@ -5,8 +5,9 @@
  */
 
 import { conditionsBetween } from "./alphabet.js";
-import { isLive, kindAhead, visit, type Automaton } from "./automaton.js";
+import { visit, type Automaton } from "./automaton.js";
 import { branches, isOpen } from "./program.js";
+import { kindAhead, liveReads } from "./state-key.js";
 
 /**
  * A cache of moves, in which a new one evicts the one in its slot.
@@ -16,7 +17,7 @@ import { branches, isOpen } from "./program.js";
  */
 export interface Moves {
   readonly automaton: Automaton;
-  /** Pairs of a tag, for cursor and state, and its move. */
+  /** Triples of a cursor, a state and their move. */
   readonly slots: Int32Array;
   generation: number;
 }
@@ -27,10 +28,10 @@ export const FINISHED = 0;
 /** A move keeps its marks in this many low bits. */
 export const MARK_BITS = 2;
 
-const SLOT_BITS = 12;
+const SLOTS = 4096;
 
 export function createMoves(automaton: Automaton): Moves {
-  const slots = new Int32Array(2 << SLOT_BITS);
+  const slots = new Int32Array(3 * SLOTS);
   return { automaton, slots, generation: automaton.generation };
 }
 
@@ -47,21 +48,21 @@ export function refreshMoves(moves: Moves): void {
 
 export function moveFrom(moves: Moves, cursor: number, state: number): number {
   const { automaton, slots } = moves;
-  // A larger program has room for fewer states, so this fits 31 bits.
-  const tag = Math.imul(cursor, automaton.capacity) + state;
-  const slot = (Math.imul(tag, 0x9e3779b1) >>> (32 - SLOT_BITS)) << 1;
+  const slot = 3 * ((Math.imul(cursor, 157) + state) & (SLOTS - 1));
 
-  if (slots[slot] !== tag) {
-    slots[slot] = tag;
-    slots[slot + 1] = findMove(automaton, cursor, state);
+  if (slots[slot] !== cursor || slots[slot + 1] !== state) {
+    slots[slot] = cursor;
+    slots[slot + 1] = state;
+    slots[slot + 2] = findMove(automaton, cursor, state);
   }
-  return slots[slot + 1]!;
+  return slots[slot + 2]!;
 }
 
 /** A depth-first search, in time linear in the program. */
 function findMove(automaton: Automaton, cursor: number, state: number): number {
   const key = automaton.keys[state]!;
   const kind = kindAhead(key);
+  const live = new Set(liveReads(key));
   const holding = conditionsBetween(cursor & 3, kind);
   const pending = [{ at: cursor >> 2, marks: 0 }];
 
@@ -74,7 +75,7 @@ function findMove(automaton: Automaton, cursor: number, state: number): number {
     let { marks } = path;
     if (instruction.op === "mark") marks |= instruction.marks;
     if (instruction.op === "match") return (FINISHED << MARK_BITS) | marks;
-    if (instruction.op === "read" && isLive(key, path.at)) {
+    if (instruction.op === "read" && live.has(path.at)) {
       return (cursorAt(instruction.next, kind) << MARK_BITS) | marks;
     }
 

@@ -1,29 +1,46 @@
 /** Gives equal things equal numbers, counting from 0. */
 
+type Integers = number[] | Int32Array;
+
 export interface Numbering {
-  readonly numbers: Int32Array;
+  readonly numbers: Integers;
   /** How many different numbers there are. */
   readonly distinct: number;
 }
 
-/** V8 hashes a text of over 16,383 code units by its length alone. */
-const CHUNK = 8192;
+/** Pieces of a text. Piece `i` runs from `bounds[2 * i]` to `bounds[2 * i + 1]`. */
+export interface Pieces {
+  readonly text: string;
+  readonly bounds: ArrayLike<number>;
+}
 
-export function numberTexts(texts: readonly string[]): Numbering {
-  const short = new Map<string, number>();
-  const long = new Map<string, number>();
-  const chunks = new Map<string, number>();
-  const numbers = new Int32Array(texts.length);
+/** No text can be written to collide, and no result depends on it. */
+const SEED = (Math.random() * 2 ** 32) | 0;
 
-  for (let at = 0; at < texts.length; at++) {
-    const text = texts[at]!;
-    const fresh = short.size + long.size;
-    numbers[at] =
-      text.length <= CHUNK
-        ? numberIn(short, text, fresh)
-        : numberIn(long, shorten(text, chunks), fresh);
+/**
+ * Numbers pieces with an open hash table. A `Map` would need a copy of
+ * each, and V8 hashes one of over 16,383 code units by its length alone.
+ */
+export function numberPieces(pieces: Pieces): Numbering {
+  const count = pieces.bounds.length / 2;
+  const numbers = integers(count, 0);
+  let distinct = 0;
+
+  // The first piece with each content. At least half of the slots stay free.
+  const slots = integers(2 << (32 - Math.clz32(count)), -1);
+  const mask = slots.length - 1;
+
+  for (let piece = 0; piece < count; piece++) {
+    let slot = hash(pieces, piece) & mask;
+    while (slots[slot]! >= 0 && !areEqual(pieces, slots[slot]!, piece)) {
+      slot = (slot + 1) & mask;
+    }
+
+    if (slots[slot]! < 0) slots[slot] = piece;
+    const first = slots[slot]!;
+    numbers[piece] = first === piece ? distinct++ : numbers[first]!;
   }
-  return { numbers, distinct: short.size + long.size };
+  return { numbers, distinct };
 }
 
 /**
@@ -43,8 +60,8 @@ function numberPairs(items: Numbering, gap: number): Numbering {
   const count = items.numbers.length - gap;
 
   // A linked list of the positions of each first item.
-  const heads = new Int32Array(items.distinct).fill(-1);
-  const links = new Int32Array(count);
+  const heads = integers(items.distinct, -1);
+  const links = integers(count, 0);
   for (let at = 0; at < count; at++) {
     const first = items.numbers[at]!;
     links[at] = heads[first]!;
@@ -52,8 +69,8 @@ function numberPairs(items: Numbering, gap: number): Numbering {
   }
 
   // For each second item, the latest pair that has it.
-  const latest = new Int32Array(items.distinct).fill(-1);
-  const numbers = new Int32Array(count);
+  const latest = integers(items.distinct, -1);
+  const numbers = integers(count, 0);
   let distinct = 0;
 
   for (const head of heads) {
@@ -67,18 +84,31 @@ function numberPairs(items: Numbering, gap: number): Numbering {
   return { numbers, distinct };
 }
 
-function numberIn(known: Map<string, number>, key: string, fresh: number): number {
-  const number = known.get(key);
-  if (number === undefined) known.set(key, fresh);
-  return number ?? fresh;
+function hash({ text, bounds }: Pieces, piece: number): number {
+  const end = bounds[2 * piece + 1]!;
+  let mixed = SEED;
+
+  for (let at = bounds[2 * piece]!; at < end; at++) {
+    mixed = Math.imul(mixed ^ text.charCodeAt(at), 0x9e3779b1);
+    mixed ^= mixed >>> 15;
+  }
+  return mixed;
 }
 
-/** A short key for a long text: each chunk is numbered with what came before it. */
-function shorten(text: string, chunks: Map<string, number>): string {
-  let key = "";
-  for (let at = 0; at < text.length; at += CHUNK) {
-    const chunk = `${key}:${text.slice(at, at + CHUNK)}`;
-    key = String(numberIn(chunks, chunk, chunks.size));
+function areEqual({ text, bounds }: Pieces, one: number, other: number): boolean {
+  const start = bounds[2 * one]!;
+  const end = bounds[2 * one + 1]!;
+  const shift = bounds[2 * other]! - start;
+  if (bounds[2 * other + 1] !== end + shift) return false;
+
+  for (let at = start; at < end; at++) {
+    if (text.charCodeAt(at) !== text.charCodeAt(at + shift)) return false;
   }
-  return key;
+  return true;
+}
+
+/** Plain arrays are quicker to make, and typed ones are cheaper to hold. */
+export function integers(length: number, value: number): Integers {
+  const array = length <= 4096 ? new Array<number>(length) : new Int32Array(length);
+  return array.fill(value);
 }

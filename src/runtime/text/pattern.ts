@@ -17,6 +17,9 @@ export interface Pattern {
 const CACHED_PATTERNS = 32;
 const AUTOMATON_BYTES = 4 << 20;
 
+/** `replace` joins this many pieces at a time, so that they die young. */
+const BATCH = 4096;
+
 /** The least recently used comes first. */
 const cache = new Map<string, Pattern>();
 
@@ -32,7 +35,7 @@ export function compilePattern(source: string): Pattern {
   return pattern;
 }
 
-/** Compiles afresh, with an automaton of at most `budget` bytes. */
+/** Compiles afresh, with an automaton of about `budget` bytes. */
 export function buildPattern(source: string, budget: number): Pattern {
   const searcher = buildSearcher(source, budget);
 
@@ -76,12 +79,21 @@ function findAll(searcher: Searcher, text: string): string[] {
 
 function replace(searcher: Searcher, text: string, replacement: string): string {
   const search = beginSearch(searcher, text);
+  if (!search) return text;
+
   let result = "";
+  let kept: string[] = [];
   let copied = 0;
 
-  while (search && nextMatch(search)) {
-    result += text.slice(copied, search.start) + replacement;
+  while (nextMatch(search)) {
+    kept.push(text.slice(copied, search.start));
     copied = search.end;
+    if (kept.length < BATCH) continue;
+
+    result += kept.join(replacement) + replacement;
+    kept = [];
   }
-  return result + text.slice(copied);
+
+  kept.push(text.slice(copied));
+  return result + kept.join(replacement);
 }

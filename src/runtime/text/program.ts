@@ -70,7 +70,7 @@ export function compileProgram(source: string): Program {
     instructions,
     start,
     match: instructions.findIndex(({ op }) => op === "match"),
-    hasGroup: hasGroup(source),
+    hasGroup: hasGroup(source, instructions),
   };
 }
 
@@ -99,9 +99,10 @@ function compileWithRe2(source: string): { inst: Re2Instruction[]; start: number
   return set.prog;
 }
 
-/** The program cannot tell: `(a){0}b` has a group, and no mark of it. */
-function hasGroup(source: string): boolean {
-  return RE2JS.compile(source).groupCount() > 0;
+/** Without a mark, only re2js can tell: `(a){0}b` has a group that compiles to nothing. */
+function hasGroup(source: string, instructions: readonly Instruction[]): boolean {
+  const isMarked = instructions.some((each) => each.op === "mark" && each.marks !== 0);
+  return isMarked || (source.includes("(") && RE2JS.compile(source).groupCount() > 0);
 }
 
 function translate({ op, out: next, arg, runes }: Re2Instruction): Instruction {

@@ -15,8 +15,8 @@ import {
   isFull,
   stateOf,
   type Automaton,
-  type StateKey,
 } from "./automaton.js";
+import type { StateKey } from "./state-key.js";
 import { isPairAt } from "./unicode.js";
 
 export interface Trail {
@@ -37,6 +37,14 @@ export interface Trail {
 interface Checkpoint {
   readonly last: number;
   readonly key: StateKey;
+}
+
+/** How far the automaton has come. */
+interface Head {
+  at: number;
+  state: number;
+  /** Odd once a match has been seen to start. */
+  flags: number;
 }
 
 /** Short texts share one buffer, so only the latest trail is valid. */
@@ -62,52 +70,71 @@ export function extendTrail(trail: Trail, position: number): void {
 
 /** Fills the entries from `last` down to `first`, and says whether a match starts. */
 function lay(trail: Trail, first: number, lastState: number): boolean {
-  const { automaton, text, entries } = trail;
-  const { alphabet, rowBits } = automaton;
-  const { latin } = alphabet;
+  const head = { at: trail.last, state: lastState, flags: 0 };
 
-  let transitions = automaton.transitions;
-  let state = lastState;
-  let starts = 0;
-
-  for (let at = trail.last; at >= first; at--) {
-    const position = at;
-    let symbol = NO_SYMBOL;
-
-    if (at > 0) {
-      const unit = text.charCodeAt(at - 1);
-      if (unit < 256) {
-        symbol = latin[unit]!;
-      } else {
-        if (at > 1 && isPairAt(text, at - 2)) entries[--at] = 0;
-        symbol = symbolOf(alphabet, text.codePointAt(at - 1)!);
-      }
-    }
-
-    let entry = transitions[(state << rowBits) | symbol]!;
-    if (entry === 0) {
-      if (isFull(automaton)) state = makeRoom(trail, position, state);
-      entry = addTransition(automaton, state, symbol);
-      transitions = automaton.transitions;
-    }
-
-    entries[position] = (state << 1) | (entry & 1);
-    starts |= entry;
-    state = entry >> 1;
+  while (head.at >= first) {
+    stepWhileKnown(trail, head, first);
+    step(trail, head);
   }
-  return (starts & 1) === 1;
+  return (head.flags & 1) === 1;
 }
 
-/** Begins a new stretch at `position`, and returns the new number of its state. */
-function makeRoom(trail: Trail, position: number, state: number): number {
-  const { automaton, entries, last } = trail;
-  const key = automaton.keys[state]!;
+/** The hot loop: `step` for Latin-1 and known transitions, stopping short of `first`. */
+function stepWhileKnown(trail: Trail, head: Head, first: number): void {
+  const { automaton, text, entries } = trail;
+  const { transitions, rowBits } = automaton;
+  const { latin } = automaton.alphabet;
+  let { at, state, flags } = head;
 
-  if (position < last) {
+  for (; at > first; at--) {
+    const unit = text.charCodeAt(at - 1);
+    if (unit > 0xff) break;
+    const entry = transitions[(state << rowBits) | latin[unit]!]!;
+    if (entry === 0) break;
+
+    entries[at] = (state << 1) | (entry & 1);
+    flags |= entry;
+    state = entry >> 1;
+  }
+
+  head.at = at;
+  head.state = state;
+  head.flags = flags;
+}
+
+/** Fills one entry, and moves back by one code point. */
+function step(trail: Trail, head: Head): void {
+  const { automaton, text, entries } = trail;
+  const { alphabet, transitions, rowBits } = automaton;
+  const { at } = head;
+
+  const before = at > 1 && isPairAt(text, at - 2) ? at - 2 : at - 1;
+  const symbol = at > 0 ? symbolOf(alphabet, text.codePointAt(before)!) : NO_SYMBOL;
+
+  let entry = transitions[(head.state << rowBits) | symbol]!;
+  if (entry === 0) {
+    if (isFull(automaton)) makeRoom(trail, head);
+    entry = addTransition(automaton, head.state, symbol);
+  }
+
+  entries[at] = (head.state << 1) | (entry & 1);
+  if (before < at - 1) entries[at - 1] = 0;
+
+  head.at = before;
+  head.state = entry >> 1;
+  head.flags |= entry;
+}
+
+/** Empties the automaton, and begins a new stretch at the head. */
+function makeRoom(trail: Trail, head: Head): void {
+  const { automaton, entries, last } = trail;
+  const key = automaton.keys[head.state]!;
+
+  if (head.at < last) {
     const lastKey = automaton.keys[entries[last]! >> 1]!;
     trail.checkpoints.push({ last, key: lastKey });
-    trail.last = position;
+    trail.last = head.at;
   }
   forgetStates(automaton);
-  return stateOf(automaton, key);
+  head.state = stateOf(automaton, key);
 }

@@ -3,7 +3,7 @@
  * A lone surrogate counts as a code point of its own.
  */
 
-import { numberRuns, numberTexts } from "./numbering.js";
+import { integers, numberPieces, numberRuns, type Pieces } from "./numbering.js";
 import { hasSubstring } from "./substring.js";
 import { isPairAt, isSpace } from "./unicode.js";
 
@@ -60,17 +60,17 @@ export function trim(text: string): string {
 export function repetition(text: string, n: number): number {
   if (!Number.isInteger(n) || n < 1) return NaN;
 
-  const list = splitWords(lower(text));
-  if (list.length <= n) return 0;
+  const numbered = numberPieces(findWords(lower(text)));
+  if (numbered.numbers.length <= n) return 0;
 
-  const grams = numberRuns(numberTexts(list), n);
+  const grams = numberRuns(numbered, n);
   return 1 - grams.distinct / grams.numbers.length;
 }
 
 /** How many items two lists share, repeats counted. */
 export function overlap(a: readonly string[], b: readonly string[]): number {
-  const { numbers, distinct } = numberTexts(a.concat(b));
-  const unpaired = new Int32Array(distinct);
+  const { numbers, distinct } = numberPieces(joinItems(a.concat(b)));
+  const unpaired = integers(distinct, 0);
   for (let at = 0; at < a.length; at++) unpaired[numbers[at]!]!++;
 
   let shared = 0;
@@ -80,14 +80,27 @@ export function overlap(a: readonly string[], b: readonly string[]): number {
   return shared;
 }
 
-function splitWords(text: string): string[] {
-  const list: string[] = [];
-  let start = 0;
+function findWords(text: string): Pieces {
+  const bounds = integers(text.length + 1, 0);
+  let count = 0;
 
-  for (let at = 0; at <= text.length; at++) {
-    if (at < text.length && !isSpace(text.charCodeAt(at))) continue;
-    if (at > start) list.push(text.slice(start, at));
-    start = at + 1;
+  // The count is odd inside a word. Each change leaves its position behind.
+  for (let at = 0; at < text.length; at++) {
+    bounds[count] = at;
+    count += (count & 1) ^ Number(!isSpace(text.charCodeAt(at)));
   }
-  return list;
+
+  bounds[count] = text.length;
+  return { text, bounds: bounds.slice(0, count + (count & 1)) };
+}
+
+function joinItems(items: readonly string[]): Pieces {
+  const bounds = integers(2 * items.length, 0);
+  let end = 0;
+
+  items.forEach((item, index) => {
+    bounds[2 * index] = end;
+    bounds[2 * index + 1] = end += item.length;
+  });
+  return { text: items.join(""), bounds };
 }
