@@ -19,6 +19,7 @@ export interface Moves {
   readonly automaton: Automaton;
   /** Triples of a cursor, a state and their move. */
   readonly slots: Int32Array;
+  readonly mask: number;
   generation: number;
 }
 
@@ -28,11 +29,20 @@ export const FINISHED = 0;
 /** A move keeps its marks in this many low bits. */
 export const MARK_BITS = 2;
 
-const SLOTS = 4096;
+/** The cache grows with the program, from 48 kB to 1.5 MB. */
+const FEWEST_SLOT_BITS = 12;
+const MOST_SLOT_BITS = 17;
 
 export function createMoves(automaton: Automaton): Moves {
-  const slots = new Int32Array(3 * SLOTS);
-  return { automaton, slots, generation: automaton.generation };
+  const wanted = Math.ceil(Math.log2(32 * automaton.program.instructions.length));
+  const bits = Math.min(Math.max(wanted, FEWEST_SLOT_BITS), MOST_SLOT_BITS);
+
+  return {
+    automaton,
+    slots: new Int32Array(3 << bits),
+    mask: (1 << bits) - 1,
+    generation: automaton.generation,
+  };
 }
 
 export function cursorAt(instruction: number, kindBefore: number): number {
@@ -47,8 +57,8 @@ export function refreshMoves(moves: Moves): void {
 }
 
 export function moveFrom(moves: Moves, cursor: number, state: number): number {
-  const { automaton, slots } = moves;
-  const slot = 3 * ((Math.imul(cursor, 157) + state) & (SLOTS - 1));
+  const { automaton, slots, mask } = moves;
+  const slot = 3 * ((Math.imul(cursor, 157) + state) & mask);
 
   if (slots[slot] !== cursor || slots[slot + 1] !== state) {
     slots[slot] = cursor;

@@ -2,7 +2,7 @@
  * A pattern as a graph of instructions.
  *
  * re2js compiles it. The numbering of its instructions is not
- * a public interface, so package.json pins its version.
+ * a public interface, so its version must stay pinned.
  */
 
 import { RE2JS } from "re2js";
