@@ -1,0 +1,101 @@
+/** When two numbers or expressions are equal, and when two are multiples of each other. */
+
+import { type Budget, spend } from "../limits.js";
+import { magnitude } from "../numbers/powers.js";
+import {
+  divide,
+  equal,
+  fraction,
+  isReal,
+  isZero,
+  multiply,
+  type Scalar,
+  sign,
+  subtract,
+  weight,
+} from "../numbers/scalar.js";
+import { FIRST_SIGNED_POINT, type Samples } from "../values/evaluate.js";
+import type { Quantity } from "../values/value.js";
+
+/** A decimal stands for a value that it rounds only if it has this many places and digits. */
+const MIN_PLACES = 6;
+const MIN_DIGITS = 4;
+
+/** Digits past this many are the noise of a printed double. */
+const DOUBLE_DIGITS = 15;
+
+const DECIMAL = /^[+-]?(\d*)\.(\d+)$/;
+const TERMINATING = /^[+-]?[\d.]+$/;
+
+export function sameQuantity(a: Quantity, b: Quantity, budget: Budget): boolean {
+  if (a.unit !== b.unit && a.unit !== "" && b.unit !== "") return false;
+  if (a.spelling === b.spelling || sameSamples(a.samples, b.samples, budget)) return true;
+  if (rounds(a, b) || rounds(b, a)) return true;
+  if (a.percent === b.percent) return false;
+  const [percentage, plain] = a.percent ? [a, b] : [b, a];
+  const share = pointwise(percentage.samples, [fraction(100n)], divide);
+  return sameSamples(share, plain.samples, budget);
+}
+
+/**
+ * Both must have a value at the same positive points, and agree there. Where variables may be
+ * negative, only real values count, so `\ln x^2` is `2 \ln x` but `\sqrt{x^2}` is not `x`.
+ */
+function sameSamples(a: Samples, b: Samples, budget: Budget): boolean {
+  let agreed = false;
+  for (let point = 0; point < Math.max(a.length, b.length); point++) {
+    const [x, y] = [at(a, point), at(b, point)];
+    if (point >= FIRST_SIGNED_POINT && !(x && y && isReal(x) && isReal(y))) continue;
+    if (!x && !y) continue;
+    if (!x || !y) return false;
+    spend(budget, weight(x) + weight(y));
+    if (!equal(x, y)) return false;
+    agreed = true;
+  }
+  return agreed;
+}
+
+function at(samples: Samples, point: number): Scalar | undefined {
+  return samples[samples.length === 1 ? 0 : point];
+}
+
+export function pointwise(
+  a: Samples,
+  b: Samples,
+  combine: (x: Scalar, y: Scalar) => Scalar,
+): Samples {
+  return (a.length > b.length ? a : b).map((_, point) => {
+    const [x, y] = [at(a, point), at(b, point)];
+    return x && y && combine(x, y);
+  });
+}
+
+/** Whether `decimal` is `exact` rounded or cut off. One decimal never stands for another. */
+function rounds(decimal: Quantity, exact: Quantity): boolean {
+  const [, whole = "", places = ""] = DECIMAL.exec(decimal.spelling) ?? [];
+  const digits = (whole + places).replace(/^0+/, "").length;
+  if (places.length < MIN_PLACES || digits < MIN_DIGITS) return false;
+  const [written, value] = [decimal.samples[0]!, exact.samples[0]];
+  if (TERMINATING.test(exact.spelling) || exact.samples.length > 1) return false;
+  if (!value || !isReal(value) || sign(value) !== sign(written)) return false;
+
+  const trusted = places.length - Math.max(digits - DOUBLE_DIGITS, 0);
+  const scale = fraction(10n ** BigInt(Math.max(trusted, MIN_PLACES)));
+  const shortfall = multiply(subtract(magnitude(value), magnitude(written)), scale);
+  return 2n * shortfall.real >= -shortfall.over && shortfall.real < shortfall.over;
+}
+
+/** The constant `c` for which `a = c * b`, if both vary and there is one. */
+export function commonFactor(a: Samples, b: Samples, budget: Budget): Scalar | undefined {
+  const [x, y] = [a[0], b[0]];
+  if (!x || !y || isZero(x) || isZero(y) || sameSamples(a, [x], budget)) return undefined;
+  const factor = divide(x, y);
+  return sameSamples(a, pointwise(b, [factor], multiply), budget) ? factor : undefined;
+}
+
+/** Whether `a : b` is `c : d`, where none is zero. */
+export function proportional(parts: readonly Samples[], budget: Budget): boolean {
+  if (parts.some(([first]) => !first || isZero(first))) return false;
+  const [a, b, c, d] = parts;
+  return sameSamples(pointwise(a!, d!, multiply), pointwise(b!, c!, multiply), budget);
+}

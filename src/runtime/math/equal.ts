@@ -1,0 +1,59 @@
+/** Compares two answers: text, tokens, trees, values, verdict. */
+
+import { same } from "./compare/values.js";
+import { attempt, type Budget, MAX_CHARACTERS, newBudget } from "./limits.js";
+import { type Token, tokenize } from "./syntax/tokens.js";
+import { nest, spell } from "./syntax/trees.js";
+import { readAnswer } from "./values/read.js";
+import type { Value } from "./values/value.js";
+
+/** A whole number with one spelling, so that comparing the text is comparing the value. */
+const PLAIN_INTEGER = /^(?:0|-?[1-9]\d*)$/;
+
+/** `(C) 12` or `C. A plane`: a choice, then its text. */
+const CHOICE = /^(?:\\[a-z]+ ?\{ ?)?\(?([A-E])(?:\)|[.:] )[ }\\]*([^]*)$/;
+
+/**
+ * Other ways to read an answer, tried when the first fails. None drops one of several candidate
+ * answers, so none helps a reply that hedges.
+ */
+const REREADINGS: readonly ((text: string) => string)[] = [
+  // `120,240` as two numbers.
+  (text) => text.replace(/(\d),(?=[1-9]\d\d)/g, "$1, "),
+  // `5 m` as a length and not a product.
+  (text) =>
+    text.replace(/([\d}])(?: +([mgshL](?:\/s)?)(?:\^2|²|\^3|³)?|(m)[²³])$/, "$1\\text{ $2$3}"),
+  // A choice by its letter, unless its text names another.
+  (text) => {
+    const [, letter, rest = ""] = CHOICE.exec(text) ?? [];
+    return letter === undefined || /\b[A-E]\b(?! [a-z]{3})/.test(rest) ? text : letter;
+  },
+];
+
+/** Whether two answers are the same mathematically. An empty answer equals nothing. */
+export function mathEqual(reply: string, reference: string): boolean {
+  if (reply === reference && /\d/.test(reply)) return true;
+  if (reply.length > MAX_CHARACTERS || reference.length > MAX_CHARACTERS) return false;
+  if (PLAIN_INTEGER.test(reply) && PLAIN_INTEGER.test(reference)) return false;
+  const budget = newBudget();
+  const [ours, theirs] = [reply.trim(), reference.trim()];
+  if (sameText(ours, theirs, budget)) return true;
+  return REREADINGS.some((reread) => {
+    const [a, b] = [reread(ours), reread(theirs)];
+    if (a !== ours && sameText(a, theirs, budget)) return true;
+    return b !== theirs && sameText(a, b, budget);
+  });
+}
+
+function sameText(reply: string, reference: string, budget: Budget): boolean {
+  const [ours, theirs] = [tokenize(reply), tokenize(reference)];
+  if (!ours.some(saysSomething) || !theirs.some(saysSomething)) return false;
+  if (spell(ours) === spell(theirs)) return true;
+  const read = (tokens: readonly Token[]): Value => readAnswer(nest(tokens), budget);
+  return attempt(() => same(read(ours), read(theirs), budget)) ?? false;
+}
+
+/** Braces and punctuation alone are an empty answer. */
+function saysSomething(token: Token): boolean {
+  return token.kind !== "symbol" || !"{}()[].,;:*^_".includes(token.text);
+}

@@ -1,0 +1,110 @@
+/** Decides which piece of a text is its answer. */
+
+import { MAX_CHARACTERS } from "../limits.js";
+import { wordSet } from "../vocabulary.js";
+import { boxedAnswer } from "./boxes.js";
+import { findFormulas, type Span } from "./formulas.js";
+import { findMarkers, type Marker } from "./markers.js";
+import {
+  bareAnswer,
+  firstList,
+  isSubstantial,
+  lastFormula,
+  lastList,
+  SENTENCE_END,
+} from "./prose.js";
+import { tidy } from "./tidy.js";
+
+const LONE_NUMERAL = /^ ?(-?\d+(?:[.,]\d+)*)$/;
+
+/** What may stand between a marker and an answer that it states directly. */
+const LEAD_IN = /^(?:[\s:*_$"“`}]|\\[(["])*/;
+
+/** Up to three words that end a sentence, or come before its reason. */
+const FEW_WORDS =
+  /^([A-Za-z]{2,}(?: [A-Za-z]+){0,2}?)[*$"]*(?:[.!\n]|$| \(|,? (?:because|since|as) )/;
+
+/** "The answer is correct" and the like are about an answer, and are not one. */
+const REMARKS = wordSet(`
+  correct right incorrect wrong valid verified confirmed reasonable consistent unique indeed
+  follows below above given therefore thus then not
+`);
+
+/** The last marked answer; else the text if it is bare; else its last formula; else "". */
+export function finalAnswer(text: string): string {
+  const { answer, after, cutOff } = boxedAnswer(afterThinking(text));
+  for (const marker of findMarkers(after)) {
+    const marked = readMarked(after.slice(marker.end), marker, answer !== undefined || cutOff);
+    if (marked !== undefined) return marked;
+  }
+  return answer ?? (cutOff ? "" : unmarked(after));
+}
+
+function afterThinking(text: string): string {
+  if (!text.includes("think>")) return text;
+  const close = text.lastIndexOf("</think>");
+  const reply = close < 0 ? text : text.slice(close + "</think>".length);
+  return reply.includes("<think>") ? "" : reply;
+}
+
+function unmarked(text: string): string {
+  return bareAnswer(text.trim()) ?? lastFormula(text);
+}
+
+/** What a marker announces, if anything. After a box, only a direct statement replaces it. */
+function readMarked(rest: string, { kind }: Marker, afterBox: boolean): string | undefined {
+  if (kind === "tag") return unmarked(before(rest, "</answer>"));
+  const window = rest.slice(0, MAX_CHARACTERS);
+  const numeral = LONE_NUMERAL.exec(window)?.[1];
+  if (numeral !== undefined) return rest.length > window.length ? unmarked(rest) : numeral;
+  if (kind === "hashes") return readHashes(window);
+
+  const clause = before(window, "</answer>");
+  const spans = findFormulas(clause);
+  const direct = directAnswer(clause, spans);
+  if (direct !== undefined || (afterBox && kind === "claim")) return direct;
+  const words = wordAnswer(clause);
+  if (words !== undefined || afterBox || kind === "label") return words;
+  const stated = lastList(clause, firstSentence(clause, spans));
+  return stated && tidy(clause, stated);
+}
+
+function before(text: string, end: string): string {
+  const at = text.indexOf(end);
+  return at < 0 ? text : text.slice(0, at);
+}
+
+/** `####` also opens a heading in Markdown, which has words and is followed by more text. */
+function readHashes(rest: string): string | undefined {
+  const text = rest.trim();
+  const line = before(text, "\n");
+  const answer = bareAnswer(before(line, "<").trim());
+  return line === text || !/[A-Za-z]{3}/.test(line.replace(/\\[a-z]+/g, "")) ? answer : undefined;
+}
+
+/** The formula that a clause opens with, unless it is a subject, as in "$x$ is 5". */
+function directAnswer(clause: string, spans: readonly Span[]): string | undefined {
+  const [first] = spans;
+  if (first === undefined || first.start > LEAD_IN.exec(clause)![0].length) return undefined;
+  const list = firstList(clause, spans);
+  const goesOn = /^[\s$\\)]* (?!because|since|as )[a-z]/.test(clause.slice(list.end));
+  return goesOn && !isSubstantial(clause, list) ? undefined : tidy(clause, list);
+}
+
+function wordAnswer(clause: string): string | undefined {
+  const words = FEW_WORDS.exec(clause.replace(LEAD_IN, ""))?.[1];
+  return words?.split(" ").some((word) => REMARKS.has(word.toLowerCase())) ? undefined : words;
+}
+
+/** The formulas of the first sentence. One that ends in a colon goes on in the next line. */
+function firstSentence(clause: string, spans: readonly Span[]): Span[] {
+  const sentence: Span[] = [];
+  let from = LEAD_IN.exec(clause)![0].length;
+  for (const span of spans) {
+    const gap = clause.slice(from, span.start).replace(/(?::|\\\[|\$\$)\s+/g, "");
+    if (SENTENCE_END.test(gap) && !/\bor\b/i.test(gap)) break;
+    if (isSubstantial(clause, span)) sentence.push(span);
+    from = span.end;
+  }
+  return sentence;
+}

@@ -1,0 +1,134 @@
+/**
+ * Finds the numbers and formulas in prose. A formula is whatever lies between words and
+ * punctuation. Dollar signs are not paired up, so prices and unclosed `$` do no harm.
+ */
+
+import { FUNCTIONS, looksLikeWord, SCALES, UNITS, wordSet } from "../vocabulary.js";
+import { closingBrace } from "./boxes.js";
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** `blank` neither starts a formula nor ends one. */
+type Role = "math" | "prose" | "blank";
+
+interface Lexeme {
+  readonly role: Role;
+  readonly end: number;
+}
+
+const SHORT_WORDS = wordSet(`
+  an as at be by do go he if is it me my no of oh ok on or so sq to up us we
+`);
+
+/** Words that belong to the formula after them, and those that belong to the one before. */
+const PREFIXES = wordSet("not minus negative pi infinity");
+const SUFFIXES = wordSet("percent percentage pct am pm plus mod");
+
+/** In order: the first that matches decides. What none matches is one character of math. */
+const LEXEMES: readonly (readonly [RegExp, Role])[] = [
+  [/[ \t\u00a0]+|\\[(),;!]|\\q?quad|\$(?!\$)|&/y, "blank"],
+  [/\d+(?:\.\d+)?|[ap]\.m\.|\.\.\.|\\right\./y, "math"],
+  [/\\begin\{(?:[a-zA-Z]?matrix|array|cases)\}(?:[^]*?\\end\{[a-zA-Z]+\}|[^]*)/y, "math"],
+  [/\\(?:begin|end)\{[a-zA-Z]+\*?\}|\\(?:Rightarrow|implies|therefore|\\|\[|\])|\$\$/y, "prose"],
+  [/\\(?:[A-Za-z]+|[^])/y, "math"],
+  [/<<[^<>]{0,80}>>|<\|\w{1,20}\|>|<\/?[a-z]{2,20}>|[=-]>|[?"“”`#⇒→•。，：]/y, "prose"],
+  [/\.(?!\d)|[\u0400-\u04ff\u3040-\u9fff\uac00-\ud7af]+/y, "prose"],
+];
+
+const LETTERS = /[A-Za-zÀ-ÖØ-öø-ÿ]+(?:['’][a-z]{1,2})?/y;
+
+/** What follows a word and is no number of its own: `cm^2`, `km/h`, `top-5`. */
+const WORD_ENDING = /(?:\/[a-z]+)?(?:\$?\^\{?\d\}?|[²³]|-\d*)?/y;
+
+/** In order. The caller bounds the length of the text. */
+export function findFormulas(text: string): Span[] {
+  const spans: Span[] = [];
+  let open: Span | undefined;
+  let depth = 0;
+  for (let at = 0; at < text.length;) {
+    const { role, end } = lexemeAt(text, at, open !== undefined, depth > 0);
+    if (role === "math") {
+      open = { start: open?.start ?? at, end };
+      depth += nesting(text.slice(at, end));
+    } else if (role === "prose" && open) {
+      spans.push(open);
+      [open, depth] = [undefined, 0];
+    }
+    at = end;
+  }
+  if (open) spans.push(open);
+  return spans.filter(({ start, end }) => /[^\s()[\]{}*_:.,!'’/=-]/.test(text.slice(start, end)));
+}
+
+function nesting(lexeme: string): number {
+  if (["(", "[", "\\{", "\\langle"].includes(lexeme)) return 1;
+  return [")", "]", "\\}", "\\rangle"].includes(lexeme) ? -1 : 0;
+}
+
+function endOf(pattern: RegExp, text: string, at: number): number | undefined {
+  pattern.lastIndex = at;
+  return pattern.test(text) ? pattern.lastIndex : undefined;
+}
+
+function lexemeAt(text: string, at: number, inFormula: boolean, inBrackets: boolean): Lexeme {
+  for (const [pattern, role] of LEXEMES) {
+    const end = endOf(pattern, text, at);
+    if (end !== undefined) return { role, end };
+  }
+  const end = endOf(LETTERS, text, at);
+  if (end === undefined) return punctuationAt(text, at, inFormula, inBrackets);
+  if (isMath(text, at, end, inFormula)) return { role: "math", end };
+  return { role: "prose", end: endOf(WORD_ENDING, text, end)! };
+}
+
+function punctuationAt(text: string, at: number, inFormula: boolean, inBrackets: boolean): Lexeme {
+  const [before, after] = [text[at - 1] ?? "\n", text[at + 1] ?? "\n"];
+  const lexeme = (isMath: boolean, length = 1): Lexeme => ({
+    role: isMath ? "math" : "prose",
+    end: at + length,
+  });
+  switch (text[at]) {
+    case "{":
+      return { role: "math", end: closingBrace(text, at + 1, text.length) + 1 || text.length };
+    case "\n":
+    case "\r":
+      return { role: inBrackets ? "blank" : "prose", end: at + 1 };
+    case ",":
+    case ";":
+      return lexeme(inFormula && (inBrackets || /[^\s$*]/.test(after)));
+    case ":":
+      return lexeme(inFormula && (before === " " || /[\w\\]/.test(after)));
+    case "!":
+      return lexeme(inFormula && !/^(?:\*\*)?(?:$|\n| [A-Z])/.test(text.slice(at + 1, at + 5)));
+    case "-":
+      return lexeme(inFormula || after !== " " || before !== "\n");
+    case "*":
+      if (after !== "*") return lexeme(inFormula);
+      return lexeme(inFormula && /^(?:\S\*\*[\d(-]| \*\* )/.test(text.slice(at - 1, at + 3)), 2);
+    default:
+      return lexeme(inFormula || !/[})\]_'’]/.test(text[at]!));
+  }
+}
+
+/** Whether the letters from `start` to `end` are notation and not a word. */
+function isMath(text: string, start: number, end: number, inFormula: boolean): boolean {
+  const letters = text.slice(start, end);
+  const word = letters.toLowerCase();
+  const after = text.slice(end, end + 12);
+  if (PREFIXES.has(word)) return word !== "not" || /^ [$\d\\-]/.test(after);
+  if (SUFFIXES.has(word) || SCALES.has(word)) return inFormula;
+  if (FUNCTIONS.has(word)) return /^(?:[(^_{\d]| [\dx(\\θ])/.test(after);
+  if (letters.length === 1) return !isArticle(letters, after) && !/^-[a-z]{3}/.test(after);
+  if (UNITS.has(word) || word === "and" || /[^A-Za-z]/.test(word)) return false;
+  if (!SHORT_WORDS.has(word)) return !looksLikeWord(letters);
+  const inSum = /^ ?[+=^]/.test(after) || /[+\d]$|\+ $/.test(text.slice(0, start).slice(-2));
+  return inFormula && inSum && word !== "or";
+}
+
+function isArticle(letter: string, after: string): boolean {
+  if (letter === "a") return /^ (?:[A-Za-z]{2}|[\d$])/.test(after) && !/^ (?:and|or) /.test(after);
+  return "AI".includes(letter) && /^ (?!and |or |because|since|as |is )[a-z]{2}/.test(after);
+}

@@ -1,0 +1,65 @@
+/** Finds the marks that announce an answer, other than boxes. */
+
+export interface Marker {
+  /**
+   * `tag` is `<answer>` and `hashes` is `####`. A `claim` ("the answer is", "Final answer:") is
+   * followed by its answer; a `label` ("Answer:", "A:", a heading) may open a whole solution.
+   */
+  readonly kind: "tag" | "hashes" | "claim" | "label";
+  /** Where what it announces begins. */
+  readonly end: number;
+}
+
+/** Only this many of the last candidates are examined, which keeps the search linear. */
+const MAX_CANDIDATES = 32;
+
+const CANDIDATE = /[Aa]nswer|ANSWER|####|A:/g;
+
+const VERB = /s?\** (?:to [^.\n]{1,80}? )?(?:is|are|(?:would|will|must|should) be)\b/iy;
+const COLON = /s?\** ?[:=：]/iy;
+const LINE_END = /s?\** *\r?\n/iy;
+
+/** The markers of a text, last first. */
+export function findMarkers(text: string): Marker[] {
+  const ends: number[] = [];
+  CANDIDATE.lastIndex = 0;
+  while (CANDIDATE.test(text)) ends.push(CANDIDATE.lastIndex);
+  const markers: Marker[] = [];
+  for (const end of ends.slice(-MAX_CANDIDATES).reverse()) {
+    const marker = markerEndingAt(text, end);
+    if (marker) markers.push(marker);
+  }
+  return markers;
+}
+
+function markerEndingAt(text: string, end: number): Marker | undefined {
+  if (text[end - 1] === "#") return { kind: "hashes", end };
+  if (text[end - 1] !== ":") return answerMarker(text, end);
+  return isLabelA(text, end) ? { kind: "label", end } : undefined;
+}
+
+/** "A:" opens a line or a sentence, and is neither a ratio `A:B` nor the first of "A:", "B:". */
+function isLabelA(text: string, end: number): boolean {
+  const before = text.slice(Math.max(end - 6, 0), end - 2);
+  if (!/(?:^|\n|[.?!] ) ?\**$/.test(before) || (before.length === 4 && !/[\n.?!]/.test(before))) {
+    return false;
+  }
+  return !/^[A-Z]|^[^\n]*\n+\**B:/.test(text.slice(end, end + 200));
+}
+
+function answerMarker(text: string, wordEnd: number): Marker | undefined {
+  const before = text.slice(Math.max(wordEnd - 12, 0), wordEnd - "answer".length).toLowerCase();
+  if (text[wordEnd] === ">") {
+    return before.endsWith("<") ? { kind: "tag", end: wordEnd + 1 } : undefined;
+  }
+  const followedBy = (pattern: RegExp, kind: Marker["kind"]): Marker | undefined => {
+    pattern.lastIndex = wordEnd;
+    return pattern.test(text) ? { kind, end: pattern.lastIndex } : undefined;
+  };
+  const isHeading = /final $|# $|\*\*$/.test(before);
+  return (
+    followedBy(VERB, "claim") ??
+    followedBy(COLON, before === "final " ? "claim" : "label") ??
+    (isHeading ? followedBy(LINE_END, "label") : undefined)
+  );
+}

@@ -1,0 +1,33 @@
+/** Trims what surrounds an answer, and changes nothing inside it. */
+
+import type { Span } from "./formulas.js";
+
+/** `\$` and `\\` are matched only so that they are kept. */
+const DELIMITERS = /(\\[\\$])|\\[()[\]]|\$/g;
+
+/** Without the marks that open and close a formula, bold, or a final full stop. */
+export function withoutDelimiters(text: string): string {
+  const plain = text.replace(DELIMITERS, "$1").trim();
+  const stopped = /[^.]\.$/.test(plain) && !/(?:\\right|[ap]\.m)\.$/.test(plain);
+  const sentence = stopped ? plain.slice(0, -1) : plain;
+  const bold = sentence.startsWith("**") && sentence.endsWith("**");
+  return (bold ? sentence.slice(2, -2) : sentence).trim();
+}
+
+/** A formula that was found in prose. Of a calculation such as `3 * 4 = 12`, the result. */
+export function tidy(text: string, { start, end }: Span): string {
+  const formula = balanced(withoutDelimiters(text.slice(start, end)));
+  const calculation = /^(?:[-+*/×÷^=\d\s.,()%]|\\times|\\cdot|\\div| x )*=(?!=)|^(?:≈|\\approx)/;
+  return formula.replace(calculation, "").trim();
+}
+
+/** Without a dangling operator, or a bracket whose partner is on the far side of a word. */
+function balanced(formula: string): string {
+  let end = formula.length;
+  while (end > 0 && " ([-+*/=:,;_'".includes(formula[end - 1]!)) end--;
+  const trimmed = formula.slice(0, end);
+  const excess = trimmed.split(/[([]/).length - trimmed.split(/[)\]]/).length;
+  if (excess > 0 && trimmed.startsWith("(")) return trimmed.slice(1);
+  if (excess > 0 && trimmed.includes(" (")) return trimmed.slice(0, trimmed.lastIndexOf(" ("));
+  return excess < 0 && trimmed.endsWith(")") ? trimmed.slice(0, -1) : trimmed;
+}

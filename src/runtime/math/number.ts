@@ -1,0 +1,26 @@
+/** Turns a numeral, or arithmetic on numerals, into a double. */
+
+import { attempt, giveUp, MAX_CHARACTERS, newBudget } from "./limits.js";
+import { isReal, toDouble } from "./numbers/scalar.js";
+import { parseExpression } from "./syntax/expression.js";
+import { tokenize } from "./syntax/tokens.js";
+import { nest } from "./syntax/trees.js";
+import { sample } from "./values/evaluate.js";
+
+const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/;
+
+/** NaN means missing. The result is never infinite. */
+export function toNumber(text: string): number {
+  if (text.length > MAX_CHARACTERS) return NaN;
+  const value = DECIMAL.test(text) ? Number(text) : attempt(() => calculate(text));
+  return value !== undefined && Number.isFinite(value) ? value : NaN;
+}
+
+/** The arithmetic is exact and is rounded once, so `0.1 + 0.2` is 0.3. */
+function calculate(text: string): number {
+  const tokens = tokenize(text);
+  const named = tokens.some((token) => token.kind === "letter" && token.text !== "π");
+  if (named || !/\d/.test(text)) giveUp();
+  const [value] = sample(parseExpression(nest(tokens)), newBudget());
+  return value && isReal(value) ? toDouble(value) : giveUp();
+}

@@ -1,0 +1,69 @@
+/** Rewrites the many ways to write one thing into one, so that the tokenizer knows only that. */
+
+type Replacement = string | ((match: string, ...groups: string[]) => string);
+
+const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ";
+const SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉";
+const PLAIN_SCRIPTS = "0123456789+-n";
+
+/** In order. Each pattern runs once over at most `MAX_CHARACTERS`. */
+const REWRITES: readonly (readonly [RegExp, Replacement])[] = [
+  // Unicode
+  [/[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ]+/g, (run) => `^{${plainScript(run, SUPERSCRIPTS)}}`],
+  [/[₀-₉]+/g, (run) => `_{${plainScript(run, SUBSCRIPTS)}}`],
+  [/[¼-¾⅐-⅞]/g, (glyph) => `\\frac{${glyph.normalize("NFKC").replace("⁄", "}{")}}`],
+  [/[！-～]/g, (wide) => wide.normalize("NFKC")],
+
+  // Digit groups: 10{,}080 and 10,\!080 and 10\,080 and 10 080
+  [/(\d)(?:\{,\}|,\\!|\\,) *(?=\d{3}(?!\d))/g, "$1"],
+  [/(^|[^\d.^_a-z])([1-9]\d{0,2}(?:[ \u00a0\u2009\u202f]\d{3})+)(?![\d/])/g, joinDigits],
+  [/(\d)\{[,.]\}(?=\d)/g, "$1."],
+
+  // Repeating decimals, all as 0.1(6)
+  [/(\.\d*) ?\\(?:overline|bar) ?(?:\{ ?(\d+) ?\}|(\d))/g, "$1($2$3)"],
+  [/(\.\d*)\\dot ?\{?(\d)\}?(?:(\d*)\\dot ?\{?(\d)\}?)?/g, "$1($2$3$4)"],
+  [/(\.\d*?)(\d{1,6}?)\2{2,}(?:\.\.\.|…|\\[lc]?dots)/g, "$1($2)"],
+
+  // Degrees, ordinals, bases and clocks
+  [/\^ ?(?:\{ ?(?:\\circ|o|°) ?\}|\\circ|°)/g, "°"],
+  [/° ?[CF]\b/g, "°"],
+  [/(\d)(?:\^?\{?(?:\\[a-z]+)?\{ ?(?:st|nd|rd|th)\}\}?|(?:st|nd|rd|th)\b)/g, "$1"],
+  [/\(?\b(?:in )?base[ -](\d+)\)?/g, "_$1"],
+  [/\b([ap])\. ?m\b\.?/gi, "$1m"],
+
+  // Sets
+  [/([)\]]) *[Uu] *(?=[([]|\\left)/g, "$1∪"],
+  [/\\math(?:bb|bf) ?(?:\{R\}|R)|\b(?:all )?real numbers|\ball reals/gi, "ℝ"],
+  [/\bno (?:real )?solutions?\b|\bempty set\b/gi, "∅"],
+
+  // What only lays out
+  [/\\(?:left|right)\.|\\(?:hspace|phantom|color|textcolor)\{[^{}]*\}/g, " "],
+  [/(\\begin\{array\}) ?\{[^{}]*\}/g, "$1"],
+  [/\\\\\[\d[^\]]{0,8}\]/g, "\\\\"],
+];
+
+export function normalize(text: string): string {
+  let result = unescapeCommands(text);
+  for (const [pattern, replacement] of REWRITES) {
+    result =
+      typeof replacement === "string"
+        ? result.replace(pattern, replacement)
+        : result.replace(pattern, replacement);
+  }
+  return result;
+}
+
+/** Reads `\\frac`, escaped once too often, as `\frac`. In a matrix, `\\` ends a row instead. */
+function unescapeCommands(text: string): string {
+  if (text.includes("\\\\begin")) return text.replaceAll("\\\\", "\\");
+  if (text.includes("\\begin")) return text;
+  return text.replace(/\\\\(?=[a-z]{2})/g, "\\");
+}
+
+function plainScript(run: string, alphabet: string): string {
+  return [...run].map((glyph) => PLAIN_SCRIPTS[alphabet.indexOf(glyph)]).join("");
+}
+
+function joinDigits(_match: string, before: string, groups: string): string {
+  return before + groups.replace(/\D/g, "");
+}

@@ -1,0 +1,88 @@
+/** What each LaTeX command and each sign means to the tokenizer. */
+
+import { synonyms, wordSet } from "../vocabulary.js";
+
+/** Each spelling of a symbol, mapped to the first of its line. */
+export const SYMBOLS = synonyms(String.raw`
+  - − – — ‐ ‑
+  * × · ⋅ ∗ \cdot \times \ast
+  / ÷ ⁄ ∕ \div
+  ^ **
+  ± \pm +/-
+  ∓ \mp
+  % \%
+  ° º ˚ \degree \circ \textdegree
+  = == \equiv ≡ :=
+  ≈ \approx \simeq
+  ≠ != \ne \neq
+  < \lt
+  > \gt
+  ≤ <= ⩽ \le \leq \leqslant
+  ≥ >= ⩾ \ge \geq \geqslant
+  ∈ \in
+  ⇒ ⟹ => \Rightarrow \implies \Longrightarrow \iff \Leftrightarrow \therefore
+  ∪ \cup \bigcup
+  ∩ \cap
+  ∖ \setminus \backslash \smallsetminus
+  ∅ \emptyset \varnothing
+  ∞ \infty
+  | \vert \lvert \rvert \mid \|
+  : \colon ∶
+  , 、
+  [ \lbrack
+  ] \rbrack
+  \{ \lbrace
+  \} \rbrace
+  ⟨ \langle
+  ⟩ \rangle
+  ⌊ \lfloor
+  ⌋ \rfloor
+  ⌈ \lceil
+  ⌉ \rceil
+  \frac \dfrac \tfrac \cfrac \nicefrac \sfrac
+  \binom \dbinom \tbinom
+  \mod \pmod \bmod
+  \sqrt √
+  \cbrt ∛
+  \log \lg
+  or \lor \vee
+  and \land \wedge
+`);
+
+/** Greek letters, which are variables, apart from π. */
+export const GREEK = synonyms(String.raw`
+  α \alpha
+  β \beta
+  γ \gamma
+  δ \delta
+  ε \epsilon \varepsilon
+  ζ \zeta
+  θ \theta \vartheta
+  λ \lambda
+  μ \mu
+  π \pi
+  ρ \rho
+  σ \sigma
+  τ \tau
+  φ \phi \varphi ϕ
+  ψ \psi
+  ω \omega
+  Δ \Delta
+  ℓ \ell
+`);
+
+/** Spacing, sizing, fonts, delimiters of formulas and currency: none changes a value. */
+export const IGNORED = wordSet(String.raw`
+  \left \right \middle \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl \biggr
+  \displaystyle \textstyle \limits \quad \qquad \, \; \: \! \ ~ \rm \bf \it \large \Large
+  \boxed \mathbf \mathit \boldsymbol \bm \underline \vec \overrightarrow
+  $ \( \) \[ \] \$ \textdollar \pounds \euro € £ ¥ ₹ ¢
+`);
+
+/** Commands whose argument is words. */
+export const TEXT_COMMANDS = wordSet(String.raw`
+  \text \textbf \textit \textrm \textsf \texttt \textnormal \textup \emph
+  \mathrm \mathsf \mathtt \mbox \hbox \fbox \operatorname
+`);
+
+export const MATRICES = wordSet("matrix pmatrix bmatrix smallmatrix array");

@@ -1,0 +1,98 @@
+/** Nests tokens by their brackets, so that a list or a relation is found by splitting one level. */
+
+import { giveUp, MAX_DEPTH } from "../limits.js";
+import type { Token } from "./tokens.js";
+
+export type Tree = Token | Group;
+
+export interface Group {
+  readonly kind: "group";
+  /** The opening and the closing bracket, as in `()` or `[)`. */
+  readonly text: string;
+  readonly items: Trees;
+}
+
+export type Trees = readonly Tree[];
+
+/** What may close each bracket. Round and square ones mix, as in the interval `[0, 1)`. */
+const CLOSERS: ReadonlyMap<string, readonly string[]> = new Map([
+  ["(", [")", "]"]],
+  ["[", [")", "]"]],
+  ["{", ["}"]],
+  ["\\{", ["\\}"]],
+  ["⟨", ["⟩"]],
+  ["⌊", ["⌋"]],
+  ["⌈", ["⌉"]],
+  ["\\begin", ["\\end"]],
+]);
+
+/** Gives up on a bracket that is never closed. A stray closing one stays a token. */
+export function nest(tokens: readonly Token[]): Trees {
+  const open: { bracket: string; outer: Tree[] }[] = [];
+  let items: Tree[] = [];
+  for (const token of tokens) {
+    const innermost = open.at(-1);
+    if (CLOSERS.has(token.text)) {
+      if (open.push({ bracket: token.text, outer: items }) > MAX_DEPTH) giveUp();
+      items = [];
+    } else if (innermost && CLOSERS.get(innermost.bracket)!.includes(token.text)) {
+      innermost.outer.push({ kind: "group", text: innermost.bracket + token.text, items });
+      items = open.pop()!.outer;
+    } else {
+      items.push(token);
+    }
+  }
+  return open.length === 0 ? items : giveUp();
+}
+
+/** The runs between separators, empty ones included. */
+export function split(trees: Trees, separators: readonly string[]): Trees[] {
+  const parts: Tree[][] = [[]];
+  for (const tree of trees) {
+    if (separators.includes(tree.text)) parts.push([]);
+    else parts.at(-1)!.push(tree);
+  }
+  return parts;
+}
+
+/** Whether one of these stands outside every bracket. */
+export function holds(trees: Trees, texts: readonly string[]): boolean {
+  return trees.some((tree) => texts.includes(tree.text));
+}
+
+/** Every token, at any depth, without the brackets. */
+export function leaves(trees: Trees, found: Token[] = []): Token[] {
+  for (const tree of trees) {
+    if (tree.kind === "group") leaves(tree.items, found);
+    else found.push(tree);
+  }
+  return found;
+}
+
+/** The same trees with each token replaced, in reading order. */
+export function rewrite(trees: Trees, replace: (token: Token) => Trees): Trees {
+  return trees.flatMap((tree) =>
+    tree.kind === "group" ? [{ ...tree, items: rewrite(tree.items, replace) }] : replace(tree),
+  );
+}
+
+/** The group that is the whole of `trees`, if there is one. */
+export function soleGroup(trees: Trees): Group | undefined {
+  const [first] = trees;
+  return trees.length === 1 && first?.kind === "group" ? first : undefined;
+}
+
+/** A text that two runs share when they differ only in spacing, fonts and needless braces. */
+export function spell(trees: Trees): string {
+  let spelling = "";
+  for (const tree of trees) {
+    const next = tree.kind === "group" ? spellGroup(tree) : tree.text;
+    spelling += /^[\d.]/.test(next) && /\d/.test(spelling.slice(-1)) ? ` ${next}` : next;
+  }
+  return spelling;
+}
+
+function spellGroup({ text, items }: Group): string {
+  if (text === "{}" && items.length <= 1) return spell(items);
+  return text.slice(0, -1) + spell(items) + text.slice(-1);
+}

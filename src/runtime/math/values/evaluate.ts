@@ -1,0 +1,122 @@
+/**
+ * Evaluates an expression. One with variables is evaluated at five fixed points, where each
+ * variable has a value that depends only on its name. Two different polynomials of modest degree
+ * all but never agree at such points, and there the arithmetic is exact.
+ */
+
+import { attempt, type Budget, giveUp, MAX_BITS, spend } from "../limits.js";
+import { exp, PI } from "../numbers/exponential.js";
+import { OPERATIONS } from "../numbers/operations.js";
+import { add, fraction, I, multiply, ONE, type Scalar, weight } from "../numbers/scalar.js";
+import type { Expression } from "../syntax/expression.js";
+
+/** A value for each point, or nothing where there is none. A constant has a single one. */
+export type Samples = readonly (Scalar | undefined)[];
+
+interface Scope {
+  readonly budget: Budget;
+  readonly point: number;
+  usedVariable: boolean;
+}
+
+const MODULUS = 1_000_003;
+
+/**
+ * A variable's value at each point, from a hash below `MODULUS`. The first is in (0, 1), for
+ * inverse sines; the third is whole, for factorials; the last two tell `|x|` from `x`.
+ */
+const POINTS: readonly ((hash: bigint) => Scalar)[] = [
+  (hash) => fraction(100_000n + hash, 1_299_709n),
+  (hash) => fraction(200_000n + hash, 104_729n),
+  (hash) => fraction(11n + (hash % 97n)),
+  (hash) => fraction(-100_000n - hash, 104_729n),
+  (hash) => fraction(hash - 500_000n, 15_013n),
+];
+
+/** The points before this one give every variable a positive value. */
+export const FIRST_SIGNED_POINT = 3;
+
+/** Gives up on an expression that has a value nowhere. */
+export function sample(expression: Expression, budget: Budget): Samples {
+  const samples: (Scalar | undefined)[] = [];
+  for (let point = 0; point < POINTS.length; point++) {
+    const scope: Scope = { budget, point, usedVariable: false };
+    const value = attempt(() => evaluate(expression, scope));
+    if (!scope.usedVariable) return [value ?? giveUp()];
+    samples.push(value);
+  }
+  return samples.some((value) => value !== undefined) ? samples : giveUp();
+}
+
+function evaluate(expression: Expression, scope: Scope): Scalar {
+  switch (expression.kind) {
+    case "numeral":
+      return paid(numeralValue(expression.text), scope);
+    case "name":
+      return paid(nameValue(expression.text, scope), scope);
+    case "sum":
+      return fold(expression.operands, add, scope);
+    case "product":
+      return fold(expression.operands, multiply, scope);
+    case "call": {
+      const { cost, apply } = OPERATIONS[expression.name];
+      const [a, b] = expression.operands.map((operand) => evaluate(operand, scope));
+      spend(scope.budget, cost);
+      return paid(apply(a!, b!), scope);
+    }
+  }
+}
+
+function paid(value: Scalar, scope: Scope): Scalar {
+  spend(scope.budget, weight(value));
+  return value;
+}
+
+function fold(
+  operands: readonly Expression[],
+  combine: (a: Scalar, b: Scalar) => Scalar,
+  scope: Scope,
+): Scalar {
+  const values = operands.map((operand) => evaluate(operand, scope));
+  return values.reduce((total, value) => paid(combine(total, value), scope));
+}
+
+const NUMERAL_PARTS = /^(\d*)\.?(\d*)(?:\((\d+)\))?(?:[eE]([+-]?\d+))?$/;
+
+/** `12`, `.5`, `1.5e-3` or `0.1(6)`, exactly. */
+function numeralValue(text: string): Scalar {
+  const [, whole = "", decimals = "", repeating, exponent = "0"] = NUMERAL_PARTS.exec(text)!;
+  let digits = fraction(BigInt(whole + decimals));
+  if (repeating !== undefined) {
+    digits = add(digits, fraction(BigInt(repeating), BigInt("9".repeat(repeating.length))));
+  }
+  const tens = Number(exponent) - decimals.length;
+  if (tens === 0) return digits;
+  if (Math.abs(tens) * 3 > MAX_BITS) giveUp();
+  const scale = 10n ** BigInt(Math.abs(tens));
+  return multiply(digits, tens > 0 ? fraction(scale) : fraction(1n, scale));
+}
+
+function nameValue(name: string, scope: Scope): Scalar {
+  if (name === "π") return PI;
+  if (name === "i") return I;
+  if (name === "e") return euler();
+  scope.usedVariable = true;
+  return POINTS[scope.point]!(BigInt(hashName(name, scope.point)));
+}
+
+let e: Scalar | undefined;
+
+function euler(): Scalar {
+  return (e ??= exp(ONE));
+}
+
+/** Cubing keeps the values of `a`, `b` and `c` from lying on a line. No product passes 2^53. */
+function hashName(name: string, point: number): number {
+  let hash = 7919 * (point + 1);
+  for (let index = 0; index < name.length; index++) {
+    const mixed = (hash + 65_537 * name.charCodeAt(index)) % MODULUS;
+    hash = (((mixed * mixed) % MODULUS) * mixed) % MODULUS;
+  }
+  return hash;
+}

@@ -1,0 +1,87 @@
+/** Reads one number or expression, with the percent sign, base or unit that follows it. */
+
+import { attempt, type Budget } from "../limits.js";
+import { parseExpression } from "../syntax/expression.js";
+import { holds, leaves, rewrite, spell, type Tree, type Trees } from "../syntax/trees.js";
+import { QUALIFIERS, UNITS } from "../vocabulary.js";
+import { sample } from "./evaluate.js";
+import type { Infinite, Quantity, Text } from "./value.js";
+
+/** A value, and the unit that was taken off it. */
+type Measured = readonly [value: Trees, unit: string];
+
+const INFINITIES: ReadonlyMap<string, number> = new Map([
+  ["∞", 1],
+  ["+∞", 1],
+  ["-∞", -1],
+]);
+
+export function readQuantity(trees: Trees, budget: Budget): Quantity | Infinite | Text {
+  const [measured, unit] = withoutBase(trees) ?? withoutDegrees(withoutWords(trees));
+  const percent = endsInPercent(measured);
+  const number = percent ? measured.slice(0, -1) : measured;
+  const spelling = foldCase(number);
+  const sign = INFINITIES.get(spelling);
+  if (sign !== undefined) return { kind: "infinite", sign };
+  const samples = attempt(() => sample(parseExpression(number), budget));
+  if (samples === undefined) return { kind: "text", spelling: foldCase(trees) };
+  return { kind: "quantity", samples, spelling, percent, unit };
+}
+
+/** Words and the choices A to E are alike in either case. The variables `r` and `R` are not. */
+function foldCase(trees: Trees): string {
+  const spelling = spell(trees);
+  return /^(?:[A-E]|[A-Za-z]{2,})$/.test(spelling) ? spelling.toLowerCase() : spelling;
+}
+
+/** `204_5` is the digits 204 in the unit "base 5", and `9 \pmod{11}` is 9 in "mod 11". */
+function withoutBase(trees: Trees): Measured | undefined {
+  const last = trees.at(-1);
+  if (last?.kind === "group" && last.items[0]?.text === "\\mod") {
+    return [trees.slice(0, -1), `mod ${spell(last.items.slice(1))}`];
+  }
+  const [value, mark] = [trees.slice(0, -2), trees.at(-2)?.text];
+  if (mark === "\\mod") return [value, `mod ${spell([last!])}`];
+  if (mark !== "_" || !/^-?\(?[\d.]+\)?$/.test(spell(value))) return undefined;
+  return [value, `base ${spell([last!]).replace(/^\((\d+)\)$/, "$1")}`];
+}
+
+/** Takes off `cm^2`, `miles per hour` or `(apples)`, unless a number hides among the words. */
+function withoutWords(trees: Trees): Measured {
+  const start = trees.findIndex(startsUnit);
+  if (start <= 0) return [trees, ""];
+  const words = leaves(trees.slice(start));
+  if (!words.every((word, index) => isPartOfUnit(word, words[index - 1]))) return [trees, ""];
+  const known = words.find((word, index) => isKnownUnit(word, words.length - index));
+  return [trees.slice(0, start), UNITS.get(known?.text ?? "") ?? ""];
+}
+
+function startsUnit(tree: Tree, index: number, trees: Trees): boolean {
+  const first = tree.text === "\\frac" ? trees[index + 1] : tree;
+  return (first?.kind === "group" ? first.items[0] : first)?.kind === "word";
+}
+
+function isPartOfUnit(token: Tree, previous: Tree | undefined): boolean {
+  if (token.kind === "numeral") return previous?.text === "^" && token.text.length === 1;
+  if (token.kind === "symbol") return ["/", "^", ".", "-", "\\frac"].includes(token.text);
+  return !QUALIFIERS.has(token.text);
+}
+
+/** `in` is inches in `5 in`, but not in `5 in total`. */
+function isKnownUnit(word: Tree, remaining: number): boolean {
+  return UNITS.has(word.text) && (word.text !== "in" || remaining === 1);
+}
+
+/** Degrees are a unit, except under a function such as `\sin`, which needs their value. */
+function withoutDegrees([trees, unit]: Measured): Measured {
+  const tokens = leaves(trees);
+  const isAngleFunction = (token: Tree): boolean =>
+    token.kind === "function" && token.text !== "sqrt";
+  if (!holds(tokens, ["°"]) || tokens.some(isAngleFunction)) return [trees, unit];
+  return [rewrite(trees, (token) => (token.text === "°" ? [] : [token])), "deg"];
+}
+
+/** In `1 + 5%` the sign belongs to one term, not to the whole. */
+function endsInPercent(trees: Trees): boolean {
+  return trees.at(-1)?.text === "%" && !holds(trees.slice(1, -1), ["+", "-", "%"]);
+}

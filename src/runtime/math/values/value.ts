@@ -1,0 +1,93 @@
+/** What an answer means. */
+
+import type { Samples } from "./evaluate.js";
+
+export type Value =
+  Quantity | Text | Infinite | Ratio | Tuple | Matrix | List | Region | Equation | Inequality;
+
+/** A number, or an expression in variables. */
+export interface Quantity {
+  readonly kind: "quantity";
+  readonly samples: Samples;
+  readonly spelling: string;
+  /** Whether a percent sign follows. The samples are those of the number before it. */
+  readonly percent: boolean;
+  /** A unit that is told from others, such as `cm` or `base 5`, or "". */
+  readonly unit: string;
+}
+
+/** Words, or notation without a value. It equals only what is spelled alike. */
+export interface Text {
+  readonly kind: "text";
+  readonly spelling: string;
+}
+
+export interface Infinite {
+  readonly kind: "infinite";
+  readonly sign: number;
+}
+
+/** `1:2:3`, or a time of day. */
+export interface Ratio {
+  readonly kind: "ratio";
+  readonly parts: readonly Quantity[];
+}
+
+/** A point, a vector or an interval: `(1, 2)` is whichever the other side needs. */
+export interface Tuple {
+  readonly kind: "tuple";
+  readonly brackets: string;
+  readonly items: readonly Value[];
+}
+
+export interface Matrix {
+  readonly kind: "matrix";
+  readonly columns: number;
+  readonly items: readonly Value[];
+}
+
+/** Two or more answers in any order. */
+export interface List {
+  readonly kind: "list";
+  /** `and` is a comma too, `or` is also a sign ±, and `set` is braces. */
+  readonly joiner: "and" | "or" | "set";
+  readonly items: readonly Value[];
+}
+
+/** A set of real numbers, as intervals that ascend and do not touch. */
+export interface Region {
+  readonly kind: "region";
+  readonly intervals: readonly Interval[];
+}
+
+export interface Interval {
+  readonly low: End;
+  readonly high: End;
+}
+
+export interface End {
+  readonly at: Quantity | Infinite;
+  readonly closed: boolean;
+}
+
+/** `a = b` or `a ∈ b`. Of a longer chain, the first and the last side. */
+export interface Equation {
+  readonly kind: "equation";
+  readonly left: Value;
+  readonly right: Value;
+  /** The left side's spelling if it only names the answer, as `x` and `f(2)` do, or "". */
+  readonly label: string;
+}
+
+/** `sides[0] signs[0] sides[1] …`, turned so that every sign is `<`, `≤` or `≠`. */
+export interface Inequality {
+  readonly kind: "inequality";
+  readonly sides: readonly Value[];
+  readonly signs: readonly string[];
+  /** The index of the side that the others bound, as `x` in `0 < x ≤ 1`, or -1. */
+  readonly subject: number;
+}
+
+export function isConstant(value: Value): boolean {
+  return value.kind === "infinite" || (value.kind === "quantity" && value.samples.length === 1);
+}

@@ -1,0 +1,49 @@
+/** Rewrites one item of a list before it is read: drops what says nothing, and expands ±. */
+
+import { giveUp } from "../limits.js";
+import { leaves, rewrite, split, type Tree, type Trees } from "../syntax/trees.js";
+import { wordSet } from "../vocabulary.js";
+
+/** More signs ± than this in one item are refused, since each doubles the work. */
+const MAX_SIGNS = 3;
+
+const OPENERS = wordSet(`
+  about approximately approx around roughly exactly only option choice the a an
+`);
+
+const CLOSERS = wordSet(". 。 respectively");
+
+/** Keeps the conclusion of `2x = 4 ⇒ x = 2`, without `about` before it or a full stop after it. */
+export function withoutFiller(trees: Trees): Trees {
+  const kept = split(trees, ["⇒"])
+    .at(-1)!
+    .filter((tree) => tree.text !== "&");
+  const isOpener = (tree: Tree, index: number): boolean =>
+    OPENERS.has(tree.text) && (tree.kind === "word" || kept[index + 1]?.kind === "word");
+  const start = kept.findIndex((tree, index) => !isOpener(tree, index));
+  const end = kept.findLastIndex((tree) => !CLOSERS.has(tree.text));
+  return start < 0 || end < start ? kept : kept.slice(start, end + 1);
+}
+
+/**
+ * The item with each choice of its signs ±. They are independent, unless a ∓ ties them together.
+ * Those inside a set are left to the set's own members.
+ */
+export function eachSign(trees: Trees): Trees[] {
+  const signs = leaves(trees).filter(isDoubleSign);
+  if (signs.length === 0 || trees.some((tree) => tree.text === "\\{\\}")) return [trees];
+  const tied = signs.some((sign) => sign.text === "∓");
+  const choices = tied ? 1 : signs.length;
+  if (choices > MAX_SIGNS) giveUp();
+  return Array.from({ length: 1 << choices }, (_, mask) =>
+    rewrite(trees, (token) => {
+      if (!isDoubleSign(token)) return [token];
+      const flipped = ((mask >> (tied ? 0 : signs.indexOf(token))) & 1) === 1;
+      return [{ kind: "symbol", text: flipped === (token.text === "±") ? "-" : "+" }];
+    }),
+  );
+}
+
+function isDoubleSign(tree: Tree): boolean {
+  return tree.text === "±" || tree.text === "∓";
+}

@@ -1,0 +1,110 @@
+/** The English that answers are written with: units, numbers in words, and names of functions. */
+
+import type { OperationName } from "./numbers/operations.js";
+
+export function wordSet(words: string): ReadonlySet<string> {
+  return new Set(words.trim().split(/\s+/));
+}
+
+/** Maps each word of a line to the line's first word. */
+export function synonyms(lines: string): ReadonlyMap<string, string> {
+  const table = new Map<string, string>();
+  for (const line of lines.trim().split("\n")) {
+    const words = line.trim().split(/\s+/);
+    for (const word of words) table.set(word, words[0]!);
+  }
+  return table;
+}
+
+/** Units that are told apart. Any other word after a value is ignored. */
+export const UNITS = synonyms(`
+  mm millimeter millimeters millimetre millimetres
+  cm centimeter centimeters centimetre centimetres
+  m meter meters metre metres
+  km kilometer kilometers kilometre kilometres kph
+  in inch inches
+  ft foot feet
+  yd yard yards yds
+  mi mile miles mph
+  mg milligram milligrams
+  g gram grams
+  kg kilogram kilograms
+  oz ounce ounces
+  lb pound pounds lbs
+  ml milliliter milliliters millilitre millilitres
+  l liter liters litre litres
+  gal gallon gallons
+  s second seconds sec secs
+  min minute minutes mins
+  h hour hours hr hrs
+  day days
+  week weeks
+  month months
+  yr year years yrs
+  deg degree degrees
+  rad radian radians
+  usd dollar dollars
+  cent cents
+  am
+  pm
+`);
+
+/** Words that stand for notation, with the notation. */
+export const NOTATION_WORDS: ReadonlyMap<string, string> = new Map([
+  ...`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+      fifteen sixteen seventeen eighteen nineteen twenty`
+    .split(/\s+/)
+    .map((word, value): [string, string] => [word, String(value)]),
+  ...Object.entries({
+    pi: "π",
+    inf: "∞",
+    infty: "∞",
+    infinity: "∞",
+    minus: "-",
+    negative: "-",
+    plus: "+",
+    percent: "%",
+    percentage: "%",
+    pct: "%",
+  }),
+]);
+
+/** Words that multiply the value before them. */
+export const SCALES: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    hundred: "*100",
+    thousand: "*1e3",
+    million: "*1e6",
+    billion: "*1e9",
+    trillion: "*1e12",
+    half: "/2",
+    halves: "/2",
+    thirds: "/3",
+    fourths: "/4",
+    fifths: "/5",
+    tenths: "/10",
+    hundredths: "/100",
+    squared: "^2",
+    cubed: "^3",
+    factorial: "!",
+  }),
+);
+
+/** After a value, these qualify it or take it back, so they are not ignored as a unit is. */
+export const QUALIFIERS = wordSet(`
+  not no never except unless but if maybe perhaps possibly wrong incorrect
+  least most above below onwards upwards
+`);
+
+export const FUNCTIONS: ReadonlySet<string> = new Set<OperationName>([
+  ...(["sqrt", "cbrt", "abs", "floor", "ceil", "exp", "ln", "log", "cis"] as const),
+  ...(["sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh"] as const),
+  ...(["arcsin", "arccos", "arctan"] as const),
+]);
+
+/** Tells `cats` from a product such as `abc` or `mgh`, and from a figure such as `ACE`. */
+export function looksLikeWord(letters: string): boolean {
+  if (letters.length < 3 || letters === letters.toUpperCase()) return false;
+  if (!/[aeiou]|[^xz]y/i.test(letters)) return false;
+  return !/^(?:ab?c?d?x?y?z?|b?c?x?y?z?)$/.test(letters);
+}
