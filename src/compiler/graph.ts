@@ -1,0 +1,163 @@
+/** The typed graph: what a recipe means, with functions expanded and equal nodes shared. */
+
+import type { Span } from "../parser/source.js";
+import type { Level, Type } from "../parser/syntax.js";
+import { resultType, type Arithmetic } from "./arithmetic.js";
+import { identity } from "./dag.js";
+import { finest, isFiner } from "./levels.js";
+import type { TextFunction } from "./text-functions.js";
+
+export const REDUCERS = [
+  ...["sum", "mean", "std", "median", "min", "max"],
+  ...["count", "any", "all", "first", "last"],
+] as const;
+export type Reducer = (typeof REDUCERS)[number];
+
+/** All that a recipe can know of a row of logits. */
+export const SUMMARIES = ["entropy", "top1", "top2", "choices"] as const;
+export type Summary = (typeof SUMMARIES)[number];
+
+export type Operation = Readonly<
+  | { op: "constant"; value: number | boolean | string }
+  | { op: "param"; name: string }
+  | { op: "trainStep" }
+  | { op: "input"; name: string }
+  | { op: "summary"; name: string; part: Summary }
+  // The count of tokens that the rollouts report. It needs no column at token level.
+  | { op: "tokens" }
+  // An element's place in its unit, and a unit's number of elements.
+  | { op: "index"; within: Level }
+  | { op: "size"; of: Level }
+  // Whether the rollouts lack this input's field, so that its grader has to be asked.
+  | { op: "absent"; name: string }
+  // (input, absent, where, ...arguments)
+  | { op: "grade"; name: string; grader: string }
+  // (definition)
+  | { op: "primitive"; name: string }
+  | { op: "arithmetic"; name: Arithmetic }
+  // (x): the same values at a finer level.
+  | { op: "repeat" }
+  // (condition, then, else)
+  | { op: "select" }
+  | { op: "present" }
+  // (x, fallback)
+  | { op: "default" }
+  | { op: "text"; name: TextFunction }
+  | { op: "sameText" }
+  // (text): a number that is equal for equal texts.
+  | { op: "key" }
+  // (x, where): one result for each unit of the node's level.
+  | { op: "reduce"; reducer: Reducer }
+  // (x, where, key): each element gets the result of its part of its unit.
+  | { op: "partition"; reducer: Reducer | "rank"; per: Level }
+  // (list, ...what `value` and `where` read besides the item)
+  | { op: "overList"; reducer: Reducer; value: Node; where: Node }
+  // (list): each of its items in turn.
+  | { op: "item" }
+  // (x, rate), (x), (x, fallback) and (x, fallback)
+  | { op: "discounted" }
+  | { op: "running_sum" }
+  | { op: "previous" }
+  | { op: "next" }
+  // (...SUMMARIES): a value of type `logits`. Built-ins take it apart, so no output reads one.
+  | { op: "logits" }
+>;
+
+export interface Typing {
+  readonly type: Type;
+  readonly optional?: boolean;
+  /** The finest level of the operands, unless it is given. */
+  readonly level?: Level;
+}
+
+export type Node = Operation &
+  Required<Typing> & {
+    readonly id: number;
+    readonly operands: readonly Node[];
+    /** Where the node was first written. */
+    readonly span: Span;
+    /** Whether it depends on nothing but constants and params. */
+    readonly fixed: boolean;
+    /** Whether it reads an `item`, and so has a value only inside an `overList`. */
+    readonly perItem: boolean;
+  };
+
+export type NodeOf<Op extends Operation["op"]> = Extract<Node, { op: Op }>;
+
+export function isNumeric(node: Node): boolean {
+  return node.type === "number" || node.type === "bool";
+}
+
+/** Makes nodes, each only once. It trusts the types that it is given. */
+export class Graph {
+  private readonly nodes = new Map<string, Node>();
+
+  get size(): number {
+    return this.nodes.size;
+  }
+
+  add(operation: Operation, operands: readonly Node[], typing: Typing, span: Span): Node {
+    const { type, optional = false } = typing;
+    const level = typing.level ?? finest(operands.map((operand) => operand.level));
+    const key = identity([type, optional, level, ...Object.values(operation), ...operands]);
+    let node = this.nodes.get(key);
+    if (!node) {
+      const fixed =
+        operands.length === 0
+          ? operation.op === "constant" || operation.op === "param"
+          : level === "batch" && operands.every((operand) => operand.fixed);
+      const perItem = operation.op === "item" || operands.some((operand) => operand.perItem);
+      node = { ...operation, id: this.size, operands, type, optional, level, span, fixed, perItem };
+      this.nodes.set(key, node);
+    }
+    return node;
+  }
+
+  constant(value: number | boolean | string, span: Span): Node {
+    const type = typeof value === "string" ? "text" : typeof value === "number" ? "number" : "bool";
+    return this.add({ op: "constant", value }, [], { type }, span);
+  }
+
+  arithmetic(name: Arithmetic, operands: readonly Node[], span: Span): Node {
+    return this.add({ op: "arithmetic", name }, operands, { type: resultType(name) }, span);
+  }
+
+  /** `node` at `level`, or as it is where it is that fine already. */
+  repeat(node: Node, level: Level, span: Span): Node {
+    if (!isFiner(level, node.level)) return node;
+    return this.partwise([node], span, ([part]) =>
+      this.add({ op: "repeat" }, [part!], { ...part!, level }, span),
+    );
+  }
+
+  select(condition: Node, then: Node, otherwise: Node, span: Span): Node {
+    return this.partwise([then, otherwise], span, (parts) =>
+      this.add({ op: "select" }, [condition, ...parts], { type: parts[0]!.type }, span),
+    );
+  }
+
+  reduce(
+    reducer: Reducer,
+    [value, where]: readonly [Node, Node],
+    typing: Typing,
+    span: Span,
+  ): Node {
+    return this.add({ op: "reduce", reducer }, [value, where], typing, span);
+  }
+
+  logits(parts: readonly Node[], span: Span): Node {
+    return this.add(
+      { op: "logits" },
+      parts,
+      { type: "logits", optional: parts[0]!.optional },
+      span,
+    );
+  }
+
+  /** Applies `build` to values of one type: to logits, one summary at a time. */
+  partwise(nodes: readonly Node[], span: Span, build: (parts: readonly Node[]) => Node): Node {
+    if (nodes[0]!.type !== "logits") return build(nodes);
+    const parts = SUMMARIES.map((_, part) => build(nodes.map((node) => node.operands[part]!)));
+    return this.logits(parts, span);
+  }
+}

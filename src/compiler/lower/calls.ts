@@ -1,0 +1,162 @@
+/** Calls: arguments are matched to parameters, and a recipe's functions are expanded in place. */
+
+import type { Span } from "../../parser/source.js";
+import type { DeclarationOf, ExpressionOf } from "../../parser/syntax.js";
+import { counted, didYouMean, listOf, quote } from "../../parser/wording.js";
+import type { Node } from "../graph.js";
+import { BUILT_INS } from "./built-ins.js";
+import { attempt, fail, FAILED, known, once, siteOf, topOf, type Scope } from "./context.js";
+import { lowerAs, lowerExpression } from "./expressions.js";
+import type { Module } from "./modules.js";
+import { resolve } from "./names.js";
+import { isReduction, lowerReduction, REDUCTIONS } from "./reductions.js";
+import { spelling, type Operand } from "./typing.js";
+
+type Call = ExpressionOf<"call">;
+type Definition = DeclarationOf<"fn">;
+
+export function lowerCall(scope: Scope, call: Call): Node {
+  if (call.tail) return lowerReduction(scope, call, call.tail, reducerOf(scope, call));
+  const { value: name, span } = call.path.at(-1)!;
+
+  const callee = attempt(() => resolve(scope, call.path));
+  if (callee?.kind === "function") {
+    attempt(() => checkFunction(scope, callee.module, callee.declaration, span));
+  }
+  const operands = call.args.map(({ value }) => attempt(() => lowerExpression(scope, value)));
+  if (!callee) throw FAILED;
+
+  if (callee.kind === "function") {
+    const { declaration, module } = callee;
+    const names = declaration.parameters.map((parameter) => parameter.name.value);
+    const places = match(scope, call, names, (index) => !declaration.parameters[index]!.fallback);
+    known(scope.lowering.results.get(declaration));
+    const given = places.map((place) =>
+      place === undefined ? place : known(operands[place]).node,
+    );
+    return expand(scope, module, declaration, given, call.span);
+  }
+  if (callee.kind !== "builtIn") {
+    return fail(scope, "type", `${quote(name)} is not a function`, {
+      span,
+      hint: hiddenBuiltIn(name),
+    });
+  }
+
+  const builtIn = BUILT_INS.get(name);
+  if (!builtIn || (isReduction(name) && call.args.length < 2)) {
+    return fail(scope, "reduction", `${quote(name)} needs to know what to reduce over`, {
+      span: call.span,
+      hint: `add \`per\` and a level, as in \`${name}(x per episode)\``,
+    });
+  }
+  const { parameters, variadic, build } = builtIn;
+  const names = variadic ? call.args.map((_, index) => parameters[index] ?? "…") : parameters;
+  const args = match(scope, call, names, () => true).map((place) => known(operands[place!]));
+  return build(scope, args as [Operand, ...Operand[]], siteOf(scope, call.span));
+}
+
+function hiddenBuiltIn(name: string): string | undefined {
+  if (!BUILT_INS.has(name) && !isReduction(name)) return undefined;
+  return `the recipe's own ${quote(name)} hides the built-in one`;
+}
+
+function reducerOf(scope: Scope, { path }: Call): (typeof REDUCTIONS)[number] {
+  const { value: name, span } = path.at(-1)!;
+  const own = path.length > 1 || scope.locals.has(name) || scope.module.names.has(name);
+  if (isReduction(name) && !own) return name;
+  return fail(scope, "reduction", `${quote(name)} is not a reduction`, {
+    span,
+    hint:
+      (isReduction(name) ? hiddenBuiltIn(name) : didYouMean(name, REDUCTIONS)) ??
+      `the reductions are ${listOf(REDUCTIONS, "and")}`,
+  });
+}
+
+/** For each parameter, the place of its argument in the call: by position, then by name. */
+function match(
+  scope: Scope,
+  { path, args, span }: Call,
+  parameters: readonly string[],
+  isRequired: (index: number) => boolean,
+): (number | undefined)[] {
+  const callee = quote(path.at(-1)!.value);
+  const refuse = (message: string, at: Span, hint?: string): never =>
+    fail(scope, "argument", message, {
+      span: at,
+      hint: hint ?? `its parameters are (${parameters.join(", ")})`,
+    });
+
+  const places: (number | undefined)[] = parameters.map(() => undefined);
+  args.forEach(({ name, value }, place) => {
+    const index = name ? parameters.indexOf(name.value) : place;
+    if (name && index < 0) {
+      const hint = didYouMean(name.value, parameters);
+      refuse(`${callee} has no parameter ${quote(name.value)}`, name.span, hint);
+    }
+    if (!name && args[place - 1]?.name)
+      refuse("this argument needs a name, like the one before it", value.span);
+    if (index >= parameters.length) {
+      refuse(`${callee} takes at most ${counted(parameters.length, "argument")}`, value.span);
+    }
+    if (places[index] !== undefined)
+      refuse(`${quote(parameters[index]!)} is given twice`, value.span);
+    places[index] = place;
+  });
+
+  const missing = parameters.filter((_, index) => places[index] === undefined && isRequired(index));
+  if (missing.length > 0) refuse(`${callee} needs ${listOf(missing.map(quote), "and")}`, span);
+  return places;
+}
+
+/** Finds what is wrong with a function whatever its arguments are, recursion included. */
+export function checkFunction(
+  scope: Scope,
+  module: Module,
+  declaration: Definition,
+  span: Span,
+): void {
+  const { lowering } = scope;
+  const { name, parameters, where, value } = declaration;
+  once(scope, declaration, { name: name.value, span }, () => {
+    const before = lowering.diagnostics.length;
+    const locals = new Map<string, undefined>();
+    const inside = { ...topOf(module, lowering), locals };
+    for (const { name, fallback } of parameters) {
+      if (locals.has(name.value)) {
+        fail(inside, "duplicate", `there are two parameters called ${quote(name.value)}`, name);
+      }
+      if (fallback) attempt(() => lowerExpression(inside, fallback));
+      locals.set(name.value, undefined);
+    }
+    if (where) attempt(() => lowerAs(inside, where, "bool"));
+    attempt(() => lowerExpression(inside, value));
+    if (lowering.diagnostics.length > before) throw FAILED;
+    return true;
+  });
+}
+
+/** A function's body, with a node or its default for each parameter. */
+export function expand(
+  scope: Scope,
+  module: Module,
+  { name, parameters, where, value }: Definition,
+  args: readonly (Node | undefined)[],
+  span: Span,
+): Node {
+  const locals = new Map<string, Node>();
+  const call = scope.call ?? { name: name.value, span };
+  const inside = { ...scope, module, locals, call };
+  parameters.forEach(({ name, fallback }, index) => {
+    locals.set(name.value, args[index] ?? lowerExpression(inside, fallback!).node);
+  });
+
+  if (where) {
+    const condition = lowerAs(inside, where, "bool");
+    const caller = scope.call ? `, as ${quote(call.name)} calls it,` : "";
+    const message = `${quote(name.value)}${caller} needs ${spelling(where.span)}`;
+    if (condition.fixed)
+      scope.lowering.guards.push({ condition, message, shown: locals, span: call.span });
+  }
+  return lowerExpression(inside, value).node;
+}

@@ -1,0 +1,130 @@
+/** Checks every declaration of a module, used or not, and gathers what each one singles out. */
+
+import { error, type Diagnostic } from "../../parser/diagnostic.js";
+import type { Declaration, DeclarationOf } from "../../parser/syntax.js";
+import { quote } from "../../parser/wording.js";
+import { isNumeric, type Node } from "../graph.js";
+import type { Param } from "../program.js";
+import { rangeOf, showInterval, UNBOUNDED, within } from "../ranges.js";
+import { expectCount } from "./built-ins.js";
+import { checkFunction } from "./calls.js";
+import { all, fail, type Scope } from "./context.js";
+import { lowerAs, lowerExpression } from "./expressions.js";
+import { emptyRange } from "./fields.js";
+import { headOf, type Module } from "./modules.js";
+import { lowerTerm } from "./terms.js";
+import { expect, expectAtMost } from "./typing.js";
+import { lowerNamed } from "./values.js";
+
+/** The nodes that a declaration stands for: its value first, where it has one. */
+export function lowerDeclaration(
+  scope: Scope,
+  declaration: Declaration,
+  params: ReadonlyMap<string, Param>,
+): readonly Node[] {
+  const { module } = scope;
+  const head = headOf(declaration);
+  switch (declaration.kind) {
+    case "input":
+    case "param":
+    case "let":
+      return [lowerNamed(scope, module, declaration, head)];
+    case "primitive":
+      return [lowerPrimitive(scope, declaration)];
+    case "fn":
+      checkFunction(scope, module, declaration, head);
+      return [];
+    case "reward":
+      return [lowerTerm(scope, module, declaration, head)];
+    case "metric":
+      return [lowerAs(scope, declaration.value, "number", "bool")];
+    case "advantage":
+      return [lowerAs(scope, declaration.value, "number")];
+    case "assume":
+    case "require":
+      return [lowerAs(scope, declaration.value, "bool")];
+    case "keep":
+      return [lowerKeep(scope, declaration)];
+    case "goal":
+      return [lowerGoal(scope, declaration, params)];
+    case "forecast":
+      return lowerForecast(scope, declaration);
+    case "use":
+    case "allow":
+    case "test":
+    case "broken":
+      return [];
+  }
+}
+
+export function toParam(
+  module: Module,
+  declaration: DeclarationOf<"param">,
+  diagnostics: Diagnostic[],
+): Param {
+  const name = module.prefix + declaration.name.value;
+  const { value, span } = declaration.value;
+  const range = declaration.range?.value ?? UNBOUNDED;
+  const outside = `the param ${quote(name)} is ${value}, outside its range ${showInterval(range)}`;
+  const fault = within(value, range)
+    ? undefined
+    : (emptyRange(declaration.range) ?? error("range", outside, { span }));
+  if (fault) diagnostics.push(fault);
+  return { name, value, range, span: headOf(declaration) };
+}
+
+function lowerPrimitive(scope: Scope, declaration: DeclarationOf<"primitive">): Node {
+  const span = headOf(declaration);
+  const node = lowerNamed(scope, scope.module, declaration, span);
+  if (declaration.direction && !isNumeric(node)) {
+    fail(scope, "type", `only a number or a bool can be ${quote(declaration.direction)}`, { span });
+  }
+  return node;
+}
+
+function lowerKeep(scope: Scope, { value }: DeclarationOf<"keep">): Node {
+  const operand = lowerExpression(scope, value);
+  const node = expect(scope, operand, "bool");
+  expectAtMost(scope, operand, "episode", "`keep`");
+  return node;
+}
+
+function lowerGoal(
+  scope: Scope,
+  { value }: DeclarationOf<"goal">,
+  params: ReadonlyMap<string, Param>,
+): Node {
+  const node = lowerAs(scope, value, "number", "bool");
+  const { span } = value;
+  if (!["input", "grade", "primitive"].includes(node.op) || node.level !== "episode") {
+    fail(scope, "goal", "the goal must be an input or a primitive at episode level", {
+      span,
+      hint: "name it first, as in `primitive solved = …`",
+    });
+  }
+  const values = new Map([...params].map(([name, param]) => [name, param.value]));
+  const { low, high } = rangeOf(node, { inputs: scope.lowering.fields, params: values });
+  if (!Number.isFinite(low) || !Number.isFinite(high)) {
+    fail(scope, "goal", "a goal that is a number needs a range with two finite ends", {
+      span,
+      hint: node.op === "primitive" ? "bound it, as in `clip(x, 0, 1)`" : "declare it `in [0, 1]`",
+    });
+  }
+  return node;
+}
+
+function lowerForecast(scope: Scope, { chunk, value }: DeclarationOf<"forecast">): readonly Node[] {
+  const lowerWeight = (): Node => {
+    const weight = lowerExpression(scope, value);
+    expectAtMost(scope, weight, "step", "the weight of `forecast`");
+    return expect(scope, weight, "number");
+  };
+  const lowerChunk = (): Node => {
+    const what = "the k of `forecast`";
+    const count = expectCount(scope, lowerExpression(scope, chunk), what, chunk.span);
+    if (!count.fixed)
+      fail(scope, "type", `${what} must be a constant or a param`, { span: chunk.span });
+    return count;
+  };
+  return all([lowerWeight, lowerChunk]);
+}

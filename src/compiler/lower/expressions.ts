@@ -1,0 +1,130 @@
+import type { Span } from "../../parser/source.js";
+import type { BinaryOperator, Expression, ExpressionOf, Type } from "../../parser/syntax.js";
+import type { Arithmetic } from "../arithmetic.js";
+import type { Node } from "../graph.js";
+import { lowerCall } from "./calls.js";
+import { all, attempt, known, once, siteOf, spend, type Scope } from "./context.js";
+import { lowerReference } from "./names.js";
+import { commonType, expect, type Operand } from "./typing.js";
+
+export function lowerExpression(scope: Scope, expression: Expression): Operand {
+  const { lowering } = scope;
+  lowering.depth++;
+  try {
+    spend(scope, expression.span);
+    return { node: lowerByKind(scope, expression), span: expression.span };
+  } finally {
+    lowering.depth--;
+  }
+}
+
+export function lowerAs(scope: Scope, expression: Expression, ...wanted: readonly Type[]): Node {
+  return expect(scope, lowerExpression(scope, expression), ...wanted);
+}
+
+/** A `where` that may be left out. */
+export function lowerCondition(scope: Scope, where: Expression | undefined, span: Span): Node {
+  return where ? lowerAs(scope, where, "bool") : scope.lowering.graph.constant(true, span);
+}
+
+function lowerByKind(scope: Scope, expression: Expression): Node {
+  const { graph } = scope.lowering;
+  const span = siteOf(scope, expression.span);
+  switch (expression.kind) {
+    case "literal":
+      // Sharing a long text costs its length, so a function's body pays that only once.
+      return once(scope, expression, { name: "", span }, () =>
+        graph.constant(expression.value, span),
+      );
+    case "reference":
+      return lowerReference(scope, expression);
+    case "call":
+      return lowerCall(scope, expression);
+    case "parentheses":
+      return lowerExpression(scope, expression.inner).node;
+    case "unary":
+      return expression.operator === "-"
+        ? graph.arithmetic("negate", [lowerAs(scope, expression.operand, "number")], span)
+        : graph.arithmetic("not", [lowerAs(scope, expression.operand, "bool")], span);
+    case "binary":
+      return lowerChain(scope, expression);
+    case "if":
+      return lowerIf(scope, expression);
+  }
+}
+
+/** A long sum leans to the left as far as it is long, so its spine is walked in a loop. */
+function lowerChain(scope: Scope, expression: ExpressionOf<"binary">): Node {
+  const spine: ExpressionOf<"binary">[] = [];
+  let leftmost: Expression = expression;
+  for (; leftmost.kind === "binary"; leftmost = leftmost.left) spine.push(leftmost);
+
+  let left = attempt(() => lowerExpression(scope, leftmost));
+  for (const { operator, right: next, span } of spine.reverse()) {
+    const right = attempt(() => lowerExpression(scope, next));
+    const node = attempt(() => combine(scope, operator, [left, right], siteOf(scope, span)));
+    left = node && { node, span };
+  }
+  return known(left).node;
+}
+
+interface Meaning {
+  readonly name: Arithmetic;
+  readonly takes: Type;
+  readonly swapped?: true;
+}
+
+const OPERATORS: Readonly<Record<BinaryOperator, Meaning>> = {
+  or: { name: "or", takes: "bool" },
+  and: { name: "and", takes: "bool" },
+  "==": { name: "equal", takes: "number" },
+  "!=": { name: "unequal", takes: "number" },
+  "<": { name: "less", takes: "number" },
+  "<=": { name: "atMost", takes: "number" },
+  ">": { name: "less", takes: "number", swapped: true },
+  ">=": { name: "atMost", takes: "number", swapped: true },
+  "+": { name: "add", takes: "number" },
+  "-": { name: "subtract", takes: "number" },
+  "*": { name: "multiply", takes: "number" },
+  "/": { name: "divide", takes: "number" },
+  "**": { name: "power", takes: "number" },
+};
+
+function combine(
+  scope: Scope,
+  operator: BinaryOperator,
+  sides: readonly (Operand | undefined)[],
+  span: Span,
+): Node {
+  const { graph } = scope.lowering;
+  const { name, takes, swapped } = OPERATORS[operator];
+  const sidesAs = (type: Type): Node[] =>
+    all(sides.map((side) => () => expect(scope, known(side), type)));
+
+  if ((name === "equal" || name === "unequal") && known(sides[0]).node.type === "text") {
+    const same = graph.add({ op: "sameText" }, sidesAs("text"), { type: "bool" }, span);
+    return name === "equal" ? same : graph.arithmetic("not", [same], span);
+  }
+  const operands = sidesAs(takes);
+  return graph.arithmetic(name, swapped ? operands.reverse() : operands, span);
+}
+
+function lowerIf(scope: Scope, { branches, otherwise, span }: ExpressionOf<"if">): Node {
+  const values = [...branches.map(({ value }) => value), otherwise];
+  const [conditions, alternatives] = all([
+    () =>
+      all(
+        branches.map(
+          ({ condition }) =>
+            () =>
+              lowerAs(scope, condition, "bool"),
+        ),
+      ),
+    () => all(values.map((value) => () => lowerExpression(scope, value))),
+  ]);
+  const type = commonType(alternatives);
+  const nodes = all(alternatives.map((alternative) => () => expect(scope, alternative, type)));
+  return nodes.reduceRight((rest, value, index) =>
+    scope.lowering.graph.select(conditions[index]!, value, rest, siteOf(scope, span)),
+  );
+}

@@ -1,0 +1,119 @@
+/** Merges the `input` declarations of all modules: those of one name are one field. */
+
+import { error, type Diagnostic } from "../../parser/diagnostic.js";
+import { placeOf, textOf } from "../../parser/source.js";
+import {
+  documentationOf,
+  type DeclarationOf,
+  type Interval,
+  type Located,
+} from "../../parser/syntax.js";
+import { quote } from "../../parser/wording.js";
+import type { Input } from "../program.js";
+import { showInterval, UNBOUNDED } from "../ranges.js";
+import type { Field } from "./context.js";
+import { declarationsOf, headOf, type Module } from "./modules.js";
+
+export function collectFields(
+  modules: readonly Module[],
+  diagnostics: Diagnostic[],
+): Map<string, Field> {
+  const fields = new Map<string, Field>();
+  const faulty = new Set<string>();
+  // The recipe comes last, so that a disagreement is shown in the user's own file.
+  for (const module of modules.toReversed()) {
+    for (const declaration of declarationsOf(module, "input")) {
+      if (module.names.get(declaration.name.value) !== declaration) continue;
+      const field = toField(declaration, module);
+      const earlier = fields.get(field.name);
+      const fault = faultOf(declaration) ?? (earlier && disagreement(earlier, field));
+      if (fault) {
+        diagnostics.push(fault);
+        faulty.add(field.name);
+      }
+      fields.set(field.name, earlier ? merge(earlier, field) : field);
+    }
+  }
+  for (const name of faulty) fields.delete(name);
+  return fields;
+}
+
+function toField(declaration: DeclarationOf<"input">, module: Module): Field {
+  const { name, level, type, optional, range, direction, grader } = declaration;
+  return {
+    ...{ name: name.value, level, type, optional, direction },
+    range: range?.value ?? UNBOUNDED,
+    documentation: documentationOf(module.tree, declaration),
+    span: headOf(declaration),
+    grader: grader && { clause: grader, module },
+  };
+}
+
+function merge(earlier: Field, later: Field): Field {
+  return {
+    ...later,
+    range: intersect(earlier.range, later.range),
+    direction: later.direction ?? earlier.direction,
+    documentation: later.documentation || earlier.documentation,
+    grader: later.grader ?? earlier.grader,
+  };
+}
+
+function intersect(a: Interval, b: Interval): Interval {
+  return { low: Math.max(a.low, b.low), high: Math.min(a.high, b.high) };
+}
+
+function isEmpty({ low, high }: Interval): boolean {
+  return low > high || low === Infinity || high === -Infinity;
+}
+
+export function emptyRange(range: Located<Interval> | undefined): Diagnostic | undefined {
+  if (!range || !isEmpty(range.value)) return undefined;
+  return error("range", `no number lies in ${showInterval(range.value)}`, { span: range.span });
+}
+
+function faultOf(declaration: DeclarationOf<"input">): Diagnostic | undefined {
+  const { type, range, direction, grader } = declaration;
+  const span = headOf(declaration);
+  if (range && type !== "number") {
+    return error("type", `only a number has a range, and this is ${quote(type)}`, {
+      span: range.span,
+    });
+  }
+  if (direction && type !== "number" && type !== "bool") {
+    return error("type", `only a number or a bool can be ${quote(direction)}`, { span });
+  }
+  if (grader && type === "logits")
+    return error("grader", "a grader cannot supply logits", { span });
+  return emptyRange(range);
+}
+
+export function signatureOf({ level, type, optional }: Input): string {
+  return `${level} ${type}${optional ? "?" : ""}`;
+}
+
+function disagreement(earlier: Field, later: Field): Diagnostic | undefined {
+  const differ = (here: string, there: string): Diagnostic =>
+    error("input", `the input ${quote(later.name)} is ${here} here, but ${there} elsewhere`, {
+      span: later.span,
+      notes: [`the other declaration is at ${placeOf(earlier.span)}`],
+      hint: "inputs of one name are one field in every module",
+    });
+
+  if (signatureOf(earlier) !== signatureOf(later)) {
+    return differ(quote(signatureOf(later)), quote(signatureOf(earlier)));
+  }
+  if (isEmpty(intersect(earlier.range, later.range))) {
+    return differ(`in ${showInterval(later.range)}`, `in ${showInterval(earlier.range)}`);
+  }
+  if (earlier.grader && later.grader && graderText(earlier) !== graderText(later)) {
+    return differ(`from ${quote(graderText(later))}`, `from ${quote(graderText(earlier))}`);
+  }
+  return undefined;
+}
+
+function graderText({ grader }: Field): string {
+  const { name, args, where } = grader!.clause;
+  const call = `${name.value}(${args.map(({ span }) => textOf(span)).join(", ")})`;
+  return where ? `${call} where ${textOf(where.span)}` : call;
+}

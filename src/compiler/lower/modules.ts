@@ -1,0 +1,145 @@
+/** Finds the files that a recipe uses, and what each one declares. */
+
+import { error, type Diagnostic } from "../../parser/diagnostic.js";
+import type { Parsed } from "../../parser/parse.js";
+import { positionOf, type Source, type Span } from "../../parser/source.js";
+import type { Declaration, DeclarationOf, SyntaxTree } from "../../parser/syntax.js";
+import { quote } from "../../parser/wording.js";
+
+export const MAX_MODULES = 200;
+
+export interface Request {
+  readonly target: string;
+  /** Otherwise the target is a module of the standard library. */
+  readonly isFile: boolean;
+}
+
+export type Loaded = Parsed | { readonly problem: string; readonly hint?: string };
+
+/** The compiler's only way to files. One file always gives the same object. */
+export type Loader = (request: Request, from: Source) => Loaded;
+
+export type Named = DeclarationOf<
+  "use" | "input" | "param" | "let" | "primitive" | "fn" | "broken"
+>;
+
+export interface Module {
+  readonly tree: SyntaxTree;
+  /** What stands before its params' and primitives' names, as in `base.`. */
+  prefix: string;
+  readonly names: Map<string, Named>;
+  readonly terms: Map<string, DeclarationOf<"reward" | "broken">>;
+  /** Those that loaded, by the name that this module gives them. */
+  readonly uses: Map<string, Module>;
+}
+
+export interface Modules {
+  /** The recipe first, and then what it uses, nearest first. */
+  readonly used: readonly Module[];
+  readonly core: Module;
+}
+
+export function loadModules(root: Parsed, load: Loader, diagnostics: Diagnostic[]): Modules {
+  const modules = new Map<Parsed, Module>();
+  const open: Module[] = [];
+
+  const visit = (parsed: Parsed): Module => {
+    diagnostics.push(...parsed.diagnostics);
+    const module = indexModule(parsed.tree, diagnostics);
+    modules.set(parsed, module);
+    open.push(module);
+    for (const declaration of module.names.values()) {
+      if (declaration.kind !== "use") continue;
+      const used = follow(declaration, module);
+      if ("tree" in used) module.uses.set(declaration.name.value, used);
+      else diagnostics.push(used);
+    }
+    open.pop();
+    return module;
+  };
+
+  const follow = ({ target, isFile }: DeclarationOf<"use">, from: Module): Module | Diagnostic => {
+    const { span } = target;
+    const loaded = load({ target: target.value, isFile }, from.tree.source);
+    if ("problem" in loaded) return error("module", loaded.problem, { span, hint: loaded.hint });
+    const known = modules.get(loaded);
+    if (known && open.includes(known)) {
+      const paths = [...open.slice(open.indexOf(known)), known].map(({ tree }) => tree.source.path);
+      return error("cycle", `these files use each other: ${paths.join(" → ")}`, { span });
+    }
+    if (known) return known;
+    if (modules.size < MAX_MODULES) return visit(loaded);
+    return error("limit", `a recipe may be made of at most ${MAX_MODULES} files`, { span });
+  };
+
+  const used = assignPrefixes(visit(root));
+  const core = load({ target: "core", isFile: false }, root.tree.source);
+  if ("problem" in core) throw new Error(`The standard library is damaged: ${core.problem}`);
+  return { used, core: modules.get(core) ?? visit(core) };
+}
+
+/** Names each module by the shortest path to it, and one of the library by its own name. */
+function assignPrefixes(root: Module): Module[] {
+  const found = new Set([root]);
+  const taken = new Set(root.uses.keys());
+  for (const module of found) {
+    for (const [alias, used] of module.uses) {
+      if (found.has(used)) continue;
+      const { isFile } = module.names.get(alias) as DeclarationOf<"use">;
+      const bare = !isFile && !taken.has(alias);
+      used.prefix = `${bare ? "" : module.prefix}${alias}.`;
+      found.add(used);
+    }
+  }
+  return [...found];
+}
+
+/** In which of a file's name spaces each kind of declaration stands. */
+const SPACES: Readonly<Record<string, "terms" | "metrics" | "alone" | "none">> = {
+  reward: "terms",
+  metric: "metrics",
+  ...{ goal: "alone", advantage: "alone", keep: "alone", forecast: "alone" },
+  ...{ assume: "none", require: "none", allow: "none", test: "none" },
+};
+
+function indexModule(tree: SyntaxTree, diagnostics: Diagnostic[]): Module {
+  const module: Module = { tree, prefix: "", names: new Map(), terms: new Map(), uses: new Map() };
+  const spaces = { ...module, metrics: new Map(), alone: new Map() };
+
+  for (const declaration of tree.declarations) {
+    const keyword = declaration.kind === "broken" ? declaration.keyword : declaration.kind;
+    const space = Object.hasOwn(SPACES, keyword) ? SPACES[keyword]! : "names";
+    const name = space === "alone" ? keyword : "name" in declaration && declaration.name?.value;
+    if (space === "none" || !name) continue;
+
+    const table = spaces[space] as Map<string, Declaration>;
+    const earlier = table.get(name);
+    if (!earlier) table.set(name, declaration);
+    else if (earlier.kind !== "broken" && declaration.kind !== "broken") {
+      diagnostics.push(declaredTwice(name, headOf(declaration), earlier.span));
+    }
+  }
+  return module;
+}
+
+function declaredTwice(name: string, span: Span, earlier: Span): Diagnostic {
+  return error("duplicate", `${quote(name)} is declared twice`, {
+    span,
+    notes: [`the first is on line ${positionOf(earlier).line}`],
+  });
+}
+
+/** A declaration's keyword and name: what a message about all of it points at. */
+export function headOf(declaration: Declaration): Span {
+  const { span, kind } = declaration;
+  const name = "name" in declaration ? declaration.name : undefined;
+  return { ...span, end: name?.span.end ?? span.start + kind.length };
+}
+
+export function declarationsOf<Kind extends Declaration["kind"]>(
+  module: Module,
+  kind: Kind,
+): DeclarationOf<Kind>[] {
+  const isOfKind = (found: Declaration): found is DeclarationOf<Kind> => found.kind === kind;
+  return module.tree.declarations.filter(isOfKind);
+}

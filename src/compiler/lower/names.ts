@@ -1,0 +1,138 @@
+/** What a dotted name refers to. Locals hide a file's names, which hide core's and the built-ins. */
+
+import { cover, type Span } from "../../parser/source.js";
+import type { DeclarationOf, ExpressionOf, Level, Name } from "../../parser/syntax.js";
+import { didYouMean, listOf, quote } from "../../parser/wording.js";
+import type { Node, Operation } from "../graph.js";
+import { BUILT_INS } from "./built-ins.js";
+import { fail, known, siteOf, type Scope } from "./context.js";
+import type { Module } from "./modules.js";
+import { isReduction, REDUCTIONS } from "./reductions.js";
+import { lowerTerm, lowerTotal, TOTALS, type Total } from "./terms.js";
+import { spelling } from "./typing.js";
+import { lowerNamed } from "./values.js";
+
+export type Referent =
+  | { readonly kind: "value"; readonly node: Node }
+  | {
+      readonly kind: "function";
+      readonly declaration: DeclarationOf<"fn">;
+      readonly module: Module;
+    }
+  | { readonly kind: "builtIn"; readonly name: string }
+  | { readonly kind: "module"; readonly module: Module }
+  | { readonly kind: "terms"; readonly module: Module }
+  | { readonly kind: "counters"; readonly members: Counters };
+
+type Counters = Readonly<Record<string, readonly [Operation, Level]>>;
+
+const COUNTERS: ReadonlyMap<string, Counters> = new Map<string, Counters>([
+  ["train", { step: [{ op: "trainStep" }, "batch"] }],
+  ["batch", {}],
+  ["group", { size: [{ op: "size", of: "episode" }, "group"] }],
+  [
+    "episode",
+    { steps: [{ op: "size", of: "step" }, "episode"], tokens: [{ op: "tokens" }, "episode"] },
+  ],
+  [
+    "step",
+    { index: [{ op: "index", within: "episode" }, "step"], tokens: [{ op: "tokens" }, "step"] },
+  ],
+  ["token", { index: [{ op: "index", within: "episode" }, "token"] }],
+]);
+
+export function lowerReference(scope: Scope, { path, span }: ExpressionOf<"reference">): Node {
+  const referent = resolve(scope, path);
+  if (referent.kind === "value") return referent.node;
+  if (referent.kind === "function" || referent.kind === "builtIn") {
+    return fail(scope, "type", `${spelling(span)} is a function, so it needs arguments`, { span });
+  }
+  return fail(scope, "name", `${spelling(span)} is not a value by itself`, {
+    span,
+    hint: offer(membersOf(referent)),
+  });
+}
+
+export function resolve(scope: Scope, path: readonly Name[]): Referent {
+  const [first, ...members] = path as [Name, ...Name[]];
+  let referent = resolveFirst(scope, first) ?? failUnknown(scope, first);
+  let owner = first.span;
+  for (const member of members) {
+    referent = resolveMember(scope, referent, member) ?? failMember(scope, referent, owner, member);
+    owner = cover(owner, member.span);
+  }
+  return referent;
+}
+
+function resolveFirst(scope: Scope, name: Name): Referent | undefined {
+  const { locals, module, lowering } = scope;
+  const { value } = name;
+  if (locals.has(value)) return { kind: "value", node: known(locals.get(value)) };
+  const declared = lookUp(scope, module, name);
+  if (declared) return declared;
+  if (lowering.core.names.has(value)) return lookUp(scope, lowering.core, name);
+  if (COUNTERS.has(value)) return { kind: "counters", members: COUNTERS.get(value)! };
+  if (value === "pi") return { kind: "value", node: lowering.graph.constant(Math.PI, name.span) };
+  return BUILT_INS.has(value) || isReduction(value) ? { kind: "builtIn", name: value } : undefined;
+}
+
+function lookUp(scope: Scope, module: Module, name: Name): Referent | undefined {
+  if (name.value === "terms") return { kind: "terms", module };
+  if (TOTALS.includes(name.value as Total)) {
+    return { kind: "value", node: lowerTotal(scope, module, name.value as Total, name.span) };
+  }
+  const declaration = module.names.get(name.value);
+  if (!declaration) return undefined;
+  if (declaration.kind === "fn") return { kind: "function", declaration, module };
+  if (declaration.kind === "use")
+    return { kind: "module", module: known(module.uses.get(name.value)) };
+  return { kind: "value", node: lowerNamed(scope, module, declaration, name.span) };
+}
+
+function resolveMember(scope: Scope, owner: Referent, name: Name): Referent | undefined {
+  if (owner.kind === "module") return lookUp(scope, owner.module, name);
+  if (owner.kind === "terms") {
+    const term = owner.module.terms.get(name.value);
+    return term && { kind: "value", node: lowerTerm(scope, owner.module, term, name.span) };
+  }
+  if (owner.kind !== "counters" || !Object.hasOwn(owner.members, name.value)) return undefined;
+  const [operation, level] = owner.members[name.value]!;
+  const span = siteOf(scope, name.span);
+  const node = scope.lowering.graph.add(operation, [], { type: "number", level }, span);
+  return { kind: "value", node };
+}
+
+function membersOf(owner: Referent): string[] {
+  if (owner.kind === "module") return [...owner.module.names.keys()];
+  if (owner.kind === "terms") return [...owner.module.terms.keys()];
+  return owner.kind === "counters" ? Object.keys(owner.members) : [];
+}
+
+function offer(members: readonly string[]): string | undefined {
+  return members.length > 0 ? `it has ${listOf(members.map(quote), "and")}` : undefined;
+}
+
+function failMember(scope: Scope, owner: Referent, ownerSpan: Span, { value, span }: Name): never {
+  const members = membersOf(owner);
+  return fail(scope, "name", `${spelling(ownerSpan)} has no ${quote(value)}`, {
+    span,
+    hint: didYouMean(value, members) ?? offer(members),
+  });
+}
+
+function failUnknown(scope: Scope, { value, span }: Name): never {
+  return fail(scope, "name", `unknown name ${quote(value)}`, { span, hint: hintFor(scope, value) });
+}
+
+function hintFor({ module, locals, lowering }: Scope, name: string): string | undefined {
+  if (module.terms.has(name)) return `a term is read as ${quote(`terms.${name}`)}`;
+  for (const [alias, used] of module.uses) {
+    if (used.names.has(name)) return `did you mean ${quote(`${alias}.${name}`)}?`;
+  }
+  return didYouMean(name, [
+    ...locals.keys(),
+    ...module.names.keys(),
+    ...lowering.core.names.keys(),
+    ...[...BUILT_INS.keys(), ...REDUCTIONS, ...TOTALS, ...COUNTERS.keys(), "true", "false"],
+  ]);
+}

@@ -1,0 +1,110 @@
+/** Calls with a tail: `mean(x per episode where c by key)` and `any(x for item in list)`. */
+
+import type { Expression, ExpressionOf, Tail, Type } from "../../parser/syntax.js";
+import { quote } from "../../parser/wording.js";
+import { reachable } from "../dag.js";
+import { REDUCERS, type Node, type Reducer } from "../graph.js";
+import { finest, isFiner } from "../levels.js";
+import { all, attempt, fail, known, siteOf, type Scope } from "./context.js";
+import { lowerAs, lowerCondition } from "./expressions.js";
+import { NOT_LOGITS } from "./typing.js";
+
+export const REDUCTIONS = [...REDUCERS, "rank"] as const;
+type Reduction = Reducer | "rank";
+type Call = ExpressionOf<"call">;
+
+export function isReduction(name: string): name is Reduction {
+  return REDUCTIONS.includes(name as Reduction);
+}
+
+function lowerElement(scope: Scope, reducer: Reduction, { args }: Call): Node {
+  const { value } = args[0]!;
+  if (reducer === "first" || reducer === "last") return lowerAs(scope, value, ...NOT_LOGITS);
+  return lowerAs(scope, value, ["count", "any", "all"].includes(reducer) ? "bool" : "number");
+}
+
+function resultType(reducer: Reduction, element: Node): Type {
+  return reducer === "count" ? "number" : element.type;
+}
+
+export function lowerReduction(scope: Scope, call: Call, tail: Tail, reducer: Reduction): Node {
+  const { args, span } = call;
+  if (args.length > 1 || args[0]!.name) {
+    fail(scope, "reduction", `${quote(reducer)} reduces one value, given without a name`, { span });
+  }
+  if (scope.insideList) {
+    fail(scope, "reduction", "a reduction over a list cannot hold another reduction", {
+      span,
+      hint: "compute it first, with `let`",
+    });
+  }
+  if (tail.kind === "per") return lowerOverLevel(scope, call, tail, reducer);
+  if (reducer === "rank") fail(scope, "reduction", "`rank` cannot run over a list", { span });
+  return lowerOverList(scope, call, tail, reducer);
+}
+
+function lowerOverLevel(
+  scope: Scope,
+  call: Call,
+  tail: Extract<Tail, { kind: "per" }>,
+  reducer: Reduction,
+): Node {
+  const { graph } = scope.lowering;
+  const span = siteOf(scope, call.span);
+  const [element, where, key] = all([
+    () => lowerElement(scope, reducer, call),
+    () => lowerCondition(scope, tail.where, span),
+    () => (tail.by ? lowerKey(scope, tail.by) : graph.constant(0, span)),
+  ]);
+
+  const per = tail.level.value;
+  const level = finest([element.level, where.level, key.level]);
+  if (!isFiner(level, per)) {
+    fail(
+      scope,
+      "level",
+      `there is nothing to reduce per ${per}: this has one value for each ${level}`,
+      {
+        span: call.span,
+        hint: "`per` names a level that is coarser than the value's",
+      },
+    );
+  }
+  const value = graph.repeat(element, level, span);
+  const type = resultType(reducer, element);
+  if (tail.by || reducer === "rank") {
+    return graph.add({ op: "partition", reducer, per }, [value, where, key], { type }, span);
+  }
+  return graph.reduce(reducer, [value, where], { type, level: per }, span);
+}
+
+function lowerKey(scope: Scope, expression: Expression): Node {
+  const key = lowerAs(scope, expression, "number", "bool", "text");
+  if (key.type !== "text") return key;
+  return scope.lowering.graph.add({ op: "key" }, [key], { type: "number" }, key.span);
+}
+
+function lowerOverList(
+  scope: Scope,
+  call: Call,
+  tail: Extract<Tail, { kind: "for" }>,
+  reducer: Reducer,
+): Node {
+  const { graph } = scope.lowering;
+  const span = siteOf(scope, call.span);
+  const list = attempt(() => lowerAs(scope, tail.list, "list"));
+  const item = list && graph.add({ op: "item" }, [list], { type: "text" }, span);
+  const locals = new Map(scope.locals).set(tail.item.value, item);
+  const inside = { ...scope, locals, insideList: true };
+  const [value, where] = all([
+    () => lowerElement(inside, reducer, call),
+    () => lowerCondition(inside, tail.where, span),
+  ]);
+
+  const captured = reachable([value, where], (node) => !node.perItem).filter(
+    (node) => !node.perItem,
+  );
+  const operands = [...new Set([known(list), ...captured])];
+  const typing = { type: resultType(reducer, value) };
+  return graph.add({ op: "overList", reducer, value, where }, operands, typing, span);
+}

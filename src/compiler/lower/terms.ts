@@ -1,0 +1,65 @@
+/** A module's terms, and the three names for their sum. */
+
+import type { Span } from "../../parser/source.js";
+import type { DeclarationOf, Level } from "../../parser/syntax.js";
+import { quote } from "../../parser/wording.js";
+import type { Graph, Node } from "../graph.js";
+import { isFiner } from "../levels.js";
+import { all, fail, FAILED, once, spend, topOf, type Scope } from "./context.js";
+import { lowerAs } from "./expressions.js";
+import { headOf, type Module } from "./modules.js";
+
+export const TOTALS = ["total", "step_total", "token_total"] as const;
+export type Total = (typeof TOTALS)[number];
+
+const LEVEL_OF: Readonly<Record<Total, Level>> = {
+  total: "episode",
+  step_total: "step",
+  token_total: "token",
+};
+
+/** A term at its own level. One that is coarser than the episode is paid once for each. */
+export function lowerTerm(
+  scope: Scope,
+  module: Module,
+  term: DeclarationOf<"reward" | "broken">,
+  span: Span,
+): Node {
+  if (term.kind === "broken") throw FAILED;
+  return once(scope, term, { name: `terms.${term.name.value}`, span }, () => {
+    const value = lowerAs(topOf(module, scope.lowering), term.value, "number");
+    return scope.lowering.graph.repeat(value, "episode", headOf(term));
+  });
+}
+
+export function lowerTotal(scope: Scope, module: Module, name: Total, span: Span): Node {
+  const { graph } = scope.lowering;
+  const terms = [...module.terms.values()];
+  if (terms.length === 0) {
+    const message = `${module.tree.source.path} has no \`reward\`, so it has no ${quote(name)}`;
+    fail(scope, "name", message, { span });
+  }
+  return once(scope, `${module.prefix}${name}`, { name, span }, () => {
+    const shares = all(
+      terms.map((term) => () => {
+        spend(scope, term.span);
+        return shareOf(graph, lowerTerm(scope, module, term, span), LEVEL_OF[name], headOf(term));
+      }),
+    );
+    return shares.reduce((sum, share) => graph.arithmetic("add", [sum, share], span));
+  });
+}
+
+/** What a term pays at `level`: finer values are summed, and a coarser one lands at the end. */
+export function shareOf(graph: Graph, term: Node, level: Level, span: Span): Node {
+  if (term.level === level) return term;
+  const type = "number";
+  if (isFiner(term.level, level)) {
+    return graph.reduce("sum", [term, graph.constant(true, span)], { type, level }, span);
+  }
+  const index = graph.add({ op: "index", within: term.level }, [], { type, level }, span);
+  const size = graph.add({ op: "size", of: level }, [], { type, level: term.level }, span);
+  const last = graph.arithmetic("subtract", [size, graph.constant(1, span)], span);
+  const isLast = graph.arithmetic("equal", [index, last], span);
+  return graph.select(isLast, term, graph.constant(0, span), span);
+}

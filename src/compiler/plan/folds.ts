@@ -1,0 +1,111 @@
+/** Spells out each reduction with three folds: `sum`, `low` and `high`. */
+
+import type { Level } from "../../parser/syntax.js";
+import type { Reducer } from "../graph.js";
+import { isArithmetic, isConstant, type Fold, type Value, type Values } from "./values.js";
+import { windowOf } from "./windows.js";
+
+export type Foldable = Exclude<Reducer, "median">;
+
+/** The elements that a reduction reads: those at `level` where `where` holds, in each `per`. */
+export interface Selection {
+  readonly level: Level;
+  readonly per: Level;
+  readonly where: Value;
+}
+
+export function spellOut(values: Values, reducer: Foldable, x: Value, selection: Selection): Value {
+  return RULES[reducer](new Folder(values, selection), x, values);
+}
+
+class Folder {
+  private readonly window: readonly [Value, Value] | undefined;
+
+  constructor(
+    private readonly values: Values,
+    private readonly selection: Selection,
+  ) {
+    const { level, per, where } = selection;
+    this.window = level === "step" && per === "episode" ? windowOf(values, where) : undefined;
+  }
+
+  fold(fold: Fold, x: Value): Value {
+    const { values, window } = this;
+    const { level, per, where } = this.selection;
+    const over = (unit: Level, ...operands: Value[]): Value =>
+      values.add({ op: "fold", fold }, operands, "number", unit);
+
+    if (window) return over(per, values.at(level, x), ...window);
+    const kept = values.at(level, values.select(where, x, fold === "sum" ? 0 : NaN));
+    // Groups are folded side by side, and only their results one after another.
+    return per === "batch" && level !== "group" ? over(per, over("group", kept)) : over(per, kept);
+  }
+
+  count(): Value {
+    const { values, window } = this;
+    const { level, per, where } = this.selection;
+    if (window) return values.apply("max", values.apply("subtract", window[1], window[0]), 0);
+    if (isConstant(where, 1)) return values.add({ op: "size", of: level }, [], "number", per);
+    return this.fold("sum", values.constant(1));
+  }
+
+  /** Whether there are elements and all are equal, so that sums must not round them apart. */
+  allEqual(x: Value): Value {
+    const { values } = this;
+    const ends = values.apply("equal", this.fold("low", x), this.fold("high", x));
+    return values.apply("and", ends, values.isNumber(this.fold("sum", x)));
+  }
+
+  /** The first or the last element. */
+  end(side: "low" | "high", x: Value): Value {
+    const { values } = this;
+    const { level, per, where } = this.selection;
+    const index = values.add({ op: "index", within: per }, [], "number", level);
+    const edge = side === "low" ? values.constant(0) : values.apply("subtract", this.count(), 1);
+    const place = isConstant(where, 1) ? edge : this.fold(side, index);
+    const there = { level, per, where: values.apply("equal", index, place) };
+    const found = spellOut(values, "sum", values.asNumber(x), there);
+    return x.kind === "bool" ? values.asBool(found) : found;
+  }
+}
+
+type Rule = (folder: Folder, x: Value, values: Values) => Value;
+
+const mean: Rule = (folder, x, values) => {
+  const count = values.apply("max", folder.count(), 1);
+  const quotient = values.apply("divide", folder.fold("sum", x), count);
+  // A sum of bools is exact. Adding 0 turns -0 into 0, as a sum would.
+  if (isArithmetic(x, "number")) return quotient;
+  return values.select(folder.allEqual(x), values.apply("add", folder.fold("low", x), 0), quotient);
+};
+
+const std: Rule = (folder, x, values) => {
+  const deviation = values.apply("subtract", x, mean(folder, x, values));
+  const squares = folder.fold("sum", values.apply("multiply", deviation, deviation));
+  const freedom = values.apply("max", values.apply("subtract", folder.count(), 1), 1);
+  const spread = values.apply("sqrt", values.apply("divide", squares, freedom));
+  return values.select(folder.allEqual(x), 0, spread);
+};
+
+function extreme(side: "low" | "high"): Rule {
+  return (folder, x, values) => {
+    const zeroOrNaN = folder.fold("sum", values.select(values.isNumber(x), 0, x));
+    const found = values.apply("add", folder.fold(side, x), zeroOrNaN);
+    return values.select(values.apply("less", 0, folder.count()), found, 0);
+  };
+}
+
+const count: Rule = (folder, x, values) => folder.fold("sum", values.asNumber(x));
+
+const RULES: Readonly<Record<Foldable, Rule>> = {
+  sum: (folder, x) => folder.fold("sum", x),
+  mean,
+  std,
+  min: extreme("low"),
+  max: extreme("high"),
+  count,
+  any: (folder, x, values) => values.apply("less", 0, count(folder, x, values)),
+  all: (folder, x, values) => values.apply("equal", count(folder, x, values), folder.count()),
+  first: (folder, x) => folder.end("low", x),
+  last: (folder, x) => folder.end("high", x),
+};

@@ -1,0 +1,52 @@
+/** Decides which values become columns. All the others are computed inside the loop that needs them. */
+
+import type { Level } from "../../parser/syntax.js";
+import type { Arithmetic } from "../arithmetic.js";
+import { reachable } from "../dag.js";
+import { isFiner } from "../levels.js";
+import type { Value } from "./values.js";
+
+/** The most work that is fused into one value. It keeps a kernel within what engines compile. */
+export const MAX_WEIGHT = 400;
+
+/** These take tens of instructions, so they are stored before they would be computed twice. */
+const COSTLY = new Set<Arithmetic>(["exp", "log", "tanh", "power", "sin", "cos"]);
+const COSTLY_WEIGHT = 20;
+
+/** The level whose elements are visited to compute a value. */
+export function loopLevel(value: Value): Level {
+  return value.op === "fold" ? value.operands[0]!.level : value.level;
+}
+
+export function weightOf(value: Value): number {
+  return value.op === "arithmetic" && COSTLY.has(value.name) ? COSTLY_WEIGHT : 1;
+}
+
+export function chooseColumns(outputs: readonly Value[], checks: readonly Value[]): Set<Value> {
+  const values = reachable([...outputs, ...checks]);
+  const stored = new Set(outputs);
+  const uses = new Map<Value, number>();
+
+  for (const value of values) {
+    if (["source", "host", "fold", "scan"].includes(value.op)) stored.add(value);
+    const readsColumns = ["host", "scan", "shift"].includes(value.op);
+    for (const operand of new Set(value.operands)) {
+      uses.set(operand, (uses.get(operand) ?? 0) + 1);
+      if (operand.op === "constant") continue;
+      if (readsColumns || isFiner(loopLevel(value), operand.level)) stored.add(operand);
+    }
+  }
+
+  // The work that a value brings into a loop. Counting what is shared again only cuts sooner.
+  const fused = new Map<Value, number>();
+  for (const value of values) {
+    const weight = value.operands.reduce(
+      (sum, operand) => sum + fused.get(operand)!,
+      weightOf(value),
+    );
+    const repeatsCostlyWork = weightOf(value) > 1 && uses.get(value)! > 1;
+    if (weight > MAX_WEIGHT || repeatsCostlyWork) stored.add(value);
+    fused.set(value, stored.has(value) ? 1 : weight);
+  }
+  return stored;
+}

@@ -1,0 +1,83 @@
+/** Typed graph to fused plan: which loops run, in which order, over which columns. */
+
+import type { Level } from "../../parser/syntax.js";
+import { isNumeric, type Node } from "../graph.js";
+import { listOutputs, rootsOf, type Program } from "../program.js";
+import { allowedRange } from "../sources.js";
+import { chooseColumns } from "./fusion.js";
+import { schedule } from "./schedule.js";
+import { asColumn, column, translate } from "./translate.js";
+import { isConstant, Values, type Value, type ValueOf } from "./values.js";
+
+/** One walk over the elements of a level, or over a window of each episode's steps. */
+export interface Loop {
+  readonly window: readonly [from: Value, to: Value] | undefined;
+  /** What it stores: element-wise values, and folds into coarser levels. */
+  readonly columns: readonly Value[];
+  /** Conditions that hold of sound inputs and outputs. A kernel only reports that one did not. */
+  readonly checks: readonly Value[];
+}
+
+export type Pass = { readonly level: Level } & (
+  | { readonly kind: "loops"; readonly loops: readonly Loop[] }
+  | { readonly kind: "scan"; readonly scan: ValueOf<"scan"> }
+);
+
+/** In a `groups` stage no group reads another, so groups may run side by side. */
+export type KernelStage = { readonly kind: "batch" | "groups"; readonly passes: readonly Pass[] };
+export type HostStage = { readonly kind: "host"; readonly values: readonly ValueOf<"host">[] };
+export type Stage = KernelStage | HostStage;
+
+export interface Plan {
+  /** The columns of numbers, each with its slot. The host keeps texts and lists by itself. */
+  readonly slots: ReadonlyMap<Value, number>;
+  readonly sources: ReadonlyMap<Node, Value>;
+  /** The column of each output and assumption. */
+  readonly results: ReadonlyMap<Node, Value>;
+  readonly stages: readonly Stage[];
+}
+
+/** The plan that computes a program's outputs from the columns of `sourceNodes`. */
+export function plan(program: Program, sourceNodes: readonly Node[]): Plan {
+  const values = new Values();
+  const roots = rootsOf(program);
+  const translated = translate(values, roots, new Set(sourceNodes));
+  const sources = new Map(sourceNodes.map((node) => [node, column(values, "source", node, [])]));
+  const results = new Map(
+    roots.map((node) => [node, asColumn(values, node, translated.get(node)!)]),
+  );
+
+  const terms = new Set(program.outputs.terms.values());
+  const conditions = [
+    ...[...sources].flatMap(([node, value]) => isSound(values, program, node, value) ?? []),
+    ...program.assumptions.map(({ node }) => translated.get(node)!),
+    // A term that is not finite shows in the total.
+    ...listOutputs(program.outputs)
+      .filter((output) => !terms.has(output) && output.node.type === "number")
+      .map(({ node }) =>
+        values.apply("less", values.apply("abs", translated.get(node)!), Infinity),
+      ),
+  ];
+  const checks = [...new Set(conditions)].filter((check) => !isConstant(check, 1));
+
+  const stored = chooseColumns([...sources.values(), ...results.values()], checks);
+  const numeric = [...stored].filter(({ kind }) => kind !== "opaque").sort((a, b) => a.id - b.id);
+  const slots = new Map(numeric.map((value, slot) => [value, slot]));
+  return { slots, sources, results, stages: schedule(stored, checks) };
+}
+
+function isSound(values: Values, program: Program, node: Node, x: Value): Value | undefined {
+  const range = allowedRange(program, node);
+  if (!range || !isNumeric(node)) return undefined;
+  const allowed =
+    node.type === "bool"
+      ? values.apply("or", values.apply("equal", x, 0), values.apply("equal", x, 1))
+      : range.low === -range.high
+        ? values.apply("atMost", values.apply("abs", x), range.high)
+        : values.apply(
+            "and",
+            values.apply("atMost", range.low, x),
+            values.apply("atMost", x, range.high),
+          );
+  return node.optional ? values.apply("or", allowed, values.apply("unequal", x, x)) : allowed;
+}

@@ -1,0 +1,108 @@
+/** Graph nodes to plan values. What a loop over numbers cannot do is left to the host. */
+
+import { reachable } from "../dag.js";
+import { isNumeric, type Node, type NodeOf } from "../graph.js";
+import { spellOut } from "./folds.js";
+import type { Value, Values } from "./values.js";
+
+/**
+ * A value for each node that the roots need. It may be coarser than its node, and it is a bool
+ * only where the node is a bool that cannot be missing: a missing value is NaN.
+ */
+export function translate(
+  values: Values,
+  roots: readonly Node[],
+  sources: ReadonlySet<Node>,
+): Map<Node, Value> {
+  const translated = new Map<Node, Value>();
+  for (const node of reachable(roots, (found) => sources.has(found))) {
+    const value = sources.has(node)
+      ? column(values, "source", node, [])
+      : translateNode(
+          values,
+          node,
+          node.operands.map((operand) => translated.get(operand)!),
+        );
+    const isBool = node.type === "bool" && !node.optional;
+    translated.set(node, isBool ? values.asBool(value) : values.asNumber(value));
+  }
+  return translated;
+}
+
+/** A node's value as a column of its own level, for the caller or the host to read. */
+export function asColumn(values: Values, node: Node, value: Value): Value {
+  return values.at(node.level, values.asNumber(value));
+}
+
+export function column(
+  values: Values,
+  op: "source" | "host",
+  node: Node,
+  operands: readonly Value[],
+): Value {
+  const columns = operands.map((operand, index) =>
+    asColumn(values, node.operands[index]!, operand),
+  );
+  return values.add({ op, node }, columns, isNumeric(node) ? "number" : "opaque", node.level);
+}
+
+function translateNode(values: Values, node: Node, operands: readonly Value[]): Value {
+  const onHost = (): Value => column(values, "host", node, operands);
+  if (!isNumeric(node) || !node.operands.every(isNumeric)) return onHost();
+
+  const [a, b, c] = operands as [Value, Value, Value];
+  const { level } = node;
+  switch (node.op) {
+    case "constant":
+      return values.constant(Number(node.value), node.type === "bool" ? "bool" : "number");
+    case "index":
+      return values.add({ op: "index", within: node.within }, [], "number", level);
+    case "size":
+      return values.add({ op: "size", of: node.of }, [], "number", level);
+    case "primitive":
+    case "repeat":
+      return a;
+    case "arithmetic":
+      return node.name === "number" ? values.asNumber(a) : values.apply(node.name, ...operands);
+    case "select":
+      return values.select(a, b, c);
+    case "present":
+      return values.isNumber(a);
+    case "default":
+      return values.select(values.isNumber(a), a, values.asNumber(b));
+    case "reduce": {
+      const selection = { level: node.operands[0]!.level, per: level, where: b };
+      return node.reducer === "median" ? onHost() : spellOut(values, node.reducer, a, selection);
+    }
+    case "discounted":
+      return values.add({ op: "scan", backward: true }, [values.at(level, a), b], "number");
+    case "running_sum":
+      return values.add(
+        { op: "scan", backward: false },
+        [values.at(level, a), values.constant(1)],
+        "number",
+      );
+    case "previous":
+    case "next":
+      return neighbour(values, node, a, b);
+    default:
+      return onHost();
+  }
+}
+
+function neighbour(
+  values: Values,
+  { op, level }: NodeOf<"previous" | "next">,
+  x: Value,
+  fallback: Value,
+): Value {
+  const index = values.add({ op: "index", within: "episode" }, [], "number", level);
+  const size = values.add({ op: "size", of: level }, [], "number", "episode");
+  const edge = op === "previous" ? 0 : values.apply("subtract", size, 1);
+  const shifted = values.add(
+    { op: "shift", by: op === "previous" ? -1 : 1 },
+    [values.at(level, x)],
+    x.kind,
+  );
+  return values.select(values.apply("equal", index, edge), fallback, shifted);
+}

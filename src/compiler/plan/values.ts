@@ -1,0 +1,124 @@
+/** The plan's own small vocabulary: what is left of the graph's ops once they are spelled out. */
+
+import type { Level } from "../../parser/syntax.js";
+import { ARITHMETIC, resultType, type Arithmetic } from "../arithmetic.js";
+import { identity } from "../dag.js";
+import type { Node } from "../graph.js";
+import { finest, isFiner } from "../levels.js";
+
+/** `low` and `high` pass over NaN, and give an infinity where nothing is left. */
+export type Fold = "sum" | "low" | "high";
+
+export type Form = Readonly<
+  | { op: "constant"; value: number }
+  // A column that the caller fills.
+  | { op: "source"; node: Node }
+  // A column that the host computes, as the interpreter does, from the node's operands.
+  | { op: "host"; node: Node }
+  | { op: "index"; within: Level }
+  | { op: "size"; of: Level }
+  | { op: "arithmetic"; name: Arithmetic }
+  | { op: "select" }
+  | { op: "repeat" }
+  // (x), or (x, from, to) over only those steps of an episode.
+  | { op: "fold"; fold: Fold }
+  // (x, rate): y = x + rate * the y before it, along each episode.
+  | { op: "scan"; backward: boolean }
+  // (x): the neighbour in the column, which means nothing at an episode's edge.
+  | { op: "shift"; by: -1 | 1 }
+>;
+
+/** Only the host can hold an opaque value: a text or a list. */
+export type Kind = "number" | "bool" | "opaque";
+
+export type Value = Form & {
+  readonly id: number;
+  readonly kind: Kind;
+  readonly level: Level;
+  readonly operands: readonly Value[];
+};
+
+export type ValueOf<Op extends Form["op"]> = Extract<Value, { op: Op }>;
+
+export function isConstant(value: Value, number: number): boolean {
+  return value.op === "constant" && Object.is(value.value, number);
+}
+
+export function isArithmetic(value: Value, name: Arithmetic): boolean {
+  return value.op === "arithmetic" && value.name === name;
+}
+
+/** Makes values, each only once. It simplifies only where no bit of a result changes. */
+export class Values {
+  private readonly made = new Map<string, Value>();
+
+  add(form: Form, operands: readonly Value[], kind: Kind, at?: Level): Value {
+    const level = at ?? finest(operands.map((operand) => operand.level));
+    const key = identity([kind, level, ...Object.values(form), ...operands]);
+    let value = this.made.get(key);
+    if (!value) {
+      value = { ...form, id: this.made.size, kind, level, operands };
+      this.made.set(key, value);
+    }
+    return value;
+  }
+
+  constant(value: number, kind: Kind = "number"): Value {
+    return this.add({ op: "constant", value }, [], kind);
+  }
+
+  apply(name: Arithmetic, ...given: readonly (Value | number)[]): Value {
+    const operands = given.map((operand) => this.lift(operand));
+    const [a, b = a] = operands as [Value, Value?];
+    if (a.op === "constant" && b.op === "constant") {
+      return this.constant(ARITHMETIC[name](a.value, b.value), resultType(name));
+    }
+    return (
+      this.simplify(name, a, b) ?? this.add({ op: "arithmetic", name }, operands, resultType(name))
+    );
+  }
+
+  select(condition: Value, ...given: readonly [Value | number, Value | number]): Value {
+    const [then, otherwise] = given.map((operand) => this.lift(operand)) as [Value, Value];
+    if (condition.op === "constant") return condition.value ? then : otherwise;
+    return this.add({ op: "select" }, [condition, then, otherwise], then.kind);
+  }
+
+  /** A value that can be a column at exactly this level. */
+  at(level: Level, value: Value): Value {
+    if (value.op !== "constant" && !isFiner(level, value.level)) return value;
+    return this.add({ op: "repeat" }, [value], value.kind, level);
+  }
+
+  asNumber(value: Value): Value {
+    if (value.kind !== "bool") return value;
+    // A column of bools holds nothing but 0 and 1, so there is no need to go there and back.
+    const [column, zero] = value.operands;
+    const isColumn =
+      (column?.op === "source" || column?.op === "host") && column.node.type === "bool";
+    const isItsTest = isColumn && isArithmetic(value, "unequal") && isConstant(zero!, 0);
+    return isItsTest ? column : this.apply("number", value);
+  }
+
+  asBool(value: Value): Value {
+    return value.kind === "bool" ? value : this.apply("unequal", value, 0);
+  }
+
+  /** False only for NaN. */
+  isNumber(value: Value): Value {
+    return this.apply("equal", value, value);
+  }
+
+  private lift(operand: Value | number): Value {
+    return typeof operand === "number" ? this.constant(operand) : operand;
+  }
+
+  private simplify(name: Arithmetic, a: Value, b: Value): Value | undefined {
+    if (name === "and" || name === "multiply") {
+      return isConstant(a, 1) ? b : isConstant(b, 1) ? a : undefined;
+    }
+    if (name === "divide" && isConstant(b, 1)) return a;
+    if (name === "power" && isConstant(b, 2)) return this.apply("multiply", a, a);
+    return undefined;
+  }
+}

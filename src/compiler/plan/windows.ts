@@ -1,0 +1,136 @@
+/**
+ * Finds the conditions that pick a run of an episode's steps by position alone, such as
+ * `step.index < 3` or "the middle third". A fold then loops over just that run, and neither tests
+ * nor counts its elements.
+ */
+
+import { isFiner } from "../levels.js";
+import { isArithmetic, type Value, type Values } from "./values.js";
+
+/** The steps with `from <= index < to`. An end that is left out is open. Neither is ever NaN. */
+interface Run {
+  readonly from?: Value;
+  readonly to?: Value;
+}
+
+/**
+ * A whole number that never falls as the index rises, known by its inverse: the first index at
+ * which it reaches a given whole height.
+ */
+type Staircase = (height: Value) => Value | undefined;
+
+/** How far into a condition the search looks. It bounds the work, and loses only speed. */
+const REACH = 8;
+/** Below this, a multiple of an index is exact. */
+const LARGEST_FACTOR = 2 ** 20;
+
+/** The first and the past-the-last step that `condition` picks, within the episode. */
+export function windowOf(values: Values, condition: Value): [from: Value, to: Value] | undefined {
+  const run = runOf(values, condition, REACH);
+  if (!run) return undefined;
+  const steps = values.add({ op: "size", of: "step" }, [], "number", "episode");
+  const clamp = (end: Value): Value => values.apply("min", values.apply("max", end, 0), steps);
+  return [run.from ? clamp(run.from) : values.constant(0), run.to ? clamp(run.to) : steps];
+}
+
+function runOf(values: Values, condition: Value, reach: number): Run | undefined {
+  if (reach === 0 || condition.op !== "arithmetic" || condition.level !== "step") return undefined;
+  const [a, b] = condition.operands as [Value, Value];
+  const inner = (operand: Value): Run | undefined => runOf(values, operand, reach - 1);
+  const ordered = (low: Value, high: Value, strict: boolean): Run | undefined =>
+    compare(values, low, high, strict, reach - 1);
+
+  switch (condition.name) {
+    case "less":
+    case "atMost":
+      return ordered(a, b, condition.name === "less");
+    case "equal":
+      return intersect(values, ordered(a, b, false), ordered(b, a, false));
+    case "and":
+      return intersect(values, inner(a), inner(b));
+    case "not": {
+      const run = inner(a);
+      return run && !(run.from && run.to) ? { from: run.to, to: run.from } : undefined;
+    }
+    default:
+      return undefined;
+  }
+}
+
+function intersect(values: Values, a: Run | undefined, b: Run | undefined): Run | undefined {
+  if (!a || !b) return undefined;
+  return {
+    from: a.from && b.from ? values.apply("max", a.from, b.from) : (a.from ?? b.from),
+    to: a.to && b.to ? values.apply("min", a.to, b.to) : (a.to ?? b.to),
+  };
+}
+
+/** Where `low < high` or `low <= high` holds, if one is a staircase and the other stands still. */
+function compare(
+  values: Values,
+  low: Value,
+  high: Value,
+  strict: boolean,
+  reach: number,
+): Run | undefined {
+  const rising = !isFiner(low.level, "episode");
+  const [limit, stairs] = rising ? [low, high] : [high, low];
+  if (isFiner(limit.level, "episode")) return undefined;
+
+  const above = values.apply("add", values.apply("floor", limit), 1);
+  const height = rising === strict ? above : values.apply("ceil", limit);
+  const edge = staircaseOf(values, stairs, reach)?.(height);
+  if (!edge) return undefined;
+  // A comparison with NaN holds nowhere.
+  const end = values.select(values.isNumber(limit), edge, rising ? Infinity : -Infinity);
+  return rising ? { from: end } : { to: end };
+}
+
+function staircaseOf(values: Values, value: Value, reach: number): Staircase | undefined {
+  if (value.op === "index" && value.within === "episode") return (height) => height;
+  if (reach === 0 || value.op !== "arithmetic") return undefined;
+
+  const edges = edgesOf(values, value, reach);
+  if (edges) {
+    return (height) => {
+      if (height.op !== "constant") return undefined;
+      return edges[height.value - 1] ?? values.constant(height.value < 1 ? -Infinity : Infinity);
+    };
+  }
+
+  const constant = value.operands.find((operand) => operand.op === "constant");
+  const rest = value.operands.find((operand) => operand !== constant);
+  if (!constant || !rest || !Number.isInteger(constant.value)) return undefined;
+  if (constant.value < 1 || constant.value > LARGEST_FACTOR) return undefined;
+  if (value.name === "add") {
+    const inner = staircaseOf(values, rest, reach - 1);
+    return inner && ((height) => inner(values.apply("subtract", height, constant)));
+  }
+  // Two factors could leave the exact integers, so what is under one has no room for another.
+  const inner =
+    value.name === "multiply" && !isArithmetic(rest, "multiply") && staircaseOf(values, rest, 1);
+  if (!inner) return undefined;
+  return (height) => inner(values.apply("ceil", values.apply("divide", height, constant)));
+}
+
+/** For a sum of bools that each turn true at some index: those indexes, in order. */
+function edgesOf(values: Values, value: Value, reach: number): Value[] | undefined {
+  if (isArithmetic(value, "number")) {
+    const run = runOf(values, value.operands[0]!, reach);
+    return run?.from && !run.to ? [run.from] : undefined;
+  }
+  if (reach === 0 || !isArithmetic(value, "add")) return undefined;
+  const [left, right] = value.operands.map((operand) => edgesOf(values, operand, reach - 1));
+  if (!left || !right || left.length + right.length > REACH) return undefined;
+  return right.reduce((sorted, edge) => insert(values, sorted, edge), left);
+}
+
+function insert(values: Values, sorted: readonly Value[], edge: Value): Value[] {
+  let carried = edge;
+  const lower = sorted.map((other) => {
+    const least = values.apply("min", other, carried);
+    carried = values.apply("max", other, carried);
+    return least;
+  });
+  return [...lower, carried];
+}

@@ -1,0 +1,94 @@
+/** Each element-wise op on two 64-bit lanes. In a register, a bool is a mask of all ones or none. */
+
+import type { Arithmetic } from "../../arithmetic.js";
+import { isConstant, type Value } from "../../plan/values.js";
+import { exp, log, tanh } from "./elementary.js";
+import type { Import, Routine } from "./encode.js";
+import { call, f64x2, v128, type Code } from "./instructions.js";
+
+/** Exact powers and the sines of huge angles are hard, and rewards seldom loop over them. */
+export const IMPORTS: Readonly<Partial<Record<Arithmetic, Import>>> = {
+  power: { name: "pow", arity: 2 },
+  sin: { name: "sin", arity: 1 },
+  cos: { name: "cos", arity: 1 },
+};
+
+export interface Site {
+  readonly routine: Routine;
+  readonly imports: readonly Import[];
+  readonly value: Value;
+}
+
+/** The operands are locals, so a printer may read them as often as it likes. */
+type Printer = (site: Site, a: Code, b: Code) => Code;
+
+function unary(instruction: (a: Code) => Code): Printer {
+  return (_, a) => instruction(a);
+}
+
+function binary(instruction: (a: Code, b: Code) => Code): Printer {
+  return (_, a, b) => instruction(a, b);
+}
+
+function imported(name: Arithmetic, { imports }: Site, ...operands: Code[]): Code {
+  const index = imports.indexOf(IMPORTS[name]!);
+  const onLane = (lane: 0 | 1): Code => call(index, ...operands.map((x) => f64x2.lane(x, lane)));
+  return f64x2.of(onLane(0), onLane(1));
+}
+
+/** The instruction passes a NaN on from its first operand. All ones is a NaN too. */
+function extreme(instruction: (a: Code, b: Code) => Code): Printer {
+  return ({ value }, a, b) => {
+    const second = value.operands[1]!;
+    const neverNaN =
+      second.op === "size" || (second.op === "constant" && !Number.isNaN(second.value));
+    return neverNaN ? instruction(a, b) : v128.or(instruction(a, b), f64x2.unequal(b, b));
+  };
+}
+
+const power: Printer = (site, base, exponent) => {
+  const one = site.routine.splat(1);
+  const isInfinite = f64x2.equal(f64x2.abs(exponent), site.routine.splat(Infinity));
+  const staysOne = v128.or(
+    f64x2.equal(base, one),
+    v128.and(f64x2.equal(f64x2.abs(base), one), isInfinite),
+  );
+  return v128.select(one, imported("power", site, base, exponent), staysOne);
+};
+
+export const PRINTERS: Readonly<Record<Arithmetic, Printer>> = {
+  add: binary(f64x2.add),
+  subtract: binary(f64x2.sub),
+  multiply: binary(f64x2.mul),
+  divide: binary(f64x2.div),
+  power,
+  min: extreme(f64x2.pmin),
+  max: extreme(f64x2.pmax),
+  negate: unary(f64x2.neg),
+  abs: unary(f64x2.abs),
+  exp: ({ routine }, x) => exp(routine, x),
+  log: ({ routine }, x) => log(routine, x),
+  sqrt: unary(f64x2.sqrt),
+  tanh: ({ routine }, x) => tanh(routine, x),
+  floor: unary(f64x2.floor),
+  ceil: unary(f64x2.ceil),
+  sin: (site, x) => imported("sin", site, x),
+  cos: (site, x) => imported("cos", site, x),
+  number: ({ routine }, mask) => v128.and(mask, routine.splat(1)),
+  less: binary(f64x2.less),
+  atMost: binary(f64x2.atMost),
+  equal: binary(f64x2.equal),
+  unequal: binary(f64x2.unequal),
+  and: binary(v128.and),
+  or: binary(v128.or),
+  not: unary(v128.not),
+};
+
+/** A general choice takes three machine instructions, and most of a plan's need fewer. */
+export function printSelect(value: Value, mask: Code, then: Code, otherwise: Code): Code {
+  const [, first, second] = value.operands as [Value, Value, Value];
+  if (isConstant(second, 0)) return v128.and(then, mask);
+  if (isConstant(first, 0)) return v128.andNot(otherwise, mask);
+  if (isConstant(second, NaN)) return v128.or(then, v128.not(mask));
+  return v128.select(then, otherwise, mask);
+}

@@ -1,0 +1,123 @@
+import { EOF, isRecognitionException, tokenMatcher, type IToken } from "chevrotain";
+import { DeclarationRules } from "./declaration-rules.js";
+import { error, type Diagnostic } from "./diagnostic.js";
+import { explain, nextDeclaration, spanOf, startsLine } from "./recovery.js";
+import { cover, type Source } from "./source.js";
+import type { Declaration, SyntaxTree } from "./syntax.js";
+import { MAX_NESTING, TooDeep, type Rule } from "./token-reader.js";
+import { lexer, Name, Opener, T } from "./tokens.js";
+import { counted } from "./wording.js";
+
+export const MAX_SOURCE_LENGTH = 1_000_000;
+
+/** More errors than this help nobody, so a run stops looking. */
+export const MAX_ERRORS = 100;
+
+export interface Parsed {
+  readonly tree: SyntaxTree;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Reads a file as declarations. One that does not parse is reported, and the rest are read. */
+export class FileParser extends DeclarationRules {
+  private declarations: Declaration[] = [];
+  private tokens: IToken[] = [];
+  /** The index of the last token taken: chevrotain's own, which its typings leave out. */
+  declare private currIdx: number;
+
+  private file: Rule<void> = this.define("file", () => {
+    this.ACTION(() => this.expectDeclaration());
+    this.MANY(() => this.recovering(() => this.SUBRULE(this.declaration)));
+  });
+
+  /** Validating the grammar would slow every start, so only the EBNF's generator does it. */
+  constructor({ validate }: { validate: boolean }) {
+    super(!validate);
+    this.performSelfAnalysis();
+  }
+
+  parse(source: Source): Parsed {
+    const { tokens, groups } = lexer.tokenize(source.text);
+    this.source = source;
+    this.tokens = tokens;
+    this.input = [...tokens];
+    this.declarations = [];
+    this.diagnostics = [];
+    this.file();
+    const comments = groups.comments!.map((comment) => spanOf(source, comment));
+    const { declarations, diagnostics } = this;
+    return { tree: { source, declarations, comments }, diagnostics };
+  }
+
+  private recovering(read: () => Declaration): void {
+    const start = this.currIdx + 1;
+    try {
+      const declaration = read();
+      this.ACTION(() => {
+        if (this.atDeclaration() || this.atMisspeltKeyword()) this.declarations.push(declaration);
+        else this.skip(start, "an operator or a declaration");
+        this.expectDeclaration();
+      });
+    } catch (thrown) {
+      if (thrown instanceof TooDeep) this.skip(start, undefined);
+      else if (isRecognitionException(thrown as Error)) this.skip(start, (thrown as Error).message);
+      else throw thrown;
+    }
+  }
+
+  private atDeclaration(): boolean {
+    return tokenMatcher(this.LA(1), Opener) || this.LA(1).tokenType === EOF;
+  }
+
+  private atMisspeltKeyword(): boolean {
+    return tokenMatcher(this.LA(1), Name) && startsLine(this.source, this.tokens, this.currIdx + 1);
+  }
+
+  private expectDeclaration(): void {
+    if (!this.atDeclaration()) this.skip(this.currIdx + 1, "a declaration");
+  }
+
+  /** Gives up on the declaration that opens at `start`. Without `expected`, it was too deep. */
+  private skip(start: number, expected: string | undefined): void {
+    const { source, tokens } = this;
+    const at = this.currIdx + 1;
+    const resume = nextDeclaration(source, tokens, Math.max(start + 1, at - 1));
+
+    this.diagnostics.push(
+      expected === undefined
+        ? error("limit", `this nests more than ${MAX_NESTING} deep`, {
+            span: spanOf(source, tokens[at - 1]!),
+            hint: "name the inner parts with `let`",
+          })
+        : explain(source, tokens, { expected, at, resume }),
+    );
+    this.declarations.push(remains(source, tokens.slice(start, resume)));
+    this.currIdx = (this.diagnostics.length < MAX_ERRORS ? resume : tokens.length) - 1;
+  }
+}
+
+function remains(source: Source, tokens: readonly IToken[]): Declaration {
+  const [keyword, second] = tokens as [IToken, IToken?];
+  const alias = tokens.findIndex((token) => token.tokenType === T.as);
+  const named = keyword.image === "use" && alias > 0 ? tokens[alias + 1] : second;
+  const name =
+    named && tokenMatcher(named, Name)
+      ? { value: named.image, span: spanOf(source, named) }
+      : undefined;
+  const span = cover(spanOf(source, keyword), spanOf(source, tokens.at(-1)!));
+  return { kind: "broken", keyword: keyword.image, name, span };
+}
+
+let parser: FileParser | undefined;
+
+export function parse(source: Source): Parsed {
+  if (source.text.length > MAX_SOURCE_LENGTH) {
+    const span = { source, start: 0, end: 0 };
+    const limit = counted(MAX_SOURCE_LENGTH, "character");
+    const diagnostics = [error("limit", `a file may have at most ${limit}`, { span })];
+    const declarations = [{ kind: "broken", keyword: "", name: undefined, span }] as const;
+    return { tree: { source, declarations, comments: [] }, diagnostics };
+  }
+  parser ??= new FileParser({ validate: false });
+  return parser.parse(source);
+}

@@ -1,0 +1,107 @@
+/**
+ * What to say about a syntax error, and where to go on after it. Keywords are legal names and line
+ * breaks mean nothing, so only layout can tell where the next declaration starts.
+ */
+
+import { tokenMatcher, type IToken } from "chevrotain";
+import { error, shorten, type Diagnostic } from "./diagnostic.js";
+import { COMPARISONS } from "./expression-rules.js";
+import type { Source, Span } from "./source.js";
+import { Name, Opener, T, Text, UnclosedText, Word } from "./tokens.js";
+import { didYouMean, quote } from "./wording.js";
+
+export function spanOf(source: Source, token: IToken): Span {
+  return { source, start: token.startOffset, end: token.startOffset + token.image.length };
+}
+
+export function startsLine(source: Source, tokens: readonly IToken[], index: number): boolean {
+  const previous = tokens[index - 1];
+  if (!previous) return true;
+  const gap = source.text.slice(spanOf(source, previous).end, tokens[index]!.startOffset);
+  return /[\r\n]/.test(gap);
+}
+
+function opensDeclaration(source: Source, tokens: readonly IToken[], index: number): boolean {
+  const token = tokens[index]!;
+  if (!tokenMatcher(token, Opener) || !startsLine(source, tokens, index)) return false;
+  const next = tokens[index + 1];
+  if (!next || ["assume", "require"].includes(token.image)) return true;
+  if (["goal", "advantage", "keep"].includes(token.image)) return next.image === "=";
+  if (token.image === "forecast") return next.image === "(";
+  const isDefined = [":", "="].includes(tokens[index + 2]?.image ?? "");
+  return tokenMatcher(next, Text) || tokenMatcher(next, isDefined ? Word : Name);
+}
+
+/** The index of the first token from `from` on that looks like the start of a declaration. */
+export function nextDeclaration(source: Source, tokens: readonly IToken[], from: number): number {
+  let index = from;
+  while (index < tokens.length && !opensDeclaration(source, tokens, index)) index++;
+  return index;
+}
+
+/** How other languages' habits are spelled here. */
+const HABITS: Readonly<Record<string, string>> = {
+  "&": "write `and`",
+  "|": "write `or`",
+  "!": "write `not`",
+  "^": "write a power as `a ** b`",
+  "'": "write a text in double quotes, or a raw text as r'…'",
+  ";": "a declaration needs no mark at its end",
+  "=": "compare with `==`",
+  if: "an `if` inside another operator needs parentheses",
+};
+
+export interface Mistake {
+  /** What the grammar allows at this point. */
+  readonly expected: string;
+  /** The index of the token that stands there instead. */
+  readonly at: number;
+  /** The index of the token that opens the next declaration. */
+  readonly resume: number;
+}
+
+export function explain(source: Source, tokens: readonly IToken[], mistake: Mistake): Diagnostic {
+  const { expected, at, resume } = mistake;
+  if (at >= resume) {
+    // Where the next declaration's keyword was taken for a name, a value is what is missing.
+    const missing = at > resume ? "a value" : expected;
+    const last = tokens[resume - 1]!;
+    return error("syntax", `expected ${missing} after ${describe(last)}`, {
+      span: spanOf(source, last),
+      label: "the declaration ends here",
+    });
+  }
+
+  const token = tokens[at]!;
+  const span = spanOf(source, token);
+  if (tokenMatcher(token, UnclosedText)) {
+    return error("syntax", "this text has no closing quote on its line", { span });
+  }
+  const hint = hintFor(token, expected);
+  return error("syntax", `expected ${expected}, found ${describe(token)}`, { span, hint });
+}
+
+function describe(token: IToken): string {
+  return quote(shorten(token.image, 40));
+}
+
+function hintFor(token: IToken, expected: string): string | undefined {
+  const { image } = token;
+  if (expected === Name.LABEL && tokenMatcher(token, Word)) {
+    return `${quote(image)} is a reserved word`;
+  }
+  if (COMPARISONS.some((operator) => operator === image) && expected !== T["="].LABEL) {
+    return "comparisons do not chain: write `a < b and b < c`";
+  }
+  if (Object.hasOwn(HABITS, image) && !expected.includes(Name.LABEL!)) return HABITS[image];
+  if (!tokenMatcher(token, Word)) return undefined;
+  const allowed = Object.entries(T).filter(([spelling, type]) =>
+    expected.includes(Opener.LABEL!)
+      ? type.CATEGORIES?.includes(Opener)
+      : expected.includes(quote(spelling)),
+  );
+  return didYouMean(
+    image,
+    allowed.map(([spelling]) => spelling).filter((word) => /\w/.test(word)),
+  );
+}

@@ -1,0 +1,52 @@
+/** The text of one recipe or module. */
+export interface Source {
+  /** How messages name the file. */
+  readonly path: string;
+  readonly text: string;
+}
+
+/** A stretch of a source, in UTF-16 offsets. `end` is exclusive. */
+export interface Span {
+  readonly source: Source;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Lines and columns count from 1, and columns count code points. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+const LINE_BREAK = /\r\n|\n|\r/;
+
+export function cover(first: Span, last: Span): Span {
+  return { source: first.source, start: first.start, end: last.end };
+}
+
+export function textOf(span: Span): string {
+  return span.source.text.slice(span.start, span.end);
+}
+
+function linesBefore(span: Span): string[] {
+  const before = span.source.text.slice(0, span.start);
+  return before.replace(/^\uFEFF/, "").split(LINE_BREAK);
+}
+
+export function positionOf(span: Span): Position {
+  const lines = linesBefore(span);
+  return { line: lines.length, column: [...lines.at(-1)!].length + 1 };
+}
+
+/** As in `recipes/dapo.reward:9:1`. */
+export function placeOf(span: Span): string {
+  const { line, column } = positionOf(span);
+  return `${span.source.path}:${line}:${column}`;
+}
+
+/** The line on which a span starts, cut where the span starts and ends. */
+export function lineAround(span: Span): [before: string, inside: string, after: string] {
+  const [rest = ""] = span.source.text.slice(span.start).split(LINE_BREAK, 1);
+  const length = span.end - span.start;
+  return [linesBefore(span).at(-1)!, rest.slice(0, length), rest.slice(length)];
+}

@@ -1,0 +1,136 @@
+/** The syntax tree. Every part has a span, so the source's own spelling is always at hand. */
+
+import type { Source, Span } from "./source.js";
+
+/** From coarse to fine. */
+export const LEVELS = ["batch", "group", "episode", "step", "token"] as const;
+export type Level = (typeof LEVELS)[number];
+
+export const TYPES = ["number", "bool", "text", "list", "logits"] as const;
+export type Type = (typeof TYPES)[number];
+
+export type Direction = "good" | "bad";
+
+export type BinaryOperator =
+  "or" | "and" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "+" | "-" | "*" | "/" | "**";
+
+export interface Located<Value> {
+  readonly value: Value;
+  readonly span: Span;
+}
+
+export type Name = Located<string>;
+
+export interface Interval {
+  readonly low: number;
+  readonly high: number;
+}
+
+export interface Argument {
+  readonly name: Name | undefined;
+  readonly value: Expression;
+}
+
+/** What turns a call into a reduction. */
+export type Tail = { readonly where: Expression | undefined } & (
+  | { readonly kind: "per"; readonly level: Located<Level>; readonly by: Expression | undefined }
+  | { readonly kind: "for"; readonly item: Name; readonly list: Expression }
+);
+
+export interface Branch {
+  readonly condition: Expression;
+  readonly value: Expression;
+}
+
+export type Expression = Readonly<
+  { span: Span } & (
+    | { kind: "literal"; value: number | boolean | string }
+    | { kind: "reference"; path: readonly Name[] }
+    | { kind: "call"; path: readonly Name[]; args: readonly Argument[]; tail: Tail | undefined }
+    | { kind: "parentheses"; inner: Expression }
+    | { kind: "unary"; operator: "-" | "not"; operand: Expression }
+    | { kind: "binary"; operator: BinaryOperator; left: Expression; right: Expression }
+    | { kind: "if"; branches: readonly Branch[]; otherwise: Expression }
+  )
+>;
+
+export type ExpressionOf<Kind> = Extract<Expression, { kind: Kind }>;
+
+export interface Parameter {
+  readonly name: Name;
+  readonly fallback: Expression | undefined;
+}
+
+export interface GraderClause {
+  readonly name: Name;
+  readonly args: readonly Expression[];
+  readonly where: Expression | undefined;
+}
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+export type TestStatement =
+  | { readonly kind: "episode"; readonly name: Name; readonly episode: Located<Json> }
+  | { readonly kind: "expect"; readonly value: Expression };
+
+/** A declaration without its span. */
+export type Statement = Readonly<
+  | { kind: "use"; target: Name; isFile: boolean; name: Name }
+  | {
+      kind: "input";
+      name: Name;
+      level: Level;
+      type: Type;
+      optional: boolean;
+      range: Located<Interval> | undefined;
+      direction: Direction | undefined;
+      grader: GraderClause | undefined;
+    }
+  | { kind: "param"; name: Name; value: Located<number>; range: Located<Interval> | undefined }
+  | { kind: "let"; name: Name; value: Expression }
+  | { kind: "primitive"; name: Name; direction: Direction | undefined; value: Expression }
+  | {
+      kind: "fn";
+      name: Name;
+      parameters: readonly Parameter[];
+      where: Expression | undefined;
+      value: Expression;
+    }
+  | { kind: "reward"; name: Name; value: Expression }
+  | { kind: "metric"; name: Name; value: Expression }
+  | { kind: "goal"; value: Expression }
+  | { kind: "advantage"; value: Expression }
+  | { kind: "keep"; value: Expression }
+  | { kind: "forecast"; chunk: Expression; value: Expression }
+  | { kind: "assume"; value: Expression }
+  | { kind: "require"; value: Expression }
+  | { kind: "allow"; rule: Name; reason: Located<string> }
+  | { kind: "test"; title: Name; step: Located<number> | undefined; body: readonly TestStatement[] }
+  // What is left of one that did not parse. Its name is kept, so its uses raise no more errors.
+  | { kind: "broken"; keyword: string; name: Name | undefined }
+>;
+
+export type Declaration = Statement & { readonly span: Span };
+export type DeclarationOf<Kind> = Extract<Declaration, { kind: Kind }>;
+
+export interface SyntaxTree {
+  readonly source: Source;
+  readonly declarations: readonly Declaration[];
+  readonly comments: readonly Span[];
+}
+
+/** The text of the comment lines that stand directly above a declaration. */
+export function documentationOf(tree: SyntaxTree, declaration: Declaration): string {
+  const { text } = tree.source;
+  const lines: string[] = [];
+  let below = declaration.span.start;
+  let index = tree.comments.findLastIndex((comment) => comment.end <= below);
+  for (; index >= 0; index--) {
+    const { start, end } = tree.comments[index]!;
+    const alone = text.slice(text.lastIndexOf("\n", start) + 1, start).trim() === "";
+    if (!alone || !/^\r?\n[ \t]*$/.test(text.slice(end, below))) break;
+    lines.push(text.slice(start + 1, end).trim());
+    below = start;
+  }
+  return lines.reverse().join(" ");
+}

@@ -1,0 +1,116 @@
+import {
+  EmbeddedActionsParser,
+  type IParserErrorMessageProvider,
+  type IToken,
+  type ParserMethod,
+  type TokenType,
+} from "chevrotain";
+import type { Diagnostic } from "./diagnostic.js";
+import { readNumber, readText } from "./literals.js";
+import type { Source, Span } from "./source.js";
+import type { Located } from "./syntax.js";
+import { Numeral, T, TOKENS, type Spelling } from "./tokens.js";
+import { listOf } from "./wording.js";
+
+/** How deep brackets, conditions and prefix operators may nest. */
+export const MAX_NESTING = 100;
+
+export type Rule<Result> = ParserMethod<[], Result>;
+
+export class TooDeep extends Error {}
+
+function firstTokens(paths: TokenType[][]): string {
+  return listOf([...new Set(paths.map(([first]) => first?.LABEL ?? ""))], "or");
+}
+
+/** A recognition error's message is only what was expected. `recovery.ts` makes the sentence. */
+const expectations: IParserErrorMessageProvider = {
+  buildMismatchTokenMessage: ({ expected }) => expected.LABEL ?? expected.name,
+  buildNotAllInputParsedMessage: () => "a declaration",
+  buildNoViableAltMessage: ({ expectedPathsPerAlt, customUserDescription }) =>
+    customUserDescription ?? firstTokens(expectedPathsPerAlt.flat()),
+  buildEarlyExitMessage: ({ expectedIterationPaths, customUserDescription }) =>
+    customUserDescription ?? firstTokens(expectedIterationPaths),
+};
+
+/**
+ * What the grammar's rules share: spans, literals and the bound on nesting. Chevrotain runs each
+ * rule once on dummy tokens to record it, and `ACTION` marks what must wait for real ones.
+ */
+export abstract class TokenReader extends EmbeddedActionsParser {
+  protected source: Source = { path: "", text: "" };
+  protected diagnostics: Diagnostic[] = [];
+  private depth = 0;
+
+  constructor(skipValidations: boolean) {
+    super(TOKENS, { maxLookahead: 2, skipValidations, errorMessageProvider: expectations });
+  }
+
+  protected define<Result>(name: string, read: () => NoInfer<Result>): Rule<Result> {
+    return this.RULE(name, read);
+  }
+
+  /** Runs `read`, and gives what it built the span of the tokens that it took. */
+  protected spanned<const Part extends object>(read: () => Part): Part & { span: Span } {
+    if (this.RECORDING_PHASE) return read() as Part & { span: Span };
+    const start = this.LA(1).startOffset;
+    const part = read();
+    const last = this.LA(0);
+    const end = last.startOffset + last.image.length;
+    return { ...part, span: { source: this.source, start, end } };
+  }
+
+  protected nested<Result>(read: () => Result): Result {
+    if (this.depth > MAX_NESTING) throw new TooDeep();
+    this.depth++;
+    try {
+      return read();
+    } finally {
+      this.depth--;
+    }
+  }
+
+  /** `site` tells apart the places in one rule that take the same token. */
+  protected word(type: TokenType, site = 0): Located<string> {
+    return this.spanned(() => ({ value: this.consume(site, type).image }));
+  }
+
+  protected oneOf<Choice extends Spelling>(choices: readonly Choice[], site = 0): Choice {
+    const take = (choice: Choice): IToken => this.consume(site, T[choice]);
+    const alternatives = choices.map((choice) => ({ ALT: () => take(choice) }));
+    return this.or(site, alternatives).image as Choice;
+  }
+
+  /** JSON may overflow, because it writes a logit of -inf as `-1e999`. */
+  protected numeral({ mayOverflow = false } = {}): number {
+    const word = this.word(Numeral);
+    return this.ACTION(() => readNumber(word.span, mayOverflow ? [] : this.diagnostics));
+  }
+
+  protected text(type: TokenType): Located<string> {
+    const word = this.word(type);
+    return { ...word, value: this.ACTION(() => readText(word.span, this.diagnostics)) };
+  }
+
+  /** Items with commas between them. The caller says whether one may follow the last. */
+  protected commaSeparated<Item>(item: (site: number) => Item): Item[] {
+    const items = [item(1)];
+    this.many(9, () => {
+      this.consume(9, T[","]);
+      items.push(item(2));
+    });
+    return items;
+  }
+
+  /** As in `(a, b,)`, or `()`. */
+  protected parenthesized<Item>(item: (site: number) => Item): Item[] {
+    this.consume(9, T["("]);
+    const items = this.option(8, () => {
+      const found = this.commaSeparated(item);
+      this.option(9, () => this.consume(8, T[","]));
+      return found;
+    });
+    this.consume(9, T[")"]);
+    return items ?? [];
+  }
+}

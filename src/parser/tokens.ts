@@ -1,0 +1,100 @@
+import { createToken, Lexer, type TokenType } from "chevrotain";
+import { LEVELS, TYPES } from "./syntax.js";
+
+function category(name: string, label: string, categories: TokenType[] = []): TokenType {
+  return createToken({ name, label, pattern: Lexer.NA, categories });
+}
+
+/** What may follow a dot: a name or a reserved word. */
+export const Word = category("WORD", "a name");
+/** What may be declared: any word that is not reserved. */
+export const Name = category("NAME", "a name", [Word]);
+/** A word that opens a declaration. It is a name too. */
+export const Opener = category("OPENER", "a declaration", [Name]);
+export const Text = category("TEXT", "a text in quotes");
+
+const Identifier = createToken({ name: "IDENTIFIER", pattern: /[A-Za-z_]\w*/, categories: Name });
+
+const OPENERS = [
+  ...["use", "input", "param", "let", "primitive", "fn", "reward", "metric", "goal"],
+  ...["advantage", "keep", "forecast", "assume", "require", "allow", "test"],
+] as const;
+
+const CONTEXTUAL = [...TYPES, "good", "bad", "inf", "at", "expect", "null"] as const;
+
+/** Reserved words that stand for values. */
+export const ROOTS = [...LEVELS, "train", "terms", "total", "step_total", "token_total"] as const;
+
+export const RESERVED = [
+  ...["if", "then", "else", "and", "or", "not", "true", "false"],
+  ...["per", "where", "by", "for", "in", "as", "from"],
+  ...ROOTS,
+] as const;
+
+const MARKS = [
+  ...["**", "==", "!=", "<=", ">=", "<", ">", "=", "+", "-", "*", "/"],
+  ...["(", ")", "[", "]", "{", "}", ",", ".", ":", "?"],
+] as const;
+
+function spelled<Spelling extends string>(
+  spellings: readonly Spelling[],
+  wordCategory?: TokenType,
+): Record<Spelling, TokenType> {
+  const options = wordCategory && { categories: wordCategory, longer_alt: Identifier };
+  const entries = spellings.map((pattern) => [
+    pattern,
+    createToken({ name: `"${pattern}"`, label: `\`${pattern}\``, pattern, ...options }),
+  ]);
+  return Object.fromEntries(entries) as Record<Spelling, TokenType>;
+}
+
+/** The tokens that have one spelling, by that spelling. */
+export const T = {
+  ...spelled(OPENERS, Opener),
+  ...spelled(CONTEXTUAL, Name),
+  ...spelled(RESERVED, Word),
+  ...spelled(MARKS),
+};
+
+export type Spelling = keyof typeof T;
+
+export const Numeral = createToken({
+  name: "NUMBER",
+  label: "a number",
+  pattern: /(?:\d+(?:_\d+)*(?:\.\d+(?:_\d+)*)?|\.\d+(?:_\d+)*)(?:[eE][+-]?\d+)?/,
+});
+
+export const QuotedText = createToken({
+  name: "STRING",
+  label: "a text in double quotes",
+  pattern: /"(?:[^"\\\r\n]|\\[^\r\n])*"/,
+  categories: Text,
+});
+
+export const RawText = createToken({
+  name: "RAW_STRING",
+  pattern: /r"[^"\r\n]*"|r'[^'\r\n]*'/,
+  categories: Text,
+});
+
+/** No rule takes these two, so the parser reports them like any other misplaced token. */
+export const UnclosedText = createToken({ name: "UNCLOSED", pattern: /(?:r?"|r')[^\r\n]*/ });
+export const Stray = createToken({
+  name: "STRAY",
+  pattern: /[\uD800-\uDBFF][\uDC00-\uDFFF]|[^#]/,
+  line_breaks: false,
+});
+
+const Space = createToken({ name: "SPACE", pattern: /\s+/, group: Lexer.SKIPPED });
+export const Comment = createToken({ name: "COMMENT", pattern: /#[^\r\n]*/, group: "comments" });
+
+// The lexer takes the first match, so `step_total` has to stand before `step`.
+const longestFirst = Object.values(T).sort((a, b) => b.name.length - a.name.length);
+
+export const TOKENS = [
+  ...[Space, Comment, RawText, QuotedText, UnclosedText, Numeral],
+  ...longestFirst,
+  ...[Identifier, Stray, Word, Name, Opener, Text],
+];
+
+export const lexer = new Lexer(TOKENS, { positionTracking: "onlyOffset" });

@@ -1,0 +1,56 @@
+/** Phrases that many messages share. */
+
+export function quote(name: string): string {
+  return `\`${name}\``;
+}
+
+/** As in "a, b or c". */
+export function listOf(items: readonly string[], conjunction: "and" | "or"): string {
+  if (items.length <= 1) return items.join("");
+  return `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Names longer than this are not misspellings of anything. */
+const LONGEST_NAME = 64;
+
+/** A hint with the known name that is closest to a misspelt one, if any is close. */
+export function didYouMean(name: string, known: Iterable<string>): string | undefined {
+  if (name.length > LONGEST_NAME) return undefined;
+  let closest: string | undefined;
+  let limit = Math.max(1, Math.floor(name.length / 3));
+  for (const candidate of known) {
+    if (Math.abs(candidate.length - name.length) > limit) continue;
+    const distance = editDistance(name.toLowerCase(), candidate.toLowerCase());
+    if (distance <= limit) [closest, limit] = [candidate, distance - 1];
+  }
+  return closest && `did you mean ${quote(closest)}?`;
+}
+
+/** Insertions, deletions, replacements and swaps of neighbours each cost one. */
+function editDistance(from: string, to: string): number {
+  let older: number[] = [];
+  let previous = Array.from({ length: to.length + 1 }, (_, column) => column);
+  for (let row = 1; row <= from.length; row++) {
+    const current = [row];
+    for (let column = 1; column <= to.length; column++) {
+      const same = from[row - 1] === to[column - 1];
+      const swapped =
+        row > 1 &&
+        column > 1 &&
+        from[row - 1] === to[column - 2] &&
+        from[row - 2] === to[column - 1];
+      current[column] = Math.min(
+        previous[column]! + 1,
+        current[column - 1]! + 1,
+        previous[column - 1]! + (same ? 0 : 1),
+        swapped ? older[column - 2]! + 1 : Infinity,
+      );
+    }
+    [older, previous] = [previous, current];
+  }
+  return previous[to.length]!;
+}
