@@ -2,6 +2,7 @@
 
 import { same } from "./compare/values.js";
 import { attempt, type Budget, MAX_CHARACTERS, newBudget } from "./limits.js";
+import { REREADINGS } from "./syntax/rereadings.js";
 import { type Token, tokenize } from "./syntax/tokens.js";
 import { nest, spell } from "./syntax/trees.js";
 import { readAnswer } from "./values/read.js";
@@ -9,26 +10,6 @@ import type { Value } from "./values/value.js";
 
 /** A whole number with one spelling, so that comparing the text is comparing the value. */
 const PLAIN_INTEGER = /^(?:0|-?[1-9]\d*)$/;
-
-/** `(C) 12` or `C. A plane`: a choice, then its text. */
-const CHOICE = /^(?:\\[a-z]+ ?\{ ?)?\(?([A-E])(?:\)|[.:] )[ }\\]*([^]*)$/;
-
-/**
- * Other ways to read an answer, tried when the first fails. None drops one of several candidate
- * answers, so none helps a reply that hedges.
- */
-const REREADINGS: readonly ((text: string) => string)[] = [
-  // `120,240` as two numbers.
-  (text) => text.replace(/(\d),(?=[1-9]\d\d)/g, "$1, "),
-  // `5 m` as a length and not a product.
-  (text) =>
-    text.replace(/([\d}])(?: +([mgshL](?:\/s)?)(?:\^2|²|\^3|³)?|(m)[²³])$/, "$1\\text{ $2$3}"),
-  // A choice by its letter, unless its text names another.
-  (text) => {
-    const [, letter, rest = ""] = CHOICE.exec(text) ?? [];
-    return letter === undefined || /\b[A-E]\b(?! [a-z]{3})/.test(rest) ? text : letter;
-  },
-];
 
 /** Whether two answers are the same mathematically. An empty answer equals nothing. */
 export function mathEqual(reply: string, reference: string): boolean {

@@ -49,12 +49,17 @@ export const UNITS = synonyms(`
   pm
 `);
 
+const SMALL_NUMBERS = wordSet(`
+  zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+  sixteen seventeen eighteen nineteen
+`);
+
+const TENS = wordSet("twenty thirty forty fifty sixty seventy eighty ninety");
+
 /** Words that stand for notation, with the notation. */
 export const NOTATION_WORDS: ReadonlyMap<string, string> = new Map([
-  ...`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-      fifteen sixteen seventeen eighteen nineteen twenty`
-    .split(/\s+/)
-    .map((word, value): [string, string] => [word, String(value)]),
+  ...[...SMALL_NUMBERS].map((word, value) => [word, `${value}`] as const),
+  ...[...TENS].map((word, index) => [word, `${index + 2}0`] as const),
   ...Object.entries({
     pi: "π",
     inf: "∞",
@@ -70,30 +75,27 @@ export const NOTATION_WORDS: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** Words that multiply the value before them. */
-export const SCALES: ReadonlyMap<string, string> = new Map(
-  Object.entries({
-    hundred: "*100",
-    thousand: "*1e3",
-    million: "*1e6",
-    billion: "*1e9",
-    trillion: "*1e12",
-    half: "/2",
-    halves: "/2",
-    thirds: "/3",
-    fourths: "/4",
-    fifths: "/5",
-    tenths: "/10",
-    hundredths: "/100",
-    squared: "^2",
-    cubed: "^3",
-    factorial: "!",
-  }),
-);
+export const SCALES = synonyms(`
+  *100 hundred
+  *1e3 thousand thousands
+  *1e6 million millions
+  *1e9 billion billions
+  *1e12 trillion
+  /2 half halves
+  /3 third thirds
+  /4 quarter fourth fourths
+  /5 fifth fifths
+  /10 tenth tenths
+  /100 hundredth hundredths
+  ^2 squared
+  ^3 cubed
+  ! factorial
+`);
 
 /** After a value, these qualify it or take it back, so they are not ignored as a unit is. */
 export const QUALIFIERS = wordSet(`
   not no never except unless but if maybe perhaps possibly wrong incorrect
-  least most above below onwards upwards
+  least most onwards upwards
 `);
 
 export const FUNCTIONS: ReadonlySet<string> = new Set<OperationName>([

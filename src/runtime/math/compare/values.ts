@@ -44,7 +44,7 @@ const COMPARISONS: { [Kind in Value as Kind["kind"]]: Comparison<Kind> } = {
   ratio: sameRatio,
   tuple: (a, b, budget) => a.brackets === b.brackets && inOrder(a.items, b.items, budget),
   matrix: (a, b, budget) => a.columns === b.columns && inOrder(a.items, b.items, budget),
-  list: (a, b, budget) => sameLogic(a, b) && inAnyOrder(a.items, b.items, budget),
+  list: sameList,
   region: sameRegion,
   equation: sameEquation,
   inequality: sameInequality,
@@ -78,19 +78,23 @@ function inOrder(a: readonly Value[], b: readonly Value[], budget: Budget): bool
   return a.length === b.length && a.every((item, index) => same(item, b[index]!, budget));
 }
 
+/** A reply may repeat an item, unless the reference does and so counts multiplicity. */
+function sameList(reply: List, reference: List, budget: Budget): boolean {
+  // Between inequalities, "and" is not "or".
+  if (reply.joiner !== reference.joiner && isSetOfReals(reply)) return false;
+  const [a, b] = [reply.items, reference.items];
+  if (a.length <= b.length) return a.length === b.length && inAnyOrder(a, b, budget);
+  const matches = a.map((item) => b.filter((other) => same(item, other, budget)));
+  return matches.every((found) => found.length === 1) && new Set(matches.flat()).size === b.length;
+}
+
 function inAnyOrder(a: readonly Value[], b: readonly Value[], budget: Budget): boolean {
-  if (a.length !== b.length) return false;
   const unmatched = [...b];
   return a.every((item) => {
     const index = unmatched.findIndex((other) => same(item, other, budget));
     if (index >= 0) unmatched.splice(index, 1);
     return index >= 0;
   });
-}
-
-/** Between inequalities, "and" is not "or". */
-function sameLogic(a: List, b: List): boolean {
-  return a.joiner === b.joiner || !isSetOfReals(a);
 }
 
 /** `1/2 or 0.5` gives one answer twice, which is not hedging. */
@@ -113,8 +117,7 @@ function sameEquation(a: Equation, b: Equation, budget: Budget): boolean {
 /** `y` may be `f(x)`, and `x` may be `x_1`, but `x` is not `y` and `a_1` is not `a_2`. */
 function mayNameTheSame(a: string, b: string): boolean {
   const isVariable = (label: string): boolean => /^[^_](?:_.+)?$/.test(label);
-  if (!isVariable(a) || !isVariable(b)) return !isVariable(a) !== !isVariable(b) || a[0] === b[0];
-  return a === b || a === b[0] || a[0] === b;
+  return a === b || isVariable(a) !== isVariable(b) || a === b[0] || a[0] === b;
 }
 
 function sameInequality(a: Inequality, b: Inequality, budget: Budget): boolean {

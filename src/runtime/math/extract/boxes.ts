@@ -16,8 +16,9 @@ export interface BoxedAnswer {
   readonly cutOff: boolean;
 }
 
-const BOXED = /\\boxed ?\{/g;
-const ANY_BOX = /\\(?:boxed|fbox|framebox) ?\{/g;
+/** Commands, each matched at its letters "box". */
+const BOXED = /(?<=\\)boxed ?\{/y;
+const ANY_BOX = /(?:(?<=\\)boxed|(?<=\\f)box|(?<=\\frame)box) ?\{/y;
 
 const MAX_ROW = 64;
 const MAX_GAP = 80;
@@ -28,43 +29,39 @@ const CLOSE_BRACE = 0x7d;
 
 /** What the last complete `\boxed{…}` holds, or "". */
 export function boxed(text: string): string {
-  return lastBoxes(text, openings(text, BOXED), 1)[0]?.content ?? "";
+  return lastBoxes(text, BOXED, 1).boxes[0]?.content ?? "";
 }
 
 /** The last box. Several in a row are one list, so `\boxed{1} or \boxed{2}` is neither 1 nor 2. */
 export function boxedAnswer(text: string): BoxedAnswer {
-  const opened = text.includes("box") ? openings(text, ANY_BOX) : [];
-  const boxes = lastBoxes(text, opened, MAX_ROW);
-  const end = boxes[0]?.end ?? 0;
-  const cut = opened.find((from) => from > end);
+  const { boxes, cut } = lastBoxes(text, ANY_BOX, MAX_ROW);
   return {
     answer: boxes.length === 0 ? undefined : row(text, boxes),
-    after: text.slice(end, cut === undefined ? text.length : text.lastIndexOf("\\", cut - 1)),
-    cutOff: cut !== undefined,
+    after: text.slice(boxes[0]?.end ?? 0, cut),
+    cutOff: cut < text.length,
   };
 }
 
-/** The position after each opening brace. */
-function openings(text: string, pattern: RegExp): number[] {
-  const positions: number[] = [];
-  pattern.lastIndex = 0;
-  while (pattern.test(text)) positions.push(pattern.lastIndex);
-  return positions;
-}
-
-/** Last first. A box is searched only up to the next one, so of two nested boxes the inner counts. */
-function lastBoxes(text: string, opened: readonly number[], count: number): Box[] {
+/**
+ * The complete boxes, last first, and where the incomplete ones after them begin. A box is searched
+ * only up to the next one, so of two nested boxes the inner counts.
+ */
+function lastBoxes(text: string, command: RegExp, count: number): { boxes: Box[]; cut: number } {
   const boxes: Box[] = [];
-  let limit = text.length;
-  for (let index = opened.length - 1; index >= 0 && boxes.length < count; index--) {
-    const from = opened[index]!;
+  const first = text.indexOf("box");
+  let [at, limit, cut] = [text.length, text.length, text.length];
+  while (first >= 0 && at > first && boxes.length < count) {
+    at = text.lastIndexOf("box", at - 1);
+    command.lastIndex = at;
+    if (!command.test(text)) continue;
+    const from = command.lastIndex;
     const close = closingBrace(text, from, limit);
-    limit = from;
-    if (close < 0) continue;
-    const start = text.lastIndexOf("\\", from - 1);
-    boxes.push({ start, end: close + 1, content: text.slice(from, close) });
+    const start = text.lastIndexOf("\\", at);
+    if (close >= 0) boxes.push({ start, end: close + 1, content: text.slice(from, close) });
+    else if (boxes.length === 0) cut = start;
+    limit = start;
   }
-  return boxes;
+  return { boxes, cut };
 }
 
 /** The brace that closes one opened just before `from`, or -1. `\{` and `\}` do not count. */
@@ -96,8 +93,8 @@ function row(text: string, boxes: readonly Box[]): string {
 /** What joins two boxes with this between them, if they belong to one row. */
 function joinerOf(gap: string): string | undefined {
   if (gap.length > MAX_GAP) return undefined;
-  const plain = gap.replace(/\\(?:[A-Za-z]+|[^])|[${}]/g, " ");
-  const words: string[] = plain.match(/[A-Za-z]{2,}/g) ?? [];
+  const plain = gap.replace(/\\(?:[A-Za-z]+|.)|[${}]/gs, " ");
+  const words: string[] = plain.toLowerCase().match(/[a-z]{2,}/g) ?? [];
   if (words.includes("or") && words.length <= 3) return " or ";
   if (/\.\s/.test(plain)) return undefined;
   if (words.length > 0) return words.at(-1) === "and" && words.length <= 4 ? ", " : undefined;

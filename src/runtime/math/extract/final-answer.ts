@@ -15,6 +15,7 @@ import {
 } from "./prose.js";
 import { tidy } from "./tidy.js";
 
+/** The commonest thing to follow a marker, which needs no search for formulas. */
 const LONE_NUMERAL = /^ ?(-?\d+(?:[.,]\d+)*)$/;
 
 /** What may stand between a marker and an answer that it states directly. */
@@ -41,9 +42,8 @@ export function finalAnswer(text: string): string {
 }
 
 function afterThinking(text: string): string {
-  if (!text.includes("think>")) return text;
-  const close = text.lastIndexOf("</think>");
-  const reply = close < 0 ? text : text.slice(close + "</think>".length);
+  const close = "</think>";
+  const reply = text.includes(close) ? text.slice(text.lastIndexOf(close) + close.length) : text;
   return reply.includes("<think>") ? "" : reply;
 }
 

@@ -25,20 +25,23 @@ const SHORT_WORDS = wordSet(`
 
 /** Words that belong to the formula after them, and those that belong to the one before. */
 const PREFIXES = wordSet("not minus negative pi infinity");
-const SUFFIXES = wordSet("percent percentage pct am pm plus mod");
+const SUFFIXES = wordSet("percent percentage pct am pm a.m. p.m. plus mod");
 
 /** In order: the first that matches decides. What none matches is one character of math. */
 const LEXEMES: readonly (readonly [RegExp, Role])[] = [
-  [/[ \t\u00a0]+|\\[(),;!]|\\q?quad|\$(?!\$)|&/y, "blank"],
-  [/\d+(?:\.\d+)?|[ap]\.m\.|\.\.\.|\\right\./y, "math"],
-  [/\\begin\{(?:[a-zA-Z]?matrix|array|cases)\}(?:[^]*?\\end\{[a-zA-Z]+\}|[^]*)/y, "math"],
-  [/\\(?:begin|end)\{[a-zA-Z]+\*?\}|\\(?:Rightarrow|implies|therefore|\\|\[|\])|\$\$/y, "prose"],
-  [/\\(?:[A-Za-z]+|[^])/y, "math"],
-  [/<<[^<>]{0,80}>>|<\|\w{1,20}\|>|<\/?[a-z]{2,20}>|[=-]>|[?"“”`#⇒→•。，：]/y, "prose"],
+  [/[\t\u00a0]+|\\[(),;!]|\\q?quad|\$(?!\$)|&/y, "blank"],
+  [/\d+(?:\.\d+)?|\. ?\\(?:overline|bar|dot)|\\\\[a-z]{2,}|\.\.\.|\\right\./y, "math"],
+  [/\\begin\{(?:[a-zA-Z]?matrix|array|cases)\}(?:.*?\\end\{[a-zA-Z]+\}|.*)/sy, "math"],
+  [/\\(?:(?:begin|end)\{[a-zA-Z]+\*?\}|Rightarrow|implies|therefore|[\\[\]"])|\$\$/y, "prose"],
+  [/\\(?:[A-Za-z]+|.)/sy, "math"],
+  [/<<[^<>]{0,80}>>|<\|\w{1,20}\|>|<[a-z/][a-z]{1,20}>|[=-]>|[?"“”`#⇒→•。，：]/y, "prose"],
   [/\.(?!\d)|[\u0400-\u04ff\u3040-\u9fff\uac00-\ud7af]+/y, "prose"],
 ];
 
-const LETTERS = /[A-Za-zÀ-ÖØ-öø-ÿ]+(?:['’][a-z]{1,2})?/y;
+/** A dash that opens a line with words in it is not a minus sign. */
+const BULLET = /^\n- [^\n]*?[ *][A-Za-z]{3}/;
+
+const LETTERS = /[ap]\.m\.|[A-Za-zÀ-ÖØ-öø-ÿ]+(?:['’][a-z]{1,2})?/y;
 
 /** What follows a word and is no number of its own: `cm^2`, `km/h`, `top-5`. */
 const WORD_ENDING = /(?:\/[a-z]+)?(?:\$?\^\{?\d\}?|[²³]|-\d*)?/y;
@@ -63,6 +66,10 @@ export function findFormulas(text: string): Span[] {
   return spans.filter(({ start, end }) => /[^\s()[\]{}*_:.,!'’/=-]/.test(text.slice(start, end)));
 }
 
+export function opensWithFormula(text: string): boolean {
+  return text !== "" && lexemeAt(text, 0, false, false).role === "math";
+}
+
 function nesting(lexeme: string): number {
   if (["(", "[", "\\{", "\\langle"].includes(lexeme)) return 1;
   return [")", "]", "\\}", "\\rangle"].includes(lexeme) ? -1 : 0;
@@ -74,14 +81,17 @@ function endOf(pattern: RegExp, text: string, at: number): number | undefined {
 }
 
 function lexemeAt(text: string, at: number, inFormula: boolean, inBrackets: boolean): Lexeme {
+  if (text[at] === " ") return { role: "blank", end: at + 1 };
+  const wordEnd = endOf(LETTERS, text, at);
+  if (wordEnd !== undefined) {
+    if (isMath(text, at, wordEnd, inFormula)) return { role: "math", end: wordEnd };
+    return { role: "prose", end: endOf(WORD_ENDING, text, wordEnd)! };
+  }
   for (const [pattern, role] of LEXEMES) {
     const end = endOf(pattern, text, at);
     if (end !== undefined) return { role, end };
   }
-  const end = endOf(LETTERS, text, at);
-  if (end === undefined) return punctuationAt(text, at, inFormula, inBrackets);
-  if (isMath(text, at, end, inFormula)) return { role: "math", end };
-  return { role: "prose", end: endOf(WORD_ENDING, text, end)! };
+  return punctuationAt(text, at, inFormula, inBrackets);
 }
 
 function punctuationAt(text: string, at: number, inFormula: boolean, inBrackets: boolean): Lexeme {
@@ -104,7 +114,7 @@ function punctuationAt(text: string, at: number, inFormula: boolean, inBrackets:
     case "!":
       return lexeme(inFormula && !/^(?:\*\*)?(?:$|\n| [A-Z])/.test(text.slice(at + 1, at + 5)));
     case "-":
-      return lexeme(inFormula || after !== " " || before !== "\n");
+      return lexeme(inFormula || !BULLET.test(text.slice(Math.max(at - 1, 0), at + 40)));
     case "*":
       if (after !== "*") return lexeme(inFormula);
       return lexeme(inFormula && /^(?:\S\*\*[\d(-]| \*\* )/.test(text.slice(at - 1, at + 3)), 2);
@@ -122,10 +132,11 @@ function isMath(text: string, start: number, end: number, inFormula: boolean): b
   if (SUFFIXES.has(word) || SCALES.has(word)) return inFormula;
   if (FUNCTIONS.has(word)) return /^(?:[(^_{\d]| [\dx(\\θ])/.test(after);
   if (letters.length === 1) return !isArticle(letters, after) && !/^-[a-z]{3}/.test(after);
-  if (UNITS.has(word) || word === "and" || /[^A-Za-z]/.test(word)) return false;
-  if (!SHORT_WORDS.has(word)) return !looksLikeWord(letters);
-  const inSum = /^ ?[+=^]/.test(after) || /[+\d]$|\+ $/.test(text.slice(0, start).slice(-2));
-  return inFormula && inSum && word !== "or";
+  if (UNITS.has(word) || /^(?:and|or)$|[^a-z]/.test(word)) return false;
+  if (!SHORT_WORDS.has(word) && !looksLikeWord(letters)) return true;
+  const before = text.slice(Math.max(start - 2, 0), start);
+  const inSum = word.length === 2 && (/^ ?[+=^]/.test(after) || /\+ ?$/.test(before));
+  return inFormula && (inSum || /\d$/.test(before));
 }
 
 function isArticle(letter: string, after: string): boolean {

@@ -23,9 +23,11 @@ const LINE_END = /s?\** *\r?\n/iy;
 export function findMarkers(text: string): Marker[] {
   const ends: number[] = [];
   CANDIDATE.lastIndex = 0;
-  while (CANDIDATE.test(text)) ends.push(CANDIDATE.lastIndex);
+  while (CANDIDATE.test(text)) {
+    if (ends.push(CANDIDATE.lastIndex) > MAX_CANDIDATES) ends.shift();
+  }
   const markers: Marker[] = [];
-  for (const end of ends.slice(-MAX_CANDIDATES).reverse()) {
+  for (const end of ends.reverse()) {
     const marker = markerEndingAt(text, end);
     if (marker) markers.push(marker);
   }
@@ -40,11 +42,9 @@ function markerEndingAt(text: string, end: number): Marker | undefined {
 
 /** "A:" opens a line or a sentence, and is neither a ratio `A:B` nor the first of "A:", "B:". */
 function isLabelA(text: string, end: number): boolean {
-  const before = text.slice(Math.max(end - 6, 0), end - 2);
-  if (!/(?:^|\n|[.?!] ) ?\**$/.test(before) || (before.length === 4 && !/[\n.?!]/.test(before))) {
-    return false;
-  }
-  return !/^[A-Z]|^[^\n]*\n+\**B:/.test(text.slice(end, end + 200));
+  const before = `\n${text.slice(Math.max(end - 8, 0), end - 2)}`.slice(-6);
+  const opens = /(?:\n|[.?!] ) ?\**$/.test(before);
+  return opens && !/^[A-Z]|^[^\n]*\n+\**B:/.test(text.slice(end, end + 200));
 }
 
 function answerMarker(text: string, wordEnd: number): Marker | undefined {

@@ -2,19 +2,28 @@
 
 import { MAX_CHARACTERS } from "../limits.js";
 import { UNITS, wordSet } from "../vocabulary.js";
-import { findFormulas, type Span } from "./formulas.js";
+import { findFormulas, opensWithFormula, type Span } from "./formulas.js";
 import { tidy, withoutDelimiters } from "./tidy.js";
 
-/** How many stretches of a long text are searched for a formula. */
-const MAX_WINDOWS = 8;
+const DIGITS = "0123456789";
+const SIGNS = `${DIGITS}\\=+-π∞`;
 
-/** Every formula that is more than a letter has one of these. */
-const ANCHORS = "0123456789\\=+π∞";
+/** Eight sentences with a sign of math are searched, and then eight more with a digit. */
+const ANCHORS = [...Array<string>(8).fill(SIGNS), ...Array<string>(8).fill(DIGITS)];
 
 const CONNECTIVES = wordSet("and or to of by for in");
 
 /** One to four words, or single words with commas between. */
 const PHRASE = /^[A-Za-z-]+(?:(?: [A-Za-z-]+){0,3}|(?:, (?:and )?[A-Za-z-]+){1,12})\.?$/;
+
+const DATE = /^(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]* \d\d?(?:st|[nr]d|th)?$/;
+
+const VALUE_COMMAND =
+  /\\(?:.?frac|sqrt|pi|infty|emptyset|varnothing|mathbb|sin|cos|tan|cot|sec|csc|ln|log|[lg]e)/;
+
+const CONTINUATION = /^[ ,$\\()]*(?:to|maybe|perhaps|possibly|times|over|root|divided by)[ $\\(]*$/;
+
+const CLAUSE_OPENER = /\b(?:for|when|if|at|with|since|after|in|step)[\s$\\(]*$/i;
 
 export const SENTENCE_END = /[.?!](?:[\s$*]|\\[)\]]|$)|\n/;
 
@@ -22,13 +31,13 @@ export const SENTENCE_END = /[.?!](?:[\s$*]|\\[)\]]|$)|\n/;
 export function bareAnswer(text: string): string | undefined {
   if (text.length > MAX_CHARACTERS) return /^-?\d+$/.test(text) ? text : undefined;
   const bare = withoutDelimiters(text);
-  if (/^-?\d+!?$/.test(bare)) return bare;
+  if (/^-?\d+$/.test(bare) || DATE.test(bare)) return bare;
   if (PHRASE.test(bare)) return /^I [a-z]/.test(bare) ? undefined : bare;
-  const spans = findFormulas(bare);
-  if (spans.length === 0 || spans[0]!.start > 0) return undefined;
+  const spans = opensWithFormula(bare) ? findFormulas(bare) : [];
+  if (spans[0]?.start !== 0) return undefined;
   const gaps = spans.slice(1).map((span, index) => bare.slice(spans[index]!.end, span.start));
   const unit = bare.slice(spans.at(-1)!.end);
-  const isUnit = !SENTENCE_END.test(unit.replace(/^!/, "")) && wordsOf(unit).length <= 4;
+  const isUnit = !SENTENCE_END.test(unit.replace(/^ ?!/, "")) && wordsOf(unit).length <= 4;
   return isUnit && gaps.every(isInsideAnswer) ? bare : undefined;
 }
 
@@ -44,8 +53,8 @@ function wordsOf(text: string): string[] {
 /** The last number or formula, with any that it is listed with, or "". */
 export function lastFormula(text: string): string {
   let limit = text.length;
-  for (let tries = 0; tries < MAX_WINDOWS; tries++) {
-    const anchor = lastAnchor(text, limit);
+  for (const characters of ANCHORS) {
+    const anchor = lastOf(characters, text, limit);
     if (anchor < 0) break;
     const { start, end, cut } = windowAround(text, anchor);
     const window = text.slice(start, end);
@@ -57,44 +66,51 @@ export function lastFormula(text: string): string {
   return "";
 }
 
-function lastAnchor(text: string, limit: number): number {
+function lastOf(characters: string, text: string, limit: number): number {
   let at = limit - 1;
-  while (at >= 0 && !ANCHORS.includes(text[at]!)) at--;
+  while (at >= 0 && !characters.includes(text[at]!)) at--;
   return at;
 }
 
-/** The paragraph around a position, or as much of it as an answer can fill. */
+/** The sentence around a position, or as much of it as an answer can fill. */
 function windowAround(text: string, at: number): Span & { cut: boolean } {
   const earliest = Math.max(at - MAX_CHARACTERS, 0);
-  const paragraph = text.slice(earliest, at).lastIndexOf("\n\n");
+  const lead = text.slice(earliest, at);
+  const sentence = Math.max(lead.lastIndexOf("\n\n"), lead.lastIndexOf(". "));
   const end = Math.min(at + MAX_CHARACTERS / 10, text.length);
-  return { start: earliest + Math.max(paragraph, 0), end, cut: paragraph < 0 && earliest > 0 };
+  return { start: earliest + Math.max(sentence, 0), end, cut: sentence < 0 && earliest > 0 };
 }
 
-/** A lone name such as `x`, `f(x)` or `\triangle ABC` is what a sentence is about. */
+/** A lone name such as `x`, `a_1`, `f(x)` or `\triangle ABC` is only what a sentence is about. */
 export function isSubstantial(text: string, { start, end }: Span): boolean {
-  const formula = text.slice(start, end).replace(/[_^]\{?\d\}?$/, "^");
-  return /[\dπ∞½¼¾]|[\w)] ?[-+=<>/] ?[\w(\\]|\\(?:.?frac|sqrt|pi|infty|emptyset|cot|tan|sin|cos)/.test(
-    formula,
-  );
+  const formula = text.slice(start, end).replace(/_\{?\d\}?/g, "");
+  return /[\dπ∞½¼¾|]|[\w)}] ?[-+=<>/] ?[\w(\\]/.test(formula) || VALUE_COMMAND.test(formula);
 }
 
 /** The last of the spans, joined to those before it by "and", "or" and the commas of a list. */
 export function lastList(text: string, spans: readonly Span[]): Span | undefined {
   const last = spans.at(-1);
   if (last === undefined) return undefined;
-  let first = spans.length - 1;
-  while (first > 0 && areListed(text, spans[first - 1]!, spans[first]!)) first--;
-  const lead = text.slice(0, spans[first]!.start).slice(-24);
-  const isClause = /\b(?:for|when|if|at|with|since|after|in|step)[\s$\\(]*$/i.test(lead);
-  const isComma = !/and|or/.test(text.slice(spans[first]!.end, last.start));
-  return isClause && isComma ? last : { start: spans[first]!.start, end: last.end };
+  let index = spans.length - 1;
+  while (index > 0 && areListed(text, spans[index - 1]!, spans[index]!)) index--;
+  const first = spans[index]!;
+  return endsClause(text, first, last) ? last : { start: first.start, end: last.end };
 }
 
-/** The first of the spans, joined to those that are listed after it. */
+/** The comma of "for $n = 3$, $x = 5$" ends a clause. That of "with $3, 5$" is in a formula. */
+function endsClause(text: string, first: Span, last: Span): boolean {
+  const opener = CLAUSE_OPENER.exec(text.slice(Math.max(first.start - 24, 0), first.start));
+  const between = text.slice(first.end, last.start);
+  if (opener === null || /and|or/.test(between)) return false;
+  return !/[$(]/.test(opener[0]) || /\$|\\\)/.test(between);
+}
+
+/** The first of the spans, joined to those that go on from it: "5 to 6" does not state 5. */
 export function firstList(text: string, spans: readonly Span[]): Span {
+  const goesOn = (first: Span, second: Span): boolean =>
+    areListed(text, first, second) || CONTINUATION.test(text.slice(first.end, second.start));
   let last = 0;
-  while (last + 1 < spans.length && areListed(text, spans[last]!, spans[last + 1]!)) last++;
+  while (last + 1 < spans.length && goesOn(spans[last]!, spans[last + 1]!)) last++;
   return { start: spans[0]!.start, end: spans[last]!.end };
 }
 

@@ -5,6 +5,9 @@ import type { Span } from "./formulas.js";
 /** `\$` and `\\` are matched only so that they are kept. */
 const DELIMITERS = /(\\[\\$])|\\[()[\]]|\$/g;
 
+/** Arithmetic up to its last `=`, or a sign whose left side was a word. */
+const CALCULATION = /^(?:[-+*/×÷^=\d\s.,()%]|\\times|\\cdot|\\div)*=|^(?:≈|\\approx)/;
+
 /** Without the marks that open and close a formula, bold, or a final full stop. */
 export function withoutDelimiters(text: string): string {
   const plain = text.replace(DELIMITERS, "$1").trim();
@@ -17,8 +20,8 @@ export function withoutDelimiters(text: string): string {
 /** A formula that was found in prose. Of a calculation such as `3 * 4 = 12`, the result. */
 export function tidy(text: string, { start, end }: Span): string {
   const formula = balanced(withoutDelimiters(text.slice(start, end)));
-  const calculation = /^(?:[-+*/×÷^=\d\s.,()%]|\\times|\\cdot|\\div| x )*=(?!=)|^(?:≈|\\approx)/;
-  return formula.replace(calculation, "").trim();
+  const result = formula.replace(CALCULATION, "").trim();
+  return /^[A-Za-z]$/.test(result) ? formula : result;
 }
 
 /** Without a dangling operator, or a bracket whose partner is on the far side of a word. */

@@ -1,6 +1,6 @@
 /**
- * The complex exponential and logarithm, from which every other function is built. They work in
- * fixed point with 320 fraction bits and lose fewer than 100, so no verdict depends on the
+ * The exponential, logarithm and square root, from which every other function is built. They work
+ * in fixed point with 320 fraction bits and lose fewer than 100, so no verdict depends on the
  * machine's floating point. An argument whose effect would be lost in rounding is refused.
  */
 
@@ -51,7 +51,11 @@ export function exp(z: Scalar): Scalar {
   const [real, imaginary] = toFixed(z, 0);
   const twos = real / FIXED_LN2;
   if (absolute(twos) > MAX_BITS) giveUp();
-  const [x, y] = series([real % FIXED_LN2, imaginary % (2n * FIXED_PI)]);
+  return scaled(series([real % FIXED_LN2, imaginary % (2n * FIXED_PI)]), twos);
+}
+
+/** The inexact value `z * 2^twos`. */
+function scaled([x, y]: Fixed, twos: bigint): Scalar {
   if (twos < 0n) return scalar(x, y, UNIT << -twos, false);
   return scalar(x << twos, y << twos, UNIT, false);
 }
@@ -67,6 +71,15 @@ export function log(z: Scalar): Scalar {
   return scalar(x + BigInt(twos) * FIXED_LN2, y, UNIT, false);
 }
 
+/** Of a positive real. Newton's method doubles the good bits of a double's root three times. */
+export function positiveRoot(a: Scalar): Scalar {
+  const twos = (bitsOf(a.real) - bitsOf(a.over)) / 2;
+  const [square] = toFixed(a, -2 * twos);
+  let root = fromDouble(Math.sqrt(toNearby(square)));
+  for (let step = 0; step < 3; step++) root = (root + (square << PRECISION) / root) >> 1n;
+  return scaled([root, 0n], BigInt(twos));
+}
+
 function isTiny(z: Scalar): boolean {
   return numeratorSize(z) < z.over >> 80n;
 }
@@ -78,10 +91,16 @@ function toFixed(z: Scalar, twos: number): Fixed {
 }
 
 function guessLog([real, imaginary]: Fixed): Fixed {
-  const x = Number(real) / Number(UNIT);
-  const y = Number(imaginary) / Number(UNIT);
-  const convert = (part: number): bigint => BigInt(Math.trunc(part * Number(UNIT)));
-  return [convert(Math.log(Math.hypot(x, y))), convert(Math.atan2(y, x))];
+  const [x, y] = [toNearby(real), toNearby(imaginary)];
+  return [fromDouble(Math.log(Math.hypot(x, y))), fromDouble(Math.atan2(y, x))];
+}
+
+function toNearby(part: bigint): number {
+  return Number(part) / Number(UNIT);
+}
+
+function fromDouble(part: number): bigint {
+  return BigInt(Math.trunc(part * Number(UNIT)));
 }
 
 /** `w + 2 (z - e^w) / (z + e^w)`. */
@@ -106,7 +125,7 @@ function series([real, imaginary]: Fixed): Fixed {
 }
 
 function times([a, b]: Fixed, [c, d]: Fixed): Fixed {
-  if (b === 0n && d === 0n) return [(a * c) >> PRECISION, 0n];
+  if (d === 0n) return [(a * c) >> PRECISION, (b * c) >> PRECISION];
   return [(a * c - b * d) >> PRECISION, (a * d + b * c) >> PRECISION];
 }
 

@@ -10,6 +10,7 @@ import {
   HALF,
   I,
   invert,
+  isReal,
   multiply,
   negate,
   ONE,
@@ -18,16 +19,16 @@ import {
 } from "./scalar.js";
 
 interface Operation {
-  readonly cost: number;
+  readonly cost: (a: Scalar, b: Scalar) => number;
   readonly apply: (a: Scalar, b: Scalar) => Scalar;
 }
 
 function cheap(apply: Operation["apply"]): Operation {
-  return { cost: 1, apply };
+  return { cost: () => 1, apply };
 }
 
 function costly(apply: Operation["apply"]): Operation {
-  return { cost: 100, apply };
+  return { cost: () => 200, apply };
 }
 
 export const OPERATIONS = {
@@ -38,8 +39,8 @@ export const OPERATIONS = {
   floor: cheap(floor),
   ceil: cheap((a) => negate(floor(negate(a)))),
   abs: costly(magnitude),
-  power: costly(power),
-  sqrt: costly(squareRoot),
+  power: { cost: (a, b) => (a.exact && b.over === 1n ? 5 : 200), apply: power },
+  sqrt: { cost: (a) => (isReal(a) && a.real > 0n ? 10 : 200), apply: squareRoot },
   cbrt: costly((a) => power(a, fraction(1n, 3n))),
   factorial: costly(factorial),
   doubleFactorial: costly(doubleFactorial),
@@ -68,11 +69,13 @@ export const OPERATIONS = {
 export type OperationName = keyof typeof OPERATIONS;
 
 function sinh(a: Scalar): Scalar {
-  return multiply(HALF, subtract(exp(a), exp(negate(a))));
+  const grown = exp(a);
+  return multiply(HALF, subtract(grown, invert(grown)));
 }
 
 function cosh(a: Scalar): Scalar {
-  return multiply(HALF, add(exp(a), exp(negate(a))));
+  const grown = exp(a);
+  return multiply(HALF, add(grown, invert(grown)));
 }
 
 function sin(a: Scalar): Scalar {

@@ -1,7 +1,7 @@
 /** Powers, roots and factorials. Each checks the size of its result before computing it. */
 
 import { giveUp, MAX_BITS } from "../limits.js";
-import { exp, log } from "./exponential.js";
+import { exp, log, positiveRoot } from "./exponential.js";
 import {
   absolute,
   asInteger,
@@ -64,7 +64,7 @@ function isFourthRootOfOne(base: Scalar): boolean {
 }
 
 export function squareRoot(a: Scalar): Scalar {
-  return power(a, HALF);
+  return isReal(a) && sign(a) > 0 ? positiveRoot(a) : power(a, HALF);
 }
 
 export function magnitude(a: Scalar): Scalar {

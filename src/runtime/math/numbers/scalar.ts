@@ -6,7 +6,7 @@
 
 import { giveUp, MAX_BITS } from "../limits.js";
 
-/** `(real + imaginary * i) / over`, where `over > 0`. Not reduced: a gcd costs more than it saves. */
+/** `(real + imaginary * i) / over`, with `over > 0`. Not reduced: a gcd would cost more. */
 export interface Scalar {
   readonly real: bigint;
   readonly imaginary: bigint;

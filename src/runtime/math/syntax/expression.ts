@@ -38,13 +38,15 @@ const INVERSES: ReadonlyMap<string, OperationName> = new Map([
 ]);
 
 export function parseExpression(trees: Trees, depth = 0): Expression {
+  const [first] = trees;
+  if (trees.length === 1 && first?.kind === "numeral") return numeral(first.text);
   const cursor: Cursor = { rest: trees.toReversed(), depth, inBars: false };
   const expression = sum(cursor);
   return cursor.rest.length === 0 ? expression : giveUp();
 }
 
 function peek(cursor: Cursor, ahead = 0): Tree | undefined {
-  return cursor.rest[cursor.rest.length - 1 - ahead];
+  return cursor.rest.at(-1 - ahead);
 }
 
 function next(cursor: Cursor): Tree {
@@ -134,6 +136,7 @@ function exponent(cursor: Cursor): Expression {
 
 /** `2\frac{1}{4}` and `2 1/4` are sums if the fraction is a proper one of whole numbers. */
 function mixedNumber(cursor: Cursor): Expression | undefined {
+  if (peek(cursor)?.kind !== "numeral") return undefined;
   const second = peek(cursor, 1);
   if (second?.text !== "\\frac" && second?.kind !== "numeral") return undefined;
   const ahead = { ...cursor, rest: cursor.rest.slice(-4) };

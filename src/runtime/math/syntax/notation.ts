@@ -1,5 +1,7 @@
 /** Rewrites the many ways to write one thing into one, so that the tokenizer knows only that. */
 
+import { NOTATION_WORDS } from "../vocabulary.js";
+
 type Replacement = string | ((match: string, ...groups: string[]) => string);
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ";
@@ -15,14 +17,17 @@ const REWRITES: readonly (readonly [RegExp, Replacement])[] = [
   [/[！-～]/g, (wide) => wide.normalize("NFKC")],
 
   // Digit groups: 10{,}080 and 10,\!080 and 10\,080 and 10 080
-  [/(\d)(?:\{,\}|,\\!|\\,) *(?=\d{3}(?!\d))/g, "$1"],
+  [/(\d)(?: ?\{, ?\}|,\\!|\\,) *(?=\d{3}(?!\d))/g, "$1"],
   [/(^|[^\d.^_a-z])([1-9]\d{0,2}(?:[ \u00a0\u2009\u202f]\d{3})+)(?![\d/])/g, joinDigits],
   [/(\d)\{[,.]\}(?=\d)/g, "$1."],
+
+  // twenty-one
+  [/\b([a-z]{3,5}ty)[ -]([a-z]{3,5})\b/gi, joinNumberWords],
 
   // Repeating decimals, all as 0.1(6)
   [/(\.\d*) ?\\(?:overline|bar) ?(?:\{ ?(\d+) ?\}|(\d))/g, "$1($2$3)"],
   [/(\.\d*)\\dot ?\{?(\d)\}?(?:(\d*)\\dot ?\{?(\d)\}?)?/g, "$1($2$3$4)"],
-  [/(\.\d*?)(\d{1,6}?)\2{2,}(?:\.\.\.|…|\\[lc]?dots)/g, "$1($2)"],
+  [/(?=\.\d{3,40}[.…\\])(\.\d*?)(\d+?)\2{2,}(?:\.\.\.|…|\\[lc]?dots)/g, "$1($2)"],
 
   // Degrees, ordinals, bases and clocks
   [/\^ ?(?:\{ ?(?:\\circ|o|°) ?\}|\\circ|°)/g, "°"],
@@ -31,12 +36,14 @@ const REWRITES: readonly (readonly [RegExp, Replacement])[] = [
   [/\(?\b(?:in )?base[ -](\d+)\)?/g, "_$1"],
   [/\b([ap])\. ?m\b\.?/gi, "$1m"],
 
-  // Sets
+  // Relations and sets
+  [/( |\b[a-z])!=/g, "$1≠"],
   [/([)\]]) *[Uu] *(?=[([]|\\left)/g, "$1∪"],
   [/\\math(?:bb|bf) ?(?:\{R\}|R)|\b(?:all )?real numbers|\ball reals/gi, "ℝ"],
   [/\bno (?:real )?solutions?\b|\bempty set\b/gi, "∅"],
 
   // What only lays out
+  [/^\*\*([^*]+)\*\*$/g, "$1"],
   [/\\(?:left|right)\.|\\(?:hspace|phantom|color|textcolor)\{[^{}]*\}/g, " "],
   [/(\\begin\{array\}) ?\{[^{}]*\}/g, "$1"],
   [/\\\\\[\d[^\]]{0,8}\]/g, "\\\\"],
@@ -45,10 +52,10 @@ const REWRITES: readonly (readonly [RegExp, Replacement])[] = [
 export function normalize(text: string): string {
   let result = unescapeCommands(text);
   for (const [pattern, replacement] of REWRITES) {
-    result =
-      typeof replacement === "string"
-        ? result.replace(pattern, replacement)
-        : result.replace(pattern, replacement);
+    // Few answers need any one rewrite, and a failed test costs far less than a failed replace.
+    if (!pattern.test(result)) continue;
+    if (typeof replacement === "string") result = result.replace(pattern, replacement);
+    else result = result.replace(pattern, replacement);
   }
   return result;
 }
@@ -56,7 +63,7 @@ export function normalize(text: string): string {
 /** Reads `\\frac`, escaped once too often, as `\frac`. In a matrix, `\\` ends a row instead. */
 function unescapeCommands(text: string): string {
   if (text.includes("\\\\begin")) return text.replaceAll("\\\\", "\\");
-  if (text.includes("\\begin")) return text;
+  if (!text.includes("\\\\") || text.includes("\\begin")) return text;
   return text.replace(/\\\\(?=[a-z]{2})/g, "\\");
 }
 
@@ -66,4 +73,9 @@ function plainScript(run: string, alphabet: string): string {
 
 function joinDigits(_match: string, before: string, groups: string): string {
   return before + groups.replace(/\D/g, "");
+}
+
+function joinNumberWords(match: string, first: string, second: string): string {
+  const [tens, ones] = [first, second].map((word) => NOTATION_WORDS.get(word.toLowerCase()));
+  return /^\d0,[1-9]$/.test(`${tens},${ones}`) ? `${tens![0]}${ones}` : match;
 }

@@ -14,7 +14,7 @@ export const SYMBOLS = synonyms(String.raw`
   ° º ˚ \degree \circ \textdegree
   = == \equiv ≡ :=
   ≈ \approx \simeq
-  ≠ != \ne \neq
+  ≠ \ne \neq
   < \lt
   > \gt
   ≤ <= ⩽ \le \leq \leqslant

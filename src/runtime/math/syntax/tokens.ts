@@ -1,4 +1,4 @@
-/** Splits LaTeX or plain text into tokens. The braces of `\text{…}` vanish and its words remain. */
+/** Splits LaTeX or plain text into tokens. Of `\text{…}` only the words remain. */
 
 import { FUNCTIONS, looksLikeWord, NOTATION_WORDS, SCALES, UNITS } from "../vocabulary.js";
 import { normalize } from "./notation.js";
@@ -24,8 +24,11 @@ const GROUPED_NUMERAL = /[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!,?\d)/y;
 const LETTERS = /[A-Za-z]+(?:['’][a-z]{1,5})?/y;
 const SPACE = /[\s\u200b]+/y;
 const ENVIRONMENT = /\\(?:begin|end) ?\{[A-Za-z]+\*?\}/y;
-const SIGN = /\\(?:quad|[A-Za-z]+|[^])|\*\*|[<>=:]=|!=(?! )|=>|\+\/-|[^]/y;
+const SIGN = /\\(?:quad|[A-Za-z]+|.)|\*\*|[<>=:]=|=>|\+\/-|./sy;
 const OPEN_BRACE = / *\{/y;
+
+/** Alone in `\text{…}` after a value, these are units. Any other letter is a variable. */
+const UNIT_LETTERS = "aghlmsACFJKLNVW";
 
 export function tokenize(text: string): Token[] {
   return scan(normalize(text));
@@ -38,6 +41,8 @@ function scan(source: string): Token[] {
 }
 
 function scanOne(scanner: Scanner): void {
+  const first = scanner.source[scanner.at]!;
+  if ("{}()^-".includes(first)) return scanSign(scanner, scanner.source[scanner.at++]!);
   const numeral = takeGrouped(scanner) ?? take(scanner, NUMERAL);
   if (numeral !== undefined) return emit(scanner, "numeral", numeral);
   const letters = take(scanner, LETTERS);
@@ -60,10 +65,15 @@ function emit(scanner: Scanner, kind: Token["kind"], text: string): void {
   scanner.tokens.push({ kind, text });
 }
 
-/** A bare comma groups digits in `1,200`, but not in `(1,200)` or `5,12,130`. */
+/** A bare comma groups digits in `1,200` and `(1,000)`, but not in `(1,200)` or `5,12,130`. */
 function takeGrouped(scanner: Scanner): string | undefined {
-  if (scanner.brackets > 0 || scanner.source[scanner.at - 1] === ",") return undefined;
-  return take(scanner, GROUPED_NUMERAL)?.replaceAll(",", "");
+  const start = scanner.at;
+  const grouped = scanner.source[start - 1] === "," ? undefined : take(scanner, GROUPED_NUMERAL);
+  if (grouped && (scanner.brackets <= 0 || grouped.includes(",0"))) {
+    return grouped.replaceAll(",", "");
+  }
+  scanner.at = start;
+  return undefined;
 }
 
 function scanLetters(scanner: Scanner, letters: string): void {
@@ -90,15 +100,17 @@ function isFunction(scanner: Scanner, name: string): boolean {
   return /^\}? *[^ }.,]/.test(rest);
 }
 
+/** Whether the letters just read are a word, and not a product of variables. */
 function isWord(scanner: Scanner, letters: string): boolean {
-  const before = scanner.source[scanner.at - letters.length - 1] ?? "";
-  const glued = before >= "0" && before <= "9";
-  const unit = UNITS.has(letters.toLowerCase());
+  const { source, at } = scanner;
+  const glued = /\d/.test(source[at - letters.length - 1] ?? "");
   if (scanner.braces.includes(true) && !glued) {
-    return letters.length > 1 || (!"ei".includes(letters) && followsValue(scanner));
+    return letters.length > 1 || (UNIT_LETTERS.includes(letters) && followsValue(scanner));
   }
   if (letters.length === 1) return false;
-  return unit || letters === "sq" || (!glued && looksLikeWord(letters));
+  const isUnit = UNITS.has(letters.toLowerCase()) || letters === "sq";
+  if (!isUnit) return !glued && looksLikeWord(letters);
+  return letters.length > 2 || (followsValue(scanner) && !/^ ?[+-]/.test(source.slice(at, at + 2)));
 }
 
 function followsValue(scanner: Scanner): boolean {

@@ -85,11 +85,17 @@ export function soleGroup(trees: Trees): Group | undefined {
 /** A text that two runs share when they differ only in spacing, fonts and needless braces. */
 export function spell(trees: Trees): string {
   let spelling = "";
+  let last: string | undefined;
   for (const tree of trees) {
     const next = tree.kind === "group" ? spellGroup(tree) : tree.text;
-    spelling += /^[\d.]/.test(next) && /\d/.test(spelling.slice(-1)) ? ` ${next}` : next;
+    spelling += inNumeral(last) && inNumeral(next[0]) ? ` ${next}` : next;
+    last = next.at(-1) ?? last;
   }
   return spelling;
+}
+
+function inNumeral(character: string | undefined): boolean {
+  return character !== undefined && "0123456789.".includes(character);
 }
 
 function spellGroup({ text, items }: Group): string {

@@ -61,7 +61,7 @@ function evaluate(expression: Expression, scope: Scope): Scalar {
     case "call": {
       const { cost, apply } = OPERATIONS[expression.name];
       const [a, b] = expression.operands.map((operand) => evaluate(operand, scope));
-      spend(scope.budget, cost);
+      spend(scope.budget, cost(a!, b!));
       return paid(apply(a!, b!), scope);
     }
   }
@@ -85,6 +85,7 @@ const NUMERAL_PARTS = /^(\d*)\.?(\d*)(?:\((\d+)\))?(?:[eE]([+-]?\d+))?$/;
 
 /** `12`, `.5`, `1.5e-3` or `0.1(6)`, exactly. */
 function numeralValue(text: string): Scalar {
+  if (/^\d+$/.test(text)) return fraction(BigInt(text));
   const [, whole = "", decimals = "", repeating, exponent = "0"] = NUMERAL_PARTS.exec(text)!;
   let digits = fraction(BigInt(whole + decimals));
   if (repeating !== undefined) {

@@ -75,10 +75,12 @@ function isKnownUnit(word: Tree, remaining: number): boolean {
 /** Degrees are a unit, except under a function such as `\sin`, which needs their value. */
 function withoutDegrees([trees, unit]: Measured): Measured {
   const tokens = leaves(trees);
-  const isAngleFunction = (token: Tree): boolean =>
-    token.kind === "function" && token.text !== "sqrt";
   if (!holds(tokens, ["°"]) || tokens.some(isAngleFunction)) return [trees, unit];
   return [rewrite(trees, (token) => (token.text === "°" ? [] : [token])), "deg"];
+}
+
+function isAngleFunction(token: Tree): boolean {
+  return token.kind === "function" && token.text !== "sqrt";
 }
 
 /** In `1 + 5%` the sign belongs to one term, not to the whole. */

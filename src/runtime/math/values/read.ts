@@ -85,7 +85,11 @@ function readSetOperation(trees: Trees, budget: Budget): Region {
   return holds(trees, ["∪"]) ? union(operands("∪"), budget) : intersection(operands("∩"), budget);
 }
 
+/** After words, as in `Area: 12`, a colon only introduces the answer. */
 function readRatio(trees: Trees, budget: Budget): Value {
+  const colon = trees.findIndex((tree) => tree.text === ":");
+  const isCaption = trees.slice(0, colon).every((tree) => tree.kind === "word");
+  if (isCaption) return readQuantity(trees.slice(colon + 1), budget);
   const parts = split(trees, [":"]).map((part) => readQuantity(part, budget));
   if (parts.every((part) => part.kind === "quantity")) return { kind: "ratio", parts };
   return { kind: "text", spelling: spell(trees) };

@@ -70,11 +70,12 @@ function combined({ joiner, items }: List, budget: Budget): Region {
 /** The names of what a value constrains. */
 export function subjects(value: Value): string[] {
   if (value.kind === "list") return value.items.flatMap(subjects);
-  const subject =
-    value.kind === "inequality"
-      ? value.sides[value.subject]
-      : value.kind === "equation" && value.left;
-  return subject && "spelling" in subject ? [subject.spelling] : [];
+  if (value.kind === "equation") return spellings(value.left);
+  return value.kind === "inequality" ? spellings(value.sides[value.subject]) : [];
+}
+
+function spellings(value: Value | undefined): string[] {
+  return value && "spelling" in value ? [value.spelling] : [];
 }
 
 export function union(regions: readonly Region[], budget: Budget): Region {

@@ -8,13 +8,18 @@ type ReadSide = (trees: Trees) => Value;
 const EQUALITIES = ["=", "≈", "∈"];
 const INEQUALITIES = ["<", "≤", ">", "≥", "≠"];
 
+const TURNED: ReadonlyMap<string, string> = new Map([
+  [">", "<"],
+  ["≥", "≤"],
+]);
+
 export const RELATIONS = [...EQUALITIES, ...INEQUALITIES];
 
 export function readRelation(trees: Trees, read: ReadSide): Value {
   const signs = trees.map((tree) => tree.text).filter((text) => RELATIONS.includes(text));
   const sides = split(trees, RELATIONS);
   if (signs.every((sign) => EQUALITIES.includes(sign))) return readEquation(sides, signs, read);
-  const turned = signs.map((sign) => ({ ">": "<", "≥": "≤" })[sign] ?? "");
+  const turned = signs.map((sign) => TURNED.get(sign) ?? "");
   if (!turned.includes("")) return readInequality(sides.toReversed(), turned.toReversed(), read);
   if (signs.every((sign) => sign === "<" || sign === "≤") || signs.join("") === "≠") {
     return readInequality(sides, signs, read);
@@ -31,18 +36,16 @@ function readEquation(sides: readonly Trees[], signs: readonly string[], read: R
   const [left, right] = [read(first), read(last)];
   if (isLabel(first)) return { kind: "equation", left, right, label: spell(first) };
   if (!isConstant(left)) return { kind: "equation", left, right, label: "" };
-  if (!isLabel(last) || isConstant(right)) return right;
-  return { kind: "equation", left: right, right: left, label: spell(last) };
+  if (right.kind !== "quantity" || isConstant(right)) return right;
+  return { kind: "equation", left: right, right: left, label: isLabel(last) ? spell(last) : "" };
 }
 
 function readInequality(parts: Trees[], signs: string[], read: ReadSide): Inequality {
   const sides = parts.map(read);
   const unknowns = sides.filter((side) => !isConstant(side));
   const index = sides.length === 3 ? 1 : sides.indexOf(unknowns[0]!);
-  const bounded =
-    unknowns.length === 1 && sides.length <= 3 && sides[index] === unknowns[0]
-      ? isLabel(parts[index]!) && !holds(parts[index]!, ["|"])
-      : false;
+  const alone = unknowns.length === 1 && sides.length <= 3 && sides[index] === unknowns[0];
+  const bounded = alone && isLabel(parts[index]!) && !holds(parts[index]!, ["|"]);
   return { kind: "inequality", sides, signs, subject: bounded ? index : -1 };
 }
 

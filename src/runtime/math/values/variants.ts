@@ -1,25 +1,26 @@
 /** Rewrites one item of a list before it is read: drops what says nothing, and expands ±. */
 
 import { giveUp } from "../limits.js";
-import { leaves, rewrite, split, type Tree, type Trees } from "../syntax/trees.js";
+import { leaves, rewrite, type Tree, type Trees } from "../syntax/trees.js";
 import { wordSet } from "../vocabulary.js";
 
 /** More signs ± than this in one item are refused, since each doubles the work. */
 const MAX_SIGNS = 3;
 
 const OPENERS = wordSet(`
-  about approximately approx around roughly exactly only option choice the a an
+  about approximately approx around roughly exactly only option choice
+  the a an final answer is
 `);
 
 const CLOSERS = wordSet(". 。 respectively");
 
-/** Keeps the conclusion of `2x = 4 ⇒ x = 2`, without `about` before it or a full stop after it. */
+/** The conclusion of `2x = 4 ⇒ x = 2`, without `about` before it or a full stop after it. */
 export function withoutFiller(trees: Trees): Trees {
-  const kept = split(trees, ["⇒"])
-    .at(-1)!
-    .filter((tree) => tree.text !== "&");
+  const arrow = trees.findLastIndex((tree) => tree.text === "⇒");
+  const kept = trees.filter((tree, index) => index > arrow && tree.text !== "&");
   const isOpener = (tree: Tree, index: number): boolean =>
-    OPENERS.has(tree.text) && (tree.kind === "word" || kept[index + 1]?.kind === "word");
+    OPENERS.has(tree.text.toLowerCase()) &&
+    (tree.kind === "word" || kept[index + 1]?.kind === "word");
   const start = kept.findIndex((tree, index) => !isOpener(tree, index));
   const end = kept.findLastIndex((tree) => !CLOSERS.has(tree.text));
   return start < 0 || end < start ? kept : kept.slice(start, end + 1);

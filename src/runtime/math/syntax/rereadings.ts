@@ -1,0 +1,31 @@
+/**
+ * Other ways to read an answer, tried when the first fails. None drops one of several candidate
+ * answers, so none helps a reply that hedges.
+ */
+
+export const REREADINGS: readonly ((text: string) => string)[] = [
+  separateNumbers,
+  markUnit,
+  (text) => splitChoice(text)?.letter ?? text,
+  (text) => splitChoice(text)?.content ?? text,
+];
+
+const CHOICE = /^(?:\\[a-z]+ ?\{ ?)?\(?([A-E])(?:\)|[.:] )(?:[ }]|\\ )*(.+)$/s;
+const LETTER_UNIT = /(\d)(?: +([mgshL])(?:\/s)?(?:\^[23]|[²³])?|(m)[²³])$/;
+
+/** `120,240` as two numbers. */
+function separateNumbers(text: string): string {
+  return text.replace(/(\d),(?=[1-9]\d\d)/g, "$1, ");
+}
+
+/** `5 m` as a length and not a product. */
+function markUnit(text: string): string {
+  return text.replace(LETTER_UNIT, "$1\\text{ $2$3}");
+}
+
+/** `(C) 12` or `C. A plane`, unless what follows the letter names another choice. */
+function splitChoice(text: string): { letter: string; content: string } | undefined {
+  const [, letter, content] = CHOICE.exec(text) ?? [];
+  if (letter === undefined || content === undefined) return undefined;
+  return /\b[A-E]\b(?! (?!and)[a-z]{3})/.test(content) ? undefined : { letter, content };
+}
