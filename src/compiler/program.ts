@@ -72,6 +72,7 @@ export interface Program {
   readonly inputs: ReadonlyMap<string, Input>;
   readonly params: ReadonlyMap<string, Param>;
   readonly primitives: ReadonlyMap<string, Primitive>;
+  readonly guards: readonly Guard[];
   readonly assumptions: readonly Declared[];
   readonly outputs: Outputs;
 }

@@ -98,6 +98,7 @@ function lowerProgram(
     inputs: lowering.fields,
     params,
     primitives,
+    guards: lowering.guards,
     assumptions,
     outputs,
   };

@@ -39,7 +39,6 @@ export const i32 = {
   const: (value: number): Code => [0x41, signed(value)],
   load: load(0x28),
   store: (address: Code, value: Code): Code => [address, value, 0x36, 0, 0],
-  isZero: plain(0x45),
   less: plain(0x48),
   lessUnsigned: plain(0x49),
   add: plain(0x6a),
@@ -48,6 +47,8 @@ export const i32 = {
   and: plain(0x71),
   shl: plain(0x74),
   shr: plain(0x76),
+  /** (then, otherwise, condition) */
+  choose: plain(0x1b),
   /** Saturates, so that nothing traps. */
   fromF64: plain(0xfc, 0x02),
 };
@@ -103,8 +104,13 @@ export const i64x2 = {
   add: simd(0xce),
 };
 
+export const f32 = {
+  const: (value: number): Code => [0x43, bytesOf(Float32Array.of(value))],
+};
+
 /** `pmin(a, b)` is `b < a ? b : a`, and `pmax` likewise: one machine instruction each. */
 export const f32x4 = {
+  splat: simd(0x13),
   greater: simd(0x44),
   add: simd(0xe4),
   sub: simd(0xe5),
@@ -143,8 +149,4 @@ export function swapHalves(value: Code): Code {
 
 export function call(index: number, ...operands: Code[]): Code {
   return [operands, 0x10, unsigned(index)];
-}
-
-export function choose(condition: Code, then: Code, otherwise: Code): Code {
-  return [then, otherwise, condition, 0x1b];
 }

@@ -73,7 +73,7 @@ class PassPrinter {
       ...(window ?? []),
     ]);
     const levels = new Set(
-      known.map((value) => (value.op === "index" ? value.within : value.level)),
+      known.flatMap((value) => (value.op === "index" ? [value.within, value.level] : value.level)),
     );
     const nest = LEVELS.filter(
       (level) => level !== "batch" && levels.has(level) && isFiner(this.level, level),

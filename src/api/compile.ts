@@ -1,0 +1,45 @@
+import { refuse } from "../parser/diagnostic.js";
+import { listOf } from "../parser/wording.js";
+import type { Backend } from "../runtime/backend.js";
+import type { Grader } from "../runtime/graders.js";
+import { referenceBackend } from "../runtime/reference/backend.js";
+import { show } from "../runtime/values.js";
+import { wasmBackend } from "../runtime/wasm/backend.js";
+import { expectKeys, expectWhole } from "./options.js";
+import { loadProgram } from "./program.js";
+import { makeRecipe, type Recipe } from "./recipe.js";
+
+const BACKENDS = {
+  wasm: (threads) => wasmBackend({ threads }),
+  reference: () => referenceBackend,
+} satisfies Record<string, (threads: number | undefined) => Backend>;
+
+export const BACKEND_NAMES = Object.keys(BACKENDS);
+
+export interface CompileOptions {
+  /** Where the source stands: `use` finds files from there, and errors name it. */
+  readonly path?: string;
+  /** Default: `wasm`. */
+  readonly backend?: keyof typeof BACKENDS;
+  /** The functions that `input … from name(…)` calls. */
+  readonly graders?: Readonly<Record<string, Grader>>;
+  /** How many calls of a grader may be open at once. Default: 16. */
+  readonly concurrency?: number;
+  /** The most threads for a large batch, the caller's included. Default: the cores, up to 16. */
+  readonly threads?: number;
+}
+
+/** Compiles a recipe, or rejects with a `RewardError` that holds all of its errors. */
+export async function compile(source: string, options: CompileOptions = {}): Promise<Recipe> {
+  expectKeys(options, "compile", ["path", "backend", "graders", "concurrency", "threads"]);
+  const { path = "<recipe>", backend = "wasm", graders = {}, concurrency = 16, threads } = options;
+  expectWhole(concurrency, "concurrency", 1);
+  expectWhole(threads, "threads", 1);
+  if (typeof source !== "string") refuse("usage", `\`compile\` takes a recipe's text, not ${show(source)}`);
+  if (!BACKEND_NAMES.includes(backend)) {
+    refuse("usage", `there is no back end ${show(backend)}`, { hint: `there are ${listOf(BACKEND_NAMES, "and")}` });
+  }
+
+  const program = loadProgram({ path, text: source });
+  return makeRecipe(program, BACKENDS[backend](threads), { functions: graders, concurrency });
+}

@@ -1,0 +1,71 @@
+/** Loads modules from the file system, for the compiler, which does no I/O of its own. */
+
+import { isUtf8 } from "node:buffer";
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Loaded, Loader } from "../compiler/lower/modules.js";
+import { MAX_SOURCE_LENGTH, parse, type Parsed } from "../parser/parse.js";
+import type { Source } from "../parser/source.js";
+import { counted, didYouMean, listOf, quote } from "../parser/wording.js";
+import { encodingProblem, systemReason } from "../rollouts/files.js";
+
+const LIBRARY = fileURLToPath(new URL("../../primitives", import.meta.url));
+
+/** The standard library does not change while a process runs. */
+const library = new Map<string, Parsed>();
+
+/** Throws the reason why not. A character takes at most three bytes for each unit of its length. */
+export function readRecipe(path: string): string {
+  const status = statSync(path);
+  if (status.isDirectory()) throw new Error("it is a folder");
+  if (status.isCharacterDevice() || status.size > 3 * MAX_SOURCE_LENGTH) {
+    throw new Error(`a file may have at most ${counted(MAX_SOURCE_LENGTH, "character")}`);
+  }
+  const bytes = readFileSync(path);
+  if (!isUtf8(bytes)) throw new Error(encodingProblem(bytes));
+  return bytes.toString();
+}
+
+/** A loader for one compilation. It knows the recipe, so that a file that uses it is a cycle. */
+export function fileLoader(root: Parsed): Loader {
+  const files = new Map<string, Parsed>();
+  const rootPath = realPath(root.tree.source.path);
+  if (rootPath) files.set(rootPath, root);
+
+  const loadFile = (target: string, from: Source): Loaded => {
+    const path = isAbsolute(target) ? target : join(dirname(from.path), target);
+    try {
+      const real = realpathSync(path);
+      if (!files.has(real) && dirname(real) === LIBRARY) return loadModule(basename(real, ".reward"));
+      if (!files.has(real)) files.set(real, parse({ path, text: readRecipe(real) }));
+      return files.get(real)!;
+    } catch (thrown) {
+      return { problem: `cannot read ${path}: ${systemReason(thrown)}` };
+    }
+  };
+  return ({ target, isFile }, from) => (isFile ? loadFile(target, from) : loadModule(target));
+}
+
+function realPath(path: string): string | undefined {
+  try {
+    return realpathSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+function loadModule(name: string): Loaded {
+  if (library.has(name)) return library.get(name)!;
+  const names = readdirSync(LIBRARY).map((file) => basename(file, ".reward"));
+  if (!names.includes(name)) {
+    return {
+      problem: `the standard library has no module ${quote(name)}`,
+      hint: didYouMean(name, names) ?? `it has ${listOf(names, "and")}; a file is \`use "./${name}.reward" as ${name}\``,
+    };
+  }
+  const text = readRecipe(join(LIBRARY, `${name}.reward`));
+  const parsed = parse({ path: `primitives/${name}.reward`, text });
+  library.set(name, parsed);
+  return parsed;
+}

@@ -1,0 +1,60 @@
+import type { Node } from "../compiler/graph.js";
+import type { Program } from "../compiler/program.js";
+import { sourcesOf } from "../compiler/sources.js";
+import { refuse } from "../parser/diagnostic.js";
+import type { Backend, Executable } from "../runtime/backend.js";
+import { ColumnBatch, type Batch } from "../runtime/batch.js";
+import { scoreEpisodes } from "../runtime/episodes/score.js";
+import { makeVariant, type Variant } from "../runtime/episodes/variant.js";
+import { findGrader, type Graders } from "../runtime/graders.js";
+import type { Layout } from "../runtime/layout.js";
+import { setParams } from "../runtime/params.js";
+import type { Scores } from "../runtime/scores.js";
+import { Scoring } from "../runtime/scoring.js";
+import { expectKeys, expectWhole } from "./options.js";
+import { toStream, type Episodes } from "./rollouts.js";
+
+export interface ScoreOptions {
+  /** `train.step`. It overrides the episodes' `train_step`. */
+  readonly step?: number;
+  /** Values for params, as in `{ scale: 0.2, "base.weight": 1 }`. Nothing is compiled again. */
+  readonly params?: Readonly<Record<string, number>>;
+}
+
+export interface Recipe {
+  score(episodes: Episodes | Batch, options?: ScoreOptions): Promise<Scores>;
+  batch(layout: Layout): Batch;
+}
+
+export function makeRecipe(program: Program, backend: Backend, graders: Graders): Recipe {
+  const variants = new Map<string, Variant>();
+  const variantFor = (given: ReadonlySet<Node>): Variant => {
+    const key = [...given].map(({ id }) => id).sort().join();
+    if (!variants.has(key)) variants.set(key, makeVariant(program, new Set(given), backend));
+    return variants.get(key)!;
+  };
+
+  // In a batch, an input whose grader was not given is a column like any other.
+  const sources = sourcesOf(program, (node) => node.op === "grade" && !findGrader(graders, node.grader));
+  let executable: Executable | undefined;
+
+  return {
+    async score(episodes, options = {}) {
+      expectKeys(options, "score", ["step", "params"]);
+      const { step, params = {} } = options;
+      expectWhole(step, "step", 0);
+      const scoring = new Scoring(program, { step, graders, params: setParams(program, params) });
+      if (!(episodes instanceof ColumnBatch)) {
+        return scoreEpisodes(scoring, variantFor, toStream(episodes as Episodes));
+      }
+      if (episodes.program !== program) refuse("batch", "this batch was made by another recipe");
+      return episodes.score(scoring);
+    },
+
+    batch(layout) {
+      expectKeys(layout, "batch", ["groups", "steps", "tokens", "vocabulary"]);
+      executable ??= backend(program, sources);
+      return new ColumnBatch(program, sources, executable, layout);
+    },
+  };
+}

@@ -1,0 +1,102 @@
+/** The ways in which `score` writes its results. */
+
+import { counted } from "../parser/wording.js";
+import { csvLine, type CsvCell } from "../report/csv.js";
+import { numberFormat, renderTable } from "../report/table.js";
+import type { Row, Scores } from "../runtime/scores.js";
+
+export const FORMATS = { table, jsonl, csv };
+export type Format = keyof typeof FORMATS;
+
+const ROWS_AT_A_TIME = 1024;
+const ROWS_IN_TABLE = 40;
+
+function* lines(scores: Scores, lineOf: (row: Row) => string): Generator<string> {
+  for (let from = 0; from < scores.total.length; from += ROWS_AT_A_TIME) {
+    yield scores.rows(from, from + ROWS_AT_A_TIME).map(lineOf).join("");
+  }
+}
+
+function jsonl(scores: Scores): Iterable<string> {
+  return lines(scores, (row) => `${JSON.stringify(row)}\n`);
+}
+
+/** One output: its path in a row, its value there, and all of its values. */
+interface Field {
+  readonly path: string;
+  readonly of: (row: Row) => unknown;
+  readonly all: ArrayLike<number>;
+}
+
+function fieldsOf({ total, terms, metrics, advantage, keep, step_total, forecast }: Scores): Field[] {
+  const labelled = (key: "terms" | "metrics", table: Scores["terms"]): Field[] =>
+    Object.entries(table).map(([name, all]) => ({ path: `${key}.${name}`, of: (row) => row[key][name], all }));
+  const fields: (Field | undefined)[] = [
+    { path: "total", of: (row) => row.total, all: total },
+    ...labelled("terms", terms),
+    ...labelled("metrics", metrics),
+    { path: "advantage", of: (row) => row.advantage, all: advantage },
+    { path: "keep", of: (row) => row.keep, all: keep },
+    step_total && { path: "step_total", of: (row) => row.step_total, all: step_total },
+    forecast && { path: "forecast.chunk", of: () => forecast.chunk, all: [forecast.chunk] },
+    forecast && { path: "forecast.weight", of: (row) => row.forecast!.weight, all: forecast.weight },
+  ];
+  return fields.filter((field) => field !== undefined);
+}
+
+function* csv(scores: Scores): Iterable<string> {
+  const fields = fieldsOf(scores);
+  const cellOf = (value: unknown): CsvCell => (Array.isArray(value) ? JSON.stringify(value) : (value as CsvCell));
+  yield csvLine(["index", "group", ...fields.map(({ path }) => path)]);
+  yield* lines(scores, (row) => csvLine([row.index, row.group, ...fields.map(({ of }) => cellOf(of(row)))]));
+}
+
+/** The first episodes and the means of all, with only the columns that say something. */
+function* table(scores: Scores): Iterable<string> {
+  const count = scores.total.length;
+  if (count === 0) return;
+  const rows = scores.rows(0, ROWS_IN_TABLE);
+  const isDull = ({ path }: Field): boolean =>
+    path === "step_total" || path === "forecast.chunk" || (path === "keep" && !scores.keep.includes(0));
+  const columns = fieldsOf(scores).filter((field) => !isDull(field)).map((field) => tableColumn(field, rows));
+
+  yield renderTable(
+    [{ title: "index", align: "right" }, { title: "group", align: "left" }, ...columns],
+    [
+      rows.map(({ index, group }, at) => [String(index), String(group ?? ""), ...columns.map(({ cells }) => cells[at]!)]),
+      [["mean", "", ...columns.map(({ mean }) => mean)]],
+    ],
+  );
+  if (columns.some(({ title }) => title.endsWith("*"))) yield "\n* the mean over the episode's steps or tokens\n";
+  if (count > rows.length) {
+    yield `\nThe first ${rows.length} of ${counted(count, "episode")}, and the means of all.`;
+    yield " --format jsonl or csv gives every one.\n";
+  }
+}
+
+function tableColumn(
+  { path, of, all }: Field,
+  rows: readonly Row[],
+): { title: string; align: "right"; cells: string[]; mean: string } {
+  const values = rows.map(of);
+  const isFiner = values.some(Array.isArray);
+  const numbers = values.map((value) => meanOf([value].flat(2) as number[]));
+  const format = numberFormat(numbers.filter(Number.isFinite));
+  const cellOf = (number: number, at: number): string => {
+    if (typeof values[at] === "boolean") return values[at] ? "yes" : "no";
+    return Number.isNaN(number) ? "" : format(number);
+  };
+  const mean = meanOf(all);
+  return {
+    title: path.replace(/^(?:terms|metrics)\./, "") + (isFiner ? "*" : ""),
+    align: "right",
+    cells: numbers.map(cellOf),
+    mean: Number.isNaN(mean) ? "" : numberFormat([...numbers.filter(Number.isFinite), mean])(mean),
+  };
+}
+
+function meanOf(numbers: ArrayLike<number>): number {
+  let sum = 0;
+  for (let at = 0; at < numbers.length; at++) sum += Number(numbers[at]);
+  return sum / numbers.length;
+}

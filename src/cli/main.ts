@@ -1,0 +1,35 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { RewardError } from "../parser/diagnostic.js";
+import { addCompile } from "./compile.js";
+import { addScore } from "./score.js";
+
+const BAD_INPUT = 1;
+const WRONG_CALL = 2;
+
+const manifest = readFileSync(new URL("../../package.json", import.meta.url), "utf8");
+const { version, description } = JSON.parse(manifest) as { version: string; description: string };
+
+const program = new Command("rewardc").description(description).version(version).exitOverride();
+addScore(program);
+addCompile(program);
+
+// Whoever closed the pipe has read all that they want.
+process.stdout.on("error", (thrown: NodeJS.ErrnoException) => {
+  if (thrown.code !== "EPIPE") console.error(`error[output]: cannot write the output: ${thrown.message}`);
+  process.exit(thrown.code === "EPIPE" ? 0 : BAD_INPUT);
+});
+
+try {
+  await program.parseAsync();
+} catch (thrown) {
+  if (thrown instanceof CommanderError) {
+    process.exitCode = thrown.exitCode === 0 ? 0 : WRONG_CALL;
+  } else if (thrown instanceof RewardError) {
+    console.error(thrown.message);
+    process.exitCode = BAD_INPUT;
+  } else {
+    throw thrown;
+  }
+}

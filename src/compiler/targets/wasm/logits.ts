@@ -1,0 +1,193 @@
+/**
+ * The logits kernel: entropy and top two of each row of 32-bit floats, in one pass and no scratch.
+ *
+ * With m the highest logit so far and y = (x - m) log2 e, a row needs S = Σ 2^y and T = Σ 2^y y.
+ * Then top1 = 1 / S, and the entropy is ln S - ln 2 · T / S. A row is swept block by block, on the
+ * bet that the block holds neither of the top two. That fails about 2 ln(blocks) times, and only
+ * then is the block, still in the cache, searched and perhaps swept again with the new m.
+ *
+ * 2^y is a power of two, made by a shift, times a polynomial that is off by under 3e-6. Sums are in
+ * 32 bits only within a block. A NaN, a logit of +inf or a row of nothing but -inf gives NaN.
+ */
+
+import type { Summary } from "../../graph.js";
+import { exp, log } from "./elementary.js";
+import { Routine, type Local } from "./encode.js";
+import { inBytes, LOGITS_FRAME, wordOf } from "./frame.js";
+import { f32, f32x4, f64, f64x2, i32, i32x4, swapHalves, v128, type Code } from "./instructions.js";
+
+const BLOCK_BYTES = 2048;
+const UNROLL = 4;
+
+/** The minimax fit of (2^f - 1) / f on [-½, ½], so that the highest logit gives exactly 1. */
+const SERIES = [0.6931241933678403, 0.24024098611259473, 0.055906425036459345, 0.0095828531689094];
+
+/** Adding this rounds to a whole number, and leaves its biased exponent in the low bits. */
+const SHIFTER = 1.5 * 2 ** 23 + 127;
+/** Its power of two has an exponent field of 0, which makes a probability of exactly 0. */
+const LOWEST_EXPONENT = -127;
+const LOWEST_FLOAT = -3.4028234663852886e38;
+
+/** Every field holds one number in all of its lanes: `sum` and `moment` once they are gathered. */
+interface Row {
+  /** The m of the sums. It starts finite, so that a logit of -inf stays a number away from it. */
+  readonly reference: Local;
+  readonly top: Local;
+  readonly second: Local;
+  /** S and T, in two 64-bit lanes. */
+  readonly sum: Local;
+  readonly moment: Local;
+}
+
+interface Block {
+  readonly from: Code;
+  readonly to: Code;
+}
+
+export function printLogits(): Routine {
+  const routine = new Routine();
+  const width = routine.let("i32", i32.shl(wordOf(routine, LOGITS_FRAME.vocabulary), i32.const(2)));
+  const index = routine.let("i32", routine.first);
+
+  routine.while(i32.less(index, routine.last), () => {
+    const row: Row = {
+      reference: routine.let("v128", floats(routine, LOWEST_FLOAT)),
+      top: routine.let("v128", floats(routine, -Infinity)),
+      second: routine.let("v128", floats(routine, -Infinity)),
+      sum: routine.let("v128", routine.splat(0)),
+      moment: routine.let("v128", routine.splat(0)),
+    };
+    const from = routine.let("i32", i32.add(wordOf(routine, LOGITS_FRAME.rows), i32.mul(index, width)));
+    const end = routine.let("i32", i32.add(from, width));
+    routine.while(i32.lessUnsigned(from, end), () => {
+      const isShort = i32.lessUnsigned(i32.sub(end, from), i32.const(BLOCK_BYTES));
+      const to = routine.let("i32", i32.choose(end, i32.add(from, i32.const(BLOCK_BYTES)), isShort));
+      addBlock(routine, row, { from, to });
+      routine.set(from, to);
+    });
+    storeSummaries(routine, row, index);
+    routine.set(index, i32.add(index, i32.const(1)));
+  });
+  return routine;
+}
+
+function floats(routine: Routine, value: number): Code {
+  return routine.invariant("v128", f32x4.splat(f32.const(value)));
+}
+
+function addBlock(routine: Routine, row: Row, block: Block): void {
+  const [sum, moment, highest] = [0, 0, -Infinity].map((start) =>
+    routine.let("v128", floats(routine, start)),
+  ) as [Local, Local, Local];
+
+  const sweep = (): void =>
+    eachVector(routine, block, (vectors) => {
+      const terms = vectors.map((x) => weigh(routine, x, row.reference));
+      routine.set(highest, f32x4.pmax(highest, inPairs(f32x4.pmax, vectors)));
+      routine.set(sum, f32x4.add(sum, inPairs(f32x4.add, terms.map(({ weight }) => weight))));
+      routine.set(moment, f32x4.add(moment, inPairs(f32x4.add, terms.map(({ weighted }) => weighted))));
+    });
+
+  sweep();
+  routine.when(v128.anyTrue(f32x4.greater(highest, row.second)), () => {
+    updateTopTwo(routine, row, block);
+    routine.when(v128.anyTrue(f32x4.greater(row.top, row.reference)), () => {
+      rebase(routine, row);
+      for (const local of [sum, moment]) routine.set(local, floats(routine, 0));
+      sweep();
+    });
+  });
+
+  const widened = (x: Code): Code => f64x2.add(f64x2.fromLowF32(x), f64x2.fromLowF32(swapHalves(x)));
+  routine.set(row.sum, f64x2.add(row.sum, widened(sum)));
+  routine.set(row.moment, f64x2.add(row.moment, widened(moment)));
+}
+
+/** Visits a block a few vectors at a time. The lanes past its end read as -inf. */
+function eachVector(routine: Routine, { from, to }: Block, visit: (vectors: Code[]) => void): void {
+  const at = routine.let("i32", from);
+  const left = i32.sub(to, at);
+  const unrolledEnd = routine.let("i32", i32.sub(to, i32.and(left, i32.const(16 * UNROLL - 1))));
+  routine.while(i32.lessUnsigned(at, unrolledEnd), () => {
+    visit(Array.from({ length: UNROLL }, (_, turn) => routine.let("v128", v128.load(at, 16 * turn))));
+    routine.set(at, i32.add(at, i32.const(16 * UNROLL)));
+  });
+  routine.while(i32.lessUnsigned(at, to), () => {
+    const inside = i32x4.greater(i32x4.splat(left), routine.vector(Int32Array.of(0, 4, 8, 12)));
+    visit([routine.let("v128", v128.select(v128.load(at), floats(routine, -Infinity), inside))]);
+    routine.set(at, i32.add(at, i32.const(16)));
+  });
+}
+
+/** Combines as a tree, which keeps the chain through the loop short. */
+function inPairs(combine: (a: Code, b: Code) => Code, items: readonly Code[]): Code {
+  const half = items.length >> 1;
+  if (half === 0) return items[0]!;
+  return combine(inPairs(combine, items.slice(0, half)), inPairs(combine, items.slice(half)));
+}
+
+/** 2^y, and 2^y y. */
+function weigh(routine: Routine, x: Code, reference: Code): { weight: Code; weighted: Code } {
+  const { add, sub, mul } = f32x4;
+  const number = (value: number): Code => floats(routine, value);
+  const keep = (value: Code): Code => routine.let("v128", value);
+
+  const y = keep(f32x4.pmax(mul(sub(x, reference), number(Math.LOG2E)), number(LOWEST_EXPONENT)));
+  const rounded = keep(add(y, number(SHIFTER)));
+  const fraction = keep(sub(y, sub(rounded, number(SHIFTER))));
+  const series = [1, ...SERIES].map(number).reduceRight((sum, term) => add(mul(sum, fraction), term));
+  const weight = keep(mul(series, i32x4.shl(rounded, i32.const(23))));
+  return { weight, weighted: keep(mul(weight, y)) };
+}
+
+function updateTopTwo(routine: Routine, row: Row, block: Block): void {
+  const top = routine.let("v128", floats(routine, -Infinity));
+  const second = routine.let("v128", top);
+  const merge = (otherTop: Code, otherSecond?: Code): void => {
+    const runnerUp = otherSecond ? f32x4.pmax(second, otherSecond) : second;
+    routine.set(second, f32x4.pmax(runnerUp, f32x4.pmin(top, otherTop)));
+    routine.set(top, f32x4.pmax(top, otherTop));
+  };
+
+  eachVector(routine, block, (vectors) => vectors.forEach((x) => merge(x)));
+  for (const lanes of [[2, 3, 0, 1], [1, 0, 3, 2]]) {
+    merge(routine.let("v128", v128.permute(top, lanes)), routine.let("v128", v128.permute(second, lanes)));
+  }
+  merge(row.top, row.second);
+  routine.set(row.top, top);
+  routine.set(row.second, second);
+}
+
+/** `x - reference`, in 64 bits. */
+function gap(routine: Routine, x: Code, reference: Code): Code {
+  return routine.let("v128", f64x2.sub(f64x2.fromLowF32(x), f64x2.fromLowF32(reference)));
+}
+
+/** Restates the sums against the new highest logit. */
+function rebase(routine: Routine, { reference, top, sum, moment }: Row): void {
+  const { add, mul } = f64x2;
+  const drop = gap(routine, reference, top);
+  const factor = routine.let("v128", exp(routine, drop));
+  routine.set(moment, mul(factor, add(moment, mul(sum, mul(drop, routine.splat(Math.LOG2E))))));
+  routine.set(sum, mul(factor, sum));
+  routine.set(reference, top);
+}
+
+function storeSummaries(routine: Routine, row: Row, index: Code): void {
+  const { add, sub, mul, div } = f64x2;
+  const gather = (lanes: Code): Code => routine.let("v128", add(lanes, swapHalves(lanes)));
+  const [sum, moment] = [gather(row.sum), gather(row.moment)];
+  const entropy = routine.let("v128", sub(log(routine, sum), mul(routine.splat(Math.LN2), div(moment, sum))));
+
+  const summaries: Record<Summary, Code> = {
+    entropy,
+    top1: div(routine.splat(1), sum),
+    top2: div(exp(routine, gap(routine, row.second, row.reference)), sum),
+    choices: f64x2.splat(f64.fromI32(wordOf(routine, LOGITS_FRAME.vocabulary))),
+  };
+  const isBad = f64x2.unequal(entropy, entropy);
+  for (const [part, word] of Object.entries(LOGITS_FRAME.summaries)) {
+    const address = i32.add(wordOf(routine, word), inBytes(index));
+    routine.emit(v128.storeLane64(address, v128.or(summaries[part as Summary], isBad), 0));
+  }
+}

@@ -1,0 +1,201 @@
+/** The hot path: the caller gives offsets, and writes columns where the back end reads them. */
+
+import { isNumeric, SUMMARIES, type Node } from "../compiler/graph.js";
+import type { Program } from "../compiler/program.js";
+import { refuse } from "../parser/diagnostic.js";
+import { counted, didYouMean, quote } from "../parser/wording.js";
+import type { Executable, SummaryColumns, Workspace } from "./backend.js";
+import { isMissing, missingOf, tabulate, type Cell, type Column, type Opaque } from "./columns.js";
+import { readColumn, verify, type Scene } from "./faults.js";
+import { shapeOf, type Layout } from "./layout.js";
+import { byPosition } from "./places.js";
+import { offsetsFor, outputNodes, toScores, type Scores } from "./scores.js";
+import type { Scoring } from "./scoring.js";
+import { firstWhere, sizesOf } from "./shape.js";
+import { isSequence, show } from "./values.js";
+
+/** Numbers and bools are a `Float64Array`, logits a `Float32Array`, texts and lists an array. */
+export type InputColumn = Float64Array | Float32Array | Opaque[];
+
+/** Columns to fill and score, as often as you like. They start out missing. */
+export interface Batch {
+  /** By the name of each input that the recipe reads. */
+  readonly columns: Record<string, InputColumn>;
+  /** Reduces the logits of some tokens now, so that they need not be kept. */
+  addLogits(name: string, firstToken: number, logits: Float32Array, vocabulary: number): Promise<void>;
+  /** Hands the memory to later batches. The columns must not be touched afterwards. */
+  dispose(): void;
+}
+
+interface LogitsInput {
+  readonly summaries: SummaryColumns;
+  /** Only where the batch was made with a vocabulary. */
+  readonly rows: Float32Array | undefined;
+}
+
+export class ColumnBatch implements Batch {
+  readonly columns: Record<string, InputColumn> = Object.create(null) as Record<string, InputColumn>;
+
+  private readonly scene: Scene;
+  private readonly workspace: Workspace;
+  private readonly vocabulary: number | undefined;
+  /** The sources that the caller fills, other than logits. */
+  private readonly inputs: readonly (readonly [name: string, node: Node])[];
+  private readonly logits = new Map<string, LogitsInput>();
+  /** One call at a time may use the workspace. This is the last that asked. */
+  private turn: Promise<unknown> | undefined;
+  private disposed = false;
+
+  constructor(
+    readonly program: Program,
+    private readonly sources: readonly Node[],
+    executable: Executable,
+    layout: Layout,
+  ) {
+    const shape = shapeOf(program, sources, layout);
+    this.scene = { program, shape, locate: byPosition };
+    this.vocabulary = layout.vocabulary;
+
+    const asked = new Set(sources.flatMap((node) => (node.op === "absent" ? node.name : [])));
+    this.inputs = sources.flatMap((node) =>
+      (node.op === "input" || node.op === "grade") && !asked.has(node.name) ? [[node.name, node] as const] : [],
+    );
+    this.workspace = executable(shape);
+    try {
+      this.prepareColumns();
+    } catch (refusal) {
+      this.dispose();
+      throw refusal;
+    }
+  }
+
+  async addLogits(name: string, firstToken: number, logits: Float32Array, vocabulary: number): Promise<void> {
+    const input = this.logits.get(name);
+    const tokens = this.scene.shape.count("token");
+    if (!input) {
+      refuse("batch", `the recipe reads no logits called ${show(name)}`, { hint: didYouMean(name, this.logits.keys()) });
+    }
+    if (input.rows) refuse("batch", "`addLogits` is for a batch that was made without `vocabulary`");
+    if (!(logits instanceof Float32Array)) refuse("batch", "`addLogits` takes a Float32Array");
+    const rows = logits.length / vocabulary;
+    if (!Number.isInteger(vocabulary) || vocabulary < 1 || !Number.isInteger(rows)) {
+      refuse("batch", `${counted(logits.length, "logit")} are not whole rows of ${show(vocabulary)}`);
+    }
+    if (!Number.isInteger(firstToken) || firstToken < 0 || firstToken + rows > tokens) {
+      const chunk = `${counted(rows, "row")} from token ${show(firstToken)}`;
+      refuse("batch", `${chunk} do not fit in a batch of ${counted(tokens, "token")}`);
+    }
+    const into = summaryColumns((part) => input.summaries[part].subarray(firstToken));
+    await this.inTurn(() => Promise.resolve(this.workspace.reduceLogits(logits, vocabulary, into)));
+  }
+
+  dispose(): void {
+    if (this.disposed) return;
+    this.disposed = true;
+    const release = (): void => this.workspace.dispose();
+    if (this.turn) this.turn.then(release, release);
+    else release();
+  }
+
+  score(scoring: Scoring): Promise<Scores> {
+    return this.inTurn(async () => {
+      const { program, shape, locate } = this.scene;
+      const columns = this.takeColumns(scoring);
+      const texts = new Map([...columns].filter((entry): entry is [Node, Opaque[]] => Array.isArray(entry[1])));
+      const outcome = await this.workspace.run(texts, scoring.computeFor(shape, locate));
+      verify(this.scene, columns, outcome);
+
+      const read = (node: Node): Float64Array => outcome.read(node) as Float64Array;
+      const groups = shape.starts.episode;
+      return toScores(scoring, {
+        columns: new Map(outputNodes(program).map((node) => [node, read(node).slice()])),
+        keep: new Uint8Array(read(program.outputs.keep.node)),
+        offsets: offsetsFor(program, (level) => shape.starts[level].slice()),
+        groupOf: (episode) => firstWhere(0, groups.length, (group) => groups[group + 1]! > episode),
+        groupCount: shape.count("group"),
+      });
+    });
+  }
+
+  private async inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.disposed) refuse("batch", "this batch has been disposed");
+    const turn = this.turn ? this.turn.then(work, work) : work();
+    this.turn = turn;
+    try {
+      return await turn;
+    } finally {
+      if (this.turn === turn) this.turn = undefined;
+    }
+  }
+
+  private prepareColumns(): void {
+    const { workspace, scene, sources } = this;
+    for (const node of sources) {
+      if (node.op === "tokens") workspace.column(node).set(sizesOf(scene.shape.bounds(node.level, "token")));
+      else if (isNumeric(node)) workspace.column(node).fill(node.op === "absent" ? 1 : NaN);
+      if (node.op === "summary" && !this.logits.has(node.name)) this.prepareLogits(node.name, node);
+    }
+    for (const [name, node] of this.inputs) {
+      this.columns[name] = isNumeric(node) ? workspace.column(node) : this.missingColumn(node);
+    }
+  }
+
+  private prepareLogits(name: string, { level }: Node): void {
+    const { workspace, vocabulary } = this;
+    const count = this.scene.shape.count(level);
+    const summaries = summaryColumns((part) => {
+      const node = this.sources.find((found) => found.op === "summary" && found.name === name && found.part === part);
+      return node ? workspace.column(node) : workspace.allocateNumbers(count);
+    });
+    const rows = vocabulary === undefined ? undefined : workspace.allocateLogits(count * vocabulary);
+    if (rows) {
+      // One NaN spoils a row, so a row that is never filled does not pass for an earlier batch's.
+      for (let row = 0; row < count; row++) rows[row * vocabulary!] = NaN;
+      this.columns[name] = rows;
+    }
+    this.logits.set(name, { summaries, rows });
+  }
+
+  private missingColumn(node: Node): Column {
+    return tabulate(node, this.scene.shape.count(node.level), () => missingOf(node));
+  }
+
+  /** Brings every source up to date, and gives their columns. */
+  private takeColumns(scoring: Scoring): Map<Node, Column> {
+    const { workspace, scene } = this;
+    for (const [name, { rows, summaries }] of this.logits) {
+      if (!rows) continue;
+      const filled = this.filled(name, rows.length);
+      if (filled !== rows) rows.set(filled as ArrayLike<number>);
+      workspace.reduceLogits(rows, this.vocabulary!, summaries);
+    }
+
+    const columns = new Map(this.sources.map((node) => [node, isNumeric(node) ? workspace.column(node) : this.missingColumn(node)]));
+    for (const [node, column] of columns) {
+      const setting = scoring.setting(node, undefined, () => "this batch");
+      if (setting) column[0] = setting[0]!;
+    }
+    for (const [name, node] of this.inputs) {
+      const column = columns.get(node)!;
+      const filled = this.filled(name, column.length);
+      // The kernels check the numbers that were written in place.
+      if (filled !== column) readColumn(scene, node, filled, column);
+      if (node.op !== "grade") continue;
+      const missing = (column as Cell[]).filter(isMissing).length;
+      scoring.tallies.set(name, { elements: column.length, missing, calls: 0, failures: 0 });
+    }
+    return columns;
+  }
+
+  /** The caller may have put another array in a column's place. */
+  private filled(name: string, length: number): ArrayLike<unknown> {
+    const column: unknown = this.columns[name];
+    if (isSequence(column) && column.length === length) return column;
+    const found = isSequence(column) ? `has ${column.length}` : `is ${show(column)}`;
+    refuse("batch", `the column ${quote(name)} needs ${counted(length, "value")}, but ${found}`);
+  }
+}
+
+function summaryColumns(columnOf: (part: keyof SummaryColumns) => Float64Array): SummaryColumns {
+  return Object.fromEntries(SUMMARIES.map((part) => [part, columnOf(part)])) as SummaryColumns;
+}

@@ -1,0 +1,110 @@
+/** Reads the fields that a variant needs from episodes into the cells of a chunk. */
+
+import type { Node } from "../../compiler/graph.js";
+import type { Input, Program } from "../../compiler/program.js";
+import { rangeOf } from "../../compiler/ranges.js";
+import { refuse, shorten, type Details } from "../../parser/diagnostic.js";
+import { didYouMean, listOf, quote } from "../../parser/wording.js";
+import { missingOf, type Cell } from "../columns.js";
+import type { Summaries } from "../logits.js";
+import type { ParamValues } from "../params.js";
+import { inside } from "../places.js";
+import { BadValue, isSequence, MissingValue, own, readCell, readLogits, type JsonObject } from "../values.js";
+import type { Givens } from "./given.js";
+import type { EpisodeRecord, Lookup } from "./record.js";
+
+/** Appends an episode's cells of one node. `place` names the episode, should it have to be refused. */
+export type FieldReader = (record: EpisodeRecord, cells: Cell[], place: () => string) => void;
+
+export interface FieldContext {
+  readonly program: Program;
+  readonly params: ParamValues;
+  readonly givens: Givens;
+}
+
+export function lookupOf({ name, level, type }: Pick<Lookup, "name" | "level"> & { type: string }): Lookup {
+  const mayBeArray = type !== "list" && type !== "logits";
+  return { name, level, mayBeArray, find: (holder) => own(holder, name) };
+}
+
+export function givenLookup(node: Node & { name: string }, givens: Givens): Lookup {
+  return { ...lookupOf(node), find: (holder) => givens.find(holder, node.name) };
+}
+
+export function fieldReaders(nodes: readonly Node[], context: FieldContext): Map<Node, FieldReader> {
+  const summarize = rememberingRows();
+  const graded = new Set(nodes.flatMap((node) => (node.op === "absent" ? node.name : [])));
+
+  const readerOf = (node: Node): FieldReader => {
+    const { program, params, givens } = context;
+    if (node.op === "tokens") return readTokenCounts(node);
+    if (node.op === "primitive") {
+      const range = rangeOf(node, { inputs: program.inputs, params });
+      const subject = `${quote(node.name)} in \`$given\``;
+      const hint = (): string => "where one record of a batch gives a primitive, all must";
+      return reading(givenLookup(node, givens), (raw) => readCell(raw, node, range), subject, node, hint);
+    }
+
+    const input = program.inputs.get((node as Node & { name: string }).name)!;
+    const read = (raw: unknown, record: EpisodeRecord): Cell => {
+      if (node.op === "absent") return Number(raw === undefined);
+      if (node.op === "summary") return summarize(raw, input, record)[node.part];
+      if (raw === undefined && graded.has(input.name)) return missingOf(node);
+      return readCell(raw, node, input.range);
+    };
+    const notes = input.documentation ? [`${input.name}: ${input.documentation}`] : [];
+    const hint = (holder: JsonObject): string | undefined => hintForMissing(input.name, holder);
+    return reading(lookupOf(input), read, quote(input.name), { span: input.span, notes }, hint);
+  };
+  return new Map(nodes.map((node) => [node, readerOf(node)]));
+}
+
+/** The summaries of one row come from one reading of it. A later record may reuse its array. */
+function rememberingRows(): (raw: unknown, input: Input, record: EpisodeRecord) => Summaries {
+  const known = new Map<unknown, Summaries>();
+  let current: EpisodeRecord | undefined;
+  return (raw, { optional }, record) => {
+    if (!isSequence(raw)) return readLogits(raw, optional);
+    if (record !== current) known.clear();
+    current = record;
+    if (!known.has(raw)) known.set(raw, readLogits(raw, optional));
+    return known.get(raw)!;
+  };
+}
+
+function reading(
+  lookup: Lookup,
+  read: (raw: unknown, record: EpisodeRecord) => Cell,
+  subject: string,
+  { span, notes }: Details,
+  hintForMissing: (holder: JsonObject) => string | undefined,
+): FieldReader {
+  return (record, cells, place) =>
+    record.each(lookup, (raw, holder, step, token) => {
+      try {
+        cells.push(read(raw, record));
+      } catch (thrown) {
+        if (!(thrown instanceof BadValue)) throw thrown;
+        const hint = thrown instanceof MissingValue ? hintForMissing(holder) : undefined;
+        refuse("input", `${inside(place(), step, token)}: ${subject} ${thrown.message}`, { span, notes, hint });
+      }
+    });
+}
+
+function readTokenCounts({ level }: Node): FieldReader {
+  return (record, cells) => {
+    if (level === "episode") cells.push(record.episodeTokens());
+    else for (let step = 0; step < record.stepCount; step++) cells.push(record.tokenCount(step));
+  };
+}
+
+const LISTED_FIELDS = 12;
+
+function hintForMissing(name: string, holder: JsonObject): string | undefined {
+  const there = Object.keys(holder);
+  if (there.includes(name)) return "an input may be missing if its type ends in `?`";
+  if (there.length === 0) return undefined;
+  const listed = there.slice(0, LISTED_FIELDS).map((field) => quote(shorten(field, 40)));
+  if (there.length > LISTED_FIELDS) listed.push("more");
+  return didYouMean(name, there) ?? `the fields there are ${listOf(listed, "and")}`;
+}

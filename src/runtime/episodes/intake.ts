@@ -1,0 +1,101 @@
+/** Sorts episodes into batches, groups and the tables of their variants, as they come. */
+
+import type { Node } from "../../compiler/graph.js";
+import { nameOf } from "../../compiler/plan/describe.js";
+import { refuse } from "../../parser/diagnostic.js";
+import { quote } from "../../parser/wording.js";
+import { inside, type Locate } from "../places.js";
+import type { Scoring } from "../scoring.js";
+import { isObject, show } from "../values.js";
+import { Givens } from "./given.js";
+import { Groups, trainStepOf } from "./grouping.js";
+import { BadRecord } from "./record.js";
+import { Table, type Entry, type Rows } from "./table.js";
+import type { Variant } from "./variant.js";
+
+interface OpenBatch {
+  readonly number: number;
+  /** There is none until an episode has shown what the batch gives. Those before it wait. */
+  table: Table | undefined;
+  readonly waiting: Entry[];
+  readonly given: Set<Node>;
+}
+
+export class Intake {
+  readonly groups = new Groups();
+  /** For each batch. */
+  readonly trainSteps: (number | undefined)[] = [];
+  count = 0;
+
+  private readonly givens: Givens;
+  private readonly batches = new Map<number | undefined, OpenBatch>();
+  private readonly tables = new Map<Variant, Table>();
+
+  constructor(
+    private readonly scoring: Scoring,
+    private readonly variantFor: (given: ReadonlySet<Node>) => Variant,
+    private readonly locate: Locate,
+  ) {
+    this.givens = new Givens(scoring.program);
+  }
+
+  /** Gives a promise only where there is work to wait for, since most episodes bring none. */
+  add(fields: unknown): Promise<void> | undefined {
+    const index = this.count++;
+    const table = this.placing(index, () => {
+      if (!isObject(fields)) throw new BadRecord(`an episode is an object, and this is ${show(fields)}`);
+      const batch = this.batchOf(trainStepOf(fields));
+      const { given, isConclusive } = this.givens.survey(fields);
+      for (const node of given) {
+        if (!batch.table) batch.given.add(node);
+        else if (!batch.given.has(node)) throw new BadRecord(givenByFew(node));
+      }
+      batch.waiting.push({ fields, index, batch: batch.number, group: this.groups.groupOf(fields, batch.number) });
+      return batch.table || isConclusive ? this.settle(batch) : undefined;
+    });
+    return table?.isFull ? table.flush() : undefined;
+  }
+
+  async finish(): Promise<Rows[]> {
+    for (const batch of this.batches.values()) this.settle(batch);
+    const finished: Rows[] = [];
+    for (const table of this.tables.values()) finished.push(await table.finish());
+    return finished;
+  }
+
+  private batchOf(trainStep: number | undefined): OpenBatch {
+    if (!this.batches.has(trainStep)) {
+      const number = this.trainSteps.push(trainStep) - 1;
+      this.batches.set(trainStep, { number, table: undefined, waiting: [], given: new Set() });
+    }
+    return this.batches.get(trainStep)!;
+  }
+
+  private settle(batch: OpenBatch): Table {
+    const table = (batch.table ??= this.tableOf(this.variantFor(batch.given)));
+    for (const entry of batch.waiting) this.placing(entry.index, () => table.add(entry));
+    batch.waiting.length = 0;
+    return table;
+  }
+
+  private tableOf(variant: Variant): Table {
+    if (!this.tables.has(variant)) {
+      this.tables.set(variant, new Table(variant, this.scoring, this.givens, this.locate));
+    }
+    return this.tables.get(variant)!;
+  }
+
+  private placing<Result>(index: number, read: () => Result): Result {
+    try {
+      return read();
+    } catch (thrown) {
+      if (!(thrown instanceof BadRecord)) throw thrown;
+      refuse("input", `${inside(this.locate(index), thrown.step)}: ${thrown.message}`);
+    }
+  }
+}
+
+function givenByFew(node: Node): string {
+  const rule = "where one record of a batch gives a primitive, all must";
+  return `\`$given\` sets ${quote(nameOf(node))}, which earlier episodes of the batch do not; ${rule}`;
+}

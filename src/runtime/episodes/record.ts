@@ -1,0 +1,127 @@
+/** One episode as JSON has it: where its steps and tokens are, and where a field's values stand. */
+
+import type { Level } from "../../parser/syntax.js";
+import { counted, quote } from "../../parser/wording.js";
+import { BadValue, isAbsent, isObject, isSequence, own, readCount, show, type JsonObject } from "../values.js";
+
+/** The most steps, and the most tokens, in one episode. */
+export const MAX_EPISODE_LENGTH = 10_000_000;
+
+/** Something wrong with how a record is built, as a whole sentence. */
+export class BadRecord extends Error {
+  constructor(
+    message: string,
+    readonly step?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** How a field is found in an object, and whether one array on the episode may serve all steps. */
+export interface Lookup {
+  readonly name: string;
+  readonly level: Level;
+  readonly mayBeArray: boolean;
+  readonly find: (holder: JsonObject) => unknown;
+}
+
+export type Visit = (raw: unknown, holder: JsonObject, step?: number, token?: number) => void;
+
+const NOTHING: JsonObject = {};
+
+export class EpisodeRecord {
+  /** Only where the record has `steps`. */
+  private readonly listed: readonly JsonObject[] | undefined;
+  readonly stepCount: number;
+
+  /** `stepArrays` are the fields that tell the number of steps when they are arrays. */
+  constructor(
+    readonly fields: JsonObject,
+    stepArrays: readonly Lookup[],
+    readsSteps: boolean,
+  ) {
+    this.listed = readsSteps ? listedSteps(fields) : undefined;
+    let count = this.listed?.length;
+    let witness = "steps";
+    for (const { name, find } of stepArrays) {
+      const array = find(fields);
+      if (!isSequence(array)) continue;
+      if (count !== undefined && count !== array.length) {
+        const [first, second] = [counted(count, "step"), counted(array.length, "step")];
+        throw new BadRecord(`${quote(witness)} has ${first}, but ${quote(name)} has ${second}`);
+      }
+      [count, witness] = [array.length, name];
+    }
+    this.stepCount = count ?? 1;
+  }
+
+  /** The object that holds a step's fields. An episode with one step and no `steps` is its own. */
+  step(index: number): JsonObject {
+    return this.listed?.[index] ?? (this.stepCount === 1 ? this.fields : NOTHING);
+  }
+
+  /** Calls `visit` with each of a field's values, in order. */
+  each(lookup: Lookup, visit: Visit): void {
+    const { level, find } = lookup;
+    if (level === "token") return this.eachToken(lookup, visit);
+    if (level !== "step") return visit(find(this.fields), this.fields);
+
+    const onEpisode = find(this.fields);
+    const array = lookup.mayBeArray && isSequence(onEpisode) ? onEpisode : undefined;
+    if (!array && !this.listed && this.stepCount > 1 && !isAbsent(onEpisode)) {
+      const steps = counted(this.stepCount, "step");
+      throw new BadRecord(`${quote(lookup.name)} has one value, but the episode has ${steps}`);
+    }
+    for (let step = 0; step < this.stepCount; step++) {
+      const holder = this.step(step);
+      const raw = array && !this.listed ? undefined : find(holder);
+      visit(raw === undefined ? array?.[step] : raw, holder, step);
+    }
+  }
+
+  /** The count that an episode reports beside its steps, or else that of its steps. */
+  episodeTokens(): number {
+    const reported = own(this.fields, "tokens");
+    if (!isAbsent(reported)) return countOf(reported, undefined);
+    const steps = this.listed ?? listedSteps(this.fields);
+    if (!steps) return countOf(reported, undefined);
+    return steps.reduce((sum, fields, step) => sum + countOf(own(fields, "tokens"), step), 0);
+  }
+
+  tokenCount(step: number): number {
+    return countOf(own(this.step(step), "tokens"), step);
+  }
+
+  private eachToken({ find }: Lookup, visit: Visit): void {
+    for (let step = 0; step < this.stepCount; step++) {
+      const tokens = own(this.step(step), "tokens");
+      const count = this.tokenCount(step);
+      for (let token = 0; token < count; token++) {
+        const holder = isSequence(tokens) ? (tokens[token] as JsonObject) : NOTHING;
+        visit(find(holder), holder, step, token);
+      }
+    }
+  }
+}
+
+function objectsIn(raw: unknown, name: string, wanted: string, step?: number): readonly JsonObject[] {
+  const stray = Array.isArray(raw) ? raw.findIndex((item) => !isObject(item)) : undefined;
+  if (stray === -1) return raw as JsonObject[];
+  const found = stray === undefined ? `is ${show(raw)}` : `holds ${show((raw as unknown[])[stray])}`;
+  throw new BadRecord(`${quote(name)} ${found}, but should be ${wanted}`, step);
+}
+
+function listedSteps(fields: JsonObject): readonly JsonObject[] | undefined {
+  const steps = own(fields, "steps");
+  return isAbsent(steps) ? undefined : objectsIn(steps, "steps", "an array of objects");
+}
+
+function countOf(tokens: unknown, step: number | undefined): number {
+  if (isSequence(tokens)) return objectsIn(tokens, "tokens", "a count or an array of objects", step).length;
+  try {
+    return readCount(tokens);
+  } catch (thrown) {
+    if (!(thrown instanceof BadValue)) throw thrown;
+    throw new BadRecord(`the recipe needs a count of tokens, and \`tokens\` ${thrown.message}`, step);
+  }
+}

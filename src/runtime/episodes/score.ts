@@ -1,0 +1,115 @@
+/** Scores native episodes: reads them as a stream, runs each batch, and restores their order. */
+
+import type { Node } from "../../compiler/graph.js";
+import type { Level } from "../../parser/syntax.js";
+import { gather, type Column, type Opaque } from "../columns.js";
+import { verify } from "../faults.js";
+import type { Locate } from "../places.js";
+import { offsetsFor, outputNodes, toScores, type Offsets, type Scores } from "../scores.js";
+import type { Scoring } from "../scoring.js";
+import { boundsOf, childrenOf, sizesOf } from "../shape.js";
+import { Intake } from "./intake.js";
+import { slicesOf, type Slice } from "./slices.js";
+import type { Rows } from "./table.js";
+import type { Variant } from "./variant.js";
+
+/** Episodes, a few at a time, and how messages name each. */
+export interface EpisodeStream {
+  readonly chunks: AsyncIterable<Iterable<unknown>> | Iterable<Iterable<unknown>>;
+  readonly locate: Locate;
+}
+
+export async function scoreEpisodes(
+  scoring: Scoring,
+  variantFor: (given: ReadonlySet<Node>) => Variant,
+  { chunks, locate }: EpisodeStream,
+): Promise<Scores> {
+  const intake = new Intake(scoring, variantFor, locate);
+  for await (const chunk of chunks) {
+    for (const episode of chunk) {
+      const work = intake.add(episode);
+      if (work) await work;
+    }
+  }
+  const tables = await intake.finish();
+
+  const { program } = scoring;
+  const { count, groups, trainSteps } = intake;
+  const offsets = offsetsFor(program, (level) => inputOffsets(tables, count, level));
+  const lengthOf = (level: Level): number =>
+    level === "episode" ? count : (level === "step" ? offsets.steps : offsets.tokens)!.at(-1)!;
+  const columns = new Map(outputNodes(program).map((node) => [node, new Float64Array(lengthOf(node.level))]));
+  const keep = new Uint8Array(count);
+  const groupOfEpisode = new Int32Array(count);
+  const outputs = [...columns, [program.outputs.keep.node, keep] as const];
+
+  for (const rows of tables) {
+    scatter(rows.groups, rows.episodes, groupOfEpisode);
+    for (const slice of slicesOf(rows, groups.labels.length, trainSteps.length)) {
+      const episodes = slice.places.episode.map((row) => rows.episodes[row]!);
+      const trainStep = trainSteps[rows.batches[slice.places.batch[0]!]!];
+      const targets = placesInInput(episodes, offsets);
+      await runSlice(scoring, { rows, slice, trainStep, locate: (at) => locate(episodes[at]!) }, (read) => {
+        for (const [node, column] of outputs) scatter(read(node) as Float64Array, targets[node.level]!, column);
+      });
+    }
+  }
+
+  const { labels } = groups;
+  const groupOf = (episode: number): string | number | null => labels[groupOfEpisode[episode]!]!;
+  return toScores(scoring, { columns, keep, offsets, groupOf, groupCount: labels.length });
+}
+
+interface Work {
+  readonly rows: Rows;
+  readonly slice: Slice;
+  readonly trainStep: number | undefined;
+  readonly locate: Locate;
+}
+
+async function runSlice(
+  scoring: Scoring,
+  { rows, slice: { shape, places }, trainStep, locate }: Work,
+  collect: (read: (root: Node) => Column) => void,
+): Promise<void> {
+  const sources = new Map<Node, Column>();
+  for (const node of rows.variant.sources) {
+    const setting = scoring.setting(node, trainStep, () => locate(0));
+    sources.set(node, setting ?? gather(rows.columns.get(node)!, places[node.level]));
+  }
+
+  const workspace = rows.variant.executable(shape);
+  try {
+    const texts = new Map<Node, Opaque[]>();
+    for (const [node, column] of sources) {
+      if (Array.isArray(column)) texts.set(node, column);
+      else workspace.column(node).set(column);
+    }
+    const outcome = await workspace.run(texts, scoring.computeFor(shape, locate));
+    verify({ program: scoring.program, shape, locate }, sources, outcome);
+    collect(outcome.read);
+  } finally {
+    workspace.dispose();
+  }
+}
+
+function scatter(values: ArrayLike<number>, places: Int32Array, into: { [index: number]: number }): void {
+  for (let at = 0; at < places.length; at++) into[places[at]!] = values[at]!;
+}
+
+/** Where the elements of some episodes stand among those of the whole input. */
+function placesInInput(episode: Int32Array, { steps, tokens }: Offsets): Partial<Record<Level, Int32Array>> {
+  const step = steps && childrenOf(episode, steps).order;
+  return { episode, step, token: step && tokens && childrenOf(step, tokens).order };
+}
+
+/** The offsets of a level over the whole input, whose episodes the tables share out. */
+function inputOffsets(tables: readonly Rows[], episodes: number, level: "step" | "token"): Int32Array {
+  const steps = level === "token" ? inputOffsets(tables, episodes, "step") : undefined;
+  const sizes = new Int32Array(steps?.at(-1) ?? episodes);
+  for (const rows of tables) {
+    const parents = steps ? childrenOf(rows.episodes, steps).order : rows.episodes;
+    scatter(sizesOf(rows.starts[level]), parents, sizes);
+  }
+  return boundsOf(sizes);
+}

@@ -1,0 +1,52 @@
+/** Cuts a table into the batches that the back end scores, with each group's episodes together. */
+
+import type { Level } from "../../parser/syntax.js";
+import { childrenOf, NO_TOKENS, Shape, sortIntoRuns } from "../shape.js";
+import type { Rows } from "./table.js";
+
+/** Where no value spans a batch, one is scored in slices of about this many elements. */
+const SLICE_SIZE = 2 ** 19;
+
+export interface Slice {
+  readonly shape: Shape;
+  /** For each element of each level, its place in the table's columns. */
+  readonly places: Readonly<Record<Level, Int32Array>>;
+}
+
+export function* slicesOf(rows: Rows, groupCount: number, batchCount: number): Generator<Slice> {
+  const members = sortIntoRuns(rows.groups, groupCount);
+  const batchOfGroup = new Int32Array(groupCount).fill(-1);
+  rows.groups.forEach((group, row) => (batchOfGroup[group] = rows.batches[row]!));
+  const batches = sortIntoRuns(batchOfGroup, batchCount);
+
+  const { step, token } = rows.starts;
+  const sizeOf = (group: number): number => {
+    let size = 0;
+    for (let at = members.bounds[group]!; at < members.bounds[group + 1]!; at++) {
+      const [from, to] = [step[members.order[at]!]!, step[members.order[at]! + 1]!];
+      size += 8 + to - from + (rows.variant.hasTokens ? token[to]! - token[from]! : 0);
+    }
+    return size;
+  };
+
+  const toSlice = (groups: Int32Array): Slice => {
+    const episodes = childrenOf(groups, members.bounds);
+    const episode = episodes.order.map((at) => members.order[at]!);
+    const steps = childrenOf(episode, step);
+    const tokens = rows.variant.hasTokens ? childrenOf(steps.order, token) : { order: new Int32Array(), bounds: NO_TOKENS };
+    const group = episodes.bounds.subarray(0, -1).map((first) => episode[first]!);
+    return {
+      shape: new Shape({ episode: episodes.bounds, step: steps.bounds, token: tokens.bounds }),
+      places: { batch: group.subarray(0, 1), group, episode, step: steps.order, token: tokens.order },
+    };
+  };
+
+  const limit = rows.variant.spansBatch ? Infinity : SLICE_SIZE;
+  for (let batch = 0; batch < batchCount; batch++) {
+    const end = batches.bounds[batch + 1]!;
+    for (let from = batches.bounds[batch]!, to = from; from < end; from = to) {
+      for (let size = 0; to < end && size < limit; to++) size += sizeOf(batches.order[to]!);
+      yield toSlice(batches.order.subarray(from, to));
+    }
+  }
+}

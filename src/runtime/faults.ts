@@ -1,0 +1,81 @@
+/** Finds and explains what is unsound in a scored batch. A kernel only says that something is. */
+
+import { reachable } from "../compiler/dag.js";
+import type { Node } from "../compiler/graph.js";
+import { nameOf } from "../compiler/plan/describe.js";
+import { listOutputs, type Declared, type Program } from "../compiler/program.js";
+import { UNBOUNDED } from "../compiler/ranges.js";
+import { refuse } from "../parser/diagnostic.js";
+import { quote } from "../parser/wording.js";
+import type { Outcome } from "./backend.js";
+import type { Cells, Column } from "./columns.js";
+import { Keys } from "./keys.js";
+import { traceOrigin } from "./origin.js";
+import { placeIn, type Locate } from "./places.js";
+import { evaluate } from "./reference/evaluate.js";
+import type { Shape } from "./shape.js";
+import { BadValue, readCell } from "./values.js";
+
+export interface Scene {
+  readonly program: Program;
+  readonly shape: Shape;
+  readonly locate: Locate;
+}
+
+/** Reads each value of a source's column as the rollouts' reader would, perhaps `into` another. */
+export function readColumn(scene: Scene, node: Node, raw: ArrayLike<unknown>, into?: Cells): void {
+  if (node.op !== "input" && node.op !== "grade" && node.op !== "summary") return;
+  const { program, shape, locate } = scene;
+  const { range, span } = program.inputs.get(node.name)!;
+  for (let index = 0; index < raw.length; index++) {
+    try {
+      const cell = readCell(raw[index], node, node.op === "summary" ? UNBOUNDED : range);
+      if (into) into[index] = cell;
+    } catch (thrown) {
+      if (!(thrown instanceof BadValue)) throw thrown;
+      const problem =
+        node.op === "summary"
+          ? `${quote(node.name)} was not filled, holds NaN or +inf, or has no finite logit`
+          : `${quote(nameOf(node))} ${thrown.message}`;
+      refuse("input", `${placeIn(shape, locate, node.level, index)}: ${problem}`, { span });
+    }
+  }
+}
+
+/** Refuses the first fault: of the inputs, then of the assumptions, then of the outputs. */
+export function verify(scene: Scene, sources: ReadonlyMap<Node, Column>, outcome: Outcome): void {
+  if (outcome.verified) return;
+  const { program, shape, locate } = scene;
+  for (const [node, column] of sources) {
+    if (!Array.isArray(column)) readColumn(scene, node, column);
+  }
+
+  for (const { title, node, span } of program.assumptions) {
+    const index = (outcome.read(node) as Float64Array).indexOf(0);
+    if (index < 0) continue;
+    refuse("assumption", `${placeIn(shape, locate, node.level, index)}: ${title} does not hold`, { span });
+  }
+
+  for (const output of listOutputs(program.outputs)) {
+    const column = outcome.read(output.node) as Float64Array;
+    const index = column.findIndex((value) => !Number.isFinite(value));
+    if (index < 0) continue;
+    const place = placeIn(shape, locate, output.node.level, index);
+    refuse("not_finite", `${place}: ${output.title} is ${column[index]}`, {
+      span: output.span,
+      notes: explain(output, index, shape, sources),
+    });
+  }
+}
+
+/** Replays the output with every column kept. A grader is not asked a second time for that. */
+function explain(output: Declared, index: number, shape: Shape, sources: ReadonlyMap<Node, Column>): string[] {
+  const columns = new Map(sources);
+  const pending = reachable([output.node], (node) => columns.has(node)).filter((node) => !columns.has(node));
+  if (pending.some(({ op }) => op === "grade")) return [];
+  const context = { shape, keys: new Keys() };
+  for (const node of pending) {
+    columns.set(node, evaluate(node, node.operands.map((operand) => columns.get(operand)!), context));
+  }
+  return traceOrigin(output.node, index, shape, columns);
+}

@@ -1,0 +1,113 @@
+/** Asks the host's functions for the inputs that the rollouts lack. */
+
+import type { Node, NodeOf } from "../compiler/graph.js";
+import type { Input } from "../compiler/program.js";
+import { refuse } from "../parser/diagnostic.js";
+import { didYouMean, quote } from "../parser/wording.js";
+import { isMissing, missingOf, type Cell, type Cells, type Column } from "./columns.js";
+import { BadValue, own, readCell } from "./values.js";
+
+/** It is given texts, numbers, bools and arrays of texts, and may return a promise. */
+export type Grader = (...args: never[]) => unknown;
+
+export interface Graders {
+  readonly functions: Readonly<Record<string, Grader>>;
+  /** How many calls may be open at once. */
+  readonly concurrency: number;
+}
+
+/** What became of one graded input. */
+export interface Tally {
+  elements: number;
+  missing: number;
+  calls: number;
+  /** The calls that threw, and what the first one said. */
+  failures: number;
+  firstFailure?: string;
+}
+
+export function findGrader({ functions }: Graders, name: string): Grader | undefined {
+  const grader = own(functions, name);
+  return typeof grader === "function" ? (grader as Grader) : undefined;
+}
+
+export interface Grading {
+  readonly node: NodeOf<"grade">;
+  readonly input: Input;
+  /** All at the node's level. */
+  readonly operands: readonly Column[];
+  readonly tally: Tally;
+  readonly placeOf: (index: number) => string;
+}
+
+export async function grade(graders: Graders, grading: Grading): Promise<Column> {
+  const { node, operands, tally, placeOf } = grading;
+  const [held, absent, where] = operands as [Column, Float64Array, Float64Array];
+  const column = held.slice();
+  const asked = [...absent.keys()].filter((index) => absent[index] && where[index]);
+
+  const grader = findGrader(graders, node.grader);
+  if (!grader && asked.length > 0) {
+    const lack = `${quote(node.name)} is missing, and no grader ${quote(node.grader)} was given`;
+    refuse("grader", `${placeOf(asked[0]!)}: ${lack}`, {
+      span: node.span,
+      hint:
+        didYouMean(node.grader, Object.keys(graders.functions)) ??
+        "pass `--graders FILE` or the `graders` option, or put the field in the rollouts",
+    });
+  }
+  await sideBySide(asked, graders.concurrency, async (index) => {
+    (column as Cells)[index] = await ask(grader!, grading, index);
+  });
+
+  tally.elements += column.length;
+  column.forEach((cell: Cell, index: number) => {
+    if (!isMissing(cell)) return;
+    tally.missing++;
+    if (node.optional) return;
+    refuse("grader", `${placeOf(index)}: the grader ${quote(node.grader)} gave no ${quote(node.name)}`, {
+      span: node.span,
+      notes: tally.firstFailure ? [`it failed with: ${tally.firstFailure}`] : [],
+      hint: `let the input be missing with ${quote(`${node.type}?`)}`,
+    });
+  });
+  return column;
+}
+
+async function ask(grader: Grader, { node, input, operands, tally, placeOf }: Grading, index: number): Promise<Cell> {
+  const args = operands.map((column, place) => toArgument(node.operands[place]!, column[index]!)).slice(3);
+  let answer: unknown;
+  tally.calls++;
+  try {
+    answer = await grader(...(args as never[]));
+  } catch (thrown) {
+    tally.failures++;
+    tally.firstFailure ??= thrown instanceof Error ? thrown.message : String(thrown);
+    return missingOf(node);
+  }
+  try {
+    return readCell(answer, { ...node, optional: true }, input.range);
+  } catch (thrown) {
+    if (!(thrown instanceof BadValue)) throw thrown;
+    const subject = `${quote(node.name)} from the grader ${quote(node.grader)}`;
+    refuse("grader", `${placeOf(index)}: ${subject} ${thrown.message}`, { span: input.span });
+  }
+}
+
+/** A list is copied, so that no grader can change what the recipe reads. */
+function toArgument({ type }: Node, cell: Cell): unknown {
+  return type === "bool" ? cell === 1 : Array.isArray(cell) ? [...(cell as string[])] : cell;
+}
+
+/** After a failure nothing new is begun, and what is open ends before the failure is passed on. */
+async function sideBySide(items: readonly number[], limit: number, work: (item: number) => Promise<void>): Promise<void> {
+  let next = 0;
+  const failures: unknown[] = [];
+  const lane = async (): Promise<void> => {
+    while (next < items.length && failures.length === 0) {
+      await work(items[next++]!).catch((failure: unknown) => failures.push(failure));
+    }
+  };
+  await Promise.all(Array.from({ length: Math.min(limit, items.length) }, lane));
+  if (failures.length > 0) throw failures[0];
+}

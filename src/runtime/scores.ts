@@ -1,0 +1,151 @@
+/** What scoring returns: typed arrays, and the same as one object for each episode. */
+
+import { reachable } from "../compiler/dag.js";
+import type { Node } from "../compiler/graph.js";
+import { finest } from "../compiler/levels.js";
+import type { Declared, Program } from "../compiler/program.js";
+import { counted, quote } from "../parser/wording.js";
+import type { Tally } from "./graders.js";
+import { evaluateFixed } from "./params.js";
+import type { Scoring } from "./scoring.js";
+
+/** One value, one for each step, or one for each token of each step. */
+export type Nested<Value> = Value | Value[] | Value[][];
+
+export type GroupLabel = string | number | null;
+
+export interface Row {
+  index: number;
+  /** `null` for an episode that is alone. */
+  group: GroupLabel;
+  total: number;
+  terms: Record<string, number>;
+  metrics: Record<string, Nested<number> | Nested<boolean>>;
+  advantage: Nested<number>;
+  keep: boolean;
+  step_total?: number[];
+  forecast?: { chunk: number; weight: Nested<number> };
+}
+
+export interface Offsets {
+  /** Where each episode's steps start, and where the last one's end. */
+  readonly steps?: Int32Array;
+  /** Likewise each step's tokens. */
+  readonly tokens?: Int32Array;
+}
+
+/** Arrays have a value for each episode in input order, or for each step or token in that order. */
+export interface Scores {
+  readonly total: Float64Array;
+  readonly terms: Readonly<Record<string, Float64Array>>;
+  readonly metrics: Readonly<Record<string, Float64Array>>;
+  readonly advantage: Float64Array;
+  readonly keep: Uint8Array;
+  readonly step_total?: Float64Array;
+  readonly forecast?: { readonly chunk: number; readonly weight: Float64Array };
+  /** Those that it takes to cut the finer arrays up. */
+  readonly offsets: Offsets;
+  /** For each input that has a grader, the share of its values that are missing. */
+  readonly missing: Readonly<Record<string, number>>;
+  readonly warnings: readonly string[];
+  /** The rows of all episodes, or of those with `from <= index < to`. */
+  rows(from?: number, to?: number): Row[];
+}
+
+/** The outputs of all episodes, in memory of their own. */
+export interface Scored {
+  readonly columns: ReadonlyMap<Node, Float64Array>;
+  readonly keep: Uint8Array;
+  readonly offsets: Offsets;
+  readonly groupOf: (episode: number) => GroupLabel;
+  readonly groupCount: number;
+}
+
+/** The distinct nodes whose columns `Scored` holds. */
+export function outputNodes({ outputs }: Program): Node[] {
+  const { terms, total, stepTotal, metrics, advantage, forecast } = outputs;
+  const all = [...terms.values(), total, stepTotal, ...metrics.values(), advantage, forecast?.weight];
+  return [...new Set(all.flatMap((output) => output?.node ?? []))];
+}
+
+/** The offsets of those levels that some output is cut by. */
+export function offsetsFor(program: Program, startsOf: (level: "step" | "token") => Int32Array): Offsets {
+  const level = finest(outputNodes(program).map((node) => node.level));
+  if (level === "token") return { steps: startsOf("step"), tokens: startsOf("token") };
+  return level === "step" ? { steps: startsOf("step") } : {};
+}
+
+export function toScores({ program, settings, tallies }: Scoring, scored: Scored): Scores {
+  const { terms, total, stepTotal, metrics, advantage, forecast } = program.outputs;
+  const { columns, keep, offsets, groupOf } = scored;
+  const chunk = forecast && (evaluateFixed([forecast.chunk], settings.params).get(forecast.chunk)![0] as number);
+
+  // Equal outputs are one node, but a caller who changes one array expects the others to stay.
+  const handedOut = new Set<Node>();
+  const arrayOf = ({ node }: Declared): Float64Array => {
+    const isTaken = handedOut.has(node);
+    handedOut.add(node);
+    return isTaken ? columns.get(node)!.slice() : columns.get(node)!;
+  };
+
+  const rowOf = (index: number): Row => {
+    const valueOf = <Value>({ node }: Declared): Value => nest(node, columns.get(node)!, offsets, index) as Value;
+    return {
+      index,
+      group: groupOf(index),
+      total: valueOf(total),
+      terms: mapValues(terms, valueOf<number>),
+      metrics: mapValues(metrics, valueOf<Nested<number>>),
+      advantage: valueOf(advantage),
+      keep: keep[index] === 1,
+      ...(stepTotal && { step_total: valueOf<number[]>(stepTotal) }),
+      ...(forecast && { forecast: { chunk: chunk!, weight: valueOf<number>(forecast.weight) } }),
+    };
+  };
+
+  return {
+    total: arrayOf(total),
+    terms: mapValues(terms, arrayOf),
+    metrics: mapValues(metrics, arrayOf),
+    advantage: arrayOf(advantage),
+    keep,
+    ...(stepTotal && { step_total: arrayOf(stepTotal) }),
+    ...(forecast && { forecast: { chunk: chunk!, weight: arrayOf(forecast.weight) } }),
+    offsets,
+    missing: mapValues(tallies, ({ missing, elements }) => missing / Math.max(elements, 1)),
+    warnings: [...lonelyGroups(program, scored), ...[...tallies].flatMap(failedCalls)],
+    rows(from = 0, to = keep.length) {
+      const first = Math.max(from, 0);
+      return Array.from({ length: Math.min(to, keep.length) - first }, (_, at) => rowOf(first + at));
+    },
+  };
+}
+
+function mapValues<From, To>(table: ReadonlyMap<string, From>, convert: (value: From) => To): Record<string, To> {
+  return Object.fromEntries([...table].map(([name, value]) => [name, convert(value)]));
+}
+
+function nest(node: Node, column: Float64Array, { steps, tokens }: Offsets, episode: number): unknown {
+  // Adding 0 turns -0 into 0, as JSON would.
+  const at = (index: number): number | boolean => (node.type === "bool" ? column[index] === 1 : column[index]! + 0);
+  const over = <Item>(bounds: Int32Array, unit: number, item: (index: number) => Item): Item[] =>
+    Array.from({ length: bounds[unit + 1]! - bounds[unit]! }, (_, place) => item(bounds[unit]! + place));
+
+  if (node.level === "step") return over(steps!, episode, at);
+  if (node.level === "token") return over(steps!, episode, (step) => over(tokens!, step, at));
+  return at(episode);
+}
+
+function lonelyGroups(program: Program, { groupCount, keep }: Scored): string[] {
+  if (groupCount < keep.length || keep.length === 0) return [];
+  const comparesEpisodes = (node: Node): boolean =>
+    (node.op === "reduce" && node.level === "group") || (node.op === "partition" && node.per === "group");
+  if (!reachable([program.outputs.advantage.node]).some(comparesEpisodes)) return [];
+  return ["the advantage compares episodes within a group, but every group has only one; give the rollouts of one task the same `group`"];
+}
+
+function failedCalls([name, { failures, calls, firstFailure }]: [string, Tally]): string[] {
+  if (failures === 0) return [];
+  const share = `${failures} of ${counted(calls, "call")}`;
+  return [`the grader of ${quote(name)} failed in ${share}, first with: ${firstFailure}`];
+}

@@ -1,0 +1,189 @@
+/** Random well-typed recipes over the whole language, and ragged rollouts for them. */
+
+import { LEVELS } from "../../src/parser/syntax.js";
+import type { Random } from "./random.js";
+
+const [BATCH, GROUP, EPISODE, STEP, TOKEN] = [0, 1, 2, 3, 4];
+
+const HEADER = `
+input bn: batch number
+input gn: group number in [-9, 9]
+input gt: group text
+input en: episode number
+input eb: episode bool
+input eo: episode number?
+input ep: episode bool?
+input et: episode text
+input el: episode list
+input sn: step number in [-9, 9]
+input sb: step bool
+input so: step number?
+input st: step text
+input su: step text?
+input tn: token number
+input tb: token bool
+input tl: token logits
+param p = 0.75
+param q = 2
+`;
+
+const LEAVES = {
+  number: [
+    ["0", "1", "2", "0.1", "0.5", "3", "p", "q", "bn", "train.step"],
+    ["gn", "group.size"],
+    ["en", "en", "episode.steps", "episode.tokens", "default(eo, -1)", "size(el)"],
+    ["sn", "sn", "step.index", "step.tokens", "default(so, en)"],
+    ["tn", "tn", "token.index", "entropy(tl)", "top1(tl)", "top2(tl)", "choices(tl)"],
+  ],
+  bool: [
+    ["true", "false"],
+    ["(gn > 0)"],
+    ["eb", "present(eo)", "default(ep, true)"],
+    ["sb", "present(so)", "present(su)"],
+    ["tb"],
+  ],
+  text: [['"a"', '""'], ["gt"], ["et"], ["st", 'default(su, "b")'], ['(if tb then "a" else st)']],
+};
+
+type Type = keyof typeof LEAVES;
+
+class Writer {
+  readonly lets: { name: string; type: Type; level: number }[] = [];
+
+  constructor(private readonly random: Random) {}
+
+  /** An expression at exactly this level. */
+  write(type: Type, level: number, depth: number): string {
+    const { random } = this;
+    if (depth <= 0 || random.chance(0.1)) {
+      const named = this.lets.filter((found) => found.type === type && found.level === level);
+      return named.length > 0 && random.chance(0.5) ? random.pick(named).name : random.pick(LEAVES[type][level]);
+    }
+    return random.pick(this.forms(type, level, depth - 1))();
+  }
+
+  private forms(type: Type, level: number, depth: number): (() => string)[] {
+    const { random } = this;
+    const here = (of: Type = type) => this.write(of, level, depth);
+    const near = (of: Type = type, most = level) => this.write(of, random.whole(BATCH, most), depth);
+    const pair = (of: Type) => (random.chance(0.5) ? [here(of), near(of)] : [near(of), here(of)]);
+    const infix = (of: Type, ...operators: string[]) => `(${pair(of).join(` ${random.pick(operators)} `)})`;
+
+    const reduce = (fine: number, per: number, by: boolean) => {
+      const [reducer, of] = random.pick([...REDUCERS[type], ...(by && type === "number" ? [["rank", "number"]] : [])]);
+      const condition = fine === STEP && random.chance(0.5) ? this.position(2) : near("bool", fine);
+      const where = random.chance(0.5) ? ` where ${condition}` : "";
+      const key = by && (reducer !== "rank" || random.chance(0.5)) ? ` by ${near(random.pick(["text", "bool"]), fine)}` : "";
+      return `${reducer}(${this.write(of as Type, fine, depth)} per ${LEVELS[per]}${where}${key})`;
+    };
+    const reduction = () => reduce(random.whole(level + 1, TOKEN), level, false);
+
+    const own = {
+      number: [
+        () => infix("number", "+", "-", "*"),
+        () => infix("number", "+", "-", "*"),
+        () => `(${here()} / (abs(${near()}) + 1))`,
+        () => `${random.pick(["min", "max"])}(${pair("number").join(", ")})`,
+        () => `${random.pick(["abs", "tanh", "floor", "ceil", "sin", "cos", "sigmoid", "-"])}(${here()})`,
+        () => `${random.pick(["log", "sqrt"])}(abs(${here()}) + 0.5)`,
+        () => `exp(clip(${here()}, -3, 3))`,
+        () => `(clip(${here()}, -2, 2) ** ${random.pick(["2", "3", "q"])})`,
+        () => `(1 * ${here("bool")})`,
+        () => `chars(${here("text")})`,
+        () => (random.chance(0.3) ? random.pick([infix("number", "/", "**"), `log(${here()})`]) : here()),
+        ...(level >= EPISODE
+          ? [() => `${random.pick(["grpo", "rloo", "whiten"])}(${here()})`, () => `sum(chars(item) * ${level === EPISODE ? "en" : LEAVES.number[level][0]} for item in el where item != et)`]
+          : []),
+        ...(level >= STEP
+          ? [() => `running_sum(${here()})`, () => `discounted(${here()}, tanh(${near("number", EPISODE)}))`]
+          : []),
+      ],
+      bool: [
+        () => infix("number", "<", "<=", ">", ">=", "==", "!="),
+        () => infix("number", "<", ">"),
+        () => infix("bool", "and", "or", "=="),
+        () => infix("text", "==", "!="),
+        () => `(not ${here()})`,
+        () => `matches(${here("text")}, "^a|b$")`,
+      ],
+      text: [() => `lower(${here()})`, () => `replace(${here()}, "a", ${near()})`],
+    };
+    return [
+      ...own[type],
+      () => `(if ${near("bool")} then ${pair(type).join(" else ")})`,
+      ...(level < TOKEN ? [reduction, reduction, reduction] : []),
+      ...(level > BATCH ? [() => reduce(level, random.whole(BATCH, level - 1), true)] : []),
+      ...(level >= STEP
+        ? [
+            () => `${random.pick(["previous", "next"])}(${here()}, ${near()})`,
+            () => `each_${LEVELS[level]}(${near()})`,
+          ]
+        : []),
+    ];
+  }
+
+  /** A condition on a step's position alone, which the plan may turn into a window. */
+  private position(depth: number): string {
+    const { random } = this;
+    const operator = () => random.pick(["<", "<=", ">", ">=", "==", "!="]);
+    const limit = () => random.pick(["2", "1.5", "-1", "en", "episode.steps / 2", "q", "log(en)", "gn", "1 / en"]);
+    const stair = () => random.pick(["step.index", "3 * step.index", "step.index + 1", "2 * step.index + 3"]);
+    const simple = () => `(${(random.chance(0.5) ? [stair(), limit()] : [limit(), stair()]).join(` ${operator()} `)})`;
+    const rising = () => `(${stair()} ${random.pick([">", ">="])} ${limit()})`;
+    if (depth === 0) return simple();
+    return random.pick([
+      simple,
+      () => `(not ${this.position(depth - 1)})`,
+      () => `(${this.position(depth - 1)} and ${this.position(depth - 1)})`,
+      () => `(${random.many(random.whole(1, 3), rising).join(" + ")} ${operator()} ${random.pick([0, 1, 1.5, 2, 4])})`,
+    ])();
+  }
+}
+
+const REDUCERS = {
+  number: [...["sum", "mean", "mean", "std", "median", "min", "max", "first", "last"].map((name) => [name, "number"]), ["count", "bool"]],
+  bool: ["any", "all", "first", "last"].map((name) => [name, "bool"]),
+  text: ["first", "last"].map((name) => [name, "text"]),
+};
+
+export function randomRecipe(random: Random): string {
+  const writer = new Writer(random);
+  const write = (type: Type, most = TOKEN) => writer.write(type, random.whole(BATCH, most), random.whole(1, 4));
+  const lets = random.many(random.whole(0, 3), (index) => {
+    const [name, type, level] = [`v${index}`, random.pick(["number", "number", "bool"] as const), random.whole(BATCH, TOKEN)];
+    const line = `${random.pick(["let", "primitive"])} ${name} = ${writer.write(type, level, 2)}`;
+    writer.lets.push({ name, type, level });
+    return line;
+  });
+  const lines = [
+    ...lets,
+    ...random.many(random.whole(1, 3), (index) => `reward r${index} = ${write("number")}`),
+    ...random.many(random.whole(0, 3), (index) => `metric m${index} = ${write(random.pick(["number", "bool"]))}`),
+    random.chance(0.3) ? `keep = ${write("bool", EPISODE)}` : "",
+    random.chance(0.4) ? `advantage = ${random.pick(["total", "step_total", "token_total"])} * ${write("number")}` : "",
+    random.chance(0.2) ? `forecast(q) = ${write("number", STEP)}` : "",
+  ];
+  return HEADER + lines.join("\n");
+}
+
+/** Groups and batches are shuffled, and some episodes have no steps and some steps no tokens. */
+export function randomEpisodes(random: Random, count: number): object[] {
+  const number = () => (random.chance(0.6) ? random.whole(-8, 8) / 4 : 6 * random.fraction() - 3);
+  const text = () => random.pick(["", "a", "b", "Ab", "ab"]);
+  const bool = () => random.chance(0.5);
+  const maybe = (make: () => unknown) => (random.chance(0.3) ? null : make());
+  const token = () => ({ tn: number(), tb: bool(), tl: random.many(random.whole(1, 4), number) });
+  const step = () => ({
+    ...{ sn: number(), sb: bool(), so: maybe(number), st: text(), su: maybe(text) },
+    tokens: random.many(random.whole(0, 4), token),
+  });
+
+  const batches = random.many(random.whole(1, 2), (index) => ({ train_step: index + 1, bn: number() }));
+  const groups = random.many(Math.ceil(count / 3), (group) => ({ group, gn: number(), gt: text(), ...random.pick(batches) }));
+  return random.many(count, () => ({
+    ...random.pick(groups),
+    ...{ en: number(), eb: bool(), eo: maybe(number), ep: maybe(bool), et: text() },
+    el: random.many(random.whole(0, 3), text),
+    steps: random.many(random.pick([0, 1, 2, 3, 4, 5, 9]), step),
+  }));
+}
