@@ -28,7 +28,9 @@ const { metafile } = await build({
 });
 chmodSync("dist/lib/cli.js", 0o755);
 
-const folders = Object.keys(metafile.inputs).flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
+const folders = Object.keys(metafile.inputs).flatMap(
+  (path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
+);
 const notices = [...new Set(folders)].sort().map((folder) => {
   const { name, version } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
   const file = readdirSync(folder).find((found) => /^licen[cs]e/i.test(found));

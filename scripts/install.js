@@ -8,8 +8,12 @@ function changedAt(path) {
 }
 
 if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
-  const { status } = spawnSync(process.execPath, [process.env.npm_execpath, "ci", "--include=dev"], {
-    stdio: ["ignore", 2, 2],
-  });
+  const { status } = spawnSync(
+    process.execPath,
+    [process.env.npm_execpath, "ci", "--include=dev"],
+    {
+      stdio: ["ignore", 2, 2],
+    },
+  );
   process.exitCode = status ?? 1;
 }

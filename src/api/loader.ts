@@ -37,7 +37,8 @@ export function fileLoader(root: Parsed): Loader {
     const path = isAbsolute(target) ? target : join(dirname(from.path), target);
     try {
       const real = realpathSync(path);
-      if (!files.has(real) && dirname(real) === LIBRARY) return loadModule(basename(real, ".reward"));
+      if (!files.has(real) && dirname(real) === LIBRARY)
+        return loadModule(basename(real, ".reward"));
       if (!files.has(real)) files.set(real, parse({ path, text: readRecipe(real) }));
       return files.get(real)!;
     } catch (thrown) {
@@ -61,7 +62,9 @@ function loadModule(name: string): Loaded {
   if (!names.includes(name)) {
     return {
       problem: `the standard library has no module ${quote(name)}`,
-      hint: didYouMean(name, names) ?? `it has ${listOf(names, "and")}; a file is \`use "./${name}.reward" as ${name}\``,
+      hint:
+        didYouMean(name, names) ??
+        `it has ${listOf(names, "and")}; a file is \`use "./${name}.reward" as ${name}\``,
     };
   }
   const text = readRecipe(join(LIBRARY, `${name}.reward`));

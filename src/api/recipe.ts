@@ -29,13 +29,19 @@ export interface Recipe {
 export function makeRecipe(program: Program, backend: Backend, graders: Graders): Recipe {
   const variants = new Map<string, Variant>();
   const variantFor = (given: ReadonlySet<Node>): Variant => {
-    const key = [...given].map(({ id }) => id).sort().join();
+    const key = [...given]
+      .map(({ id }) => id)
+      .sort()
+      .join();
     if (!variants.has(key)) variants.set(key, makeVariant(program, new Set(given), backend));
     return variants.get(key)!;
   };
 
   // In a batch, an input whose grader was not given is a column like any other.
-  const sources = sourcesOf(program, (node) => node.op === "grade" && !findGrader(graders, node.grader));
+  const sources = sourcesOf(
+    program,
+    (node) => node.op === "grade" && !findGrader(graders, node.grader),
+  );
   let executable: Executable | undefined;
 
   return {

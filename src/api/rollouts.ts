@@ -13,7 +13,9 @@ export type Episodes = Iterable<Episode> | AsyncIterable<Episode>;
 const filesOf = new WeakMap<object, readonly string[]>();
 
 /** The episodes of JSON Lines files, read as they are asked for. `-` is standard input. */
-export function readRollouts(paths: string | readonly string[]): AsyncIterable<Record<string, unknown>> {
+export function readRollouts(
+  paths: string | readonly string[],
+): AsyncIterable<Record<string, unknown>> {
   const files = [paths].flat();
   const rollouts = {
     async *[Symbol.asyncIterator]() {
@@ -31,7 +33,10 @@ export function toStream(episodes: Episodes): EpisodeStream {
     if (Symbol.iterator in episodes) return { chunks: [episodes], locate: byPosition };
     if (Symbol.asyncIterator in episodes) return { chunks: oneByOne(episodes), locate: byPosition };
   }
-  refuse("usage", `\`score\` takes an array or a stream of episodes, or a batch, and this is ${show(episodes)}`);
+  refuse(
+    "usage",
+    `\`score\` takes an array or a stream of episodes, or a batch, and this is ${show(episodes)}`,
+  );
 }
 
 async function* oneByOne(episodes: AsyncIterable<Episode>): AsyncGenerator<Episode[]> {

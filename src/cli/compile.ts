@@ -15,7 +15,11 @@ export function addCompile(program: Command): void {
     .command("compile")
     .description("write a recipe as code to use elsewhere")
     .argument("<recipe>", "a .reward file")
-    .addOption(new Option("--target <name>", "what to write").choices(Object.keys(TARGETS)).makeOptionMandatory())
+    .addOption(
+      new Option("--target <name>", "what to write")
+        .choices(Object.keys(TARGETS))
+        .makeOptionMandatory(),
+    )
     .requiredOption("--out <file>", "where to write it")
     .action(async (path: string, { target, out }: Flags, command: Command) => {
       protectInputs(command, out, [path]);

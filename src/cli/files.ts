@@ -1,7 +1,16 @@
 /** What the commands read and write. */
 
 import { once } from "node:events";
-import { closeSync, openSync, realpathSync, renameSync, rmSync, statSync, writeFileSync, type Stats } from "node:fs";
+import {
+  closeSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  type Stats,
+} from "node:fs";
 import type { Command } from "commander";
 import { readRecipe } from "../api/loader.js";
 import { refuse } from "../parser/diagnostic.js";
@@ -25,10 +34,15 @@ function statusOf(path: string): Stats | undefined {
   }
 }
 
-export function protectInputs(command: Command, out: string | undefined, inputs: readonly string[]): void {
+export function protectInputs(
+  command: Command,
+  out: string | undefined,
+  inputs: readonly string[],
+): void {
   const target = out === undefined ? undefined : statusOf(out);
   if (!target?.isFile()) return;
-  const isTarget = (status: Stats | undefined): boolean => status?.ino === target.ino && status.dev === target.dev;
+  const isTarget = (status: Stats | undefined): boolean =>
+    status?.ino === target.ino && status.dev === target.dev;
   const input = inputs.find((path) => isTarget(statusOf(path)));
   if (input) command.error(`error: --out would overwrite the input ${input}`);
 }
@@ -36,7 +50,8 @@ export function protectInputs(command: Command, out: string | undefined, inputs:
 /** Writes to standard output, or to a file: whole, or not at all. */
 export async function writeOutput(out: string | undefined, pieces: Pieces): Promise<void> {
   if (out === undefined || out === "-") {
-    for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");
+    for (const piece of pieces)
+      if (!process.stdout.write(piece)) await once(process.stdout, "drain");
     return;
   }
   try {

@@ -13,7 +13,10 @@ const ROWS_IN_TABLE = 40;
 
 function* lines(scores: Scores, lineOf: (row: Row) => string): Generator<string> {
   for (let from = 0; from < scores.total.length; from += ROWS_AT_A_TIME) {
-    yield scores.rows(from, from + ROWS_AT_A_TIME).map(lineOf).join("");
+    yield scores
+      .rows(from, from + ROWS_AT_A_TIME)
+      .map(lineOf)
+      .join("");
   }
 }
 
@@ -28,9 +31,21 @@ interface Field {
   readonly all: ArrayLike<number>;
 }
 
-function fieldsOf({ total, terms, metrics, advantage, keep, step_total, forecast }: Scores): Field[] {
+function fieldsOf({
+  total,
+  terms,
+  metrics,
+  advantage,
+  keep,
+  step_total,
+  forecast,
+}: Scores): Field[] {
   const labelled = (key: "terms" | "metrics", table: Scores["terms"]): Field[] =>
-    Object.entries(table).map(([name, all]) => ({ path: `${key}.${name}`, of: (row) => row[key][name], all }));
+    Object.entries(table).map(([name, all]) => ({
+      path: `${key}.${name}`,
+      of: (row) => row[key][name],
+      all,
+    }));
   const fields: (Field | undefined)[] = [
     { path: "total", of: (row) => row.total, all: total },
     ...labelled("terms", terms),
@@ -39,16 +54,23 @@ function fieldsOf({ total, terms, metrics, advantage, keep, step_total, forecast
     { path: "keep", of: (row) => row.keep, all: keep },
     step_total && { path: "step_total", of: (row) => row.step_total, all: step_total },
     forecast && { path: "forecast.chunk", of: () => forecast.chunk, all: [forecast.chunk] },
-    forecast && { path: "forecast.weight", of: (row) => row.forecast!.weight, all: forecast.weight },
+    forecast && {
+      path: "forecast.weight",
+      of: (row) => row.forecast!.weight,
+      all: forecast.weight,
+    },
   ];
   return fields.filter((field) => field !== undefined);
 }
 
 function* csv(scores: Scores): Iterable<string> {
   const fields = fieldsOf(scores);
-  const cellOf = (value: unknown): CsvCell => (Array.isArray(value) ? JSON.stringify(value) : (value as CsvCell));
+  const cellOf = (value: unknown): CsvCell =>
+    Array.isArray(value) ? JSON.stringify(value) : (value as CsvCell);
   yield csvLine(["index", "group", ...fields.map(({ path }) => path)]);
-  yield* lines(scores, (row) => csvLine([row.index, row.group, ...fields.map(({ of }) => cellOf(of(row)))]));
+  yield* lines(scores, (row) =>
+    csvLine([row.index, row.group, ...fields.map(({ of }) => cellOf(of(row)))]),
+  );
 }
 
 /** The first episodes and the means of all, with only the columns that say something. */
@@ -57,17 +79,26 @@ function* table(scores: Scores): Iterable<string> {
   if (count === 0) return;
   const rows = scores.rows(0, ROWS_IN_TABLE);
   const isDull = ({ path }: Field): boolean =>
-    path === "step_total" || path === "forecast.chunk" || (path === "keep" && !scores.keep.includes(0));
-  const columns = fieldsOf(scores).filter((field) => !isDull(field)).map((field) => tableColumn(field, rows));
+    path === "step_total" ||
+    path === "forecast.chunk" ||
+    (path === "keep" && !scores.keep.includes(0));
+  const columns = fieldsOf(scores)
+    .filter((field) => !isDull(field))
+    .map((field) => tableColumn(field, rows));
 
   yield renderTable(
     [{ title: "index", align: "right" }, { title: "group", align: "left" }, ...columns],
     [
-      rows.map(({ index, group }, at) => [String(index), String(group ?? ""), ...columns.map(({ cells }) => cells[at]!)]),
+      rows.map(({ index, group }, at) => [
+        String(index),
+        String(group ?? ""),
+        ...columns.map(({ cells }) => cells[at]!),
+      ]),
       [["mean", "", ...columns.map(({ mean }) => mean)]],
     ],
   );
-  if (columns.some(({ title }) => title.endsWith("*"))) yield "\n* the mean over the episode's steps or tokens\n";
+  if (columns.some(({ title }) => title.endsWith("*")))
+    yield "\n* the mean over the episode's steps or tokens\n";
   if (count > rows.length) {
     yield `\nThe first ${rows.length} of ${counted(count, "episode")}, and the means of all.`;
     yield " --format jsonl or csv gives every one.\n";

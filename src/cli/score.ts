@@ -29,7 +29,9 @@ export function addScore(program: Command): void {
     .option("--out <file>", "write there, and not to standard output")
     .option("--step <n>", "the training step, in place of the episodes' train_step", parseStep)
     .option("--set <name=value>", "set a param; may be repeated", parseSetting)
-    .addOption(new Option("--backend <name>", "what computes").choices(BACKEND_NAMES).default("wasm"))
+    .addOption(
+      new Option("--backend <name>", "what computes").choices(BACKEND_NAMES).default("wasm"),
+    )
     .option("--graders <file>", "a JavaScript module whose exports are the graders")
     .action(score);
 }
@@ -42,7 +44,9 @@ async function score(path: string, data: string[], flags: Flags, command: Comman
   const recipe = await compile(source, { path, backend, graders });
   const scores = await recipe.score(readRollouts(data), { step, params: flags.set });
 
-  const ending = extname(out ?? "").slice(1).toLowerCase();
+  const ending = extname(out ?? "")
+    .slice(1)
+    .toLowerCase();
   const format = flags.format ?? (ending === "jsonl" || ending === "csv" ? ending : "table");
   await writeOutput(out, FORMATS[format](scores));
 
@@ -58,8 +62,12 @@ function parseStep(text: string): number {
   throw new InvalidArgumentError("It should be a whole number from 0.");
 }
 
-function parseSetting(text: string, earlier: Record<string, number> | undefined): Record<string, number> {
-  const [, name, numeral] = /^\s*([\w.]+)\s*=\s*([+-]?[\d.][\d._]*(?:e[+-]?\d+)?)\s*$/i.exec(text) ?? [];
+function parseSetting(
+  text: string,
+  earlier: Record<string, number> | undefined,
+): Record<string, number> {
+  const [, name, numeral] =
+    /^\s*([\w.]+)\s*=\s*([+-]?[\d.][\d._]*(?:e[+-]?\d+)?)\s*$/i.exec(text) ?? [];
   const value = Number(numeral?.replaceAll("_", ""));
   if (name && Number.isFinite(value)) return { ...earlier, [name]: value };
   throw new InvalidArgumentError("It should be a name and a number, as in scale=0.2.");
@@ -69,9 +77,13 @@ async function importGraders(path: string): Promise<CompileOptions["graders"]> {
   try {
     const exports = (await import(pathToFileURL(resolve(path)).href)) as Record<string, unknown>;
     // A CommonJS module's exports are its default.
-    return { ...(isObject(exports.default) && exports.default), ...exports } as CompileOptions["graders"];
+    return {
+      ...(isObject(exports.default) && exports.default),
+      ...exports,
+    } as CompileOptions["graders"];
   } catch (thrown) {
-    const reason = thrown instanceof Error ? thrown.message.replace(/ imported from .*/, "") : String(thrown);
+    const reason =
+      thrown instanceof Error ? thrown.message.replace(/ imported from .*/, "") : String(thrown);
     refuse("grader", `cannot load ${path}: ${reason}`);
   }
 }

@@ -58,7 +58,7 @@ function bound(node: Node, operands: readonly Interval[], leaves: Leaves): Inter
     case "index":
       return NATURAL;
     case "arithmetic":
-      return ARITHMETIC_RANGES[node.name]?.(first, second) ?? UNBOUNDED;
+      return boundArithmetic(node.name, first, second);
     case "grade":
     case "primitive":
     case "repeat":
@@ -83,6 +83,10 @@ function bound(node: Node, operands: readonly Interval[], leaves: Leaves): Inter
     default:
       return UNBOUNDED;
   }
+}
+
+export function boundArithmetic(name: Arithmetic, a: Interval, b: Interval): Interval {
+  return ARITHMETIC_RANGES[name]?.(a, b) ?? UNBOUNDED;
 }
 
 function hull(...values: number[]): Interval {

@@ -79,14 +79,15 @@ export const RawText = createToken({
 
 /** No rule takes these two, so the parser reports them like any other misplaced token. */
 export const UnclosedText = createToken({ name: "UNCLOSED", pattern: /(?:r?"|r')[^\r\n]*/ });
-export const Stray = createToken({
+const Stray = createToken({
   name: "STRAY",
-  pattern: /[\uD800-\uDBFF][\uDC00-\uDFFF]|[^#]/,
+  // Spelled as ranges, because the lexer cannot index a complement by its first character.
+  pattern: /[\u0080-\uFFFF]+|[\0-\x7F]/, // eslint-disable-line no-control-regex
   line_breaks: false,
 });
 
 const Space = createToken({ name: "SPACE", pattern: /\s+/, group: Lexer.SKIPPED });
-export const Comment = createToken({ name: "COMMENT", pattern: /#[^\r\n]*/, group: "comments" });
+const Comment = createToken({ name: "COMMENT", pattern: /#[^\r\n]*/, group: "comments" });
 
 // The lexer takes the first match, so `step_total` has to stand before `step`.
 const longestFirst = Object.values(T).sort((a, b) => b.name.length - a.name.length);
@@ -97,4 +98,7 @@ export const TOKENS = [
   ...[Identifier, Stray, Word, Name, Opener, Text],
 ];
 
-export const lexer = new Lexer(TOKENS, { positionTracking: "onlyOffset" });
+export const lexer = new Lexer(TOKENS, {
+  positionTracking: "onlyOffset",
+  ensureOptimizations: true,
+});

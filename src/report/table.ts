@@ -11,8 +11,12 @@ const WIDEST_CELL = 40;
 const GAP = "  ";
 
 /** Rows come in sections, with a rule between them. */
-export function renderTable(columns: readonly TableColumn[], sections: readonly (readonly string[])[][]): string {
-  const clean = (row: readonly string[]): string[] => row.map((cell) => printable(shorten(cell, WIDEST_CELL)));
+export function renderTable(
+  columns: readonly TableColumn[],
+  sections: readonly (readonly string[])[][],
+): string {
+  const clean = (row: readonly string[]): string[] =>
+    row.map((cell) => printable(shorten(cell, WIDEST_CELL)));
   const parts = [[columns.map(({ title }) => title)], ...sections].map((rows) => rows.map(clean));
   const widths = columns.map((_, column) =>
     parts.flat().reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? "")), 0),
@@ -31,7 +35,8 @@ export function renderTable(columns: readonly TableColumn[], sections: readonly 
 
 /** Close enough to a terminal's: marks take no cell, and ideographs and emoji take two. */
 function widthOf(text: string): number {
-  const wide = text.match(/[\p{Ideographic}\p{Emoji_Presentation}\u3040-\u30FF\uAC00-\uD7AF]/gu)?.length ?? 0;
+  const wide =
+    text.match(/[\p{Ideographic}\p{Emoji_Presentation}\u3040-\u30FF\uAC00-\uD7AF]/gu)?.length ?? 0;
   return [...text.replace(/\p{Mark}/gu, "")].length + wide;
 }
 

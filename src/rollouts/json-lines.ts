@@ -19,7 +19,9 @@ interface Stretch {
 }
 
 /** Reads the files, of which `-` is standard input, as one input. */
-export function streamFiles(paths: readonly string[]): EpisodeStream & { chunks: AsyncIterable<Iterable<JsonObject>> } {
+export function streamFiles(
+  paths: readonly string[],
+): EpisodeStream & { chunks: AsyncIterable<Iterable<JsonObject>> } {
   const stretches: Stretch[] = [];
   let episodes = 0;
 
@@ -50,7 +52,8 @@ export function streamFiles(paths: readonly string[]): EpisodeStream & { chunks:
     }
 
     try {
-      const blocks = path === "-" ? process.stdin : createReadStream(path, { highWaterMark: BLOCK_BYTES });
+      const blocks =
+        path === "-" ? process.stdin : createReadStream(path, { highWaterMark: BLOCK_BYTES });
       for await (const lines of linesOf(blocks)) yield parseAll(lines);
     } catch (thrown) {
       explain(thrown);
@@ -80,7 +83,9 @@ function parseEpisode(json: string, file: string, line: number): JsonObject {
     });
   }
   if (isObject(episode)) return episode;
-  refuse("rollouts", `${file}:${line}: an episode is an object, and this is ${show(episode)}`, { hint: ONE_EACH });
+  refuse("rollouts", `${file}:${line}: an episode is an object, and this is ${show(episode)}`, {
+    hint: ONE_EACH,
+  });
 }
 
 function hintFor(json: string): string {

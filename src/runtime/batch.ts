@@ -5,7 +5,16 @@ import type { Program } from "../compiler/program.js";
 import { refuse } from "../parser/diagnostic.js";
 import { counted, didYouMean, quote } from "../parser/wording.js";
 import type { Executable, SummaryColumns, Workspace } from "./backend.js";
-import { isMissing, missingOf, tabulate, type Cell, type Column, type Opaque } from "./columns.js";
+import {
+  copyOf,
+  isMissing,
+  missingOf,
+  tabulate,
+  toBytes,
+  type Cell,
+  type Column,
+  type Opaque,
+} from "./columns.js";
 import { readColumn, verify, type Scene } from "./faults.js";
 import { shapeOf, type Layout } from "./layout.js";
 import { byPosition } from "./places.js";
@@ -22,7 +31,12 @@ export interface Batch {
   /** By the name of each input that the recipe reads. */
   readonly columns: Record<string, InputColumn>;
   /** Reduces the logits of some tokens now, so that they need not be kept. */
-  addLogits(name: string, firstToken: number, logits: Float32Array, vocabulary: number): Promise<void>;
+  addLogits(
+    name: string,
+    firstToken: number,
+    logits: Float32Array,
+    vocabulary: number,
+  ): Promise<void>;
   /** Hands the memory to later batches. The columns must not be touched afterwards. */
   dispose(): void;
 }
@@ -34,7 +48,10 @@ interface LogitsInput {
 }
 
 export class ColumnBatch implements Batch {
-  readonly columns: Record<string, InputColumn> = Object.create(null) as Record<string, InputColumn>;
+  readonly columns: Record<string, InputColumn> = Object.create(null) as Record<
+    string,
+    InputColumn
+  >;
 
   private readonly scene: Scene;
   private readonly workspace: Workspace;
@@ -58,7 +75,9 @@ export class ColumnBatch implements Batch {
 
     const asked = new Set(sources.flatMap((node) => (node.op === "absent" ? node.name : [])));
     this.inputs = sources.flatMap((node) =>
-      (node.op === "input" || node.op === "grade") && !asked.has(node.name) ? [[node.name, node] as const] : [],
+      (node.op === "input" || node.op === "grade") && !asked.has(node.name)
+        ? [[node.name, node] as const]
+        : [],
     );
     this.workspace = executable(shape);
     try {
@@ -69,17 +88,28 @@ export class ColumnBatch implements Batch {
     }
   }
 
-  async addLogits(name: string, firstToken: number, logits: Float32Array, vocabulary: number): Promise<void> {
+  async addLogits(
+    name: string,
+    firstToken: number,
+    logits: Float32Array,
+    vocabulary: number,
+  ): Promise<void> {
     const input = this.logits.get(name);
     const tokens = this.scene.shape.count("token");
     if (!input) {
-      refuse("batch", `the recipe reads no logits called ${show(name)}`, { hint: didYouMean(name, this.logits.keys()) });
+      refuse("batch", `the recipe reads no logits called ${show(name)}`, {
+        hint: didYouMean(name, this.logits.keys()),
+      });
     }
-    if (input.rows) refuse("batch", "`addLogits` is for a batch that was made without `vocabulary`");
+    if (input.rows)
+      refuse("batch", "`addLogits` is for a batch that was made without `vocabulary`");
     if (!(logits instanceof Float32Array)) refuse("batch", "`addLogits` takes a Float32Array");
     const rows = logits.length / vocabulary;
     if (!Number.isInteger(vocabulary) || vocabulary < 1 || !Number.isInteger(rows)) {
-      refuse("batch", `${counted(logits.length, "logit")} are not whole rows of ${show(vocabulary)}`);
+      refuse(
+        "batch",
+        `${counted(logits.length, "logit")} are not whole rows of ${show(vocabulary)}`,
+      );
     }
     if (!Number.isInteger(firstToken) || firstToken < 0 || firstToken + rows > tokens) {
       const chunk = `${counted(rows, "row")} from token ${show(firstToken)}`;
@@ -101,15 +131,17 @@ export class ColumnBatch implements Batch {
     return this.inTurn(async () => {
       const { program, shape, locate } = this.scene;
       const columns = this.takeColumns(scoring);
-      const texts = new Map([...columns].filter((entry): entry is [Node, Opaque[]] => Array.isArray(entry[1])));
+      const texts = new Map(
+        [...columns].filter((entry): entry is [Node, Opaque[]] => Array.isArray(entry[1])),
+      );
       const outcome = await this.workspace.run(texts, scoring.computeFor(shape, locate));
       verify(this.scene, columns, outcome);
 
       const read = (node: Node): Float64Array => outcome.read(node) as Float64Array;
       const groups = shape.starts.episode;
       return toScores(scoring, {
-        columns: new Map(outputNodes(program).map((node) => [node, read(node).slice()])),
-        keep: new Uint8Array(read(program.outputs.keep.node)),
+        columns: new Map(outputNodes(program).map((node) => [node, copyOf(read(node))])),
+        keep: toBytes(read(program.outputs.keep.node)),
         offsets: offsetsFor(program, (level) => shape.starts[level].slice()),
         groupOf: (episode) => firstWhere(0, groups.length, (group) => groups[group + 1]! > episode),
         groupCount: shape.count("group"),
@@ -131,7 +163,8 @@ export class ColumnBatch implements Batch {
   private prepareColumns(): void {
     const { workspace, scene, sources } = this;
     for (const node of sources) {
-      if (node.op === "tokens") workspace.column(node).set(sizesOf(scene.shape.bounds(node.level, "token")));
+      if (node.op === "tokens")
+        workspace.column(node).set(sizesOf(scene.shape.bounds(node.level, "token")));
       else if (isNumeric(node)) workspace.column(node).fill(node.op === "absent" ? 1 : NaN);
       if (node.op === "summary" && !this.logits.has(node.name)) this.prepareLogits(node.name, node);
     }
@@ -144,10 +177,13 @@ export class ColumnBatch implements Batch {
     const { workspace, vocabulary } = this;
     const count = this.scene.shape.count(level);
     const summaries = summaryColumns((part) => {
-      const node = this.sources.find((found) => found.op === "summary" && found.name === name && found.part === part);
+      const node = this.sources.find(
+        (found) => found.op === "summary" && found.name === name && found.part === part,
+      );
       return node ? workspace.column(node) : workspace.allocateNumbers(count);
     });
-    const rows = vocabulary === undefined ? undefined : workspace.allocateLogits(count * vocabulary);
+    const rows =
+      vocabulary === undefined ? undefined : workspace.allocateLogits(count * vocabulary);
     if (rows) {
       // One NaN spoils a row, so a row that is never filled does not pass for an earlier batch's.
       for (let row = 0; row < count; row++) rows[row * vocabulary!] = NaN;
@@ -170,7 +206,12 @@ export class ColumnBatch implements Batch {
       workspace.reduceLogits(rows, this.vocabulary!, summaries);
     }
 
-    const columns = new Map(this.sources.map((node) => [node, isNumeric(node) ? workspace.column(node) : this.missingColumn(node)]));
+    const columns = new Map(
+      this.sources.map((node) => [
+        node,
+        isNumeric(node) ? workspace.column(node) : this.missingColumn(node),
+      ]),
+    );
     for (const [node, column] of columns) {
       const setting = scoring.setting(node, undefined, () => "this batch");
       if (setting) column[0] = setting[0]!;

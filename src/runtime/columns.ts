@@ -19,11 +19,24 @@ export function tabulate(node: Node, length: number, cellAt: (index: number) => 
   return column;
 }
 
-export function gather(column: Column, indexes: Int32Array): Column {
+export function gather(column: Column | Uint8Array, indexes: Int32Array): Column {
   if (Array.isArray(column)) return Array.from(indexes, (index) => column[index] as Opaque);
   const picked = new Float64Array(indexes.length);
   for (let at = 0; at < indexes.length; at++) picked[at] = column[indexes[at]!]!;
   return picked;
+}
+
+/** Unlike `slice`, this does not first fill the new memory with zeros, which costs more than the copy. */
+export function copyOf(numbers: Float64Array): Float64Array {
+  const copy = new Float64Array(Buffer.allocUnsafeSlow(numbers.byteLength).buffer);
+  copy.set(numbers);
+  return copy;
+}
+
+export function toBytes(bools: Float64Array): Uint8Array {
+  const bytes = new Uint8Array(bools.length);
+  for (let at = 0; at < bools.length; at++) bytes[at] = bools[at]!;
+  return bytes;
 }
 
 export function isMissing(cell: Cell): boolean {

@@ -53,7 +53,9 @@ export function verify(scene: Scene, sources: ReadonlyMap<Node, Column>, outcome
   for (const { title, node, span } of program.assumptions) {
     const index = (outcome.read(node) as Float64Array).indexOf(0);
     if (index < 0) continue;
-    refuse("assumption", `${placeIn(shape, locate, node.level, index)}: ${title} does not hold`, { span });
+    refuse("assumption", `${placeIn(shape, locate, node.level, index)}: ${title} does not hold`, {
+      span,
+    });
   }
 
   for (const output of listOutputs(program.outputs)) {
@@ -69,13 +71,27 @@ export function verify(scene: Scene, sources: ReadonlyMap<Node, Column>, outcome
 }
 
 /** Replays the output with every column kept. A grader is not asked a second time for that. */
-function explain(output: Declared, index: number, shape: Shape, sources: ReadonlyMap<Node, Column>): string[] {
+function explain(
+  output: Declared,
+  index: number,
+  shape: Shape,
+  sources: ReadonlyMap<Node, Column>,
+): string[] {
   const columns = new Map(sources);
-  const pending = reachable([output.node], (node) => columns.has(node)).filter((node) => !columns.has(node));
+  const pending = reachable([output.node], (node) => columns.has(node)).filter(
+    (node) => !columns.has(node),
+  );
   if (pending.some(({ op }) => op === "grade")) return [];
   const context = { shape, keys: new Keys() };
   for (const node of pending) {
-    columns.set(node, evaluate(node, node.operands.map((operand) => columns.get(operand)!), context));
+    columns.set(
+      node,
+      evaluate(
+        node,
+        node.operands.map((operand) => columns.get(operand)!),
+        context,
+      ),
+    );
   }
   return traceOrigin(output.node, index, shape, columns);
 }

@@ -65,17 +65,27 @@ export async function grade(graders: Graders, grading: Grading): Promise<Column>
     if (!isMissing(cell)) return;
     tally.missing++;
     if (node.optional) return;
-    refuse("grader", `${placeOf(index)}: the grader ${quote(node.grader)} gave no ${quote(node.name)}`, {
-      span: node.span,
-      notes: tally.firstFailure ? [`it failed with: ${tally.firstFailure}`] : [],
-      hint: `let the input be missing with ${quote(`${node.type}?`)}`,
-    });
+    refuse(
+      "grader",
+      `${placeOf(index)}: the grader ${quote(node.grader)} gave no ${quote(node.name)}`,
+      {
+        span: node.span,
+        notes: tally.firstFailure ? [`it failed with: ${tally.firstFailure}`] : [],
+        hint: `let the input be missing with ${quote(`${node.type}?`)}`,
+      },
+    );
   });
   return column;
 }
 
-async function ask(grader: Grader, { node, input, operands, tally, placeOf }: Grading, index: number): Promise<Cell> {
-  const args = operands.map((column, place) => toArgument(node.operands[place]!, column[index]!)).slice(3);
+async function ask(
+  grader: Grader,
+  { node, input, operands, tally, placeOf }: Grading,
+  index: number,
+): Promise<Cell> {
+  const args = operands
+    .map((column, place) => toArgument(node.operands[place]!, column[index]!))
+    .slice(3);
   let answer: unknown;
   tally.calls++;
   try {
@@ -100,7 +110,11 @@ function toArgument({ type }: Node, cell: Cell): unknown {
 }
 
 /** After a failure nothing new is begun, and what is open ends before the failure is passed on. */
-async function sideBySide(items: readonly number[], limit: number, work: (item: number) => Promise<void>): Promise<void> {
+async function sideBySide(
+  items: readonly number[],
+  limit: number,
+  work: (item: number) => Promise<void>,
+): Promise<void> {
   let next = 0;
   const failures: unknown[] = [];
   const lane = async (): Promise<void> => {

@@ -3,6 +3,8 @@ import { detach } from "./columns.js";
 
 /** A longer text is known by its SHA-256, so that keys do not keep the rollouts in memory. */
 const LONGEST_KEPT = 128;
+/** A text of this length is hashed too, so that it cannot be taken for another's digest. */
+const DIGEST_LENGTH = 44;
 /** V8's maps hold at most twice this. */
 const TABLE_SIZE = 2 ** 23;
 
@@ -12,7 +14,8 @@ export class Keys {
   private readonly tables = [new Map<string, number>()];
 
   numberOf(text: string): number {
-    const key = text.length <= LONGEST_KEPT ? text : digest(text);
+    const isKept = text.length <= LONGEST_KEPT && text.length !== DIGEST_LENGTH;
+    const key = isKept ? text : createHash("sha256").update(text, "utf16le").digest("base64");
     for (const table of this.tables) {
       const known = table.get(key);
       if (known !== undefined) return known;
@@ -21,10 +24,4 @@ export class Keys {
     this.tables.at(-1)!.set(detach(key), this.size);
     return this.size++;
   }
-}
-
-/** Longer than any text that is kept as it is, so the two kinds never meet. */
-function digest(text: string): string {
-  const hash = createHash("sha256").update(text, "utf16le").digest("base64");
-  return hash.padEnd(LONGEST_KEPT + 1);
 }

@@ -28,10 +28,15 @@ export function shapeOf(program: Program, sources: readonly Node[], layout: Layo
     refuse("batch", `\`vocabulary\` is ${show(vocabulary)}, but should be a whole number from 1`);
   }
   const reader = tokens ? undefined : readerOfTokens(program, sources);
-  if (reader) refuse("batch", "the recipe reads tokens, so the batch needs `tokens`", { span: reader.span });
+  if (reader)
+    refuse("batch", "the recipe reads tokens, so the batch needs `tokens`", { span: reader.span });
 
-  const episode = groups ? readOffsets("groups", groups) : countingTo(Math.max(given.length - 1, 0));
-  const step = steps ? readOffsets("steps", steps, [episode.at(-1)!, "episode"]) : countingTo(episode.at(-1)!);
+  const episode = groups
+    ? readOffsets("groups", groups)
+    : countingTo(Math.max(given.length - 1, 0));
+  const step = steps
+    ? readOffsets("steps", steps, [episode.at(-1)!, "episode"])
+    : countingTo(episode.at(-1)!);
   const token = tokens ? readOffsets("tokens", tokens, [step.at(-1)!, "step"]) : NO_TOKENS;
   return new Shape({ episode, step, token });
 }
@@ -41,8 +46,13 @@ function readerOfTokens(program: Program, sources: readonly Node[]): Node | unde
   return live.find(({ op, level }) => op === "tokens" || level === "token");
 }
 
-function readOffsets(name: string, offsets: unknown, units?: [count: number, noun: string]): Int32Array {
-  const wrong = (problem: string): never => refuse("batch", `the offsets ${quote(name)} ${problem}`);
+function readOffsets(
+  name: string,
+  offsets: unknown,
+  units?: [count: number, noun: string],
+): Int32Array {
+  const wrong = (problem: string): never =>
+    refuse("batch", `the offsets ${quote(name)} ${problem}`);
   if (!isSequence(offsets) || offsets[0] !== 0) return wrong("should be an array that starts at 0");
   if (units && offsets.length !== units[0] + 1) {
     wrong(`have ${offsets.length} entries, but it takes ${units[0] + 1} for ${counted(...units)}`);

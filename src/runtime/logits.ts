@@ -39,7 +39,10 @@ export function summarizeLogits(logits: ArrayLike<number>): Summaries {
 export function summarizeTopLogprobs(logprobs: readonly number[]): Summaries {
   const probabilities = logprobs.map((logprob) => Math.min(Math.exp(logprob), 1));
   const rest = 1 - probabilities.reduce((sum, probability) => sum + probability, 0);
-  const entropy = [...probabilities, rest].reduce((sum, p) => (p > 0 ? sum - p * Math.log(p) : sum), 0);
+  const entropy = [...probabilities, rest].reduce(
+    (sum, p) => (p > 0 ? sum - p * Math.log(p) : sum),
+    0,
+  );
   const [top1, top2] = topTwo(probabilities);
   return { entropy, top1, top2: Math.max(top2, 0), choices: logprobs.length + 1 };
 }

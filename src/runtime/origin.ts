@@ -18,13 +18,21 @@ const SYMBOLS: Readonly<Record<string, string>> = {
 };
 
 /** A note that says where it starts, or none where that is not one plain operation. */
-export function traceOrigin(root: Node, index: number, shape: Shape, columns: ReadonlyMap<Node, Column>): string[] {
+export function traceOrigin(
+  root: Node,
+  index: number,
+  shape: Shape,
+  columns: ReadonlyMap<Node, Column>,
+): string[] {
   const valueAt = ([node, at]: Element): unknown => columns.get(node)?.[at];
   const isBad = (element: Element): boolean => {
     const value = valueAt(element);
     return typeof value === "number" && !Number.isFinite(value);
   };
-  const beside = ([node, at]: Element, operand: Node): Element => [operand, shape.owners(node.level, operand.level)[at]!];
+  const beside = ([node, at]: Element, operand: Node): Element => [
+    operand,
+    shape.owners(node.level, operand.level)[at]!,
+  ];
 
   /** The first kept element that is not finite, in the unit that holds `element`. */
   const among = ([node, at]: Element, unit: Level, x: Node, where?: Node): Element[] => {
@@ -41,14 +49,15 @@ export function traceOrigin(root: Node, index: number, shape: Shape, columns: Re
     const [a, b, c] = node.operands as [Node, Node, Node];
     if (node.op === "reduce") return among(element, node.level, a, b);
     if (node.op === "partition") return among(element, node.per, a, b);
-    if (["discounted", "running_sum", "previous", "next"].includes(node.op)) return among(element, "episode", a);
+    if (["discounted", "running_sum", "previous", "next"].includes(node.op))
+      return among(element, "episode", a);
     if (node.op === "select") return [beside(element, valueAt(beside(element, a)) ? b : c)];
     if (node.op === "default") return [beside(element, b)];
     return node.operands.map((operand) => beside(element, operand));
   };
 
   let element: Element = [root, index];
-  for (let cause; (cause = readBy(element).find(isBad)); ) element = cause;
+  for (let cause; (cause = readBy(element).find(isBad));) element = cause;
 
   const [node] = element;
   const operands = readBy(element).map(valueAt);

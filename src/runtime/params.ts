@@ -19,7 +19,10 @@ export function defaultsOf(params: ReadonlyMap<string, Param>): Map<string, numb
   return new Map([...params].map(([name, { value }]) => [name, value]));
 }
 
-export function setParams(program: Program, settings: Readonly<Record<string, unknown>>): ParamValues {
+export function setParams(
+  program: Program,
+  settings: Readonly<Record<string, unknown>>,
+): ParamValues {
   const values = defaultsOf(program.params);
   const entries = Object.entries(settings).filter(([, value]) => value !== undefined);
   if (entries.length === 0) return values;
@@ -38,12 +41,15 @@ export function setParams(program: Program, settings: Readonly<Record<string, un
 function unknownParam({ params }: Program, name: string): Diagnostic {
   const names = [...params.keys()];
   const all = names.length > 0 ? `it has ${listOf(names.map(quote), "and")}` : "it has none";
-  return error("param", `the recipe has no param ${quote(name)}`, { hint: didYouMean(name, names) ?? all });
+  return error("param", `the recipe has no param ${quote(name)}`, {
+    hint: didYouMean(name, names) ?? all,
+  });
 }
 
 function faultOf({ name, range, span }: Param, value: unknown): Diagnostic | undefined {
   const setting = `the param ${quote(name)} is set to ${show(value)}`;
-  if (!Number.isFinite(value)) return error("param", `${setting}, which is not a finite number`, { span });
+  if (!Number.isFinite(value))
+    return error("param", `${setting}, which is not a finite number`, { span });
   if (within(value as number, range)) return undefined;
   return error("param", `${setting}, outside its range ${showInterval(range)}`, { span });
 }
@@ -51,24 +57,38 @@ function faultOf({ name, range, span }: Param, value: unknown): Diagnostic | und
 /** The values of nodes that depend on nothing but constants and params. */
 export function evaluateFixed(nodes: readonly Node[], params: ParamValues): Map<Node, Column> {
   const none = countingTo(0);
-  const context = { shape: new Shape({ episode: none, step: none, token: none }), keys: new Keys() };
+  const context = {
+    shape: new Shape({ episode: none, step: none, token: none }),
+    keys: new Keys(),
+  };
   const columns = new Map<Node, Column>();
   for (const node of reachable(nodes)) {
     const operands = node.operands.map((operand) => columns.get(operand)!);
-    columns.set(node, node.op === "param" ? Float64Array.of(params.get(node.name)!) : evaluate(node, operands, context));
+    columns.set(
+      node,
+      node.op === "param"
+        ? Float64Array.of(params.get(node.name)!)
+        : evaluate(node, operands, context),
+    );
   }
   return columns;
 }
 
 /** One error for each place. The guards that a broken call goes on to break say nothing new. */
 export function brokenGuards(guards: readonly Guard[], params: ParamValues): Diagnostic[] {
-  const conditions = evaluateFixed(guards.map(({ condition }) => condition), params);
+  const conditions = evaluateFixed(
+    guards.map(({ condition }) => condition),
+    params,
+  );
   const broken = new Map<string, Diagnostic>();
   for (const { condition, message, shown, span } of guards) {
     const place = `${span.start} ${span.source.path}`;
     if (conditions.get(condition)![0] || broken.has(place) || broken.size >= MAX_ERRORS) continue;
     const fixed = [...shown].filter(([, node]) => node.fixed);
-    const columns = evaluateFixed(fixed.map(([, node]) => node), params);
+    const columns = evaluateFixed(
+      fixed.map(([, node]) => node),
+      params,
+    );
     const facts = fixed.map(([name, node]) => `${name} is ${show(columns.get(node)![0])}`);
     broken.set(place, error("guard", message, { span, label: listOf(facts, "and") }));
   }

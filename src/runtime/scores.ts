@@ -64,12 +64,22 @@ export interface Scored {
 /** The distinct nodes whose columns `Scored` holds. */
 export function outputNodes({ outputs }: Program): Node[] {
   const { terms, total, stepTotal, metrics, advantage, forecast } = outputs;
-  const all = [...terms.values(), total, stepTotal, ...metrics.values(), advantage, forecast?.weight];
+  const all = [
+    ...terms.values(),
+    total,
+    stepTotal,
+    ...metrics.values(),
+    advantage,
+    forecast?.weight,
+  ];
   return [...new Set(all.flatMap((output) => output?.node ?? []))];
 }
 
 /** The offsets of those levels that some output is cut by. */
-export function offsetsFor(program: Program, startsOf: (level: "step" | "token") => Int32Array): Offsets {
+export function offsetsFor(
+  program: Program,
+  startsOf: (level: "step" | "token") => Int32Array,
+): Offsets {
   const level = finest(outputNodes(program).map((node) => node.level));
   if (level === "token") return { steps: startsOf("step"), tokens: startsOf("token") };
   return level === "step" ? { steps: startsOf("step") } : {};
@@ -78,7 +88,9 @@ export function offsetsFor(program: Program, startsOf: (level: "step" | "token")
 export function toScores({ program, settings, tallies }: Scoring, scored: Scored): Scores {
   const { terms, total, stepTotal, metrics, advantage, forecast } = program.outputs;
   const { columns, keep, offsets, groupOf } = scored;
-  const chunk = forecast && (evaluateFixed([forecast.chunk], settings.params).get(forecast.chunk)![0] as number);
+  const chunk =
+    forecast &&
+    (evaluateFixed([forecast.chunk], settings.params).get(forecast.chunk)![0] as number);
 
   // Equal outputs are one node, but a caller who changes one array expects the others to stay.
   const handedOut = new Set<Node>();
@@ -88,20 +100,25 @@ export function toScores({ program, settings, tallies }: Scoring, scored: Scored
     return isTaken ? columns.get(node)!.slice() : columns.get(node)!;
   };
 
-  const rowOf = (index: number): Row => {
-    const valueOf = <Value>({ node }: Declared): Value => nest(node, columns.get(node)!, offsets, index) as Value;
-    return {
-      index,
-      group: groupOf(index),
-      total: valueOf(total),
-      terms: mapValues(terms, valueOf<number>),
-      metrics: mapValues(metrics, valueOf<Nested<number>>),
-      advantage: valueOf(advantage),
-      keep: keep[index] === 1,
-      ...(stepTotal && { step_total: valueOf<number[]>(stepTotal) }),
-      ...(forecast && { forecast: { chunk: chunk!, weight: valueOf<number>(forecast.weight) } }),
-    };
-  };
+  const readerOf = <Value>({ node }: Declared): Reader<Value> =>
+    reader(node, columns.get(node)!, offsets) as Reader<Value>;
+  const [totalAt, advantageAt] = [readerOf<number>(total), readerOf<Nested<number>>(advantage)];
+  const termsAt = recordReader(mapValues(terms, readerOf<number>));
+  const metricsAt = recordReader(mapValues(metrics, readerOf<Nested<number>>));
+  const stepTotalAt = stepTotal && readerOf<number[]>(stepTotal);
+  const weightAt = forecast && readerOf<Nested<number>>(forecast.weight);
+
+  const rowOf = (index: number): Row => ({
+    index,
+    group: groupOf(index),
+    total: totalAt(index),
+    terms: termsAt(index),
+    metrics: metricsAt(index),
+    advantage: advantageAt(index),
+    keep: keep[index] === 1,
+    ...(stepTotalAt && { step_total: stepTotalAt(index) }),
+    ...(weightAt && { forecast: { chunk: chunk!, weight: weightAt(index) } }),
+  });
 
   return {
     total: arrayOf(total),
@@ -116,32 +133,59 @@ export function toScores({ program, settings, tallies }: Scoring, scored: Scored
     warnings: [...lonelyGroups(program, scored), ...[...tallies].flatMap(failedCalls)],
     rows(from = 0, to = keep.length) {
       const first = Math.max(from, 0);
-      return Array.from({ length: Math.min(to, keep.length) - first }, (_, at) => rowOf(first + at));
+      return Array.from({ length: Math.min(to, keep.length) - first }, (_, at) =>
+        rowOf(first + at),
+      );
     },
   };
 }
 
-function mapValues<From, To>(table: ReadonlyMap<string, From>, convert: (value: From) => To): Record<string, To> {
+function mapValues<From, To>(
+  table: ReadonlyMap<string, From>,
+  convert: (value: From) => To,
+): Record<string, To> {
   return Object.fromEntries([...table].map(([name, value]) => [name, convert(value)]));
 }
 
-function nest(node: Node, column: Float64Array, { steps, tokens }: Offsets, episode: number): unknown {
-  // Adding 0 turns -0 into 0, as JSON would.
-  const at = (index: number): number | boolean => (node.type === "bool" ? column[index] === 1 : column[index]! + 0);
-  const over = <Item>(bounds: Int32Array, unit: number, item: (index: number) => Item): Item[] =>
-    Array.from({ length: bounds[unit + 1]! - bounds[unit]! }, (_, place) => item(bounds[unit]! + place));
+type Reader<Value> = (episode: number) => Value;
 
-  if (node.level === "step") return over(steps!, episode, at);
-  if (node.level === "token") return over(steps!, episode, (step) => over(tokens!, step, at));
-  return at(episode);
+/** Reads an episode's part of a column: one value, or arrays down to the column's level. */
+function reader(node: Node, column: Float64Array, { steps, tokens }: Offsets): Reader<unknown> {
+  // Adding 0 turns -0 into 0, as JSON would.
+  const cell: Reader<unknown> =
+    node.type === "bool" ? (at) => column[at] === 1 : (at) => column[at]! + 0;
+  const over =
+    (bounds: Int32Array, item: Reader<unknown>): Reader<unknown[]> =>
+    (unit) => {
+      const items = [];
+      for (let at = bounds[unit]!; at < bounds[unit + 1]!; at++) items.push(item(at));
+      return items;
+    };
+  if (node.level === "token") return over(steps!, over(tokens!, cell));
+  return node.level === "step" ? over(steps!, cell) : cell;
+}
+
+function recordReader<Value>(
+  readers: Record<string, Reader<Value>>,
+): Reader<Record<string, Value>> {
+  const entries = Object.entries(readers);
+  return (episode) => {
+    // A copy has every label as a field already, even one called `__proto__`.
+    const record: Record<string, unknown> = { ...readers };
+    for (const [name, read] of entries) record[name] = read(episode);
+    return record as Record<string, Value>;
+  };
 }
 
 function lonelyGroups(program: Program, { groupCount, keep }: Scored): string[] {
   if (groupCount < keep.length || keep.length === 0) return [];
   const comparesEpisodes = (node: Node): boolean =>
-    (node.op === "reduce" && node.level === "group") || (node.op === "partition" && node.per === "group");
+    (node.op === "reduce" && node.level === "group") ||
+    (node.op === "partition" && node.per === "group");
   if (!reachable([program.outputs.advantage.node]).some(comparesEpisodes)) return [];
-  return ["the advantage compares episodes within a group, but every group has only one; give the rollouts of one task the same `group`"];
+  return [
+    "the advantage compares episodes within a group, but every group has only one; give the rollouts of one task the same `group`",
+  ];
 }
 
 function failedCalls([name, { failures, calls, firstFailure }]: [string, Tally]): string[] {

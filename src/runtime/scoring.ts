@@ -43,7 +43,12 @@ export class Scoring {
   computeFor(shape: Shape, locate: Locate): Compute {
     return (node, operands) => {
       if (node.op !== "grade") return evaluate(node, operands, { shape, keys: this.keys });
-      const tally = this.tallies.get(node.name) ?? { elements: 0, missing: 0, calls: 0, failures: 0 };
+      const tally = this.tallies.get(node.name) ?? {
+        elements: 0,
+        missing: 0,
+        calls: 0,
+        failures: 0,
+      };
       this.tallies.set(node.name, tally);
       return grade(this.settings.graders, {
         ...{ node, tally, input: this.program.inputs.get(node.name)! },

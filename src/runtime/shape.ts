@@ -33,8 +33,11 @@ export class Shape {
   /** Where each unit of `coarse` has its first element of `fine`, and where the last one ends. */
   bounds(coarse: Level, fine: Level): Int32Array {
     return this.remember(`${coarse} to ${fine}`, () => {
-      const [first, ...rest] = levelsBetween(coarse, fine).map((level) => this.starts[level as "step"]);
-      const descend = (bounds: Int32Array, starts: Int32Array): Int32Array => bounds.map((at) => starts[at]!);
+      const [first, ...rest] = levelsBetween(coarse, fine).map(
+        (level) => this.starts[level as "step"],
+      );
+      const descend = (bounds: Int32Array, starts: Int32Array): Int32Array =>
+        bounds.map((at) => starts[at]!);
       return rest.reduce(descend, first ?? countingTo(this.count(fine)));
     });
   }
@@ -84,7 +87,8 @@ export function sortIntoRuns(buckets: ArrayLike<number>, bucketCount: number): R
   const bounds = boundsOf(sizes);
   const next = bounds.slice();
   const order = new Int32Array(bounds.at(-1)!);
-  for (let at = 0; at < buckets.length; at++) if (buckets[at]! >= 0) order[next[buckets[at]!]!++] = at;
+  for (let at = 0; at < buckets.length; at++)
+    if (buckets[at]! >= 0) order[next[buckets[at]!]!++] = at;
   return { order, bounds };
 }
 

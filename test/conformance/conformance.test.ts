@@ -5,7 +5,10 @@ import { compile } from "../../src/api/index.js";
 import { BACKENDS, expectClose, folderWith, refusal, score } from "../support/scoring.js";
 
 const read = (name: string) => readFileSync(`test/conformance/cases/${name}`, "utf8");
-const answers = read("answers.jsonl").trim().split("\n").map((line) => JSON.parse(line));
+const answers = read("answers.jsonl")
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line));
 
 describe.each(BACKENDS)("%s", (backend) => {
   test.each(JSON.parse(read("scoring.json")))("scores $name", async (given) => {
@@ -19,7 +22,9 @@ describe.each(BACKENDS)("%s", (backend) => {
   test.each(JSON.parse(read("refusals.json")))("refuses $name", async (given) => {
     const { recipe, rollouts, step, set: params, line, mentions } = given;
     const compiling = compile(recipe, { backend });
-    const { diagnostics } = await refusal(rollouts ? (await compiling).score(rollouts, { step, params }) : compiling);
+    const { diagnostics } = await refusal(
+      rollouts ? (await compiling).score(rollouts, { step, params }) : compiling,
+    );
 
     expect(diagnostics).toHaveLength(1);
     // The rendered message quotes the recipe, and would mention anything.
@@ -30,6 +35,8 @@ describe.each(BACKENDS)("%s", (backend) => {
 
   test("grades the answers", async () => {
     const rows = await score("use math reward correct = math.correct", answers, { backend });
-    expect(answers.filter(({ correct }, index) => rows[index].total !== Number(correct))).toEqual([]);
+    expect(answers.filter(({ correct }, index) => rows[index].total !== Number(correct))).toEqual(
+      [],
+    );
   });
 });

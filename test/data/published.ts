@@ -3,10 +3,9 @@ import { resolve } from "node:path";
 
 /** The path of a published data file. None is committed: REWARDC_DATA names their folder. */
 export function dataPath(name: string): string {
-  const folder = process.env.REWARDC_DATA;
-  if (!folder) throw new Error("Set REWARDC_DATA to the folder of published rollouts.");
-  const path = resolve(folder, name);
-  if (!existsSync(path)) throw new Error(`${path} is missing: check REWARDC_DATA.`);
+  const path = resolve(process.env.REWARDC_DATA ?? "../shared/data", name);
+  if (!existsSync(path))
+    throw new Error(`${path} is missing: set REWARDC_DATA to the folder of published rollouts.`);
   return path;
 }
 

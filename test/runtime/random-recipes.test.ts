@@ -35,8 +35,12 @@ function rounding(random: Random): Backend {
     const run = (texts, compute) =>
       workspace.run(texts, (node, operands) => {
         const column = compute(node, operands);
-        const rounds = (node.op === "reduce" && inexact.includes(node.reducer)) || (node.op === "arithmetic" && inexact.includes(node.name));
-        return rounds ? column.map((x) => x + 4e-16 * random.whole(-2, 2) * (Math.abs(x) + 1)) : column;
+        const rounds =
+          (node.op === "reduce" && inexact.includes(node.reducer)) ||
+          (node.op === "arithmetic" && inexact.includes(node.name));
+        return rounds
+          ? column.map((x) => x + 4e-16 * random.whole(-2, 2) * (Math.abs(x) + 1))
+          : column;
       });
     return { ...workspace, run };
   };
@@ -48,28 +52,37 @@ async function isTie(program: Program, episodes: object[], expected: unknown, fo
   const unexplained = new Set(found.map(placeOf));
   for (let seed = 0; seed < 30 && unexplained.size > 0; seed++) {
     const shaken = await outcome(program, rounding(new Random(seed)), episodes);
-    for (const difference of differences(shaken, expected, TIGHT)) unexplained.delete(placeOf(difference));
+    for (const difference of differences(shaken, expected, TIGHT))
+      unexplained.delete(placeOf(difference));
   }
   return unexplained.size === 0;
 }
 
-test("wasm on threads equals the reference on random recipes", { timeout: CASES * 200 }, async () => {
-  let [ties, refused] = [0, 0];
-  for (let seed = 0; seed < CASES; seed++) {
-    const random = new Random(seed);
-    const text = randomRecipe(random);
-    const episodes = randomEpisodes(random, seed % 20 === 0 ? 400 : random.whole(1, 16));
-    const program = loadProgram({ path: "random.reward", text });
+test(
+  "wasm on threads equals the reference on random recipes",
+  { timeout: CASES * 200 },
+  async () => {
+    let [ties, refused] = [0, 0];
+    for (let seed = 0; seed < CASES; seed++) {
+      const random = new Random(seed);
+      const text = randomRecipe(random);
+      const episodes = randomEpisodes(random, seed % 20 === 0 ? 400 : random.whole(1, 16));
+      const program = loadProgram({ path: "random.reward", text });
 
-    const expected = await outcome(program, referenceBackend, episodes);
-    const found = differences(await outcome(program, threaded, episodes), expected, TIGHT);
-    if ("refused" in expected) refused++;
-    if (found.length > 0 && (await isTie(program, episodes, expected, found))) ties++;
-    else expect(found.slice(0, 5), `seed ${seed}:\n${text.slice(text.indexOf("param q"))}\n`).toEqual([]);
-  }
+      const expected = await outcome(program, referenceBackend, episodes);
+      const found = differences(await outcome(program, threaded, episodes), expected, TIGHT);
+      if ("refused" in expected) refused++;
+      if (found.length > 0 && (await isTie(program, episodes, expected, found))) ties++;
+      else
+        expect(
+          found.slice(0, 5),
+          `seed ${seed}:\n${text.slice(text.indexOf("param q"))}\n`,
+        ).toEqual([]);
+    }
 
-  if (process.env.REWARDC_CASES) console.log({ cases: CASES, ties, refused });
-  expect(ties).toBeLessThan(0.02 * CASES);
-  expect(refused).toBeLessThan(0.15 * CASES);
-  expect(Crew.tilesDoneByWorkers).toBeGreaterThan(0);
-});
+    if (process.env.REWARDC_CASES) console.log({ cases: CASES, ties, refused });
+    expect(ties).toBeLessThan(0.02 * CASES);
+    expect(refused).toBeLessThan(0.15 * CASES);
+    expect(Crew.tilesDoneByWorkers).toBeGreaterThan(0);
+  },
+);

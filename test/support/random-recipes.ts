@@ -57,7 +57,9 @@ class Writer {
     const { random } = this;
     if (depth <= 0 || random.chance(0.1)) {
       const named = this.lets.filter((found) => found.type === type && found.level === level);
-      return named.length > 0 && random.chance(0.5) ? random.pick(named).name : random.pick(LEAVES[type][level]);
+      return named.length > 0 && random.chance(0.5)
+        ? random.pick(named).name
+        : random.pick(LEAVES[type][level]);
     }
     return random.pick(this.forms(type, level, depth - 1))();
   }
@@ -65,15 +67,23 @@ class Writer {
   private forms(type: Type, level: number, depth: number): (() => string)[] {
     const { random } = this;
     const here = (of: Type = type) => this.write(of, level, depth);
-    const near = (of: Type = type, most = level) => this.write(of, random.whole(BATCH, most), depth);
+    const near = (of: Type = type, most = level) =>
+      this.write(of, random.whole(BATCH, most), depth);
     const pair = (of: Type) => (random.chance(0.5) ? [here(of), near(of)] : [near(of), here(of)]);
-    const infix = (of: Type, ...operators: string[]) => `(${pair(of).join(` ${random.pick(operators)} `)})`;
+    const infix = (of: Type, ...operators: string[]) =>
+      `(${pair(of).join(` ${random.pick(operators)} `)})`;
 
     const reduce = (fine: number, per: number, by: boolean) => {
-      const [reducer, of] = random.pick([...REDUCERS[type], ...(by && type === "number" ? [["rank", "number"]] : [])]);
+      const [reducer, of] = random.pick([
+        ...REDUCERS[type],
+        ...(by && type === "number" ? [["rank", "number"]] : []),
+      ]);
       const condition = fine === STEP && random.chance(0.5) ? this.position(2) : near("bool", fine);
       const where = random.chance(0.5) ? ` where ${condition}` : "";
-      const key = by && (reducer !== "rank" || random.chance(0.5)) ? ` by ${near(random.pick(["text", "bool"]), fine)}` : "";
+      const key =
+        by && (reducer !== "rank" || random.chance(0.5))
+          ? ` by ${near(random.pick(["text", "bool"]), fine)}`
+          : "";
       return `${reducer}(${this.write(of as Type, fine, depth)} per ${LEVELS[per]}${where}${key})`;
     };
     const reduction = () => reduce(random.whole(level + 1, TOKEN), level, false);
@@ -84,18 +94,27 @@ class Writer {
         () => infix("number", "+", "-", "*"),
         () => `(${here()} / (abs(${near()}) + 1))`,
         () => `${random.pick(["min", "max"])}(${pair("number").join(", ")})`,
-        () => `${random.pick(["abs", "tanh", "floor", "ceil", "sin", "cos", "sigmoid", "-"])}(${here()})`,
+        () =>
+          `${random.pick(["abs", "tanh", "floor", "ceil", "sin", "cos", "sigmoid", "-"])}(${here()})`,
         () => `${random.pick(["log", "sqrt"])}(abs(${here()}) + 0.5)`,
         () => `exp(clip(${here()}, -3, 3))`,
         () => `(clip(${here()}, -2, 2) ** ${random.pick(["2", "3", "q"])})`,
         () => `(1 * ${here("bool")})`,
         () => `chars(${here("text")})`,
-        () => (random.chance(0.3) ? random.pick([infix("number", "/", "**"), `log(${here()})`]) : here()),
+        () =>
+          random.chance(0.3) ? random.pick([infix("number", "/", "**"), `log(${here()})`]) : here(),
         ...(level >= EPISODE
-          ? [() => `${random.pick(["grpo", "rloo", "whiten"])}(${here()})`, () => `sum(chars(item) * ${level === EPISODE ? "en" : LEAVES.number[level][0]} for item in el where item != et)`]
+          ? [
+              () => `${random.pick(["grpo", "rloo", "whiten"])}(${here()})`,
+              () =>
+                `sum(chars(item) * ${level === EPISODE ? "en" : LEAVES.number[level][0]} for item in el where item != et)`,
+            ]
           : []),
         ...(level >= STEP
-          ? [() => `running_sum(${here()})`, () => `discounted(${here()}, tanh(${near("number", EPISODE)}))`]
+          ? [
+              () => `running_sum(${here()})`,
+              () => `discounted(${here()}, tanh(${near("number", EPISODE)}))`,
+            ]
           : []),
       ],
       bool: [
@@ -126,31 +145,46 @@ class Writer {
   private position(depth: number): string {
     const { random } = this;
     const operator = () => random.pick(["<", "<=", ">", ">=", "==", "!="]);
-    const limit = () => random.pick(["2", "1.5", "-1", "en", "episode.steps / 2", "q", "log(en)", "gn", "1 / en"]);
-    const stair = () => random.pick(["step.index", "3 * step.index", "step.index + 1", "2 * step.index + 3"]);
-    const simple = () => `(${(random.chance(0.5) ? [stair(), limit()] : [limit(), stair()]).join(` ${operator()} `)})`;
+    const limit = () =>
+      random.pick(["2", "1.5", "-1", "en", "episode.steps / 2", "q", "log(en)", "gn", "1 / en"]);
+    const stair = () =>
+      random.pick(["step.index", "3 * step.index", "step.index + 1", "2 * step.index + 3"]);
+    const simple = () =>
+      `(${(random.chance(0.5) ? [stair(), limit()] : [limit(), stair()]).join(` ${operator()} `)})`;
     const rising = () => `(${stair()} ${random.pick([">", ">="])} ${limit()})`;
     if (depth === 0) return simple();
     return random.pick([
       simple,
       () => `(not ${this.position(depth - 1)})`,
       () => `(${this.position(depth - 1)} and ${this.position(depth - 1)})`,
-      () => `(${random.many(random.whole(1, 3), rising).join(" + ")} ${operator()} ${random.pick([0, 1, 1.5, 2, 4])})`,
+      () =>
+        `(${random.many(random.whole(1, 3), rising).join(" + ")} ${operator()} ${random.pick([0, 1, 1.5, 2, 4])})`,
     ])();
   }
 }
 
 const REDUCERS = {
-  number: [...["sum", "mean", "mean", "std", "median", "min", "max", "first", "last"].map((name) => [name, "number"]), ["count", "bool"]],
+  number: [
+    ...["sum", "mean", "mean", "std", "median", "min", "max", "first", "last"].map((name) => [
+      name,
+      "number",
+    ]),
+    ["count", "bool"],
+  ],
   bool: ["any", "all", "first", "last"].map((name) => [name, "bool"]),
   text: ["first", "last"].map((name) => [name, "text"]),
 };
 
 export function randomRecipe(random: Random): string {
   const writer = new Writer(random);
-  const write = (type: Type, most = TOKEN) => writer.write(type, random.whole(BATCH, most), random.whole(1, 4));
+  const write = (type: Type, most = TOKEN) =>
+    writer.write(type, random.whole(BATCH, most), random.whole(1, 4));
   const lets = random.many(random.whole(0, 3), (index) => {
-    const [name, type, level] = [`v${index}`, random.pick(["number", "number", "bool"] as const), random.whole(BATCH, TOKEN)];
+    const [name, type, level] = [
+      `v${index}`,
+      random.pick(["number", "number", "bool"] as const),
+      random.whole(BATCH, TOKEN),
+    ];
     const line = `${random.pick(["let", "primitive"])} ${name} = ${writer.write(type, level, 2)}`;
     writer.lets.push({ name, type, level });
     return line;
@@ -158,9 +192,14 @@ export function randomRecipe(random: Random): string {
   const lines = [
     ...lets,
     ...random.many(random.whole(1, 3), (index) => `reward r${index} = ${write("number")}`),
-    ...random.many(random.whole(0, 3), (index) => `metric m${index} = ${write(random.pick(["number", "bool"]))}`),
+    ...random.many(
+      random.whole(0, 3),
+      (index) => `metric m${index} = ${write(random.pick(["number", "bool"]))}`,
+    ),
     random.chance(0.3) ? `keep = ${write("bool", EPISODE)}` : "",
-    random.chance(0.4) ? `advantage = ${random.pick(["total", "step_total", "token_total"])} * ${write("number")}` : "",
+    random.chance(0.4)
+      ? `advantage = ${random.pick(["total", "step_total", "token_total"])} * ${write("number")}`
+      : "",
     random.chance(0.2) ? `forecast(q) = ${write("number", STEP)}` : "",
   ];
   return HEADER + lines.join("\n");
@@ -178,8 +217,16 @@ export function randomEpisodes(random: Random, count: number): object[] {
     tokens: random.many(random.whole(0, 4), token),
   });
 
-  const batches = random.many(random.whole(1, 2), (index) => ({ train_step: index + 1, bn: number() }));
-  const groups = random.many(Math.ceil(count / 3), (group) => ({ group, gn: number(), gt: text(), ...random.pick(batches) }));
+  const batches = random.many(random.whole(1, 2), (index) => ({
+    train_step: index + 1,
+    bn: number(),
+  }));
+  const groups = random.many(Math.ceil(count / 3), (group) => ({
+    group,
+    gn: number(),
+    gt: text(),
+    ...random.pick(batches),
+  }));
   return random.many(count, () => ({
     ...random.pick(groups),
     ...{ en: number(), eb: bool(), eo: maybe(number), ep: maybe(bool), et: text() },

@@ -9,15 +9,21 @@ import { RewardError } from "../../src/parser/diagnostic.js";
 export const BACKENDS = ["reference", "wasm"] as const;
 
 const ajv = new Ajv2020({ strict: true, allowUnionTypes: true, strictNumbers: false });
-const schema = (name: string) => ajv.compile(JSON.parse(readFileSync(`grammar/${name}.schema.json`, "utf8")));
+const schema = (name: string) =>
+  ajv.compile(JSON.parse(readFileSync(`grammar/${name}.schema.json`, "utf8")));
 export const isEpisode = schema("rollouts");
 export const isRow = schema("output");
 
 /** Scores episodes, and holds both them and their rows to the published schemas. */
-export async function score(source: string, episodes: object[], options: CompileOptions & ScoreOptions = {}) {
+export async function score(
+  source: string,
+  episodes: object[],
+  options: CompileOptions & ScoreOptions = {},
+) {
   const { step, params, ...rest } = options;
   const rows = (await (await compile(source, rest)).score(episodes, { step, params })).rows();
-  for (const episode of episodes) expect(isEpisode(episode), ajv.errorsText(isEpisode.errors)).toBe(true);
+  for (const episode of episodes)
+    expect(isEpisode(episode), ajv.errorsText(isEpisode.errors)).toBe(true);
   for (const row of rows) expect(isRow(row), ajv.errorsText(isRow.errors)).toBe(true);
   return rows;
 }
@@ -53,7 +59,9 @@ export function differences(actual, expected, tolerance = CONFORMANCE, path = ""
     if (Math.abs(actual - expected) <= allowed) return [];
   } else if (actual && expected && typeof actual === "object" && typeof expected === "object") {
     const keys = new Set([...Object.keys(actual), ...Object.keys(expected)]);
-    return [...keys].flatMap((key) => differences(actual[key], expected[key], tolerance, `${path}/${key}`));
+    return [...keys].flatMap((key) =>
+      differences(actual[key], expected[key], tolerance, `${path}/${key}`),
+    );
   }
   return actual === expected ? [] : [`${path}: ${actual}, not ${expected}`];
 }

@@ -5,6 +5,7 @@ import { ARITHMETIC, resultType, type Arithmetic } from "../arithmetic.js";
 import { identity } from "../dag.js";
 import type { Node } from "../graph.js";
 import { finest, isFiner } from "../levels.js";
+import { certainOperand, factsOf, type Facts } from "./facts.js";
 
 /** `low` and `high` pass over NaN, and give an infinity where nothing is left. */
 export type Fold = "sum" | "low" | "high";
@@ -36,6 +37,7 @@ export type Value = Form & {
   readonly kind: Kind;
   readonly level: Level;
   readonly operands: readonly Value[];
+  readonly facts: Facts | undefined;
 };
 
 export type ValueOf<Op extends Form["op"]> = Extract<Value, { op: Op }>;
@@ -57,7 +59,14 @@ export class Values {
     const key = identity([kind, level, ...Object.values(form), ...operands]);
     let value = this.made.get(key);
     if (!value) {
-      value = { ...form, id: this.made.size, kind, level, operands };
+      value = {
+        ...form,
+        id: this.made.size,
+        kind,
+        level,
+        operands,
+        facts: factsOf(form, operands),
+      };
       this.made.set(key, value);
     }
     return value;
@@ -106,7 +115,7 @@ export class Values {
 
   /** False only for NaN. */
   isNumber(value: Value): Value {
-    return this.apply("equal", value, value);
+    return value.facts ? this.constant(1, "bool") : this.apply("equal", value, value);
   }
 
   private lift(operand: Value | number): Value {
@@ -119,6 +128,6 @@ export class Values {
     }
     if (name === "divide" && isConstant(b, 1)) return a;
     if (name === "power" && isConstant(b, 2)) return this.apply("multiply", a, a);
-    return undefined;
+    return certainOperand(name, a, b);
   }
 }

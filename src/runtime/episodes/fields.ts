@@ -9,7 +9,15 @@ import { missingOf, type Cell } from "../columns.js";
 import type { Summaries } from "../logits.js";
 import type { ParamValues } from "../params.js";
 import { inside } from "../places.js";
-import { BadValue, isSequence, MissingValue, own, readCell, readLogits, type JsonObject } from "../values.js";
+import {
+  BadValue,
+  isSequence,
+  MissingValue,
+  own,
+  readCell,
+  readLogits,
+  type JsonObject,
+} from "../values.js";
 import type { Givens } from "./given.js";
 import type { EpisodeRecord, Lookup } from "./record.js";
 
@@ -22,7 +30,11 @@ export interface FieldContext {
   readonly givens: Givens;
 }
 
-export function lookupOf({ name, level, type }: Pick<Lookup, "name" | "level"> & { type: string }): Lookup {
+export function lookupOf({
+  name,
+  level,
+  type,
+}: Pick<Lookup, "name" | "level"> & { type: string }): Lookup {
   const mayBeArray = type !== "list" && type !== "logits";
   return { name, level, mayBeArray, find: (holder) => own(holder, name) };
 }
@@ -31,7 +43,10 @@ export function givenLookup(node: Node & { name: string }, givens: Givens): Look
   return { ...lookupOf(node), find: (holder) => givens.find(holder, node.name) };
 }
 
-export function fieldReaders(nodes: readonly Node[], context: FieldContext): Map<Node, FieldReader> {
+export function fieldReaders(
+  nodes: readonly Node[],
+  context: FieldContext,
+): Map<Node, FieldReader> {
   const summarize = rememberingRows();
   const graded = new Set(nodes.flatMap((node) => (node.op === "absent" ? node.name : [])));
 
@@ -42,7 +57,13 @@ export function fieldReaders(nodes: readonly Node[], context: FieldContext): Map
       const range = rangeOf(node, { inputs: program.inputs, params });
       const subject = `${quote(node.name)} in \`$given\``;
       const hint = (): string => "where one record of a batch gives a primitive, all must";
-      return reading(givenLookup(node, givens), (raw) => readCell(raw, node, range), subject, node, hint);
+      return reading(
+        givenLookup(node, givens),
+        (raw) => readCell(raw, node, range),
+        subject,
+        node,
+        hint,
+      );
     }
 
     const input = program.inputs.get((node as Node & { name: string }).name)!;
@@ -86,7 +107,11 @@ function reading(
       } catch (thrown) {
         if (!(thrown instanceof BadValue)) throw thrown;
         const hint = thrown instanceof MissingValue ? hintForMissing(holder) : undefined;
-        refuse("input", `${inside(place(), step, token)}: ${subject} ${thrown.message}`, { span, notes, hint });
+        refuse("input", `${inside(place(), step, token)}: ${subject} ${thrown.message}`, {
+          span,
+          notes,
+          hint,
+        });
       }
     });
 }

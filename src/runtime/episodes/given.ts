@@ -58,10 +58,16 @@ export class Givens {
   }
 
   /** Without a `level`, the holder is an episode that stands for its step as well. */
-  private collect(holder: JsonObject, level: Level | undefined, into: Set<Node>, step?: number): void {
+  private collect(
+    holder: JsonObject,
+    level: Level | undefined,
+    into: Set<Node>,
+    step?: number,
+  ): void {
     const given = own(holder, "$given");
     if (isAbsent(given)) return;
-    if (!isObject(given)) throw new BadRecord(`\`$given\` is ${show(given)}, but should be an object`, step);
+    if (!isObject(given))
+      throw new BadRecord(`\`$given\` is ${show(given)}, but should be an object`, step);
 
     const { primitives } = this.program;
     for (const key of Object.keys(given)) {
@@ -71,7 +77,10 @@ export class Givens {
       const node = primitives.get(name)?.node;
       if (!node) {
         const hint = didYouMean(key, primitives.keys());
-        throw new BadRecord(`\`$given\` names ${quote(key)}, which is not a primitive${hint ? `; ${hint}` : ""}`, step);
+        throw new BadRecord(
+          `\`$given\` names ${quote(key)}, which is not a primitive${hint ? `; ${hint}` : ""}`,
+          step,
+        );
       }
       const home = isFiner(node.level, "episode") ? node.level : "episode";
       if (level ? home !== level : home === "token") {

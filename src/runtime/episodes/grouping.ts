@@ -33,7 +33,9 @@ export class Groups {
     if (field) {
       const value = episode[field];
       if (Number.isInteger(value) && !Number.isSafeInteger(value)) {
-        throw new BadRecord(`${quote(field)} has more digits than a number keeps; put it in quotes`);
+        throw new BadRecord(
+          `${quote(field)} has more digits than a number keeps; put it in quotes`,
+        );
       }
       const spelled = spell(field, value);
       const label = (): GroupLabel =>

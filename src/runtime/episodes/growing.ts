@@ -1,5 +1,5 @@
 /** Numbers that are appended a few at a time, in blocks, so that growing copies nothing. */
-export class GrowingColumn<Numbers extends Float64Array | Int32Array> {
+export class GrowingColumn<Numbers extends Float64Array | Int32Array | Uint8Array> {
   length = 0;
   private blocks: Numbers[] = [];
   private free = 0;

@@ -43,14 +43,20 @@ export class Intake {
   add(fields: unknown): Promise<void> | undefined {
     const index = this.count++;
     const table = this.placing(index, () => {
-      if (!isObject(fields)) throw new BadRecord(`an episode is an object, and this is ${show(fields)}`);
+      if (!isObject(fields))
+        throw new BadRecord(`an episode is an object, and this is ${show(fields)}`);
       const batch = this.batchOf(trainStepOf(fields));
       const { given, isConclusive } = this.givens.survey(fields);
       for (const node of given) {
         if (!batch.table) batch.given.add(node);
         else if (!batch.given.has(node)) throw new BadRecord(givenByFew(node));
       }
-      batch.waiting.push({ fields, index, batch: batch.number, group: this.groups.groupOf(fields, batch.number) });
+      batch.waiting.push({
+        fields,
+        index,
+        batch: batch.number,
+        group: this.groups.groupOf(fields, batch.number),
+      });
       return batch.table || isConclusive ? this.settle(batch) : undefined;
     });
     return table?.isFull ? table.flush() : undefined;

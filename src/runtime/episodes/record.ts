@@ -2,7 +2,16 @@
 
 import type { Level } from "../../parser/syntax.js";
 import { counted, quote } from "../../parser/wording.js";
-import { BadValue, isAbsent, isObject, isSequence, own, readCount, show, type JsonObject } from "../values.js";
+import {
+  BadValue,
+  isAbsent,
+  isObject,
+  isSequence,
+  own,
+  readCount,
+  show,
+  type JsonObject,
+} from "../values.js";
 
 /** The most steps, and the most tokens, in one episode. */
 export const MAX_EPISODE_LENGTH = 10_000_000;
@@ -104,10 +113,16 @@ export class EpisodeRecord {
   }
 }
 
-function objectsIn(raw: unknown, name: string, wanted: string, step?: number): readonly JsonObject[] {
+function objectsIn(
+  raw: unknown,
+  name: string,
+  wanted: string,
+  step?: number,
+): readonly JsonObject[] {
   const stray = Array.isArray(raw) ? raw.findIndex((item) => !isObject(item)) : undefined;
   if (stray === -1) return raw as JsonObject[];
-  const found = stray === undefined ? `is ${show(raw)}` : `holds ${show((raw as unknown[])[stray])}`;
+  const found =
+    stray === undefined ? `is ${show(raw)}` : `holds ${show((raw as unknown[])[stray])}`;
   throw new BadRecord(`${quote(name)} ${found}, but should be ${wanted}`, step);
 }
 
@@ -117,11 +132,15 @@ function listedSteps(fields: JsonObject): readonly JsonObject[] | undefined {
 }
 
 function countOf(tokens: unknown, step: number | undefined): number {
-  if (isSequence(tokens)) return objectsIn(tokens, "tokens", "a count or an array of objects", step).length;
+  if (isSequence(tokens))
+    return objectsIn(tokens, "tokens", "a count or an array of objects", step).length;
   try {
     return readCount(tokens);
   } catch (thrown) {
     if (!(thrown instanceof BadValue)) throw thrown;
-    throw new BadRecord(`the recipe needs a count of tokens, and \`tokens\` ${thrown.message}`, step);
+    throw new BadRecord(
+      `the recipe needs a count of tokens, and \`tokens\` ${thrown.message}`,
+      step,
+    );
   }
 }

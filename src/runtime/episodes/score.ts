@@ -38,7 +38,9 @@ export async function scoreEpisodes(
   const offsets = offsetsFor(program, (level) => inputOffsets(tables, count, level));
   const lengthOf = (level: Level): number =>
     level === "episode" ? count : (level === "step" ? offsets.steps : offsets.tokens)!.at(-1)!;
-  const columns = new Map(outputNodes(program).map((node) => [node, new Float64Array(lengthOf(node.level))]));
+  const columns = new Map(
+    outputNodes(program).map((node) => [node, new Float64Array(lengthOf(node.level))]),
+  );
   const keep = new Uint8Array(count);
   const groupOfEpisode = new Int32Array(count);
   const outputs = [...columns, [program.outputs.keep.node, keep] as const];
@@ -49,9 +51,14 @@ export async function scoreEpisodes(
       const episodes = slice.places.episode.map((row) => rows.episodes[row]!);
       const trainStep = trainSteps[rows.batches[slice.places.batch[0]!]!];
       const targets = placesInInput(episodes, offsets);
-      await runSlice(scoring, { rows, slice, trainStep, locate: (at) => locate(episodes[at]!) }, (read) => {
-        for (const [node, column] of outputs) scatter(read(node) as Float64Array, targets[node.level]!, column);
-      });
+      await runSlice(
+        scoring,
+        { rows, slice, trainStep, locate: (at) => locate(episodes[at]!) },
+        (read) => {
+          for (const [node, column] of outputs)
+            scatter(read(node) as Float64Array, targets[node.level]!, column);
+        },
+      );
     }
   }
 
@@ -93,18 +100,29 @@ async function runSlice(
   }
 }
 
-function scatter(values: ArrayLike<number>, places: Int32Array, into: { [index: number]: number }): void {
+function scatter(
+  values: ArrayLike<number>,
+  places: Int32Array,
+  into: { [index: number]: number },
+): void {
   for (let at = 0; at < places.length; at++) into[places[at]!] = values[at]!;
 }
 
 /** Where the elements of some episodes stand among those of the whole input. */
-function placesInInput(episode: Int32Array, { steps, tokens }: Offsets): Partial<Record<Level, Int32Array>> {
+function placesInInput(
+  episode: Int32Array,
+  { steps, tokens }: Offsets,
+): Partial<Record<Level, Int32Array>> {
   const step = steps && childrenOf(episode, steps).order;
   return { episode, step, token: step && tokens && childrenOf(step, tokens).order };
 }
 
 /** The offsets of a level over the whole input, whose episodes the tables share out. */
-function inputOffsets(tables: readonly Rows[], episodes: number, level: "step" | "token"): Int32Array {
+function inputOffsets(
+  tables: readonly Rows[],
+  episodes: number,
+  level: "step" | "token",
+): Int32Array {
   const steps = level === "token" ? inputOffsets(tables, episodes, "step") : undefined;
   const sizes = new Int32Array(steps?.at(-1) ?? episodes);
   for (const rows of tables) {

@@ -33,11 +33,19 @@ export function* slicesOf(rows: Rows, groupCount: number, batchCount: number): G
     const episodes = childrenOf(groups, members.bounds);
     const episode = episodes.order.map((at) => members.order[at]!);
     const steps = childrenOf(episode, step);
-    const tokens = rows.variant.hasTokens ? childrenOf(steps.order, token) : { order: new Int32Array(), bounds: NO_TOKENS };
+    const tokens = rows.variant.hasTokens
+      ? childrenOf(steps.order, token)
+      : { order: new Int32Array(), bounds: NO_TOKENS };
     const group = episodes.bounds.subarray(0, -1).map((first) => episode[first]!);
     return {
       shape: new Shape({ episode: episodes.bounds, step: steps.bounds, token: tokens.bounds }),
-      places: { batch: group.subarray(0, 1), group, episode, step: steps.order, token: tokens.order },
+      places: {
+        batch: group.subarray(0, 1),
+        group,
+        episode,
+        step: steps.order,
+        token: tokens.order,
+      },
     };
   };
 

@@ -18,8 +18,8 @@ import { BadRecord, EpisodeRecord, MAX_EPISODE_LENGTH, type Lookup } from "./rec
 import type { Variant } from "./variant.js";
 
 /** A chunk is full at this many episodes, or at this many characters and cells. */
-const CHUNK_EPISODES = 2048;
-const CHUNK_SIZE = 4_000_000;
+const CHUNK_EPISODES = 512;
+const CHUNK_SIZE = 2_000_000;
 
 /** An episode, and where it belongs. */
 export interface Entry {
@@ -37,7 +37,7 @@ export interface Rows {
   readonly batches: Int32Array;
   readonly groups: Int32Array;
   readonly starts: { readonly step: Int32Array; readonly token: Int32Array };
-  readonly columns: ReadonlyMap<Node, Column>;
+  readonly columns: ReadonlyMap<Node, Column | Uint8Array>;
 }
 
 interface Chunk {
@@ -51,7 +51,7 @@ interface Chunk {
 export class Table {
   private readonly readers: readonly (readonly [Node, FieldReader])[];
   private readonly stepArrays: readonly Lookup[];
-  private readonly kept: ReadonlyMap<Node, GrowingColumn<Float64Array> | Opaque[]>;
+  private readonly kept: ReadonlyMap<Node, Store>;
   /** For each input of a group or a batch: the first episode of each unit, and its value's key. */
   private readonly agreed = new Map<Node, Map<number, readonly [episode: number, key: number]>>();
   private readonly episodes = new GrowingColumn(Int32Array);
@@ -70,13 +70,15 @@ export class Table {
   ) {
     const { program, settings } = scoring;
     // Whether a grader has to be asked decides what else is read, so that comes first.
-    const nodes = variant.read.toSorted((a, b) => Number(b.op === "absent") - Number(a.op === "absent"));
+    const nodes = variant.read.toSorted(
+      (a, b) => Number(b.op === "absent") - Number(a.op === "absent"),
+    );
     this.readers = [...fieldReaders(nodes, { program, params: settings.params, givens })];
     this.stepArrays = [
       ...[...program.inputs.values()].map(lookupOf),
       ...variant.read.flatMap((node) => (node.op === "primitive" ? givenLookup(node, givens) : [])),
     ].filter(({ level, mayBeArray }) => level === "step" && mayBeArray);
-    this.kept = new Map(variant.kept.map((node) => [node, isNumeric(node) ? new GrowingColumn(Float64Array) : []]));
+    this.kept = new Map(variant.kept.map((node) => [node, storeFor(node)]));
     this.chunk = this.emptyChunk();
   }
 
@@ -99,7 +101,8 @@ export class Table {
       const cells = chunk.cells.get(node)!;
       const first = cells.length;
       if (variant.forGraders.get(node)?.some((absent) => asked.has(absent)) === false) {
-        const count = node.level === "token" ? tokens : node.level === "step" ? record.stepCount : 1;
+        const count =
+          node.level === "token" ? tokens : node.level === "step" ? record.stepCount : 1;
         for (let left = count; left > 0; left--) cells.push(emptyOf(node));
         continue;
       }
@@ -118,7 +121,10 @@ export class Table {
 
     const columns = new Map<Node, Column>();
     for (const [node, cells] of chunk.cells) {
-      columns.set(node, isNumeric(node) ? new Float64Array(cells as number[]) : (cells as Opaque[]));
+      columns.set(
+        node,
+        isNumeric(node) ? new Float64Array(cells as number[]) : (cells as Opaque[]),
+      );
     }
     for (const node of variant.params) {
       columns.set(node, Float64Array.of(scoring.settings.params.get(node.name)!));
@@ -128,7 +134,11 @@ export class Table {
       step: boundsOf(chunk.stepCounts),
       token: variant.hasTokens ? boundsOf(chunk.tokenCounts) : NO_TOKENS,
     });
-    await interpret(variant.kept, columns, scoring.computeFor(shape, (row) => this.locate(chunk.episodes[row]!)));
+    await interpret(
+      variant.kept,
+      columns,
+      scoring.computeFor(shape, (row) => this.locate(chunk.episodes[row]!)),
+    );
 
     for (const [node, kept] of this.kept) {
       const column = columns.get(node)!;
@@ -139,13 +149,18 @@ export class Table {
 
   async finish(): Promise<Rows> {
     await this.flush();
-    const columns = [...this.kept].map(([node, kept]) => [node, Array.isArray(kept) ? kept : kept.finish()] as const);
+    const columns = [...this.kept].map(
+      ([node, kept]) => [node, Array.isArray(kept) ? kept : kept.finish()] as const,
+    );
     return {
       variant: this.variant,
       episodes: this.episodes.finish(),
       batches: this.batches.finish(),
       groups: this.groups.finish(),
-      starts: { step: boundsOf(this.stepCounts.finish()), token: boundsOf(this.tokenCounts.finish()) },
+      starts: {
+        step: boundsOf(this.stepCounts.finish()),
+        token: boundsOf(this.tokenCounts.finish()),
+      },
       columns: new Map(columns),
     };
   }
@@ -172,7 +187,9 @@ export class Table {
     chunk.size += steps + tokens;
     this.elements += steps + tokens;
     if (Math.max(steps, tokens) > MAX_EPISODE_LENGTH) {
-      throw new BadRecord(`an episode may have at most ${counted(MAX_EPISODE_LENGTH, "step")}, and as many tokens`);
+      throw new BadRecord(
+        `an episode may have at most ${counted(MAX_EPISODE_LENGTH, "step")}, and as many tokens`,
+      );
     }
     if (this.elements > MAX_ELEMENTS) {
       throw new BadRecord(`one call scores at most ${counted(MAX_ELEMENTS, "step")} and tokens`);
@@ -184,17 +201,30 @@ export class Table {
     if (!this.agreed.has(node)) this.agreed.set(node, new Map());
     const units = this.agreed.get(node)!;
     const unit = node.level === "group" ? entry.group : entry.batch;
-    const key = typeof cell === "number" ? cell + 0 : this.scoring.keys.numberOf(JSON.stringify(cell));
+    const key =
+      typeof cell === "number" ? cell + 0 : this.scoring.keys.numberOf(JSON.stringify(cell));
     if (!units.has(unit)) units.set(unit, [entry.index, key]);
     const [first, expected] = units.get(unit)!;
     if (Object.is(key, expected)) return;
 
     const name = quote(node.op === "absent" ? node.name : nameOf(node));
-    refuse("input", `${this.locate(entry.index)}: ${name} is not the same as in ${this.locate(first)}`, {
-      span: node.span,
-      label: `it has one value for each ${node.level}`,
-    });
+    refuse(
+      "input",
+      `${this.locate(entry.index)}: ${name} is not the same as in ${this.locate(first)}`,
+      {
+        span: node.span,
+        label: `it has one value for each ${node.level}`,
+      },
+    );
   }
+}
+
+type Store = GrowingColumn<Float64Array | Uint8Array> | Opaque[];
+
+function storeFor(node: Node): Store {
+  if (!isNumeric(node)) return [];
+  const fitsInByte = node.type === "bool" && !node.optional;
+  return new GrowingColumn<Float64Array | Uint8Array>(fitsInByte ? Uint8Array : Float64Array);
 }
 
 function sizeOf(cell: Cell): number {

@@ -44,7 +44,8 @@ export function makeVariant(program: Program, given: ReadonlySet<Node>, backend:
   for (const node of live) {
     const isLocal = isRead(node)
       ? node.level !== "batch"
-      : node.fixed || (staysInEpisode(node) && node.operands.every((operand) => local.has(operand)));
+      : node.fixed ||
+        (staysInEpisode(node) && node.operands.every((operand) => local.has(operand)));
     if (isLocal) local.add(node);
   }
   const needsHost = (node: Node): boolean => node.op === "grade" || !node.operands.every(isNumeric);
@@ -52,7 +53,8 @@ export function makeVariant(program: Program, given: ReadonlySet<Node>, backend:
 
   const sources = sourcesOf(program, (node) => isGiven(node) || isEarly(node));
   const hasTokens = live.some(({ level }) => level === "token");
-  const countsSteps = (node: Node): boolean => node.level === "step" || (node.op === "size" && node.of === "step");
+  const countsSteps = (node: Node): boolean =>
+    node.level === "step" || (node.op === "size" && node.of === "step");
   return {
     given,
     read: live.filter(isRead),
@@ -90,7 +92,8 @@ function neededByGraders(
   for (const grader of [...direct].filter(isGrader)) {
     const [, absent, ...handedOver] = grader.operands;
     for (const node of reachable(handedOver, isRead)) {
-      if (isRead(node) && !direct.has(node)) needed.set(node, [...(needed.get(node) ?? []), absent!]);
+      if (isRead(node) && !direct.has(node))
+        needed.set(node, [...(needed.get(node) ?? []), absent!]);
     }
   }
   return needed;

@@ -17,7 +17,9 @@ export const referenceBackend: Backend = (program, sources) => (shape) => {
 
     reduceLogits(logits, vocabulary, into) {
       for (let row = 0; row * vocabulary < logits.length; row++) {
-        const summaries = summarizeLogits(logits.subarray(row * vocabulary, (row + 1) * vocabulary));
+        const summaries = summarizeLogits(
+          logits.subarray(row * vocabulary, (row + 1) * vocabulary),
+        );
         for (const part of SUMMARIES) into[part][row] = summaries[part];
       }
     },

@@ -16,7 +16,12 @@ export interface Context {
 }
 
 /** A node's operands, each repeated to `level`. */
-export function align(node: Node, operands: readonly Column[], level: Level, shape: Shape): Column[] {
+export function align(
+  node: Node,
+  operands: readonly Column[],
+  level: Level,
+  shape: Shape,
+): Column[] {
   return operands.map((column, index) => {
     const own = node.operands[index]!.level;
     return own === level ? column : gather(column, shape.owners(level, own));
@@ -57,14 +62,21 @@ export function evaluate(node: Node, operands: readonly Column[], context: Conte
     case "next": {
       const episodes = shape.owners(level, "episode");
       const by = node.op === "next" ? 1 : -1;
-      return tabulate(node, x.length, (at) => (episodes[at + by] === episodes[at] ? x[at + by]! : second[at]!));
+      return tabulate(node, x.length, (at) =>
+        episodes[at + by] === episodes[at] ? x[at + by]! : second[at]!,
+      );
     }
     default:
       return elementwise(node, aligned, shape.count(level), context);
   }
 }
 
-function elementwise(node: Node, operands: readonly Column[], length: number, { keys }: Context): Column {
+function elementwise(
+  node: Node,
+  operands: readonly Column[],
+  length: number,
+  { keys }: Context,
+): Column {
   const [a, b = a, c = a] = operands as [Column, Column?, Column?];
   const each = (cellAt: (at: number) => Cell): Column => tabulate(node, length, cellAt);
   switch (node.op) {
@@ -88,23 +100,34 @@ function elementwise(node: Node, operands: readonly Column[], length: number, { 
     case "key":
       return each(skippingRepeats(operands, (text) => keys.numberOf(text as string)));
     case "text":
-      return each(skippingRepeats(operands, IMPLEMENTATIONS[node.name] as (...cells: Cell[]) => Cell));
+      return each(
+        skippingRepeats(operands, IMPLEMENTATIONS[node.name] as (...cells: Cell[]) => Cell),
+      );
     default:
       throw new Error(`The column of a ${node.op} has to be supplied.`);
   }
 }
 
 /** Neighbours often share a text, such as their group's reference answer. It is read only once. */
-function skippingRepeats(operands: readonly Column[], apply: (...cells: Cell[]) => Cell): (at: number) => Cell {
+function skippingRepeats(
+  operands: readonly Column[],
+  apply: (...cells: Cell[]) => Cell,
+): (at: number) => Cell {
   const [a, b = a, c = a] = operands as [Column, Column?, Column?];
   let result: Cell = null;
   return (at) => {
-    if (at > 0 && a[at] === a[at - 1] && (b === a || (b[at] === b[at - 1] && c[at] === c[at - 1]))) return result;
+    if (at > 0 && a[at] === a[at - 1] && (b === a || (b[at] === b[at - 1] && c[at] === c[at - 1])))
+      return result;
     return (result = apply(a[at]!, b[at]!, c[at]!));
   };
 }
 
-function scan(x: Float64Array, bounds: Int32Array, direction: 1 | -1, rateAt: (at: number) => number): Float64Array {
+function scan(
+  x: Float64Array,
+  bounds: Int32Array,
+  direction: 1 | -1,
+  rateAt: (at: number) => number,
+): Float64Array {
   const results = new Float64Array(x.length);
   for (let episode = 0; episode + 1 < bounds.length; episode++) {
     const [from, to] = [bounds[episode]!, bounds[episode + 1]!];

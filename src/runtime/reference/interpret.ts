@@ -9,13 +9,23 @@ export type Compute = (node: Node, operands: readonly Column[]) => Column | Prom
  * Adds the roots' columns to `columns`, which holds those of the sources. Any other column is
  * dropped after its last reader.
  */
-export async function interpret(roots: readonly Node[], columns: Map<Node, Column>, compute: Compute): Promise<void> {
-  const pending = reachable(roots, (node) => columns.has(node)).filter((node) => !columns.has(node));
+export async function interpret(
+  roots: readonly Node[],
+  columns: Map<Node, Column>,
+  compute: Compute,
+): Promise<void> {
+  const pending = reachable(roots, (node) => columns.has(node)).filter(
+    (node) => !columns.has(node),
+  );
   const lastReaders = lastReadersOf(pending, [...roots, ...columns.keys()]);
   for (const node of pending) {
-    const column = compute(node, node.operands.map((operand) => columns.get(operand)!));
+    const column = compute(
+      node,
+      node.operands.map((operand) => columns.get(operand)!),
+    );
     columns.set(node, column instanceof Promise ? await column : column);
-    for (const operand of node.operands) if (lastReaders.get(operand) === node) columns.delete(operand);
+    for (const operand of node.operands)
+      if (lastReaders.get(operand) === node) columns.delete(operand);
   }
 }
 
@@ -23,7 +33,9 @@ export function lastReadersOf<Item extends { readonly operands: readonly Item[] 
   readers: readonly Item[],
   kept: readonly Item[] = [],
 ): Map<Item, Item> {
-  const last = new Map(readers.flatMap((reader) => reader.operands.map((operand) => [operand, reader])));
+  const last = new Map(
+    readers.flatMap((reader) => reader.operands.map((operand) => [operand, reader])),
+  );
   for (const item of kept) last.delete(item);
   return last;
 }

@@ -58,11 +58,19 @@ const STATISTICS: Readonly<Record<Exclude<Reducer, "first" | "last">, Statistic>
 
 /** The kept elements of each part. `parts` gives every element's part. */
 export function keptRuns(parts: Int32Array, partCount: number, where: Float64Array): Runs {
-  return sortIntoRuns(parts.map((part, at) => (where[at] ? part : -1)), partCount);
+  return sortIntoRuns(
+    parts.map((part, at) => (where[at] ? part : -1)),
+    partCount,
+  );
 }
 
 /** One result for each run. None is -0, whose sign would depend on the order of the work. */
-export function reduceRuns(node: Node, reducer: Reducer, x: Column, { order, bounds }: Runs): Column {
+export function reduceRuns(
+  node: Node,
+  reducer: Reducer,
+  x: Column,
+  { order, bounds }: Runs,
+): Column {
   const kept = gather(x, order);
   return tabulate(node, bounds.length - 1, (run) => {
     const [from, to] = [bounds[run]!, bounds[run + 1]!];
@@ -76,7 +84,10 @@ export function reduceRuns(node: Node, reducer: Reducer, x: Column, { order, bou
 }
 
 /** Numbers the parts into which equal keys split each unit. */
-export function splitByKey(bounds: Int32Array, keys: Float64Array): [parts: Int32Array, count: number] {
+export function splitByKey(
+  bounds: Int32Array,
+  keys: Float64Array,
+): [parts: Int32Array, count: number] {
   const parts = new Int32Array(keys.length);
   let count = 0;
   for (let unit = 0; unit + 1 < bounds.length; unit++) {
@@ -91,9 +102,15 @@ export function splitByKey(bounds: Int32Array, keys: Float64Array): [parts: Int3
 }
 
 /** How many kept elements of its part are lower, plus half of the other kept ones that are equal. */
-export function rank(x: Float64Array, where: Float64Array, parts: Int32Array, { order, bounds }: Runs): Float64Array {
+export function rank(
+  x: Float64Array,
+  where: Float64Array,
+  parts: Int32Array,
+  { order, bounds }: Runs,
+): Float64Array {
   const sorted = gather(x, order) as Float64Array;
-  for (let run = 0; run + 1 < bounds.length; run++) sorted.subarray(bounds[run], bounds[run + 1]).sort();
+  for (let run = 0; run + 1 < bounds.length; run++)
+    sorted.subarray(bounds[run], bounds[run + 1]).sort();
 
   return x.map((value, at) => {
     const [from, to] = [bounds[parts[at]!]!, bounds[parts[at]! + 1]!];

@@ -25,7 +25,11 @@ const abandoned = new FinalizationRegistry<Crew>((crew) => crew.dismiss());
 export class Arena {
   private static readonly idle: Arena[] = [];
 
-  private readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true });
+  private readonly memory = new WebAssembly.Memory({
+    initial: 1,
+    maximum: MAX_PAGES,
+    shared: true,
+  });
   private readonly instances = new WeakMap<WebAssembly.Module, Kernel[]>();
   private used = 0;
   readonly crew = new Crew(this.memory);

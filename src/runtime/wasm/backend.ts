@@ -18,7 +18,9 @@ export function wasmBackend({
     const plan = makePlan(program, sources);
     const module = new WebAssembly.Module(printWasm(plan));
     const exports = WebAssembly.Module.exports(module).map(({ name }) => name);
-    const lastReaders = lastReadersOf<Value>(plan.stages.flatMap((stage) => (stage.kind === "host" ? stage.values : [])));
+    const lastReaders = lastReadersOf<Value>(
+      plan.stages.flatMap((stage) => (stage.kind === "host" ? stage.values : [])),
+    );
     const compiled = { plan, module, exports, lastReaders };
     return (shape) => new WasmWorkspace(compiled, shape, { threads, tileSize, tilesForThreads });
   };

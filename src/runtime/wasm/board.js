@@ -36,7 +36,7 @@ export const BOARD = {
  */
 export function takeTiles(board, memory, findKernel) {
   let done = 0;
-  for (let open; (open = Atomics.load(board, BOARD.open)) > 0; ) {
+  for (let open; (open = Atomics.load(board, BOARD.open)) > 0;) {
     if (Atomics.compareExchange(board, BOARD.open, open, open - 1) !== open) continue;
     try {
       const kernel = findKernel();
@@ -54,7 +54,7 @@ export function takeTiles(board, memory, findKernel) {
 }
 
 /** Waking a thread takes about as long as this many looks, so it looks before it sleeps. */
-const SPINS = 20_000;
+const SPINS = 5000;
 
 /**
  * Returns once a word has another value than `stale`.

@@ -38,7 +38,7 @@ export class Crew {
     Atomics.notify(board, BOARD.open, threads - 1);
 
     Crew.tilesDoneByWorkers += count - takeTiles(board, this.memory, () => job.kernel);
-    for (let left; (left = Atomics.load(board, BOARD.unfinished)) > 0; ) {
+    for (let left; (left = Atomics.load(board, BOARD.unfinished)) > 0;) {
       awaitChange(board, BOARD.unfinished, left);
     }
     if (Atomics.exchange(board, BOARD.failed, 0)) throw new Error("A kernel failed.");
@@ -59,7 +59,9 @@ export class Crew {
       });
       thread.unref();
       // The other threads do its share.
-      thread.on("error", ({ message }) => process.emitWarning(`A worker thread failed: ${message}`));
+      thread.on("error", ({ message }) =>
+        process.emitWarning(`A worker thread failed: ${message}`),
+      );
       this.workers.push({ thread, modules: port1 });
       this.sent = undefined;
     }

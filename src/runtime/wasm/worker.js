@@ -17,7 +17,7 @@ let latest = { serial: -1 };
 
 /** @returns {void} */
 function catchUp() {
-  for (let received; (received = receiveMessageOnPort(modules)); ) latest = received.message;
+  for (let received; (received = receiveMessageOnPort(modules));) latest = received.message;
 }
 
 /** @returns {import("./board.js").Kernel} */

@@ -84,7 +84,8 @@ export class WasmWorkspace implements Workspace {
     if (this.ownLogits.has(logits)) return this.reduceRows(logits, vocabulary, into, 0);
 
     const { threads, tileSize } = this.tuning;
-    const rows = threads * Math.max(Math.ceil((STAGED_TILES * tileSize) / LOGIT_COST / vocabulary), 1);
+    const rows =
+      threads * Math.max(Math.ceil((STAGED_TILES * tileSize) / LOGIT_COST / vocabulary), 1);
     const length = rows * vocabulary;
     if (this.staging.length < length) this.staging = this.allocateLogits(length);
     for (let at = 0; at < logits.length; at += length) {
@@ -116,9 +117,15 @@ export class WasmWorkspace implements Workspace {
     this.arena.release();
   }
 
-  private async runOnHost(stage: HostStage, opaque: Map<Value, Opaque[]>, compute: Compute): Promise<void> {
+  private async runOnHost(
+    stage: HostStage,
+    opaque: Map<Value, Opaque[]>,
+    compute: Compute,
+  ): Promise<void> {
     for (const value of stage.values) {
-      const operands = value.operands.map((operand) => this.columns.get(operand) ?? opaque.get(operand)!);
+      const operands = value.operands.map(
+        (operand) => this.columns.get(operand) ?? opaque.get(operand)!,
+      );
       const column = await compute(value.node, operands);
       if (Array.isArray(column)) opaque.set(value, column);
       else this.columns.get(value)!.set(column);
@@ -139,7 +146,12 @@ export class WasmWorkspace implements Workspace {
     return cutIntoTiles(this.shape.count("group"), workBefore, this.tuning.tileSize);
   }
 
-  private reduceRows(logits: Float32Array, vocabulary: number, into: SummaryColumns, firstRow: number): void {
+  private reduceRows(
+    logits: Float32Array,
+    vocabulary: number,
+    into: SummaryColumns,
+    firstRow: number,
+  ): void {
     const frame = this.logitsFrame;
     frame[LOGITS_FRAME.rows] = logits.byteOffset;
     frame[LOGITS_FRAME.vocabulary] = vocabulary;
@@ -148,7 +160,8 @@ export class WasmWorkspace implements Workspace {
     }
     const workBefore = (row: number): number => row * vocabulary * LOGIT_COST;
     const tiles = cutIntoTiles(logits.length / vocabulary, workBefore, this.tuning.tileSize);
-    if (this.rowTiles.length < tiles.length) this.rowTiles = this.arena.allocate(Int32Array, 2 * tiles.length);
+    if (this.rowTiles.length < tiles.length)
+      this.rowTiles = this.arena.allocate(Int32Array, 2 * tiles.length);
     this.rowTiles.set(tiles);
     this.dispatch(LOGITS_KERNEL, frame, this.rowTiles.subarray(0, tiles.length));
   }

@@ -38,12 +38,8 @@ function imported(name: Arithmetic, { imports }: Site, ...operands: Code[]): Cod
 
 /** The instruction passes a NaN on from its first operand. All ones is a NaN too. */
 function extreme(instruction: (a: Code, b: Code) => Code): Printer {
-  return ({ value }, a, b) => {
-    const second = value.operands[1]!;
-    const neverNaN =
-      second.op === "size" || (second.op === "constant" && !Number.isNaN(second.value));
-    return neverNaN ? instruction(a, b) : v128.or(instruction(a, b), f64x2.unequal(b, b));
-  };
+  return ({ value }, a, b) =>
+    value.operands[1]!.facts ? instruction(a, b) : v128.or(instruction(a, b), f64x2.unequal(b, b));
 }
 
 const power: Printer = (site, base, exponent) => {

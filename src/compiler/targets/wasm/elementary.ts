@@ -13,7 +13,7 @@ const LN2_HIGH = 0.6931471803691238;
 const LN2_LOW = 1.9082149292705877e-10;
 
 /** Adding this to a small whole number leaves the number in the low bits. */
-const SHIFTER = 2 ** 52;
+export const SHIFTER = 2 ** 52;
 const BIAS = 1023;
 
 function polynomial(routine: Routine, x: Code, coefficients: readonly number[]): Code {

@@ -49,8 +49,8 @@ export const i32 = {
   shr: plain(0x76),
   /** (then, otherwise, condition) */
   choose: plain(0x1b),
-  /** Saturates, so that nothing traps. */
-  fromF64: plain(0xfc, 0x02),
+  /** The low half of a float's bits. */
+  lowBitsOf: plain(0xbd, 0xa7),
 };
 
 export const f64 = {

@@ -16,11 +16,19 @@ import { Routine, type Local } from "./encode.js";
 import { inBytes, LOGITS_FRAME, wordOf } from "./frame.js";
 import { f32, f32x4, f64, f64x2, i32, i32x4, swapHalves, v128, type Code } from "./instructions.js";
 
+const { fround } = Math;
+
 const BLOCK_BYTES = 2048;
 const UNROLL = 4;
 
-/** The minimax fit of (2^f - 1) / f on [-½, ½], so that the highest logit gives exactly 1. */
-const SERIES = [0.6931241933678403, 0.24024098611259473, 0.055906425036459345, 0.0095828531689094];
+/**
+ * The minimax quartic for 2^f on [-½, ½], as ((f + A)² + B)² + (C f + D), which takes fewer steps
+ * than Horner's rule. It is `UNIT` times too large, and that is divided out once for each row.
+ */
+const [A, B, C, D] = [1.4585010797332931, 6.1532598438721005, 24.02121533236135, 35.78658298983158];
+
+/** Its value at 0, rounded as the kernel rounds it, so that the highest logit weighs exactly 1. */
+const UNIT = fround(fround(fround(fround(fround(A) ** 2) + fround(B)) ** 2) + fround(D));
 
 /** Adding this rounds to a whole number, and leaves its biased exponent in the low bits. */
 const SHIFTER = 1.5 * 2 ** 23 + 127;
@@ -57,11 +65,17 @@ export function printLogits(): Routine {
       sum: routine.let("v128", routine.splat(0)),
       moment: routine.let("v128", routine.splat(0)),
     };
-    const from = routine.let("i32", i32.add(wordOf(routine, LOGITS_FRAME.rows), i32.mul(index, width)));
+    const from = routine.let(
+      "i32",
+      i32.add(wordOf(routine, LOGITS_FRAME.rows), i32.mul(index, width)),
+    );
     const end = routine.let("i32", i32.add(from, width));
     routine.while(i32.lessUnsigned(from, end), () => {
       const isShort = i32.lessUnsigned(i32.sub(end, from), i32.const(BLOCK_BYTES));
-      const to = routine.let("i32", i32.choose(end, i32.add(from, i32.const(BLOCK_BYTES)), isShort));
+      const to = routine.let(
+        "i32",
+        i32.choose(end, i32.add(from, i32.const(BLOCK_BYTES)), isShort),
+      );
       addBlock(routine, row, { from, to });
       routine.set(from, to);
     });
@@ -84,8 +98,26 @@ function addBlock(routine: Routine, row: Row, block: Block): void {
     eachVector(routine, block, (vectors) => {
       const terms = vectors.map((x) => weigh(routine, x, row.reference));
       routine.set(highest, f32x4.pmax(highest, inPairs(f32x4.pmax, vectors)));
-      routine.set(sum, f32x4.add(sum, inPairs(f32x4.add, terms.map(({ weight }) => weight))));
-      routine.set(moment, f32x4.add(moment, inPairs(f32x4.add, terms.map(({ weighted }) => weighted))));
+      routine.set(
+        sum,
+        f32x4.add(
+          sum,
+          inPairs(
+            f32x4.add,
+            terms.map(({ weight }) => weight),
+          ),
+        ),
+      );
+      routine.set(
+        moment,
+        f32x4.add(
+          moment,
+          inPairs(
+            f32x4.add,
+            terms.map(({ weighted }) => weighted),
+          ),
+        ),
+      );
     });
 
   sweep();
@@ -98,7 +130,8 @@ function addBlock(routine: Routine, row: Row, block: Block): void {
     });
   });
 
-  const widened = (x: Code): Code => f64x2.add(f64x2.fromLowF32(x), f64x2.fromLowF32(swapHalves(x)));
+  const widened = (x: Code): Code =>
+    f64x2.add(f64x2.fromLowF32(x), f64x2.fromLowF32(swapHalves(x)));
   routine.set(row.sum, f64x2.add(row.sum, widened(sum)));
   routine.set(row.moment, f64x2.add(row.moment, widened(moment)));
 }
@@ -109,7 +142,9 @@ function eachVector(routine: Routine, { from, to }: Block, visit: (vectors: Code
   const left = i32.sub(to, at);
   const unrolledEnd = routine.let("i32", i32.sub(to, i32.and(left, i32.const(16 * UNROLL - 1))));
   routine.while(i32.lessUnsigned(at, unrolledEnd), () => {
-    visit(Array.from({ length: UNROLL }, (_, turn) => routine.let("v128", v128.load(at, 16 * turn))));
+    visit(
+      Array.from({ length: UNROLL }, (_, turn) => routine.let("v128", v128.load(at, 16 * turn))),
+    );
     routine.set(at, i32.add(at, i32.const(16 * UNROLL)));
   });
   routine.while(i32.lessUnsigned(at, to), () => {
@@ -135,7 +170,12 @@ function weigh(routine: Routine, x: Code, reference: Code): { weight: Code; weig
   const y = keep(f32x4.pmax(mul(sub(x, reference), number(Math.LOG2E)), number(LOWEST_EXPONENT)));
   const rounded = keep(add(y, number(SHIFTER)));
   const fraction = keep(sub(y, sub(rounded, number(SHIFTER))));
-  const series = [1, ...SERIES].map(number).reduceRight((sum, term) => add(mul(sum, fraction), term));
+  const square = (value: Code): Code => {
+    const kept = keep(value);
+    return mul(kept, kept);
+  };
+  const quartic = square(add(square(add(fraction, number(A))), number(B)));
+  const series = add(quartic, add(mul(fraction, number(C)), number(D)));
   const weight = keep(mul(series, i32x4.shl(rounded, i32.const(23))));
   return { weight, weighted: keep(mul(weight, y)) };
 }
@@ -150,8 +190,14 @@ function updateTopTwo(routine: Routine, row: Row, block: Block): void {
   };
 
   eachVector(routine, block, (vectors) => vectors.forEach((x) => merge(x)));
-  for (const lanes of [[2, 3, 0, 1], [1, 0, 3, 2]]) {
-    merge(routine.let("v128", v128.permute(top, lanes)), routine.let("v128", v128.permute(second, lanes)));
+  for (const lanes of [
+    [2, 3, 0, 1],
+    [1, 0, 3, 2],
+  ]) {
+    merge(
+      routine.let("v128", v128.permute(top, lanes)),
+      routine.let("v128", v128.permute(second, lanes)),
+    );
   }
   merge(row.top, row.second);
   routine.set(row.top, top);
@@ -175,9 +221,13 @@ function rebase(routine: Routine, { reference, top, sum, moment }: Row): void {
 
 function storeSummaries(routine: Routine, row: Row, index: Code): void {
   const { add, sub, mul, div } = f64x2;
-  const gather = (lanes: Code): Code => routine.let("v128", add(lanes, swapHalves(lanes)));
+  const gather = (lanes: Code): Code =>
+    routine.let("v128", div(add(lanes, swapHalves(lanes)), routine.splat(UNIT)));
   const [sum, moment] = [gather(row.sum), gather(row.moment)];
-  const entropy = routine.let("v128", sub(log(routine, sum), mul(routine.splat(Math.LN2), div(moment, sum))));
+  const entropy = routine.let(
+    "v128",
+    sub(log(routine, sum), mul(routine.splat(Math.LN2), div(moment, sum))),
+  );
 
   const summaries: Record<Summary, Code> = {
     entropy,

@@ -10,6 +10,7 @@ import { isFiner, levelsBetween } from "../../levels.js";
 import type { Loop, Plan } from "../../plan/plan.js";
 import type { Fold, Value, ValueOf } from "../../plan/values.js";
 import { PRINTERS, printSelect } from "./arithmetic.js";
+import { SHIFTER } from "./elementary.js";
 import { Routine, type Import, type Local } from "./encode.js";
 import { addressOf, firstElement, FRAME, inBytes, startAddress } from "./frame.js";
 import { f64, f64x2, i32, i32x4, swapHalves, v128, type Code } from "./instructions.js";
@@ -123,21 +124,23 @@ class PassPrinter {
   }
 
   private innermost(range: Range): void {
+    // All ends come first, so that no loop's branches wait for its own.
+    const ends = new Set([...this.bodies.keys()].flatMap(({ window }) => window ?? []));
+    const indexes = new Map([...ends].map((end) => [end, this.windowEnd(range, end)]));
     for (const loop of this.bodies.keys()) {
-      const [from, to] = loop.window?.map((end) => this.windowEnd(range, end)) ?? [
-        range.from,
-        range.to,
-      ];
+      const [from, to] = loop.window?.map((end) => indexes.get(end)) ?? [range.from, range.to];
       this.routine.when(i32.less(from!, to!), () => this.loop(loop, from!, to!));
     }
   }
 
+  /** An end is a small whole number, so a shift converts it, far faster than a checked `trunc`. */
   private windowEnd(steps: Range, end: Value): Code {
     const place =
       end.op === "constant"
-        ? i32.const(end.value)
-        : i32.fromF64(f64.load(this.address(end, inBytes(this.units.get(end.level)!))));
-    return this.routine.let("i32", i32.add(steps.from, place));
+        ? f64.const(end.value)
+        : f64.load(this.address(end, inBytes(this.units.get(end.level)!)));
+    const whole = i32.lowBitsOf(f64.add(place, f64.const(SHIFTER)));
+    return this.routine.let("i32", i32.add(steps.from, whole));
   }
 
   private loop(loop: Loop, from: Code, to: Code): void {

@@ -30,7 +30,9 @@ export function printWasm(
     for (const pass of stage.passes) {
       entry.emit(call(imports.length + routines.length, entry.frame, entry.first, entry.last));
       routines.push(
-        pass.kind === "scan" ? printScan(plan, pass.scan) : printLoops(plan, imports, pass.level, pass.loops),
+        pass.kind === "scan"
+          ? printScan(plan, pass.scan)
+          : printLoops(plan, imports, pass.level, pass.loops),
       );
     }
     exports.set(kernelName(plan, stage), entry);
@@ -38,7 +40,12 @@ export function printWasm(
   if ([...plan.sources.keys()].some((node) => node.op === "summary")) {
     exports.set(LOGITS_KERNEL, printLogits());
   }
-  return encodeModule({ imports, routines: [...routines, ...exports.values()], exports, customSections });
+  return encodeModule({
+    imports,
+    routines: [...routines, ...exports.values()],
+    exports,
+    customSections,
+  });
 }
 
 function importsOf(plan: Plan): Import[] {

@@ -11,7 +11,10 @@ import { kernelName, printWasm } from "./module.js";
 const FORMAT = 1;
 
 export function printStandalone(program: Program): Uint8Array {
-  const plan = makePlan(program, sourcesOf(program, (node) => node.op === "grade"));
+  const plan = makePlan(
+    program,
+    sourcesOf(program, (node) => node.op === "grade"),
+  );
   return printWasm(plan, { rewardc: JSON.stringify(manifestOf(program, plan)) });
 }
 
@@ -24,7 +27,9 @@ function manifestOf({ outputs, params }: Program, plan: Plan): object {
 
   const sources = [...plan.sources].flatMap(([node, value]) => {
     const initial = node.op === "param" ? params.get(node.name)!.value : undefined;
-    return plan.slots.has(value) ? [{ slot: slotOf(value), name: nameOf(node), value: initial }] : [];
+    return plan.slots.has(value)
+      ? [{ slot: slotOf(value), name: nameOf(node), value: initial }]
+      : [];
   });
 
   const stages = plan.stages.flatMap((stage): object[] => {

@@ -1,0 +1,55 @@
+import { compile } from "rewardc";
+import { readDataLines } from "../test/data/published.js";
+import { printRace, race, READING, timerOf, timersOf } from "./measure.js";
+import { withPeers } from "./python.js";
+
+interface Solution {
+  completion: string;
+  answer: string;
+  is_correct: boolean;
+}
+
+const SETS = [
+  { file: "gsm8k-model-solutions/rollouts.jsonl", isBare: false },
+  { file: "processbench/math.jsonl", isBare: true },
+];
+
+/** Two graders may judge an odd answer differently, but no more than this share. */
+const MOST_DISAGREEMENT = 0.02;
+
+export async function grading(): Promise<void> {
+  const recipe = await compile("use math reward correct = math.correct");
+  for (const { file, isBare } of SETS) {
+    const solutions = readDataLines<Solution>(file);
+    const agreeing = (verdicts: ArrayLike<number>, others: ArrayLike<number>): number =>
+      solutions.filter((_, at) => verdicts[at] === others[at]).length;
+    const labels = solutions.map(({ is_correct }) => Number(is_correct));
+
+    const ours = timerOf(() => recipe.score(solutions));
+    const bytes = Buffer.alloc(2 ** 20);
+    const reading = timerOf(() =>
+      solutions.forEach(({ completion, answer }) => bytes.write(completion) + bytes.write(answer)),
+    );
+    await Promise.all([ours(30), reading(30)]);
+
+    await withPeers("grading", { solutions: JSON.stringify(solutions) }, isBare, async (peers) => {
+      const [{ total }, theirs] = [
+        await recipe.score(solutions),
+        await peers.result("Math-Verify"),
+      ];
+      if (agreeing(total, theirs) < (1 - MOST_DISAGREEMENT) * solutions.length) {
+        throw new Error(`The graders agree on only ${agreeing(total, theirs)} solutions.`);
+      }
+      const often = (timer: typeof ours) => () => timer(10);
+      const medians = await race(
+        { rewardc: often(ours), ...timersOf(peers), [READING]: often(reading) },
+        3,
+        1,
+      );
+      printRace(`grading: ${solutions.length} solutions of ${file}`, medians);
+      console.log(
+        `Labels met: rewardc ${agreeing(total, labels)}, Math-Verify ${agreeing(theirs, labels)}.`,
+      );
+    });
+  }
+}

@@ -1,0 +1,130 @@
+"""The benchmark's peers. Each line of standard input is a request, and gets one line of JSON."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from math_verify import parse, verify
+
+Peers = dict[str, Callable[[], Any]]
+Three = tuple[torch.Tensor, torch.Tensor, torch.Tensor]
+
+
+def with_topk(logits: torch.Tensor) -> Three:
+    logprobs = torch.log_softmax(logits, dim=-1)
+    top = logprobs.topk(2, dim=-1).values.exp()
+    return -(logprobs.exp() * logprobs).sum(dim=-1), top[:, 0], top[:, 1]
+
+
+def with_reductions(logits: torch.Tensor) -> Three:
+    """Written so that the compiler can fuse all of it: `topk` would be a kernel of its own."""
+    top = logits.amax(dim=-1, keepdim=True)
+    gaps = logits - top
+    weights = gaps.exp()
+    total = weights.sum(dim=-1)
+    entropy = total.log() - (weights * gaps).sum(dim=-1) / total
+    is_top = gaps == 0
+    below = torch.where(is_top, -torch.inf, gaps).amax(dim=-1)
+    second = torch.where(is_top.to(gaps.dtype).sum(dim=-1) > 1, 0, below)
+    return entropy, 1 / total, second.exp() / total
+
+
+def logits_peers(folder: Path, vocabulary: int) -> Peers:
+    logits = torch.from_numpy(np.fromfile(folder / "logits", np.float32)).view(-1, vocabulary)
+    compiled_topk = torch.compile(with_topk)
+    compiled_reductions = torch.compile(with_reductions)
+
+    def chunked() -> torch.Tensor:
+        return torch.cat([torch.stack(with_topk(chunk)) for chunk in logits.split(4)], dim=1)
+
+    return {
+        "torch eager": lambda: torch.stack(with_topk(logits)),
+        "torch in chunks": chunked,
+        "torch.compile, topk": lambda: torch.stack(compiled_topk(logits)),
+        "torch.compile, reductions": lambda: torch.stack(compiled_reductions(logits)),
+        "only reading": logits.sum,
+    }
+
+
+def agent_peers(folder: Path, group_size: int) -> Peers:
+    """This NumPy leans on what the work happens to have: equal groups, and no empty third."""
+    offsets = np.fromfile(folder / "steps", np.int32).astype(np.intp)
+    success, progress, verdict = (
+        np.fromfile(folder / name, np.float64) for name in ("success", "progress", "verdict")
+    )
+    weights = np.array([0.5, 0.25, 0.125])
+
+    def score() -> tuple[np.ndarray, np.ndarray]:
+        starts, lengths = offsets[:-1], np.diff(offsets)
+        edges = np.empty(3 * len(starts) + 1, np.intp)
+        edges[0::3] = offsets
+        edges[1::3] = starts + (lengths + 2) // 3
+        edges[2::3] = starts + (2 * lengths + 2) // 3
+        means = np.add.reduceat(progress, edges[:-1])
+        means /= np.diff(edges)
+
+        total = np.add.reduceat(verdict, starts)
+        total *= 0.1
+        total += success
+        total += means.reshape(-1, 3) @ weights
+
+        groups = total.reshape(-1, group_size)
+        centred = groups - (groups @ np.full(group_size, 1 / group_size))[:, None]
+        spread = np.sqrt(np.einsum("ij,ij->i", centred, centred) / (group_size - 1))
+        centred /= (spread + 1e-6)[:, None]
+        return total, centred.ravel()
+
+    tensors = [torch.from_numpy(column) for column in (success, progress, verdict)]
+    return {
+        "NumPy, add.reduceat": score,
+        "only reading": lambda: [tensor.sum() for tensor in tensors],
+    }
+
+
+def grading_peers(folder: Path, is_bare: bool) -> Peers:
+    solutions = json.loads((folder / "solutions").read_text())
+
+    def grade() -> list[bool]:
+        # Math-Verify wants a bare reference in maths delimiters. Equal ones are parsed once.
+        references = {solution["answer"] for solution in solutions}
+        parsed = {text: parse(f"${text}$" if is_bare else text) for text in references}
+        return [verify(parsed[row["answer"]], parse(row["completion"])) for row in solutions]
+
+    return {"Math-Verify": grade}
+
+
+WORKS: dict[str, Callable[..., Peers]] = {
+    "logits": logits_peers,
+    "agent": agent_peers,
+    "grading": grading_peers,
+}
+
+
+def serve() -> None:
+    peers: Peers = {}
+    for line in sys.stdin:
+        verb, name, *arguments = json.loads(line)
+        if verb == "load":
+            folder, *rest = arguments
+            peers = WORKS[name](Path(folder), *rest)
+            reply = list(peers)
+        elif verb == "result":
+            reply = np.asarray(peers[name](), np.float64).ravel().tolist()
+        else:
+            reply = [milliseconds(peers[name]) for _ in range(arguments[0])]
+        print(json.dumps(reply), flush=True)
+
+
+def milliseconds(work: Callable[[], Any]) -> float:
+    start = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - start)
+
+
+if __name__ == "__main__":
+    serve()

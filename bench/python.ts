@@ -1,0 +1,56 @@
+/** Runs `peers.py` in a cached environment of its own. */
+
+import { execFileSync, spawn } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+
+const CACHE = process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache");
+const ENVIRONMENT = join(CACHE, "rewardc", "bench-venv");
+
+export interface Peers {
+  readonly names: readonly string[];
+  result(name: string): Promise<number[]>;
+  time(name: string, runs: number): Promise<number[]>;
+}
+
+function install(): string {
+  const python = join(ENVIRONMENT, "bin", "python");
+  const options = { stdio: "inherit" } as const;
+  if (!existsSync(python)) execFileSync("python3", ["-m", "venv", ENVIRONMENT], options);
+  execFileSync(python, ["-m", "pip", "install", "-q", "-r", "bench/requirements.txt"], options);
+  return python;
+}
+
+/** Hands a work's input to its peers as files, and keeps them at hand while `use` runs. */
+export async function withPeers(
+  work: string,
+  files: Record<string, string | NodeJS.ArrayBufferView>,
+  argument: unknown,
+  use: (peers: Peers) => Promise<void>,
+): Promise<void> {
+  // These two would hold NumPy to an old kernel.
+  const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
+  const child = spawn(install(), ["bench/peers.py"], { stdio: ["pipe", "pipe", "inherit"], env });
+  const replies = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const ask = async <Reply>(...request: unknown[]): Promise<Reply> => {
+    child.stdin.write(`${JSON.stringify(request)}\n`);
+    const { value, done } = await replies.next();
+    if (done) throw new Error("The peers' process ended.");
+    return JSON.parse(value) as Reply;
+  };
+
+  const folder = mkdtempSync(join(tmpdir(), "rewardc-bench-"));
+  try {
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+    await use({
+      names: await ask("load", work, folder, argument),
+      result: (name) => ask("result", name),
+      time: (name, runs) => ask("time", name, runs),
+    });
+  } finally {
+    child.stdin.end();
+    rmSync(folder, { recursive: true });
+  }
+}

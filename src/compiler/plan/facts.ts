@@ -1,0 +1,46 @@
+/** What is certain of the values that come from indexes, sizes and constants alone. */
+
+import type { Interval } from "../../parser/syntax.js";
+import type { Arithmetic } from "../arithmetic.js";
+import { boundArithmetic } from "../ranges.js";
+import type { Form, Value } from "./values.js";
+
+/** A value that has facts is never NaN. */
+export interface Facts extends Interval {
+  readonly whole: boolean;
+}
+
+/** The ops that round in order and give no NaN on finite numbers, and whether they give whole ones. */
+const WHOLENESS: Partial<Record<Arithmetic, "always" | "inherited" | "never">> = {
+  ...{ floor: "always", ceil: "always", divide: "never" },
+  ...{ add: "inherited", subtract: "inherited", multiply: "inherited" },
+  ...{ min: "inherited", max: "inherited" },
+};
+
+function isFinite(range: Interval | undefined): boolean {
+  return Number.isFinite(range?.low) && Number.isFinite(range?.high);
+}
+
+export function factsOf(form: Form, operands: readonly Value[]): Facts | undefined {
+  if (form.op === "index" || form.op === "size") return { low: 0, high: 2 ** 31, whole: true };
+  if (form.op === "constant" && !Number.isNaN(form.value)) {
+    return { low: form.value, high: form.value, whole: Number.isInteger(form.value) };
+  }
+  const wholeness = form.op === "arithmetic" && WHOLENESS[form.name];
+  const [a, b] = [operands[0]?.facts, operands.at(-1)?.facts];
+  if (!wholeness || !a || !b || !isFinite(a) || !isFinite(b)) return undefined;
+
+  const range = boundArithmetic(form.name, a, b);
+  const whole = wholeness === "always" || (wholeness === "inherited" && a.whole && b.whole);
+  return isFinite(range) ? { ...range, whole } : undefined;
+}
+
+/** The operand that an op is certain to give. Of two that are equal, `min` and `max` give the first. */
+export function certainOperand(name: Arithmetic, a: Value, b: Value): Value | undefined {
+  const [first, second] = [a.facts, b.facts];
+  if (!first || !second) return undefined;
+  if (name === "floor" || name === "ceil") return first.whole ? a : undefined;
+  if (name === "min") return first.high <= second.low ? a : second.high < first.low ? b : undefined;
+  if (name === "max") return first.low >= second.high ? a : second.low > first.high ? b : undefined;
+  return undefined;
+}
