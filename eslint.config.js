@@ -40,7 +40,7 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.strict,
   {
-    languageOptions: { globals: { console: "readonly", process: "readonly", URL: "readonly" } },
+    languageOptions: { globals: { process: "readonly", WebAssembly: "readonly" } },
     rules: {
       // Under `noUncheckedIndexedAccess`, `!` is how a loop says that its index is in bounds.
       "@typescript-eslint/no-non-null-assertion": "off",

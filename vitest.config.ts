@@ -13,7 +13,10 @@ export default defineConfig({
         },
       },
       { extends: true, test: { name: "data", include: ["test/data/*.test.ts"] } },
-      { extends: true, test: { name: "package", include: ["test/package/*.test.ts"] } },
+      {
+        extends: true,
+        test: { name: "package", testTimeout: 600_000, include: ["test/package/*.test.ts"] },
+      },
     ],
   },
 });

@@ -120,7 +120,7 @@ export abstract class ExpressionRules extends TokenReader {
         this.CONSUME(T["."]);
         path.push(this.word(Word));
       });
-      const call = this.OPTION(() => this.SUBRULE(this.call));
+      const call = this.OPTION(() => this.nested(() => this.SUBRULE(this.call)));
       return call ? { kind: "call", path, ...call } : { kind: "reference", path };
     }),
   );

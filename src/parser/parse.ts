@@ -59,7 +59,8 @@ export class FileParser extends DeclarationRules {
         this.expectDeclaration();
       });
     } catch (thrown) {
-      if (thrown instanceof TooDeep) this.skip(start, undefined);
+      // A caller who is deep in its own stack may leave less room than the limit counts on.
+      if (thrown instanceof TooDeep || thrown instanceof RangeError) this.skip(start, undefined);
       else if (isRecognitionException(thrown as Error)) this.skip(start, (thrown as Error).message);
       else throw thrown;
     }
@@ -87,7 +88,7 @@ export class FileParser extends DeclarationRules {
       expected === undefined
         ? error("limit", `this nests more than ${MAX_NESTING} deep`, {
             span: spanOf(source, tokens[at - 1]!),
-            hint: "name the inner parts with `let`",
+            hint: "a call counts twice; name the inner parts with `let`",
           })
         : explain(source, tokens, { expected, at, resume }),
     );

@@ -12,7 +12,7 @@ import type { Located } from "./syntax.js";
 import { Numeral, T, TOKENS, type Spelling } from "./tokens.js";
 import { listOf } from "./wording.js";
 
-/** How deep brackets, conditions and prefix operators may nest. */
+/** How deep brackets, conditions and prefix operators may nest. A call counts twice. */
 export const MAX_NESTING = 100;
 
 export type Rule<Result> = ParserMethod<[], Result>;

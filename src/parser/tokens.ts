@@ -82,7 +82,7 @@ export const UnclosedText = createToken({ name: "UNCLOSED", pattern: /(?:r?"|r')
 const Stray = createToken({
   name: "STRAY",
   // Spelled as ranges, because the lexer cannot index a complement by its first character.
-  pattern: /[\u0080-\uFFFF]+|[\0-\x7F]/, // eslint-disable-line no-control-regex
+  pattern: /[\u0080-\uFFFF]+|[\0-\x7F]/,
   line_breaks: false,
 });
 

@@ -21,7 +21,7 @@ const LONGEST_NAME = 64;
 export function didYouMean(name: string, known: Iterable<string>): string | undefined {
   if (name.length > LONGEST_NAME) return undefined;
   let closest: string | undefined;
-  let limit = Math.max(1, Math.floor(name.length / 3));
+  let limit = Math.min(Math.max(1, Math.floor(name.length / 3)), name.length - 1);
   for (const candidate of known) {
     if (Math.abs(candidate.length - name.length) > limit) continue;
     const distance = editDistance(name.toLowerCase(), candidate.toLowerCase());

@@ -3,7 +3,7 @@
 import { LEVELS } from "../../src/parser/syntax.js";
 import type { Random } from "./random.js";
 
-const [BATCH, GROUP, EPISODE, STEP, TOKEN] = [0, 1, 2, 3, 4];
+const [BATCH, EPISODE, STEP, TOKEN] = [0, 2, 3, 4];
 
 const HEADER = `
 input bn: batch number

@@ -70,6 +70,8 @@ export function fail(
   details: Details & { span: Span },
 ): never {
   const { call, lowering } = scope;
+  // One wrong argument may break the body in many places.
+  if (call && lowering.diagnostics.at(-1)?.span === call.span) throw FAILED;
   const moved = call && {
     span: call.span,
     label: `in this call of ${quote(call.name)}`,

@@ -1,0 +1,124 @@
+import { setImmediate as pause } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
+import { compile } from "../../src/api/index.js";
+import { BACKENDS, refusal } from "../support/scoring.js";
+
+const RECIPE = `
+  input code: episode text
+  input tests: episode list
+  input passed: episode number? in [0, 1] from sandbox(code, tests, chars(code) > 1) where code != ""
+  reward r = default(passed, -1)
+  keep = present(passed)`;
+
+const episodesOf = (...codes: string[]) => codes.map((code) => ({ group: 1, code, tests: ["t"] }));
+
+describe.each(BACKENDS)("%s", (backend) => {
+  const withSandbox = (sandbox, options = {}) =>
+    compile(RECIPE, { backend, graders: { sandbox }, ...options });
+
+  test("asks only where the field is absent and the condition holds", async () => {
+    const calls = [];
+    const recipe = await withSandbox((...args) => calls.push(args) / 4);
+    const held = [
+      { code: "held", passed: 1 },
+      { code: "failed before", passed: null },
+    ];
+    const scores = await recipe.score([...episodesOf("a", "", "bc"), ...held]);
+    expect(calls).toEqual([
+      ["a", ["t"], false],
+      ["bc", ["t"], true],
+    ]);
+    expect([...scores.total]).toEqual([0.25, -1, 0.5, 1, -1]);
+    expect(scores.missing).toEqual({ passed: 0.4 });
+  });
+
+  test("an exception, null or NaN is missing, and stays out of the baseline", async () => {
+    const answers = {
+      one: () => 1,
+      zero: async () => 0,
+      none: () => null,
+      nan: () => NaN,
+      throws: () => Promise.reject(new Error("out of memory")),
+    };
+    const scores = await (
+      await withSandbox((code) => answers[code]())
+    ).score(episodesOf(...Object.keys(answers)));
+    expect([...scores.keep]).toEqual([1, 1, 0, 0, 0]);
+    expect([...scores.advantage].map((value) => value.toFixed(3))).toEqual([
+      "0.707",
+      "-0.707",
+      "0.000",
+      "0.000",
+      "0.000",
+    ]);
+    expect(scores.warnings).toEqual([expect.stringMatching(/1 of 5 calls.*out of memory/)]);
+  });
+
+  test("calls run side by side, up to the limit", async () => {
+    let [open, most] = [0, 0];
+    const sandbox = async () => {
+      most = Math.max(most, ++open);
+      await pause();
+      open--;
+      return 1;
+    };
+    await (await withSandbox(sandbox, { concurrency: 5 })).score(episodesOf(..."abcdefghijklmnop"));
+    expect(most).toBe(5);
+  });
+
+  test("an answer outside the range is an error", async () => {
+    const { message } = await refusal((await withSandbox(() => 73)).score(episodesOf("a")));
+    expect(message).toContain("episode 1 (index 0): `passed` from the grader `sandbox` is 73");
+  });
+
+  test("a grader that is needed and was not given is an error", async () => {
+    const recipe = await compile(RECIPE, { backend });
+    expect((await refusal(recipe.score(episodesOf("", "a")))).message).toMatch(
+      /episode 2.*no grader `sandbox`/,
+    );
+  });
+
+  test("an input that cannot be missing needs an answer", async () => {
+    const recipe = await compile("input j: episode bool from judge() reward r = j", {
+      backend,
+      graders: { judge: () => null },
+    });
+    expect((await refusal(recipe.score([{}]))).message).toContain("gave no `j`");
+  });
+
+  test("graders work at step and group level, on what kernels computed", async () => {
+    const source = `
+      input s: step number
+      input word: step text? from spell(s - mean(s per group)) where s > 0
+      input size_: group number? from measure(sum(s per group))
+      reward r = chars(default(word, "")) + default(size_, 0)`;
+    const seen = [];
+    const graders = {
+      spell: (n) => "x".repeat(Math.abs(n)),
+      measure: (sum) => seen.push(sum) * 10,
+    };
+    const recipe = await compile(source, { backend, graders });
+    const scores = await recipe.score([
+      { group: 1, s: [0, 1] },
+      { group: 1, s: [8] },
+    ]);
+    expect(seen).toEqual([9]);
+    expect([...scores.step_total]).toEqual([10, 12, 15]);
+  });
+
+  test("in a batch, an input is a column exactly when its grader was not given", async () => {
+    const asking = await withSandbox((code) => code.length / 10);
+    const batch = asking.batch({ groups: [0, 2] });
+    Object.assign(batch.columns, { code: ["abc", ""], tests: [[], []] });
+    expect([...(await asking.score(batch)).total]).toEqual([0.3, -1]);
+
+    const replaying = await compile(RECIPE, { backend });
+    const held = replaying.batch({ groups: [0, 2] });
+    expect(Object.keys(held.columns)).toEqual(["passed"]);
+    held.columns.passed[1] = 1;
+    expect(await replaying.score(held)).toMatchObject({
+      total: Float64Array.of(-1, 1),
+      missing: { passed: 0.5 },
+    });
+  });
+});
