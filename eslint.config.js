@@ -44,6 +44,7 @@ export default defineConfig(
     rules: {
       // Under `noUncheckedIndexedAccess`, `!` is how a loop says that its index is in bounds.
       "@typescript-eslint/no-non-null-assertion": "off",
+      curly: ["error", "multi-line"],
       eqeqeq: "error",
     },
   },

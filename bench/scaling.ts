@@ -99,7 +99,8 @@ export async function hostile(): Promise<void> {
     ),
   };
   const rows = [];
-  for (const [name, work] of Object.entries(works))
+  for (const [name, work] of Object.entries(works)) {
     rows.push([name, median(await timerOf(work)(5)).toFixed(1)]);
+  }
   printTable("hostile input", ["", "ms"], rows);
 }

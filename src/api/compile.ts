@@ -35,8 +35,9 @@ export async function compile(source: string, options: CompileOptions = {}): Pro
   const { path = "<recipe>", backend = "wasm", graders = {}, concurrency = 16, threads } = options;
   expectWhole(concurrency, "concurrency", 1);
   expectWhole(threads, "threads", 1);
-  if (typeof source !== "string")
+  if (typeof source !== "string") {
     refuse("usage", `\`compile\` takes a recipe's text, not ${show(source)}`);
+  }
   if (!BACKEND_NAMES.includes(backend)) {
     refuse("usage", `there is no back end ${show(backend)}`, {
       hint: `there are ${listOf(BACKEND_NAMES, "and")}`,

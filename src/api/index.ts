@@ -1,6 +1,6 @@
 /** The package's entry point. Whatever stands here has to keep working for good. */
 
-export type { Batch } from "../runtime/batch.js";
+export type { Batch } from "../runtime/batch/batch.js";
 export type { Row, Scores } from "../runtime/scores.js";
 export { compile, type CompileOptions } from "./compile.js";
 export type { Recipe, ScoreOptions } from "./recipe.js";

@@ -37,8 +37,9 @@ export function fileLoader(root: Parsed): Loader {
     const path = isAbsolute(target) ? target : join(dirname(from.path), target);
     try {
       const real = realpathSync(path);
-      if (!files.has(real) && dirname(real) === LIBRARY)
+      if (!files.has(real) && dirname(real) === LIBRARY) {
         return loadModule(basename(real, ".reward"));
+      }
       if (!files.has(real)) files.set(real, parse({ path, text: readRecipe(real) }));
       return files.get(real)!;
     } catch (thrown) {

@@ -5,8 +5,9 @@ import { didYouMean, listOf, quote } from "../parser/wording.js";
 import { isObject, show } from "../runtime/values.js";
 
 export function expectKeys(options: unknown, callee: string, known: readonly string[]): void {
-  if (!isObject(options))
+  if (!isObject(options)) {
     refuse("usage", `the options of ${quote(callee)} are an object, not ${show(options)}`);
+  }
   const unknown = Object.keys(options).find((key) => !known.includes(key));
   if (unknown === undefined) return;
   refuse("usage", `${quote(callee)} has no option ${quote(unknown)}`, {

@@ -50,8 +50,9 @@ export function protectInputs(
 /** Writes to standard output, or to a file: whole, or not at all. */
 export async function writeOutput(out: string | undefined, pieces: Pieces): Promise<void> {
   if (out === undefined || out === "-") {
-    for (const piece of pieces)
+    for (const piece of pieces) {
       if (!process.stdout.write(piece)) await once(process.stdout, "drain");
+    }
     return;
   }
   try {

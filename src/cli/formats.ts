@@ -97,8 +97,9 @@ function* table(scores: Scores): Iterable<string> {
       [["mean", "", ...columns.map(({ mean }) => mean)]],
     ],
   );
-  if (columns.some(({ title }) => title.endsWith("*")))
+  if (columns.some(({ title }) => title.endsWith("*"))) {
     yield "\n* the mean over the episode's steps or tokens\n";
+  }
   if (count > rows.length) {
     yield `\nThe first ${rows.length} of ${counted(count, "episode")}, and the means of all.`;
     yield " --format jsonl or csv gives every one.\n";

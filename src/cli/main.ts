@@ -17,8 +17,9 @@ addCompile(program);
 
 // Whoever closed the pipe has read all that they want.
 process.stdout.on("error", (thrown: NodeJS.ErrnoException) => {
-  if (thrown.code !== "EPIPE")
+  if (thrown.code !== "EPIPE") {
     console.error(`error[output]: cannot write the output: ${thrown.message}`);
+  }
   process.exit(thrown.code === "EPIPE" ? 0 : BAD_INPUT);
 });
 

@@ -10,6 +10,11 @@ import { RE2JS, RE2JSSyntaxException, RE2Set } from "re2js";
 /** The most characters and operators in a pattern, with its repeats written out. */
 export const PATTERN_SIZE_LIMIT = 20_000;
 
+/** Folding the case of one wide class takes the parser milliseconds. */
+const FOLDED_CLASS_LIMIT = 100;
+const IGNORES_CASE = /\(\?[msU]*i/;
+const WIDE_CLASS = /\\[pP]|-(?:\\x\{|\P{ASCII})/gu;
+
 /** A node of re2js's syntax tree. The copies of a repeat share one node. */
 interface Syntax {
   readonly op: number;
@@ -54,6 +59,10 @@ export function patternProblem(source: string): string | undefined {
   if (source.length > PATTERN_SIZE_LIMIT) return TOO_LARGE;
   if (/\p{Surrogate}/u.test(source)) {
     return "the pattern holds half of a surrogate pair";
+  }
+
+  if (IGNORES_CASE.test(source) && (source.match(WIDE_CLASS)?.length ?? 0) > FOLDED_CLASS_LIMIT) {
+    return `with (?i), the limit is ${FOLDED_CLASS_LIMIT} Unicode classes and ranges beyond ASCII`;
   }
 
   try {

@@ -93,6 +93,8 @@ function hintFor(json: string): string {
   if (/[:,[]\s*(?:NaN|-?Infinity)\s*[,\]}]/.test(json)) {
     return "write a missing value as null, and a logit of -inf as -1e999";
   }
-  const isCutShort = json.length > 1 && json.startsWith("{") && !/[},]$/.test(json);
+  if (/}\r{/.test(json)) return "its lines end in a carriage return alone; save it with LF or CRLF";
+  if (json.endsWith(",")) return `it ends in a comma, and ${ONE_EACH}`;
+  const isCutShort = json.length > 1 && json.startsWith("{") && !json.endsWith("}");
   return isCutShort ? "it seems to be cut short" : ONE_EACH;
 }

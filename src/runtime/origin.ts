@@ -49,8 +49,9 @@ export function traceOrigin(
     const [a, b, c] = node.operands as [Node, Node, Node];
     if (node.op === "reduce") return among(element, node.level, a, b);
     if (node.op === "partition") return among(element, node.per, a, b);
-    if (["discounted", "running_sum", "previous", "next"].includes(node.op))
+    if (["discounted", "running_sum", "previous", "next"].includes(node.op)) {
       return among(element, "episode", a);
+    }
     if (node.op === "select") return [beside(element, valueAt(beside(element, a)) ? b : c)];
     if (node.op === "default") return [beside(element, b)];
     return node.operands.map((operand) => beside(element, operand));

@@ -48,8 +48,9 @@ function unknownParam({ params }: Program, name: string): Diagnostic {
 
 function faultOf({ name, range, span }: Param, value: unknown): Diagnostic | undefined {
   const setting = `the param ${quote(name)} is set to ${show(value)}`;
-  if (!Number.isFinite(value))
+  if (!Number.isFinite(value)) {
     return error("param", `${setting}, which is not a finite number`, { span });
+  }
   if (within(value as number, range)) return undefined;
   return error("param", `${setting}, outside its range ${showInterval(range)}`, { span });
 }

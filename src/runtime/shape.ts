@@ -87,8 +87,9 @@ export function sortIntoRuns(buckets: ArrayLike<number>, bucketCount: number): R
   const bounds = boundsOf(sizes);
   const next = bounds.slice();
   const order = new Int32Array(bounds.at(-1)!);
-  for (let at = 0; at < buckets.length; at++)
+  for (let at = 0; at < buckets.length; at++) {
     if (buckets[at]! >= 0) order[next[buckets[at]!]!++] = at;
+  }
   return { order, bounds };
 }
 

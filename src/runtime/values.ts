@@ -73,8 +73,9 @@ function readNumber(raw: unknown, range: Interval): number {
   if (typeof raw !== "number" && typeof raw !== "boolean") mistyped(raw, "a number");
   const number = Number(raw);
   if (!Number.isFinite(number)) mistyped(raw, "a finite number");
-  if (!within(number, range))
+  if (!within(number, range)) {
     throw new BadValue(`is ${number}, outside its range ${showInterval(range)}`);
+  }
   return number;
 }
 
@@ -102,8 +103,9 @@ export function readLogits(raw: unknown, optional: boolean): Summaries {
 
   const logprobs = own(raw, "top_logprobs");
   if (logprobs === undefined) return readSummaries(raw);
-  if (logprobs !== null && !isSequence(logprobs))
+  if (logprobs !== null && !isSequence(logprobs)) {
     throw new BadValue(`has ${show(logprobs)} for \`top_logprobs\`, not an array`);
+  }
   if (!logprobs?.length) {
     if (optional) return NO_SUMMARIES;
     throw new BadValue("has no entry in `top_logprobs`, which means missing");
@@ -116,8 +118,9 @@ export function readLogits(raw: unknown, optional: boolean): Summaries {
 
 function numbersIn(sequence: ArrayLike<unknown>): ArrayLike<number> {
   for (let at = 0; at < sequence.length; at++) {
-    if (typeof sequence[at] !== "number")
+    if (typeof sequence[at] !== "number") {
       throw new BadValue(`holds ${show(sequence[at])}, not a number`);
+    }
   }
   return sequence as ArrayLike<number>;
 }
@@ -126,8 +129,9 @@ function readSummaries(raw: JsonObject): Summaries {
   const summaries = { ...NO_SUMMARIES };
   for (const part of SUMMARIES) {
     const value = own(raw, part);
-    if (isAbsent(value))
+    if (isAbsent(value)) {
       throw new BadValue(`needs \`top_logprobs\`, or all of ${listOf(SUMMARIES, "and")}`);
+    }
     if (!Number.isFinite(value) || !within(value as number, SUMMARY_RANGES[part])) {
       throw new BadValue(
         `has ${show(value)} for ${part}, outside ${showInterval(SUMMARY_RANGES[part])}`,

@@ -63,8 +63,9 @@ test(
         await recipe.score(randomEpisodes(random, 3));
         outcomes.add("scored");
       } catch (thrown) {
-        if (!(thrown instanceof RewardError))
+        if (!(thrown instanceof RewardError)) {
           throw new Error(`seed ${seed}:\n${source}`, { cause: thrown });
+        }
         expect(thrown.message).toMatch(/^error\[\w+\]: \S/);
         outcomes.add(thrown.diagnostics[0].rule);
       }

@@ -9,8 +9,9 @@ function bracketed(expression): string {
   if (expression.kind === "binary") {
     return `(${bracketed(expression.left)} ${expression.operator} ${bracketed(expression.right)})`;
   }
-  if (expression.kind === "unary")
+  if (expression.kind === "unary") {
     return `(${expression.operator} ${bracketed(expression.operand)})`;
+  }
   return textOf(expression.span);
 }
 

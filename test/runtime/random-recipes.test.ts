@@ -52,8 +52,9 @@ async function isTie(program: Program, episodes: object[], expected: unknown, fo
   const unexplained = new Set(found.map(placeOf));
   for (let seed = 0; seed < 30 && unexplained.size > 0; seed++) {
     const shaken = await outcome(program, rounding(new Random(seed)), episodes);
-    for (const difference of differences(shaken, expected, TIGHT))
+    for (const difference of differences(shaken, expected, TIGHT)) {
       unexplained.delete(placeOf(difference));
+    }
   }
   return unexplained.size === 0;
 }
@@ -73,11 +74,12 @@ test(
       const found = differences(await outcome(program, threaded, episodes), expected, TIGHT);
       if ("refused" in expected) refused++;
       if (found.length > 0 && (await isTie(program, episodes, expected, found))) ties++;
-      else
+      else {
         expect(
           found.slice(0, 5),
           `seed ${seed}:\n${text.slice(text.indexOf("param q"))}\n`,
         ).toEqual([]);
+      }
     }
 
     if (process.env.REWARDC_CASES) console.log({ cases: CASES, ties, refused });

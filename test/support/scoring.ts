@@ -22,8 +22,9 @@ export async function score(
 ) {
   const { step, params, ...rest } = options;
   const rows = (await (await compile(source, rest)).score(episodes, { step, params })).rows();
-  for (const episode of episodes)
+  for (const episode of episodes) {
     expect(isEpisode(episode), ajv.errorsText(isEpisode.errors)).toBe(true);
+  }
   for (const row of rows) expect(isRow(row), ajv.errorsText(isRow.errors)).toBe(true);
   return rows;
 }

@@ -53,3 +53,9 @@ test.each([
 ])("refuses %s", (_, source) => {
   expect(patternProblem(source)).toMatch(/too large: the limit is 20000/);
 });
+
+test("refuses to fold the case of very many wide ranges", () => {
+  const ranges = "[b-\u{10000}]".repeat(101);
+  expect(patternProblem(ranges)).toBeUndefined();
+  expect(patternProblem(`(?i)${ranges}`)).toMatch(/the limit is 100/);
+});

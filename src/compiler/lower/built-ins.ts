@@ -103,13 +103,14 @@ function alongEpisode(
       const operands = all(args.map((argument) => () => expect(scope, argument, type)));
       expectSequence(scope, op, x);
       if (other?.node.perItem) expectSequence(scope, op, other);
-      if (other)
+      if (other) {
         expectAtMost(
           scope,
           other,
           isShift ? x.node.level : "episode",
           `the ${second} of ${quote(op)}`,
         );
+      }
       return scope.lowering.graph.add({ op }, operands, { type }, span);
     },
   };

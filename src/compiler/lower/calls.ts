@@ -94,13 +94,15 @@ function match(
       const hint = didYouMean(name.value, parameters);
       refuse(`${callee} has no parameter ${quote(name.value)}`, name.span, hint);
     }
-    if (!name && args[place - 1]?.name)
+    if (!name && args[place - 1]?.name) {
       refuse("this argument needs a name, like the one before it", value.span);
+    }
     if (index >= parameters.length) {
       refuse(`${callee} takes at most ${counted(parameters.length, "argument")}`, value.span);
     }
-    if (places[index] !== undefined)
+    if (places[index] !== undefined) {
       refuse(`${quote(parameters[index]!)} is given twice`, value.span);
+    }
     places[index] = place;
   });
 
@@ -155,8 +157,9 @@ export function expand(
     const condition = lowerAs(inside, where, "bool");
     const caller = scope.call ? `, as ${quote(call.name)} calls it,` : "";
     const message = `${quote(name.value)}${caller} needs ${spelling(where.span)}`;
-    if (condition.fixed)
+    if (condition.fixed) {
       scope.lowering.guards.push({ condition, message, shown: locals, span: call.span });
+    }
   }
   return lowerExpression(inside, value).node;
 }

@@ -122,8 +122,9 @@ function lowerForecast(scope: Scope, { chunk, value }: DeclarationOf<"forecast">
   const lowerChunk = (): Node => {
     const what = "the k of `forecast`";
     const count = expectCount(scope, lowerExpression(scope, chunk), what, chunk.span);
-    if (!count.fixed)
+    if (!count.fixed) {
       fail(scope, "type", `${what} must be a constant or a param`, { span: chunk.span });
+    }
     return count;
   };
   return all([lowerWeight, lowerChunk]);

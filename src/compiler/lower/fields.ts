@@ -83,8 +83,9 @@ function faultOf(declaration: DeclarationOf<"input">): Diagnostic | undefined {
   if (direction && type !== "number" && type !== "bool") {
     return error("type", `only a number or a bool can be ${quote(direction)}`, { span });
   }
-  if (grader && type === "logits")
+  if (grader && type === "logits") {
     return error("grader", "a grader cannot supply logits", { span });
+  }
   return emptyRange(range);
 }
 

@@ -84,8 +84,9 @@ function lookUp(scope: Scope, module: Module, name: Name): Referent | undefined 
   const declaration = module.names.get(name.value);
   if (!declaration) return undefined;
   if (declaration.kind === "fn") return { kind: "function", declaration, module };
-  if (declaration.kind === "use")
+  if (declaration.kind === "use") {
     return { kind: "module", module: known(module.uses.get(name.value)) };
+  }
   return { kind: "value", node: lowerNamed(scope, module, declaration, name.span) };
 }
 

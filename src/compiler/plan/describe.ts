@@ -30,8 +30,9 @@ export function nameOf(node: Node): string {
 export function describePlan(program: Program, plan: Plan): string {
   const isColumn = (value: Value): boolean => plan.slots.has(value) || value.kind === "opaque";
   const refer = (value: Value): string => {
-    if (value.op === "source" || (value.op === "host" && value.operands.length === 0))
+    if (value.op === "source" || (value.op === "host" && value.operands.length === 0)) {
       return nameOf(value.node);
+    }
     if (!isColumn(value)) return spell(value);
     return plan.slots.has(value) ? `$${plan.slots.get(value)}` : `text${value.id}`;
   };

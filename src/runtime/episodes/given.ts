@@ -66,8 +66,9 @@ export class Givens {
   ): void {
     const given = own(holder, "$given");
     if (isAbsent(given)) return;
-    if (!isObject(given))
+    if (!isObject(given)) {
       throw new BadRecord(`\`$given\` is ${show(given)}, but should be an object`, step);
+    }
 
     const { primitives } = this.program;
     for (const key of Object.keys(given)) {

@@ -43,8 +43,9 @@ export class Intake {
   add(fields: unknown): Promise<void> | undefined {
     const index = this.count++;
     const table = this.placing(index, () => {
-      if (!isObject(fields))
+      if (!isObject(fields)) {
         throw new BadRecord(`an episode is an object, and this is ${show(fields)}`);
+      }
       const batch = this.batchOf(trainStepOf(fields));
       const { given, isConclusive } = this.givens.survey(fields);
       for (const node of given) {

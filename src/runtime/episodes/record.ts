@@ -132,8 +132,9 @@ function listedSteps(fields: JsonObject): readonly JsonObject[] | undefined {
 }
 
 function countOf(tokens: unknown, step: number | undefined): number {
-  if (isSequence(tokens))
+  if (isSequence(tokens)) {
     return objectsIn(tokens, "tokens", "a count or an array of objects", step).length;
+  }
   try {
     return readCount(tokens);
   } catch (thrown) {

@@ -55,8 +55,9 @@ export async function scoreEpisodes(
         scoring,
         { rows, slice, trainStep, locate: (at) => locate(episodes[at]!) },
         (read) => {
-          for (const [node, column] of outputs)
+          for (const [node, column] of outputs) {
             scatter(read(node) as Float64Array, targets[node.level]!, column);
+          }
         },
       );
     }

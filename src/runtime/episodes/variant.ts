@@ -92,8 +92,9 @@ function neededByGraders(
   for (const grader of [...direct].filter(isGrader)) {
     const [, absent, ...handedOver] = grader.operands;
     for (const node of reachable(handedOver, isRead)) {
-      if (isRead(node) && !direct.has(node))
+      if (isRead(node) && !direct.has(node)) {
         needed.set(node, [...(needed.get(node) ?? []), absent!]);
+      }
     }
   }
   return needed;

@@ -116,8 +116,13 @@ function skippingRepeats(
   const [a, b = a, c = a] = operands as [Column, Column?, Column?];
   let result: Cell = null;
   return (at) => {
-    if (at > 0 && a[at] === a[at - 1] && (b === a || (b[at] === b[at - 1] && c[at] === c[at - 1])))
+    if (
+      at > 0 &&
+      a[at] === a[at - 1] &&
+      (b === a || (b[at] === b[at - 1] && c[at] === c[at - 1]))
+    ) {
       return result;
+    }
     return (result = apply(a[at]!, b[at]!, c[at]!));
   };
 }

@@ -24,8 +24,9 @@ export async function interpret(
       node.operands.map((operand) => columns.get(operand)!),
     );
     columns.set(node, column instanceof Promise ? await column : column);
-    for (const operand of node.operands)
+    for (const operand of node.operands) {
       if (lastReaders.get(operand) === node) columns.delete(operand);
+    }
   }
 }
 

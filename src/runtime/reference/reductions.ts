@@ -109,8 +109,9 @@ export function rank(
   { order, bounds }: Runs,
 ): Float64Array {
   const sorted = gather(x, order) as Float64Array;
-  for (let run = 0; run + 1 < bounds.length; run++)
+  for (let run = 0; run + 1 < bounds.length; run++) {
     sorted.subarray(bounds[run], bounds[run + 1]).sort();
+  }
 
   return x.map((value, at) => {
     const [from, to] = [bounds[parts[at]!]!, bounds[parts[at]! + 1]!];

@@ -160,8 +160,9 @@ export class WasmWorkspace implements Workspace {
     }
     const workBefore = (row: number): number => row * vocabulary * LOGIT_COST;
     const tiles = cutIntoTiles(logits.length / vocabulary, workBefore, this.tuning.tileSize);
-    if (this.rowTiles.length < tiles.length)
+    if (this.rowTiles.length < tiles.length) {
       this.rowTiles = this.arena.allocate(Int32Array, 2 * tiles.length);
+    }
     this.rowTiles.set(tiles);
     this.dispatch(LOGITS_KERNEL, frame, this.rowTiles.subarray(0, tiles.length));
   }

@@ -81,11 +81,11 @@ class PassPrinter {
     );
 
     const enter = (range: Range, [next, ...rest]: readonly Level[]): void => {
-      if (next)
+      if (next) {
         forEach(routine, range, next, (unit) =>
           this.unit(next, unit.from, () => enter(unit, rest)),
         );
-      else this.innermost(narrow(routine, range, this.level));
+      } else this.innermost(narrow(routine, range, this.level));
     };
     this.unit("batch", i32.const(0), () => enter(wholeRange(routine), nest));
 

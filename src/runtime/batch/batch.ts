@@ -1,10 +1,10 @@
 /** The hot path: the caller gives offsets, and writes columns where the back end reads them. */
 
-import { isNumeric, SUMMARIES, type Node } from "../compiler/graph.js";
-import type { Program } from "../compiler/program.js";
-import { refuse } from "../parser/diagnostic.js";
-import { counted, didYouMean, quote } from "../parser/wording.js";
-import type { Executable, SummaryColumns, Workspace } from "./backend.js";
+import { isNumeric, type Node, type NodeOf } from "../../compiler/graph.js";
+import type { Program } from "../../compiler/program.js";
+import { refuse } from "../../parser/diagnostic.js";
+import { counted, didYouMean, quote } from "../../parser/wording.js";
+import type { Executable, Workspace } from "../backend.js";
 import {
   copyOf,
   isMissing,
@@ -14,14 +14,15 @@ import {
   type Cell,
   type Column,
   type Opaque,
-} from "./columns.js";
-import { readColumn, verify, type Scene } from "./faults.js";
+} from "../columns.js";
+import { readColumn, verify, type Scene } from "../faults.js";
+import { LogitsColumn } from "./logits-column.js";
 import { shapeOf, type Layout } from "./layout.js";
-import { byPosition } from "./places.js";
-import { offsetsFor, outputNodes, toScores, type Scores } from "./scores.js";
-import type { Scoring } from "./scoring.js";
-import { firstWhere, sizesOf } from "./shape.js";
-import { isSequence, show } from "./values.js";
+import { byPosition } from "../places.js";
+import { offsetsFor, outputNodes, toScores, type Scores } from "../scores.js";
+import type { Scoring } from "../scoring.js";
+import { firstWhere, sizesOf } from "../shape.js";
+import { isSequence, show } from "../values.js";
 
 /** Numbers and bools are a `Float64Array`, logits a `Float32Array`, texts and lists an array. */
 export type InputColumn = Float64Array | Float32Array | Opaque[];
@@ -41,24 +42,14 @@ export interface Batch {
   dispose(): void;
 }
 
-interface LogitsInput {
-  readonly summaries: SummaryColumns;
-  /** Only where the batch was made with a vocabulary. */
-  readonly rows: Float32Array | undefined;
-}
-
 export class ColumnBatch implements Batch {
-  readonly columns: Record<string, InputColumn> = Object.create(null) as Record<
-    string,
-    InputColumn
-  >;
+  readonly columns = Object.create(null) as Batch["columns"];
 
   private readonly scene: Scene;
   private readonly workspace: Workspace;
-  private readonly vocabulary: number | undefined;
   /** The sources that the caller fills, other than logits. */
   private readonly inputs: readonly (readonly [name: string, node: Node])[];
-  private readonly logits = new Map<string, LogitsInput>();
+  private readonly logits = new Map<string, LogitsColumn>();
   /** One call at a time may use the workspace. This is the last that asked. */
   private turn: Promise<unknown> | undefined;
   private disposed = false;
@@ -71,7 +62,6 @@ export class ColumnBatch implements Batch {
   ) {
     const shape = shapeOf(program, sources, layout);
     this.scene = { program, shape, locate: byPosition };
-    this.vocabulary = layout.vocabulary;
 
     const asked = new Set(sources.flatMap((node) => (node.op === "absent" ? node.name : [])));
     this.inputs = sources.flatMap((node) =>
@@ -81,7 +71,7 @@ export class ColumnBatch implements Batch {
     );
     this.workspace = executable(shape);
     try {
-      this.prepareColumns();
+      this.prepareColumns(layout.vocabulary);
     } catch (refusal) {
       this.dispose();
       throw refusal;
@@ -95,28 +85,12 @@ export class ColumnBatch implements Batch {
     vocabulary: number,
   ): Promise<void> {
     const input = this.logits.get(name);
-    const tokens = this.scene.shape.count("token");
     if (!input) {
       refuse("batch", `the recipe reads no logits called ${show(name)}`, {
         hint: didYouMean(name, this.logits.keys()),
       });
     }
-    if (input.rows)
-      refuse("batch", "`addLogits` is for a batch that was made without `vocabulary`");
-    if (!(logits instanceof Float32Array)) refuse("batch", "`addLogits` takes a Float32Array");
-    const rows = logits.length / vocabulary;
-    if (!Number.isInteger(vocabulary) || vocabulary < 1 || !Number.isInteger(rows)) {
-      refuse(
-        "batch",
-        `${counted(logits.length, "logit")} are not whole rows of ${show(vocabulary)}`,
-      );
-    }
-    if (!Number.isInteger(firstToken) || firstToken < 0 || firstToken + rows > tokens) {
-      const chunk = `${counted(rows, "row")} from token ${show(firstToken)}`;
-      refuse("batch", `${chunk} do not fit in a batch of ${counted(tokens, "token")}`);
-    }
-    const into = summaryColumns((part) => input.summaries[part].subarray(firstToken));
-    await this.inTurn(() => Promise.resolve(this.workspace.reduceLogits(logits, vocabulary, into)));
+    await this.inTurn(async () => input.reduceChunk(firstToken, logits, vocabulary));
   }
 
   dispose(): void {
@@ -160,36 +134,33 @@ export class ColumnBatch implements Batch {
     }
   }
 
-  private prepareColumns(): void {
+  private prepareColumns(vocabulary: number | undefined): void {
     const { workspace, scene, sources } = this;
     for (const node of sources) {
-      if (node.op === "tokens")
+      if (node.op === "tokens") {
         workspace.column(node).set(sizesOf(scene.shape.bounds(node.level, "token")));
-      else if (isNumeric(node)) workspace.column(node).fill(node.op === "absent" ? 1 : NaN);
-      if (node.op === "summary" && !this.logits.has(node.name)) this.prepareLogits(node.name, node);
+      } else if (isNumeric(node)) workspace.column(node).fill(node.op === "absent" ? 1 : NaN);
+      if (node.op === "summary" && !this.logits.has(node.name)) {
+        this.prepareLogits(node, vocabulary);
+      }
     }
     for (const [name, node] of this.inputs) {
       this.columns[name] = isNumeric(node) ? workspace.column(node) : this.missingColumn(node);
     }
   }
 
-  private prepareLogits(name: string, { level }: Node): void {
-    const { workspace, vocabulary } = this;
-    const count = this.scene.shape.count(level);
-    const summaries = summaryColumns((part) => {
-      const node = this.sources.find(
-        (found) => found.op === "summary" && found.name === name && found.part === part,
-      );
-      return node ? workspace.column(node) : workspace.allocateNumbers(count);
-    });
-    const rows =
-      vocabulary === undefined ? undefined : workspace.allocateLogits(count * vocabulary);
-    if (rows) {
-      // One NaN spoils a row, so a row that is never filled does not pass for an earlier batch's.
-      for (let row = 0; row < count; row++) rows[row * vocabulary!] = NaN;
-      this.columns[name] = rows;
-    }
-    this.logits.set(name, { summaries, rows });
+  private prepareLogits({ name, level }: NodeOf<"summary">, vocabulary: number | undefined): void {
+    const read = this.sources
+      .filter((node) => node.op === "summary")
+      .filter((node) => node.name === name);
+    const column = new LogitsColumn(
+      this.workspace,
+      read,
+      this.scene.shape.count(level),
+      vocabulary,
+    );
+    this.logits.set(name, column);
+    if (column.rows) this.columns[name] = column.rows;
   }
 
   private missingColumn(node: Node): Column {
@@ -199,11 +170,8 @@ export class ColumnBatch implements Batch {
   /** Brings every source up to date, and gives their columns. */
   private takeColumns(scoring: Scoring): Map<Node, Column> {
     const { workspace, scene } = this;
-    for (const [name, { rows, summaries }] of this.logits) {
-      if (!rows) continue;
-      const filled = this.filled(name, rows.length);
-      if (filled !== rows) rows.set(filled as ArrayLike<number>);
-      workspace.reduceLogits(rows, this.vocabulary!, summaries);
+    for (const [name, logits] of this.logits) {
+      if (logits.rows) logits.reduceAll(this.filled(name, logits.rows.length) as ArrayLike<number>);
     }
 
     const columns = new Map(
@@ -235,8 +203,4 @@ export class ColumnBatch implements Batch {
     const found = isSequence(column) ? `has ${column.length}` : `is ${show(column)}`;
     refuse("batch", `the column ${quote(name)} needs ${counted(length, "value")}, but ${found}`);
   }
-}
-
-function summaryColumns(columnOf: (part: keyof SummaryColumns) => Float64Array): SummaryColumns {
-  return Object.fromEntries(SUMMARIES.map((part) => [part, columnOf(part)])) as SummaryColumns;
 }

@@ -1,12 +1,12 @@
 /** The offsets that a caller gives for a batch. Kernels trust them, so they are checked here. */
 
-import { reachable } from "../compiler/dag.js";
-import type { Node } from "../compiler/graph.js";
-import { rootsOf, type Program } from "../compiler/program.js";
-import { refuse } from "../parser/diagnostic.js";
-import { counted, quote } from "../parser/wording.js";
-import { countingTo, MAX_ELEMENTS, NO_TOKENS, Shape } from "./shape.js";
-import { isSequence, show } from "./values.js";
+import { reachable } from "../../compiler/dag.js";
+import type { Node } from "../../compiler/graph.js";
+import { rootsOf, type Program } from "../../compiler/program.js";
+import { refuse } from "../../parser/diagnostic.js";
+import { counted, quote } from "../../parser/wording.js";
+import { countingTo, MAX_ELEMENTS, NO_TOKENS, Shape } from "../shape.js";
+import { isSequence, show } from "../values.js";
 
 /** Each array starts at 0, and has one entry more than its level has units. */
 export interface Layout {
@@ -28,8 +28,9 @@ export function shapeOf(program: Program, sources: readonly Node[], layout: Layo
     refuse("batch", `\`vocabulary\` is ${show(vocabulary)}, but should be a whole number from 1`);
   }
   const reader = tokens ? undefined : readerOfTokens(program, sources);
-  if (reader)
+  if (reader) {
     refuse("batch", "the recipe reads tokens, so the batch needs `tokens`", { span: reader.span });
+  }
 
   const episode = groups
     ? readOffsets("groups", groups)

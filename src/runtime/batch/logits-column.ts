@@ -1,0 +1,57 @@
+import { SUMMARIES, type NodeOf } from "../../compiler/graph.js";
+import { refuse } from "../../parser/diagnostic.js";
+import { counted } from "../../parser/wording.js";
+import type { SummaryColumns, Workspace } from "../backend.js";
+import { show } from "../values.js";
+
+/** One `logits` input of a batch: its summaries, and its rows if the batch has a vocabulary. */
+export class LogitsColumn {
+  readonly rows: Float32Array | undefined;
+  private readonly summaries: SummaryColumns;
+
+  /** `read` has the summaries that the recipe reads. The kernel writes the others all the same. */
+  constructor(
+    private readonly workspace: Workspace,
+    read: readonly NodeOf<"summary">[],
+    private readonly count: number,
+    private readonly vocabulary: number | undefined,
+  ) {
+    this.summaries = summaryColumns((part) => {
+      const node = read.find((found) => found.part === part);
+      return node ? workspace.column(node) : workspace.allocateNumbers(count);
+    });
+    if (vocabulary === undefined) return;
+
+    this.rows = workspace.allocateLogits(count * vocabulary);
+    // One NaN spoils a row, so a row that is never filled does not pass for an earlier batch's.
+    for (let row = 0; row < count; row++) this.rows[row * vocabulary] = NaN;
+  }
+
+  /** Summarizes all rows, which the caller may have put in another array. */
+  reduceAll(filled: ArrayLike<number>): void {
+    const rows = this.rows!;
+    if (filled !== rows) rows.set(filled);
+    this.workspace.reduceLogits(rows, this.vocabulary!, this.summaries);
+  }
+
+  reduceChunk(first: number, logits: Float32Array, vocabulary: number): void {
+    const wrong = (message: string): never => refuse("batch", message);
+    if (this.rows) wrong("`addLogits` is for a batch that was made without `vocabulary`");
+    if (!(logits instanceof Float32Array)) wrong("`addLogits` takes a Float32Array");
+
+    const rows = logits.length / vocabulary;
+    if (!Number.isInteger(vocabulary) || vocabulary < 1 || !Number.isInteger(rows)) {
+      wrong(`${counted(logits.length, "logit")} are not whole rows of ${show(vocabulary)}`);
+    }
+    if (!Number.isInteger(first) || first < 0 || first + rows > this.count) {
+      const chunk = `${counted(rows, "row")} from token ${show(first)}`;
+      wrong(`${chunk} do not fit in a batch of ${counted(this.count, "token")}`);
+    }
+    const into = summaryColumns((part) => this.summaries[part].subarray(first));
+    this.workspace.reduceLogits(logits, vocabulary, into);
+  }
+}
+
+function summaryColumns(columnOf: (part: keyof SummaryColumns) => Float64Array): SummaryColumns {
+  return Object.fromEntries(SUMMARIES.map((part) => [part, columnOf(part)])) as SummaryColumns;
+}
