@@ -118,6 +118,34 @@ export const EQUAL_CASES: Record<string, string> = {
     12xy =/= 12
     12abc =/= 12
     12 \text{ squared} =/= 12
+    5 \text{ cm}^2 =/= 5 \text{ cm}^3
+    5 \text{ cm} =/= 5 \text{ cm}^2
+    5 \text{ square feet} =/= 5 \text{ cubic feet}
+    5 m^2 =/= 5 m^3
+    5 m^2 == 5 \text{ square meters}
+    5 \text{ in}^{2} == 5 \text{ sq. inches}
+    5 \text{ in}^2 =/= 5 \text{ cm}^2
+    5 \text{ m/s} =/= 5 \text{ m/s}^2
+    5 \text{ km per hour} =/= 5 \frac{\text{km}}{\text{s}}
+    5 \text{ miles per hour} == 5 \text{ mph}
+    \frac{3}{2} \frac{\text{m}}{\text{s}} == 1.5
+    \frac{3}{2} \frac{\text{m}}{\text{s}} == 1.5 \text{ meters per second}
+    2 \frac{m}{s} =/= 2
+    2 \frac{am}{b} =/= 2
+    5 \text{ cents} =/= \$5
+    \$5 =/= 5 \text{ cents}
+    \$(1, 2)\$ == (1,2)
+    5¢ =/= \$5
+    €5 =/= \$5
+    5¢ == 5 \text{ cents}
+    \$5 == 5 \text{ dollars a day}
+    5 \text{ per day} == \$5
+    x = \$2 + \$3 == 5
+    30^\circ =/= 30\%
+    30\% =/= \$30
+    5 \text{ dozen} =/= 5
+    5 \text{ dozen} == 60
+    5 \text{ eighths} == \frac58
   `,
   functions: String.raw`
     \sqrt{50} == 5\sqrt2
@@ -178,6 +206,22 @@ export const EQUAL_CASES: Record<string, string> = {
     a_1 =/= a_2
     R =/= r
     f(2) =/= 2f(1)
+    |x+10| =/= x+10
+    |x-100| =/= 100-x
+    |x - y + 5000| =/= x - y + 5000
+    \sqrt{(x+50)^2} =/= x + 50
+    |x-100| == |100-x|
+    \sqrt3\tan x+\sin 2x+\cos 2x == \sqrt3\frac{\sin x}{\cos x}+2\sin x\cos x+\cos^2x-\sin^2x
+    |x^2+1| == x^2+1
+    \sqrt{x^2+1} - x == \frac{1}{\sqrt{x^2+1} + x}
+    \sqrt{4^x} == 2^x
+    \sqrt2 \sin(x + \pi/4) == \sin x + \cos x
+    \frac{n!}{(n-2)!} == n(n-1)
+    n + 1 == \frac{(n+1)!}{n!}
+    \binom{n}{n-2} == \frac{n(n-1)}{2}
+    \frac{n!}{k!(n-k)!} == \binom{n}{k}
+    \frac{n!}{(n-2)!} =/= n(n+1)
+    \frac{n!}{(n-1)!} =/= m
   `,
   equations: String.raw`
     x = \frac12 == 0.5
@@ -229,6 +273,12 @@ export const EQUAL_CASES: Record<string, string> = {
     \{1, 3\} =/= (1, 3)
     1, 3 =/= 1, 3, 3
     1, 3, 3 =/= 1, 1, 3
+    y=2, x=1 == (1,2)
+    a_2 = 2, a_1 = 1 == (1,2)
+    (1,2) == b = 2, a = 1
+    n = 5, k = 2 == (5,2)
+    y=1, x=2 =/= (1,2)
+    b=1, a=2 =/= (1,2)
   `,
   hedges: String.raw`
     \frac12 \text{ or } 0.5 == 0.5
@@ -253,6 +303,11 @@ export const EQUAL_CASES: Record<string, string> = {
     (A) B and C =/= A
     (A), (B) =/= A
     \text{yes or no} =/= \text{yes}
+    \frac{1}{4} \ (25\%) == \frac14
+    0.25 \left(\frac14\right) == 25\%
+    \frac14 \ (30\%) =/= \frac14
+    \frac14 \ (30\%) =/= 0.3
+    0.5 (0.5) =/= 0.5
   `,
   intervals: String.raw`
     (1,100) == \left( 1, 100 \right)
@@ -289,6 +344,11 @@ export const EQUAL_CASES: Record<string, string> = {
     (1, 2, 3) == \begin{pmatrix} 1 \\ 2 \\ 3 \end{pmatrix}
     \langle 1, 2 \rangle == (1, 2)
     \mathbf{v} = [1, 2, 3] == (1, 2, 3)
+    (1,2)^T == \begin{pmatrix}1\\2\end{pmatrix}
+    [1,2]^{\top} == (1,2)
+    \begin{pmatrix}1&2&3\\4&5&6\end{pmatrix}^\mathrm{T} == \begin{pmatrix}1&4\\2&5\\3&6\end{pmatrix}
+    (1,2)^T =/= \begin{pmatrix}1&2\end{pmatrix}
+    (1+r)^t == (r+1)^t
     \begin{pmatrix} 1 & 2 \end{pmatrix} =/= \begin{pmatrix} 1 \\ 2 \end{pmatrix}
     \begin{pmatrix} 1 & 3 \\ 2 & 4 \end{pmatrix} =/= \begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}
     (1, 2, 3, 4) =/= \begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}
@@ -325,6 +385,27 @@ export const EQUAL_CASES: Record<string, string> = {
     \text{even} =/= \text{odd}
     \text{not even} =/= \text{even}
     A =/= B
+  `,
+  sentences: String.raw`
+    \text{The minimum value is } 4 == 4
+    \text{The value of } f(x) \text{ is } \frac12 == 0.5
+    \text{There are 12 ways} == 12
+    \text{The roots are } 1 \text{ and } 2 == 2, 1
+    4 \text{ when } x = 2 == 4
+    4 \text{ (at } x = 2, y = 1) == 4
+    \text{The maximum is } 4, \text{ attained at } x = y = 2 == 4
+    4 \text{ when } x = 2 =/= 2
+    4 \text{ when } x > 2 =/= 4
+    4 \text{ when } x = 2, 5 \text{ when } x = 3 =/= 4
+    4 \text{ when } x = 2 \text{ or } 5 =/= 4
+    y = 4 \text{ when } x = 2, y = 5 =/= 4
+    \text{The minimum is not } 4 =/= 4
+    \text{The minimum is at least } 4 =/= 4
+    \text{The minimum cannot be } 4 =/= 4
+    \text{The minimum is 4 or 5} =/= 4
+    \text{Either 5 or it is } 4 =/= 4
+    \text{There are more than 12 ways} =/= 12
+    \text{Alice is } 5 =/= \text{Bob is } 5
   `,
   "values past the bounds": String.raw`
     9^{9^{9}} == 9^{9^9}

@@ -12,7 +12,7 @@ describe.each(Object.entries(EQUAL_CASES))("%s", (_, table) => {
   });
 });
 
-test.each(["", " ", "{}", "\\text{}", "$$", ".", ",", "()", "\\quad"])(
+test.each(["", " ", "{}", "\\text{}", "$$", ".", ",", "()", "\\quad", "\\$"])(
   "the empty answer %j equals nothing",
   (empty) => {
     expect(mathEqual(empty, empty)).toBe(false);

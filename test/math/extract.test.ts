@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { boxed, finalAnswer } from "../../src/runtime/math/index.js";
+import { boxed, finalAnswer, mathEqual } from "../../src/runtime/math/index.js";
 
 const CASES: Record<string, [text: string, answer: string][]> = {
   boxes: [
@@ -10,6 +10,9 @@ const CASES: Record<string, [text: string, answer: string][]> = {
     ["Half of 8 is \\boxed{\\frac{8}{", ""],
     ["The answer is \\boxed{4", ""],
     ["It is 4: \\boxed{}", ""],
+    ["So \\boxed{7}. I have put the answer in \\boxed{}.", "7"],
+    ["So \\boxed{7}, in the form \\boxed{ \\ldots }.", "7"],
+    ["\\boxed{1} or \\boxed{} or \\boxed{2}", "1 or 2"],
     ["$\\boxed{1}$, $\\boxed{2}$ and $\\boxed{3}$", "1, 2, 3"],
     ["\\boxed{1}\n\\boxed{2}", "1, 2"],
     ["Either \\boxed{1}. Or maybe \\boxed{2}", "1 or 2"],
@@ -62,6 +65,25 @@ const CASES: Record<string, [text: string, answer: string][]> = {
     ["Final Answer: The side of $ABC$ is 5. It took 3 steps.", "5"],
     ["Final Answer: $x$ is 5.", "5"],
   ],
+  modifiers: [
+    ["The answer is the square root of 5.", "the square root of 5"],
+    ["The answer is less than $5$.", "less than 5"],
+    ["The answer is at least 5.", "at least 5"],
+    ["The answer is greater than or equal to 5.", "greater than or equal to 5"],
+    ["The answer is twice 5.", "twice 5"],
+    ["The answer is 5 out of 8.", "5 out of 8"],
+    ["The answer is 5 or more.", "5 or more"],
+    ["The answer is 5 less than 8.", "5 less than 8"],
+    ["Answer: at most 5", "at most 5"],
+    ["<answer>over 5</answer>", "over 5"],
+    ["So the side is the cube root of 5.", "cube root of 5"],
+    ["So she wins 5 out of 8.", "5 out of 8"],
+    ["The answer is half of 10, which is 5.", "5"],
+    ["That leaves half of 10 = 5.", "5"],
+    ["So she needs at least 5 buses.", "5"],
+    ["The answer is 5, less than 8.", "5"],
+    ["\\boxed{4}. The answer is less than 5, as expected.", "4"],
+  ],
   thinking: [
     ["<think>\\boxed{1}</think>It is 2.", "2"],
     ["\\boxed{1}</think>", ""],
@@ -105,6 +127,21 @@ describe.each(Object.entries(CASES))("finalAnswer of %s", (_, cases) => {
 });
 
 test.each([
+  ["the square root of 5", "\\sqrt5"],
+  ["5 out of 8", "\\frac58"],
+  ["twice 5", "twice 5"],
+  ["less than 5", "less than 5"],
+  ["greater than 5", "greater than 5"],
+  ["at least 5", "at least 5"],
+  ["5 or more", "5 or more"],
+])("%j is %j and not 5", (words, value) => {
+  const reply = finalAnswer(`The answer is ${words}.`);
+  expect(mathEqual(reply, value)).toBe(true);
+  expect(mathEqual(reply, "5")).toBe(false);
+});
+
+test.each([
+  ["\\boxed{7} \\boxed{}", ""],
   ["\\boxed{ a{b{c}} }", " a{b{c}} "],
   ["\\boxed{1}, \\boxed{2}", "2"],
   ["\\boxed{1} \\boxed{{2}", "1"],

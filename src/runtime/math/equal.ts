@@ -3,10 +3,12 @@
 import { same } from "./compare/values.js";
 import { attempt, type Budget, MAX_CHARACTERS, newBudget } from "./limits.js";
 import { REREADINGS } from "./syntax/rereadings.js";
+import { isCurrency } from "./syntax/symbols.js";
 import { type Token, tokenize } from "./syntax/tokens.js";
-import { nest, spell } from "./syntax/trees.js";
+import { nest, spell, type Trees } from "./syntax/trees.js";
+import { needsExtraPoints } from "./values/evaluate.js";
 import { readAnswer } from "./values/read.js";
-import type { Value } from "./values/value.js";
+import { statedValue } from "./values/sentences.js";
 
 /** A whole number with one spelling, so that comparing the text is comparing the value. */
 const PLAIN_INTEGER = /^(?:0|-?[1-9]\d*)$/;
@@ -30,11 +32,19 @@ function sameText(reply: string, reference: string, budget: Budget): boolean {
   const [ours, theirs] = [tokenize(reply), tokenize(reference)];
   if (!ours.some(saysSomething) || !theirs.some(saysSomething)) return false;
   if (spell(ours) === spell(theirs)) return true;
-  const read = (tokens: readonly Token[]): Value => readAnswer(nest(tokens), budget);
-  return attempt(() => same(read(ours), read(theirs), budget)) ?? false;
+  if (ours.some(needsExtraPoints) || theirs.some(needsExtraPoints)) budget.spare ??= newBudget();
+  return attempt(() => sameTrees(nest(ours), nest(theirs), budget)) ?? false;
 }
 
-/** Braces and punctuation alone are an empty answer. */
+/** Where the reference is a sentence too, its words matter: "Al is 5" is not "Bo is 5". */
+function sameTrees(reply: Trees, reference: Trees, budget: Budget): boolean {
+  const stated = statedValue(reply);
+  const ours = stated === reply || statedValue(reference) === reference ? stated : reply;
+  return same(readAnswer(ours, budget), readAnswer(reference, budget), budget);
+}
+
+/** Braces, punctuation and signs of currency alone are an empty answer. */
 function saysSomething(token: Token): boolean {
-  return token.kind !== "symbol" || !"{}()[].,;:*^_".includes(token.text);
+  if (token.kind !== "symbol") return true;
+  return !"{}()[].,;:*^_".includes(token.text) && !isCurrency(token);
 }

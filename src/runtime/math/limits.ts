@@ -34,10 +34,12 @@ export function attempt<Result>(work: () => Result): Result | undefined {
 
 export interface Budget {
   left: number;
+  /** Pays for the extra points of expressions, so that they never starve the comparison. */
+  spare: Budget | undefined;
 }
 
 export function newBudget(): Budget {
-  return { left: MAX_OPERATIONS };
+  return { left: MAX_OPERATIONS, spare: undefined };
 }
 
 /** Once a budget is spent, every later call gives up too. */

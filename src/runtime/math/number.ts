@@ -3,6 +3,7 @@
 import { attempt, giveUp, MAX_CHARACTERS, newBudget } from "./limits.js";
 import { isReal, toDouble } from "./numbers/scalar.js";
 import { parseExpression } from "./syntax/expression.js";
+import { isCurrency } from "./syntax/symbols.js";
 import { tokenize } from "./syntax/tokens.js";
 import { nest } from "./syntax/trees.js";
 import { sample } from "./values/evaluate.js";
@@ -18,7 +19,7 @@ export function toNumber(text: string): number {
 
 /** The arithmetic is exact and is rounded once, so `0.1 + 0.2` is 0.3. */
 function calculate(text: string): number {
-  const tokens = tokenize(text);
+  const tokens = tokenize(text).filter((token) => !isCurrency(token));
   const named = tokens.some((token) => token.kind === "letter" && token.text !== "π");
   if (named || !/\d/.test(text)) giveUp();
   const [value] = sample(parseExpression(nest(tokens)), newBudget());

@@ -45,6 +45,7 @@ export const UNITS = synonyms(`
   rad radian radians
   usd dollar dollars
   cent cents
+  eur euro euros
   am
   pm
 `);
@@ -76,17 +77,23 @@ export const NOTATION_WORDS: ReadonlyMap<string, string> = new Map([
 
 /** Words that multiply the value before them. */
 export const SCALES = synonyms(`
+  *12 dozen
   *100 hundred
   *1e3 thousand thousands
   *1e6 million millions
   *1e9 billion billions
-  *1e12 trillion
+  *1e12 trillion trillions
   /2 half halves
   /3 third thirds
   /4 quarter fourth fourths
   /5 fifth fifths
+  /6 sixths
+  /7 sevenths
+  /8 eighths
+  /9 ninths
   /10 tenth tenths
   /100 hundredth hundredths
+  /1000 thousandth thousandths
   ^2 squared
   ^3 cubed
   ! factorial

@@ -14,7 +14,8 @@ import {
   subtract,
   weight,
 } from "../numbers/scalar.js";
-import { FIRST_SIGNED_POINT, type Samples } from "../values/evaluate.js";
+import { FIRST_SIGNED_POINT, needsWholeNumbers, type Samples } from "../values/evaluate.js";
+import { unitsAgree } from "../values/units.js";
 import type { Quantity } from "../values/value.js";
 
 /** A decimal stands for a value that it rounds only if it has this many places and digits. */
@@ -28,7 +29,7 @@ const DECIMAL = /^[+-]?(\d*)\.(\d+)$/;
 const TERMINATING = /^[+-]?[\d.]+$/;
 
 export function sameQuantity(a: Quantity, b: Quantity, budget: Budget): boolean {
-  if (a.unit !== b.unit && a.unit !== "" && b.unit !== "") return false;
+  if (!unitsAgree(a.unit, b.unit)) return false;
   if (a.spelling === b.spelling || sameSamples(a.samples, b.samples, budget)) return true;
   if (rounds(a, b) || rounds(b, a)) return true;
   if (a.percent === b.percent) return false;
@@ -40,13 +41,15 @@ export function sameQuantity(a: Quantity, b: Quantity, budget: Budget): boolean 
 /**
  * Both must have a value at the same positive points, and agree there. Where variables may be
  * negative, only real values count, so `\ln x^2` is `2 \ln x` but `\sqrt{x^2}` is not `x`.
+ * One that needs whole numbers is compared only where it has a value.
  */
 function sameSamples(a: Samples, b: Samples, budget: Budget): boolean {
   let agreed = false;
   for (let point = 0; point < Math.max(a.length, b.length); point++) {
     const [x, y] = [at(a, point), at(b, point)];
     if (point >= FIRST_SIGNED_POINT && !(x && y && isReal(x) && isReal(y))) continue;
-    if (!x && !y) continue;
+    if (!x && (!y || needsWholeNumbers(a))) continue;
+    if (!y && needsWholeNumbers(b)) continue;
     if (!x || !y) return false;
     spend(budget, weight(x) + weight(y));
     if (!equal(x, y)) return false;

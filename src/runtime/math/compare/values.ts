@@ -71,7 +71,21 @@ function coordinates(value: Value): readonly Value[] | undefined {
     return value.items;
   }
   if (value.kind !== "list" || value.joiner !== "and") return undefined;
-  return isAssignment(value) || subjects(value).length === 0 ? value.items : undefined;
+  if (isAssignment(value)) return inOrderOfNames(value.items);
+  return subjects(value).length === 0 ? value.items : undefined;
+}
+
+/** Names whose order in a point is a convention. */
+const AXES = ["xyz", "abcdef", "pqr", "mn", "uvw", "hk", "rθ", "ρθφ", "αβγ", "123456789"];
+
+/** `y = 2, x = 1` is the point `(1, 2)`. Names with no usual order stay as they were written. */
+function inOrderOfNames(items: readonly Value[]): readonly Value[] {
+  const labels = items.map((item) => (item.kind === "equation" ? item.label.toLowerCase() : ""));
+  const stem = /^._/.exec(labels[0]!)?.[0] ?? "";
+  const names = labels.map((label) => (label.startsWith(stem) ? label.slice(stem.length) : label));
+  const axes = AXES.find((run) => names.every((name) => name.length === 1 && run.includes(name)));
+  if (axes === undefined) return items;
+  return [...axes].flatMap((axis) => items.filter((_, index) => names[index] === axis));
 }
 
 function inOrder(a: readonly Value[], b: readonly Value[], budget: Budget): boolean {
@@ -141,7 +155,7 @@ function factorBetween(
 
 function difference([left, right]: readonly Value[]): Samples | undefined {
   if (left?.kind !== "quantity" || right?.kind !== "quantity") return undefined;
-  if (left.unit !== "" || right.unit !== "" || left.percent || right.percent) return undefined;
+  if (left.unit.of !== "" || right.unit.of !== "") return undefined;
   return pointwise(left.samples, right.samples, subtract);
 }
 

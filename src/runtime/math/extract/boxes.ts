@@ -20,6 +20,9 @@ export interface BoxedAnswer {
 const BOXED = /(?<=\\)boxed ?\{/y;
 const ANY_BOX = /(?:(?<=\\)boxed|(?<=\\f)box|(?<=\\frame)box) ?\{/y;
 
+/** What a box holds when the text only mentions it. */
+const BLANK = /^(?:[\s.…]|\\[ ,;]|\\q?quad|\\[lc]?dots|\\text\{ ?\}){0,8}$/;
+
 const MAX_ROW = 64;
 const MAX_GAP = 80;
 
@@ -32,9 +35,14 @@ export function boxed(text: string): string {
   return lastBoxes(text, BOXED, 1).boxes[0]?.content ?? "";
 }
 
-/** The last box. Several in a row are one list, so `\boxed{1} or \boxed{2}` is neither 1 nor 2. */
+/**
+ * The last box, passing over blank ones. Several in a row are one list, so
+ * `\boxed{1} or \boxed{2}` is neither 1 nor 2.
+ */
 export function boxedAnswer(text: string): BoxedAnswer {
-  const { boxes, cut } = lastBoxes(text, ANY_BOX, MAX_ROW);
+  const { boxes: all, cut } = lastBoxes(text, ANY_BOX, MAX_ROW);
+  const filled = all.filter((box) => !BLANK.test(box.content));
+  const boxes = filled.length > 0 ? filled : all;
   return {
     answer: boxes.length === 0 ? undefined : row(text, boxes),
     after: text.slice(boxes[0]?.end ?? 0, cut),

@@ -5,6 +5,7 @@ import { wordSet } from "../vocabulary.js";
 import { boxedAnswer } from "./boxes.js";
 import { findFormulas, type Span } from "./formulas.js";
 import { findMarkers, type Marker } from "./markers.js";
+import { openingModifier } from "./modifiers.js";
 import {
   bareAnswer,
   firstList,
@@ -63,6 +64,8 @@ function readMarked(rest: string, { kind }: Marker, afterBox: boolean): string |
   const spans = findFormulas(clause);
   const direct = directAnswer(clause, spans);
   if (direct !== undefined || (afterBox && kind === "claim")) return direct;
+  const modified = afterBox ? undefined : modifiedAnswer(clause, spans);
+  if (modified !== undefined) return modified;
   const words = wordAnswer(clause);
   if (words !== undefined || afterBox || kind === "label") return words;
   const stated = lastList(clause, firstSentence(clause, spans));
@@ -89,6 +92,18 @@ function directAnswer(clause: string, spans: readonly Span[]): string | undefine
   const list = firstList(clause, spans);
   const goesOn = /^[\s$\\)]* (?!because|since|as )[a-z]/.test(clause.slice(list.end));
   return goesOn && !isSubstantial(clause, list) ? undefined : tidy(clause, list);
+}
+
+/** "At least 5" and the like, where a clause opens with it and does not go on to work it out. */
+function modifiedAnswer(clause: string, spans: readonly Span[]): string | undefined {
+  const start = LEAD_IN.exec(clause)![0].length;
+  const length = openingModifier(clause.slice(start));
+  if (length === 0 || spans[0]?.start !== start + length) return undefined;
+  const { end } = firstList(clause, spans);
+  const isRestated = /^[^.\n]*\b(?:is|equals)[\s$\\(]*[-\d\\]/.test(clause.slice(end));
+  return isRestated || clause.slice(start, end).includes("=")
+    ? undefined
+    : tidy(clause, { start, end });
 }
 
 function wordAnswer(clause: string): string | undefined {

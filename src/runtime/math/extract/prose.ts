@@ -3,6 +3,7 @@
 import { MAX_CHARACTERS } from "../limits.js";
 import { UNITS, wordSet } from "../vocabulary.js";
 import { findFormulas, opensWithFormula, type Span } from "./formulas.js";
+import { openingModifier } from "./modifiers.js";
 import { tidy, withoutDelimiters } from "./tidy.js";
 
 const DIGITS = "0123456789";
@@ -21,7 +22,11 @@ const DATE = /^(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]* \d\d?(?:
 const VALUE_COMMAND =
   /\\(?:.?frac|sqrt|pi|infty|emptyset|varnothing|mathbb|sin|cos|tan|cot|sec|csc|ln|log|[lg]e)/;
 
-const CONTINUATION = /^[ ,$\\()]*(?:to|maybe|perhaps|possibly|times|over|root|divided by)[ $\\(]*$/;
+const CONTINUATION = /^[ ,$\\()]*(?:to|of|maybe|perhaps|possibly|over|root)[ $\\(]*$/;
+
+/** Words that make one value of the formulas on either side. */
+const ARITHMETIC =
+  /^[ $\\()]*(?:times|(?:divided|multiplied) by|out of|(?:more|less) than|(?:raised )?to the(?: power(?: of)?)?)[ $\\(]*$/;
 
 const CLAUSE_OPENER = /\b(?:for|when|if|at|with|since|after|in|step)[\s$\\(]*$/i;
 
@@ -33,8 +38,9 @@ export function bareAnswer(text: string): string | undefined {
   const bare = withoutDelimiters(text);
   if (/^-?\d+$/.test(bare) || DATE.test(bare)) return bare;
   if (PHRASE.test(bare)) return /^I [a-z]/.test(bare) ? undefined : bare;
-  const spans = opensWithFormula(bare) ? findFormulas(bare) : [];
-  if (spans[0]?.start !== 0) return undefined;
+  const from = openingModifier(bare);
+  const spans = opensWithFormula(bare.slice(from)) ? findFormulas(bare) : [];
+  if (spans[0]?.start !== from) return undefined;
   const gaps = spans.slice(1).map((span, index) => bare.slice(spans[index]!.end, span.start));
   const unit = bare.slice(spans.at(-1)!.end);
   const isUnit = !SENTENCE_END.test(unit.replace(/^ ?!/, "")) && wordsOf(unit).length <= 4;
@@ -119,6 +125,7 @@ function areListed(text: string, first: Span, second: Span): boolean {
   const gap = text.slice(first.end, second.start);
   const words = wordsOf(gap.toLowerCase());
   if (words.includes("or")) return words.length <= 4;
+  if (ARITHMETIC.test(gap)) return true;
   if (SENTENCE_END.test(gap) || text.startsWith("not", second.start)) return false;
   return words.length === 0 ? /[,;]/.test(gap) : words.length <= 2 && words.at(-1) === "and";
 }

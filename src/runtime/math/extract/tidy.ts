@@ -1,6 +1,7 @@
 /** Trims what surrounds an answer, and changes nothing inside it. */
 
 import type { Span } from "./formulas.js";
+import { withModifiers } from "./modifiers.js";
 
 /** `\$` and `\\` are matched only so that they are kept. */
 const DELIMITERS = /(\\[\\$])|\\[()[\]]|\$/g;
@@ -17,8 +18,9 @@ export function withoutDelimiters(text: string): string {
   return (bold ? sentence.slice(2, -2) : sentence).trim();
 }
 
-/** A formula that was found in prose. Of a calculation such as `3 * 4 = 12`, the result. */
-export function tidy(text: string, { start, end }: Span): string {
+/** A formula that was found in prose, with its modifiers. Of `3 * 4 = 12`, the result. */
+export function tidy(text: string, span: Span): string {
+  const { start, end } = withModifiers(text, span);
   const formula = balanced(withoutDelimiters(text.slice(start, end)));
   const result = formula.replace(CALCULATION, "").trim();
   return /^[A-Za-z]$/.test(result) ? formula : result;

@@ -24,6 +24,10 @@ const REWRITES: readonly (readonly [RegExp, Replacement])[] = [
   // twenty-one
   [/\b([a-z]{3,5}ty)[ -]([a-z]{3,5})\b/gi, joinNumberWords],
 
+  // Arithmetic in words
+  [/(?:[Tt]he )?([Ss]quare|[Cc]ube) root(?: of)?\b/g, rootCommand],
+  [/(\d) out of (?=\d)/g, "$1/"],
+
   // Repeating decimals, all as 0.1(6)
   [/(\.\d*) ?\\(?:overline|bar) ?(?:\{ ?(\d+) ?\}|(\d))/g, "$1($2$3)"],
   [/(\.\d*)\\dot ?\{?(\d)\}?(?:(\d*)\\dot ?\{?(\d)\}?)?/g, "$1($2$3$4)"],
@@ -43,6 +47,7 @@ const REWRITES: readonly (readonly [RegExp, Replacement])[] = [
   [/\bno (?:real )?solutions?\b|\bempty set\b/gi, "∅"],
 
   // What only lays out
+  [/^\\\$([^$]+)\\\$$/g, "$1"],
   [/^\*\*([^*]+)\*\*$/g, "$1"],
   [/\\(?:left|right)\.|\\(?:hspace|phantom|color|textcolor)\{[^{}]*\}/g, " "],
   [/(\\begin\{array\}) ?\{[^{}]*\}/g, "$1"],
@@ -69,6 +74,10 @@ function unescapeCommands(text: string): string {
 
 function plainScript(run: string, alphabet: string): string {
   return [...run].map((glyph) => PLAIN_SCRIPTS[alphabet.indexOf(glyph)]).join("");
+}
+
+function rootCommand(_match: string, degree: string): string {
+  return degree.toLowerCase() === "square" ? "\\sqrt " : "\\cbrt ";
 }
 
 function joinDigits(_match: string, before: string, groups: string): string {

@@ -6,12 +6,14 @@
 export const REREADINGS: readonly ((text: string) => string)[] = [
   separateNumbers,
   markUnit,
+  separateRestatement,
   (text) => splitChoice(text)?.letter ?? text,
   (text) => splitChoice(text)?.content ?? text,
 ];
 
 const CHOICE = /^(?:\\[a-z]+ ?\{ ?)?\(?([A-E])(?:\)|[.:] )(?:[ }]|\\ )*(.+)$/s;
-const LETTER_UNIT = /(\d)(?: +([mgshL])(?:\/s)?(?:\^[23]|[²³])?|(m)[²³])$/;
+const LETTER_UNIT = /(\d)( +[mgshL](?:\/s)?(?:\^[23]|[²³])?|m[²³])$/;
+const BRACKETED_NUMBER = /[ ~](?:\\left)?\(((?:[-\d.,/%{} ]|\\%|\\.?frac)+)(?:\\right)?\)$/;
 
 /** `120,240` as two numbers. */
 function separateNumbers(text: string): string {
@@ -20,7 +22,15 @@ function separateNumbers(text: string): string {
 
 /** `5 m` as a length and not a product. */
 function markUnit(text: string): string {
-  return text.replace(LETTER_UNIT, "$1\\text{ $2$3}");
+  return text.replace(LETTER_UNIT, "$1\\text{ $2}");
+}
+
+/** `\frac14 (25\%)` as two answers and not a product, if one is a decimal or a percentage. */
+function separateRestatement(text: string): string {
+  const match = /[.%]/.test(text) ? BRACKETED_NUMBER.exec(text) : null;
+  if (match === null) return text;
+  const [first, second] = [text.slice(0, match.index), match[1]!];
+  return first.trim() === second ? text : `${first} or ${second}`;
 }
 
 /** `(C) 12` or `C. A plane`, unless what follows the letter names another choice. */

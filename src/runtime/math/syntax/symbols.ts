@@ -11,6 +11,10 @@ export const SYMBOLS = synonyms(String.raw`
   ± \pm +/-
   ∓ \mp
   % \%
+  \$ \textdollar
+  ¢ \textcent
+  € \euro
+  ⊤ \top \intercal
   ° º ˚ \degree \circ \textdegree
   = == \equiv ≡ :=
   ≈ \approx \simeq
@@ -71,13 +75,24 @@ export const GREEK = synonyms(String.raw`
   ℓ \ell
 `);
 
-/** Spacing, sizing, fonts, delimiters of formulas and currency: none changes a value. */
+/** Spacing, sizing, fonts, delimiters of formulas and other currencies: none changes a value. */
 export const IGNORED = wordSet(String.raw`
   \left \right \middle \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl \biggr
   \displaystyle \textstyle \limits \quad \qquad \, \; \: \! \ ~ \rm \bf \it \large \Large
   \boxed \mathbf \mathit \boldsymbol \bm \underline \vec \overrightarrow
-  $ \( \) \[ \] \$ \textdollar \pounds \euro € £ ¥ ₹ ¢
+  $ \( \) \[ \] \pounds £ ¥ ₹
 `);
+
+/** Signs of currency that are told apart, with their units. */
+export const CURRENCIES: ReadonlyMap<string, string> = new Map([
+  ["\\$", "usd"],
+  ["¢", "cent"],
+  ["€", "eur"],
+]);
+
+export function isCurrency({ kind, text }: { kind: string; text: string }): boolean {
+  return kind === "symbol" && CURRENCIES.has(text);
+}
 
 /** Commands whose argument is words. */
 export const TEXT_COMMANDS = wordSet(String.raw`

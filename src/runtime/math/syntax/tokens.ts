@@ -113,8 +113,11 @@ function isWord(scanner: Scanner, letters: string): boolean {
   return letters.length > 2 || (followsValue(scanner) && !/^ ?[+-]/.test(source.slice(at, at + 2)));
 }
 
-function followsValue(scanner: Scanner): boolean {
-  const previous = scanner.tokens.at(-1);
+/** Text on top of a fraction follows what the fraction does: `2 \frac{\text{m}}{\text{s}}`. */
+function followsValue({ tokens, braces }: Scanner): boolean {
+  const onTop =
+    braces.includes(true) && tokens.at(-1)?.text === "{" && tokens.at(-2)?.text === "\\frac";
+  const previous = tokens.at(onTop ? -3 : -1);
   return previous !== undefined && (previous.kind !== "symbol" || "})°".includes(previous.text));
 }
 

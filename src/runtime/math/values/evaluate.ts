@@ -1,5 +1,5 @@
 /**
- * Evaluates an expression. One with variables is evaluated at five fixed points, where each
+ * Evaluates an expression. One with variables is evaluated at fixed points, where each
  * variable has a value that depends only on its name. Two different polynomials of modest degree
  * all but never agree at such points, and there the arithmetic is exact.
  */
@@ -9,6 +9,7 @@ import { exp, PI } from "../numbers/exponential.js";
 import { OPERATIONS } from "../numbers/operations.js";
 import { add, fraction, I, multiply, ONE, type Scalar, weight } from "../numbers/scalar.js";
 import type { Expression } from "../syntax/expression.js";
+import type { Token } from "../syntax/tokens.js";
 
 /** A value for each point, or nothing where there is none. A constant has a single one. */
 export type Samples = readonly (Scalar | undefined)[];
@@ -33,16 +34,45 @@ const POINTS: readonly ((hash: bigint) => Scalar)[] = [
   (hash) => fraction(hash - 500_000n, 15_013n),
 ];
 
+/**
+ * Two opposite points far from 0, which tell `|x + 10|` from `x + 10`, and two more whole ones for
+ * factorials. The first of those reverses the variables' order, so that `(n - k)!` has a value.
+ */
+const EXTRA_POINTS: typeof POINTS = [
+  (hash) => fraction(1009n * (100_000n + hash), 7n),
+  (hash) => fraction(-1009n * (100_000n + hash), 7n),
+  (hash) => fraction(108n - (hash % 97n)),
+  (hash) => fraction(11n + (hash % 89n)),
+];
+
+const ALL_POINTS = [...POINTS, ...EXTRA_POINTS];
+
+/** The seed of each point's hashes. A point that mirrors another shares its seed. */
+const SEEDS = [0, 1, 2, 3, 4, 5, 5, 2, 6];
+
+const NEED_EXTRA_POINTS: ReadonlySet<string> = new Set(["|", "abs", "sqrt", "!", "\\binom"]);
+
+export function needsExtraPoints(token: Token): boolean {
+  return NEED_EXTRA_POINTS.has(token.text);
+}
+
+/** Whether there is no value at the positive points that are not whole, as for `n!`. */
+export function needsWholeNumbers(samples: Samples): boolean {
+  return samples[0] === undefined && samples[1] === undefined;
+}
+
 /** The points before this one give every variable a positive value. */
 export const FIRST_SIGNED_POINT = 3;
 
 /** Gives up on an expression that has a value nowhere. */
 export function sample(expression: Expression, budget: Budget): Samples {
   const samples: (Scalar | undefined)[] = [];
-  for (let point = 0; point < POINTS.length; point++) {
-    const scope: Scope = { budget, point, usedVariable: false };
+  const { length } = budget.spare ? ALL_POINTS : POINTS;
+  for (let point = 0; point < length; point++) {
+    const payer = point < POINTS.length ? budget : budget.spare!;
+    const scope: Scope = { budget: payer, point, usedVariable: false };
     const value = attempt(() => evaluate(expression, scope));
-    if (!scope.usedVariable) return [value ?? giveUp()];
+    if (!scope.usedVariable && payer === budget) return [value ?? giveUp()];
     samples.push(value);
   }
   return samples.some((value) => value !== undefined) ? samples : giveUp();
@@ -103,7 +133,7 @@ function nameValue(name: string, scope: Scope): Scalar {
   if (name === "i") return I;
   if (name === "e") return euler();
   scope.usedVariable = true;
-  return POINTS[scope.point]!(BigInt(hashName(name, scope.point)));
+  return ALL_POINTS[scope.point]!(BigInt(hashName(name, SEEDS[scope.point]!)));
 }
 
 let e: Scalar | undefined;
@@ -113,8 +143,8 @@ function euler(): Scalar {
 }
 
 /** Cubing keeps the values of `a`, `b` and `c` from lying on a line. No product passes 2^53. */
-function hashName(name: string, point: number): number {
-  let hash = 7919 * (point + 1);
+function hashName(name: string, seed: number): number {
+  let hash = 7919 * (seed + 1);
   for (let index = 0; index < name.length; index++) {
     const mixed = (hash + 65_537 * name.charCodeAt(index)) % MODULUS;
     hash = (((mixed * mixed) % MODULUS) * mixed) % MODULUS;

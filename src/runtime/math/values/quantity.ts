@@ -2,13 +2,15 @@
 
 import { attempt, type Budget } from "../limits.js";
 import { parseExpression } from "../syntax/expression.js";
+import { CURRENCIES, isCurrency } from "../syntax/symbols.js";
 import { holds, leaves, rewrite, spell, type Tree, type Trees } from "../syntax/trees.js";
-import { QUALIFIERS, UNITS } from "../vocabulary.js";
+import { QUALIFIERS } from "../vocabulary.js";
 import { sample } from "./evaluate.js";
-import type { Infinite, Quantity, Text } from "./value.js";
+import { NO_UNIT, readUnit } from "./units.js";
+import type { Infinite, Quantity, Text, Unit } from "./value.js";
 
 /** A value, and the unit that was taken off it. */
-type Measured = readonly [value: Trees, unit: string];
+type Measured = readonly [value: Trees, unit: Unit];
 
 const INFINITIES: ReadonlyMap<string, number> = new Map([
   ["∞", 1],
@@ -16,9 +18,11 @@ const INFINITIES: ReadonlyMap<string, number> = new Map([
   ["-∞", -1],
 ]);
 
-export function readQuantity(trees: Trees, budget: Budget): Quantity | Infinite | Text {
-  const [measured, unit] = withoutBase(trees) ?? withoutDegrees(withoutWords(trees));
+export function readQuantity(priced: Trees, budget: Budget): Quantity | Infinite | Text {
+  const [trees, currency] = withoutCurrency(priced);
+  const [measured, { of, per }] = withoutBase(trees) ?? withoutDegrees(withoutWords(trees));
   const percent = endsInPercent(measured);
+  const unit = { of: percent ? "%" : of || currency, per };
   const number = percent ? measured.slice(0, -1) : measured;
   const spelling = foldCase(number);
   const sign = INFINITIES.get(spelling);
@@ -34,26 +38,32 @@ function foldCase(trees: Trees): string {
   return /^(?:[A-E]|[A-Za-z]{2,})$/.test(spelling) ? spelling.toLowerCase() : spelling;
 }
 
+function withoutCurrency(trees: Trees): readonly [value: Trees, currency: string] {
+  const sign = leaves(trees).find(isCurrency);
+  if (sign === undefined) return [trees, ""];
+  const value = rewrite(trees, (token) => (token.text === sign.text ? [] : [token]));
+  return [value, CURRENCIES.get(sign.text)!];
+}
+
 /** `204_5` is the digits 204 in the unit "base 5", and `9 \pmod{11}` is 9 in "mod 11". */
 function withoutBase(trees: Trees): Measured | undefined {
   const last = trees.at(-1);
   if (last?.kind === "group" && last.items[0]?.text === "\\mod") {
-    return [trees.slice(0, -1), `mod ${spell(last.items.slice(1))}`];
+    return [trees.slice(0, -1), { of: `mod ${spell(last.items.slice(1))}`, per: "" }];
   }
   const [value, mark] = [trees.slice(0, -2), trees.at(-2)?.text];
-  if (mark === "\\mod") return [value, `mod ${spell([last!])}`];
+  if (mark === "\\mod") return [value, { of: `mod ${spell([last!])}`, per: "" }];
   if (mark !== "_" || !/^-?\(?[\d.]+\)?$/.test(spell(value))) return undefined;
-  return [value, `base ${spell([last!]).replace(/^\((\d+)\)$/, "$1")}`];
+  return [value, { of: `base ${spell([last!]).replace(/^\((\d+)\)$/, "$1")}`, per: "" }];
 }
 
 /** Takes off `cm^2`, `miles per hour` or `(apples)`, unless a number hides among the words. */
 function withoutWords(trees: Trees): Measured {
   const start = trees.findIndex(startsUnit);
-  if (start <= 0) return [trees, ""];
+  if (start <= 0) return [trees, NO_UNIT];
   const words = leaves(trees.slice(start));
-  if (!words.every((word, index) => isPartOfUnit(word, words[index - 1]))) return [trees, ""];
-  const known = words.find((word, index) => isKnownUnit(word, words.length - index));
-  return [trees.slice(0, start), UNITS.get(known?.text ?? "") ?? ""];
+  if (!words.every((word, index) => isPartOfUnit(word, words[index - 1]))) return [trees, NO_UNIT];
+  return [trees.slice(0, start), readUnit(trees.slice(start))];
 }
 
 function startsUnit(tree: Tree, index: number, trees: Trees): boolean {
@@ -67,16 +77,11 @@ function isPartOfUnit(token: Tree, previous: Tree | undefined): boolean {
   return !QUALIFIERS.has(token.text);
 }
 
-/** `in` is inches in `5 in`, but not in `5 in total`. */
-function isKnownUnit(word: Tree, remaining: number): boolean {
-  return UNITS.has(word.text) && (word.text !== "in" || remaining === 1);
-}
-
 /** Degrees are a unit, except under a function such as `\sin`, which needs their value. */
 function withoutDegrees([trees, unit]: Measured): Measured {
   const tokens = leaves(trees);
   if (!holds(tokens, ["°"]) || tokens.some(isAngleFunction)) return [trees, unit];
-  return [rewrite(trees, (token) => (token.text === "°" ? [] : [token])), "deg"];
+  return [rewrite(trees, (token) => (token.text === "°" ? [] : [token])), { ...unit, of: "deg" }];
 }
 
 function isAngleFunction(token: Tree): boolean {

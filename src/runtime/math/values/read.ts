@@ -72,7 +72,12 @@ function readItem(trees: Trees, budget: Budget): Value {
     return complement(asRegion(readItem(trees.slice(2), budget), budget));
   }
   const named = trees.length === 1 ? NAMED_SETS.get(trees[0]!.text) : undefined;
-  return named ?? readMatrix(trees, budget) ?? readBrackets(trees, budget);
+  return (
+    named ??
+    readTransposed(trees, budget) ??
+    readMatrix(trees, budget) ??
+    readBrackets(trees, budget)
+  );
 }
 
 function readSetOperation(trees: Trees, budget: Budget): Region {
@@ -93,6 +98,20 @@ function readRatio(trees: Trees, budget: Budget): Value {
   const parts = split(trees, [":"]).map((part) => readQuantity(part, budget));
   if (parts.every((part) => part.kind === "quantity")) return { kind: "ratio", parts };
   return { kind: "text", spelling: spell(trees) };
+}
+
+/** `(1, 2)^T` is a column, and a matrix with `^T` has its rows for columns. */
+function readTransposed(trees: Trees, budget: Budget): Value | undefined {
+  if (trees.at(-2)?.text !== "^" || trees.at(-3)?.kind !== "group") return undefined;
+  if (!["T", "t", "⊤"].includes(spell(trees.slice(-1)))) return undefined;
+  const base = readItem(trees.slice(0, -2), budget);
+  if (base.kind === "tuple") return { kind: "matrix", columns: 1, items: base.items };
+  if (base.kind !== "matrix") return undefined;
+  const rows = base.items.length / base.columns;
+  const items = base.items.map(
+    (_, index) => base.items[(index % rows) * base.columns + Math.floor(index / rows)]!,
+  );
+  return { kind: "matrix", columns: rows, items };
 }
 
 /** A matrix, perhaps after a factor, which is then written before each entry. */

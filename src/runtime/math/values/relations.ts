@@ -50,7 +50,7 @@ function readInequality(parts: Trees[], signs: string[], read: ReadSide): Inequa
 }
 
 /** Whether this only names something: `x`, `a_1`, `f^{-1}(2)`, `(p, q)`, `\angle A`, `AB:CD`. */
-function isLabel(trees: Trees): boolean {
+export function isLabel(trees: Trees): boolean {
   const named = leaves(trees).some((token) => token.kind === "letter" || token.kind === "word");
   return named && hasNoArithmetic(trees);
 }

@@ -12,8 +12,13 @@ export interface Quantity {
   readonly spelling: string;
   /** Whether a percent sign follows. The samples are those of the number before it. */
   readonly percent: boolean;
-  /** A unit that is told from others, such as `cm` or `base 5`, or "". */
-  readonly unit: string;
+  readonly unit: Unit;
+}
+
+/** Each part is one that is told from others, such as `cm^2`, `%` or `base 5`, or else "". */
+export interface Unit {
+  readonly of: string;
+  readonly per: string;
 }
 
 /** Words, or notation without a value. It equals only what is spelled alike. */
