@@ -2,10 +2,11 @@ import { refuse } from "../parser/diagnostic.js";
 import { listOf } from "../parser/wording.js";
 import type { Backend } from "../runtime/backend.js";
 import type { Grader } from "../runtime/graders.js";
+import { Limiter } from "../runtime/limiter.js";
 import { referenceBackend } from "../runtime/reference/backend.js";
 import { show } from "../runtime/values.js";
 import { wasmBackend } from "../runtime/wasm/backend.js";
-import { expectKeys, expectWhole } from "./options.js";
+import { expectKeys, expectRecord, expectWhole } from "./options.js";
 import { loadProgram } from "./program.js";
 import { makeRecipe, type Recipe } from "./recipe.js";
 
@@ -23,7 +24,7 @@ export interface CompileOptions {
   readonly backend?: keyof typeof BACKENDS;
   /** The functions that `input … from name(…)` calls. */
   readonly graders?: Readonly<Record<string, Grader>>;
-  /** How many calls of a grader may be open at once. Default: 16. */
+  /** How many calls of its graders may be open at once. Default: 16. */
   readonly concurrency?: number;
   /** The most threads for a large batch, the caller's included. Default: the cores, up to 16. */
   readonly threads?: number;
@@ -35,8 +36,10 @@ export async function compile(source: string, options: CompileOptions = {}): Pro
   const { path = "<recipe>", backend = "wasm", graders = {}, concurrency = 16, threads } = options;
   expectWhole(concurrency, "concurrency", 1);
   expectWhole(threads, "threads", 1);
-  if (typeof source !== "string") {
-    refuse("usage", `\`compile\` takes a recipe's text, not ${show(source)}`);
+  expectRecord(graders, "`graders`");
+  for (const [name, value] of Object.entries({ source, path })) {
+    if (typeof value !== "string")
+      refuse("usage", `the ${name} should be a text, not ${show(value)}`);
   }
   if (!BACKEND_NAMES.includes(backend)) {
     refuse("usage", `there is no back end ${show(backend)}`, {
@@ -45,5 +48,8 @@ export async function compile(source: string, options: CompileOptions = {}): Pro
   }
 
   const program = loadProgram({ path, text: source });
-  return makeRecipe(program, BACKENDS[backend](threads), { functions: graders, concurrency });
+  return makeRecipe(program, BACKENDS[backend](threads), {
+    functions: graders,
+    limiter: new Limiter(concurrency),
+  });
 }

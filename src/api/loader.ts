@@ -2,7 +2,7 @@
 
 import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Loaded, Loader } from "../compiler/lower/modules.js";
 import { MAX_SOURCE_LENGTH, parse, type Parsed } from "../parser/parse.js";
@@ -34,7 +34,7 @@ export function fileLoader(root: Parsed): Loader {
   if (rootPath) files.set(rootPath, root);
 
   const loadFile = (target: string, from: Source): Loaded => {
-    const path = isAbsolute(target) ? target : join(dirname(from.path), target);
+    const path = isAbsolute(target) ? target : join(folderOf(from.path), target);
     try {
       const real = realpathSync(path);
       if (!files.has(real) && dirname(real) === LIBRARY) {
@@ -47,6 +47,12 @@ export function fileLoader(root: Parsed): Loader {
     }
   };
   return ({ target, isFile }, from) => (isFile ? loadFile(target, from) : loadModule(target));
+}
+
+/** The folder in which a file really stands, spelled as the user did unless a link is in the way. */
+function folderOf(path: string): string {
+  const real = dirname(realPath(path) ?? join(realPath(dirname(path)) ?? dirname(path), "new"));
+  return real === resolve(dirname(path)) ? dirname(path) : real;
 }
 
 function realPath(path: string): string | undefined {

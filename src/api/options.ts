@@ -2,12 +2,18 @@
 
 import { refuse } from "../parser/diagnostic.js";
 import { didYouMean, listOf, quote } from "../parser/wording.js";
-import { isObject, show } from "../runtime/values.js";
+import { isObject, show, type JsonObject } from "../runtime/values.js";
+
+export function expectRecord(value: unknown, what: string): asserts value is JsonObject {
+  if (isObject(value) && !(Symbol.iterator in value)) return;
+  refuse(
+    "usage",
+    `${what} should be a plain object, not ${value instanceof Map ? "a Map" : show(value)}`,
+  );
+}
 
 export function expectKeys(options: unknown, callee: string, known: readonly string[]): void {
-  if (!isObject(options)) {
-    refuse("usage", `the options of ${quote(callee)} are an object, not ${show(options)}`);
-  }
+  expectRecord(options, `the options of ${quote(callee)}`);
   const unknown = Object.keys(options).find((key) => !known.includes(key));
   if (unknown === undefined) return;
   refuse("usage", `${quote(callee)} has no option ${quote(unknown)}`, {

@@ -11,7 +11,7 @@ import type { Layout } from "../runtime/batch/layout.js";
 import { setParams } from "../runtime/params.js";
 import type { Scores } from "../runtime/scores.js";
 import { Scoring } from "../runtime/scoring.js";
-import { expectKeys, expectWhole } from "./options.js";
+import { expectKeys, expectRecord, expectWhole } from "./options.js";
 import { toStream, type Episodes } from "./rollouts.js";
 
 export interface ScoreOptions {
@@ -48,13 +48,19 @@ export function makeRecipe(program: Program, backend: Backend, graders: Graders)
     async score(episodes, options = {}) {
       expectKeys(options, "score", ["step", "params"]);
       const { step, params = {} } = options;
+      expectRecord(params, "`params`");
       expectWhole(step, "step", 0);
       const scoring = new Scoring(program, { step, graders, params: setParams(program, params) });
-      if (!(episodes instanceof ColumnBatch)) {
-        return scoreEpisodes(scoring, variantFor, toStream(episodes as Episodes));
+      try {
+        if (!(episodes instanceof ColumnBatch)) {
+          return await scoreEpisodes(scoring, variantFor, toStream(episodes as Episodes));
+        }
+        if (episodes.program !== program) refuse("batch", "this batch was made by another recipe");
+        return await episodes.score(scoring);
+      } catch (thrown) {
+        scoring.failure.abort(thrown);
+        throw thrown;
       }
-      if (episodes.program !== program) refuse("batch", "this batch was made by another recipe");
-      return episodes.score(scoring);
     },
 
     batch(layout) {

@@ -1,7 +1,7 @@
 import { Option, type Command } from "commander";
 import { loadProgram } from "../api/program.js";
 import { printStandalone } from "../compiler/targets/wasm/standalone.js";
-import { protectInputs, recipeText, writeOutput } from "./files.js";
+import { checkOutput, recipeText, writeOutput } from "./files.js";
 
 const TARGETS = { wasm: printStandalone };
 
@@ -22,7 +22,7 @@ export function addCompile(program: Command): void {
     )
     .requiredOption("--out <file>", "where to write it")
     .action(async (path: string, { target, out }: Flags, command: Command) => {
-      protectInputs(command, out, [path]);
+      checkOutput(command, out, [path]);
       await writeOutput(out, [TARGETS[target](loadProgram({ path, text: recipeText(path) }))]);
     });
 }

@@ -2,7 +2,10 @@
 
 import { once } from "node:events";
 import {
+  accessSync,
   closeSync,
+  constants,
+  fstatSync,
   openSync,
   realpathSync,
   renameSync,
@@ -11,6 +14,7 @@ import {
   writeFileSync,
   type Stats,
 } from "node:fs";
+import { dirname } from "node:path";
 import type { Command } from "commander";
 import { readRecipe } from "../api/loader.js";
 import { refuse } from "../parser/diagnostic.js";
@@ -34,35 +38,47 @@ function statusOf(path: string): Stats | undefined {
   }
 }
 
-export function protectInputs(
+function isSameFile(a: Stats | undefined, b: Stats): boolean {
+  return a?.ino === b.ino && a.dev === b.dev;
+}
+
+/** Refuses, before any work is done, an `--out` that would fail or would destroy an input. */
+export function checkOutput(
   command: Command,
   out: string | undefined,
   inputs: readonly string[],
 ): void {
-  const target = out === undefined ? undefined : statusOf(out);
-  if (!target?.isFile()) return;
-  const isTarget = (status: Stats | undefined): boolean =>
-    status?.ino === target.ino && status.dev === target.dev;
-  const input = inputs.find((path) => isTarget(statusOf(path)));
-  if (input) command.error(`error: --out would overwrite the input ${input}`);
+  if (out === undefined) return;
+  const target = statusOf(out);
+  const isInput =
+    target?.isFile() &&
+    (out.endsWith(".reward") || inputs.some((path) => isSameFile(statusOf(path), target)));
+  if (isInput) command.error(`error: --out would overwrite the input ${out}`);
+  writing(out, () => accessSync(target ? out : dirname(out), constants.W_OK));
+}
+
+function writing(out: string, work: () => void): void {
+  try {
+    work();
+  } catch (thrown) {
+    refuse("output", `cannot write ${out}: ${systemReason(thrown)}`);
+  }
 }
 
 /** Writes to standard output, or to a file: whole, or not at all. */
 export async function writeOutput(out: string | undefined, pieces: Pieces): Promise<void> {
-  if (out === undefined || out === "-") {
+  const existing = out === undefined ? undefined : statusOf(out);
+  if (out === undefined || out === "-" || isSameFile(existing, fstatSync(process.stdout.fd))) {
     for (const piece of pieces) {
       if (!process.stdout.write(piece)) await once(process.stdout, "drain");
     }
     return;
   }
-  try {
-    const existing = statusOf(out);
+  writing(out, () => {
     // A device or a pipe cannot be replaced.
     if (existing && !existing.isFile()) writeAll(out, pieces);
     else replace(existing ? realpathSync(out) : out, pieces, existing?.mode);
-  } catch (thrown) {
-    refuse("output", `cannot write ${out}: ${systemReason(thrown)}`);
-  }
+  });
 }
 
 function replace(path: string, pieces: Pieces, mode: number | undefined): void {

@@ -23,6 +23,12 @@ process.stdout.on("error", (thrown: NodeJS.ErrnoException) => {
   process.exit(thrown.code === "EPIPE" ? 0 : BAD_INPUT);
 });
 
+// Nothing is left to run, and yet the command has not ended.
+process.once("beforeExit", () => {
+  console.error("error[grader]: a grader's promise never settled");
+  process.exit(BAD_INPUT);
+});
+
 try {
   await program.parseAsync();
 } catch (thrown) {
@@ -35,3 +41,8 @@ try {
     throw thrown;
   }
 }
+
+// The graders' module may hold a pool or a timer, which would keep the process alive.
+for (const stream of [process.stdout, process.stderr])
+  await new Promise((flushed) => stream.write("", flushed));
+process.exit();

@@ -5,8 +5,8 @@ import { BACKEND_NAMES, compile, type CompileOptions } from "../api/compile.js";
 import { readRollouts } from "../api/rollouts.js";
 import { printable, refuse } from "../parser/diagnostic.js";
 import { quote } from "../parser/wording.js";
-import { isObject } from "../runtime/values.js";
-import { protectInputs, recipeText, writeOutput } from "./files.js";
+import { isObject, reasonOf } from "../runtime/values.js";
+import { checkOutput, recipeText, writeOutput } from "./files.js";
 import { FORMATS, type Format } from "./formats.js";
 
 interface Flags {
@@ -19,7 +19,10 @@ interface Flags {
 }
 
 export function addScore(program: Command): void {
-  const format = new Option("--format <name>", "default: the ending of --out, or else table");
+  const format = new Option(
+    "--format <name>",
+    "default: table; with --out, csv for a .csv file, else jsonl",
+  );
   program
     .command("score")
     .description("compute the rewards and advantages of rollouts")
@@ -38,7 +41,7 @@ export function addScore(program: Command): void {
 
 async function score(path: string, data: string[], flags: Flags, command: Command): Promise<void> {
   const { out, step, backend } = flags;
-  protectInputs(command, out, [path, ...data, flags.graders ?? path]);
+  checkOutput(command, out, [path, ...data, flags.graders ?? path]);
   const source = recipeText(path);
   const graders = flags.graders === undefined ? {} : await importGraders(flags.graders);
   const recipe = await compile(source, { path, backend, graders });
@@ -47,7 +50,7 @@ async function score(path: string, data: string[], flags: Flags, command: Comman
   const ending = extname(out ?? "")
     .slice(1)
     .toLowerCase();
-  const format = flags.format ?? (ending === "jsonl" || ending === "csv" ? ending : "table");
+  const format = flags.format ?? (out === undefined ? "table" : ending === "csv" ? "csv" : "jsonl");
   await writeOutput(out, FORMATS[format](scores));
 
   if (scores.total.length === 0) console.error("warning: the input has no episodes");
@@ -82,8 +85,7 @@ async function importGraders(path: string): Promise<CompileOptions["graders"]> {
       ...exports,
     } as CompileOptions["graders"];
   } catch (thrown) {
-    const reason =
-      thrown instanceof Error ? thrown.message.replace(/ imported from .*/, "") : String(thrown);
+    const reason = reasonOf(thrown).replace(/ imported from .*/, "");
     refuse("grader", `cannot load ${path}: ${reason}`);
   }
 }

@@ -31,16 +31,15 @@ export interface Leaves {
   readonly params: ReadonlyMap<string, number>;
 }
 
-export function rangeOf(root: Node, leaves: Leaves): Interval {
-  const ranges = new Map<Node, Interval>();
-  for (const node of reachable([root])) {
-    const operands = node.operands.map((operand) => ranges.get(operand)!);
-    ranges.set(node, node.type === "bool" ? UNIT : bound(node, operands, leaves));
+export function rangeOf(root: Node, leaves: Leaves, known = new Map<Node, Interval>()): Interval {
+  for (const node of reachable([root], (found) => known.has(found))) {
+    if (!known.has(node)) known.set(node, node.type === "bool" ? UNIT : bound(node, leaves, known));
   }
-  return ranges.get(root)!;
+  return known.get(root)!;
 }
 
-function bound(node: Node, operands: readonly Interval[], leaves: Leaves): Interval {
+function bound(node: Node, leaves: Leaves, known: Map<Node, Interval>): Interval {
+  const operands = node.operands.map((operand) => known.get(operand));
   const [first = UNBOUNDED, second = UNBOUNDED, third = UNBOUNDED] = operands;
   switch (node.op) {
     case "constant":
@@ -75,7 +74,7 @@ function bound(node: Node, operands: readonly Interval[], leaves: Leaves): Inter
     case "partition":
       return reduced(node.reducer, first);
     case "overList":
-      return reduced(node.reducer, rangeOf(node.value, leaves));
+      return reduced(node.reducer, rangeOf(node.value, leaves, known));
     case "running_sum":
       return reduced("sum", first);
     case "discounted":

@@ -35,7 +35,7 @@ export function readColumn(scene: Scene, node: Node, raw: ArrayLike<unknown>, in
       if (!(thrown instanceof BadValue)) throw thrown;
       const problem =
         node.op === "summary"
-          ? `${quote(node.name)} was not filled, holds NaN or +inf, or has no finite logit`
+          ? `${quote(node.name)} was not filled, or starts with NaN`
           : `${quote(nameOf(node))} ${thrown.message}`;
       refuse("input", `${placeIn(shape, locate, node.level, index)}: ${problem}`, { span });
     }

@@ -5,15 +5,16 @@ import type { Input } from "../compiler/program.js";
 import { refuse } from "../parser/diagnostic.js";
 import { didYouMean, quote } from "../parser/wording.js";
 import { isMissing, missingOf, type Cell, type Cells, type Column } from "./columns.js";
-import { BadValue, own, readCell } from "./values.js";
+import type { Limiter } from "./limiter.js";
+import { BadValue, own, readCell, reasonOf } from "./values.js";
 
 /** It is given texts, numbers, bools and arrays of texts, and may return a promise. */
 export type Grader = (...args: never[]) => unknown;
 
 export interface Graders {
   readonly functions: Readonly<Record<string, Grader>>;
-  /** How many calls may be open at once. */
-  readonly concurrency: number;
+  /** It bounds the open calls of all of a recipe's graders together. */
+  readonly limiter: Limiter;
 }
 
 /** What became of one graded input. */
@@ -38,10 +39,12 @@ export interface Grading {
   readonly operands: readonly Column[];
   readonly tally: Tally;
   readonly placeOf: (index: number) => string;
+  /** Once this is aborted, no further call is begun. */
+  readonly signal: AbortSignal;
 }
 
 export async function grade(graders: Graders, grading: Grading): Promise<Column> {
-  const { node, operands, tally, placeOf } = grading;
+  const { node, operands, tally, placeOf, signal } = grading;
   const [held, absent, where] = operands as [Column, Float64Array, Float64Array];
   const column = held.slice();
   const asked = [...absent.keys()].filter((index) => absent[index] && where[index]);
@@ -56,24 +59,32 @@ export async function grade(graders: Graders, grading: Grading): Promise<Column>
         "pass `--graders FILE` or the `graders` option, or put the field in the rollouts",
     });
   }
-  await sideBySide(asked, graders.concurrency, async (index) => {
-    (column as Cells)[index] = await ask(grader!, grading, index);
-  });
+  const { limiter } = graders;
+  const queue = asked.values();
+  const lane = async (): Promise<void> => {
+    for (const index of queue) {
+      await limiter.run(async () => {
+        signal.throwIfAborted();
+        (column as Cells)[index] = await ask(grader!, grading, index);
+      });
+    }
+  };
+  await Promise.all(Array.from({ length: Math.min(limiter.limit, asked.length) }, lane));
 
   tally.elements += column.length;
   column.forEach((cell: Cell, index: number) => {
     if (!isMissing(cell)) return;
     tally.missing++;
     if (node.optional) return;
-    refuse(
-      "grader",
-      `${placeOf(index)}: the grader ${quote(node.grader)} gave no ${quote(node.name)}`,
-      {
-        span: node.span,
-        notes: tally.firstFailure ? [`it failed with: ${tally.firstFailure}`] : [],
-        hint: `let the input be missing with ${quote(`${node.type}?`)}`,
-      },
-    );
+    const cause =
+      absent[index] && where[index]
+        ? `the grader ${quote(node.grader)} gave none`
+        : "no grader was asked";
+    refuse("grader", `${placeOf(index)}: ${quote(node.name)} is missing, and ${cause}`, {
+      span: node.span,
+      notes: tally.firstFailure ? [`it failed with: ${tally.firstFailure}`] : [],
+      hint: `let the input be missing with ${quote(`${node.type}?`)}`,
+    });
   });
   return column;
 }
@@ -92,7 +103,7 @@ async function ask(
     answer = await grader(...(args as never[]));
   } catch (thrown) {
     tally.failures++;
-    tally.firstFailure ??= thrown instanceof Error ? thrown.message : String(thrown);
+    tally.firstFailure ??= reasonOf(thrown);
     return missingOf(node);
   }
   try {
@@ -107,21 +118,4 @@ async function ask(
 /** A list is copied, so that no grader can change what the recipe reads. */
 function toArgument({ type }: Node, cell: Cell): unknown {
   return type === "bool" ? cell === 1 : Array.isArray(cell) ? [...(cell as string[])] : cell;
-}
-
-/** After a failure nothing new is begun, and what is open ends before the failure is passed on. */
-async function sideBySide(
-  items: readonly number[],
-  limit: number,
-  work: (item: number) => Promise<void>,
-): Promise<void> {
-  let next = 0;
-  const failures: unknown[] = [];
-  const lane = async (): Promise<void> => {
-    while (next < items.length && failures.length === 0) {
-      await work(items[next++]!).catch((failure: unknown) => failures.push(failure));
-    }
-  };
-  await Promise.all(Array.from({ length: Math.min(limit, items.length) }, lane));
-  if (failures.length > 0) throw failures[0];
 }

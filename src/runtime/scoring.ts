@@ -21,6 +21,8 @@ export class Scoring {
   readonly keys = new Keys();
   /** By the name of the graded input. */
   readonly tallies = new Map<string, Tally>();
+  /** Aborted when the call fails, so that no more graders are asked for it. */
+  readonly failure = new AbortController();
 
   constructor(
     readonly program: Program,
@@ -52,6 +54,7 @@ export class Scoring {
       this.tallies.set(node.name, tally);
       return grade(this.settings.graders, {
         ...{ node, tally, input: this.program.inputs.get(node.name)! },
+        signal: this.failure.signal,
         operands: align(node, operands, node.level, shape),
         placeOf: (index) => placeIn(shape, locate, node.level, index),
       });

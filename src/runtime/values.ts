@@ -37,6 +37,12 @@ export function show(raw: unknown): string {
   return isObject(raw) ? "an object" : shorten(String(raw), 60);
 }
 
+/** What someone else's code threw, in words. */
+export function reasonOf(thrown: unknown): string {
+  if (thrown instanceof Error) return thrown.message;
+  return typeof thrown === "string" ? thrown : show(thrown);
+}
+
 function mistyped(raw: unknown, wanted: string): never {
   throw new BadValue(`is ${show(raw)}, but should be ${wanted}`);
 }
@@ -60,13 +66,19 @@ export function readCell(raw: unknown, node: Node, range: Interval): Cell {
   }
   if (!isSequence(raw)) return [readText(raw, "a list of texts")];
   return Array.from(raw, (item) => {
-    if (typeof item === "string" || Number.isFinite(item)) return String(item);
+    if (typeof item === "string" || Number.isFinite(item)) return readText(item, "a text");
     throw new BadValue(`holds ${show(item)}, but should be a list of texts`);
   });
 }
 
 function readText(raw: unknown, wanted: string): string {
-  return typeof raw === "string" ? raw : Number.isFinite(raw) ? String(raw) : mistyped(raw, wanted);
+  if (typeof raw === "string") return raw;
+  if (!Number.isFinite(raw)) mistyped(raw, wanted);
+  // Sixteen digits that end at the point may be what rounding left of more.
+  if (!Number.isSafeInteger(raw) && /^-?\d{15,}[1-9]0*$/.test(String(raw))) {
+    throw new BadValue("has more digits than a number keeps; put it in quotes");
+  }
+  return String(raw);
 }
 
 function readNumber(raw: unknown, range: Interval): number {

@@ -141,3 +141,30 @@ test("refuses another recipe's batch", async () => {
   const [one, other] = [await compile(RECIPE), await compile(RECIPE)];
   expect((await refusal(other.score(one.batch(LAYOUT)))).message).toContain("another recipe");
 });
+
+test("a misspelt column cannot be added, and a disposed batch has none", async () => {
+  const batch = (await compile(RECIPE)).batch(LAYOUT);
+  expect(() => (batch.columns.bonsu = [1, 2, 3])).toThrow(/bonsu/);
+  batch.dispose();
+  expect(Object.keys(batch.columns)).toEqual([]);
+});
+
+test("a chunk of logits is free again when `addLogits` returns, and only NaN means missing", async () => {
+  const recipe = await compile(
+    "input l: token logits? reward r = 0 metric p = default(top1(l), -1)",
+  );
+  const batch = recipe.batch({ tokens: [0, 3] });
+  const chunk = new Float32Array(2);
+  const rows = [
+    [0, 0],
+    [0, -Infinity],
+    [NaN, 0],
+  ];
+  await Promise.all(
+    rows.map((row, token) => (chunk.set(row), batch.addLogits("l", token, chunk, 2))),
+  );
+  expect([...(await recipe.score(batch)).metrics.p]).toEqual([0.5, 1, -1]);
+  expect(
+    (await refusal(batch.addLogits("l", 1, Float32Array.of(0, Infinity), 2))).message,
+  ).toContain("tokens[1]");
+});

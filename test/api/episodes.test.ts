@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compile, readRollouts } from "../../src/api/index.js";
@@ -218,6 +219,7 @@ test("options are checked", async () => {
   expect((await refusal(recipe.score([], { params: { w: "2" } }))).message).toContain(
     "not a finite number",
   );
+  expect((await refusal(recipe.score([], { params: new Map() }))).message).toContain("not a Map");
   expect((await refusal(recipe.score({}))).message).toContain("takes an array");
   expect((await refusal(compile("reward r = 1", { backend: "cuda" }))).message).toContain(
     "wasm and reference",
@@ -279,4 +281,71 @@ describe("readRollouts", () => {
     for (let turn = 0; turn < 2; turn++) for await (const { x } of rollouts) seen.push(x);
     expect(seen).toEqual([1, 2, 1, 2]);
   });
+});
+
+test("text that depends on its batch is read with that batch's values", async () => {
+  const source = `
+    input a: episode text input part: batch text param k = 0
+    primitive strict = k > 0
+    reward r = chars(if not strict then a else "") + 10 * contains(a, part)`;
+  const batches = [
+    { train_step: 1, a: "abc", part: "b", $given: { strict: true } },
+    { train_step: 2, a: "abc", part: "x", $given: { strict: false } },
+  ];
+  expect(await totals(source, [...batches, ...batches])).toEqual([10, 3, 10, 3]);
+});
+
+test("a step's primitive may be given as an array, and after an episode of empty arrays", async () => {
+  const episodes = [{ action: [] }, { steps: [{}, {}], $given: { "agent.repeated": [1, 1] } }];
+  expect(await totals("use agent reward r = agent.repeated", episodes)).toEqual([0, 2]);
+});
+
+test("prompts are equal whatever the order of their keys, and answers whether quoted or not", async () => {
+  const episodes = [
+    { prompt: [{ role: "user", content: "2 + 3" }], answer: 5 },
+    { prompt: [{ content: "2 + 3", role: "user" }], answer: "5" },
+  ];
+  expect(await totals("reward r = group.size", episodes)).toEqual([2, 2]);
+});
+
+test("a number that has lost digits is not read as a text", async () => {
+  const source = "input t: episode text reward r = chars(t)";
+  expect(await totals(source, [{ t: 1e20 }, { t: 2 ** 53 - 1 }, { t: 1 / 3 }])).toEqual([
+    21, 16, 18,
+  ]);
+  expect(await refused(source, [JSON.parse('{"t": 12345678901234567891}')])).toContain(
+    "put it in quotes",
+  );
+});
+
+test("`use` starts from where a linked file really stands", async () => {
+  const source = 'use "../leaf.reward" as leaf reward r = leaf.x';
+  const folder = folderWith({
+    "deep/er/a.reward": source,
+    "deep/leaf.reward": "let x = 5",
+    "leaf.reward": "let x = 6",
+  });
+  symlinkSync(join(folder, "deep/er"), join(folder, "short"), "junction");
+  expect(await totals(source, [{}], { path: join(folder, "short/a.reward") })).toEqual([5]);
+});
+
+test("only the guards of what applies bind a used file's params", async () => {
+  const base = "param k = 1 let x = clip(1, 0, k) reward r = x advantage = clip(total, k, 2)";
+  const path = join(folderWith({ "m.reward": base }), "a.reward");
+  const recipe = await compile('use "./m.reward" as m reward r = m.total', { path });
+  expect([...(await recipe.score([{}], { params: { "m.k": 3 } })).total]).toEqual([1]);
+  expect((await refusal(recipe.score([{}], { params: { "m.k": -1 } }))).message).toContain(
+    "`clip` needs",
+  );
+});
+
+test("a literal may choose a pattern", async () => {
+  const source = `fn f(strict = true) = matches("ab", if strict then "^a$" else "a") reward r = f() + 2 * f(false)`;
+  expect(await totals(source, [{}])).toEqual([2]);
+});
+
+test("thousands of calls may be open at once", async () => {
+  const recipe = await compile("input x: episode number reward r = x");
+  const scores = await Promise.all(Array.from({ length: 15_000 }, (_, x) => recipe.score([{ x }])));
+  expect(scores.findIndex(({ total }, x) => total[0] !== x)).toBe(-1);
 });

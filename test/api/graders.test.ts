@@ -83,7 +83,9 @@ describe.each(BACKENDS)("%s", (backend) => {
       backend,
       graders: { judge: () => null },
     });
-    expect((await refusal(recipe.score([{}]))).message).toContain("gave no `j`");
+    expect((await refusal(recipe.score([{}]))).message).toContain(
+      "`j` is missing, and the grader `judge` gave none",
+    );
   });
 
   test("graders work at step and group level, on what kernels computed", async () => {
@@ -121,4 +123,61 @@ describe.each(BACKENDS)("%s", (backend) => {
       missing: { passed: 0.5 },
     });
   });
+});
+
+test.each([
+  "input q: group text input p: group number? from g(q)",
+  "input q: batch text input p: episode number? from g(q)",
+  "input q: episode text input p: episode number? from g(1) where rank(chars(q) per group) < 2",
+])("a held field replays without the grader's inputs: %s", async (declarations) => {
+  const recipe = await compile(`${declarations} reward r = default(p, 0)`, {
+    graders: { g: () => 1 },
+  });
+  expect([...(await recipe.score([{ p: 0.5 }])).total]).toEqual([0.5]);
+  // Another episode's call could depend on the value that this one lacks.
+  expect((await refusal(recipe.score([{ p: 0.5 }, { q: "a" }]))).message).toMatch(
+    /episode 1.*`q` is missing/,
+  );
+});
+
+/** A grader that answers only once this many calls are open together. */
+function meetingOf(count: number) {
+  let open = 0;
+  let release;
+  const met = new Promise((resolve) => (release = resolve));
+  return async (value: number) => {
+    if (++open === count) release();
+    await met;
+    return value;
+  };
+}
+
+test("calls overlap across inputs, batches and chunks", async () => {
+  const source = `
+    input a: episode number from g(train.step)
+    input b: episode number from g(-1)
+    reward r = 2 * a + b`;
+  const episodes = Array.from({ length: 1200 }, (_, at) => ({ train_step: at < 600 ? at % 3 : 7 }));
+  const recipe = await compile(source, { graders: { g: meetingOf(2400) }, concurrency: 2400 });
+  expect([...(await recipe.score(episodes)).total]).toEqual(
+    episodes.map(({ train_step }) => 2 * train_step - 1),
+  );
+});
+
+test("no grader is asked once a call has failed, or when its step is missing", async () => {
+  let calls = 0;
+  const options = { graders: { g: () => pause(++calls) }, concurrency: 1 };
+  const episodes = Array(3000).fill({});
+  const bounded = await compile("input a: episode number in [0, 1] from g() reward r = a", options);
+  await refusal(bounded.score(episodes));
+  for (let turn = 0; turn < 50; turn++) await pause();
+  expect(calls).toBeLessThan(20);
+
+  calls = 0;
+  const scheduled = await compile(
+    "input a: episode number from g() reward r = a * train.step",
+    options,
+  );
+  expect((await refusal(scheduled.score(episodes))).message).toContain("--step");
+  expect(calls).toBe(0);
 });

@@ -143,3 +143,25 @@ test("compile writes a valid module", () => {
   ).toBe(0);
   expect(WebAssembly.validate(readFileSync(join(cwd, "a.wasm")))).toBe(true);
 });
+
+test.each([
+  ["holds a timer", "setInterval(() => {}, 1000); export const g = () => 1;", 0, "0% of `j`"],
+  ["never answers", "export const g = () => new Promise(() => {});", 1, "never settled"],
+])("ends when the graders' module %s", (_, code, status, message) => {
+  const cwd = folderWith({
+    "g.reward": "input j: episode number from g() reward r = j",
+    "g.mjs": code,
+  });
+  const result = rewardc(["score", "g.reward", "-", "--graders", "g.mjs"], {
+    cwd,
+    input: "{}",
+    timeout: 60_000,
+  });
+  expect([result.status, result.stderr]).toEqual([status, expect.stringContaining(message)]);
+});
+
+test("all of a long output reaches a pipe", () => {
+  const args = ["score", "a.reward", "-", "--step", "0", "--format", "jsonl"];
+  const { stdout } = rewardc(args, { cwd: folderWith(FILES), input: '{"s": 1}\n'.repeat(20_000) });
+  expect(jsonLines(stdout)).toHaveLength(20_000);
+});

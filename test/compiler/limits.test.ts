@@ -90,3 +90,20 @@ test("refuses an episode with too many tokens to hold", async () => {
   // A count that is only read takes no room.
   expect((await score("reward r = episode.tokens", [{ tokens: 1e12 }]))[0].total).toBe(1e12);
 });
+
+test("refuses a text that `replace` doubles and doubles", async () => {
+  const source = `let a0 = "aaaaaaaaaaaaaaaa" ${lines(6, (n) => `let a${n + 1} = replace(a${n}, "a", a${n})`)}`;
+  const { message } = await refusal(compile(`${source} reward r = clip(1, 0, chars(a6))`));
+  expect(message).toContain("16,777,216 characters");
+});
+
+test("a long chain of names compiles wherever its reader stands", async () => {
+  const chain = lines(3000, (n) => `let a${n + 1} = a${n} + 1`);
+  expect((await score(`reward r = a3000 let a0 = 0 ${chain}`, [{}]))[0].total).toBe(3000);
+});
+
+test("the goal's range is found through a chain of list reductions", async () => {
+  const chain = lines(100, (n) => `let a${n + 1} = mean(min(a${n}, chars(item)) for item in l)`);
+  const source = `input l: episode list let a0 = 2 ${chain} primitive p = a100 goal = p reward r = p`;
+  expect((await score(source, [{ l: ["abc"] }]))[0].total).toBe(2);
+});

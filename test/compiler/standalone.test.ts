@@ -12,7 +12,7 @@ function manifestOf(path: string) {
 test("the manifest lists params with their values, and every output's slot", () => {
   const { format, sources, outputs, levels } = manifestOf("recipes/cope.reward");
   expect(format).toBe(1);
-  expect(sources).toMatchObject([{ name: "success" }, { name: "weight", value: 0.01 }]);
+  expect(sources).toMatchObject([{ name: "weight", value: 0.01 }, { name: "success" }]);
   for (const slot of [outputs.total, outputs.advantage, outputs.keep, outputs.forecast]) {
     expect(levels[slot]).toBe("episode");
   }

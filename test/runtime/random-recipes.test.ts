@@ -4,6 +4,7 @@ import { makeRecipe } from "../../src/api/recipe.js";
 import type { Program } from "../../src/compiler/program.js";
 import { RewardError } from "../../src/parser/diagnostic.js";
 import type { Backend } from "../../src/runtime/backend.js";
+import { Limiter } from "../../src/runtime/limiter.js";
 import { referenceBackend } from "../../src/runtime/reference/backend.js";
 import { wasmBackend } from "../../src/runtime/wasm/backend.js";
 import { Crew } from "../../src/runtime/wasm/crew.js";
@@ -19,7 +20,7 @@ const threaded = wasmBackend({ threads: 3, tileSize: 1, tilesForThreads: 2 });
 
 async function outcome(program: Program, backend: Backend, episodes: object[]) {
   try {
-    const recipe = makeRecipe(program, backend, { functions: {}, concurrency: 1 });
+    const recipe = makeRecipe(program, backend, { functions: {}, limiter: new Limiter(1) });
     return (await recipe.score(episodes)).rows();
   } catch (thrown) {
     if (!(thrown instanceof RewardError)) throw thrown;

@@ -124,11 +124,20 @@ function summary(part: Summary): BuiltIn {
   };
 }
 
+/** Looks through the choices that a literal condition makes. */
+function chosen(node: Node): Node {
+  for (;;) {
+    const [condition, then, otherwise] = node.operands;
+    if (node.op !== "select" || condition?.op !== "constant") return node;
+    node = condition.value ? then! : otherwise!;
+  }
+}
+
 function expectPattern(scope: Scope, operand: Operand): Node {
-  const node = expect(scope, operand, "text");
+  const node = chosen(expect(scope, operand, "text"));
   const { span } = operand;
   if (node.op !== "constant") {
-    fail(scope, "pattern", "a pattern must be known at compile time", {
+    fail(scope, "pattern", "a pattern must be a literal text, or a name for one", {
       span,
       hint: "to look for a text from the rollouts, use `contains`",
     });

@@ -4,6 +4,7 @@ import type { Span } from "../../parser/source.js";
 import type { DeclarationOf, ExpressionOf } from "../../parser/syntax.js";
 import { counted, didYouMean, listOf, quote } from "../../parser/wording.js";
 import type { Node } from "../graph.js";
+import { isFiner } from "../levels.js";
 import { BUILT_INS } from "./built-ins.js";
 import { attempt, fail, FAILED, known, once, siteOf, topOf, type Scope } from "./context.js";
 import { lowerAs, lowerExpression } from "./expressions.js";
@@ -47,7 +48,7 @@ export function lowerCall(scope: Scope, call: Call): Node {
   if (!builtIn || (isReduction(name) && call.args.length < 2)) {
     return fail(scope, "reduction", `${quote(name)} needs to know what to reduce over`, {
       span: call.span,
-      hint: `add \`per\` and a level, as in \`${name}(x per episode)\``,
+      hint: `add \`per\` and a level, as in \`${name}(x per ${isFiner(operands[0]?.node.level ?? "step", "episode") ? "episode" : "group"})\``,
     });
   }
   const { parameters, variadic, build } = builtIn;

@@ -73,11 +73,12 @@ export function fail(
   // One wrong argument may break the body in many places.
   if (call && lowering.diagnostics.at(-1)?.span === call.span) throw FAILED;
   const moved = call && {
+    message: `in this call of ${quote(call.name)}: ${message}`,
     span: call.span,
-    label: `in this call of ${quote(call.name)}`,
+    label: undefined,
     notes: [`found at ${placeOf(details.span)}`],
   };
-  lowering.diagnostics.push(error(rule, message, { ...details, ...moved }));
+  lowering.diagnostics.push({ ...error(rule, message, details), ...moved });
   if (lowering.diagnostics.length >= MAX_ERRORS) throw new Exhausted();
   throw FAILED;
 }

@@ -56,18 +56,46 @@ export function lower(parsed: Parsed, load: Loader): Lowered {
   };
 }
 
+/** Names go first, so that a long chain of them is met from its start. Then terms, then the rest. */
+const TURNS: Partial<Record<Declaration["kind"], number>> = {
+  input: 0,
+  param: 0,
+  let: 0,
+  primitive: 0,
+  fn: 0,
+  reward: 1,
+};
+
+function lowerDeclarations(
+  lowering: Lowering,
+  modules: readonly Module[],
+  params: ReadonlyMap<string, Param>,
+): Results {
+  const results = new Map<Declaration, readonly Node[]>();
+  const turnOf = ({ kind }: Declaration): number => TURNS[kind] ?? 2;
+  for (const turn of [0, 1, 2]) {
+    for (const module of modules) {
+      const scope = topOf(module, lowering);
+      for (const declaration of module.tree.declarations.filter(
+        (found) => turnOf(found) === turn,
+      )) {
+        const guards = lowering.guards.length;
+        results.set(declaration, attempt(() => lowerDeclaration(scope, declaration, params)) ?? []);
+        // A used file's `advantage` and the like are checked, but do not apply.
+        if (turn === 2 && module !== modules[0] && declaration.kind !== "assume")
+          lowering.guards.length = guards;
+      }
+    }
+  }
+  return results;
+}
+
 function lowerProgram(
   lowering: Lowering,
   modules: readonly Module[],
   params: ReadonlyMap<string, Param>,
 ): Program | undefined {
-  const results = new Map<Declaration, readonly Node[]>();
-  for (const module of modules) {
-    const scope = topOf(module, lowering);
-    for (const declaration of module.tree.declarations) {
-      results.set(declaration, attempt(() => lowerDeclaration(scope, declaration, params)) ?? []);
-    }
-  }
+  const results = lowerDeclarations(lowering, modules, params);
   if (lowering.diagnostics.length > 0) return undefined;
 
   const recipe = modules[0]!;

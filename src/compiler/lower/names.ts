@@ -55,7 +55,7 @@ export function lowerReference(scope: Scope, { path, span }: ExpressionOf<"refer
 
 export function resolve(scope: Scope, path: readonly Name[]): Referent {
   const [first, ...members] = path as [Name, ...Name[]];
-  let referent = resolveFirst(scope, first) ?? failUnknown(scope, first);
+  let referent = resolveFirst(scope, first) ?? failUnknown(scope, first, members.length > 0);
   let owner = first.span;
   for (const member of members) {
     referent = resolveMember(scope, referent, member) ?? failMember(scope, referent, owner, member);
@@ -121,8 +121,14 @@ function failMember(scope: Scope, owner: Referent, ownerSpan: Span, { value, spa
   });
 }
 
-function failUnknown(scope: Scope, { value, span }: Name): never {
-  return fail(scope, "name", `unknown name ${quote(value)}`, { span, hint: hintFor(scope, value) });
+function failUnknown(scope: Scope, { value, span }: Name, hasMembers: boolean): never {
+  const asModule = hasMembers
+    ? `a module needs a line such as ${quote(`use ${value}`)}`
+    : undefined;
+  const hint = hasMembers
+    ? didYouMean(value, [...scope.module.uses.keys(), ...COUNTERS.keys(), "terms"])
+    : hintFor(scope, value);
+  return fail(scope, "name", `unknown name ${quote(value)}`, { span, hint: hint ?? asModule });
 }
 
 function hintFor({ module, locals, lowering }: Scope, name: string): string | undefined {

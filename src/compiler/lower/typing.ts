@@ -24,6 +24,8 @@ const NOUNS: Readonly<Record<Type, string>> = {
   logits: "logits",
 };
 
+const FALLBACKS: Partial<Record<Type, string>> = { number: "0", bool: "false", text: '""' };
+
 /** The usual way from the type that is there to the one that is wanted. */
 const CONVERSIONS: Readonly<Record<string, string>> = {
   "number to bool": "a number is never a condition: compare it, as in `x > 0`",
@@ -44,7 +46,7 @@ export function expect(scope: Scope, operand: Operand, ...wanted: readonly Type[
     fail(scope, "type", `${spelling(operand.span)} may be missing`, {
       span: operand.span,
       label: `this is ${quote(`${operand.node.type}?`)}`,
-      hint: "give it a fallback with `default(x, 0)`, or test it with `present(x)`",
+      hint: `give it a fallback with \`default(x, ${FALLBACKS[operand.node.type] ?? "other"})\`, or test it with \`present(x)\``,
     });
   }
   return expectOptional(scope, operand, ...wanted);

@@ -1,6 +1,6 @@
 /** The hot path: the caller gives offsets, and writes columns where the back end reads them. */
 
-import { isNumeric, type Node, type NodeOf } from "../../compiler/graph.js";
+import { isNumeric, type Node } from "../../compiler/graph.js";
 import type { Program } from "../../compiler/program.js";
 import { refuse } from "../../parser/diagnostic.js";
 import { counted, didYouMean, quote } from "../../parser/wording.js";
@@ -76,6 +76,8 @@ export class ColumnBatch implements Batch {
       this.dispose();
       throw refusal;
     }
+    // A misspelt column must not pass for one that was left missing.
+    Object.preventExtensions(this.columns);
   }
 
   async addLogits(
@@ -87,16 +89,22 @@ export class ColumnBatch implements Batch {
     const input = this.logits.get(name);
     if (!input) {
       refuse("batch", `the recipe reads no logits called ${show(name)}`, {
-        hint: didYouMean(name, this.logits.keys()),
+        hint: didYouMean(String(name), this.logits.keys()),
       });
     }
-    await this.inTurn(async () => input.reduceChunk(firstToken, logits, vocabulary));
+    const reduce = (): void => input.reduceChunk(firstToken, logits, vocabulary);
+    // At once where it can be, so that the caller's chunk is free again.
+    if (this.turn || this.disposed) await this.inTurn(async () => reduce());
+    else reduce();
   }
 
   dispose(): void {
     if (this.disposed) return;
     this.disposed = true;
-    const release = (): void => this.workspace.dispose();
+    const release = (): void => {
+      for (const name of Object.keys(this.columns)) Reflect.deleteProperty(this.columns, name);
+      this.workspace.dispose();
+    };
     if (this.turn) this.turn.then(release, release);
     else release();
   }
@@ -141,7 +149,7 @@ export class ColumnBatch implements Batch {
         workspace.column(node).set(sizesOf(scene.shape.bounds(node.level, "token")));
       } else if (isNumeric(node)) workspace.column(node).fill(node.op === "absent" ? 1 : NaN);
       if (node.op === "summary" && !this.logits.has(node.name)) {
-        this.prepareLogits(node, vocabulary);
+        this.prepareLogits(node.name, vocabulary);
       }
     }
     for (const [name, node] of this.inputs) {
@@ -149,16 +157,11 @@ export class ColumnBatch implements Batch {
     }
   }
 
-  private prepareLogits({ name, level }: NodeOf<"summary">, vocabulary: number | undefined): void {
+  private prepareLogits(name: string, vocabulary: number | undefined): void {
     const read = this.sources
       .filter((node) => node.op === "summary")
       .filter((node) => node.name === name);
-    const column = new LogitsColumn(
-      this.workspace,
-      read,
-      this.scene.shape.count(level),
-      vocabulary,
-    );
+    const column = new LogitsColumn(this.workspace, read, this.scene.shape, vocabulary);
     this.logits.set(name, column);
     if (column.rows) this.columns[name] = column.rows;
   }

@@ -1,21 +1,26 @@
 import { SUMMARIES, type NodeOf } from "../../compiler/graph.js";
 import { refuse } from "../../parser/diagnostic.js";
-import { counted } from "../../parser/wording.js";
+import { counted, quote } from "../../parser/wording.js";
 import type { SummaryColumns, Workspace } from "../backend.js";
+import { byPosition, placeIn } from "../places.js";
+import type { Shape } from "../shape.js";
 import { show } from "../values.js";
 
 /** One `logits` input of a batch: its summaries, and its rows if the batch has a vocabulary. */
 export class LogitsColumn {
   readonly rows: Float32Array | undefined;
+  private readonly node: NodeOf<"summary">;
   private readonly summaries: SummaryColumns;
 
   /** `read` has the summaries that the recipe reads. The kernel writes the others all the same. */
   constructor(
     private readonly workspace: Workspace,
     read: readonly NodeOf<"summary">[],
-    private readonly count: number,
+    private readonly shape: Shape,
     private readonly vocabulary: number | undefined,
   ) {
+    this.node = read[0]!;
+    const count = shape.count(this.node.level);
     this.summaries = summaryColumns((part) => {
       const node = read.find((found) => found.part === part);
       return node ? workspace.column(node) : workspace.allocateNumbers(count);
@@ -31,7 +36,7 @@ export class LogitsColumn {
   reduceAll(filled: ArrayLike<number>): void {
     const rows = this.rows!;
     if (filled !== rows) rows.set(filled);
-    this.workspace.reduceLogits(rows, this.vocabulary!, this.summaries);
+    this.reduce(0, rows, this.vocabulary!);
   }
 
   reduceChunk(first: number, logits: Float32Array, vocabulary: number): void {
@@ -39,16 +44,31 @@ export class LogitsColumn {
     if (this.rows) wrong("`addLogits` is for a batch that was made without `vocabulary`");
     if (!(logits instanceof Float32Array)) wrong("`addLogits` takes a Float32Array");
 
+    const count = this.shape.count(this.node.level);
     const rows = logits.length / vocabulary;
     if (!Number.isInteger(vocabulary) || vocabulary < 1 || !Number.isInteger(rows)) {
       wrong(`${counted(logits.length, "logit")} are not whole rows of ${show(vocabulary)}`);
     }
-    if (!Number.isInteger(first) || first < 0 || first + rows > this.count) {
+    if (!Number.isInteger(first) || first < 0 || first + rows > count) {
       const chunk = `${counted(rows, "row")} from token ${show(first)}`;
-      wrong(`${chunk} do not fit in a batch of ${counted(this.count, "token")}`);
+      wrong(`${chunk} do not fit in a batch of ${counted(count, "token")}`);
     }
-    const into = summaryColumns((part) => this.summaries[part].subarray(first));
+    this.reduce(first, logits, vocabulary);
+  }
+
+  /** A row that starts with NaN is missing. Any other that has no summaries is a fault. */
+  private reduce(first: number, logits: Float32Array, vocabulary: number): void {
+    const end = first + logits.length / vocabulary;
+    const into = summaryColumns((part) => this.summaries[part].subarray(first, end));
     this.workspace.reduceLogits(logits, vocabulary, into);
+
+    const isFaulty = (entropy: number, row: number): boolean =>
+      Number.isNaN(entropy) && !Number.isNaN(logits[row * vocabulary]);
+    const row = into.entropy.findIndex(isFaulty);
+    if (row < 0) return;
+    const { name, level, span } = this.node;
+    const place = placeIn(this.shape, byPosition, level, first + row);
+    refuse("input", `${place}: ${quote(name)} holds NaN or +inf, or has no finite logit`, { span });
   }
 }
 

@@ -13,13 +13,12 @@ import {
   BadValue,
   isSequence,
   MissingValue,
-  own,
   readCell,
   readLogits,
   type JsonObject,
 } from "../values.js";
 import type { Givens } from "./given.js";
-import type { EpisodeRecord, Lookup } from "./record.js";
+import { lookupOf, type EpisodeRecord, type Lookup } from "./record.js";
 
 /** Appends an episode's cells of one node. `place` names the episode, should it have to be refused. */
 export type FieldReader = (record: EpisodeRecord, cells: Cell[], place: () => string) => void;
@@ -28,15 +27,6 @@ export interface FieldContext {
   readonly program: Program;
   readonly params: ParamValues;
   readonly givens: Givens;
-}
-
-export function lookupOf({
-  name,
-  level,
-  type,
-}: Pick<Lookup, "name" | "level"> & { type: string }): Lookup {
-  const mayBeArray = type !== "list" && type !== "logits";
-  return { name, level, mayBeArray, find: (holder) => own(holder, name) };
 }
 
 export function givenLookup(node: Node & { name: string }, givens: Givens): Lookup {

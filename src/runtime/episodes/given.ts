@@ -7,7 +7,7 @@ import { canonicalName, rootsOf, type Program } from "../../compiler/program.js"
 import type { Level } from "../../parser/syntax.js";
 import { didYouMean, quote } from "../../parser/wording.js";
 import { isAbsent, isObject, own, show, type JsonObject } from "../values.js";
-import { BadRecord } from "./record.js";
+import { BadRecord, stepArraysOf, type Lookup } from "./record.js";
 
 /** What one record says of its batch's `$given`. */
 export interface Survey {
@@ -23,7 +23,10 @@ export class Givens {
   private readonly live: ReadonlySet<Node>;
   private readonly levels: ReadonlySet<Level>;
 
+  private readonly stepArrays: readonly Lookup[];
+
   constructor(private readonly program: Program) {
+    this.stepArrays = stepArraysOf(program);
     const primitives = reachable(rootsOf(program)).filter(({ op }) => op === "primitive");
     this.live = new Set(primitives);
     this.levels = new Set(primitives.map(({ level }) => level));
@@ -41,7 +44,15 @@ export class Givens {
     if (this.live.size === 0) return NONE;
     const given = new Set<Node>();
     const listed = own(episode, "steps");
-    const steps: unknown[] = Array.isArray(listed) ? listed : [episode];
+    const isEmpty = ({ find }: Lookup): boolean => {
+      const array = find(episode);
+      return Array.isArray(array) && array.length === 0;
+    };
+    const steps: unknown[] = Array.isArray(listed)
+      ? listed
+      : this.stepArrays.some(isEmpty)
+        ? []
+        : [episode];
     this.collect(episode, Array.isArray(listed) ? "episode" : undefined, given);
 
     let hasTokens = false;
@@ -84,7 +95,9 @@ export class Givens {
         );
       }
       const home = isFiner(node.level, "episode") ? node.level : "episode";
-      if (level ? home !== level : home === "token") {
+      const standsForSteps =
+        level === undefined || (level === "episode" && Array.isArray(given[key]));
+      if (home !== (level ?? "episode") && !(home === "step" && standsForSteps)) {
         const where = `${quote(key)} is at ${node.level} level, so \`$given\` sets it on each ${home}`;
         throw new BadRecord(where, step);
       }

@@ -4,7 +4,7 @@ import { quote } from "../../parser/wording.js";
 import { detach } from "../columns.js";
 import { Keys } from "../keys.js";
 import type { GroupLabel } from "../scores.js";
-import { BadValue, isAbsent, own, readCount, type JsonObject } from "../values.js";
+import { BadValue, isAbsent, isObject, own, readCount, type JsonObject } from "../values.js";
 import { BadRecord } from "./record.js";
 
 /** The first of these that an episode has names its group. `id` names an episode, so it is not here. */
@@ -46,8 +46,12 @@ export class Groups {
     const prompt = own(episode, "prompt");
     if (isAbsent(prompt)) return this.labels.push(null) - 1;
     // Tasks may share a prompt and differ only in the answer.
-    const task = `${spell("prompt", prompt)} ${spell("answer", own(episode, "answer") ?? null)}`;
-    return this.named(`${batch}: ${task}`, () => `prompt ${this.prompts++}`);
+    const answer = own(episode, "answer") ?? null;
+    const task = [
+      spell("prompt", prompt),
+      spell("answer", typeof answer === "number" ? String(answer) : answer),
+    ];
+    return this.named(`${batch}: ${task.join(" ")}`, () => `prompt ${this.prompts++}`);
   }
 
   private named(key: string, label: () => GroupLabel): number {
@@ -57,8 +61,14 @@ export class Groups {
 
 function spell(field: string, value: unknown): string {
   try {
-    return typeof value === "bigint" ? String(value) : JSON.stringify(value);
+    if (typeof value === "bigint") return String(value);
+    return JSON.stringify(value, typeof value === "object" ? inKeyOrder : undefined);
   } catch {
     throw new BadRecord(`${quote(field)} is nested too deeply to name a group`);
   }
+}
+
+function inKeyOrder(_key: string, value: unknown): unknown {
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }

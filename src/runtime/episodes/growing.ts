@@ -16,6 +16,10 @@ export class GrowingColumn<Numbers extends Float64Array | Int32Array | Uint8Arra
     this.length++;
   }
 
+  append(values: Iterable<number>): void {
+    for (const value of values) this.push(value);
+  }
+
   /** All of the numbers in one array. The blocks are let go. */
   finish(): Numbers {
     const whole = new this.type(this.length);

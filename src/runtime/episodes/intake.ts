@@ -10,7 +10,8 @@ import { isObject, show } from "../values.js";
 import { Givens } from "./given.js";
 import { Groups, trainStepOf } from "./grouping.js";
 import { BadRecord } from "./record.js";
-import { Table, type Entry, type Rows } from "./table.js";
+import type { Entry } from "./reader.js";
+import { Table, type Rows } from "./table.js";
 import type { Variant } from "./variant.js";
 
 interface OpenBatch {
@@ -46,7 +47,8 @@ export class Intake {
       if (!isObject(fields)) {
         throw new BadRecord(`an episode is an object, and this is ${show(fields)}`);
       }
-      const batch = this.batchOf(trainStepOf(fields));
+      const trainStep = trainStepOf(fields);
+      const batch = this.batchOf(trainStep);
       const { given, isConclusive } = this.givens.survey(fields);
       for (const node of given) {
         if (!batch.table) batch.given.add(node);
@@ -55,19 +57,18 @@ export class Intake {
       batch.waiting.push({
         fields,
         index,
+        trainStep,
         batch: batch.number,
         group: this.groups.groupOf(fields, batch.number),
       });
       return batch.table || isConclusive ? this.settle(batch) : undefined;
     });
-    return table?.isFull ? table.flush() : undefined;
+    return table?.catchUp();
   }
 
   async finish(): Promise<Rows[]> {
     for (const batch of this.batches.values()) this.settle(batch);
-    const finished: Rows[] = [];
-    for (const table of this.tables.values()) finished.push(await table.finish());
-    return finished;
+    return Promise.all([...this.tables.values()].map((table) => table.finish()));
   }
 
   private batchOf(trainStep: number | undefined): OpenBatch {

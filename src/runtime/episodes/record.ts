@@ -1,5 +1,6 @@
 /** One episode as JSON has it: where its steps and tokens are, and where a field's values stand. */
 
+import type { Input, Program } from "../../compiler/program.js";
 import type { Level } from "../../parser/syntax.js";
 import { counted, quote } from "../../parser/wording.js";
 import {
@@ -34,7 +35,18 @@ export interface Lookup {
   readonly find: (holder: JsonObject) => unknown;
 }
 
-export type Visit = (raw: unknown, holder: JsonObject, step?: number, token?: number) => void;
+export function lookupOf({ name, level, type }: Pick<Input, "name" | "level" | "type">): Lookup {
+  const mayBeArray = type !== "list" && type !== "logits";
+  return { name, level, mayBeArray, find: (holder) => own(holder, name) };
+}
+
+/** The fields that tell an episode's number of steps when they are arrays on it. */
+export function stepArraysOf({ inputs }: Program, others: readonly Lookup[] = []): Lookup[] {
+  const lookups = [...[...inputs.values()].map(lookupOf), ...others];
+  return lookups.filter(({ level, mayBeArray }) => level === "step" && mayBeArray);
+}
+
+type Visit = (raw: unknown, holder: JsonObject, step?: number, token?: number) => void;
 
 const NOTHING: JsonObject = {};
 
@@ -43,7 +55,6 @@ export class EpisodeRecord {
   private readonly listed: readonly JsonObject[] | undefined;
   readonly stepCount: number;
 
-  /** `stepArrays` are the fields that tell the number of steps when they are arrays. */
   constructor(
     readonly fields: JsonObject,
     stepArrays: readonly Lookup[],
@@ -98,6 +109,11 @@ export class EpisodeRecord {
   }
 
   tokenCount(step: number): number {
+    if (this.step(step) === NOTHING) {
+      throw new BadRecord(
+        "the recipe needs each step's `tokens`, which takes the form with `steps`",
+      );
+    }
     return countOf(own(this.step(step), "tokens"), step);
   }
 

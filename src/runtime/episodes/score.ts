@@ -4,6 +4,7 @@ import type { Node } from "../../compiler/graph.js";
 import type { Level } from "../../parser/syntax.js";
 import { gather, type Column, type Opaque } from "../columns.js";
 import { verify } from "../faults.js";
+import { Limiter } from "../limiter.js";
 import type { Locate } from "../places.js";
 import { offsetsFor, outputNodes, toScores, type Offsets, type Scores } from "../scores.js";
 import type { Scoring } from "../scoring.js";
@@ -18,6 +19,9 @@ export interface EpisodeStream {
   readonly chunks: AsyncIterable<Iterable<unknown>> | Iterable<Iterable<unknown>>;
   readonly locate: Locate;
 }
+
+/** Each takes a memory of its own, so calls at the same time share as many as a back end keeps. */
+const workspaces = new Limiter(8);
 
 export async function scoreEpisodes(
   scoring: Scoring,
@@ -51,14 +55,16 @@ export async function scoreEpisodes(
       const episodes = slice.places.episode.map((row) => rows.episodes[row]!);
       const trainStep = trainSteps[rows.batches[slice.places.batch[0]!]!];
       const targets = placesInInput(episodes, offsets);
-      await runSlice(
-        scoring,
-        { rows, slice, trainStep, locate: (at) => locate(episodes[at]!) },
-        (read) => {
-          for (const [node, column] of outputs) {
-            scatter(read(node) as Float64Array, targets[node.level]!, column);
-          }
-        },
+      await workspaces.run(() =>
+        runSlice(
+          scoring,
+          { rows, slice, trainStep, locate: (at) => locate(episodes[at]!) },
+          (read) => {
+            for (const [node, column] of outputs) {
+              scatter(read(node) as Float64Array, targets[node.level]!, column);
+            }
+          },
+        ),
       );
     }
   }

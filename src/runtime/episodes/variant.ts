@@ -7,26 +7,35 @@
  */
 
 import { reachable } from "../../compiler/dag.js";
-import { isNumeric, type Node, type NodeOf } from "../../compiler/graph.js";
+import { isNumeric, type Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import { rootsOf, type Program } from "../../compiler/program.js";
 import { isExternal, sourcesOf } from "../../compiler/sources.js";
 import type { Backend, Executable } from "../backend.js";
 
+/** Why a field that no output reads directly is read. */
+interface Need {
+  /** The `absent` nodes of the graders that are given it. */
+  readonly absent: Node[];
+  /** Whether one episode's value may reach the call for another. */
+  byOtherEpisodes: boolean;
+}
+
 export interface Variant {
-  readonly given: ReadonlySet<Node>;
   /** What is read from each record. */
   readonly read: readonly Node[];
-  /** Of those, the ones that only graders need, with those graders' `absent` nodes. */
-  readonly forGraders: ReadonlyMap<Node, readonly Node[]>;
-  readonly params: readonly NodeOf<"param">[];
+  readonly forGraders: ReadonlyMap<Node, Need>;
+  /** The params and the training step, as far as they are read. */
+  readonly settings: readonly Node[];
   /** What is kept of each episode. */
   readonly kept: readonly Node[];
-  /** What the back end is given: those, params and the training step. */
+  /** What the back end is given: those, and settings. */
   readonly sources: readonly Node[];
   readonly executable: Executable;
   readonly hasSteps: boolean;
   readonly hasTokens: boolean;
+  /** Whether the early work depends on the batch, so that a chunk must not mix batches. */
+  readonly readsBatchEarly: boolean;
   /** Whether some value depends on a whole batch. Otherwise groups may be scored a few at a time. */
   readonly spansBatch: boolean;
 }
@@ -42,38 +51,46 @@ export function makeVariant(program: Program, given: ReadonlySet<Node>, backend:
 
   const local = new Set<Node>();
   for (const node of live) {
-    const isLocal = isRead(node)
-      ? node.level !== "batch"
-      : node.fixed ||
-        (staysInEpisode(node) && node.operands.every((operand) => local.has(operand)));
-    if (isLocal) local.add(node);
+    const isComputable =
+      staysInEpisode(node) && node.operands.every((operand) => local.has(operand));
+    if (isRead(node) || isComputable) local.add(node);
   }
   const needsHost = (node: Node): boolean => node.op === "grade" || !node.operands.every(isNumeric);
-  const isEarly = (node: Node): boolean => local.has(node) && !node.fixed && needsHost(node);
+  const isEarly = (node: Node): boolean =>
+    local.has(node) && node.level !== "batch" && needsHost(node);
 
   const sources = sourcesOf(program, (node) => isGiven(node) || isEarly(node));
+  const kept = sources.filter((node) => !isSetting(node));
+  const early = reachable(
+    kept.filter((node) => !isRead(node)),
+    isGiven,
+  );
   const hasTokens = live.some(({ level }) => level === "token");
-  const countsSteps = (node: Node): boolean =>
-    node.level === "step" || (node.op === "size" && node.of === "step");
   return {
-    given,
     read: live.filter(isRead),
-    forGraders: neededByGraders(program, isRead, (node) => node.op === "grade" && local.has(node)),
-    params: live.filter((node) => node.op === "param"),
-    kept: sources.filter((node) => !isSetting(node)),
+    forGraders: neededByGraders(program, isRead, local),
+    settings: live.filter(isSetting),
+    kept,
     sources,
     executable: backend(program, sources),
     hasSteps: hasTokens || live.some(countsSteps),
     hasTokens,
+    readsBatchEarly: early.some(
+      (node) => node.op === "trainStep" || (node.level === "batch" && isRead(node)),
+    ),
     spansBatch: live.some((node) => !isGiven(node) && spansBatch(node)),
   };
 }
 
-/** Whether one episode, which carries its group's inputs, is enough to compute the node. */
+/** Whether one episode, with the inputs of its group and batch, is enough to compute the node. */
 function staysInEpisode(node: Node): boolean {
   if (node.op === "partition") return isFiner(node.per, "group");
   const sumsOrAsks = node.op === "reduce" || node.op === "size" || node.op === "grade";
-  return isFiner(node.level, sumsOrAsks ? "group" : "batch");
+  return !sumsOrAsks || isFiner(node.level, "group");
+}
+
+function countsSteps(node: Node): boolean {
+  return node.level === "step" || (node.op === "size" && node.of === "step");
 }
 
 function spansBatch(node: Node): boolean {
@@ -81,21 +98,24 @@ function spansBatch(node: Node): boolean {
   return (node.op === "reduce" || node.op === "grade") && node.level === "batch";
 }
 
-/** Rollouts that hold a graded field replay without what its grader would have been given. */
 function neededByGraders(
   program: Program,
   isRead: (node: Node) => boolean,
-  isGrader: (node: Node) => boolean,
-): Map<Node, Node[]> {
-  const direct = new Set(reachable(rootsOf(program), (node) => isRead(node) || isGrader(node)));
-  const needed = new Map<Node, Node[]>();
-  for (const grader of [...direct].filter(isGrader)) {
+  local: ReadonlySet<Node>,
+): Map<Node, Need> {
+  const direct = new Set(
+    reachable(rootsOf(program), (node) => isRead(node) || node.op === "grade"),
+  );
+  const needs = new Map<Node, Need>();
+  for (const grader of [...direct].filter(({ op }) => op === "grade")) {
     const [, absent, ...handedOver] = grader.operands;
     for (const node of reachable(handedOver, isRead)) {
-      if (isRead(node) && !direct.has(node)) {
-        needed.set(node, [...(needed.get(node) ?? []), absent!]);
-      }
+      if (!isRead(node) || direct.has(node)) continue;
+      const need = needs.get(node) ?? { absent: [], byOtherEpisodes: false };
+      need.absent.push(absent!);
+      need.byOtherEpisodes ||= !local.has(grader) || node.level === "batch";
+      needs.set(node, need);
     }
   }
-  return needed;
+  return needs;
 }

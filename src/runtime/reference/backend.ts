@@ -1,9 +1,20 @@
 import { isNumeric, SUMMARIES, type Node } from "../../compiler/graph.js";
 import { rootsOf } from "../../compiler/program.js";
+import { refuse } from "../../parser/diagnostic.js";
 import type { Backend } from "../backend.js";
 import type { Column } from "../columns.js";
 import { summarizeLogits } from "../logits.js";
 import { interpret } from "./interpret.js";
+
+function allocateLogits(length: number): Float32Array {
+  try {
+    return new Float32Array(length);
+  } catch {
+    refuse("limit", "there is no room for these logits", {
+      hint: "hand them over in chunks with `addLogits`",
+    });
+  }
+}
 
 /** Interprets the graph as it is, with no plan. It defines what every other back end must give. */
 export const referenceBackend: Backend = (program, sources) => (shape) => {
@@ -13,7 +24,7 @@ export const referenceBackend: Backend = (program, sources) => (shape) => {
   return {
     column: (source) => numbers.get(source)!,
     allocateNumbers: (length) => new Float64Array(length),
-    allocateLogits: (length) => new Float32Array(length),
+    allocateLogits,
 
     reduceLogits(logits, vocabulary, into) {
       for (let row = 0; row * vocabulary < logits.length; row++) {

@@ -7,7 +7,7 @@ export type Compute = (node: Node, operands: readonly Column[]) => Column | Prom
 
 /**
  * Adds the roots' columns to `columns`, which holds those of the sources. Any other column is
- * dropped after its last reader.
+ * dropped after its last reader. No grader reads another, so all are asked before any is awaited.
  */
 export async function interpret(
   roots: readonly Node[],
@@ -17,15 +17,34 @@ export async function interpret(
   const pending = reachable(roots, (node) => columns.has(node)).filter(
     (node) => !columns.has(node),
   );
-  const lastReaders = lastReadersOf(pending, [...roots, ...columns.keys()]);
+  const afterGraders = new Set<Node>();
   for (const node of pending) {
-    const column = compute(
-      node,
-      node.operands.map((operand) => columns.get(operand)!),
-    );
-    columns.set(node, column instanceof Promise ? await column : column);
-    for (const operand of node.operands) {
-      if (lastReaders.get(operand) === node) columns.delete(operand);
+    const waits = (operand: Node): boolean =>
+      afterGraders.has(operand) || (operand.op === "grade" && !columns.has(operand));
+    if (node.operands.some(waits)) afterGraders.add(node);
+  }
+  const untilGraders = pending.filter((node) => !afterGraders.has(node));
+  const lastReaders = lastReadersOf(
+    [...untilGraders, ...afterGraders],
+    [...roots, ...columns.keys()],
+  );
+
+  for (const nodes of [untilGraders, afterGraders]) {
+    const answers: Promise<unknown>[] = [];
+    try {
+      for (const node of nodes) {
+        const column = compute(
+          node,
+          node.operands.map((operand) => columns.get(operand)!),
+        );
+        if (column instanceof Promise)
+          answers.push(column.then((answer) => columns.set(node, answer)));
+        else columns.set(node, column);
+        for (const operand of node.operands)
+          if (lastReaders.get(operand) === node) columns.delete(operand);
+      }
+    } finally {
+      if (answers.length > 0) await Promise.all(answers);
     }
   }
 }

@@ -8,7 +8,7 @@ const PAGE = 65_536;
 const CACHE_LINE = 64;
 /** The last page stays unused, so that no address wraps around. */
 const CAPACITY = (MAX_PAGES - 1) * PAGE;
-const MAX_IDLE = 4;
+const MAX_IDLE = 8;
 
 interface ArrayType<Array> {
   new (buffer: ArrayBufferLike, byteOffset: number, length: number): Array;
@@ -32,20 +32,35 @@ export class Arena {
   });
   private readonly instances = new WeakMap<WebAssembly.Module, Kernel[]>();
   private used = 0;
-  readonly crew = new Crew(this.memory);
-
-  private constructor() {
-    abandoned.register(this, this.crew);
-  }
+  private hired: Crew | undefined;
 
   static take(): Arena {
-    return Arena.idle.pop() ?? new Arena();
+    try {
+      return Arena.idle.pop() ?? new Arena();
+    } catch {
+      refuse(
+        "backend",
+        "the wasm back end cannot reserve the 10 GiB of address space that it needs",
+        {
+          hint: "dispose of batches that are done, lift `ulimit -v`, or use the `reference` back end",
+        },
+      );
+    }
+  }
+
+  /** Made on demand, because the registry delays the collection of a memory that has one. */
+  get crew(): Crew {
+    if (!this.hired) {
+      this.hired = new Crew(this.memory);
+      abandoned.register(this, this.hired);
+    }
+    return this.hired;
   }
 
   release(): void {
     this.used = 0;
     if (Arena.idle.length < MAX_IDLE) Arena.idle.push(this);
-    else this.crew.dismiss();
+    else this.hired?.dismiss();
   }
 
   /** An array whose `byteOffset` is its address. It stays valid as the memory grows. */

@@ -1,0 +1,60 @@
+/** A few episodes as cells, and the early work that lets their texts go. */
+
+import { isNumeric, type Node } from "../../compiler/graph.js";
+import type { Cell, Column, Opaque } from "../columns.js";
+import type { Locate } from "../places.js";
+import { interpret } from "../reference/interpret.js";
+import type { Scoring } from "../scoring.js";
+import { boundsOf, countingTo, NO_TOKENS, Shape } from "../shape.js";
+import type { Variant } from "./variant.js";
+
+/** Each episode is a group of its own here, and carries the inputs of its group and its batch. */
+export interface Chunk {
+  /** Their indexes in the input. */
+  readonly episodes: number[];
+  readonly stepCounts: number[];
+  readonly tokenCounts: number[];
+  readonly cells: ReadonlyMap<Node, Cell[]>;
+  /** That of the first episode. */
+  readonly trainStep: number | undefined;
+  /** Characters and cells. */
+  size: number;
+}
+
+export function emptyChunk(variant: Variant, trainStep: number | undefined): Chunk {
+  const cells = new Map(variant.read.map((node): [Node, Cell[]] => [node, []]));
+  return { episodes: [], stepCounts: [], tokenCounts: [], cells, trainStep, size: 0 };
+}
+
+export function sizeOf(cell: Cell): number {
+  if (typeof cell === "string") return cell.length;
+  return Array.isArray(cell) ? (cell as string[]).reduce((sum, item) => sum + item.length, 1) : 1;
+}
+
+/** The column of each node that the variant keeps, in that order. */
+export async function digest(
+  chunk: Chunk,
+  variant: Variant,
+  scoring: Scoring,
+  locate: Locate,
+): Promise<Column[]> {
+  const { episodes, trainStep } = chunk;
+  const locateRow: Locate = (row) => locate(episodes[row]!);
+  const columns = new Map<Node, Column>();
+  for (const node of variant.settings)
+    columns.set(
+      node,
+      scoring.setting(node, trainStep, () => locateRow(0))!,
+    );
+  for (const [node, cells] of chunk.cells) {
+    columns.set(node, isNumeric(node) ? new Float64Array(cells as number[]) : (cells as Opaque[]));
+  }
+
+  const shape = new Shape({
+    episode: countingTo(episodes.length),
+    step: boundsOf(chunk.stepCounts),
+    token: variant.hasTokens ? boundsOf(chunk.tokenCounts) : NO_TOKENS,
+  });
+  await interpret(variant.kept, columns, scoring.computeFor(shape, locateRow));
+  return variant.kept.map((node) => columns.get(node)!);
+}

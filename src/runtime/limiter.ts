@@ -1,0 +1,19 @@
+/** Lets only so many pieces of work be open at once. The others start in the order that they came. */
+export class Limiter {
+  private open = 0;
+  private readonly waiting = new Set<() => void>();
+
+  constructor(readonly limit: number) {}
+
+  async run<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.open < this.limit) this.open++;
+    else await new Promise<void>((start) => this.waiting.add(start));
+    try {
+      return await work();
+    } finally {
+      const [next] = this.waiting;
+      if (next && this.waiting.delete(next)) next();
+      else this.open--;
+    }
+  }
+}
