@@ -38,8 +38,9 @@ export async function compile(source: string, options: CompileOptions = {}): Pro
   expectWhole(threads, "threads", 1);
   expectRecord(graders, "`graders`");
   for (const [name, value] of Object.entries({ source, path })) {
-    if (typeof value !== "string")
+    if (typeof value !== "string") {
       refuse("usage", `the ${name} should be a text, not ${show(value)}`);
+    }
   }
   if (!BACKEND_NAMES.includes(backend)) {
     refuse("usage", `there is no back end ${show(backend)}`, {

@@ -43,6 +43,7 @@ try {
 }
 
 // The graders' module may hold a pool or a timer, which would keep the process alive.
-for (const stream of [process.stdout, process.stderr])
+for (const stream of [process.stdout, process.stderr]) {
   await new Promise((flushed) => stream.write("", flushed));
+}
 process.exit();

@@ -82,8 +82,9 @@ function lowerDeclarations(
         const guards = lowering.guards.length;
         results.set(declaration, attempt(() => lowerDeclaration(scope, declaration, params)) ?? []);
         // A used file's `advantage` and the like are checked, but do not apply.
-        if (turn === 2 && module !== modules[0] && declaration.kind !== "assume")
+        if (turn === 2 && module !== modules[0] && declaration.kind !== "assume") {
           lowering.guards.length = guards;
+        }
       }
     }
   }

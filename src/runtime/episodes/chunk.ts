@@ -41,11 +41,12 @@ export async function digest(
   const { episodes, trainStep } = chunk;
   const locateRow: Locate = (row) => locate(episodes[row]!);
   const columns = new Map<Node, Column>();
-  for (const node of variant.settings)
+  for (const node of variant.settings) {
     columns.set(
       node,
       scoring.setting(node, trainStep, () => locateRow(0))!,
     );
+  }
   for (const [node, cells] of chunk.cells) {
     columns.set(node, isNumeric(node) ? new Float64Array(cells as number[]) : (cells as Opaque[]));
   }

@@ -83,8 +83,9 @@ export class EpisodeReader {
     }
 
     for (const [node, fault] of this.deferred) {
-      if (this.variant.forGraders.get(node)!.absent.some((absent) => this.asked.has(absent)))
+      if (this.variant.forGraders.get(node)!.absent.some((absent) => this.asked.has(absent))) {
         throw fault;
+      }
     }
   }
 

@@ -37,11 +37,12 @@ export async function interpret(
           node,
           node.operands.map((operand) => columns.get(operand)!),
         );
-        if (column instanceof Promise)
+        if (column instanceof Promise) {
           answers.push(column.then((answer) => columns.set(node, answer)));
-        else columns.set(node, column);
-        for (const operand of node.operands)
+        } else columns.set(node, column);
+        for (const operand of node.operands) {
           if (lastReaders.get(operand) === node) columns.delete(operand);
+        }
       }
     } finally {
       if (answers.length > 0) await Promise.all(answers);
