@@ -1,9 +1,9 @@
-import { compile } from "rewardc";
+import { compile, type Batch } from "rewardc";
 import { Random } from "../test/support/random.js";
 import { expectAgreement, printRace, race, timerOf, timersOf } from "./measure.js";
 import { withPeers } from "./python.js";
 
-const [ROWS, VOCABULARY] = [256, 151_936];
+const [ROWS, WARM_ROWS, VOCABULARY] = [256, 8, 151_936];
 
 const RECIPE = `
   input logits: token logits
@@ -17,14 +17,26 @@ export async function logits(): Promise<void> {
   const random = new Random(1);
   for (let at = 0; at < values.length; at++) values[at] = 3 * random.normal();
 
-  const layout = { groups: [0, 8], tokens: random.many(9, (step) => (step * ROWS) / 8) };
-  const before = process.memoryUsage.rss();
+  const layout = { tokens: random.many(9, (step) => (step * ROWS) / 8) };
+  const resident = process.memoryUsage.rss;
+  const cold = resident();
   const recipe = await compile(RECIPE);
-  const batch = recipe.batch({ ...layout, vocabulary: VOCABULARY });
-  (batch.columns.logits as Float32Array).set(values);
+  const filled = (tokens: readonly number[]): Batch => {
+    const batch = recipe.batch({ tokens, vocabulary: VOCABULARY });
+    (batch.columns.logits as Float32Array).set(values.subarray(0, tokens.at(-1)! * VOCABULARY));
+    return batch;
+  };
+
+  // A small batch starts the threads. The large one then takes over its memory.
+  const small = filled([0, WARM_ROWS]);
+  await timerOf(() => recipe.score(small))(300);
+  small.dispose();
+  const once = resident() - cold - 4 * WARM_ROWS * VOCABULARY;
+
+  const batch = filled(layout.tokens);
   const ours = timerOf(() => recipe.score(batch));
   await ours(20);
-  const extra = process.memoryUsage.rss() - before - values.byteLength;
+  const extra = resident() - cold - once - values.byteLength;
 
   const chunked = recipe.batch(layout);
   const inChunks = timerOf(async () => {
@@ -46,10 +58,9 @@ export async function logits(): Promise<void> {
     };
     printRace(`logits: entropy and top two of ${ROWS} × ${VOCABULARY}`, await race(timers, 5, 7));
   });
-  const share = ((100 * extra) / values.byteLength).toFixed(1);
-  console.log(
-    `Compiling and scoring, threads included, took ${share}% more resident memory than the logits.`,
-  );
+  const share = (bytes: number): string => `${((100 * bytes) / values.byteLength).toFixed(1)}%`;
+  console.log(`Resident memory beyond the logits: ${share(extra)} of them for the batch,`);
+  console.log(`and ${share(once)} once for the compiler and the threads.`);
   batch.dispose();
   chunked.dispose();
 }

@@ -1,7 +1,7 @@
 /** How the time grows with ten times the input, and what hostile input costs. */
 
 import { readFileSync } from "node:fs";
-import { compile, type Batch } from "rewardc";
+import { compile, type Batch, type Recipe } from "rewardc";
 import { Random } from "../test/support/random.js";
 import { agentBatch, agentRecipe } from "./agent.js";
 import { median, printTable, race, timerOf } from "./measure.js";
@@ -20,11 +20,23 @@ async function cases(batches: Batch[]): Promise<Record<string, (scale: number) =
     await shipped("derl_math"),
     await shipped("gigpo"),
   ];
-  const tokenwise = await compile(`
-    input logprob: token number
-    reward penalty = -0.01 * exp(logprob)
-    advantage = whiten(discounted(token_total, 0.99))`);
+  const tokenwise = (advantage: string): Promise<Recipe> =>
+    compile(`
+      input logprob: token number
+      reward penalty = -0.01 * exp(logprob)
+      let credit = whiten(discounted(token_total, 0.99))
+      advantage = ${advantage}`);
+  const [byToken, byEpisode] = [
+    await tokenwise("credit"),
+    await tokenwise("mean(credit per episode)"),
+  ];
 
+  const tokens = (recipe: Recipe, scale: number): Work => {
+    const batch = recipe.batch({ tokens: random.many(257, (step) => step * 4000 * scale) });
+    (batch.columns.logprob as Float64Array).fill(-1);
+    batches.push(batch);
+    return () => recipe.score(batch);
+  };
   const columns = (episodes: number, stretch: number): Work => {
     const { batch } = agentBatch(agent, episodes, stretch);
     batches.push(batch);
@@ -43,12 +55,8 @@ async function cases(batches: Batch[]): Promise<Record<string, (scale: number) =
   return {
     "episodes, as columns": (scale) => columns(65_536 * scale, 1),
     "steps, as columns": (scale) => columns(65_536, scale),
-    "tokens, as columns": (scale) => {
-      const batch = tokenwise.batch({ tokens: random.many(257, (step) => step * 4000 * scale) });
-      (batch.columns.logprob as Float64Array).fill(-1);
-      batches.push(batch);
-      return () => tokenwise.score(batch);
-    },
+    "tokens, as columns": (scale) => tokens(byEpisode, scale),
+    "tokens, with a result for each": (scale) => tokens(byToken, scale),
     "episodes, as objects": (scale) => objects(4000 * scale, 10),
     "steps, as objects": (scale) => objects(4000, 10 * scale),
     text: (scale) => {

@@ -1,8 +1,8 @@
 /** Prints the parser's own rules as EBNF, in the notation of the XML standard. */
 
-import type { ISerializedGast, TokenType } from "chevrotain";
+import { Lexer, type ISerializedGast, type TokenType } from "chevrotain";
 import { FileParser } from "../src/parser/parse.js";
-import { Numeral, QuotedText, RawText, RESERVED } from "../src/parser/tokens.js";
+import { Numeral, QuotedText, RawText, RESERVED, TOKENS } from "../src/parser/tokens.js";
 
 interface Production extends ISerializedGast {
   readonly name?: string;
@@ -51,6 +51,8 @@ function mentioned(production: Production): string[] {
 
 /** Building the parser with validation also proves that two tokens of look-ahead are enough. */
 export function ebnf(): string {
+  // A start skips these checks, which throw on a token that can never match.
+  new Lexer(TOKENS);
   const rules = new FileParser({ validate: true }).getSerializedGastProductions() as Production[];
   const ordered = new Set(["file"]);
   const ruleOf = (name: string): Production => rules.find((rule) => rule.name === name)!;

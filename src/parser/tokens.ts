@@ -101,4 +101,5 @@ export const TOKENS = [
 export const lexer = new Lexer(TOKENS, {
   positionTracking: "onlyOffset",
   ensureOptimizations: true,
+  skipValidations: true,
 });

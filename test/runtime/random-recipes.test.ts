@@ -16,7 +16,7 @@ const CASES = Number(process.env.REWARDC_CASES ?? 600);
 const TIGHT = { absolute: 1e-8, relative: 1e-8 };
 
 /** Every group is a tile of its own, and every stage is offered to the workers. */
-const threaded = wasmBackend({ threads: 3, tileSize: 1, tilesForThreads: 2 });
+const threaded = wasmBackend({ threads: 3, tileSize: 1, workForThreads: 0 });
 
 async function outcome(program: Program, backend: Backend, episodes: object[]) {
   try {

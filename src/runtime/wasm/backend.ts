@@ -12,7 +12,7 @@ const MAX_DEFAULT_THREADS = 16;
 export function wasmBackend({
   threads = Math.min(availableParallelism(), MAX_DEFAULT_THREADS),
   tileSize = 16_384,
-  tilesForThreads = 16,
+  workForThreads = 250_000,
 }: Partial<Tuning> = {}): Backend {
   return (program, sources) => {
     const plan = makePlan(program, sources);
@@ -21,7 +21,8 @@ export function wasmBackend({
     const lastReaders = lastReadersOf<Value>(
       plan.stages.flatMap((stage) => (stage.kind === "host" ? stage.values : [])),
     );
-    const compiled = { plan, module, exports, lastReaders };
-    return (shape) => new WasmWorkspace(compiled, shape, { threads, tileSize, tilesForThreads });
+    const hasTokens = [...plan.slots.keys()].some(({ level }) => level === "token");
+    const compiled = { plan, module, hasTokens, exports, lastReaders };
+    return (shape) => new WasmWorkspace(compiled, shape, { threads, tileSize, workForThreads });
   };
 }

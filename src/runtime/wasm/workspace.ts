@@ -13,6 +13,7 @@ import { cutIntoTiles } from "./tiles.js";
 export interface Compiled {
   readonly plan: Plan;
   readonly module: WebAssembly.Module;
+  readonly hasTokens: boolean;
   readonly exports: readonly string[];
   readonly lastReaders: ReadonlyMap<Value, Value>;
 }
@@ -21,8 +22,8 @@ export interface Tuning {
   readonly threads: number;
   /** The elements in a tile. All passes of a stage run over one tile while it is in the cache. */
   readonly tileSize: number;
-  /** With fewer tiles than this, waking a thread costs more than it saves. */
-  readonly tilesForThreads: number;
+  /** With fewer elements than this, waking a thread costs more than it saves. */
+  readonly workForThreads: number;
 }
 
 /** A logit costs about this share of an element of a pass. */
@@ -59,7 +60,10 @@ export class WasmWorkspace implements Workspace {
         this.columns.set(value, column);
         this.frame[FRAME.columns + slot] = column.byteOffset;
       }
-      this.groupTiles = arena.copyOf(this.cutGroups());
+      const workBefore = (group: number): number => this.workBefore(group);
+      this.groupTiles = arena.copyOf(
+        cutIntoTiles(shape.count("group"), workBefore, tuning.tileSize),
+      );
     } catch (refusal) {
       arena.release();
       throw refusal;
@@ -104,7 +108,7 @@ export class WasmWorkspace implements Workspace {
         await this.runOnHost(stage, opaque, compute);
       } else {
         const tiles = stage.kind === "groups" ? this.groupTiles : this.shape.starts.group;
-        this.dispatch(kernelName(plan, stage), this.frame, tiles);
+        this.dispatch(kernelName(plan, stage), this.frame, tiles, this.workBefore(tiles.at(-1)!));
       }
     }
     return {
@@ -135,15 +139,11 @@ export class WasmWorkspace implements Workspace {
     }
   }
 
-  private cutGroups(): Int32Array {
+  /** The elements of the groups before this one. Tokens count only where a column has them. */
+  private workBefore(group: number): number {
     const { episode, step, token } = this.shape.starts;
-    const levels = new Set([...this.columns.keys()].map(({ level }) => level));
-    const workBefore = (group: number): number => {
-      const steps = step[episode[group]!]!;
-      const tokens = levels.has("token") ? token[steps]! : 0;
-      return episode[group]! + steps + tokens;
-    };
-    return cutIntoTiles(this.shape.count("group"), workBefore, this.tuning.tileSize);
+    const steps = step[episode[group]!]!;
+    return episode[group]! + steps + (this.compiled.hasTokens ? token[steps]! : 0);
   }
 
   private reduceRows(
@@ -164,16 +164,26 @@ export class WasmWorkspace implements Workspace {
       this.rowTiles = this.arena.allocate(Int32Array, 2 * tiles.length);
     }
     this.rowTiles.set(tiles);
-    this.dispatch(LOGITS_KERNEL, frame, this.rowTiles.subarray(0, tiles.length));
+    this.dispatch(
+      LOGITS_KERNEL,
+      frame,
+      this.rowTiles.subarray(0, tiles.length),
+      logits.length * LOGIT_COST,
+    );
   }
 
-  private dispatch(name: string, { byteOffset: frame }: Int32Array, tiles: Int32Array): void {
+  private dispatch(
+    name: string,
+    { byteOffset: frame }: Int32Array,
+    tiles: Int32Array,
+    work: number,
+  ): void {
     const { module, exports } = this.compiled;
-    const { threads, tilesForThreads } = this.tuning;
+    const { threads, workForThreads } = this.tuning;
     const index = exports.indexOf(name);
     const kernel = this.arena.kernelsOf(module)[index]!;
     const count = tiles.length - 1;
-    if (threads > 1 && count >= tilesForThreads) {
+    if (threads > 1 && count > 1 && work >= workForThreads) {
       this.arena.crew.run({ module, index, kernel, frame }, tiles, threads);
     } else {
       for (let tile = 0; tile < count; tile++) kernel(frame, tiles[tile]!, tiles[tile + 1]!);
