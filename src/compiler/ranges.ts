@@ -28,6 +28,7 @@ export function showInterval({ low, high }: Interval): string {
 /** What the bounds of a recipe's leaves come from. */
 export interface Leaves {
   readonly inputs: ReadonlyMap<string, { readonly range: Interval }>;
+  /** One that is left out may be anything. */
   readonly params: ReadonlyMap<string, number>;
 }
 
@@ -45,7 +46,7 @@ function bound(node: Node, leaves: Leaves, known: Map<Node, Interval>): Interval
     case "constant":
       return hull(Number(node.value));
     case "param":
-      return hull(leaves.params.get(node.name)!);
+      return hull(leaves.params.get(node.name) ?? NaN);
     case "input":
       return leaves.inputs.get(node.name)!.range;
     case "summary":

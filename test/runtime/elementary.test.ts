@@ -83,3 +83,24 @@ test("an episode of 100,000 tokens has the reference's numbers", async () => {
   );
   expectClose(actual, expected, { absolute: 1e-9, relative: 1e-9 });
 });
+
+test.each(BACKENDS)(
+  "on %s, the mean of a run of equal steps is exactly their value",
+  async (backend) => {
+    const source = `
+    input share: step number in [0, 1]
+    input any: step number
+    reward r = 0
+    metric share = mean(share per episode where step.index >= 1)
+    metric any = mean(any per episode where step.index >= 1)`;
+    const values = sweep(200, (share) => share / 3);
+    const episodes = values.map((value, at) => {
+      const run = (first: number, rest: number) => [first, ...Array(1 + at * 7).fill(rest)];
+      return { share: run(1, value), any: run(0, value * 1e308) };
+    });
+    const rows = await score(source, episodes, { backend });
+    expect(rows.map(({ metrics }) => metrics)).toEqual(
+      values.map((share) => ({ share, any: share * 1e308 })),
+    );
+  },
+);

@@ -5,6 +5,9 @@ import type { Arithmetic } from "../arithmetic.js";
 import { boundArithmetic } from "../ranges.js";
 import type { Form, Value } from "./values.js";
 
+/** More than any index or size. */
+export const MAX_COUNT = 2 ** 31;
+
 /** A value that has facts is never NaN. */
 export interface Facts extends Interval {
   readonly whole: boolean;
@@ -22,7 +25,7 @@ function isFinite(range: Interval | undefined): boolean {
 }
 
 export function factsOf(form: Form, operands: readonly Value[]): Facts | undefined {
-  if (form.op === "index" || form.op === "size") return { low: 0, high: 2 ** 31, whole: true };
+  if (form.op === "index" || form.op === "size") return { low: 0, high: MAX_COUNT, whole: true };
   if (form.op === "constant" && !Number.isNaN(form.value)) {
     return { low: form.value, high: form.value, whole: Number.isInteger(form.value) };
   }

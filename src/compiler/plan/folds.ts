@@ -1,4 +1,4 @@
-/** Spells out each reduction with three folds: `sum`, `low` and `high`. */
+/** Spells out each reduction with a few folds. */
 
 import type { Level } from "../../parser/syntax.js";
 import type { Reducer } from "../graph.js";
@@ -12,6 +12,8 @@ export interface Selection {
   readonly level: Level;
   readonly per: Level;
   readonly where: Value;
+  /** Whether the elements are known to be so small that no sum of them overflows. */
+  readonly isModest?: boolean;
 }
 
 export function spellOut(values: Values, reducer: Foldable, x: Value, selection: Selection): Value {
@@ -56,6 +58,24 @@ class Folder {
     return values.apply("and", ends, values.isNumber(this.fold("sum", x)));
   }
 
+  /**
+   * The mean, from its quotient. Equal elements give exactly their value. In a window that needs no
+   * `low` and `high`: a quotient within the sum's rounding error of an element is taken to be it.
+   */
+  settle(quotient: Value, x: Value): Value {
+    const { values } = this;
+    // Adding 0 turns -0 into 0, as a sum would.
+    const exact = (fold: Fold): Value => values.apply("add", this.fold(fold, x), 0);
+    if (!this.window || !this.selection.isModest) {
+      return values.select(this.allEqual(x), exact("low"), quotient);
+    }
+    const sample = exact("sample");
+    const gap = values.apply("abs", values.apply("subtract", quotient, sample));
+    const share = values.apply("multiply", this.count(), Number.EPSILON);
+    const error = values.apply("multiply", share, values.apply("abs", sample));
+    return values.select(values.apply("atMost", gap, error), sample, quotient);
+  }
+
   /** The first or the last element. */
   end(side: "low" | "high", x: Value): Value {
     const { values } = this;
@@ -74,9 +94,8 @@ type Rule = (folder: Folder, x: Value, values: Values) => Value;
 const mean: Rule = (folder, x, values) => {
   const count = values.apply("max", folder.count(), 1);
   const quotient = values.apply("divide", folder.fold("sum", x), count);
-  // A sum of bools is exact. Adding 0 turns -0 into 0, as a sum would.
-  if (isArithmetic(x, "number")) return quotient;
-  return values.select(folder.allEqual(x), values.apply("add", folder.fold("low", x), 0), quotient);
+  // A sum of bools is exact.
+  return isArithmetic(x, "number") ? quotient : folder.settle(quotient, x);
 };
 
 const std: Rule = (folder, x, values) => {

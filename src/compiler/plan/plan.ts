@@ -1,9 +1,11 @@
 /** Typed graph to fused plan: which loops run, in which order, over which columns. */
 
-import type { Level } from "../../parser/syntax.js";
+import type { Interval, Level } from "../../parser/syntax.js";
 import { isNumeric, type Node } from "../graph.js";
 import { listOutputs, rootsOf, type Program } from "../program.js";
+import { rangeOf } from "../ranges.js";
 import { allowedRange } from "../sources.js";
+import { MAX_COUNT } from "./facts.js";
 import { chooseColumns } from "./fusion.js";
 import { schedule } from "./schedule.js";
 import { asColumn, column, translate } from "./translate.js";
@@ -41,7 +43,7 @@ export interface Plan {
 export function plan(program: Program, sourceNodes: readonly Node[]): Plan {
   const values = new Values();
   const roots = rootsOf(program);
-  const translated = translate(values, roots, new Set(sourceNodes));
+  const translated = translate(values, roots, new Set(sourceNodes), modestyIn(program));
   const sources = new Map(sourceNodes.map((node) => [node, column(values, "source", node, [])]));
   const results = new Map(
     roots.map((node) => [node, asColumn(values, node, translated.get(node)!)]),
@@ -64,6 +66,15 @@ export function plan(program: Program, sourceNodes: readonly Node[]): Plan {
   const numeric = [...stored].filter(({ kind }) => kind !== "opaque").sort((a, b) => a.id - b.id);
   const slots = new Map(numeric.map((value, slot) => [value, slot]));
   return { slots, sources, results, stages: schedule(stored, checks) };
+}
+
+/** Inputs are checked against their ranges, so bounds may rest on those. Params may be anything. */
+function modestyIn({ inputs }: Program): (node: Node) => boolean {
+  const known = new Map<Node, Interval>();
+  return (node) => {
+    const { low, high } = rangeOf(node, { inputs, params: new Map() }, known);
+    return Math.max(-low, high) * MAX_COUNT < Infinity;
+  };
 }
 
 function isSound(values: Values, program: Program, node: Node, x: Value): Value | undefined {

@@ -13,6 +13,7 @@ export function translate(
   values: Values,
   roots: readonly Node[],
   sources: ReadonlySet<Node>,
+  isModest: (node: Node) => boolean,
 ): Map<Node, Value> {
   const translated = new Map<Node, Value>();
   for (const node of reachable(roots, (found) => sources.has(found))) {
@@ -22,6 +23,7 @@ export function translate(
           values,
           node,
           node.operands.map((operand) => translated.get(operand)!),
+          isModest,
         );
     const isBool = node.type === "bool" && !node.optional;
     translated.set(node, isBool ? values.asBool(value) : values.asNumber(value));
@@ -46,7 +48,12 @@ export function column(
   return values.add({ op, node }, columns, isNumeric(node) ? "number" : "opaque", node.level);
 }
 
-function translateNode(values: Values, node: Node, operands: readonly Value[]): Value {
+function translateNode(
+  values: Values,
+  node: Node,
+  operands: readonly Value[],
+  isModest: (node: Node) => boolean,
+): Value {
   const onHost = (): Value => column(values, "host", node, operands);
   if (!isNumeric(node) || !node.operands.every(isNumeric)) return onHost();
 
@@ -71,7 +78,8 @@ function translateNode(values: Values, node: Node, operands: readonly Value[]): 
     case "default":
       return values.select(values.isNumber(a), a, values.asNumber(b));
     case "reduce": {
-      const selection = { level: node.operands[0]!.level, per: level, where: b };
+      const [x] = node.operands as [Node];
+      const selection = { level: x.level, per: level, where: b, isModest: isModest(x) };
       return node.reducer === "median" ? onHost() : spellOut(values, node.reducer, a, selection);
     }
     case "discounted":

@@ -7,8 +7,11 @@ import type { Node } from "../graph.js";
 import { finest, isFiner } from "../levels.js";
 import { certainOperand, factsOf, type Facts } from "./facts.js";
 
-/** `low` and `high` pass over NaN, and give an infinity where nothing is left. */
-export type Fold = "sum" | "low" | "high";
+/**
+ * `low` and `high` pass over NaN, and give an infinity where nothing is left. `sample` gives
+ * whichever element is cheapest to get, or 0.
+ */
+export type Fold = "sum" | "low" | "high" | "sample";
 
 export type Form = Readonly<
   | { op: "constant"; value: number }

@@ -20,6 +20,7 @@ const FOLDS: Readonly<Record<Fold, { start: number; combine: (a: Code, b: Code) 
   sum: { start: 0, combine: f64x2.add },
   low: { start: Infinity, combine: f64x2.pmin },
   high: { start: -Infinity, combine: f64x2.pmax },
+  sample: { start: 0, combine: (first) => first },
 };
 
 /** Where one turn of the innermost loop stands. */
@@ -244,6 +245,8 @@ class PassPrinter {
   /** A lane past the end adds 0 to a sum, and is NaN to the folds that pass over NaN. */
   private accumulate(value: ValueOf<"fold">, x: Code, { last }: Turn): void {
     const lanes = this.accumulators.get(value)!;
+    // The first lane of the last turn always holds an element.
+    if (value.fold === "sample") return last && this.routine.set(lanes, x);
     const kept = last ? (value.fold === "sum" ? v128.andNot : v128.or)(x, last.beyond) : x;
     this.routine.set(lanes, FOLDS[value.fold].combine(lanes, kept));
   }
