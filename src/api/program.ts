@@ -1,17 +1,29 @@
-import { lower } from "../compiler/lower/lower.js";
+import { lower, lowerTests, type Lowered, type Suite } from "../compiler/lower/lower.js";
+import type { Loader } from "../compiler/lower/modules.js";
 import type { Program } from "../compiler/program.js";
 import { RewardError, type Diagnostic } from "../parser/diagnostic.js";
-import { MAX_ERRORS, parse } from "../parser/parse.js";
+import { MAX_ERRORS, parse, type Parsed } from "../parser/parse.js";
 import type { Source } from "../parser/source.js";
 import { brokenGuards, defaultsOf } from "../runtime/params.js";
 import { fileLoader } from "./loader.js";
 
-/** Parses and lowers a recipe, or throws all of its errors, in the order of their places. */
 export function loadProgram(source: Source): Program {
+  return load(source, lower);
+}
+
+export function loadTests(source: Source): Suite {
+  return load(source, lowerTests);
+}
+
+/** Parses and lowers a file, or throws all of its errors, in the order of their places. */
+function load<Result>(
+  source: Source,
+  lowerFile: (parsed: Parsed, load: Loader) => Lowered<Result>,
+): Result {
   const parsed = parse(source);
-  const { program, guards, params, diagnostics } = lower(parsed, fileLoader(parsed));
+  const { result, guards, params, diagnostics } = lowerFile(parsed, fileLoader(parsed));
   const errors = [...diagnostics, ...brokenGuards(guards, defaultsOf(params))];
-  if (program && errors.length === 0) return program;
+  if (result && errors.length === 0) return result;
 
   const files = [...new Set(errors.map(({ span }) => span?.source))];
   const byPlace = ({ span: a }: Diagnostic, { span: b }: Diagnostic): number =>

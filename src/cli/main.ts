@@ -4,6 +4,7 @@ import { Command, CommanderError } from "commander";
 import { RewardError } from "../parser/diagnostic.js";
 import { addCompile } from "./compile.js";
 import { addScore } from "./score.js";
+import { addTest } from "./test.js";
 
 const BAD_INPUT = 1;
 const WRONG_CALL = 2;
@@ -13,6 +14,7 @@ const { version, description } = JSON.parse(manifest) as { version: string; desc
 
 const program = new Command("rewardc").description(description).version(version).exitOverride();
 addScore(program);
+addTest(program);
 addCompile(program);
 
 // Whoever closed the pipe has read all that they want.

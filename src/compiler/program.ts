@@ -75,6 +75,8 @@ export interface Program {
   readonly guards: readonly Guard[];
   readonly assumptions: readonly Declared[];
   readonly outputs: Outputs;
+  /** Further values to compute, of any type, for a caller who reads them from the back end. */
+  readonly probes: readonly Node[];
 }
 
 /** Causes before their effects, so that the first one that is not finite is the one to name. */
@@ -86,7 +88,8 @@ export function listOutputs(outputs: Outputs): Declared[] {
 
 /** All that scoring has to compute. */
 export function rootsOf(program: Program): Node[] {
-  return [...program.assumptions, ...listOutputs(program.outputs)].map(({ node }) => node);
+  const declared = [...program.assumptions, ...listOutputs(program.outputs)];
+  return [...declared.map(({ node }) => node), ...program.probes];
 }
 
 /**

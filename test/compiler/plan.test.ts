@@ -22,7 +22,7 @@ test.each(["bench/agent.reward", "recipes/gigpo.reward", "recipes/selaur_ppo.rew
   async (path) => {
     const text = readFileSync(path, "utf8");
     const { program, planned } = planOf(text, path);
-    const code = text.replace(/^#.*\n/gm, "");
+    const code = text.replace(/^#.*\n|\ntest [^]*/gm, "");
     await expect(
       `${code}\n${"=".repeat(40)}\n\n${describePlan(program, planned)}`,
     ).toMatchFileSnapshot(`__snapshots__/plans/${basename(path, ".reward")}.txt`);

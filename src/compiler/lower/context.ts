@@ -10,7 +10,7 @@ import { placeOf, type Span } from "../../parser/source.js";
 import type { GraderClause } from "../../parser/syntax.js";
 import { counted, quote } from "../../parser/wording.js";
 import type { Graph, Node } from "../graph.js";
-import type { Guard, Input } from "../program.js";
+import type { Guard, Input, Outputs } from "../program.js";
 import type { Module } from "./modules.js";
 
 export const MAX_NODES = 20_000;
@@ -51,6 +51,15 @@ export interface Scope {
   /** The outermost call that is being expanded. */
   readonly call?: { readonly name: string; readonly span: Span };
   readonly insideList?: boolean;
+  readonly test?: TestScope;
+}
+
+export interface TestScope {
+  /** The names of its episodes, in order. */
+  readonly episodes: readonly string[];
+  readonly outputs: Outputs | undefined;
+  /** For each step or token value of one episode, the condition that picks the episode. */
+  readonly marks: Map<Node, Node>;
 }
 
 export function topOf(module: Module, lowering: Lowering): Scope {

@@ -4,7 +4,7 @@ import type { Arithmetic } from "../arithmetic.js";
 import type { Node } from "../graph.js";
 import { lowerCall } from "./calls.js";
 import { all, attempt, known, once, siteOf, spend, type Scope } from "./context.js";
-import { lowerReference } from "./names.js";
+import { lowerPath } from "./names.js";
 import { commonType, expect, type Operand } from "./typing.js";
 
 export function lowerExpression(scope: Scope, expression: Expression): Operand {
@@ -37,7 +37,7 @@ function lowerByKind(scope: Scope, expression: Expression): Node {
         graph.constant(expression.value, span),
       );
     case "reference":
-      return lowerReference(scope, expression);
+      return lowerPath(scope, expression.path, expression.span);
     case "call":
       return lowerCall(scope, expression);
     case "parentheses":

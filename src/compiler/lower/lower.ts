@@ -1,33 +1,71 @@
 /** Syntax tree to typed graph: names, types and levels. */
 
-import { error, type Diagnostic } from "../../parser/diagnostic.js";
+import type { Diagnostic } from "../../parser/diagnostic.js";
 import { MAX_ERRORS, type Parsed } from "../../parser/parse.js";
 import type { Span } from "../../parser/source.js";
-import type { Declaration, DeclarationOf } from "../../parser/syntax.js";
-import { quote } from "../../parser/wording.js";
+import type { Declaration } from "../../parser/syntax.js";
 import { Graph, type Node } from "../graph.js";
-import { isFiner } from "../levels.js";
 import type { Declared, Guard, Outputs, Param, Primitive, Program } from "../program.js";
-import { expand } from "./calls.js";
-import { attempt, Exhausted, topOf, type Lowering, type Scope } from "./context.js";
+import { all, attempt, Exhausted, fail, topOf, type Lowering, type Scope } from "./context.js";
 import { lowerDeclaration, toParam } from "./declarations.js";
 import { collectFields } from "./fields.js";
-import { declarationsOf, headOf, loadModules, type Loader, type Module } from "./modules.js";
-import { lowerTotal, shareOf } from "./terms.js";
+import { declarationsOf, loadModules, type Loader, type Module } from "./modules.js";
+import { blankOutputs, lowerOutputs, type Results } from "./outputs.js";
+import { lowerTest, type Test } from "./tests.js";
 import { spelling } from "./typing.js";
 
-export interface Lowered {
+export interface Lowered<Result> {
   /** There is one only where there are no errors. */
-  readonly program: Program | undefined;
+  readonly result: Result | undefined;
   /** These two are there in any case, so that one run can report broken guards as well. */
   readonly guards: readonly Guard[];
   readonly params: ReadonlyMap<string, Param>;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-type Results = ReadonlyMap<Declaration, readonly Node[]>;
+export interface Suite {
+  /** It has no outputs of its own: each test probes what it needs. */
+  readonly program: Program;
+  readonly tests: readonly Test[];
+}
 
-export function lower(parsed: Parsed, load: Loader): Lowered {
+interface Checked {
+  readonly params: ReadonlyMap<string, Param>;
+  readonly results: Results;
+}
+
+export function lower(parsed: Parsed, load: Loader): Lowered<Program> {
+  return lowerFile(parsed, load, (scope, checked) => {
+    if (scope.module.terms.size === 0) {
+      fail(scope, "module", "this file has no `reward`, so it is a module and cannot be scored", {
+        span: startOf(scope),
+        hint: "add a term, as in `reward outcome = agent.success`",
+      });
+    }
+    return toProgram(scope, checked, lowerOutputs(scope, checked.results));
+  });
+}
+
+/** The tests of a recipe or of a module. */
+export function lowerTests(parsed: Parsed, load: Loader): Lowered<Suite> {
+  return lowerFile(parsed, load, (scope, checked) => {
+    const { module, lowering } = scope;
+    const outputs = module.terms.size > 0 ? lowerOutputs(scope, checked.results) : undefined;
+    return {
+      tests: all(
+        declarationsOf(module, "test").map((test) => () => lowerTest(scope, test, outputs)),
+      ),
+      program: toProgram(scope, checked, blankOutputs(lowering.graph, startOf(scope))),
+    };
+  });
+}
+
+/** Checks every declaration of every module, and calls `finish` if all are sound. */
+function lowerFile<Result>(
+  parsed: Parsed,
+  load: Loader,
+  finish: (scope: Scope, checked: Checked) => Result,
+): Lowered<Result> {
   const diagnostics: Diagnostic[] = [];
   const { used, core } = loadModules(parsed, load, diagnostics);
   const lowering: Lowering = {
@@ -42,14 +80,17 @@ export function lower(parsed: Parsed, load: Loader): Lowered {
       .map((param) => [param.name, param]),
   );
 
-  let program: Program | undefined;
+  let result: Result | undefined;
   try {
-    program = lowerProgram(lowering, used, params);
+    const results = lowerDeclarations(lowering, used, params);
+    if (diagnostics.length === 0) {
+      result = attempt(() => finish(topOf(used[0]!, lowering), { params, results }));
+    }
   } catch (thrown) {
     if (!(thrown instanceof Exhausted)) throw thrown;
   }
   return {
-    program,
+    result,
     guards: lowering.guards,
     params,
     diagnostics: diagnostics.slice(0, MAX_ERRORS),
@@ -91,26 +132,12 @@ function lowerDeclarations(
   return results;
 }
 
-function lowerProgram(
-  lowering: Lowering,
-  modules: readonly Module[],
-  params: ReadonlyMap<string, Param>,
-): Program | undefined {
-  const results = lowerDeclarations(lowering, modules, params);
-  if (lowering.diagnostics.length > 0) return undefined;
-
-  const recipe = modules[0]!;
-  const { source } = recipe.tree;
-  if (recipe.terms.size === 0) {
-    lowering.diagnostics.push(
-      error("module", "this file has no `reward`, so it is a module and cannot be scored", {
-        span: { source, start: 0, end: 0 },
-        hint: "add a term, as in `reward outcome = agent.success`",
-      }),
-    );
-    return undefined;
-  }
-
+/** A program that gives `outputs`, with all else that the modules declare. */
+function toProgram(
+  { module, lowering }: Scope,
+  { params, results }: Checked,
+  outputs: Outputs,
+): Program {
   const primitives = new Map<string, Primitive>();
   const assumptions: Declared[] = [];
   for (const [declaration, [node]] of results) {
@@ -120,60 +147,13 @@ function lowerProgram(
       assumptions.push({ title: spelling(declaration.span), node: node!, span: declaration.span });
     }
   }
-  const outputs = lowerOutputs(topOf(recipe, lowering), results);
+  const { fields: inputs, guards } = lowering;
   return {
-    source,
-    namespace: recipe,
-    inputs: lowering.fields,
-    params,
-    primitives,
-    guards: lowering.guards,
-    assumptions,
-    outputs,
+    ...{ source: module.tree.source, namespace: module, inputs, params, primitives },
+    ...{ guards, assumptions, outputs, probes: [] },
   };
 }
 
-function lowerOutputs(scope: Scope, results: Results): Outputs {
-  const { module, lowering } = scope;
-  const { graph, core } = lowering;
-  const output = (title: string, node: Node, span: Span): Declared => {
-    return { title, node: graph.repeat(node, "episode", span), span };
-  };
-  const valueOf = (declaration: Declaration): Node => results.get(declaration)![0]!;
-  const written = (kind: "keep" | "advantage" | "forecast"): Declared | undefined => {
-    const [declaration] = declarationsOf(module, kind);
-    return declaration && output(quote(kind), valueOf(declaration), headOf(declaration));
-  };
-  const labelled = (kind: "reward" | "metric", noun: string): Map<string, Declared> => {
-    const entries = declarationsOf(module, kind).map((declaration) => {
-      const [name, span, value] = [
-        declaration.name.value,
-        headOf(declaration),
-        valueOf(declaration),
-      ];
-      const node = kind === "reward" ? shareOf(graph, value, "episode", span) : value;
-      return [name, output(`the ${noun} ${quote(name)}`, node, span)] as const;
-    });
-    return new Map(entries);
-  };
-
-  const rewards = declarationsOf(module, "reward");
-  const span = headOf(rewards[0]!);
-  const total = output("`total`", lowerTotal(scope, module, "total", span), span);
-  const stepTotal = rewards.some((reward) => isFiner(valueOf(reward).level, "episode"))
-    ? output("`step_total`", lowerTotal(scope, module, "step_total", span), span)
-    : undefined;
-
-  const keep = written("keep") ?? output("`keep`", graph.constant(true, span), span);
-  const amongKept = (): Node => {
-    const grpo = core.names.get("grpo") as DeclarationOf<"fn">;
-    return expand(scope, core, grpo, [total.node, undefined, keep.node], span);
-  };
-  const [forecast] = declarationsOf(module, "forecast");
-  return {
-    ...{ terms: labelled("reward", "term"), metrics: labelled("metric", "metric") },
-    ...{ total, stepTotal, keep },
-    advantage: written("advantage") ?? output("`advantage`", amongKept(), span),
-    forecast: forecast && { chunk: results.get(forecast)![1]!, weight: written("forecast")! },
-  };
+function startOf({ module }: Scope): Span {
+  return { source: module.tree.source, start: 0, end: 0 };
 }

@@ -1,11 +1,12 @@
 /** What a dotted name refers to. Locals hide a file's names, which hide core's and the built-ins. */
 
 import { cover, type Span } from "../../parser/source.js";
-import type { DeclarationOf, ExpressionOf, Level, Name } from "../../parser/syntax.js";
+import type { DeclarationOf, Level, Name } from "../../parser/syntax.js";
 import { didYouMean, listOf, quote } from "../../parser/wording.js";
 import type { Node, Operation } from "../graph.js";
 import { BUILT_INS } from "./built-ins.js";
 import { fail, known, siteOf, type Scope } from "./context.js";
+import { lowerOfEpisode } from "./episodes.js";
 import type { Module } from "./modules.js";
 import { isReduction, REDUCTIONS } from "./reductions.js";
 import { lowerTerm, lowerTotal, TOTALS, type Total } from "./terms.js";
@@ -41,7 +42,13 @@ const COUNTERS: ReadonlyMap<string, Counters> = new Map<string, Counters>([
   ["token", { index: [{ op: "index", within: "episode" }, "token"] }],
 ]);
 
-export function lowerReference(scope: Scope, { path, span }: ExpressionOf<"reference">): Node {
+export function lowerPath(scope: Scope, path: readonly Name[], span: Span): Node {
+  const { test, call, locals } = scope;
+  const first = path[0]!.value;
+  if (test?.episodes.includes(first) && !call && !locals.has(first)) {
+    return lowerOfEpisode(scope, test, path, span);
+  }
+
   const referent = resolve(scope, path);
   if (referent.kind === "value") return referent.node;
   if (referent.kind === "function" || referent.kind === "builtIn") {
@@ -122,11 +129,17 @@ function failMember(scope: Scope, owner: Referent, ownerSpan: Span, { value, spa
 }
 
 function failUnknown(scope: Scope, { value, span }: Name, hasMembers: boolean): never {
-  const asModule = hasMembers
-    ? `a module needs a line such as ${quote(`use ${value}`)}`
-    : undefined;
+  const asModule =
+    hasMembers && !scope.test
+      ? `a module needs a line such as ${quote(`use ${value}`)}`
+      : undefined;
   const hint = hasMembers
-    ? didYouMean(value, [...scope.module.uses.keys(), ...COUNTERS.keys(), "terms"])
+    ? didYouMean(value, [
+        ...(scope.test?.episodes ?? []),
+        ...scope.module.uses.keys(),
+        ...COUNTERS.keys(),
+        "terms",
+      ])
     : hintFor(scope, value);
   return fail(scope, "name", `unknown name ${quote(value)}`, { span, hint: hint ?? asModule });
 }

@@ -6,6 +6,7 @@ import { reachable } from "../dag.js";
 import { REDUCERS, type Node, type Reducer } from "../graph.js";
 import { finest, isFiner } from "../levels.js";
 import { all, attempt, fail, known, siteOf, type Scope } from "./context.js";
+import { confine } from "./episodes.js";
 import { lowerAs, lowerCondition } from "./expressions.js";
 import { NOT_LOGITS } from "./typing.js";
 
@@ -75,7 +76,8 @@ function lowerOverLevel(
   if (tail.by || reducer === "rank") {
     return graph.add({ op: "partition", reducer, per }, [value, where, key], { type }, span);
   }
-  return graph.reduce(reducer, [value, where], { type, level: per }, span);
+  const [unit, kept] = confine(scope, per, [value, where], span);
+  return graph.reduce(reducer, [value, kept], { type, level: unit }, span);
 }
 
 function lowerKey(scope: Scope, expression: Expression): Node {

@@ -1,0 +1,117 @@
+/** Runs a file's `test` blocks on the reference interpreter. */
+
+import type { Node } from "../compiler/graph.js";
+import type { Expectation, Test } from "../compiler/lower/tests.js";
+import { spelling } from "../compiler/lower/typing.js";
+import type { Program } from "../compiler/program.js";
+import { error, refuse, render, RewardError } from "../parser/diagnostic.js";
+import type { Source } from "../parser/source.js";
+import { quote } from "../parser/wording.js";
+import type { Backend } from "../runtime/backend.js";
+import { isMissing, type Cell } from "../runtime/columns.js";
+import { scoreEpisodes } from "../runtime/episodes/score.js";
+import { makeVariant } from "../runtime/episodes/variant.js";
+import { Limiter } from "../runtime/limiter.js";
+import { defaultsOf } from "../runtime/params.js";
+import { referenceBackend } from "../runtime/reference/backend.js";
+import { Scoring } from "../runtime/scoring.js";
+import type { JsonObject } from "../runtime/values.js";
+import { loadTests } from "./program.js";
+
+export interface TestResult {
+  readonly title: string;
+  /** Ready to print. A test that passed has none. */
+  readonly failures: readonly string[];
+}
+
+/** Throws where the file or its tests do not compile. */
+export async function runTests(source: Source): Promise<TestResult[]> {
+  const { program, tests } = loadTests(source);
+  const results: TestResult[] = [];
+  for (const test of tests)
+    results.push({ title: test.title, failures: await failuresOf(program, test) });
+  return results;
+}
+
+async function failuresOf(program: Program, test: Test): Promise<string[]> {
+  try {
+    const values = await probe(program, test);
+    return test.expectations
+      .filter(({ condition }) => !values.get(condition))
+      .map((failed) => explain(test, failed, values));
+  } catch (thrown) {
+    if (thrown instanceof RewardError) return [thrown.message];
+    throw thrown;
+  }
+}
+
+/** The value of each condition and of what it compares. Nothing else is computed, or asked for. */
+async function probe(base: Program, test: Test): Promise<Map<Node, Cell>> {
+  const probes = test.expectations.flatMap(({ condition, compared }) => [
+    condition,
+    ...compared.map(({ node }) => node),
+  ]);
+  // A test of functions alone runs on a blank episode, which no assumption is about.
+  const names = [...test.episodes.keys()];
+  const program = { ...base, probes, assumptions: names.length > 0 ? base.assumptions : [] };
+
+  const values = new Map<Node, Cell>();
+  const recording: Backend =
+    (...compiled) =>
+    (shape) => {
+      const workspace = referenceBackend(...compiled)(shape);
+      return {
+        ...workspace,
+        async run(texts, compute) {
+          const outcome = await workspace.run(texts, compute);
+          for (const node of probes) values.set(node, outcome.read(node)[0]!);
+          return outcome;
+        },
+      };
+    };
+
+  const graders = { functions: {}, limiter: new Limiter(1) };
+  const scoring = new Scoring(program, {
+    step: test.step,
+    params: defaultsOf(program.params),
+    graders,
+  });
+  await scoreEpisodes(scoring, (given) => makeVariant(program, given, recording), {
+    chunks: [oneGroup(test)],
+    locate: (index) =>
+      `in the test ${JSON.stringify(test.title)}${names.length > 0 ? `, ${quote(names[index]!)}` : ""}`,
+  });
+  return values;
+}
+
+function oneGroup({ title, episodes }: Test): object[] {
+  const records = episodes.size > 0 ? ([...episodes.values()] as JsonObject[]) : [{}];
+  const [train_step, other] = new Set(records.flatMap((record) => record.train_step ?? []));
+  if (other !== undefined) {
+    refuse(
+      "test",
+      `the episodes of the test ${JSON.stringify(title)} are one group, so they share a \`train_step\``,
+    );
+  }
+  return records.map((record) => ({ ...record, group: 0, train_step }));
+}
+
+function explain(
+  test: Test,
+  { span, compared }: Expectation,
+  values: ReadonlyMap<Node, Cell>,
+): string {
+  const facts = compared.map(
+    ({ node, span: part }) => `${spelling(part)} is ${showCell(node, values.get(node)!)}`,
+  );
+  const message = `the test ${JSON.stringify(test.title)} failed`;
+  return render(
+    error("expect", message, { span, label: "this is false", notes: [...new Set(facts)] }),
+  );
+}
+
+function showCell({ type, optional }: Node, cell: Cell): string {
+  if (optional && isMissing(cell)) return "missing";
+  if (type === "bool") return String(cell === 1);
+  return typeof cell === "number" ? String(cell) : JSON.stringify(cell);
+}

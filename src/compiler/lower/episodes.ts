@@ -1,0 +1,97 @@
+/**
+ * How `expect` reads a test's episodes, which make one group.
+ *
+ * `name.x` at episode level is that episode's value, so it has one value for the group. A finer one
+ * keeps its level and is marked, and a reduction of what is marked reads only that episode.
+ */
+
+import type { Span } from "../../parser/source.js";
+import type { Level, Name } from "../../parser/syntax.js";
+import { didYouMean, quote } from "../../parser/wording.js";
+import { reachable } from "../dag.js";
+import type { Node } from "../graph.js";
+import { isFiner } from "../levels.js";
+import type { Declared } from "../program.js";
+import { fail, type Scope, type TestScope } from "./context.js";
+import { lowerPath } from "./names.js";
+
+/** The value of a path that starts with the name of one of the test's episodes. */
+export function lowerOfEpisode(
+  scope: Scope,
+  test: TestScope,
+  path: readonly Name[],
+  span: Span,
+): Node {
+  const { graph } = scope.lowering;
+  const [episode, ...members] = path as [Name, ...Name[]];
+  if (members.length === 0) {
+    const hint = `read one of its values, as in ${quote(`${episode.value}.total`)}`;
+    fail(scope, "name", `${quote(episode.value)} is an episode`, { span, hint });
+  }
+  const value =
+    outputAt(scope, test, members, span) ??
+    lowerPath({ ...scope, test: undefined, locals: new Map() }, members, span);
+  if (isFiner("episode", value.level)) return value;
+
+  const index = graph.add(
+    { op: "index", within: "group" },
+    [],
+    { type: "number", level: "episode" },
+    span,
+  );
+  const place = graph.constant(test.episodes.indexOf(episode.value), span);
+  const isNamed = graph.arithmetic("equal", [index, place], span);
+  return graph.partwise([value], span, ([part]) => {
+    if (value.level === "episode")
+      return graph.reduce("first", [part!, isNamed], { ...part!, level: "group" }, span);
+    const marked = graph.add({ op: "select" }, [isNamed, part!, part!], part!, span);
+    test.marks.set(marked, isNamed);
+    return marked;
+  });
+}
+
+/** The outputs, which no recipe can read by name. */
+function outputAt(
+  scope: Scope,
+  { outputs }: TestScope,
+  path: readonly Name[],
+  span: Span,
+): Node | undefined {
+  const [key, label, ...rest] = path.map(({ value }) => value);
+  if (!outputs || rest.length > 0) return undefined;
+  if (label === undefined) {
+    const single: Record<string, Declared | undefined> = {
+      advantage: outputs.advantage,
+      keep: outputs.keep,
+      forecast: outputs.forecast?.weight,
+    };
+    return Object.hasOwn(single, key!) ? single[key!]?.node : undefined;
+  }
+  if (key !== "terms" && key !== "metrics") return undefined;
+  const hint = didYouMean(label, outputs[key].keys());
+  return (
+    outputs[key].get(label)?.node ??
+    fail(scope, "name", `${quote(key)} has no ${quote(label)}`, { span, hint })
+  );
+}
+
+/** The level and the condition of a reduction, narrowed to the episode whose values it reads. */
+export function confine(
+  scope: Scope,
+  per: Level,
+  [value, where]: readonly [Node, Node],
+  span: Span,
+): [per: Level, where: Node] {
+  const { test, lowering } = scope;
+  if (!test || isFiner(per, "episode")) return [per, where];
+  const read = reachable([value, where], (node) => !isFiner(node.level, "episode"));
+  const [isNamed, other] = new Set(read.flatMap((node) => test.marks.get(node) ?? []));
+  if (other)
+    fail(scope, "test", "this mixes the steps or tokens of two episodes", {
+      span,
+      hint: "reduce each by itself",
+    });
+  return isNamed
+    ? ["group", lowering.graph.arithmetic("and", [where, isNamed], span)]
+    : [per, where];
+}

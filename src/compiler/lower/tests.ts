@@ -1,0 +1,97 @@
+/** A file's `test` blocks. */
+
+import type { Span } from "../../parser/source.js";
+import type { DeclarationOf, Expression, Json } from "../../parser/syntax.js";
+import { quote } from "../../parser/wording.js";
+import type { Node } from "../graph.js";
+import { isFiner } from "../levels.js";
+import type { Outputs } from "../program.js";
+import { all, fail, type Scope } from "./context.js";
+import { lowerAs, lowerExpression } from "./expressions.js";
+import type { Operand } from "./typing.js";
+
+export interface Expectation {
+  readonly condition: Node;
+  readonly span: Span;
+  /** What it compares. Each has one value, as the condition has. */
+  readonly compared: readonly Operand[];
+}
+
+export interface Test {
+  readonly title: string;
+  readonly step: number | undefined;
+  readonly episodes: ReadonlyMap<string, Json>;
+  readonly expectations: readonly Expectation[];
+}
+
+/** `outputs` are those of the file, unless it is a module. */
+export function lowerTest(
+  scope: Scope,
+  { title, step, body }: DeclarationOf<"test">,
+  outputs: Outputs | undefined,
+): Test {
+  if (step && !Number.isSafeInteger(step.value))
+    fail(scope, "test", "a training step is a whole number", step);
+
+  const episodes = new Map<string, Json>();
+  for (const { name, episode } of body.filter((statement) => statement.kind === "episode")) {
+    if (episodes.has(name.value))
+      fail(scope, "duplicate", `${quote(name.value)} is declared twice`, name);
+    episodes.set(name.value, episode.value);
+  }
+
+  const expected = body.filter((statement) => statement.kind === "expect");
+  if (expected.length === 0) fail(scope, "test", "this test has no `expect`", title);
+  const inside = { ...scope, test: { episodes: [...episodes.keys()], outputs, marks: new Map() } };
+  const expectations = all(
+    expected.map(
+      ({ value }) =>
+        () =>
+          lowerExpectation(inside, value),
+    ),
+  );
+  return { title: title.value, step: step?.value, episodes, expectations };
+}
+
+function lowerExpectation(scope: Scope, expression: Expression): Expectation {
+  const { span } = expression;
+  const condition = lowerAs(scope, expression, "bool");
+  if (isFiner(condition.level, "group")) {
+    fail(
+      scope,
+      "level",
+      `\`expect\` needs one value, and this has one for each ${condition.level}`,
+      {
+        span,
+        hint:
+          condition.level === "episode"
+            ? "name the episode, as in `name.total`"
+            : "reduce it, as in `all(name.x > 0 per episode)`",
+      },
+    );
+  }
+  const compared = comparedIn(expression)
+    .filter((part) => part !== expression && !isLiteral(part))
+    .map((part) => lowerExpression(scope, part))
+    .filter(({ node }) => !isFiner(node.level, "group") && node.type !== "logits");
+  return { condition, span, compared };
+}
+
+function isLiteral(expression: Expression): boolean {
+  return (expression.kind === "unary" ? expression.operand : expression).kind === "literal";
+}
+
+/** The sides of the comparisons in a condition, and the arguments of calls such as `near`. */
+function comparedIn(condition: Expression): Expression[] {
+  const found: Expression[] = [];
+  const pending = [condition];
+  for (let part; (part = pending.pop());) {
+    if (part.kind === "parentheses") pending.push(part.inner);
+    else if (part.kind === "unary") pending.push(part.operand);
+    else if (part.kind === "call" && !part.tail) found.push(...part.args.map(({ value }) => value));
+    else if (part.kind !== "binary") found.push(part);
+    else if (part.operator === "and" || part.operator === "or") pending.push(part.right, part.left);
+    else found.push(part.left, part.right);
+  }
+  return found;
+}
