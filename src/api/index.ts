@@ -3,5 +3,6 @@
 export type { Batch } from "../runtime/batch/batch.js";
 export type { Row, Scores } from "../runtime/scores.js";
 export { compile, type CompileOptions } from "./compile.js";
+export { format, type FormatOptions } from "./format.js";
 export type { Recipe, ScoreOptions } from "./recipe.js";
 export { readRollouts } from "./rollouts.js";

@@ -1,0 +1,41 @@
+import { refuse, RewardError } from "../parser/diagnostic.js";
+import { MAX_SOURCE_LENGTH, parse } from "../parser/parse.js";
+import { counted } from "../parser/wording.js";
+import { show } from "../runtime/values.js";
+import { expectKeys } from "./options.js";
+
+const WIDTH = 100;
+
+export interface FormatOptions {
+  /** How errors name the source. */
+  readonly path?: string;
+}
+
+/** Lays out a recipe or module, or rejects with a `RewardError` that holds its syntax errors. */
+export async function format(source: string, options: FormatOptions = {}): Promise<string> {
+  expectKeys(options, "format", ["path"]);
+  const { path = "<recipe>" } = options;
+  for (const [name, value] of Object.entries({ source, path })) {
+    if (typeof value !== "string") {
+      refuse("usage", `the ${name} should be a text, not ${show(value)}`);
+    }
+  }
+  const { diagnostics } = parse({ path, text: source });
+  if (diagnostics.length > 0) throw new RewardError(diagnostics);
+
+  // Loaded on demand, so that scoring does not wait for prettier.
+  const [prettier, { default: plugin }] = await Promise.all([
+    import("prettier/standalone"),
+    import("./prettier.js"),
+  ]);
+  const formatted = await prettier.format(source, {
+    parser: "reward",
+    plugins: [plugin],
+    printWidth: WIDTH,
+  });
+  if (formatted.length > MAX_SOURCE_LENGTH) {
+    const limit = counted(MAX_SOURCE_LENGTH, "character");
+    refuse("limit", `once formatted, ${path} would have more than the ${limit} that a file may`);
+  }
+  return formatted;
+}
