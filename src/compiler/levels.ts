@@ -1,6 +1,6 @@
 import { LEVELS, type Level } from "../parser/syntax.js";
 
-export function depthOf(level: Level): number {
+function depthOf(level: Level): number {
   return LEVELS.indexOf(level);
 }
 

@@ -8,7 +8,7 @@
 import { RE2JS, RE2JSSyntaxException, RE2Set } from "re2js";
 
 /** The most characters and operators in a pattern, with its repeats written out. */
-export const PATTERN_SIZE_LIMIT = 20_000;
+const PATTERN_SIZE_LIMIT = 20_000;
 
 /** Folding the case of one wide class takes the parser milliseconds. */
 const FOLDED_CLASS_LIMIT = 100;

@@ -27,7 +27,7 @@ export interface Finding extends Partial<Position> {
   readonly hint?: string;
 }
 
-export function toFinding({ rule, severity, message, span, hint }: Diagnostic): Finding {
+function toFinding({ rule, severity, message, span, hint }: Diagnostic): Finding {
   return {
     rule,
     severity,

@@ -3,7 +3,7 @@
 import { isUtf8 } from "node:buffer";
 import { encodingProblem } from "./files.js";
 
-export const MAX_LINE_BYTES = 128 * 2 ** 20;
+const MAX_LINE_BYTES = 128 * 2 ** 20;
 
 /** What is wrong with the line after the last one that was given out. */
 export class BadLine extends Error {}

@@ -8,20 +8,31 @@ const DIGEST_LENGTH = 44;
 /** V8's maps hold at most twice this. */
 const TABLE_SIZE = 2 ** 23;
 
-/** Numbers texts from 0, in the order of their first appearance. */
+/** Gives each text or number the same whole number whenever it comes again. */
 export class Keys {
-  size = 0;
-  private readonly tables = [new Map<string, number>()];
+  private readonly tables = [new Map<string | number, number>()];
+  private size = 0;
 
-  numberOf(text: string): number {
-    const isKept = text.length <= LONGEST_KEPT && text.length !== DIGEST_LENGTH;
-    const key = isKept ? text : createHash("sha256").update(text, "utf16le").digest("base64");
+  /**
+   * New keys are numbered from 0, or by `numberNew`. That is handed the copy of the value which is
+   * kept, if one is.
+   */
+  numberOf(
+    value: string | number,
+    numberNew?: (kept: string | number | undefined) => number,
+  ): number {
+    const isKept =
+      typeof value === "number" || (value.length <= LONGEST_KEPT && value.length !== DIGEST_LENGTH);
+    const key = isKept ? value : createHash("sha256").update(value, "utf16le").digest("base64");
     for (const table of this.tables) {
       const known = table.get(key);
       if (known !== undefined) return known;
     }
+
+    const copy = typeof key === "string" ? detach(key) : key;
+    const number = numberNew ? numberNew(isKept ? copy : undefined) : this.size++;
     if (this.tables.at(-1)!.size === TABLE_SIZE) this.tables.push(new Map());
-    this.tables.at(-1)!.set(detach(key), this.size);
-    return this.size++;
+    this.tables.at(-1)!.set(copy, number);
+    return number;
   }
 }

@@ -53,7 +53,9 @@ export class Scoring {
       };
       this.tallies.set(node.name, tally);
       return grade(this.settings.graders, {
-        ...{ node, tally, input: this.program.inputs.get(node.name)! },
+        node,
+        tally,
+        input: this.program.inputs.get(node.name)!,
         signal: this.failure.signal,
         operands: align(node, operands, node.level, shape),
         placeOf: (index) => placeIn(shape, locate, node.level, index),

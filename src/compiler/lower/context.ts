@@ -13,11 +13,11 @@ import type { Graph, Node } from "../graph.js";
 import type { Guard, Input, Outputs } from "../program.js";
 import type { Module } from "./modules.js";
 
-export const MAX_NODES = 20_000;
+const MAX_NODES = 20_000;
 /** Expressions visited, with a function's body counted at each call. */
-export const MAX_EXPANSION = 200_000;
+const MAX_EXPANSION = 200_000;
 /** Expressions inside expressions, through names and calls too. */
-export const MAX_DEPTH = 500;
+const MAX_DEPTH = 500;
 
 export const FAILED = Symbol("failed");
 

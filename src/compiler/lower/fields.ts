@@ -41,7 +41,11 @@ export function collectFields(
 function toField(declaration: DeclarationOf<"input">, module: Module): Field {
   const { name, level, type, optional, range, direction, grader } = declaration;
   return {
-    ...{ name: name.value, level, type, optional, direction },
+    name: name.value,
+    level,
+    type,
+    optional,
+    direction,
     range: range?.value ?? UNBOUNDED,
     documentation: documentationOf(module.tree, declaration),
     span: headOf(declaration),
@@ -89,7 +93,7 @@ function faultOf(declaration: DeclarationOf<"input">): Diagnostic | undefined {
   return emptyRange(range);
 }
 
-export function signatureOf({ level, type, optional }: Input): string {
+function signatureOf({ level, type, optional }: Input): string {
   return `${level} ${type}${optional ? "?" : ""}`;
 }
 

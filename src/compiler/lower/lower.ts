@@ -69,8 +69,15 @@ function lowerFile<Result>(
   const diagnostics: Diagnostic[] = [];
   const { used, core } = loadModules(parsed, load, diagnostics);
   const lowering: Lowering = {
-    ...{ graph: new Graph(), core, fields: collectFields(used, diagnostics) },
-    ...{ diagnostics, guards: [], results: new Map(), pending: new Map(), visited: 0, depth: 0 },
+    graph: new Graph(),
+    core,
+    fields: collectFields(used, diagnostics),
+    diagnostics,
+    guards: [],
+    results: new Map(),
+    pending: new Map(),
+    visited: 0,
+    depth: 0,
   };
   const params = new Map(
     used
@@ -149,8 +156,15 @@ function toProgram(
   }
   const { fields: inputs, guards } = lowering;
   return {
-    ...{ source: module.tree.source, namespace: module, inputs, params, primitives },
-    ...{ guards, assumptions, outputs, probes: [] },
+    source: module.tree.source,
+    namespace: module,
+    inputs,
+    params,
+    primitives,
+    guards,
+    assumptions,
+    outputs,
+    probes: [],
   };
 }
 

@@ -6,7 +6,7 @@ import { positionOf, type Source, type Span } from "../../parser/source.js";
 import type { Declaration, DeclarationOf, SyntaxTree } from "../../parser/syntax.js";
 import { quote } from "../../parser/wording.js";
 
-export const MAX_MODULES = 200;
+const MAX_MODULES = 200;
 
 export interface Request {
   readonly target: string;
@@ -98,8 +98,14 @@ function assignPrefixes(root: Module): Module[] {
 const SPACES: Readonly<Record<string, "terms" | "metrics" | "alone" | "none">> = {
   reward: "terms",
   metric: "metrics",
-  ...{ goal: "alone", advantage: "alone", keep: "alone", forecast: "alone" },
-  ...{ assume: "none", require: "none", allow: "none", test: "none" },
+  goal: "alone",
+  advantage: "alone",
+  keep: "alone",
+  forecast: "alone",
+  assume: "none",
+  require: "none",
+  allow: "none",
+  test: "none",
 };
 
 function indexModule(tree: SyntaxTree, diagnostics: Diagnostic[]): Module {

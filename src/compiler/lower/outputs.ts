@@ -19,8 +19,13 @@ export function blankOutputs(graph: Graph, span: Span): Outputs {
     return { title: "", node: graph.repeat(graph.constant(value, span), "episode", span), span };
   };
   return {
-    ...{ terms: new Map(), metrics: new Map(), stepTotal: undefined, forecast: undefined },
-    ...{ total: constant(0), advantage: constant(0), keep: constant(true) },
+    terms: new Map(),
+    metrics: new Map(),
+    stepTotal: undefined,
+    forecast: undefined,
+    total: constant(0),
+    advantage: constant(0),
+    keep: constant(true),
   };
 }
 
@@ -62,8 +67,11 @@ export function lowerOutputs(scope: Scope, results: Results): Outputs {
   };
   const [forecast] = declarationsOf(module, "forecast");
   return {
-    ...{ terms: labelled("reward", "term"), metrics: labelled("metric", "metric") },
-    ...{ total, stepTotal, keep },
+    terms: labelled("reward", "term"),
+    metrics: labelled("metric", "metric"),
+    total,
+    stepTotal,
+    keep,
     advantage: written("advantage") ?? output("`advantage`", amongKept(), span),
     forecast: forecast && { chunk: results.get(forecast)![1]!, weight: written("forecast")! },
   };

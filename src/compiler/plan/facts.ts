@@ -15,9 +15,14 @@ export interface Facts extends Interval {
 
 /** The ops that round in order and give no NaN on finite numbers, and whether they give whole ones. */
 const WHOLENESS: Partial<Record<Arithmetic, "always" | "inherited" | "never">> = {
-  ...{ floor: "always", ceil: "always", divide: "never" },
-  ...{ add: "inherited", subtract: "inherited", multiply: "inherited" },
-  ...{ min: "inherited", max: "inherited" },
+  floor: "always",
+  ceil: "always",
+  divide: "never",
+  add: "inherited",
+  subtract: "inherited",
+  multiply: "inherited",
+  min: "inherited",
+  max: "inherited",
 };
 
 function isFinite(range: Interval | undefined): boolean {

@@ -23,40 +23,43 @@ export function trainStepOf(episode: JsonObject): number | undefined {
 export class Groups {
   /** For each group. */
   readonly labels: GroupLabel[] = [];
+  readonly batches: number[] = [];
 
-  private readonly keys = new Keys();
-  private readonly groupOfKey: number[] = [];
+  /** For each batch, its groups by name and by prompt. */
+  private readonly named: Keys[] = [];
+  private readonly prompted: Keys[] = [];
   private prompts = 0;
 
   groupOf(episode: JsonObject, batch: number): number {
     const field = GROUP_FIELDS.find((name) => !isAbsent(own(episode, name)));
     if (field) {
-      const value = episode[field];
-      if (Number.isInteger(value) && !Number.isSafeInteger(value)) {
-        throw new BadRecord(
-          `${quote(field)} has more digits than a number keeps; put it in quotes`,
-        );
-      }
-      const spelled = spell(field, value);
-      const label = (): GroupLabel =>
-        typeof value === "number" ? value : detach(typeof value === "string" ? value : spelled);
-      return this.named(`${batch} ${spelled}`, label);
+      const name = nameIn(field, episode[field]);
+      const keys = (this.named[batch] ??= new Keys());
+      return keys.numberOf(name, (kept) => this.add(batch, kept ?? detach(name as string)));
     }
 
     const prompt = own(episode, "prompt");
-    if (isAbsent(prompt)) return this.labels.push(null) - 1;
+    if (isAbsent(prompt)) return this.add(batch, null);
     // Tasks may share a prompt and differ only in the answer.
     const answer = own(episode, "answer") ?? null;
-    const task = [
-      spell("prompt", prompt),
-      spell("answer", typeof answer === "number" ? String(answer) : answer),
-    ];
-    return this.named(`${batch}: ${task.join(" ")}`, () => `prompt ${this.prompts++}`);
+    const spelled = spell("answer", typeof answer === "number" ? String(answer) : answer);
+    const keys = (this.prompted[batch] ??= new Keys());
+    return keys.numberOf(`${spell("prompt", prompt)} ${spelled}`, () =>
+      this.add(batch, `prompt ${this.prompts++}`),
+    );
   }
 
-  private named(key: string, label: () => GroupLabel): number {
-    return (this.groupOfKey[this.keys.numberOf(key)] ??= this.labels.push(label()) - 1);
+  private add(batch: number, label: GroupLabel): number {
+    this.batches.push(batch);
+    return this.labels.push(label) - 1;
   }
+}
+
+function nameIn(field: string, value: unknown): string | number {
+  if (typeof value === "string") return value;
+  if (typeof value !== "number") return spell(field, value);
+  if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+  throw new BadRecord(`${quote(field)} has more digits than a number keeps; put it in quotes`);
 }
 
 function spell(field: string, value: unknown): string {

@@ -51,9 +51,9 @@ export async function scoreEpisodes(
 
   for (const rows of tables) {
     scatter(rows.groups, rows.episodes, groupOfEpisode);
-    for (const slice of slicesOf(rows, groups.labels.length, trainSteps.length)) {
+    for (const slice of slicesOf(rows, groups.batches, trainSteps.length)) {
       const episodes = slice.places.episode.map((row) => rows.episodes[row]!);
-      const trainStep = trainSteps[rows.batches[slice.places.batch[0]!]!];
+      const trainStep = trainSteps[groups.batches[rows.groups[slice.places.batch[0]!]!]!];
       const targets = placesInInput(episodes, offsets);
       await workspaces.run(() =>
         runSlice(

@@ -1,11 +1,14 @@
 /** Cuts a table into the batches that the back end scores, with each group's episodes together. */
 
 import type { Level } from "../../parser/syntax.js";
-import { childrenOf, NO_TOKENS, Shape, sortIntoRuns } from "../shape.js";
+import { childrenOf, Shape, sortIntoRuns, type Runs } from "../shape.js";
 import type { Rows } from "./table.js";
 
 /** Where no value spans a batch, one is scored in slices of about this many elements. */
 const SLICE_SIZE = 2 ** 19;
+
+/** An episode has more columns than a step, so it counts as this many elements. */
+const EPISODE_SIZE = 8;
 
 export interface Slice {
   readonly shape: Shape;
@@ -13,18 +16,25 @@ export interface Slice {
   readonly places: Readonly<Record<Level, Int32Array>>;
 }
 
-export function* slicesOf(rows: Rows, groupCount: number, batchCount: number): Generator<Slice> {
+/** `batchOf` has the batch of every group, of other tables too. */
+export function* slicesOf(
+  rows: Rows,
+  batchOf: readonly number[],
+  batchCount: number,
+): Generator<Slice> {
+  const groupCount = batchOf.length;
   const members = sortIntoRuns(rows.groups, groupCount);
   const batchOfGroup = new Int32Array(groupCount).fill(-1);
-  rows.groups.forEach((group, row) => (batchOfGroup[group] = rows.batches[row]!));
+  for (const group of rows.groups) batchOfGroup[group] = batchOf[group]!;
   const batches = sortIntoRuns(batchOfGroup, batchCount);
 
   const { step, token } = rows.starts;
+  const { hasSteps, hasTokens } = rows.variant;
   const sizeOf = (group: number): number => {
-    let size = 0;
-    for (let at = members.bounds[group]!; at < members.bounds[group + 1]!; at++) {
+    let size = EPISODE_SIZE * (members.bounds[group + 1]! - members.bounds[group]!);
+    for (let at = members.bounds[group]!; hasSteps && at < members.bounds[group + 1]!; at++) {
       const [from, to] = [step[members.order[at]!]!, step[members.order[at]! + 1]!];
-      size += 8 + to - from + (rows.variant.hasTokens ? token[to]! - token[from]! : 0);
+      size += to - from + (hasTokens ? token[to]! - token[from]! : 0);
     }
     return size;
   };
@@ -32,10 +42,8 @@ export function* slicesOf(rows: Rows, groupCount: number, batchCount: number): G
   const toSlice = (groups: Int32Array): Slice => {
     const episodes = childrenOf(groups, members.bounds);
     const episode = episodes.order.map((at) => members.order[at]!);
-    const steps = childrenOf(episode, step);
-    const tokens = rows.variant.hasTokens
-      ? childrenOf(steps.order, token)
-      : { order: new Int32Array(), bounds: NO_TOKENS };
+    const steps = hasSteps ? childrenOf(episode, step) : childless(episode);
+    const tokens = hasTokens ? childrenOf(steps.order, token) : childless(steps.order);
     const group = episodes.bounds.subarray(0, -1).map((first) => episode[first]!);
     return {
       shape: new Shape({ episode: episodes.bounds, step: steps.bounds, token: tokens.bounds }),
@@ -57,4 +65,8 @@ export function* slicesOf(rows: Rows, groupCount: number, batchCount: number): G
       yield toSlice(batches.order.subarray(from, to));
     }
   }
+}
+
+function childless(units: Int32Array): Runs {
+  return { order: new Int32Array(), bounds: new Int32Array(units.length + 1) };
 }

@@ -20,10 +20,10 @@ const OPEN_CHUNKS = 16;
 /** A finished table. Its rows are episodes, and values of a group or a batch stand on each. */
 export interface Rows {
   readonly variant: Variant;
-  /** For each row: its index in the input, its batch and its group. */
+  /** For each row: its index in the input, and its group. */
   readonly episodes: Int32Array;
-  readonly batches: Int32Array;
   readonly groups: Int32Array;
+  /** Only for the levels that the variant has. */
   readonly starts: { readonly step: Int32Array; readonly token: Int32Array };
   readonly columns: ReadonlyMap<Node, Column | Uint8Array>;
 }
@@ -34,7 +34,6 @@ export class Table {
   private readonly reader: EpisodeReader;
   private readonly stores: readonly Store[];
   private readonly episodes = new GrowingColumn(Int32Array);
-  private readonly batches = new GrowingColumn(Int32Array);
   private readonly groups = new GrowingColumn(Int32Array);
   private readonly stepCounts = new GrowingColumn(Int32Array);
   private readonly tokenCounts = new GrowingColumn(Int32Array);
@@ -58,7 +57,6 @@ export class Table {
     if (variant.readsBatchEarly && this.chunk?.trainStep !== entry.trainStep) this.seal();
     const chunk = (this.chunk ??= emptyChunk(variant, entry.trainStep));
     this.reader.read(entry, chunk);
-    this.batches.push(entry.batch);
     this.groups.push(entry.group);
     if (fullnessOf(chunk) >= 1) this.seal();
   }
@@ -76,7 +74,6 @@ export class Table {
     return {
       variant,
       episodes: this.episodes.finish(),
-      batches: this.batches.finish(),
       groups: this.groups.finish(),
       starts: {
         step: boundsOf(this.stepCounts.finish()),
@@ -92,7 +89,7 @@ export class Table {
     if (!chunk) return;
     this.chunk = undefined;
     this.episodes.append(chunk.episodes);
-    this.stepCounts.append(chunk.stepCounts);
+    if (this.variant.hasSteps) this.stepCounts.append(chunk.stepCounts);
     this.tokenCounts.append(chunk.tokenCounts);
 
     const fullness = fullnessOf(chunk);
