@@ -28,8 +28,9 @@ export interface TestResult {
 export async function runTests(source: Source): Promise<TestResult[]> {
   const { program, tests } = loadTests(source);
   const results: TestResult[] = [];
-  for (const test of tests)
+  for (const test of tests) {
     results.push({ title: test.title, failures: await failuresOf(program, test) });
+  }
   return results;
 }
 

@@ -31,8 +31,9 @@ async function resultsOf(path: string): ReturnType<typeof runTests> {
   try {
     return await runTests({ path, text: recipeText(path) });
   } catch (thrown) {
-    if (thrown instanceof RewardError)
+    if (thrown instanceof RewardError) {
       return [{ title: "it compiles", failures: [thrown.message] }];
+    }
     throw thrown;
   }
 }

@@ -42,8 +42,9 @@ export function lowerOfEpisode(
   const place = graph.constant(test.episodes.indexOf(episode.value), span);
   const isNamed = graph.arithmetic("equal", [index, place], span);
   return graph.partwise([value], span, ([part]) => {
-    if (value.level === "episode")
+    if (value.level === "episode") {
       return graph.reduce("first", [part!, isNamed], { ...part!, level: "group" }, span);
+    }
     const marked = graph.add({ op: "select" }, [isNamed, part!, part!], part!, span);
     test.marks.set(marked, isNamed);
     return marked;
@@ -86,11 +87,12 @@ export function confine(
   if (!test || isFiner(per, "episode")) return [per, where];
   const read = reachable([value, where], (node) => !isFiner(node.level, "episode"));
   const [isNamed, other] = new Set(read.flatMap((node) => test.marks.get(node) ?? []));
-  if (other)
+  if (other) {
     fail(scope, "test", "this mixes the steps or tokens of two episodes", {
       span,
       hint: "reduce each by itself",
     });
+  }
   return isNamed
     ? ["group", lowering.graph.arithmetic("and", [where, isNamed], span)]
     : [per, where];

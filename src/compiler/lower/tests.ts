@@ -30,13 +30,15 @@ export function lowerTest(
   { title, step, body }: DeclarationOf<"test">,
   outputs: Outputs | undefined,
 ): Test {
-  if (step && !Number.isSafeInteger(step.value))
+  if (step && !Number.isSafeInteger(step.value)) {
     fail(scope, "test", "a training step is a whole number", step);
+  }
 
   const episodes = new Map<string, Json>();
   for (const { name, episode } of body.filter((statement) => statement.kind === "episode")) {
-    if (episodes.has(name.value))
+    if (episodes.has(name.value)) {
       fail(scope, "duplicate", `${quote(name.value)} is declared twice`, name);
+    }
     episodes.set(name.value, episode.value);
   }
 
