@@ -80,15 +80,15 @@ function modestyIn({ inputs }: Program): (node: Node) => boolean {
 function isSound(values: Values, program: Program, node: Node, x: Value): Value | undefined {
   const range = allowedRange(program, node);
   if (!range || !isNumeric(node)) return undefined;
-  const allowed =
-    node.type === "bool"
-      ? values.apply("or", values.apply("equal", x, 0), values.apply("equal", x, 1))
-      : range.low === -range.high
-        ? values.apply("atMost", values.apply("abs", x), range.high)
-        : values.apply(
-            "and",
-            values.apply("atMost", range.low, x),
-            values.apply("atMost", x, range.high),
-          );
+  const allowed = node.type === "bool" ? isZeroOrOne(values, x) : isWithin(values, x, range);
   return node.optional ? values.apply("or", allowed, values.apply("unequal", x, x)) : allowed;
+}
+
+function isZeroOrOne(values: Values, x: Value): Value {
+  return values.apply("or", values.apply("equal", x, 0), values.apply("equal", x, 1));
+}
+
+function isWithin(values: Values, x: Value, { low, high }: Interval): Value {
+  if (low === -high) return values.apply("atMost", values.apply("abs", x), high);
+  return values.apply("and", values.apply("atMost", low, x), values.apply("atMost", x, high));
 }
