@@ -6,7 +6,7 @@ import { Limiter } from "../runtime/limiter.js";
 import { referenceBackend } from "../runtime/reference/backend.js";
 import { show } from "../runtime/values.js";
 import { wasmBackend } from "../runtime/wasm/backend.js";
-import { expectKeys, expectRecord, expectWhole } from "./options.js";
+import { expectKeys, expectRecord, expectText, expectWhole } from "./options.js";
 import { loadProgram } from "./program.js";
 import { makeRecipe, type Recipe } from "./recipe.js";
 
@@ -37,11 +37,8 @@ export async function compile(source: string, options: CompileOptions = {}): Pro
   expectWhole(concurrency, "concurrency", 1);
   expectWhole(threads, "threads", 1);
   expectRecord(graders, "`graders`");
-  for (const [name, value] of Object.entries({ source, path })) {
-    if (typeof value !== "string") {
-      refuse("usage", `the ${name} should be a text, not ${show(value)}`);
-    }
-  }
+  expectText(source, "source");
+  expectText(path, "path");
   if (!BACKEND_NAMES.includes(backend)) {
     refuse("usage", `there is no back end ${show(backend)}`, {
       hint: `there are ${listOf(BACKEND_NAMES, "and")}`,

@@ -1,8 +1,7 @@
 import { refuse, RewardError } from "../parser/diagnostic.js";
 import { MAX_SOURCE_LENGTH, parse } from "../parser/parse.js";
 import { counted } from "../parser/wording.js";
-import { show } from "../runtime/values.js";
-import { expectKeys } from "./options.js";
+import { expectKeys, expectText } from "./options.js";
 
 const WIDTH = 100;
 
@@ -15,11 +14,8 @@ export interface FormatOptions {
 export async function format(source: string, options: FormatOptions = {}): Promise<string> {
   expectKeys(options, "format", ["path"]);
   const { path = "<recipe>" } = options;
-  for (const [name, value] of Object.entries({ source, path })) {
-    if (typeof value !== "string") {
-      refuse("usage", `the ${name} should be a text, not ${show(value)}`);
-    }
-  }
+  expectText(source, "source");
+  expectText(path, "path");
   const { diagnostics } = parse({ path, text: source });
   if (diagnostics.length > 0) throw new RewardError(diagnostics);
 

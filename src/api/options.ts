@@ -25,3 +25,8 @@ export function expectWhole(value: unknown, name: string, least: number): void {
   if (value === undefined || (Number.isSafeInteger(value) && (value as number) >= least)) return;
   refuse("usage", `${quote(name)} is ${show(value)}, but should be a whole number from ${least}`);
 }
+
+export function expectText(value: unknown, name: string): void {
+  if (typeof value === "string") return;
+  refuse("usage", `the ${name} should be a text, not ${show(value)}`);
+}

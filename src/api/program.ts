@@ -1,10 +1,10 @@
 import { lower, lowerTests, type Lowered, type Suite } from "../compiler/lower/lower.js";
 import type { Loader } from "../compiler/lower/modules.js";
-import type { Program } from "../compiler/program.js";
+import { defaultsOf, type Program } from "../compiler/program.js";
 import { RewardError, type Diagnostic } from "../parser/diagnostic.js";
 import { MAX_ERRORS, parse, type Parsed } from "../parser/parse.js";
 import type { Source } from "../parser/source.js";
-import { brokenGuards, defaultsOf } from "../runtime/params.js";
+import { brokenGuards } from "../runtime/params.js";
 import { fileLoader } from "./loader.js";
 
 export function loadProgram(source: Source): Program {

@@ -3,7 +3,7 @@
 import type { Node } from "../compiler/graph.js";
 import type { Expectation, Test } from "../compiler/lower/tests.js";
 import { spelling } from "../compiler/lower/typing.js";
-import type { Program } from "../compiler/program.js";
+import { defaultsOf, type Program } from "../compiler/program.js";
 import { error, refuse, render, RewardError } from "../parser/diagnostic.js";
 import type { Source } from "../parser/source.js";
 import { quote } from "../parser/wording.js";
@@ -12,7 +12,6 @@ import { isMissing, type Cell } from "../runtime/columns.js";
 import { scoreEpisodes } from "../runtime/episodes/score.js";
 import { makeVariant } from "../runtime/episodes/variant.js";
 import { Limiter } from "../runtime/limiter.js";
-import { defaultsOf } from "../runtime/params.js";
 import { referenceBackend } from "../runtime/reference/backend.js";
 import { Scoring } from "../runtime/scoring.js";
 import type { JsonObject } from "../runtime/values.js";

@@ -24,6 +24,10 @@ export interface Param {
   readonly span: Span;
 }
 
+export function defaultsOf(params: ReadonlyMap<string, Param>): Map<string, number> {
+  return new Map([...params].map(([name, { value }]) => [name, value]));
+}
+
 export interface Primitive {
   readonly node: Node;
   readonly direction: Direction | undefined;

@@ -1,6 +1,5 @@
 /** Finds and explains what is unsound in a scored batch. A kernel only says that something is. */
 
-import { reachable } from "../compiler/dag.js";
 import type { Node } from "../compiler/graph.js";
 import { nameOf } from "../compiler/plan/describe.js";
 import { listOutputs, type Declared, type Program } from "../compiler/program.js";
@@ -9,10 +8,9 @@ import { refuse } from "../parser/diagnostic.js";
 import { quote } from "../parser/wording.js";
 import type { Outcome } from "./backend.js";
 import type { Cells, Column } from "./columns.js";
-import { Keys } from "./keys.js";
 import { traceOrigin } from "./origin.js";
 import { placeIn, type Locate } from "./places.js";
-import { evaluate } from "./reference/evaluate.js";
+import { evaluateEach, uncomputed } from "./reference/interpret.js";
 import type { Shape } from "./shape.js";
 import { BadValue, readCell } from "./values.js";
 
@@ -78,20 +76,8 @@ function explain(
   sources: ReadonlyMap<Node, Column>,
 ): string[] {
   const columns = new Map(sources);
-  const pending = reachable([output.node], (node) => columns.has(node)).filter(
-    (node) => !columns.has(node),
-  );
+  const pending = uncomputed([output.node], columns);
   if (pending.some(({ op }) => op === "grade")) return [];
-  const context = { shape, keys: new Keys() };
-  for (const node of pending) {
-    columns.set(
-      node,
-      evaluate(
-        node,
-        node.operands.map((operand) => columns.get(operand)!),
-        context,
-      ),
-    );
-  }
+  evaluateEach(pending, columns, shape);
   return traceOrigin(output.node, index, shape, columns);
 }

@@ -2,22 +2,23 @@
 
 import { reachable } from "../compiler/dag.js";
 import type { Node } from "../compiler/graph.js";
-import { canonicalName, type Guard, type Param, type Program } from "../compiler/program.js";
+import {
+  canonicalName,
+  defaultsOf,
+  type Guard,
+  type Param,
+  type Program,
+} from "../compiler/program.js";
 import { showInterval, within } from "../compiler/ranges.js";
 import { error, RewardError, type Diagnostic } from "../parser/diagnostic.js";
 import { MAX_ERRORS } from "../parser/parse.js";
 import { didYouMean, listOf, quote } from "../parser/wording.js";
 import type { Column } from "./columns.js";
-import { Keys } from "./keys.js";
-import { evaluate } from "./reference/evaluate.js";
+import { evaluateEach, uncomputed } from "./reference/interpret.js";
 import { countingTo, Shape } from "./shape.js";
 import { show } from "./values.js";
 
 export type ParamValues = ReadonlyMap<string, number>;
-
-export function defaultsOf(params: ReadonlyMap<string, Param>): Map<string, number> {
-  return new Map([...params].map(([name, { value }]) => [name, value]));
-}
 
 export function setParams(
   program: Program,
@@ -57,21 +58,13 @@ function faultOf({ name, range, span }: Param, value: unknown): Diagnostic | und
 
 /** The values of nodes that depend on nothing but constants and params. */
 export function evaluateFixed(nodes: readonly Node[], params: ParamValues): Map<Node, Column> {
-  const none = countingTo(0);
-  const context = {
-    shape: new Shape({ episode: none, step: none, token: none }),
-    keys: new Keys(),
-  };
   const columns = new Map<Node, Column>();
   for (const node of reachable(nodes)) {
-    const operands = node.operands.map((operand) => columns.get(operand)!);
-    columns.set(
-      node,
-      node.op === "param"
-        ? Float64Array.of(params.get(node.name)!)
-        : evaluate(node, operands, context),
-    );
+    if (node.op === "param") columns.set(node, Float64Array.of(params.get(node.name)!));
   }
+  const none = countingTo(0);
+  const empty = new Shape({ episode: none, step: none, token: none });
+  evaluateEach(uncomputed(nodes, columns), columns, empty);
   return columns;
 }
 

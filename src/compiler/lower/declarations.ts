@@ -4,7 +4,7 @@ import { error, type Diagnostic } from "../../parser/diagnostic.js";
 import type { Declaration, DeclarationOf } from "../../parser/syntax.js";
 import { quote } from "../../parser/wording.js";
 import { isNumeric, type Node } from "../graph.js";
-import type { Param } from "../program.js";
+import { defaultsOf, type Param } from "../program.js";
 import { rangeOf, showInterval, UNBOUNDED, within } from "../ranges.js";
 import { expectCount } from "./built-ins.js";
 import { checkFunction } from "./calls.js";
@@ -102,8 +102,10 @@ function lowerGoal(
       hint: "name it first, as in `primitive solved = …`",
     });
   }
-  const values = new Map([...params].map(([name, param]) => [name, param.value]));
-  const { low, high } = rangeOf(node, { inputs: scope.lowering.fields, params: values });
+  const { low, high } = rangeOf(node, {
+    inputs: scope.lowering.fields,
+    params: defaultsOf(params),
+  });
   if (!Number.isFinite(low) || !Number.isFinite(high)) {
     fail(scope, "goal", "a goal that is a number needs a range with two finite ends", {
       span,

@@ -1,9 +1,31 @@
 import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
 import type { Column } from "../columns.js";
+import { Keys } from "../keys.js";
+import type { Shape } from "../shape.js";
+import { evaluate } from "./evaluate.js";
 
 /** Computes one node's column from those of its operands. Only a grader makes it wait. */
 export type Compute = (node: Node, operands: readonly Column[]) => Column | Promise<Column>;
+
+/** The nodes that the roots need and that have no column yet, operands first. */
+export function uncomputed(roots: readonly Node[], columns: ReadonlyMap<Node, Column>): Node[] {
+  const isKnown = (node: Node): boolean => columns.has(node);
+  return reachable(roots, isKnown).filter((node) => !isKnown(node));
+}
+
+/** Adds the column of each node in turn, and keeps them all. None may be a grader's. */
+export function evaluateEach(
+  nodes: readonly Node[],
+  columns: Map<Node, Column>,
+  shape: Shape,
+): void {
+  const context = { shape, keys: new Keys() };
+  for (const node of nodes) {
+    const operands = node.operands.map((operand) => columns.get(operand)!);
+    columns.set(node, evaluate(node, operands, context));
+  }
+}
 
 /**
  * Adds the roots' columns to `columns`, which holds those of the sources. Any other column is
@@ -14,9 +36,7 @@ export async function interpret(
   columns: Map<Node, Column>,
   compute: Compute,
 ): Promise<void> {
-  const pending = reachable(roots, (node) => columns.has(node)).filter(
-    (node) => !columns.has(node),
-  );
+  const pending = uncomputed(roots, columns);
   const afterGraders = new Set<Node>();
   for (const node of pending) {
     const waits = (operand: Node): boolean =>
