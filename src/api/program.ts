@@ -1,5 +1,12 @@
-import { lower, lowerTests, type Lowered, type Suite } from "../compiler/lower/lower.js";
+import {
+  lower,
+  lowerSpecification,
+  lowerTests,
+  type Lowered,
+  type Suite,
+} from "../compiler/lower/lower.js";
 import type { Loader } from "../compiler/lower/modules.js";
+import type { Specification } from "../compiler/lower/specification.js";
 import { defaultsOf, type Program } from "../compiler/program.js";
 import { RewardError, type Diagnostic } from "../parser/diagnostic.js";
 import { MAX_ERRORS, parse, type Parsed } from "../parser/parse.js";
@@ -13,6 +20,10 @@ export function loadProgram(source: Source): Program {
 
 export function loadTests(source: Source): Suite {
   return load(source, lowerTests);
+}
+
+export function loadSpecification(source: Source): Specification {
+  return load(source, lowerSpecification);
 }
 
 /** Parses and lowers a file, or throws all of its errors, in the order of their places. */

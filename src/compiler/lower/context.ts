@@ -7,7 +7,7 @@
 import { error, type Details, type Diagnostic } from "../../parser/diagnostic.js";
 import { MAX_ERRORS } from "../../parser/parse.js";
 import { placeOf, type Span } from "../../parser/source.js";
-import type { GraderClause } from "../../parser/syntax.js";
+import type { Declaration, GraderClause } from "../../parser/syntax.js";
 import { counted, quote } from "../../parser/wording.js";
 import type { Graph, Node } from "../graph.js";
 import type { Guard, Input, Outputs } from "../program.js";
@@ -36,6 +36,8 @@ export interface Lowering {
   readonly diagnostics: Diagnostic[];
   readonly guards: Guard[];
   readonly results: Map<unknown, unknown>;
+  /** The declarations that a name has referred to, outside of tests. */
+  readonly mentioned: Set<Declaration>;
   /** What is being lowered, outermost first, each with its name. */
   readonly pending: Map<unknown, string>;
   visited: number;

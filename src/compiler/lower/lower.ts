@@ -11,6 +11,7 @@ import { lowerDeclaration, toParam } from "./declarations.js";
 import { collectFields } from "./fields.js";
 import { declarationsOf, loadModules, type Loader, type Module } from "./modules.js";
 import { blankOutputs, lowerOutputs, type Results } from "./outputs.js";
+import { specify, type Specification } from "./specification.js";
 import { lowerTest, type Test } from "./tests.js";
 import { spelling } from "./typing.js";
 
@@ -60,6 +61,17 @@ export function lowerTests(parsed: Parsed, load: Loader): Lowered<Suite> {
   });
 }
 
+/** A recipe or a module, with what it says to the checker. */
+export function lowerSpecification(parsed: Parsed, load: Loader): Lowered<Specification> {
+  return lowerFile(parsed, load, (scope, checked) => {
+    const outputs =
+      scope.module.terms.size > 0
+        ? lowerOutputs(scope, checked.results)
+        : blankOutputs(scope.lowering.graph, startOf(scope));
+    return specify(scope, checked.results, toProgram(scope, checked, outputs));
+  });
+}
+
 /** Checks every declaration of every module, and calls `finish` if all are sound. */
 function lowerFile<Result>(
   parsed: Parsed,
@@ -75,6 +87,7 @@ function lowerFile<Result>(
     diagnostics,
     guards: [],
     results: new Map(),
+    mentioned: new Set(),
     pending: new Map(),
     visited: 0,
     depth: 0,

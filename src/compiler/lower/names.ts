@@ -90,6 +90,7 @@ function lookUp(scope: Scope, module: Module, name: Name): Referent | undefined 
   }
   const declaration = module.names.get(name.value);
   if (!declaration) return undefined;
+  if (!scope.test) scope.lowering.mentioned.add(declaration);
   if (declaration.kind === "fn") return { kind: "function", declaration, module };
   if (declaration.kind === "use") {
     return { kind: "module", module: known(module.uses.get(name.value)) };

@@ -1,0 +1,46 @@
+/** What a file says to the checker, beside what it computes. */
+
+import type { Declaration, Name } from "../../parser/syntax.js";
+import { quote } from "../../parser/wording.js";
+import type { Declared, Program } from "../program.js";
+import type { Scope } from "./context.js";
+import { declarationsOf, headOf, type Named } from "./modules.js";
+import type { Results } from "./outputs.js";
+import { spelling } from "./typing.js";
+
+export interface Specification {
+  /** A module's has no terms. */
+  readonly program: Program;
+  /** Each at its own level, and not yet summed over the episode. */
+  readonly terms: ReadonlyMap<string, Declared>;
+  readonly goal: Declared | undefined;
+  readonly requirements: readonly Declared[];
+  /** Otherwise the advantage is `grpo` of `total` among the kept episodes. */
+  readonly hasOwnAdvantage: boolean;
+  /** The rules that its `allow` lines name. */
+  readonly allowed: readonly Name[];
+  /** Its own declarations that nothing but a test refers to. */
+  readonly unmentioned: readonly Named[];
+}
+
+export function specify(scope: Scope, results: Results, program: Program): Specification {
+  const { module, lowering } = scope;
+  const declared = (declaration: Declaration, title: string, span = declaration.span): Declared => {
+    return { title, node: results.get(declaration)![0]!, span };
+  };
+  const [goal] = declarationsOf(module, "goal");
+  const terms = declarationsOf(module, "reward").map((term) => {
+    return [term.name.value, declared(term, quote(term.name.value), headOf(term))] as const;
+  });
+  return {
+    program,
+    terms: new Map(terms),
+    goal: goal && declared(goal, spelling(goal.value.span)),
+    requirements: declarationsOf(module, "require").map((requirement) =>
+      declared(requirement, spelling(requirement.value.span)),
+    ),
+    hasOwnAdvantage: declarationsOf(module, "advantage").length > 0,
+    allowed: declarationsOf(module, "allow").map(({ rule }) => rule),
+    unmentioned: [...module.names.values()].filter((named) => !lowering.mentioned.has(named)),
+  };
+}
