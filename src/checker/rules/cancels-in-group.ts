@@ -1,0 +1,92 @@
+import type { Node } from "../../compiler/graph.js";
+import type { Specification } from "../../compiler/lower/specification.js";
+import type { Rule } from "../rule.js";
+
+export const cancelsInGroup: Rule<Specification> = {
+  name: "cancels_in_group",
+  severity: "warning",
+  summary: "A term is the same for the whole group, so the advantage never sees it",
+  explanation: `\`grpo\`, \`dr_grpo\` and \`rloo\` subtract the group's mean. A term at group or batch
+level, a constant too, adds the same to every episode of a group. It moves the reward curve and
+teaches nothing.
+
+The rule applies where the advantage is the default, or reads the term only through one of those
+three of \`total\`. \`each_step(-0.01)\` does not cancel, because episodes differ in length.`,
+  bad: `use agent
+
+input difficulty: group number in [0, 1]
+
+goal = agent.success
+
+reward outcome = agent.success
+reward hard = 0.5 * difficulty
+`,
+  good: `use agent
+
+input difficulty: group number in [0, 1]
+
+goal = agent.success
+
+reward outcome = agent.success
+
+metric hard = 0.5 * difficulty
+`,
+
+  find(specification) {
+    const shared = [...specification.terms.values()].filter(
+      ({ node }) => node.op === "repeat" && node.level === "episode",
+    );
+    return shared
+      .filter(({ node }) => cancels(node, specification))
+      .map(({ title, node, span }) => ({
+        message: `the term ${title} cancels in the advantage, so it teaches nothing`,
+        span,
+        label: `this is the same for every episode of a ${node.operands[0]!.level}`,
+        hint: "make it a `metric`, or let it depend on what the episode did",
+      }));
+  },
+};
+
+/** Whether every path from the advantage to `term` leads through a shift-free form of `total`. */
+function cancels(term: Node, { program, hasOwnAdvantage }: Specification): boolean {
+  if (!hasOwnAdvantage) return true;
+  const { advantage, total } = program.outputs;
+  const read = new Set([advantage.node]);
+  let isUnderBaseline = false;
+  for (const node of read) {
+    const statistic = shiftFreeStatistic(node, total.node);
+    if (statistic) isUnderBaseline = true;
+    // The statistic's `where` may read the term on its own.
+    for (const operand of statistic?.operands.slice(1) ?? node.operands) read.add(operand);
+  }
+  return isUnderBaseline && !read.has(term);
+}
+
+/** The reduction in `x - mean(x per group)` or `std(x per group)`, where x is a scaled `total`. */
+function shiftFreeStatistic(node: Node, total: Node): Node | undefined {
+  const isOfTotal = (found: Node, reducer: "mean" | "std"): boolean =>
+    found.op === "reduce" &&
+    found.reducer === reducer &&
+    found.level === "group" &&
+    isScaled(found.operands[0]!, total);
+  if (isOfTotal(node, "std")) return node;
+  if (node.op !== "arithmetic" || node.name !== "subtract") return undefined;
+  const [x, mean] = node.operands as [Node, Node];
+  return isOfTotal(mean, "mean") && mean.operands[0] === x ? mean : undefined;
+}
+
+function isScaled(node: Node, total: Node): boolean {
+  let scaled: Node | undefined = node;
+  while (scaled && scaled !== total) scaled = withoutFactor(scaled);
+  return scaled === total;
+}
+
+/** The x of `each_step(x)`, `-x`, `c * x`, `x * c` or `x / c`, for a fixed c. */
+function withoutFactor(node: Node): Node | undefined {
+  const [left, right] = node.operands;
+  if (node.op === "repeat") return left;
+  if (node.op !== "arithmetic") return undefined;
+  if (node.name === "negate") return left;
+  if (node.name === "multiply" && left!.fixed) return right;
+  return (node.name === "multiply" || node.name === "divide") && right!.fixed ? left : undefined;
+}
