@@ -1,0 +1,114 @@
+/**
+ * Finds texts on which the signals that are computed from text have wished values.
+ *
+ * A best-first search from empty texts. It takes the draft that is nearest to the wishes, and
+ * revises it for one that it misses. Every revision is measured with the real built-ins.
+ */
+
+import type { Node } from "../../compiler/graph.js";
+import { RewardError } from "../../parser/diagnostic.js";
+import type { Opaque } from "../../runtime/columns.js";
+import { Draft, Exhausted } from "./draft.js";
+import { toleranceOf } from "./edits.js";
+import { attainable, revise } from "./revise.js";
+
+type Wish = readonly [node: Node, wanted: number];
+
+interface Attempt {
+  readonly draft: Draft;
+  /** By wish: 0 where it is met, and at most 1. */
+  readonly misses: readonly number[];
+  readonly distance: number;
+  /** The wishes that it misses, and has not been revised for. */
+  readonly untried: number[];
+}
+
+/** In characters read. */
+const BUDGET = 8_000_000;
+/** The search ends after this many rounds without progress, beyond one for each wish. */
+const PATIENCE = 12;
+const MOST_REVISIONS = 48;
+
+/** These pad what the other wishes need, so they come last, in this order. */
+const PADDING = ["words", "repetition", "chars"];
+
+/**
+ * Values for the text and list leaves of one element, as near to the wishes as it finds. Those in
+ * `fixed` stay as they are, and one that is left out of the result is "" or [].
+ * A wish of NaN asks for a missing value (to_number). Bools are 0 and 1.
+ */
+export function composeTexts(
+  wishes: ReadonlyMap<Node, number>,
+  fixed: ReadonlyMap<Node, Opaque>,
+): Map<Node, Opaque> {
+  const ordered = [...wishes]
+    .map(([node, wanted]): Wish => [node, attainable(node, wanted)])
+    .sort(([a], [b]) => turnOf(a) - turnOf(b) || a.id - b.id);
+
+  let best = new Draft({ fixed, budget: BUDGET });
+  try {
+    for (const draft of improvements(best, ordered)) best = draft;
+  } catch (thrown) {
+    // `replace` refuses to make a text that is too long.
+    if (!(thrown instanceof Exhausted || thrown instanceof RewardError)) throw thrown;
+  }
+  return new Map([...fixed, ...best.leaves]);
+}
+
+/** Each draft that it gives is nearer to the wishes than the one before. */
+function* improvements(start: Draft, wishes: readonly Wish[]): Iterable<Draft> {
+  let open = [measure(start, wishes)];
+  let nearest = open[0]!.distance;
+  const seen = new Set([spell(start)]);
+
+  for (let idle = 0; nearest > 0 && idle < PATIENCE + wishes.length; idle++) {
+    open = open.filter(({ untried }) => untried.length > 0).sort((a, b) => a.distance - b.distance);
+    const [parent] = open;
+    if (!parent) return;
+    const wish = parent.untried.shift()!;
+
+    let revisions = 0;
+    for (const draft of revise(parent.draft, ...wishes[wish]!)) {
+      if (seen.size === seen.add(spell(draft)).size) continue;
+      const attempt = measure(draft, wishes);
+      open.push(attempt);
+      if (attempt.distance < nearest) {
+        [nearest, idle] = [attempt.distance, 0];
+        yield draft;
+      }
+      const spoilsNothing = attempt.misses.every(
+        (miss, at) => miss === 0 || parent.misses[at]! > 0,
+      );
+      if ((attempt.misses[wish] === 0 && spoilsNothing) || ++revisions === MOST_REVISIONS) break;
+    }
+  }
+}
+
+function measure(draft: Draft, wishes: readonly Wish[]): Attempt {
+  const misses = wishes.map(([node, wanted]) =>
+    missOf(node, draft.valueOf(node) as number, wanted),
+  );
+  return {
+    draft,
+    misses,
+    distance: misses.reduce((sum, miss) => sum + miss, 0),
+    untried: [...misses.keys()].filter((at) => misses[at]! > 0),
+  };
+}
+
+/** A near miss counts half, so that meeting one wish is worth more than nearing another. */
+function missOf(node: Node, value: number, wanted: number): number {
+  const gap = Math.abs(value - wanted);
+  const isShare = node.op === "text" && node.name === "repetition";
+  if (Object.is(value, wanted) || gap <= 1e-9 + (isShare ? toleranceOf(wanted) : 0)) return 0;
+  if (node.type === "bool" || !Number.isFinite(gap)) return 1;
+  return 0.5 + (0.5 * gap) / (gap + Math.abs(wanted) + 1);
+}
+
+function turnOf(node: Node): number {
+  return node.op === "text" ? PADDING.indexOf(node.name) : -1;
+}
+
+function spell({ leaves }: Draft): string {
+  return JSON.stringify([...leaves].map(([{ id }, value]) => [id, value]));
+}

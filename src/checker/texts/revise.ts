@@ -1,0 +1,202 @@
+/** Carries a wanted value from a node down to the leaves that it reads. */
+
+import { ARITHMETIC } from "../../compiler/arithmetic.js";
+import { isNumeric, type Node, type NodeOf } from "../../compiler/graph.js";
+import { TEXT_FUNCTIONS, type Signature } from "../../compiler/text-functions.js";
+import type { Cell, Opaque } from "../../runtime/columns.js";
+import { blankOf, DEEPEST, isSame, passesThrough, type Draft } from "./draft.js";
+import { EDITS, HIGHEST_COUNT, withMatches } from "./edits.js";
+
+/** Gives the drafts that may follow from a draft. */
+type Step = (draft: Draft) => Iterable<Draft>;
+type Ask = (node: Node, wanted: Cell) => Step;
+
+/** Of the drafts that one step gives, the next goes on from this many. */
+const MOST_CONTINUED = 3;
+const MOST_ITEMS = 4;
+
+/** Drafts in which `node` may have the wanted value, or be nearer to it. */
+export function* revise(draft: Draft, node: Node, wanted: Cell, depth = 0): Iterable<Draft> {
+  draft.spend(wanted);
+  if (isSame(draft.valueOf(node), wanted)) return yield draft;
+  if (node.fixed || depth > DEEPEST) return;
+
+  const ask: Ask = (inner, value) => (from) => revise(from, inner, value, depth + 1);
+  const [a, b, c] = node.operands as [Node, Node, Node];
+  if (passesThrough(node)) return yield* ask(a, wanted)(draft);
+
+  switch (node.op) {
+    case "input":
+    case "grade":
+      if (isNumeric(node) || draft.desk.fixed.has(node)) return;
+      if (wanted !== null || node.optional) yield draft.withLeaf(node, wanted as Opaque);
+      return;
+    case "item":
+      return yield draft.withItem(wanted as string);
+    case "present":
+      if (isNumeric(a)) return yield* ask(a, wanted ? 1 : NaN)(draft);
+      return yield* ask(a, wanted ? blankOf(a) : null)(draft);
+    case "default":
+      yield* ask(a, wanted)(draft);
+      return yield* chain(draft, ask(a, isNumeric(a) ? NaN : null), ask(b, wanted));
+    case "select":
+      if (Number.isNaN(draft.valueOf(a))) {
+        yield* chain(draft, ask(b, wanted), ask(c, wanted));
+        yield* ask(b.fixed ? c : b, wanted)(draft);
+      }
+      yield* chain(draft, ask(a, 1), ask(b, wanted));
+      return yield* chain(draft, ask(a, 0), ask(c, wanted));
+    case "sameText":
+      return yield* compared(draft, a, b, wanted === 1, ask);
+    case "arithmetic":
+      return yield* calculated(draft, node, wanted as number, ask);
+    case "overList":
+      return yield* listed(draft, node, wanted, ask);
+    case "text":
+      if (wanted !== null) yield* called(draft, node, wanted, ask);
+  }
+}
+
+/** The value nearest to the wanted one that is worth asking of a node. */
+export function attainable(node: Node, wanted: number): number {
+  const signature: Signature | undefined =
+    node.op === "text" ? TEXT_FUNCTIONS[node.name] : undefined;
+  if (!signature?.range) return wanted;
+  const { low, high } = signature.range;
+  const clipped = Math.min(Math.max(wanted || 0, low), high, HIGHEST_COUNT);
+  return high === Infinity ? Math.ceil(clipped - 1e-6) + 0 : clipped;
+}
+
+function* chain(draft: Draft, first: Step, second: Step): Iterable<Draft> {
+  let continued = 0;
+  for (const halfway of first(draft)) {
+    yield* second(halfway);
+    if (++continued === MOST_CONTINUED) return;
+  }
+}
+
+function* compared(draft: Draft, a: Node, b: Node, same: boolean, ask: Ask): Iterable<Draft> {
+  for (const [one, other] of [
+    [a, b],
+    [b, a],
+  ] as const) {
+    const copy: Step = (from) => ask(one, from.valueOf(other))(from);
+    const text = draft.valueOf(one) as string;
+    if (same) {
+      yield* copy(draft);
+      yield* chain(draft, ask(other, "x"), copy);
+    } else {
+      for (const changed of [`${text}x`, `${text}1`, "y", ""]) yield* ask(one, changed)(draft);
+    }
+  }
+}
+
+function* called(draft: Draft, node: NodeOf<"text">, wanted: Cell, ask: Ask): Iterable<Draft> {
+  const [a, b] = node.operands as [Node, Node];
+  const value = typeof wanted === "number" ? attainable(node, wanted) : wanted;
+  const edit = EDITS[node.name] as (...values: Cell[]) => Iterable<Opaque>;
+
+  /** Edits the first of the operands. A text or a list has to come out exactly. */
+  const editing = (operands: readonly Node[]): Step =>
+    function* (from) {
+      const [first, ...others] = operands.map((operand) => from.valueOf(operand));
+      for (const edited of edit(value, first as Cell, ...others)) {
+        from.spend(edited);
+        if (isNumeric(node) || isSame(from.call(node, [edited, ...others]), value)) {
+          yield* ask(operands[0]!, edited)(from);
+        }
+      }
+    };
+  const direct = editing(node.operands);
+
+  switch (node.name) {
+    case "contains":
+      if (draft.valueOf(b) !== "") yield* direct(draft);
+      for (const part of ["1", "y", draft.valueOf(a)]) {
+        yield* value ? chain(draft, ask(b, part), direct) : ask(b, part)(draft);
+      }
+      return;
+    case "math_equal":
+    case "overlap": {
+      const seed = node.name === "overlap" ? Array<string>(value as number).fill("z") : "1";
+      yield* direct(draft);
+      yield* editing([b, a])(draft);
+      return yield* chain(draft, ask(b, seed), direct);
+    }
+    case "extract":
+    case "find_all": {
+      yield* direct(draft);
+      // The group may not take what is wanted. As many matches of its own may serve as well.
+      const count = typeof value === "string" ? Math.min(value.length, 1) : (value as []).length;
+      const [text, pattern] = [draft.valueOf(a), draft.valueOf(b)] as [string, string];
+      for (const edited of withMatches(count, text, pattern, true)) yield* ask(a, edited)(draft);
+      return;
+    }
+    default:
+      yield* direct(draft);
+  }
+}
+
+/** Solves for one operand at a time, by trying what the inverses of the common ops give. */
+function* calculated(
+  draft: Draft,
+  node: NodeOf<"arithmetic">,
+  wanted: number,
+  ask: Ask,
+): Iterable<Draft> {
+  const [a, b = a] = node.operands as [Node, Node?];
+  if (node.name === (wanted ? "and" : "or")) {
+    return yield* chain(draft, ask(a, wanted), ask(b, wanted));
+  }
+  const apply: (a: number, b: number) => number = ARITHMETIC[node.name];
+  for (const [at, operand] of node.operands.entries()) {
+    const other = draft.valueOf(at === 0 ? b : a) as number;
+    const inverses = [wanted, wanted - other, wanted + other, other - wanted, wanted * other];
+    const guesses = [
+      ...inverses,
+      wanted / other,
+      other / wanted,
+      other,
+      other + 1,
+      other - 1,
+      0,
+      1,
+    ];
+    const solution = guesses.find(
+      (guess) =>
+        (operand.type === "number" ? Number.isFinite(guess) : guess === 0 || guess === 1) &&
+        Math.abs((at === 0 ? apply(guess, other) : apply(other, guess)) - wanted) < 1e-9,
+    );
+    if (solution !== undefined) yield* ask(operand, solution)(draft);
+  }
+}
+
+/** Changes an item, adds items or drops some. */
+function* listed(draft: Draft, node: NodeOf<"overList">, wanted: Cell, ask: Ask): Iterable<Draft> {
+  const source = node.operands[0]!;
+  const list = draft.valueOf(source) as readonly string[];
+  const placing = (item: string, value: Cell, place: (item: string) => string[]): Iterable<Draft> =>
+    chain(
+      draft.withItem(item),
+      (from) => chain(from, ask(node.where, 1), ask(node.value, value)),
+      (from) => ask(source, place(from.item))(from.withItem(draft.item)),
+    );
+
+  const adds = node.reducer === "count" || node.reducer === "sum";
+  const lacking = adds ? (wanted as number) - (draft.valueOf(node) as number) : 0;
+  if (lacking >= 1) {
+    const copies = Math.min(Math.round(lacking), HIGHEST_COUNT);
+    yield* placing("x", 1, (item) => list.concat(Array<string>(copies).fill(item)));
+  }
+  const value = !adds
+    ? wanted
+    : node.value.type === "bool"
+      ? Number(lacking > 0)
+      : Math.max(lacking, 0);
+  for (const [at, old] of list.slice(0, MOST_ITEMS).entries()) {
+    yield* placing(old, value, (item) => list.with(at, item));
+    yield* ask(source, list.toSpliced(at, 1))(draft);
+  }
+  yield* placing("x", value, (item) => [...list, item]);
+  yield* ask(source, [])(draft);
+}
