@@ -30,10 +30,11 @@ export function readRecipe(path: string): string {
 /** A loader for one compilation. It knows the recipe, so that a file that uses it is a cycle. */
 export function fileLoader(root: Parsed): Loader {
   const files = new Map<string, Parsed>();
-  const rootPath = realPath(root.tree.source.path);
-  if (rootPath) files.set(rootPath, root);
 
   const loadFile = (target: string, from: Source): Loaded => {
+    // A recipe that uses no file never touches the disk.
+    const rootPath = files.size === 0 && realPath(root.tree.source.path);
+    if (rootPath) files.set(rootPath, root);
     const path = isAbsolute(target) ? target : join(folderOf(from.path), target);
     try {
       const real = realpathSync(path);
