@@ -8,6 +8,7 @@ import { quote } from "../parser/wording.js";
 import { isObject, reasonOf } from "../runtime/values.js";
 import { checkOutput, recipeText, writeOutput } from "./files.js";
 import { FORMATS, type Format } from "./formats.js";
+import { setOption } from "./settings.js";
 
 interface Flags {
   readonly format?: Format;
@@ -31,7 +32,7 @@ export function addScore(program: Command): void {
     .addOption(format.choices(Object.keys(FORMATS)))
     .option("--out <file>", "write there, and not to standard output")
     .option("--step <n>", "the training step, in place of the episodes' train_step", parseStep)
-    .option("--set <name=value>", "set a param; may be repeated", parseSetting)
+    .addOption(setOption())
     .addOption(
       new Option("--backend <name>", "what computes").choices(BACKEND_NAMES).default("wasm"),
     )
@@ -63,17 +64,6 @@ async function score(path: string, data: string[], flags: Flags, command: Comman
 function parseStep(text: string): number {
   if (/^\d{1,15}$/.test(text)) return Number(text);
   throw new InvalidArgumentError("It should be a whole number from 0.");
-}
-
-function parseSetting(
-  text: string,
-  earlier: Record<string, number> | undefined,
-): Record<string, number> {
-  const [, name, numeral] =
-    /^\s*([\w.]+)\s*=\s*([+-]?[\d.][\d._]*(?:e[+-]?\d+)?)\s*$/i.exec(text) ?? [];
-  const value = Number(numeral?.replaceAll("_", ""));
-  if (name && Number.isFinite(value)) return { ...earlier, [name]: value };
-  throw new InvalidArgumentError("It should be a name and a number, as in scale=0.2.");
 }
 
 async function importGraders(path: string): Promise<CompileOptions["graders"]> {

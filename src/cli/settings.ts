@@ -1,0 +1,17 @@
+import { InvalidArgumentError, Option } from "commander";
+
+/** `--set`, which gathers its values by name. */
+export function setOption(): Option {
+  return new Option("--set <name=value>", "set a param; may be repeated").argParser(parseSetting);
+}
+
+function parseSetting(
+  text: string,
+  earlier: Record<string, number> | undefined,
+): Record<string, number> {
+  const [, name, numeral] =
+    /^\s*([\w.]+)\s*=\s*([+-]?[\d.][\d._]*(?:e[+-]?\d+)?)\s*$/i.exec(text) ?? [];
+  const value = Number(numeral?.replaceAll("_", ""));
+  if (name && Number.isFinite(value)) return { ...earlier, [name]: value };
+  throw new InvalidArgumentError("It should be a name and a number, as in scale=0.2.");
+}
