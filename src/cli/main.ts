@@ -19,12 +19,13 @@ addTest(program);
 addFmt(program);
 addCompile(program);
 
-// Whoever closed the pipe has read all that they want.
+// Whoever closed the pipe has read all that they want. What was found still sets the status.
 process.stdout.on("error", (thrown: NodeJS.ErrnoException) => {
   if (thrown.code !== "EPIPE") {
     console.error(`error[output]: cannot write the output: ${thrown.message}`);
+    process.exitCode = BAD_INPUT;
   }
-  process.exit(thrown.code === "EPIPE" ? 0 : BAD_INPUT);
+  process.exit();
 });
 
 // Nothing is left to run, and yet the command has not ended.
