@@ -5,9 +5,9 @@
  * revises it for one that it misses. Every revision is measured with the real built-ins.
  */
 
-import type { Node } from "../../compiler/graph.js";
+import { isNumeric, type Node } from "../../compiler/graph.js";
 import { RewardError } from "../../parser/diagnostic.js";
-import type { Opaque } from "../../runtime/columns.js";
+import type { Cell, Opaque } from "../../runtime/columns.js";
 import { Draft, Exhausted } from "./draft.js";
 import { toleranceOf } from "./edits.js";
 import { attainable, revise } from "./revise.js";
@@ -34,12 +34,14 @@ const PADDING = ["words", "repetition", "chars"];
 
 /**
  * Values for the text and list leaves of one element, as near to the wishes as it finds. Those in
- * `fixed` stay as they are, and one that is left out of the result is "" or [].
+ * `fixed` stay as they are, and one that is left out of the result is "" or []. `fixed` may also
+ * give the numbers that the wishes read, such as a param or the condition of an `if`, and the
+ * text of a `previous` or `next`, which is otherwise taken to be this element's.
  * A wish of NaN asks for a missing value (to_number). Bools are 0 and 1.
  */
 export function composeTexts(
   wishes: ReadonlyMap<Node, number>,
-  fixed: ReadonlyMap<Node, Opaque>,
+  fixed: ReadonlyMap<Node, Cell>,
 ): Map<Node, Opaque> {
   const ordered = [...wishes]
     .map(([node, wanted]): Wish => [node, attainable(node, wanted)])
@@ -52,7 +54,10 @@ export function composeTexts(
     // `replace` refuses to make a text that is too long.
     if (!(thrown instanceof Exhausted || thrown instanceof RewardError)) throw thrown;
   }
-  return new Map([...fixed, ...best.leaves]);
+  const kept = [...fixed].filter(
+    ([node]) => ["input", "grade"].includes(node.op) && !isNumeric(node),
+  );
+  return new Map([...(kept as [Node, Opaque][]), ...best.leaves]);
 }
 
 /** Each draft that it gives is nearer to the wishes than the one before. */

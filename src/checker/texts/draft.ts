@@ -8,7 +8,7 @@ import { IMPLEMENTATIONS } from "../../runtime/text/functions.js";
 
 /** What all drafts of one search share. */
 export interface Desk {
-  readonly fixed: ReadonlyMap<Node, Opaque>;
+  readonly fixed: ReadonlyMap<Node, Cell>;
   /** The work that is left, in characters read. */
   budget: number;
 }
@@ -53,6 +53,9 @@ export class Draft {
   }
 
   private compute(node: Node, depth: number): Cell {
+    if (this.desk.fixed.has(node)) return this.desk.fixed.get(node) as Cell;
+    if (this.leaves.has(node)) return this.leaves.get(node) as Opaque;
+
     const operand = (at: number): Cell => this.valueOf(node.operands[at]!, depth);
     const operands = (): Cell[] => node.operands.map((_, at) => operand(at));
     if (passesThrough(node)) return operand(0);
@@ -61,11 +64,6 @@ export class Draft {
     switch (node.op) {
       case "constant":
         return typeof node.value === "string" ? node.value : Number(node.value);
-      case "input":
-      case "grade": {
-        const source = this.desk.fixed.has(node) ? this.desk.fixed : this.leaves;
-        return source.has(node) ? (source.get(node) as Opaque) : blankOf(node);
-      }
       case "item":
         return this.item;
       case "text":

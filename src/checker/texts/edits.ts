@@ -15,11 +15,12 @@ type List = readonly string[];
 /** Takes the wanted value, then the built-in's operands as they stand. */
 type Edit = (...values: never[]) => Iterable<Opaque>;
 
-/** No count is pursued beyond the first, and no piece is repeated beyond the second. */
+/** A wish for more characters, words, matches or items gets this many. */
 export const HIGHEST_COUNT = 100_000;
+/** A piece is repeated up to this many characters. */
 const LONGEST_RUN = 400_000;
 
-const SEPARATORS = [" ", "", "\n"];
+const SEPARATORS = [" ", "", "\n", ","];
 const MOST_SEAMS = 6;
 /** Inside a tag, a brace or a fence: where a text with a fixed beginning and end can grow. */
 const SEAM = /(?<=[>{\n])|(?=[<}])/g;
@@ -56,11 +57,7 @@ export const EDITS: Readonly<Record<TextFunction, Edit>> = {
     }
   },
   replace: (wanted: string, text: string, pattern: string, replacement: string) =>
-    carried(
-      wanted,
-      text,
-      replacement.length > 1 ? text : compilePattern(pattern).replace(text, replacement),
-    ),
+    carried(wanted, text, compilePattern(pattern).replace(text, replacement)),
   lower: (wanted: string, text: string) => [
     ...carried(wanted, text, lower(text)),
     wanted.toUpperCase(),
@@ -85,8 +82,10 @@ export const EDITS: Readonly<Record<TextFunction, Edit>> = {
   },
   to_number: (wanted: number, text: string) =>
     Number.isNaN(wanted) ? [...additions(text, "x"), ""] : [String(wanted)],
-  math_equal: (wanted: number, text: string, other: string) =>
-    wanted ? [other, `${other}.0`, `(${other})`] : ["1", "2", ""],
+  *math_equal(wanted: number, _text: string, other: string) {
+    if (!wanted) yield* ["1", "2", ""];
+    else if (other !== "") yield* [other, `(${other})`, `${other}.0`, "2/2"];
+  },
   *chars(wanted: number, text: string) {
     const lacking = wanted - chars(text);
     if (lacking < 0) {
@@ -121,6 +120,7 @@ export function toleranceOf(share: number): number {
   return Math.min(0.005, share / 10);
 }
 
+/** Adds samples of the pattern, after taking out its matches if there are too many. */
 export function* withMatches(
   wanted: number,
   text: string,
@@ -167,7 +167,9 @@ function* additions(text: string, piece: string, separators = SEPARATORS): Itera
   let seams = 0;
   for (const { index } of text.matchAll(SEAM)) {
     if (++seams > MOST_SEAMS) break;
-    yield text.slice(0, index) + piece + text.slice(index);
+    const [before, after] = [text.slice(0, index), text.slice(index)];
+    yield before + piece + after;
+    if (separators.includes(" ")) yield `${before} ${piece}${after}`;
   }
   yield piece;
 }
@@ -187,6 +189,7 @@ function* carried(wanted: string, text: string, turned: string): Iterable<string
   yield wanted;
 }
 
+/** `count` copies of a piece. */
 function run(count: number, piece: string, separator = ""): string {
   const copies = Math.min(count, Math.ceil(LONGEST_RUN / (piece + separator).length));
   return copies >= 1 && piece !== "" ? piece + (separator + piece).repeat(copies - 1) : "";

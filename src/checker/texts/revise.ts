@@ -13,13 +13,14 @@ type Ask = (node: Node, wanted: Cell) => Step;
 
 /** Of the drafts that one step gives, the next goes on from this many. */
 const MOST_CONTINUED = 3;
-const MOST_ITEMS = 4;
+const MOST_ITEMS = 8;
 
 /** Drafts in which `node` may have the wanted value, or be nearer to it. */
-export function* revise(draft: Draft, node: Node, wanted: Cell, depth = 0): Iterable<Draft> {
+export function* revise(draft: Draft, node: Node, asked: Cell, depth = 0): Iterable<Draft> {
+  const wanted = typeof asked === "number" ? attainable(node, asked) : asked;
   draft.spend(wanted);
   if (isSame(draft.valueOf(node), wanted)) return yield draft;
-  if (node.fixed || depth > DEEPEST) return;
+  if (node.fixed || draft.desk.fixed.has(node) || depth > DEEPEST) return;
 
   const ask: Ask = (inner, value) => (from) => revise(from, inner, value, depth + 1);
   const [a, b, c] = node.operands as [Node, Node, Node];
@@ -28,7 +29,7 @@ export function* revise(draft: Draft, node: Node, wanted: Cell, depth = 0): Iter
   switch (node.op) {
     case "input":
     case "grade":
-      if (isNumeric(node) || draft.desk.fixed.has(node)) return;
+      if (isNumeric(node)) return;
       if (wanted !== null || node.optional) yield draft.withLeaf(node, wanted as Opaque);
       return;
     case "item":
@@ -64,9 +65,10 @@ export function attainable(node: Node, wanted: number): number {
   if (!signature?.range) return wanted;
   const { low, high } = signature.range;
   const clipped = Math.min(Math.max(wanted || 0, low), high, HIGHEST_COUNT);
-  return high === Infinity ? Math.ceil(clipped - 1e-6) + 0 : clipped;
+  return high === Infinity ? Math.max(Math.ceil(clipped - 1e-6), 0) : clipped;
 }
 
+/** One step after another. */
 function* chain(draft: Draft, first: Step, second: Step): Iterable<Draft> {
   let continued = 0;
   for (const halfway of first(draft)) {
@@ -75,6 +77,7 @@ function* chain(draft: Draft, first: Step, second: Step): Iterable<Draft> {
   }
 }
 
+/** Makes two texts the same, or different, by a change to either. */
 function* compared(draft: Draft, a: Node, b: Node, same: boolean, ask: Ask): Iterable<Draft> {
   for (const [one, other] of [
     [a, b],
@@ -91,18 +94,18 @@ function* compared(draft: Draft, a: Node, b: Node, same: boolean, ask: Ask): Ite
   }
 }
 
+/** Edits a built-in's first operand, or its second where that is a text or a list to compare with. */
 function* called(draft: Draft, node: NodeOf<"text">, wanted: Cell, ask: Ask): Iterable<Draft> {
   const [a, b] = node.operands as [Node, Node];
-  const value = typeof wanted === "number" ? attainable(node, wanted) : wanted;
   const edit = EDITS[node.name] as (...values: Cell[]) => Iterable<Opaque>;
 
   /** Edits the first of the operands. A text or a list has to come out exactly. */
   const editing = (operands: readonly Node[]): Step =>
     function* (from) {
       const [first, ...others] = operands.map((operand) => from.valueOf(operand));
-      for (const edited of edit(value, first as Cell, ...others)) {
+      for (const edited of edit(wanted, first as Cell, ...others)) {
         from.spend(edited);
-        if (isNumeric(node) || isSame(from.call(node, [edited, ...others]), value)) {
+        if (isNumeric(node) || isSame(from.call(node, [edited, ...others]), wanted)) {
           yield* ask(operands[0]!, edited)(from);
         }
       }
@@ -113,21 +116,22 @@ function* called(draft: Draft, node: NodeOf<"text">, wanted: Cell, ask: Ask): It
     case "contains":
       if (draft.valueOf(b) !== "") yield* direct(draft);
       for (const part of ["1", "y", draft.valueOf(a)]) {
-        yield* value ? chain(draft, ask(b, part), direct) : ask(b, part)(draft);
+        yield* wanted ? chain(draft, ask(b, part), direct) : ask(b, part)(draft);
       }
       return;
     case "math_equal":
     case "overlap": {
-      const seed = node.name === "overlap" ? Array<string>(value as number).fill("z") : "1";
+      const seed = node.name === "overlap" ? Array<string>(wanted as number).fill("z") : "1";
       yield* direct(draft);
       yield* editing([b, a])(draft);
-      return yield* chain(draft, ask(b, seed), direct);
+      yield* chain(draft, ask(b, seed), direct);
+      return yield* chain(draft, ask(a, seed), editing([b, a]));
     }
     case "extract":
     case "find_all": {
       yield* direct(draft);
       // The group may not take what is wanted. As many matches of its own may serve as well.
-      const count = typeof value === "string" ? Math.min(value.length, 1) : (value as []).length;
+      const count = typeof wanted === "string" ? Math.min(wanted.length, 1) : (wanted as []).length;
       const [text, pattern] = [draft.valueOf(a), draft.valueOf(b)] as [string, string];
       for (const edited of withMatches(count, text, pattern, true)) yield* ask(a, edited)(draft);
       return;
@@ -171,32 +175,48 @@ function* calculated(
   }
 }
 
-/** Changes an item, adds items or drops some. */
+/** Adds items, changes one or all, or drops some. */
 function* listed(draft: Draft, node: NodeOf<"overList">, wanted: Cell, ask: Ask): Iterable<Draft> {
   const source = node.operands[0]!;
   const list = draft.valueOf(source) as readonly string[];
-  const placing = (item: string, value: Cell, place: (item: string) => string[]): Iterable<Draft> =>
-    chain(
-      draft.withItem(item),
-      (from) => chain(from, ask(node.where, 1), ask(node.value, value)),
-      (from) => ask(source, place(from.item))(from.withItem(draft.item)),
-    );
+
+  /** Revises an item until it is kept and has the value, and then puts it in the list. */
+  const placing =
+    (item: string, value: Cell, place: (item: string) => readonly string[]): Step =>
+    (start) =>
+      chain(
+        start.withItem(item),
+        (from) => chain(from, ask(node.where, 1), ask(node.value, value)),
+        (from) => ask(source, place(from.item))(from.withItem(draft.item)),
+      );
+  const changing =
+    (at: number, value: Cell): Step =>
+    (from) => {
+      const items = from.valueOf(source) as readonly string[];
+      return at < items.length
+        ? placing(items[at]!, value, (item) => items.with(at, item))(from)
+        : [];
+    };
 
   const adds = node.reducer === "count" || node.reducer === "sum";
   const lacking = adds ? (wanted as number) - (draft.valueOf(node) as number) : 0;
   if (lacking >= 1) {
     const copies = Math.min(Math.round(lacking), HIGHEST_COUNT);
-    yield* placing("x", 1, (item) => list.concat(Array<string>(copies).fill(item)));
+    yield* placing("x", 1, (item) => list.concat(Array<string>(copies).fill(item)))(draft);
   }
   const value = !adds
     ? wanted
     : node.value.type === "bool"
       ? Number(lacking > 0)
       : Math.max(lacking, 0);
-  for (const [at, old] of list.slice(0, MOST_ITEMS).entries()) {
-    yield* placing(old, value, (item) => list.with(at, item));
-    yield* ask(source, list.toSpliced(at, 1))(draft);
-  }
-  yield* placing("x", value, (item) => [...list, item]);
+  const places = [...list.slice(0, MOST_ITEMS).keys()];
+  for (const at of places) yield* changing(at, value)(draft);
+  yield* placing("x", value, (item) => [...list, item])(draft);
+
+  let allChanged = draft;
+  for (const at of places) [allChanged = allChanged] = changing(at, value)(allChanged);
+  yield allChanged;
+
+  for (const at of places) yield* ask(source, list.toSpliced(at, 1))(draft);
   yield* ask(source, [])(draft);
 }

@@ -1,0 +1,252 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { loadProgram } from "../../src/api/program.js";
+import { composeTexts } from "../../src/checker/texts/compose.js";
+import { samplesOf } from "../../src/checker/texts/samples.js";
+import { reachable } from "../../src/compiler/dag.js";
+import { isNumeric, type Node } from "../../src/compiler/graph.js";
+import { patternProblem } from "../../src/compiler/pattern.js";
+import { rootsOf } from "../../src/compiler/program.js";
+import type { Cell } from "../../src/runtime/columns.js";
+import { compilePattern } from "../../src/runtime/text/pattern.js";
+import { Random } from "../support/random.js";
+import { score } from "../support/scoring.js";
+import { patterns } from "../text/arbitraries.js";
+
+type Wishes = Record<string, number>;
+type Fields = Record<string, Cell>;
+
+const HEADER = `
+  use math
+  use qa
+  use reasoning
+  use self_eval
+  input completion: episode text
+  input t: episode text
+  input u: episode text
+  input maybe: episode text?
+  input a: episode list
+  input b: episode list
+  input flag: episode bool
+  input action: step text
+  input verdict: episode text? from judge(t)
+  reward nothing = 0
+`;
+const BLANK = {
+  ...{ completion: "", answer: "", answers: [], assessment: "", action: "" },
+  ...{ t: "", u: "", maybe: "", verdict: "", a: [], b: [], flag: false },
+};
+
+function recipeOf(expressions: string[]): string {
+  return HEADER + expressions.map((each, at) => `metric m${at} = ${each}`).join("\n");
+}
+
+/** The fields that are composed for wishes on expressions. */
+function compose(wishes: Wishes, fixed: Fields = {}): Fields {
+  const program = loadProgram({ path: "<recipe>", text: recipeOf(Object.keys(wishes)) });
+  const metrics = [...program.outputs.metrics.values()].map(({ node }) => node);
+  const nameOf = (node: Node) => (node.op === "input" || node.op === "grade" ? node.name : "");
+  const held = reachable(metrics).filter((node) => nameOf(node) in fixed);
+  const texts = composeTexts(
+    new Map(Object.values(wishes).map((wanted, at) => [metrics[at]!, wanted])),
+    new Map(held.map((node) => [node, fixed[nameOf(node)] as Cell])),
+  );
+  return Object.fromEntries([...texts].map(([node, value]) => [nameOf(node), value]));
+}
+
+/** What the scorer makes of the expressions. */
+async function scored(expressions: string[], fields: Fields): Promise<Wishes> {
+  const [row] = await score(recipeOf(expressions), [{ ...BLANK, ...fields }], {
+    backend: "reference",
+  });
+  return Object.fromEntries(
+    expressions.map((each, at) => [each, Number([row!.metrics![`m${at}`]].flat()[0])]),
+  );
+}
+
+async function expectMet(wishes: Wishes, fixed: Fields = {}): Promise<void> {
+  const fields = { ...compose(wishes, fixed), ...fixed };
+  const near = Object.entries(wishes).map(([each, wanted]) => [each, expect.closeTo(wanted, 2)]);
+  const shown = JSON.stringify(fields).slice(0, 300);
+  expect(await scored(Object.keys(wishes), fields), shown).toEqual(Object.fromEntries(near));
+}
+
+const CODE = String.raw`extract(t, r"~~~python\n(.*?)~~~")`;
+
+describe("wishes are met", () => {
+  test.each<Wishes>([
+    { 'contains(t, "sorry")': 1, 'contains(t, "thanks")': 1, 'contains(t, "no")': 0 },
+    { "contains(t, u)": 1, "t == u": 0 },
+    { "contains(t, u)": 0, 't != ""': 1, 'u != ""': 1 },
+    { 'contains(lower(t), "yes")': 1, 'contains(t, "yes")': 0 },
+    { 'contains(lower(t), "yes")': 1, 'contains(t, "NO")': 1 },
+    { 'matches(t, "cat|horse")': 1, 'contains(t, "cat")': 0 },
+    { 'matches(t, "^Dear")': 1, 'matches(t, "bye$")': 1, 'contains(t, "sorry")': 1 },
+    { 'matches(t, "^<a>.*</a>$")': 1, "words(t)": 7, "chars(t)": 40 },
+    { 'matches(t, "^[0-9]+$")': 1, "chars(t)": 6 },
+    { 'matches(t, "^$")': 0 },
+    { 'matches(t, r"\\Bing\\b")': 1, 'matches(t, r"\\p{Han}")': 1 },
+    { 'count_matches(t, r"(?m)^- ")': 4, 'count_matches(t, r"\\bwait\\b")': 3 },
+    { 'count_matches(t, r"\\d+")': 3, "words(t)": 1 },
+    { "chars(t)": 100_000 },
+    { "words(t)": 100_000, 'contains(t, "end")': 1 },
+    { "words(t)": 3, "chars(t)": 5 },
+    { "words(t)": 0, "chars(t)": 5 },
+    { "chars(t)": 5, "chars(trim(t))": 2 },
+    { "repetition(t, 3)": 0.5 },
+    { "repetition(t, 1)": 0.37, 'contains(t, "a b")': 1 },
+    { "repetition(t, 2)": 0, "words(t)": 50 },
+    { "repetition(t, 3)": 0.25, "words(t)": 102, "chars(t)": 1000 },
+    { "default(to_number(t), 0)": -2.5 },
+    { "present(to_number(t))": 0, 't != ""': 1 },
+    { "default(to_number(boxed(t)), 0)": 1e21, "words(t)": 5 },
+    { 'default(to_number(extract(t, r"Score: (\\d+)")), 0)': 7 },
+    { "math_equal(t, u)": 1, "t == u": 0 },
+    { "math_equal(t, u)": 0, 't != ""': 1, 'u != ""': 1 },
+    { [`${CODE} != ""`]: 1, [`contains(${CODE}, "def ")`]: 1, [`chars(${CODE})`]: 30 },
+    { 'extract(t, r"#(\\d+)") != ""': 1, 'extract(t, r"#(\\d+)") == u': 1 },
+    { 'replace(t, ",", "") == "12"': 1, 'contains(t, ",")': 1 },
+    { "size(a)": 3, "size(b)": 4, "overlap(a, b)": 2 },
+    { "size(a)": 3, "size(b)": 3, "overlap(a, b)": 0 },
+    { 'size(find_all(t, r"\\[(\\d)\\]"))': 3 },
+    { 'overlap(find_all(t, r"\\d+"), a)': 2 },
+    { "any(t == x for x in a)": 1, 't != ""': 1 },
+    { "all(contains(t, x) for x in a)": 0 },
+    { "all(contains(t, x) for x in a)": 1, "size(a)": 3 },
+    { 'count(contains(x, "ok") for x in a)': 2, "size(a)": 5 },
+    { "sum(chars(x) for x in a)": 7 },
+    { 'max(words(x) for x in a where contains(x, "?"))': 4 },
+    { "present(maybe)": 0, "present(verdict)": 1 },
+    { 'default(maybe, "none") == "none"': 1, 'default(verdict, "") == "good"': 1 },
+    { 'contains(if flag then t else u, "hi")': 1 },
+    { '(if chars(t) > 3 then u else "short") == "long"': 1 },
+    { 'last(action per episode) == "stop"': 1 },
+    { "self_eval.guidance": -1 },
+    { "math.correct": 1, "math.has_box": 1, "math.stepwise": 1, "math.mentions_answer": 1 },
+    { "math.correct": 0, "math.has_box": 1, "math.stepwise": 1, "math.mentions_answer": 1 },
+    { "math.correct": 1, "math.has_box": 0, "math.mentions_answer": 0 },
+    { "qa.exact": 1, "qa.f1": 1 },
+    { "qa.exact": 0, "qa.f1": 0.5 },
+    { "reasoning.think_format": 1, "math.correct": 1 },
+  ])("%j", (wishes) => expectMet(wishes));
+
+  test.each<[Wishes, Fields]>([
+    [{ "math.correct": 1, "math.has_box": 1 }, { answer: "\\frac{1}{2}" }],
+    [{ "math.correct": 0, "math.mentions_answer": 1 }, { answer: "1" }],
+    [{ "qa.exact": 1 }, { answers: ["The Hague"] }],
+    [{ "count(contains(t, x) for x in a)": 2 }, { a: ["red", "green", "blue"] }],
+    [{ "overlap(a, b)": 1, "size(a)": 2 }, { b: ["p", "q"] }],
+    [{ "contains(t, u)": 1 }, { t: "given" }],
+  ])("%j, given %j", (wishes, fixed) => expectMet(wishes, fixed));
+});
+
+describe("the signals of the reasoning module, all at once", () => {
+  const THOUGHT = String.raw`trim(extract(completion, r"^(?:\s*<think>)?(.*?)</think>"))`;
+  const CONCLUSION = 'trim(extract(completion, r"^.*</think>(.*)"))';
+  const SIGNALS = [
+    ...[THOUGHT, CONCLUSION].flatMap((part) => [`${part} == ""`, `contains(${part}, "<think>")`]),
+    ...["<think>", "</think>", "<answer>", "</answer>"].map(
+      (tag) => `count_matches(completion, "${tag}")`,
+    ),
+    `count_matches(${CONCLUSION}, "</?answer>")`,
+    `trim(extract(${CONCLUSION}, r"^<answer>(.*)</answer>$")) == ""`,
+    String.raw`matches(completion, r"<think>[\s\pZ]*(?:</?(?:think|answer)>|$)")`,
+    String.raw`matches(completion, r"(?:^|</?(?:think|answer)>)[\s\pZ]*</answer>")`,
+    "math.correct",
+  ];
+
+  test.each([
+    "<think>Add.</think><answer>4</answer>",
+    "<think>Add.</think><answer>5</answer>",
+    "<think></think><answer></answer>",
+    "<think>Add.</think> 4",
+    "<answer>4</answer>",
+    "<think>Add.",
+  ])("as in %s", async (completion) => {
+    await expectMet(await scored(SIGNALS, { completion, answer: "4" }));
+  });
+});
+
+test("texts are short and readable", () => {
+  expect(compose({ 'contains(t, "a")': 1, 'contains(t, "b")': 1 })).toEqual({ t: "a b" });
+  expect(compose({ [`${CODE} != ""`]: 1 })).toEqual({ t: "~~~python\nx~~~" });
+  expect(compose({ "math.correct": 1 })).toEqual({ completion: "1", answer: "1" });
+  expect(compose({ 'contains(t, "a")': 0 })).toEqual({});
+});
+
+test("what is fixed stays, and wishes that clash leave the others met", () => {
+  expect(compose({ 'contains(t, "a")': 1, "chars(u)": 1 }, { t: "b" })).toEqual({ t: "b", u: "x" });
+  const clashing = { 'contains(t, "ab")': 1, 'contains(t, "a")': 0, 'u == "c"': 1 };
+  expect(compose(clashing)).toMatchObject({ u: "c" });
+});
+
+test("a fixed number picks the branch", () => {
+  expect(compose({ '(if flag then t else u) == "a"': 1 }, { flag: 0 })).toEqual({ u: "a" });
+});
+
+test("a step can differ from the one before, where that is fixed", () => {
+  const text = recipeOf(['action == previous(action, "")']);
+  const same = loadProgram({ path: "<recipe>", text }).outputs.metrics.get("m0")!.node;
+  const [action, previous] = same.operands as [Node, Node];
+  expect([...composeTexts(new Map([[same, 0]]), new Map([[previous, ""]]))]).toEqual([
+    [action, "x"],
+  ]);
+});
+
+test("a huge wish gets a text of bounded length", () => {
+  expect(compose({ "chars(t)": 1e300 }).t).toHaveLength(100_000);
+  expect(compose({ "size(a)": Infinity }).a).toHaveLength(100_000);
+});
+
+test("every sample of a pattern matches it", () => {
+  const property = fc.property(patterns, (pattern) => {
+    fc.pre(patternProblem(pattern) === undefined);
+    return samplesOf(pattern).every((sample) => compilePattern(pattern).matches(sample.join("")));
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test("any wishes on any graph give the same texts twice, and no error", () => {
+  const PATTERNS = ["a|b", "^$", "(x*)", "\\b", "<(.*?)>", "(?i)(a)?B$", "[^\\s\\S]", "(a){0}b"];
+  const VALUES = [0, 1, 1, 2, 7, 0.3, -1, NaN];
+
+  for (let seed = 0; seed < Number(process.env.REWARDC_CASES ?? 150); seed++) {
+    const random = new Random(seed);
+    const pattern = () => `r"${random.pick(PATTERNS)}"`;
+    const list = () => random.pick(["a", "b", `find_all(${text(1)}, ${pattern()})`]);
+    const text = (depth = 2): string => {
+      if (depth === 0) return random.pick(["t", "u", '"a b"', '""', "default(maybe, t)"]);
+      const inner = text(random.whole(0, depth - 1));
+      return random.pick([
+        `${random.pick(["lower", "trim", "boxed", "final_answer"])}(${inner})`,
+        `extract(${inner}, ${pattern()})`,
+        `replace(${inner}, ${pattern()}, ${text(0)})`,
+        `(if ${random.pick(["flag", "chars(u) > 2"])} then ${inner} else ${text(0)})`,
+        `previous(action, ${inner})`,
+        inner,
+      ]);
+    };
+    const signal = () =>
+      random.pick([
+        `${random.pick(["contains", "math_equal"])}(${text()}, ${text()})`,
+        `${random.pick(["matches", "count_matches"])}(${text()}, ${pattern()})`,
+        `${random.pick(["chars", "words"])}(${text()})`,
+        `repetition(${text()}, ${random.whole(1, 3)})`,
+        `default(to_number(${text()}), 0)`,
+        `${text()} == ${text()}`,
+        `size(${list()}) + overlap(${list()}, ${list()})`,
+        `${random.pick(["any", "all", "count"])}(contains(${text()}, x) for x in ${list()})`,
+        `${random.pick(["sum", "max", "std"])}(chars(x) for x in ${list()} where x != t)`,
+        `first(x for x in ${list()}) == ${text()}`,
+      ]);
+
+    const source = recipeOf(random.many(random.whole(1, 4), signal));
+    const signals = reachable(rootsOf(loadProgram({ path: "<recipe>", text: source }))).filter(
+      (node) => isNumeric(node) && ["text", "sameText", "overList", "present"].includes(node.op),
+    );
+    const wanted = () => (random.chance(0.01) ? 1e12 : random.pick(VALUES));
+    const wishes = new Map(signals.map((node) => [node, wanted()]));
+    const texts = () => JSON.stringify([...composeTexts(wishes, new Map()).values()]);
+    expect(texts() === texts(), source).toBe(true);
+  }
+}, 60_000);
