@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadProgram } from "../../src/api/program.js";
 import { composeTexts } from "../../src/checker/texts/compose.js";
+import { Draft } from "../../src/checker/texts/draft.js";
 import { samplesOf } from "../../src/checker/texts/samples.js";
 import { reachable } from "../../src/compiler/dag.js";
 import { isNumeric, type Node } from "../../src/compiler/graph.js";
@@ -41,17 +43,30 @@ function recipeOf(expressions: string[]): string {
   return HEADER + expressions.map((each, at) => `metric m${at} = ${each}`).join("\n");
 }
 
+function nameOf(node: Node): string {
+  return node.op === "input" || node.op === "grade" ? node.name : "";
+}
+
+function fieldsOf(texts: ReadonlyMap<Node, Cell>): Fields {
+  return Object.fromEntries([...texts].map(([node, value]) => [nameOf(node), value]));
+}
+
+function signalsOf(roots: Node[]): Node[] {
+  return reachable(roots).filter(
+    (node) => isNumeric(node) && ["text", "sameText", "overList", "present"].includes(node.op),
+  );
+}
+
 /** The fields that are composed for wishes on expressions. */
 function compose(wishes: Wishes, fixed: Fields = {}): Fields {
   const program = loadProgram({ path: "<recipe>", text: recipeOf(Object.keys(wishes)) });
   const metrics = [...program.outputs.metrics.values()].map(({ node }) => node);
-  const nameOf = (node: Node) => (node.op === "input" || node.op === "grade" ? node.name : "");
   const held = reachable(metrics).filter((node) => nameOf(node) in fixed);
   const texts = composeTexts(
     new Map(Object.values(wishes).map((wanted, at) => [metrics[at]!, wanted])),
     new Map(held.map((node) => [node, fixed[nameOf(node)] as Cell])),
   );
-  return Object.fromEntries([...texts].map(([node, value]) => [nameOf(node), value]));
+  return fieldsOf(texts);
 }
 
 /** What the scorer makes of the expressions. */
@@ -140,32 +155,36 @@ describe("wishes are met", () => {
   ])("%j, given %j", (wishes, fixed) => expectMet(wishes, fixed));
 });
 
-describe("the signals of the reasoning module, all at once", () => {
-  const THOUGHT = String.raw`trim(extract(completion, r"^(?:\s*<think>)?(.*?)</think>"))`;
-  const CONCLUSION = 'trim(extract(completion, r"^.*</think>(.*)"))';
-  const SIGNALS = [
-    ...[THOUGHT, CONCLUSION].flatMap((part) => [`${part} == ""`, `contains(${part}, "<think>")`]),
-    ...["<think>", "</think>", "<answer>", "</answer>"].map(
-      (tag) => `count_matches(completion, "${tag}")`,
-    ),
-    `count_matches(${CONCLUSION}, "</?answer>")`,
-    `trim(extract(${CONCLUSION}, r"^<answer>(.*)</answer>$")) == ""`,
-    String.raw`matches(completion, r"<think>[\s\pZ]*(?:</?(?:think|answer)>|$)")`,
-    String.raw`matches(completion, r"(?:^|</?(?:think|answer)>)[\s\pZ]*</answer>")`,
-    "math.correct",
-  ];
+describe.each(["open_r1", "gdpo", "derl_math", "search_qa"])(
+  "all signals of %s at once",
+  (name) => {
+    const path = `recipes/${name}.reward`;
+    const text = readFileSync(path, "utf8");
+    const roots = rootsOf(loadProgram({ path, text }));
 
-  test.each([
-    "<think>Add.</think><answer>4</answer>",
-    "<think>Add.</think><answer>5</answer>",
-    "<think></think><answer></answer>",
-    "<think>Add.</think> 4",
-    "<answer>4</answer>",
-    "<think>Add.",
-  ])("as in %s", async (completion) => {
-    await expectMet(await scored(SIGNALS, { completion, answer: "4" }));
-  });
-});
+    test.each([
+      "<think>Add.</think><answer>4</answer>",
+      "<think>Add.</think><answer>5</answer>",
+      "<think>Step 1: add. Step 2: check.</think><answer>\\boxed{4}</answer>",
+      "<think></think><answer></answer>",
+      "<think>Add.</think> 4",
+      "<answer>4 or 5</answer>",
+      "<think>Add.",
+    ])("earn what %s earns", async (completion) => {
+      const original: Fields = { completion, answer: "4", answers: ["4"] };
+      const inputs = reachable(roots).filter((node) => node.op === "input");
+      const fixed = new Map<Node, Cell>(inputs.map((node) => [node, original[node.name]!]));
+      const draft = new Draft({ fixed, steps: Infinity, characters: Infinity });
+      const wishes = signalsOf(roots).map((node) => [node, draft.valueOf(node) as number] as const);
+
+      const composed = fieldsOf(composeTexts(new Map(wishes), new Map()));
+      const rows = await score(text, [original, { ...BLANK, ...composed }], {
+        backend: "reference",
+      });
+      expect(rows[1]!.terms, JSON.stringify(composed)).toEqual(rows[0]!.terms);
+    });
+  },
+);
 
 test("texts are short and readable", () => {
   expect(compose({ 'contains(t, "a")': 1, 'contains(t, "b")': 1 })).toEqual({ t: "a b" });
@@ -241,9 +260,7 @@ test("any wishes on any graph give the same texts twice, and no error", () => {
       ]);
 
     const source = recipeOf(random.many(random.whole(1, 4), signal));
-    const signals = reachable(rootsOf(loadProgram({ path: "<recipe>", text: source }))).filter(
-      (node) => isNumeric(node) && ["text", "sameText", "overList", "present"].includes(node.op),
-    );
+    const signals = signalsOf(rootsOf(loadProgram({ path: "<recipe>", text: source })));
     const wanted = () => (random.chance(0.01) ? 1e12 : random.pick(VALUES));
     const wishes = new Map(signals.map((node) => [node, wanted()]));
     const texts = () => JSON.stringify([...composeTexts(wishes, new Map()).values()]);

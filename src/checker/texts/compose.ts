@@ -23,8 +23,9 @@ interface Attempt {
   readonly untried: number[];
 }
 
-/** In characters read. */
-const BUDGET = 8_000_000;
+const STEPS_PER_WISH = 2500;
+const MOST_STEPS = 100_000;
+const MOST_CHARACTERS_READ = 8_000_000;
 /** The search ends after this many rounds without progress, beyond one for each wish. */
 const PATIENCE = 12;
 const MOST_REVISIONS = 48;
@@ -47,7 +48,8 @@ export function composeTexts(
     .map(([node, wanted]): Wish => [node, attainable(node, wanted)])
     .sort(([a], [b]) => turnOf(a) - turnOf(b) || a.id - b.id);
 
-  let best = new Draft({ fixed, budget: BUDGET });
+  const steps = Math.min(STEPS_PER_WISH * (wishes.size + 1), MOST_STEPS);
+  let best = new Draft({ fixed, steps, characters: MOST_CHARACTERS_READ });
   try {
     for (const draft of improvements(best, ordered)) best = draft;
   } catch (thrown) {

@@ -9,8 +9,9 @@ import { IMPLEMENTATIONS } from "../../runtime/text/functions.js";
 /** What all drafts of one search share. */
 export interface Desk {
   readonly fixed: ReadonlyMap<Node, Cell>;
-  /** The work that is left, in characters read. */
-  budget: number;
+  /** The work that is left. */
+  steps: number;
+  characters: number;
 }
 
 /** The search has done all the work that it may. */
@@ -18,7 +19,6 @@ export class Exhausted extends Error {}
 
 /** Nodes further than this from a wish are not looked at, which bounds the stack. */
 export const DEEPEST = 100;
-const COST_OF_A_STEP = 200;
 
 export class Draft {
   private readonly values = new Map<Node, Cell>();
@@ -40,9 +40,8 @@ export class Draft {
 
   /** Charges one step that handles these values. */
   spend(...values: Cell[]): void {
-    this.desk.budget -= COST_OF_A_STEP;
-    for (const value of values) this.desk.budget -= lengthOf(value);
-    if (this.desk.budget < 0) throw new Exhausted();
+    for (const value of values) this.desk.characters -= lengthOf(value);
+    if (--this.desk.steps < 0 || this.desk.characters < 0) throw new Exhausted();
   }
 
   /** A number that the texts do not decide is NaN. */
@@ -92,7 +91,8 @@ export class Draft {
 
   call({ name }: NodeOf<"text">, operands: readonly Cell[]): Cell {
     this.spend(...operands);
-    return (IMPLEMENTATIONS[name] as (...cells: Cell[]) => Cell)(...operands);
+    const result = (IMPLEMENTATIONS[name] as (...cells: Cell[]) => Cell | boolean)(...operands);
+    return typeof result === "boolean" ? Number(result) : result;
   }
 
   private reduce(node: NodeOf<"overList">, list: readonly string[], depth: number): Cell {
