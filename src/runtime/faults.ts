@@ -8,7 +8,7 @@ import { refuse } from "../parser/diagnostic.js";
 import { quote } from "../parser/wording.js";
 import type { Outcome } from "./backend.js";
 import type { Cells, Column } from "./columns.js";
-import { traceOrigin } from "./origin.js";
+import { showOrigin, traceOrigin } from "./origin.js";
 import { placeIn, type Locate } from "./places.js";
 import { evaluateEach, uncomputed } from "./reference/interpret.js";
 import type { Shape } from "./shape.js";
@@ -79,5 +79,6 @@ function explain(
   const pending = uncomputed([output.node], columns);
   if (pending.some(({ op }) => op === "grade")) return [];
   evaluateEach(pending, columns, shape);
-  return traceOrigin(output.node, index, shape, columns);
+  const origin = traceOrigin(output.node, index, shape, columns);
+  return origin ? [showOrigin(origin)] : [];
 }

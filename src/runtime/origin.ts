@@ -1,6 +1,6 @@
 /** Follows a NaN or an infinity back to the operation that made it from finite numbers. */
 
-import type { Node } from "../compiler/graph.js";
+import type { Node, NodeOf } from "../compiler/graph.js";
 import { isFiner } from "../compiler/levels.js";
 import { placeOf } from "../parser/source.js";
 import type { Level } from "../parser/syntax.js";
@@ -17,13 +17,19 @@ const SYMBOLS: Readonly<Record<string, string>> = {
   power: "**",
 };
 
-/** A note that says where it starts, or none where that is not one plain operation. */
+export interface Origin {
+  readonly node: NodeOf<"arithmetic">;
+  /** As in "1 / 0 is Infinity". */
+  readonly calculation: string;
+}
+
+/** Nothing where it does not start at one plain operation. */
 export function traceOrigin(
   root: Node,
   index: number,
   shape: Shape,
   columns: ReadonlyMap<Node, Column>,
-): string[] {
+): Origin | undefined {
   const valueAt = ([node, at]: Element): unknown => columns.get(node)?.[at];
   const isBad = (element: Element): boolean => {
     const value = valueAt(element);
@@ -62,8 +68,12 @@ export function traceOrigin(
 
   const [node] = element;
   const operands = readBy(element).map(valueAt);
-  if (node.op !== "arithmetic" || !isBad(element) || operands.includes(undefined)) return [];
+  if (node.op !== "arithmetic" || !isBad(element) || operands.includes(undefined)) return undefined;
   const symbol = SYMBOLS[node.name];
   const operation = symbol ? operands.join(` ${symbol} `) : `${node.name}(${operands.join(", ")})`;
-  return [`it starts at ${placeOf(node.span)}, where ${operation} is ${String(valueAt(element))}`];
+  return { node, calculation: `${operation} is ${String(valueAt(element))}` };
+}
+
+export function showOrigin({ node, calculation }: Origin): string {
+  return `it starts at ${placeOf(node.span)}, where ${calculation}`;
 }

@@ -1,0 +1,66 @@
+import { isFiner } from "../../compiler/levels.js";
+import { findGrowth } from "../growth.js";
+import type { Report, Rule } from "../rule.js";
+import type { Subject } from "../subject.js";
+import type { Replay } from "../witness/replay.js";
+import { circumstances, showNumbers } from "../witness/telling.js";
+
+export const unbounded: Rule<Subject> = {
+  name: "unbounded",
+  severity: "error",
+  summary: "The reward has no bound",
+  explanation: `One extreme episode can then outweigh a whole batch, and the policy can gain more from
+the open-ended term than from the task. The usual causes are a count, and a sum over steps without a
+horizon. It is reported where no bound can be proved and \`total\` is seen to keep growing, and not
+for a recipe that is invalid.`,
+  bad: `use math
+
+goal = math.correct
+
+reward correct = math.correct
+reward cost = -0.0001 * episode.tokens
+`,
+  good: `use math
+
+goal = math.correct
+
+reward correct = math.correct
+reward cost = clip(-0.0001 * episode.tokens, -0.5, 0.5)
+`,
+
+  find(subject) {
+    if (subject.isInvalid) return [];
+    const { range, total, inquiry, specification } = subject;
+    const open = ([1, -1] as const).filter((sign) => !(sign > 0 ? range.high : range.low).isFinite);
+    for (const sign of open) {
+      const growth = findGrowth(inquiry, total, sign);
+      if (growth) return [report(subject, growth, sign)];
+    }
+    const { span } = specification.program.outputs.total;
+    if (open.length > 0) {
+      subject.doubts.push({ rule: this.name, span, question: "`total` has a bound" });
+    }
+    return [];
+  },
+};
+
+function report(subject: Subject, [near, far]: readonly [Replay, Replay], sign: 1 | -1): Report {
+  const { total, model } = subject;
+  const [episode] = model.anyWorld.players;
+  const pair = { worlds: [model.anyWorld], first: episode!, second: episode! };
+  const { node, span } = subject.blame({ replays: [far, near] }, pair, sign);
+  const [small, large] = showNumbers(near.sumAt(total, episode!), far.sumAt(total, episode!));
+  const growsBySteps = far.shape.count("step") > near.shape.count("step");
+  const clip = isFiner(node.level, "episode")
+    ? "clip(sum(x per episode), -0.5, 0.5)"
+    : "clip(x, -0.5, 0.5)";
+  return {
+    message: `\`total\` has no ${sign > 0 ? "upper" : "lower"} bound`,
+    span,
+    label: `this keeps ${sign > 0 ? "rising" : "falling"}`,
+    notes: [
+      `an episode${circumstances(near, episode!, total)} gets ${small}; one${circumstances(far, episode!, total)} gets ${large}`,
+    ],
+    hint: `${growsBySteps ? "state the horizon, as in `assume episode.steps <= 50`, or " : ""}bound the term, as in \`${clip}\``,
+  };
+}

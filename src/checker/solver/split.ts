@@ -1,0 +1,50 @@
+/** Where to cut a box in two. Cases come before numbers: each case is a simpler problem. */
+
+import {
+  FALSE,
+  holdsZero,
+  isPoint,
+  NEGATIVE,
+  POSITIVE,
+  range,
+  TRUE,
+  type Range,
+} from "../numbers/range.js";
+import { Rational } from "../numbers/rational.js";
+import { middle } from "../numbers/simplest.js";
+import { truthOf } from "../terms/operations.js";
+import { isCondition, type Term } from "../terms/term.js";
+import type { Box } from "./box.js";
+
+export interface Split {
+  readonly term: Term;
+  readonly sides: readonly [Range, Range];
+}
+
+/** The outermost condition that is still open, or else the sign of something that is not zero. */
+export function splitCases(box: Box, live: readonly Term[]): Split | undefined {
+  const open = live.find((term) => isCondition(term) && !isPoint(box.rangeOf(term)));
+  if (open) return { term: open, sides: [TRUE, FALSE] };
+  const isUnsigned = (term: Term): boolean =>
+    term.op === "zero" && !truthOf(box.rangeOf(term)) && holdsZero(box.rangeOf(term.operands[0]!));
+  const term = live.find(isUnsigned)?.operands[0];
+  return term && { term, sides: [POSITIVE, NEGATIVE] };
+}
+
+/** The unknown that has been cut least often, as `cuts` tells. */
+export function splitNumbers(
+  box: Box,
+  live: readonly Term[],
+  cuts: readonly Term[],
+): Split | undefined {
+  const timesCut = (unknown: Term): number => cuts.filter((cut) => cut === unknown).length;
+  const open = live.filter((term) => term.op === "unknown" && !isPoint(box.rangeOf(term)));
+  for (const term of open.sort((a, b) => timesCut(a) - timesCut(b))) {
+    const { low, high } = box.rangeOf(term);
+    const centre = middle(box.rangeOf(term));
+    if (!(centre > low.value && centre < high.value)) continue;
+    const cut = Rational.of(centre);
+    return { term, sides: [range(low, cut), range(cut, high, term.whole)] };
+  }
+  return undefined;
+}

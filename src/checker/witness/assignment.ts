@@ -1,0 +1,19 @@
+/** Values for the unknowns of a world, from which its rollouts follow. */
+
+import { nearest } from "../numbers/simplest.js";
+import type { Point, Term } from "../terms/term.js";
+
+/** The elements of a crowd take an unknown's values in turn. One that is left out is plain. */
+export type Assignment = ReadonlyMap<Term, readonly number[]>;
+
+/** What an unknown is when nothing depends on it. */
+export type Plain = (unknown: Term) => number;
+
+export function assignmentAt(point: Point): Assignment {
+  return new Map([...point].map(([unknown, value]) => [unknown, [value]]));
+}
+
+/** Zero, but one for these counts: an episode without steps is harder to believe. */
+export function plainWith(lengths: ReadonlySet<Term>): Plain {
+  return (unknown) => nearest(unknown.range, lengths.has(unknown) ? 1 : 0);
+}

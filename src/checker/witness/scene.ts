@@ -1,0 +1,158 @@
+/** A world with numbers in it: every crowd spelled out, and a cell for every column. */
+
+import { reachable } from "../../compiler/dag.js";
+import { isNumeric, type Node } from "../../compiler/graph.js";
+import { isFiner } from "../../compiler/levels.js";
+import { LEVELS, type Level } from "../../parser/syntax.js";
+import { emptyOf, type Cell } from "../../runtime/columns.js";
+import type { Model } from "../model/model.js";
+import { isField, isFromText } from "../model/signals.js";
+import { reachOf, type Reach, type Unit, type World } from "../model/world.js";
+import type { Budget } from "../solver/budget.js";
+import { valueOf, type Term } from "../terms/term.js";
+import { composeTexts } from "../texts/compose.js";
+import type { Assignment, Plain } from "./assignment.js";
+
+/** The most elements in one scene. */
+export const MAX_ELEMENTS = 25_000;
+/** What composing one element's texts costs, in operations. */
+const COMPOSING = 400;
+
+export interface Element {
+  readonly unit: Unit;
+  readonly parent: Element | undefined;
+  readonly parts: Element[];
+  readonly cells: Map<Node, Cell>;
+}
+
+export interface Scene {
+  readonly world: World;
+  /** Those of each level, in order. */
+  readonly elements: Readonly<Record<Level, readonly Element[]>>;
+  /** The unknowns that went into it. */
+  readonly unknowns: ReadonlySet<Term>;
+}
+
+export class Stage {
+  /** The nodes whose cells a witness has to hold. */
+  readonly sources: readonly Node[];
+  readonly reach: Reach;
+  private readonly listsTokens: boolean;
+  private readonly wished: readonly Node[];
+  private readonly composed = new Map<string, ReadonlyMap<Node, Cell>>();
+
+  constructor(
+    readonly model: Model,
+    private readonly budget: Budget,
+  ) {
+    const isSource = (node: Node): boolean =>
+      isField(node) || (node.op === "primitive" && model.isSignal(node));
+    const nodes = reachable(model.roots, isSource);
+    this.sources = nodes.filter(isSource);
+    this.reach = reachOf(nodes);
+    this.listsTokens = nodes.some(({ level }) => level === "token");
+    this.wished = model.signalsIn(model.roots).filter(isFromText);
+  }
+
+  /** Nothing where it would be too large. */
+  build(world: World, assignment: Assignment, plain: Plain): Scene | undefined {
+    const elements: Record<Level, Element[]> = {
+      batch: [],
+      group: [],
+      episode: [],
+      step: [],
+      token: [],
+    };
+    const unknowns = new Set<Term>();
+    const turns = new Map<string, number>();
+    let room = MAX_ELEMENTS;
+
+    const add = (unit: Unit, parent: Element | undefined): Element | undefined => {
+      const turn = turns.get(unit.role) ?? 0;
+      turns.set(unit.role, turn + 1);
+      const read = (term: Term): number =>
+        valueOf(term, (unknown) => {
+          unknowns.add(unknown);
+          const values = assignment.get(unknown);
+          return values ? values[turn % values.length]! : plain(unknown);
+        });
+      const element: Element = { unit, parent, parts: [], cells: new Map() };
+      elements[unit.level].push(element);
+      this.fill(element, read, assignment);
+
+      for (const part of unit.parts.filter(({ level }) => this.lists(level))) {
+        const count = part.crowd ? read(part.crowd.count) : 1;
+        if ((room -= count) < 0) return undefined;
+        for (let made = 0; made < count; made++) {
+          const child = add(part, element);
+          if (!child) return undefined;
+          element.parts.push(child);
+        }
+      }
+      return element;
+    };
+    const isBuilt = add(world.batch, undefined);
+    this.budget.spend(MAX_ELEMENTS - Math.max(room, 0));
+    return isBuilt && { world, elements, unknowns };
+  }
+
+  lists(level: Level): boolean {
+    return level === "token" ? this.listsTokens : level !== "step" || this.reach.steps;
+  }
+
+  private fill(element: Element, read: (term: Term) => number, assignment: Assignment): void {
+    const { model } = this;
+    const { unit, cells } = element;
+    for (const source of this.sources) {
+      if (source.level !== unit.level || !isNumeric(source)) continue;
+      const { real, bad } = model.alike.value(source, unit);
+      // A bound that is exact over the reals may lie just outside the reader's, which is rounded.
+      const { low, high } = model.intervalOf(source);
+      const value = Math.min(Math.max(read(real), low), high) + 0;
+      cells.set(source, read(bad) ? NaN : value);
+    }
+
+    const wishes = new Map<Node, number>();
+    for (const signal of this.wished.filter(({ level }) => level === unit.level)) {
+      const { real, missing } = model.signal(signal, unit);
+      const value = read(missing) ? NaN : read(real);
+      if (assignment.has(real) || real.op === "constant" || Number.isNaN(value)) {
+        wishes.set(signal, value);
+      }
+    }
+    if (wishes.size > 0) this.write(element, wishes);
+  }
+
+  /** A text of a coarser level is written by the first element that has a wish for it. */
+  private write(element: Element, wishes: ReadonlyMap<Node, number>): void {
+    const fixed = new Map<Node, Cell>();
+    for (let around: Element | undefined = element; around; around = around.parent) {
+      for (const [node, cell] of around.cells) {
+        if (!isFiner(node.level, around.unit.level)) fixed.set(node, cell);
+      }
+    }
+    for (const node of reachable(wishes.keys(), isField)) {
+      if (node.op === "param") fixed.set(node, this.model.params.get(node.name)!);
+    }
+    const key = JSON.stringify([...wishes, ...fixed].map(([{ id }, cell]) => [id, cell]));
+    if (!this.composed.has(key)) {
+      this.budget.spend(COMPOSING * wishes.size);
+      this.composed.set(key, composeTexts(wishes, fixed));
+    }
+    for (const [node, cell] of this.composed.get(key)!) {
+      let owner = element;
+      while (isFiner(owner.unit.level, node.level)) owner = owner.parent!;
+      owner.cells.set(node, cell);
+    }
+  }
+}
+
+/** An element has the texts that were written for one around it, unless it has its own. */
+export function cellOf(element: Element | undefined, source: Node): Cell {
+  if (!element) return emptyOf(source);
+  return element.cells.has(source) ? element.cells.get(source)! : cellOf(element.parent, source);
+}
+
+export function sizeOf({ elements }: Scene): number {
+  return LEVELS.reduce((sum, level) => sum + elements[level].length, 0);
+}
