@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { refuse } from "../parser/diagnostic.js";
 import { listOf } from "../parser/wording.js";
@@ -6,11 +6,13 @@ import { systemReason } from "../rollouts/files.js";
 
 /**
  * The files that are named, and the `.reward` files in the folders that are, or in the current one.
- * Hidden folders, `node_modules` and links to folders are not entered.
+ * Hidden folders, `node_modules` and links to folders are not entered. A path that leads nowhere
+ * is refused, or with `keepMissing` left for the caller to report.
  */
-export function recipeFiles(paths: readonly string[]): string[] {
+export function recipeFiles(paths: readonly string[], { keepMissing = false } = {}): string[] {
   const roots = paths.length > 0 ? paths : ["."];
   const files = roots.flatMap((path) => {
+    if (keepMissing && !existsSync(path)) return [path];
     try {
       return statSync(path).isDirectory() ? filesIn(path) : [path];
     } catch (thrown) {

@@ -41,10 +41,18 @@ function toFinding({ rule, severity, message, span, hint }: Diagnostic): Finding
 export class RewardError extends Error {
   override readonly name = "RewardError";
   readonly diagnostics: readonly Finding[];
+  readonly #causes: readonly Diagnostic[];
 
   constructor(diagnostics: readonly Diagnostic[]) {
     super(diagnostics.map(render).join("\n\n"));
     this.diagnostics = diagnostics.map(toFinding);
+    this.#causes = diagnostics;
+  }
+
+  /** The diagnostics behind a user's mistake, with their spans. Anything else is thrown again. */
+  static causesOf(thrown: unknown): readonly Diagnostic[] {
+    if (thrown instanceof RewardError) return thrown.#causes;
+    throw thrown;
   }
 }
 
@@ -68,10 +76,14 @@ export function shorten(text: string, length: number): string {
 const CONTEXT = 80;
 const LONGEST_SENTENCE = 600;
 
+/** The blanks before the frame and the remarks, which leave room for the line's number. */
+export function marginOf({ span }: Diagnostic): string {
+  return " ".repeat(Math.max(span ? String(positionOf(span).line).length : 0, 2));
+}
+
 export function render(diagnostic: Diagnostic): string {
   const { severity, rule, message, span, label, notes = [], hint } = diagnostic;
-  const number = span ? String(positionOf(span).line) : "";
-  const margin = " ".repeat(Math.max(number.length, 2));
+  const margin = marginOf(diagnostic);
   const remarks = hint ? [...notes, `hint: ${hint}`] : notes;
 
   const lines = [`${severity}[${rule}]: ${shorten(message, LONGEST_SENTENCE)}`];
@@ -80,7 +92,7 @@ export function render(diagnostic: Diagnostic): string {
     lines.push(
       `${margin}┌─ ${placeOf(span)}`,
       `${margin}│`,
-      `${number.padStart(2)}│ ${code}`,
+      `${String(positionOf(span).line).padStart(2)}│ ${code}`,
       `${margin}│ ${underline} ${label ?? ""}`,
     );
     if (remarks.length > 0) lines.push(`${margin}│`);

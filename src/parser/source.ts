@@ -38,6 +38,11 @@ export function positionOf(span: Span): Position {
   return { line: lines.length, column: [...lines.at(-1)!].length + 1 };
 }
 
+/** The position just past a span. */
+export function endOf(span: Span): Position {
+  return positionOf({ ...span, start: span.end });
+}
+
 /** As in `recipes/dapo.reward:9:1`. */
 export function placeOf(span: Span): string {
   const { line, column } = positionOf(span);

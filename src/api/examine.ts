@@ -1,0 +1,93 @@
+/** One file from its text to the checker's verdict, with whatever goes wrong on the way as data. */
+
+import { checkSpecification, type Lint, type Verdict } from "../checker/check.js";
+import { canonicalName, type Program } from "../compiler/program.js";
+import { refuse, RewardError, type Diagnostic } from "../parser/diagnostic.js";
+import { positionOf, type Source, type Span } from "../parser/source.js";
+import { didYouMean, listOf, quote } from "../parser/wording.js";
+import { setParams } from "../runtime/params.js";
+import type { CheckResult } from "./check.js";
+import { loadSpecification } from "./program.js";
+
+export type Settings = Readonly<Record<string, number>>;
+
+/** A lint, or an error that kept the file from being checked. */
+export type Problem = Diagnostic & Pick<Lint, "witness">;
+
+export interface Examination {
+  readonly source: Source;
+  /** There is none where an error kept the checker from running. */
+  readonly verdict?: Verdict;
+  readonly problems: readonly Problem[];
+  /** The names of all its params, and the settings among them. Not known unless it compiles. */
+  readonly params?: { readonly names: readonly string[]; readonly applied: Settings };
+}
+
+/** Settings for params that the file lacks are left out: `expectApplied` looks after them. */
+export function examine(source: Source, settings: Settings): Examination {
+  let params: Examination["params"];
+  try {
+    const specification = loadSpecification(source);
+    const { program } = specification;
+    params = { names: [...program.params.keys()], applied: settingsFor(program, settings) };
+    const verdict = checkSpecification(specification, setParams(program, params.applied));
+    return { source, params, verdict, problems: verdict.lints };
+  } catch (thrown) {
+    return { source, params, problems: RewardError.causesOf(thrown) };
+  }
+}
+
+function settingsFor(program: Program, settings: Settings): Settings {
+  const isParam = (name: string): boolean =>
+    program.params.has(canonicalName(program, name) ?? name);
+  return Object.fromEntries(Object.entries(settings).filter(([name]) => isParam(name)));
+}
+
+/** Refuses a setting that no file takes. One that does not compile might have taken it. */
+export function expectApplied(settings: Settings, examinations: readonly Examination[]): void {
+  const stray = Object.keys(settings).find(
+    (name) =>
+      settings[name] !== undefined &&
+      examinations.every(({ params }) => params && !Object.hasOwn(params.applied, name)),
+  );
+  if (stray === undefined) return;
+
+  const names = [...new Set(examinations.flatMap(({ params }) => params!.names))];
+  const [lack, have] =
+    examinations.length === 1 ? ["the recipe has no", "it has"] : ["no file has a", "they have"];
+  refuse("param", `${lack} param ${quote(stray)}`, {
+    hint: didYouMean(stray, names) ?? `${have} ${listOf(names.map(quote), "and") || "none"}`,
+  });
+}
+
+/** A problem with the whole file stands at its start. */
+export function spanOf({ span }: Problem, source: Source): Span {
+  return span ?? { source, start: 0, end: 0 };
+}
+
+/** The message together with its notes, for a reader who does not see them drawn. */
+export function fullMessage({ message, notes = [] }: Problem): string {
+  return notes.length > 0 ? `${message}: ${notes.join("; ")}` : message;
+}
+
+export function toResult({ source, verdict, problems }: Examination): CheckResult {
+  const bound = (end: number): number | null => (Number.isFinite(end) ? end + 0 : null); // never -0
+  return {
+    file: source.path,
+    structure: verdict?.structure ?? null,
+    range: verdict?.range ? [bound(verdict.range.low), bound(verdict.range.high)] : null,
+    diagnostics: problems.map((problem) => {
+      const { rule, severity, hint, witness } = problem;
+      const span = spanOf(problem, source);
+      return {
+        rule,
+        severity,
+        ...(span.source !== source && { file: span.source.path }),
+        ...positionOf(span),
+        message: fullMessage(problem),
+        ...(hint && { hint }),
+        ...(witness && { witness }),
+      };
+    }),
+  };
+}

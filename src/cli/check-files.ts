@@ -1,0 +1,48 @@
+/** The work of `rewardc check`. */
+
+import {
+  examine,
+  expectApplied,
+  toResult,
+  type Examination,
+  type Settings,
+} from "../api/examine.js";
+import { RULES } from "../checker/rules/index.js";
+import { RewardError } from "../parser/diagnostic.js";
+import { printAnnotations } from "../report/check/github.js";
+import { printSarif } from "../report/check/sarif.js";
+import { printText } from "../report/check/text.js";
+import type { CheckFlags } from "./check.js";
+import { recipeText, writeOutput } from "./files.js";
+import { recipeFiles } from "./paths.js";
+
+type Printer = (examinations: readonly Examination[], version: string) => string;
+
+const PRINTERS: Readonly<Record<CheckFlags["format"], Printer>> = {
+  text: printText,
+  json: (examinations) => `${JSON.stringify(examinations.map(toResult))}\n`,
+  sarif: (examinations, version) => printSarif(examinations, RULES, version),
+  github: printAnnotations,
+};
+
+export async function checkFiles(
+  paths: readonly string[],
+  { format, strict, set = {} }: CheckFlags,
+  version: string,
+): Promise<void> {
+  const files = recipeFiles(paths, { keepMissing: true });
+  const examinations = files.map((path) => examineFile(path, set));
+  expectApplied(set, examinations);
+
+  const problems = examinations.flatMap(({ problems }) => problems);
+  if (problems.some(({ severity }) => strict || severity === "error")) process.exitCode = 1;
+  await writeOutput(undefined, [PRINTERS[format](examinations, version)]);
+}
+
+function examineFile(path: string, settings: Settings): Examination {
+  try {
+    return examine({ path, text: recipeText(path) }, settings);
+  } catch (thrown) {
+    return { source: { path, text: "" }, problems: RewardError.causesOf(thrown) };
+  }
+}

@@ -1,0 +1,107 @@
+/** A log in SARIF 2.1.0, the format that code scanning services read. */
+
+import { isAbsolute } from "node:path";
+import {
+  fullMessage,
+  spanOf,
+  toResult,
+  type Examination,
+  type Problem,
+} from "../../api/examine.js";
+import type { Description } from "../../checker/rule.js";
+import { endOf, positionOf, type Source, type Span } from "../../parser/source.js";
+import { portablePath } from "./paths.js";
+
+const SCHEMA =
+  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+export function printSarif(
+  examinations: readonly Examination[],
+  rules: readonly Description[],
+  version: string,
+): string {
+  const run = {
+    tool: { driver: { name: "rewardc", version, rules: rules.map(descriptorOf) } },
+    columnKind: "unicodeCodePoints",
+    newlineSequences: ["\r\n", "\n", "\r"],
+    artifacts: artifactsOf(examinations),
+    results: examinations.flatMap(({ source, problems }) =>
+      problems.map((problem) => resultOf(problem, source, rules)),
+    ),
+  };
+  return `${JSON.stringify({ $schema: SCHEMA, version: "2.1.0", runs: [run] })}\n`;
+}
+
+function descriptorOf({ name, severity, summary, explanation, bad, good }: Description): object {
+  const help = (show: (recipe: string) => string): string =>
+    [explanation, "This raises it:", show(bad), "This does not:", show(good)].join("\n\n");
+  return {
+    id: name,
+    shortDescription: { text: literal(`${summary}.`) },
+    fullDescription: { text: literal(explanation.split("\n\n")[0]!.replaceAll("\n", " ")) },
+    help: {
+      text: literal(help((recipe) => recipe.trimEnd())),
+      markdown: literal(help((recipe) => `\`\`\`reward\n${recipe}\`\`\``)),
+    },
+    defaultConfiguration: { level: severity },
+  };
+}
+
+/** A file stands here once, however many ways it was spelled. */
+function artifactsOf(examinations: readonly Examination[]): object[] {
+  const byPath = new Map(examinations.map((found) => [portablePath(found.source.path), found]));
+  return [...byPath.values()].map((examination) => {
+    const { structure, range } = toResult(examination);
+    return {
+      location: artifactLocation(examination.source),
+      roles: ["analysisTarget"],
+      properties: { structure, range },
+    };
+  });
+}
+
+function resultOf(problem: Problem, checked: Source, rules: readonly Description[]): object {
+  const { rule, severity, hint, witness } = problem;
+  const span = spanOf(problem, checked);
+  const ruleIndex = rules.findIndex(({ name }) => name === rule);
+  return {
+    ruleId: rule,
+    // The compiler's errors have no descriptors.
+    ...(ruleIndex >= 0 && { ruleIndex }),
+    level: severity,
+    message: { text: literal(fullMessage(problem) + (hint ? `\nhint: ${hint}` : "")) },
+    locations: [
+      {
+        physicalLocation: {
+          artifactLocation: artifactLocation(span.source),
+          region: regionOf(span),
+        },
+      },
+    ],
+    ...(span.source !== checked && { analysisTarget: artifactLocation(checked) }),
+    ...(witness && { properties: { witness } }),
+  };
+}
+
+function regionOf(span: Span): object {
+  const [start, end] = [positionOf(span), endOf(span)];
+  return {
+    startLine: start.line,
+    startColumn: start.column,
+    endLine: end.line,
+    endColumn: end.column,
+  };
+}
+
+function artifactLocation(source: Source): object {
+  // A lone surrogate has no percent-encoding. The file system, too, reads it as U+FFFD.
+  const path = portablePath(source.path).replace(/\p{Surrogate}/gu, "\uFFFD");
+  const uri = path.split("/").map(encodeURIComponent).join("/");
+  if (!isAbsolute(path)) return { uri, uriBaseId: "%SRCROOT%" };
+  return { uri: `file://${uri.replace(/^([a-z])%3A/i, "/$1:")}` };
+}
+
+/** In SARIF a single brace starts a placeholder. */
+function literal(text: string): string {
+  return text.replace(/[{}]/g, "$&$&");
+}
