@@ -2,6 +2,7 @@
 
 import { availableParallelism, cpus } from "node:os";
 import { agent } from "./agent.js";
+import { formulas, shipped } from "./checking.js";
 import { largeFile, start } from "./command.js";
 import { grading } from "./grading.js";
 import { logits } from "./logits.js";
@@ -11,6 +12,8 @@ const WORKS: Record<string, () => unknown> = {
   logits,
   agent,
   grading,
+  formulas,
+  shipped,
   scaling,
   hostile,
   start,

@@ -1,13 +1,14 @@
 /** The questions that compare two episodes, which most rules ask. */
 
 import type { Node } from "../compiler/graph.js";
-import type { Question, Witness } from "./inquiry.js";
+import type { Question } from "./inquiry.js";
 import { Difference } from "./model/difference.js";
 import type { Translator } from "./model/translator.js";
 import type { Unit, World } from "./model/world.js";
 import { Rational } from "./numbers/rational.js";
 import type { Term } from "./terms/term.js";
 import type { Replay } from "./witness/replay.js";
+import type { Witness } from "./witness/search.js";
 
 /** Two episodes in two worlds, or in one. */
 export interface Pair {

@@ -3,16 +3,16 @@
  * this follows rays from the best point that is known, and looks for a rise that does not slow.
  */
 
-import { Search, type Inquiry } from "./inquiry.js";
 import type { Node } from "../compiler/graph.js";
-import { membersOf } from "./model/world.js";
+import type { Inquiry } from "./inquiry.js";
+import { unitsIn } from "./model/world.js";
 import { holds } from "./numbers/simplest.js";
 import { Rational } from "./numbers/rational.js";
 import { highest } from "./solver/extremes.js";
 import { solve } from "./solver/solve.js";
 import { unknownsIn, type Term } from "./terms/term.js";
-import { assignmentAt, type Assignment } from "./witness/assignment.js";
-import type { Replay } from "./witness/replay.js";
+import { assignmentAt, plainFor, type Assignment } from "./witness/assignment.js";
+import { replayOf, type Replay } from "./witness/replay.js";
 
 const EFFORT = 20_000;
 /** Each is the same multiple of the one before, so even a logarithm rises by equal amounts. */
@@ -45,22 +45,15 @@ export function findGrowth(
   const [episode] = world.players;
   const real = alike.real(total, episode!);
   const [term, given] = [sign > 0 ? real : terms.negate(real), inquiry.given(alike, [world])];
-  const { plain } = new Search(inquiry, {
-    worlds: [world],
-    claim: () => terms.one,
-    margin: () => 0,
-  });
+  const units = unitsIn(world.batch);
   const replayAt = (assignment: Assignment): Replay | undefined =>
-    inquiry.replay([world], assignment, plain).replays?.[0];
+    replayOf(inquiry.stage, world, assignment, plainFor(units));
   const heightOf = (replay: Replay | undefined): number =>
     sign * (replay?.sumAt(total, episode!) ?? NaN);
 
-  const crowds = (["group", "episode", "step", "token"] as const).filter((level) =>
-    inquiry.stage.lists(level),
+  const counts = units.flatMap(({ level, crowd }) =>
+    crowd && inquiry.stage.lists(level) ? crowd.count : [],
   );
-  const counts = crowds
-    .flatMap((level) => membersOf(world.batch, level))
-    .flatMap(({ crowd }) => crowd?.count ?? []);
   const isSmall = terms.and(
     ...counts.map((count) =>
       terms.atMost(count, terms.max(terms.number(8), terms.constant(count.range.low))),

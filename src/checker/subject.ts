@@ -6,13 +6,14 @@ import type { Declared } from "../compiler/program.js";
 import type { Span } from "../parser/source.js";
 import type { Direction } from "../parser/syntax.js";
 import { pairOf, sumsOf, type Pair } from "./comparison.js";
-import { Inquiry, type Answer, type Witness } from "./inquiry.js";
+import { Inquiry, type Answer } from "./inquiry.js";
 import { modelOf, type Model, type Premises } from "./model/model.js";
 import { directionOf } from "./model/signals.js";
 import type { Settings } from "./model/world.js";
 import { REALS, type Range } from "./numbers/range.js";
 import type { Report } from "./rule.js";
 import { enclose, extent } from "./solver/extremes.js";
+import type { Witness } from "./witness/search.js";
 import { nameOfSignal, showNumbers } from "./witness/telling.js";
 
 export interface Goal extends Declared {
@@ -49,7 +50,7 @@ export class Subject {
   constructor(premises: Omit<Premises, "holdsGoal">) {
     this.specification = premises.specification;
     this.model = modelOf({ ...premises, holdsGoal: true });
-    this.inquiry = new Inquiry(this.model, premises.budget);
+    this.inquiry = new Inquiry(this.model);
     this.total = this.specification.program.outputs.total.node;
     const { goal, terms } = this.specification;
     this.goal = goal && terms.size > 0 ? this.describe(goal) : undefined;
@@ -127,9 +128,7 @@ export class Subject {
       top,
       bottom,
       ends,
-      pair: pairOf(
-        ...[top, bottom].map((settings) => model.worlds.of({ role: "first", settings })),
-      ),
+      pair: pairOf(...[top, bottom].map((settings) => model.world({ role: "first", settings }))),
       names:
         node.type === "bool"
           ? ["a success", "a failure"]

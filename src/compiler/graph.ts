@@ -107,7 +107,8 @@ export class Graph {
           ? operation.op === "constant" || operation.op === "param"
           : level === "batch" && operands.every((operand) => operand.fixed);
       const perItem = operation.op === "item" || operands.some((operand) => operand.perItem);
-      node = { ...operation, id: this.size, operands, type, optional, level, span, fixed, perItem };
+      // V8 is many times slower where fields follow a spread.
+      node = { id: this.size, operands, type, optional, level, span, fixed, perItem, ...operation };
       this.nodes.set(key, node);
     }
     return node;

@@ -57,7 +57,7 @@ export abstract class TokenReader extends EmbeddedActionsParser {
     const part = read();
     const last = this.LA(0);
     const end = last.startOffset + last.image.length;
-    return { ...part, span: { source: this.source, start, end } };
+    return Object.assign(part, { span: { source: this.source, start, end } });
   }
 
   protected nested<Result>(read: () => Result): Result {

@@ -5,7 +5,7 @@ import { isNumeric, type Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import type { Specification } from "../../compiler/lower/specification.js";
 import { listOutputs, type Declared } from "../../compiler/program.js";
-import { rangeOf } from "../../compiler/ranges.js";
+import { rangeOf, within } from "../../compiler/ranges.js";
 import type { Interval, Level } from "../../parser/syntax.js";
 import type { ParamValues } from "../../runtime/params.js";
 import { add, fromInterval, intersect, TRUE, UNIT, type Range } from "../numbers/range.js";
@@ -15,9 +15,18 @@ import { extent } from "../solver/extremes.js";
 import { solve } from "../solver/solve.js";
 import type { Term } from "../terms/term.js";
 import { Terms } from "../terms/terms.js";
-import { isField, isFromText, isWhole, readBy } from "./signals.js";
+import { averagedField, isField, isFromText, isWhole, readBy } from "./signals.js";
 import { Translator, type Basis } from "./translator.js";
-import { membersOf, reachOf, unitAt, Worlds, type Unit, type World } from "./world.js";
+import {
+  membersOf,
+  reachOf,
+  unitAt,
+  Worlds,
+  type Player,
+  type Reach,
+  type Unit,
+  type World,
+} from "./world.js";
 
 const EFFORT = 8_000;
 
@@ -50,7 +59,7 @@ export class Model implements Basis {
   readonly outputs: readonly Declared[];
   /** All that a witness has to have the inputs for. */
   readonly roots: readonly Node[];
-  readonly worlds: Worlds;
+  readonly reach: Reach;
   /** Has one episode, of which nothing is set. */
   readonly anyWorld: World;
   /** Its terms cover every batch, and some that cannot be. */
@@ -60,6 +69,7 @@ export class Model implements Basis {
   /** Whether holding the goal keeps a possible NaN or infinity out of sight. */
   hidesFault = false;
 
+  private readonly worlds: Worlds;
   private readonly intervals = new Map<Node, Interval>();
   private readonly definitions = new Map<Node, Range | undefined>();
 
@@ -85,12 +95,16 @@ export class Model implements Basis {
     this.roots = needed.flatMap((declared) => (declared ? declared.node : []));
 
     const { terms } = this;
-    this.worlds = new Worlds(terms, reachOf(readBy(this.roots)), narrowed.sizes);
-    this.anyWorld = this.worlds.of({ role: "first" });
+    this.worlds = new Worlds(terms, narrowed.sizes);
     this.general = new Translator({ terms, budget, alike: false }, this);
-    const { steps, peers } = this.worlds.reach;
-    this.alike =
-      steps || peers ? new Translator({ terms, budget, alike: true }, this) : this.general;
+    this.reach = reachOf(reachable(this.roots, (node) => this.isSignal(node)));
+    const hasCrowds = this.reach.steps || this.reach.peers;
+    this.alike = hasCrowds ? new Translator({ terms, budget, alike: true }, this) : this.general;
+    this.anyWorld = this.world({ role: "first" });
+  }
+
+  world(...players: Player[]): World {
+    return this.worlds.of(this.reach, players);
   }
 
   isSignal(node: Node): boolean {
@@ -191,7 +205,7 @@ export class Model implements Basis {
       const given = this.terms.and(general.exists(unit), this.assumedAt(general, [unit]));
       const box = Box.where(given, watched, premises.budget);
       if (!box) break;
-      own.forEach((signal) => signals.set(signal, box.rangeOf(general.real(signal, unit))));
+      for (const signal of own) signals.set(signal, box.rangeOf(general.real(signal, unit)));
       for (const { level, crowd } of crowds) {
         const count = box.rangeOf(crowd!.count);
         sizes.set(level, level === "episode" ? add(count, TRUE) : count);
@@ -218,7 +232,15 @@ export class Model implements Basis {
     if (!isNumeric(primitive) || (goal && readBy([definition]).includes(goal))) return undefined;
     if (primitive.type === "bool") return UNIT;
 
-    const [unit] = membersOf(this.anyWorld.players[0]!, primitive.level) as [Unit];
+    const field = averagedField(definition);
+    if (field && !this.narrowed.signals.has(field) && within(0, this.intervalOf(field))) {
+      return fromInterval(this.intervalOf(field));
+    }
+
+    const { players } = this.worlds.of(reachOf(readBy([primitive, ...this.assumptions])), [
+      { role: "first" },
+    ]);
+    const [unit] = membersOf(players[0]!, primitive.level) as [Unit];
     const { real, bad } = general.value(definition, unit);
     const exists = general.exists(unit);
     const isFinite = solve(terms.and(exists, bad), budget.share(EFFORT)) === "never";

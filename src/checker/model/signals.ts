@@ -27,6 +27,14 @@ export function isWhole(node: Node): boolean {
   return node.type === "bool" || node.op === "tokens" || node.op === "trainStep";
 }
 
+/** The input or condition of which a value is just a mean. Such a value needs no proof of its bounds. */
+export function averagedField(node: Node): Node | undefined {
+  if (node.op === "input" || node.type === "bool") return node;
+  const isMean = node.op === "reduce" && node.reducer === "mean";
+  const passesOn = isMean || (node.op === "arithmetic" && node.name === "number");
+  return passesOn ? averagedField(node.operands[0]!) : undefined;
+}
+
 export function directionOf(program: Program, node: Node): Direction | undefined {
   if (node.op === "primitive") return program.primitives.get(node.name)!.direction;
   if (node.op === "input" || node.op === "grade") return program.inputs.get(node.name)!.direction;

@@ -95,6 +95,10 @@ export function unitAt(unit: Unit, level: Level): Unit {
   return isFiner(unit.level, level) ? unitAt(unit.parent!, level) : unit;
 }
 
+export function unitsIn(unit: Unit): Unit[] {
+  return [unit, ...unit.parts.flatMap(unitsIn)];
+}
+
 /** The units of a level inside `unit`, or else the one around it. */
 export function membersOf(unit: Unit, level: Level): Unit[] {
   if (!isFiner(level, unit.level)) return [unitAt(unit, level)];
@@ -110,13 +114,12 @@ export class Worlds {
 
   constructor(
     private readonly terms: Terms,
-    readonly reach: Reach,
     /** How many elements of a level the assumptions allow in one unit above it. */
     private readonly sizes: ReadonlyMap<Level, Range>,
   ) {}
 
-  of(...players: Player[]): World {
-    const { reach, terms } = this;
+  of(reach: Reach, players: readonly Player[]): World {
+    const { terms } = this;
     const varied = players.flatMap(({ settings }) => [...(settings?.keys() ?? [])]);
     const add = (
       parent: Unit | undefined,

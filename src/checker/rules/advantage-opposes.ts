@@ -35,7 +35,7 @@ advantage = total - mean(total per group)
     // The default rises with `total`, unless the goal decides what is kept.
     if (!goal || !model.roots.includes(advantage.node)) return [];
     const twins = [goal.top, goal.bottom].map((settings) => ({ role: "first", settings }) as const);
-    const pair = pairOf(model.worlds.of(...twins));
+    const pair = pairOf(model.world(...twins));
     const ask = (gain: "above" | "below", loss: "above" | "below"): Answer =>
       inquiry.ask(compare(pair, { node: total, is: gain }, { node: advantage.node, is: loss }));
     const first = ask("above", "below");

@@ -29,7 +29,7 @@ function findReversal(
   const { total, inquiry, model, specification } = subject;
   const isGood = direction === "good";
   const pair = pairOf(
-    model.worlds.of({ role: "first", settings: new Map([[signal, "raised"]]) }),
+    model.world({ role: "first", settings: new Map([[signal, "raised"]]) }),
     model.anyWorld,
   );
   const answer = inquiry.ask(compare(pair, { node: total, is: isGood ? "below" : "above" }));

@@ -26,17 +26,14 @@ goal = agent.success
 assume episode.steps <= 50
 
 reward outcome = agent.success
-reward progress = 0.1 * mean(agent.progress per episode)
+reward progress = 0.1 * min(sum(agent.progress per episode), 1)
 `,
 
   find(subject) {
     const { goal, total, inquiry, model } = subject;
     if (!goal) return [];
     const pair = pairOf(
-      model.worlds.of(
-        { role: "first", settings: goal.top },
-        { role: "second", settings: goal.bottom },
-      ),
+      model.world({ role: "first", settings: goal.top }, { role: "second", settings: goal.bottom }),
     );
     const answer = inquiry.ask(compare(pair, { node: total, is: "below" }));
     const message = "a failed episode can outrank a successful one";
@@ -57,7 +54,7 @@ reward progress = 0.1 * mean(agent.progress per episode)
           label: `pays the failure ${showNumbers(sums[1] - sums[0])[0]} more than the success`,
           notes: [`${moment(replay!, total)}${failure}; ${success}`],
           hint: isFiner(node.level, "episode")
-            ? "average over the episode, as in `0.1 * mean(x per episode)`, so that length cannot add it up"
+            ? "cap what an episode can collect below what the goal earns, as in `0.1 * min(sum(x per episode), 1)`"
             : "make the other terms together span no more than the goal earns, as in `0.1 * clip(x, -1, 1)`",
         };
       },

@@ -3,9 +3,9 @@
 import { isFiner } from "../../compiler/levels.js";
 import type { Direction } from "../../parser/syntax.js";
 import { pairOf, sidesOf, sumsOf, type Pair } from "../comparison.js";
-import type { Witness } from "../inquiry.js";
 import type { Player } from "../model/world.js";
 import type { Subject } from "../subject.js";
+import type { Witness } from "../witness/search.js";
 import { circumstances, moment, showNumbers, showSteps } from "../witness/telling.js";
 
 /**
@@ -16,10 +16,10 @@ export function lengthen(subject: Subject, shorter: Player, lowest: Direction): 
   const { model } = subject;
   const signals = subject.directed(lowest).filter(({ level }) => isFiner(level, "episode"));
   const later = new Map(signals.map((signal) => [signal, model.rangeOf(signal).low]));
-  if (!model.worlds.reach.steps || [...later.values()].some((low) => !low.isFinite)) {
+  if (!model.reach.steps || [...later.values()].some((low) => !low.isFinite)) {
     return undefined;
   }
-  return pairOf(model.worlds.of({ ...shorter, later }), model.worlds.of(shorter));
+  return pairOf(model.world({ ...shorter, later }), model.world(shorter));
 }
 
 export function tell({ total, goal }: Subject, pair: Pair, witness: Witness, who: string): string {

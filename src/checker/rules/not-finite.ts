@@ -1,10 +1,11 @@
 import type { Declared } from "../../compiler/program.js";
 import { showOrigin, traceOrigin } from "../../runtime/origin.js";
-import { Inquiry, type Question, type Witness } from "../inquiry.js";
+import { Inquiry, type Question } from "../inquiry.js";
 import { modelOf } from "../model/model.js";
 import { membersOf } from "../model/world.js";
 import type { Report, Rule } from "../rule.js";
 import type { Subject } from "../subject.js";
+import type { Witness } from "../witness/search.js";
 import { circumstances, moment } from "../witness/telling.js";
 
 export const notFinite: Rule<Subject> = {
@@ -32,9 +33,8 @@ reward brevity = 0.1 / max(episode.tokens, 1)
 
   find(subject) {
     const { model, specification } = subject;
-    const { budget } = subject.inquiry;
     const inquiry = model.hidesFault
-      ? new Inquiry(modelOf({ ...model.premises, holdsGoal: false }), budget)
+      ? new Inquiry(modelOf({ ...model.premises, holdsGoal: false }))
       : subject.inquiry;
     const { outputs } = inquiry.model;
     const answer = inquiry.ask(anyFault(inquiry, outputs));

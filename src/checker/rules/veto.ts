@@ -1,5 +1,5 @@
 import { compare, gapIn, sumsOf } from "../comparison.js";
-import type { Answer, Witness } from "../inquiry.js";
+import type { Answer } from "../inquiry.js";
 import { Difference } from "../model/difference.js";
 import type { Translator } from "../model/translator.js";
 import { Rational } from "../numbers/rational.js";
@@ -7,6 +7,7 @@ import type { Report, Rule } from "../rule.js";
 import { enclose, highest, type Peak } from "../solver/extremes.js";
 import type { Goal, Subject } from "../subject.js";
 import { toRollouts } from "../witness/rollouts.js";
+import type { Witness } from "../witness/search.js";
 import { circumstances, moment, showNumbers } from "../witness/telling.js";
 
 const HUNDRED = Rational.of(100);
@@ -80,8 +81,8 @@ function liftIn({ total }: Subject, { pair }: Goal, witness: Witness): number {
 }
 
 function report(subject: Subject, goal: Goal, small: Witness, large: Witness): Report | undefined {
-  const { total, inquiry } = subject;
-  const witness = toRollouts([...small.replays, ...large.replays], inquiry.budget);
+  const { total } = subject;
+  const witness = toRollouts([...small.replays, ...large.replays]);
   const lifts = showNumbers(liftIn(subject, goal, small), liftIn(subject, goal, large));
   const [little, much] = [small, large].map(({ replays: [replay] }, place) => {
     const episode = circumstances(replay!, goal.pair.first, total, [goal.node]);

@@ -16,7 +16,7 @@ const MAX_CASES = 24;
 const CLIMBS = 3;
 /** Where the highest value cannot be proved to be a bound, these shares more are tried in turn. */
 const SLACKS = [1e-2, 1e-1, 1, 1e2, 1e6];
-const EFFORT = 6_000;
+const EFFORT = 1_500;
 
 /** A range from one bound for each of a few cases. Nothing where the condition never holds. */
 export function enclose(term: Term, given: Term, budget: Budget): Range | undefined {

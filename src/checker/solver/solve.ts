@@ -19,7 +19,7 @@ const MAX_REFUSALS = 8;
 export function solve(
   claim: Term,
   budget: Budget,
-  accepts: (point: Point) => boolean = () => true,
+  accepts: (point: Point, probe: Probe) => boolean = () => true,
 ): Outcome {
   if (claim.range.high.sign === 0) return "never";
   const whole = Box.where(claim, [], budget);
@@ -35,7 +35,7 @@ export function solve(
     const isFirst = box === whole;
     if (!isFirst && new Algebra(box, live, budget).refutes()) continue;
     const point = sample(box, live, probe, budget);
-    if (point && accepts(point)) return point;
+    if (point && accepts(point, probe)) return point;
     if (point) refusals++;
     if (isFirst && new Algebra(box, live, budget).refutes()) continue;
 

@@ -1,5 +1,7 @@
 /** Values for the unknowns of a world, from which its rollouts follow. */
 
+import { isFiner } from "../../compiler/levels.js";
+import type { Unit } from "../model/world.js";
 import { nearest } from "../numbers/simplest.js";
 import type { Point, Term } from "../terms/term.js";
 
@@ -13,7 +15,10 @@ export function assignmentAt(point: Point): Assignment {
   return new Map([...point].map(([unknown, value]) => [unknown, [value]]));
 }
 
-/** Zero, but one for these counts: an episode without steps is harder to believe. */
-export function plainWith(lengths: ReadonlySet<Term>): Plain {
-  return (unknown) => nearest(unknown.range, lengths.has(unknown) ? 1 : 0);
+/** Zero, but one for the counts of steps and tokens: an episode without any is harder to believe. */
+export function plainFor(units: readonly Unit[]): Plain {
+  const lengths = units.flatMap(({ level, crowd }) =>
+    isFiner(level, "episode") ? crowd!.count : [],
+  );
+  return (unknown) => nearest(unknown.range, lengths.includes(unknown) ? 1 : 0);
 }

@@ -3,11 +3,23 @@
 import type { Node } from "../../compiler/graph.js";
 import type { Declared } from "../../compiler/program.js";
 import { tabulate, type Column } from "../../runtime/columns.js";
-import { evaluateEach, uncomputed } from "../../runtime/reference/interpret.js";
+import { evaluateEach } from "../../runtime/reference/interpret.js";
 import { boundsOf, Shape } from "../../runtime/shape.js";
-import type { Unit } from "../model/world.js";
-import type { Budget } from "../solver/budget.js";
+import type { Unit, World } from "../model/world.js";
+import type { Assignment, Plain } from "./assignment.js";
 import { cellOf, sizeOf, type Element, type Scene, type Stage } from "./scene.js";
+
+/** Nothing where the scene would be too large, or breaks an assumption. */
+export function replayOf(
+  stage: Stage,
+  world: World,
+  assignment: Assignment,
+  plain: Plain,
+): Replay | undefined {
+  const scene = stage.build(world, assignment, plain);
+  const replay = scene && new Replay(stage, scene);
+  return replay?.meetsAssumptions ? replay : undefined;
+}
 
 export class Replay {
   readonly shape: Shape;
@@ -16,7 +28,6 @@ export class Replay {
   constructor(
     readonly stage: Stage,
     readonly scene: Scene,
-    budget: Budget,
   ) {
     const { elements } = scene;
     const startsIn = (units: readonly Element[]): Int32Array =>
@@ -34,7 +45,7 @@ export class Replay {
         tabulate(source, own.length, (at) => cellOf(own[at], source)),
       );
     }
-    const pending = uncomputed(stage.model.roots, this.columns);
+    const { computed: pending, budget } = stage;
     for (const node of pending) {
       if (node.op === "param") {
         this.columns.set(node, Float64Array.of(stage.model.params.get(node.name)!));

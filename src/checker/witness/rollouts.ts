@@ -4,7 +4,6 @@ import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import { isMissing, type Cell } from "../../runtime/columns.js";
 import type { JsonObject } from "../../runtime/values.js";
-import type { Budget } from "../solver/budget.js";
 import { Replay } from "./replay.js";
 import { cellOf, type Element, type Stage } from "./scene.js";
 
@@ -15,7 +14,7 @@ const CERTAIN = { entropy: 0, top1: 1, top2: 0, choices: 2 };
 const NEARBY = [1, -1, 2, -2, 3, -3];
 
 /** The players of each replay in turn, then all others. Nothing where two batches cannot be told apart. */
-export function toRollouts(replays: readonly Replay[], budget: Budget): JsonObject[] | undefined {
+export function toRollouts(replays: readonly Replay[]): JsonObject[] | undefined {
   const { stage } = replays[0]!;
   const batches = new Map<number, string>();
   const groups = new Map<string, number>();
@@ -27,7 +26,7 @@ export function toRollouts(replays: readonly Replay[], budget: Budget): JsonObje
     const spell = (element: Element, isApart: boolean): string =>
       JSON.stringify([isApart && place, fieldsOf(stage, element)]);
     const batch = spell(elements.batch[0]!, stage.reach.otherGroups);
-    const step = trainStepFor(replay, (step) => (batches.get(step) ?? batch) === batch, budget);
+    const step = trainStepFor(replay, (step) => (batches.get(step) ?? batch) === batch);
     if (step === undefined) return undefined;
     batches.set(step, batch);
 
@@ -46,11 +45,7 @@ export function toRollouts(replays: readonly Replay[], budget: Budget): JsonObje
 }
 
 /** Batches differ in their training step, so a second one needs a step at which nothing else differs. */
-function trainStepFor(
-  replay: Replay,
-  isFree: (step: number) => boolean,
-  budget: Budget,
-): number | undefined {
+function trainStepFor(replay: Replay, isFree: (step: number) => boolean): number | undefined {
   const { stage, scene } = replay;
   const source = stage.sources.find(({ op }) => op === "trainStep");
   const { cells } = scene.elements.batch[0]!;
@@ -58,7 +53,7 @@ function trainStepFor(
   const changesNothing = (step: number): boolean => {
     if (!source || step === own) return true;
     cells.set(source, step);
-    const moved = new Replay(stage, scene, budget);
+    const moved = new Replay(stage, scene);
     cells.set(source, own);
     return stage.model.roots.every((root) =>
       moved.numbersOf(root).every((value, at) => Object.is(value, replay.numbersOf(root)[at])),
@@ -72,34 +67,27 @@ function trainStepFor(
 /** An episode holds the fields of its group and batch as well. */
 function fieldsOf(stage: Stage, element: Element): Fields {
   const { level } = element.unit;
-  const fields: Fields = {};
-  const given: Fields = {};
+  // Maps, because a field may be called `__proto__`.
+  const [fields, given] = [new Map<string, unknown>(), new Map<string, unknown>()];
   for (const source of stage.sources) {
     if (source.level !== level && (level !== "episode" || isFiner(source.level, level))) continue;
     const value = toJson(source, cellOf(element, source));
-    if (source.op === "primitive") given[source.name] = value;
-    else if (source.op === "tokens") fields.tokens = value;
+    if (source.op === "primitive") given.set(source.name, value);
+    else if (source.op === "tokens") fields.set("tokens", value);
     else if (source.op === "summary") {
-      fields[source.name] = withSummary(fields[source.name], source.part, value);
-    } else if (source.op === "input" || source.op === "grade") define(fields, source.name, value);
+      fields.set(source.name, withSummary(fields.get(source.name), source.part, value));
+    } else if (source.op === "input" || source.op === "grade") fields.set(source.name, value);
   }
-  if (Object.keys(given).length > 0) fields.$given = given;
+  if (given.size > 0) fields.set("$given", Object.fromEntries(given));
 
   const inner = level === "episode" ? "step" : level === "step" ? "token" : undefined;
   if (inner && stage.lists(inner)) {
-    fields[`${inner}s`] = element.parts.map((part) => fieldsOf(stage, part));
+    fields.set(
+      `${inner}s`,
+      element.parts.map((part) => fieldsOf(stage, part)),
+    );
   }
-  return fields;
-}
-
-/** Plain assignment would not make a field that is called `__proto__`. */
-function define(fields: Fields, name: string, value: unknown): void {
-  Object.defineProperty(fields, name, {
-    value,
-    enumerable: true,
-    writable: true,
-    configurable: true,
-  });
+  return Object.fromEntries(fields);
 }
 
 function withSummary(earlier: unknown, part: string, value: unknown): unknown {

@@ -29,29 +29,29 @@ export interface Scene {
   readonly world: World;
   /** Those of each level, in order. */
   readonly elements: Readonly<Record<Level, readonly Element[]>>;
-  /** The unknowns that went into it. */
-  readonly unknowns: ReadonlySet<Term>;
 }
 
 export class Stage {
   /** The nodes whose cells a witness has to hold. */
   readonly sources: readonly Node[];
+  /** What has to be computed from them, operands first. */
+  readonly computed: readonly Node[];
   readonly reach: Reach;
+  readonly budget: Budget;
   private readonly listsTokens: boolean;
   private readonly wished: readonly Node[];
   private readonly composed = new Map<string, ReadonlyMap<Node, Cell>>();
 
-  constructor(
-    readonly model: Model,
-    private readonly budget: Budget,
-  ) {
+  constructor(readonly model: Model) {
+    this.budget = model.premises.budget;
     const isSource = (node: Node): boolean =>
       isField(node) || (node.op === "primitive" && model.isSignal(node));
     const nodes = reachable(model.roots, isSource);
     this.sources = nodes.filter(isSource);
+    this.computed = nodes.filter((node) => !isSource(node));
     this.reach = reachOf(nodes);
     this.listsTokens = nodes.some(({ level }) => level === "token");
-    this.wished = model.signalsIn(model.roots).filter(isFromText);
+    this.wished = nodes.some(isFromText) ? model.signalsIn(model.roots).filter(isFromText) : [];
   }
 
   /** Nothing where it would be too large. */
@@ -63,7 +63,6 @@ export class Stage {
       step: [],
       token: [],
     };
-    const unknowns = new Set<Term>();
     const turns = new Map<string, number>();
     let room = MAX_ELEMENTS;
 
@@ -72,7 +71,6 @@ export class Stage {
       turns.set(unit.role, turn + 1);
       const read = (term: Term): number =>
         valueOf(term, (unknown) => {
-          unknowns.add(unknown);
           const values = assignment.get(unknown);
           return values ? values[turn % values.length]! : plain(unknown);
         });
@@ -93,7 +91,7 @@ export class Stage {
     };
     const isBuilt = add(world.batch, undefined);
     this.budget.spend(MAX_ELEMENTS - Math.max(room, 0));
-    return isBuilt && { world, elements, unknowns };
+    return isBuilt && { world, elements };
   }
 
   lists(level: Level): boolean {
