@@ -1,0 +1,256 @@
+/** Holds a witness to its rule's definition, by scoring it. Nothing here asks the checker. */
+
+import { expect } from "vitest";
+import { compile, type CheckResult, type CompileOptions, type Row } from "../../src/api/index.js";
+import { loadSpecification } from "../../src/api/program.js";
+import type { Specification } from "../../src/compiler/lower/specification.js";
+import { RewardError } from "../../src/parser/diagnostic.js";
+import { positionOf } from "../../src/parser/source.js";
+import type { Direction } from "../../src/parser/syntax.js";
+import { isEpisode, refusal } from "./scoring.js";
+
+type Diagnostic = CheckResult["diagnostics"][number];
+type Fields = Readonly<Record<string, unknown>>;
+
+export interface WitnessOptions extends Pick<CompileOptions, "path" | "backend"> {
+  readonly params?: Readonly<Record<string, number>>;
+}
+
+interface Hearing {
+  readonly diagnostic: Diagnostic;
+  readonly witness: readonly Fields[];
+  readonly specification: Specification;
+  /** Scores on the recipe, with these lines added to it. */
+  score(episodes: readonly Fields[], lines?: string): Promise<Row[]>;
+}
+
+const SHOWS: Readonly<Record<string, (hearing: Hearing) => Promise<void>>> = {
+  async not_finite({ score, witness }) {
+    expect((await refusal(score(witness))).diagnostics[0]!.rule).toBe("not_finite");
+  },
+
+  async goal_penalized(hearing) {
+    expect(await liftAt(hearing, 0), "the lift").toBeLessThan(0);
+  },
+
+  async veto(hearing) {
+    const [small, large] = [await liftAt(hearing, 0), await liftAt(hearing, 2)];
+    expect(large, "the large lift").toBeGreaterThan(0);
+    expect(small, "the small lift").toBeLessThan(large / 100);
+  },
+
+  async require_failed({ diagnostic, specification, score, witness }) {
+    const { source, start, end } = specification.requirements.find(({ span }) => {
+      const { line, column } = positionOf(span);
+      return line === diagnostic.line && column === diagnostic.column;
+    })!.span;
+    const metric = source.text.slice(start, end).replace("require", "metric witnessed =");
+    const [row] = await score(witness, metric);
+    expect([row!.metrics.witnessed].flat(2), "the requirement").toContain(false);
+  },
+
+  async failure_can_win(hearing) {
+    expectOneGroup(hearing);
+    expectGoalAtEnds(hearing, 0);
+    const [success, failure] = await hearing.score(hearing.witness);
+    expect(failure!.total, "the failure's total").toBeGreaterThan(success!.total);
+  },
+
+  async stalling_pays(hearing) {
+    expect(await gainOfGoingOn(hearing, "good"), "the gain of going on").toBeGreaterThan(0);
+  },
+
+  async quitting_pays(hearing) {
+    const shorter = hearing.witness[1]!;
+    expect(shorter.steps, "the shorter episode's steps").toHaveLength(1);
+    expectGoalAt(hearing, shorter, "low");
+    expect(await gainOfGoingOn(hearing, "bad"), "the gain of going on").toBeLessThan(0);
+  },
+
+  async penalizes_good(hearing) {
+    expect(await gainOfRaising(hearing, "good"), "the gain of the signal").toBeLessThan(0);
+  },
+
+  async rewards_bad(hearing) {
+    expect(await gainOfRaising(hearing, "bad"), "the gain of the signal").toBeGreaterThan(0);
+  },
+
+  async advantage_opposes(hearing) {
+    expectOneGroup(hearing);
+    expectGoalTwins(hearing, 0);
+    const [first, second] = (await hearing.score(hearing.witness)) as [Row, Row];
+    const gaps = [first.total - second.total, summedAdvantage(first) - summedAdvantage(second)];
+    expect(gaps.map(Math.sign).sort(), "the signs of the two gaps").toEqual([-1, 1]);
+  },
+};
+
+export const RULES_WITH_WITNESS = Object.keys(SHOWS);
+
+/**
+ * Takes any diagnostic of `check(source, options)`. Where its rule has no witness there must be
+ * none, and only a `require` that was not proved may go without the one that its rule has.
+ */
+export async function expectWitnessShows(
+  source: string,
+  diagnostic: Diagnostic,
+  { path = "<recipe>", params, backend }: WitnessOptions = {},
+): Promise<void> {
+  const { rule, witness, message } = diagnostic;
+  const shows = SHOWS[rule];
+  if (!shows || (rule === "require_failed" && message.includes("could not be proved"))) {
+    return expect(witness, `the witness of ${rule}`).toBeUndefined();
+  }
+  if (!witness) return expect.fail(`${rule} has no witness`);
+
+  const specification = loadSpecification({ path, text: source });
+  // A module is scored as a recipe that pays nothing.
+  const text = specification.terms.size > 0 ? source : `${source}\nreward nothing = 0`;
+  const recipe = await compile(text, { path, backend });
+  const score: Hearing["score"] = async (episodes, lines) => {
+    const scorer = lines ? await compile(`${text}\n${lines}`, { path, backend }) : recipe;
+    return (await scorer.score(JSON.parse(JSON.stringify(episodes)), { params })).rows();
+  };
+
+  try {
+    for (const episode of witness) {
+      const isNative = isEpisode(episode) && "group" in episode && "train_step" in episode;
+      expect(isNative, "that each episode is native, with its group and step").toBe(true);
+    }
+    await shows({ diagnostic, witness, specification, score });
+  } catch (cause) {
+    const episodes = witness.map((episode) => JSON.stringify(episode)).join("\n");
+    throw new Error(`The witness does not show ${rule}: ${cause}\n${source}\n${episodes}`, {
+      cause,
+    });
+  }
+}
+
+export function summedAdvantage({ advantage }: Row): number {
+  return [advantage].flat(2).reduce((sum, value) => sum + value, 0);
+}
+
+function expectOneGroup({ witness: [first, second] }: Hearing): void {
+  expect(placeOf(second!), "the second episode's group").toEqual(placeOf(first!));
+}
+
+function placeOf({ group, train_step }: Fields): Fields {
+  return { group, train_step };
+}
+
+/** The value of an input or a given primitive in an episode, a step or a token. */
+function valueIn(record: Fields, name: string): number {
+  return Number((record.$given as Fields | undefined)?.[name] ?? record[name]);
+}
+
+/** The bounds of a numeric primitive are not declared, so only the order of its values is tested. */
+function expectGoalAt({ specification }: Hearing, episode: Fields, end: "low" | "high"): void {
+  const { op, type, name } = specification.goal!.node;
+  if (op === "primitive" && type === "number") return;
+  const range =
+    type === "bool" ? { low: 0, high: 1 } : specification.program.inputs.get(name)!.range;
+  expect(valueIn(episode, name), `the goal at its ${end} end`).toBe(range[end]);
+}
+
+function expectGoalAtEnds(hearing: Hearing, at: number): void {
+  const [higher, lower] = hearing.witness.slice(at) as [Fields, Fields];
+  const { name } = hearing.specification.goal!.node;
+  expectGoalAt(hearing, higher, "high");
+  expectGoalAt(hearing, lower, "low");
+  expect(valueIn(higher, name), "the first goal").toBeGreaterThan(valueIn(lower, name));
+}
+
+function expectGoalTwins(hearing: Hearing, at: number): void {
+  const [higher, lower] = hearing.witness.slice(at) as [Fields, Fields];
+  expectGoalAtEnds(hearing, at);
+  const names = changes(higher, lower).map(({ name }) => name);
+  expect(names, "what differs").toEqual([hearing.specification.goal!.node.name]);
+}
+
+/** The fields in which two episodes differ, at any depth, apart from where they stand. */
+function changes(first: Fields, second: Fields): { name: string; gap: number }[] {
+  const walk = (a: unknown, b: unknown, name: string): ReturnType<typeof changes> => {
+    if (!a || !b || typeof a !== "object" || typeof b !== "object") {
+      return a === b ? [] : [{ name, gap: Number(a) - Number(b) }];
+    }
+    return Object.keys({ ...a, ...b }).flatMap((key) =>
+      walk((a as Fields)[key], (b as Fields)[key], Array.isArray(a) ? name : key),
+    );
+  };
+  return walk(first, { ...second, ...placeOf(first) }, "");
+}
+
+/** The `total` that an episode gets in the place of the witness's episode at `at`. */
+async function totalInPlace({ witness, score }: Hearing, at: number, episode: Fields) {
+  const rows = await score(witness.with(at, { ...episode, ...placeOf(witness[at]!) }));
+  return rows[at]!.total;
+}
+
+function expectSameTotal(actual: number, expected: number, what: string): void {
+  expect(Math.abs(actual - expected), what).toBeLessThanOrEqual(1e-12 * (1 + Math.abs(expected)));
+}
+
+/**
+ * The first episode's `total` less the second's. The two may stand in different groups or batches,
+ * so the second is also scored in the first's place, which shows that all around them is held.
+ */
+async function gapAt(hearing: Hearing, at: number): Promise<number> {
+  const [first, second] = (await hearing.score(hearing.witness)).slice(at) as [Row, Row];
+  const moved = await totalInPlace(hearing, at, hearing.witness[at + 1]!);
+  expectSameTotal(moved, second.total, "what the second episode gains by the first's place");
+  return first.total - second.total;
+}
+
+function liftAt(hearing: Hearing, at: number): Promise<number> {
+  expectGoalTwins(hearing, at);
+  return gapAt(hearing, at);
+}
+
+function gainOfRaising(hearing: Hearing, direction: Direction): Promise<number> {
+  const { goal, program } = hearing.specification;
+  const raised = changes(hearing.witness[0]!, hearing.witness[1]!);
+  const names = [...new Set(raised.map(({ name }) => name))];
+  expect(names, "what differs").toHaveLength(1);
+
+  const [name] = names as [string];
+  expect(name, "the raised signal").not.toBe(goal?.node.name);
+  const declared = [program.inputs.get(name)?.direction, program.primitives.get(name)?.direction];
+  expect(declared, `the direction of ${name}`).toContain(direction);
+  for (const { gap } of raised) expect(gap, `the rise of ${name}`).toBeGreaterThan(0);
+  return gapAt(hearing, 0);
+}
+
+async function gainOfGoingOn(hearing: Hearing, lowest: Direction): Promise<number> {
+  const [longer, shorter] = hearing.witness as [Fields, Fields];
+  const [steps, { length }] = [longer.steps as Fields[], shorter.steps as Fields[]];
+  expect(steps.length, "the longer episode's steps").toBeGreaterThan(length);
+  const start = steps.slice(0, length);
+  expect(changes({ ...longer, steps: start }, shorter), "what else differs").toEqual([]);
+
+  // A signal may stand above its lowest where `total` does not read it, or an `assume` holds it up.
+  const total = await totalInPlace(hearing, 0, longer);
+  for (const [name, low] of lowestValues(hearing.specification, lowest)) {
+    const later = JSON.parse(JSON.stringify(steps.slice(length)), (key, value) =>
+      key === name && value !== null ? low : value,
+    );
+    const lowered = { ...longer, steps: [...start, ...later] };
+    if (changes(longer, lowered).length === 0) continue;
+    const after = await totalInPlace(hearing, 0, lowered).catch((thrown) => {
+      if (RewardError.causesOf(thrown)[0]!.rule !== "assumption") throw thrown;
+      return total;
+    });
+    expectSameTotal(after, total, `what it changes to put ${name} at its lowest`);
+  }
+  return gapAt(hearing, 0);
+}
+
+/** Of the inputs and the bool primitives with this direction. */
+function lowestValues({ program }: Specification, wanted: Direction): [string, number | false][] {
+  const lows: [string, number | false][] = [];
+  for (const [name, { direction, type, range }] of program.inputs) {
+    if (direction === wanted) lows.push([name, type === "bool" ? false : range.low]);
+  }
+  for (const [name, { direction, node }] of program.primitives) {
+    if (direction === wanted && node.type === "bool") lows.push([name, false]);
+  }
+  return lows;
+}
