@@ -19,7 +19,8 @@ const sorted = (names: Iterable<string>) => [...names].sort();
 const modules = MODULES.filter((name) => name !== "core");
 
 test("lists the recipes", () => {
-  expect(sorted(rowsUnder("Recipes").keys())).toEqual(sorted(RECIPES));
+  const variants = [...rowsUnder("Hazards").keys()].filter((name) => name.endsWith("_guarded"));
+  expect(sorted([...rowsUnder("Recipes").keys(), ...variants])).toEqual(sorted(RECIPES));
 });
 
 test("lists the modules", () => {

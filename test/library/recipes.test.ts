@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { BACKENDS, expectClose, refusal, score } from "../support/scoring.js";
-import { gdpo, mean, normalized, peers, returns, whitenAll } from "./expected.js";
+import { gdpo, mean, normalized, peers, returns, sum, whitenAll } from "./expected.js";
 import { declarationsOf, MODULES, RECIPES } from "./shipped.js";
 
 const reply = (completion: string, tokens: number, group = "g") => ({
@@ -19,19 +19,23 @@ const turn = (observation: string, ...tokens: number[][]) => ({
 
 type Trial = { group: string; success: boolean; steps: ReturnType<typeof turn>[] };
 
+type Scored = { total: number; rows: { observation: string; total: number; gain: number }[] };
+
+function doubtOf({ tokens }: ReturnType<typeof turn>) {
+  const pairs = tokens.map(({ logits }) => [logits.top1, logits.top2]);
+  return mean([
+    mean(pairs.map(([p]) => -p * Math.log(p))),
+    mean(pairs.map(([p]) => 1 - p)),
+    mean(pairs.map(([p, q]) => 1 / (1 + Math.exp(Math.log(p) - Math.log(q) - 1)))),
+  ]);
+}
+
 function selaur(episodes: Trial[], params: Record<string, number>) {
   const { gamma = 0.95, decay = 0.95, step_weight = 0.85, threshold = 0.5 } = params;
   const open = mean(episodes.map(({ success }) => Number(success))) > threshold;
 
   const scored = episodes.map(({ success, steps }) => {
-    const u = steps.map(({ tokens }) => {
-      const pairs = tokens.map(({ logits }) => [logits.top1, logits.top2]);
-      return mean([
-        mean(pairs.map(([p]) => -p * Math.log(p))),
-        mean(pairs.map(([p]) => 1 - p)),
-        mean(pairs.map(([p, q]) => 1 / (1 + Math.exp(Math.log(p) - Math.log(q) - 1)))),
-      ]);
-    });
+    const u = steps.map(doubtOf);
     const weights = returns(Array(u.length).fill(1), decay);
     const v = returns(u, decay).map((value, t) => value / weights[t]);
     const total = success ? 1 : open ? mean(v) : 0;
@@ -42,7 +46,10 @@ function selaur(episodes: Trial[], params: Record<string, number>) {
     }));
     return { total, rows };
   });
+  return gigpo(episodes, scored);
+}
 
+function gigpo(episodes: { group: string }[], scored: Scored[]) {
   return scored.map(({ total, rows }, i) => {
     const pool = peers(episodes, scored, i).flatMap((peer) => peer.rows);
     const totals = pool.map((row) => row.total);
@@ -65,9 +72,9 @@ describe.each(BACKENDS)("%s", (backend) => {
   test.each(RECIPES)("%s scores the emptiest episodes", async (name) => {
     const blank = { group: "g", success: false, score: 0, completion: "", answer: "", answers: [] };
     const silent = { progress: 0, observation: "", assessment: "", hindsight: 0, value: 0 };
-    const episodes = [{ ...blank, passed: null, steps: [{ ...silent, tokens: [] }] }];
-    // This one assumes a step.
-    if (name !== "selaur_ppo") episodes.push({ ...episodes[0], steps: [] });
+    const episodes = [{ ...blank, passed: null, steps: [{ ...silent, action: "", tokens: [] }] }];
+    // These assume a step.
+    if (!name.startsWith("selaur_ppo")) episodes.push({ ...episodes[0], steps: [] });
     // A NaN or infinite output would be refused.
     expect(await run(name, episodes)).toHaveLength(episodes.length);
   });
@@ -173,6 +180,100 @@ describe.each(BACKENDS)("%s", (backend) => {
     ]);
     const { diagnostics } = await refusal(run("relative_length", episodes, { limit: 512 }));
     expect(diagnostics[0].message).toContain("overlong_penalty");
+  });
+
+  describe("the guarded variants", () => {
+    /** `verdict` is 1, 0 or -1, and `top1` the probability of the likelier of two tokens. */
+    const step = (action: string, progress: number, verdict: number, top1: number) => ({
+      action,
+      progress,
+      observation: action,
+      value: top1 / 2,
+      hindsight: verdict,
+      assessment: ["negative", "neutral", "positive"][verdict + 1],
+      tokens: [{ logits: { entropy: 1 - top1, top1, top2: 1 - top1, choices: 2 } }],
+    });
+    type Step = ReturnType<typeof step>;
+    const trial = (success: boolean, done: number, ...steps: Step[]) => ({
+      group: "g",
+      success,
+      score: done,
+      steps,
+    });
+    const episodes = [
+      trial(true, 1, step("go", 0.5, 1, 0.9), step("go", 0, 1, 0.5), step("eat", 0.5, 0, 0.7)),
+      trial(true, 1, step("eat", 1, -1, 1)),
+      trial(false, 0.25, step("go", 0.25, 1, 0.6), step("go", 0, 0, 0.9), step("go", 0, 1, 0.5)),
+      // Its progress passes every cap.
+      trial(false, 0.5, step("go", 1, 1, 0.5), step("go", 1, 1, 0.5), step("eat", 1, 1, 0.6)),
+      trial(false, 0, step("go", 0, 1, 0.5), step("go", 0, 1, 0.5)),
+    ];
+
+    const weighted = (steps: Step[], share: (step: Step) => number) =>
+      Math.min(sum(steps.map((one) => share(one) * one.progress)), 1);
+    const hope = ({ hindsight }: Step) => (1 + hindsight) / 2;
+    const idleHope = (steps: Step[]) => {
+      const isIdle = ({ action, progress }: Step, t: number) =>
+        progress === 0 && steps.slice(0, t).some((earlier) => earlier.action === action);
+      return sum(steps.filter(isIdle).map(hope));
+    };
+    const uncertainty = ({ tokens: [{ logits }] }: Step) =>
+      mean([logits.entropy / Math.LN2, 1 - logits.top1, 1 - logits.top1 + logits.top2]);
+    const selaurTotals = episodes.map(({ success, steps }) =>
+      success
+        ? 1 / (1 + (0.5 * sum(steps.map(uncertainty))) / 50)
+        : 0.5 * weighted(steps, uncertainty),
+    );
+
+    test("mise_guarded", async () => {
+      const expected = episodes.map(({ success, score: done, steps }) => {
+        const kept = 1 - (1 - done) * Math.min(0.1 * idleHope(steps), 1);
+        return Number(success) + 0.5 * weighted(steps, hope) * kept;
+      });
+      expectClose(await column("total", "mise_guarded", episodes), expected);
+    });
+
+    test("self_guide_guarded", async () => {
+      const expected = episodes.map(
+        ({ success, steps }) =>
+          Number(success) + 0.5 * Math.max(weighted(steps, hope) - 0.02 * idleHope(steps), 0),
+      );
+      expectClose(await column("total", "self_guide_guarded", episodes), expected);
+    });
+
+    test("selaur_guarded", async () => {
+      expectClose(await column("total", "selaur_guarded", episodes), selaurTotals);
+    });
+
+    test("selaur_ppo_guarded", async () => {
+      const estimates = episodes.map(({ steps }, i) => {
+        const surprises = steps.map(
+          ({ value }, t) =>
+            (t === steps.length - 1 ? selaurTotals[i] : 0.99 * steps[t + 1].value) - value,
+        );
+        return returns(surprises, 0.99 * 0.95);
+      });
+      expectClose(await column("advantage", "selaur_ppo_guarded", episodes), whitenAll(estimates));
+    });
+
+    test.each([0.2, 0.5])("selaur_gigpo_guarded with threshold %d", async (threshold) => {
+      const open = Number(mean(episodes.map(({ success }) => Number(success))) > threshold);
+      const scored = episodes.map(({ success, steps }) => {
+        const bonuses = steps.map((one) => open * doubtOf(one) * one.progress);
+        const total = success ? 1 : Math.min(sum(bonuses), 0.7);
+        const rows = steps.map(({ observation }, t) => ({
+          observation,
+          total,
+          gain: Number(success) * 0.95 ** (steps.length - 1 - t) + 0.85 * bonuses[t],
+        }));
+        return { total, rows };
+      });
+      const rows = await run("selaur_gigpo_guarded", episodes, { threshold });
+      expectClose(
+        rows.map(({ total, advantage }) => ({ total, advantage })),
+        gigpo(episodes, scored),
+      );
+    });
   });
 
   describe("selaur_gigpo", () => {
