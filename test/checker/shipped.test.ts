@@ -1,0 +1,96 @@
+/** What the checker says of the shipped recipes, against verdicts worked out from their formulas. */
+
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { check } from "../../src/api/index.js";
+import { declarationsOf, MODULES, RECIPES } from "../library/shipped.js";
+import { expectWitnessShows } from "../support/witnesses.js";
+
+const LENGTH = ["stalling_pays", "quitting_pays"];
+
+/** Without `allow` lines. Every recipe is stable. */
+const VERDICTS: Record<string, { range: [number, number]; warnings?: string[] }> = {
+  code_tests: { range: [0, 1.1] },
+  cope: { range: [0, 1] },
+  cosine_length: { range: [-2, 1] },
+  dapo: { range: [-2, 1] },
+  derl_agent: { range: [0.0625, 1.9375] },
+  derl_math: { range: [0, 1.25] },
+  gdpo: { range: [0, 2] },
+  gigpo: { range: [0, 1] },
+  mise: { range: [-75, 76], warnings: ["failure_can_win", ...LENGTH, "penalizes_good"] },
+  mise_guarded: { range: [0, 1.5] },
+  open_r1: { range: [0, 3], warnings: ["failure_can_win"] },
+  open_r1_guarded: { range: [0, 1.5] },
+  potential_shaping: { range: [0, 1] },
+  reinforce_pp: { range: [0, 1] },
+  reinforce_pp_baseline: { range: [0, 1] },
+  relative_length: { range: [-0.75, 1.25] },
+  search_qa: { range: [0, 1.2] },
+  selaur: { range: [0, 1], warnings: LENGTH },
+  selaur_gigpo: { range: [0, 1], warnings: LENGTH },
+  selaur_gigpo_guarded: { range: [0, 1] },
+  selaur_guarded: { range: [0, 1] },
+  selaur_ppo: { range: [0, 1], warnings: LENGTH },
+  selaur_ppo_guarded: { range: [0, 1] },
+  self_guide: { range: [-5, 6], warnings: ["failure_can_win", ...LENGTH] },
+  self_guide_guarded: { range: [0, 1.5] },
+};
+
+const sorted = (names: readonly string[]) => [...names].sort();
+
+test("every recipe has a verdict", () => {
+  expect(sorted(Object.keys(VERDICTS))).toEqual(sorted(RECIPES));
+});
+
+test("the recipes with a guarded variant are those with warnings", () => {
+  const hazardous = RECIPES.filter((name) => VERDICTS[name].warnings);
+  expect(sorted(RECIPES.filter((name) => name.endsWith("_guarded")))).toEqual(
+    sorted(hazardous.map((name) => `${name}_guarded`)),
+  );
+  expect(hazardous.filter((name) => name.endsWith("_guarded"))).toEqual([]);
+});
+
+describe.each(Object.entries(VERDICTS))("%s", (name, { range, warnings = [] }) => {
+  const path = `recipes/${name}.reward`;
+  const source = readFileSync(path, "utf8");
+  const allowances = declarationsOf(path).filter((declaration) => declaration.kind === "allow");
+  const bare = allowances.reduceRight(
+    (text, { span }) => text.slice(0, span.start) + text.slice(span.end),
+    source,
+  );
+
+  test("raises nothing as it is shipped", async () => {
+    expect(await check(source, { path })).toEqual({
+      file: path,
+      structure: "stable",
+      range,
+      diagnostics: [],
+    });
+  });
+
+  test("has its verdict without `allow` lines, and each witness shows its finding", async () => {
+    const { diagnostics, ...result } = await check(bare, { path });
+    expect(result).toMatchObject({ structure: "stable", range });
+    expect(sorted(diagnostics.map(({ rule }) => rule))).toEqual(sorted(warnings));
+    for (const diagnostic of diagnostics) await expectWitnessShows(bare, diagnostic, { path });
+  });
+
+  test("allows its warnings and no others, each with a sentence that says why", () => {
+    expect(sorted(allowances.map(({ rule }) => rule.value))).toEqual(sorted(warnings));
+    for (const { reason } of allowances) expect(reason?.value).toMatch(/^[A-Z].* .*\.$/);
+  });
+
+  test("has its hazards in the manual", () => {
+    const [, section] = readFileSync("docs/recipes.md", "utf8").split(/^## Hazards\n|^## Modules/m);
+    const row = section.split("\n").find((line) => line.startsWith(`| \`${name}\``)) ?? "";
+    const listed = [...row.matchAll(/rules\.md#(\w+)/g)].map(([, rule]) => rule);
+    expect(sorted(listed)).toEqual(sorted(warnings));
+  });
+});
+
+test.each(MODULES)("the module %s raises nothing, and allows nothing", async (name) => {
+  const path = `primitives/${name}.reward`;
+  expect((await check(readFileSync(path, "utf8"), { path })).diagnostics).toEqual([]);
+  expect(declarationsOf(path).map(({ kind }) => kind)).not.toContain("allow");
+});
