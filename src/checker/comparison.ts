@@ -71,7 +71,8 @@ export function compare(pair: Pair, ...gaps: Gap[]): Question {
   const marginOf = (replays: readonly Replay[], { node, is, threshold }: Gap): number => {
     const [a, b] = sumsOf({ replays }, pair, node);
     const beyond = (is === "above" ? 1 : -1) * (a - b - (threshold?.value ?? 0));
-    return beyond - ROUNDING * Math.max(Math.abs(a), Math.abs(b), 1e-3);
+    // An episode that is emptied always ties, so a search must not take a tie for a near miss.
+    return beyond === 0 ? -1 : beyond / Math.max(Math.abs(a), Math.abs(b), 1e-3) - ROUNDING;
   };
   return {
     worlds: pair.worlds,

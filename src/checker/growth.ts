@@ -51,6 +51,11 @@ export function findGrowth(
   const heightOf = (replay: Replay | undefined): number =>
     sign * (replay?.sumAt(total, episode!) ?? NaN);
 
+  for (const pole of inquiry.nearFaults) {
+    const [near, far] = [replayAt(new Map()), replayAt(pole)];
+    if (heightOf(far) > HUGE && heightOf(near) < HUGE) return [near!, far!];
+  }
+
   const counts = units.flatMap(({ level, crowd }) =>
     crowd && inquiry.stage.lists(level) ? crowd.count : [],
   );

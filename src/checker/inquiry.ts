@@ -8,8 +8,9 @@ import type { Model } from "./model/model.js";
 import type { Translator } from "./model/translator.js";
 import { unitsIn, type Unit, type World } from "./model/world.js";
 import type { Budget } from "./solver/budget.js";
-import { solve } from "./solver/solve.js";
+import { solve, type Outcome } from "./solver/solve.js";
 import type { Term } from "./terms/term.js";
+import type { Assignment } from "./witness/assignment.js";
 import { Stage } from "./witness/scene.js";
 import { Search, type Sought, type Witness } from "./witness/search.js";
 
@@ -32,6 +33,8 @@ export type Answer = "never" | "open" | Witness;
 export class Inquiry {
   /** Once outputs are known to fail, the other questions are about the rollouts where they do not. */
   skipsFaults = false;
+  /** Where an output seems to fail over the reals, but does not in doubles. */
+  nearFaults: readonly Assignment[] = [];
   readonly budget: Budget;
   readonly stage: Stage;
 
@@ -69,8 +72,9 @@ export class Inquiry {
 
     // Without crowds the general terms are exact, so one run can end in a proof or in a witness.
     const isExact = alike === general;
-    const effort = skipsFaults ? GLANCE : QUICK;
-    const first = isExact ? search.solve(claim, effort) : solve(claim, budget.share(effort));
+    const attempt = (effort: number): Outcome =>
+      isExact ? search.solve(claim, effort) : solve(claim, budget.share(effort));
+    const first = attempt(skipsFaults ? GLANCE : QUICK);
     if (first === "never" || search.witness) return search.witness ?? "never";
     const weaker = consequence && !skipsFaults ? terms.and(given, consequence(general)) : undefined;
     const second = weaker && solve(weaker, budget.share(QUICK));
@@ -84,13 +88,14 @@ export class Inquiry {
     }
     if (search.witness || skipsFaults) return search.witness ?? "open";
 
+    // Where the terms have proposed rollouts, a witness is more likely than a proof.
+    const mayWander = !isExact || this.stage.hasTexts;
+    const wandersFirst = mayWander && search.refused.length > 0;
+    if (wandersFirst && search.wander()) return search.witness!;
     if (second === "open" && solve(weaker!, budget.share(THOROUGH)) === "never") return "never";
-    const last =
-      first !== "open"
-        ? first
-        : isExact
-          ? search.solve(claim, THOROUGH)
-          : solve(claim, budget.share(THOROUGH));
-    return last === "never" ? last : (search.witness ?? search.wander() ?? "open");
+    if (first === "open" && attempt(THOROUGH) === "never") return "never";
+    if (mayWander && !wandersFirst && !search.witness) search.wander();
+    if (question.wantsFault) this.nearFaults = search.refused;
+    return search.witness ?? "open";
   }
 }

@@ -100,14 +100,9 @@ export class Scans {
 
   private discounted(sums: Sums, body: Term, rate: Term): Term {
     const { terms } = this;
+    if (this.around.alike) return this.discountedAlike(sums, body, rate);
     const weights = totalWeight(rate.range, sums.count.range);
     const name = `discounted by ${rate.id}`;
-    if (this.around.alike) {
-      return terms.multiply(
-        body,
-        sums.perElement(name, () => weights),
-      );
-    }
     return sums.linear(body, (part) => {
       // A step counts for itself and all before it, so the last one counts most.
       const sum = (): Term => {
@@ -124,6 +119,17 @@ export class Scans {
         origin,
       );
     });
+  }
+
+  /** All steps from here on are taken to be like this one, except the last. */
+  private discountedAlike(sums: Sums, body: Term, rate: Term): Term {
+    const { terms } = this;
+    const distance = terms.max(terms.subtract(sums.lastIndex, sums.index), terms.zero);
+    const decay = terms.power(rate, distance);
+    const geometric = terms.divide(terms.not(decay), terms.not(rate));
+    const weight = terms.select(terms.equal(rate, terms.one), distance, geometric);
+    const last = sums.at(sums.lastIndex, body);
+    return terms.add(terms.multiply(weight, body), terms.multiply(decay, last));
   }
 
   /** Tokens run on across steps, and only the range of the result is kept. */

@@ -1,6 +1,7 @@
 /**
  * Exact fractions, and the two infinities as ±1/0. Most are small enough to compute with doubles.
- * The others hold NaN in those fields, so that a sum or product falls through to `bigint`.
+ * The others hold NaN in those fields, so that a sum or product falls through to `bigint`. Those
+ * are put in lowest terms only on request, because that costs many times more than the arithmetic.
  */
 
 type Fraction = readonly [top: bigint, bottom: bigint];
@@ -34,15 +35,24 @@ export class Rational {
       return Rational.small(Number(whole + decimals), Number(`1e${-shift}`));
     }
     const [top, scale] = [BigInt(whole + decimals), 10n ** BigInt(Math.abs(shift))];
-    return shift < 0 ? Rational.reduced(top, scale) : Rational.reduced(top * scale, 1n);
+    return (shift < 0 ? Rational.ratio(top, scale) : Rational.ratio(top * scale, 1n)).reduced();
   }
 
   /** What a double is in binary. */
   static exactly(value: number): Rational {
-    if (!Number.isFinite(value)) return Rational.of(value);
-    let doublings = 0n;
-    for (; !Number.isInteger(value); doublings++) value *= 2;
-    return Rational.reduced(BigInt(value), 1n << doublings);
+    if (Number.isSafeInteger(value) || !Number.isFinite(value)) return Rational.of(value);
+    let doublings = 0;
+    for (; !Number.isInteger(value); doublings += 4) value *= 16;
+    return Rational.ratio(BigInt(value), 1n << BigInt(doublings));
+  }
+
+  /** The bottom must be positive. */
+  static ratio(top: bigint, bottom: bigint): Rational {
+    if (top % bottom === 0n) [top, bottom] = [top / bottom, 1n];
+    if (bottom <= SAFE && top <= SAFE && -top <= SAFE) {
+      return Rational.small(Number(top), Number(bottom));
+    }
+    return new Rational(quotient(top, bottom), NaN, NaN, [top, bottom]);
   }
 
   private static small(top: number, bottom: number): Rational {
@@ -51,17 +61,7 @@ export class Rational {
     return new Rational(top / bottom, top / divisor, bottom / divisor);
   }
 
-  private static reduced(top: bigint, bottom: bigint): Rational {
-    let divisor = top < 0n ? -top : top;
-    for (let rest = bottom; rest > 0n;) [divisor, rest] = [rest, divisor % rest];
-    [top, bottom] = [top / divisor, bottom / divisor];
-    if (bottom <= SAFE && top <= SAFE && -top <= SAFE) {
-      return Rational.small(Number(top), Number(bottom));
-    }
-    return new Rational(quotient(top, bottom), NaN, NaN, [top, bottom]);
-  }
-
-  private get fraction(): Fraction {
+  get fraction(): Fraction {
     return this.large ?? [BigInt(this.top), BigInt(this.bottom)];
   }
 
@@ -78,12 +78,19 @@ export class Rational {
   }
 
   get isUnwieldy(): boolean {
-    return this.large?.some((part) => part > UNWIELDY || -part > UNWIELDY) ?? false;
+    const { large } = this;
+ return !!large && (large[1] > UNWIELDY || large[0] > UNWIELDY || -large[0] > UNWIELDY);
   }
 
-  /** Equal for equal numbers only. */
+  /** Equal for equal numbers only, and for all of them that are `reduced`. */
   get key(): string {
     return this.large ? this.large.join("/") : `${this.top}/${this.bottom}`;
+  }
+
+  reduced(): Rational {
+    if (!this.large) return this;
+    const divisor = largeDivisor(...this.large);
+    return Rational.ratio(this.large[0] / divisor, this.large[1] / divisor);
   }
 
   /** Opposite infinities must not meet. */
@@ -96,7 +103,7 @@ export class Rational {
       return Rational.small(left + right, bottom);
     }
     const [[a, b], [c, d]] = [this.fraction, other.fraction];
-    return Rational.reduced(a * d + c * b, b * d);
+    return b === d ? Rational.ratio(a + c, b) : Rational.ratio(a * d + c * b, b * d);
   }
 
   minus(other: Rational): Rational {
@@ -110,7 +117,7 @@ export class Rational {
     const [top, bottom] = [this.top * other.top, this.bottom * other.bottom];
     if (isSafe(Math.abs(top)) && isSafe(bottom)) return Rational.small(top, bottom);
     const [[a, b], [c, d]] = [this.fraction, other.fraction];
-    return Rational.reduced(a * c, b * d);
+    return Rational.ratio(a * c, b * d);
   }
 
   over(other: Rational): Rational {
@@ -128,13 +135,13 @@ export class Rational {
     const { sign, large } = this;
     if (sign === 0) return Rational.INFINITY;
     if (!large) return Rational.small(sign * this.bottom, sign * this.top);
-    return Rational.reduced(BigInt(sign) * large[1], BigInt(sign) * large[0]);
+    return Rational.ratio(BigInt(sign) * large[1], BigInt(sign) * large[0]);
   }
 
   floor(): Rational {
     if (this.isWhole || !this.isFinite) return this;
     const [top, bottom] = this.fraction;
-    return Rational.reduced(top / bottom - (top < 0n ? 1n : 0n), 1n);
+    return Rational.ratio(top / bottom - (top < 0n ? 1n : 0n), 1n);
   }
 
   ceil(): Rational {
@@ -166,6 +173,12 @@ export class Rational {
 
 function commonDivisor(a: number, b: number): number {
   return b === 0 ? a : commonDivisor(b, a % b);
+}
+
+/** The greatest common divisor, where `b` is positive. */
+export function largeDivisor(a: bigint, b: bigint): bigint {
+  for (let rest = a < 0n ? -a : a; rest > 0n; ) [b, rest] = [rest, b % rest];
+  return b;
 }
 
 function isSafe(magnitude: number): boolean {

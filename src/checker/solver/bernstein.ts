@@ -9,6 +9,7 @@
 import {
   add,
   intersect,
+  isBounded,
   multiply,
   only,
   range,
@@ -16,12 +17,12 @@ import {
   wholePower,
   type Range,
 } from "../numbers/range.js";
-import { Rational } from "../numbers/rational.js";
+import { largeDivisor, Rational } from "../numbers/rational.js";
 import { independentParts, type Monomial, type Polynomial } from "../terms/polynomial.js";
 import type { Term } from "../terms/term.js";
 import type { Budget } from "./budget.js";
 
-const { ZERO, ONE, MINUS_INFINITY } = Rational;
+const { ZERO, MINUS_INFINITY } = Rational;
 const MAX_COEFFICIENTS = 1024;
 
 type RangeOf = (atom: Term) => Range;
@@ -68,53 +69,73 @@ function boundByBasis(polynomial: Polynomial, rangeOf: RangeOf, budget: Budget):
   }
   budget.spend((size * axes.length) >> 1);
 
-  const table = new Array<Rational>(size).fill(ZERO);
-  for (const monomial of polynomial) {
+  // The table holds whole numbers: each coefficient times `scale`.
+  const fractions = polynomial.map(({ coefficient }) => coefficient.fraction);
+  let scale = fractions.reduce((common, [, bottom]) => commonMultiple(common, bottom), 1n);
+  const table = new Array<bigint>(size).fill(0n);
+  fractions.forEach(([top, bottom], at) => {
+    const monomial = polynomial[at]!;
     const place = axes.reduce((sum, axis) => sum + axis.stride * degreeIn(monomial, axis.atom), 0);
-    table[place] = monomial.coefficient;
-  }
-  for (const axis of axes) changeBasis(table, axis);
+    table[place] = top * (scale / bottom);
+  });
+  for (const axis of axes) scale *= changeBasis(table, axis);
 
-  const endless = axes.filter(({ range }) => !range.low.isFinite || !range.high.isFinite);
+  const endless = axes.filter(({ range }) => !isBounded(range));
   const grows = (place: number): boolean => endless.some((axis) => indexOn(axis, place) > 0);
-  if (table.some((value, place) => value.sign > 0 && grows(place))) return REALS;
-  const highest = table.reduce((a, b, place) => (b.compare(a) > 0 && !grows(place) ? b : a));
-  const isTight = (place: number): boolean =>
-    table[place]!.compare(grows(place) ? ZERO : highest) === 0;
-  return range(MINUS_INFINITY, highest, true, !isReached(axes, size, isTight));
+  if (table.some((value, place) => value > 0n && grows(place))) return REALS;
+  const highest = table.reduce((a, b, place) => (b > a && !grows(place) ? b : a));
+  const isTight = (place: number): boolean => table[place] === (grows(place) ? 0n : highest);
+  const bound = Rational.ratio(highest, scale);
+  return range(MINUS_INFINITY, bound, true, !isReached(axes, size, isTight));
+}
+
+function commonMultiple(a: bigint, b: bigint): bigint {
+  return a % b === 0n ? a : (a / largeDivisor(a, b)) * b;
 }
 
 function indexOn({ stride, degree }: Axis, place: number): number {
   return Math.floor(place / stride) % (degree + 1);
 }
 
-/** Rewrites each line of coefficients along an axis, from powers of the atom to the new basis. */
-function changeBasis(table: Rational[], axis: Axis): void {
+/**
+ * Rewrites each line of coefficients along an axis, from powers of the atom to the new basis.
+ * Gives the factor by which all of them grew, so as to stay whole.
+ */
+function changeBasis(table: bigint[], axis: Axis): bigint {
   const { degree, stride } = axis;
   const { low, high } = axis.range;
-  const origin = low.isFinite ? low : high;
-  const isFinite = low.isFinite && high.isFinite;
-  const unit = isFinite ? high.minus(low) : low.isFinite ? ONE : ONE.negated();
-  // The k-th power of the unit, over the binomial coefficient where there are two ends.
-  const factors = [ONE];
-  for (let k = 1; k <= degree; k++) {
-    const step = isFinite ? Rational.of(k).over(Rational.of(degree - k + 1)) : ONE;
-    factors.push(factors[k - 1]!.times(unit).times(step));
-  }
+  const hasTwoEnds = isBounded(axis.range);
+  // The atom is `(origin + unit * t) / below`, with `t` from 0 up.
+  const [top, bottom] = (low.isFinite ? low : high).fraction;
+  const [farTop, farBottom] = hasTwoEnds ? high.fraction : [top + (low.isFinite ? 1n : -1n), bottom];
+  const below = commonMultiple(bottom, farBottom);
+  const origin = top * (below / bottom);
+  const unit = farTop * (below / farBottom) - origin;
+
+  // With two ends, the k-th power is divided by its binomial coefficient.
+  const powers = Array.from({ length: degree + 1 }, (_, k) => k);
+  const lifts = powers.map((k) => below ** BigInt(degree - k));
+  const weights = powers.map(
+    (k) => unit ** BigInt(k) * (hasTwoEnds ? factorial(k) * factorial(degree - k) : 1n),
+  );
 
   for (let start = 0; start < table.length; start++) {
     if (indexOn(axis, start) > 0) continue;
     const at = (k: number): number => start + k * stride;
-    for (let done = 0; done < degree && origin.sign !== 0; done++) {
-      for (let k = degree - 1; k >= done; k--) {
-        table[at(k)] = table[at(k)]!.plus(origin.times(table[at(k + 1)]!));
-      }
+    for (let k = 0; k < degree && below !== 1n; k++) table[at(k)]! *= lifts[k]!;
+    for (let done = 0; done < degree && origin !== 0n; done++) {
+      for (let k = degree - 1; k >= done; k--) table[at(k)]! += origin * table[at(k + 1)]!;
     }
-    for (let k = 1; k <= degree; k++) table[at(k)] = table[at(k)]!.times(factors[k]!);
-    for (let done = 1; done <= degree && isFinite; done++) {
-      for (let k = degree; k >= done; k--) table[at(k)] = table[at(k)]!.plus(table[at(k - 1)]!);
+    for (let k = 0; k <= degree; k++) if (weights[k] !== 1n) table[at(k)]! *= weights[k]!;
+    for (let done = 1; done <= degree && hasTwoEnds; done++) {
+      for (let k = degree; k >= done; k--) table[at(k)]! += table[at(k - 1)]!;
     }
   }
+  return lifts[0]! * weights[0]!;
+}
+
+function factorial(n: number): bigint {
+  return n <= 1 ? 1n : BigInt(n) * factorial(n - 1);
 }
 
 /** The bound can only be reached on a face of the box whose coefficients are all tight. */

@@ -15,12 +15,14 @@ const ROUNDS = 4;
 /** The terms of a claim, operands first. */
 export class Circuit {
   readonly terms: readonly Term[];
+  readonly unknowns: readonly Term[];
   readonly places = new Map<Term, number>();
   /** Three for each term. The first stands in for those that it lacks. */
   readonly operands: number[] = [];
 
   constructor(readonly roots: readonly Term[]) {
     this.terms = reachable(roots);
+    this.unknowns = this.terms.filter(({ op }) => op === "unknown");
     for (const term of this.terms) {
       this.places.set(term, this.places.size);
       const [a = term, b = a, c = a] = term.operands;

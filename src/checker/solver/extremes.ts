@@ -17,6 +17,8 @@ const CLIMBS = 3;
 /** Where the highest value cannot be proved to be a bound, these shares more are tried in turn. */
 const SLACKS = [1e-2, 1e-1, 1, 1e2, 1e6];
 const EFFORT = 1_500;
+/** Where ranges give no bound, and not even this one can be proved, no other is tried. */
+const FAR = Rational.of(1e15);
 
 /** A range from one bound for each of a few cases. Nothing where the condition never holds. */
 export function enclose(term: Term, given: Term, budget: Budget): Range | undefined {
@@ -66,7 +68,7 @@ export function highest(
     if (best.value.compare(limit) >= 0) return { bound: limit, best };
     const outcome = exceeds(best.value);
     if (outcome === "never") return { bound: best.value, best };
-    if (outcome === "open") break;
+    if (typeof outcome === "string") break;
     best = climb(box, limit, outcome, budget) ?? best;
   }
 
@@ -102,13 +104,13 @@ export function extent(
 ): Range | undefined {
   const outer = enclose(term, given, budget);
   if (!outer || (onlyIfUnbounded && isBounded(outer))) return outer;
-  const high = highest(terms, term, given, outer.high, budget).bound;
-  const low = highest(
-    terms,
-    terms.negate(term),
-    given,
-    outer.low.negated(),
-    budget,
-  ).bound.negated();
+  const tighten = (side: Term, limit: Rational): Rational => {
+    if (limit.isFinite) return highest(terms, side, given, limit, budget).bound;
+    const isFar = terms.and(given, terms.less(terms.constant(FAR), side));
+    const hasBound = solve(isFar, budget.share(EFFORT)) === "never";
+    return hasBound ? tighten(side, FAR) : limit;
+  };
+  const high = tighten(term, outer.high);
+  const low = tighten(terms.negate(term), outer.low.negated()).negated();
   return low.compare(high) <= 0 ? intersect(outer, range(low, high)) : undefined;
 }

@@ -6,8 +6,12 @@ import { OPERATIONS, truthOf, type Operation } from "../terms/operations.js";
 import { isComparison, type Point, type Term } from "../terms/term.js";
 import type { Box, Circuit } from "./box.js";
 import type { Budget } from "./budget.js";
+import { picker } from "./picker.js";
 
 const SWEEPS = 2;
+const SCATTERED = 256;
+/** Shares of the way through a range. Signs tend to turn close to its ends. */
+const SHARES = [0, 0.001, 0.01, 0.04, 0.1, 0.3, 0.7, 0.9, 0.99, 1];
 
 /** The values of all terms of a circuit at one point, which can be moved. */
 export class Probe {
@@ -49,8 +53,7 @@ export class Probe {
   }
 
   get point(): Point {
-    const unknowns = this.circuit.terms.filter(({ op }) => op === "unknown");
-    return new Map(unknowns.map((unknown) => [unknown, this.get(unknown)]));
+    return new Map(this.circuit.unknowns.map((unknown) => [unknown, this.get(unknown)]));
   }
 }
 
@@ -69,7 +72,7 @@ export function descend(
   cost: () => number,
   { enough, start }: { enough: number; start?: Point },
 ): { point: Point; cost: number } {
-  const unknowns = box.circuit.terms.filter(({ op }) => op === "unknown");
+  const { unknowns } = box.circuit;
   const candidates = unknowns.map((unknown) => candidatesFor(box, unknown));
   const measure = (): number => {
     probe.evaluate();
@@ -99,6 +102,23 @@ export function descend(
     if (lowest <= enough) break;
   }
   return best!;
+}
+
+/** Tries points all over a box, for a claim that holds only away from its corners and its centre. */
+export function scatter(box: Box, probe: Probe): Point | undefined {
+  const { roots, unknowns } = box.circuit;
+  const pick = picker();
+  const candidates = unknowns.map((unknown) => {
+    const range = box.rangeOf(unknown);
+    const [low, high] = [edge(range, "low"), edge(range, "high")];
+    const values = SHARES.map((share) => Math.min(low + share * (high - low), high));
+    return unknown.whole ? values.map(Math.round) : values;
+  });
+  for (let tried = 0; tried < SCATTERED; tried++) {
+    unknowns.forEach((unknown, at) => probe.set(unknown, pick(candidates[at]!)));
+    if (probe.evaluate().get(roots[0]!) === 1) return probe.point;
+  }
+  return undefined;
 }
 
 /** How far a probe is from making the claim true: 0 where it does, and otherwise 1 or more. */

@@ -7,11 +7,11 @@ import type { Point, Term } from "../terms/term.js";
 import { Algebra } from "./algebra.js";
 import { Box } from "./box.js";
 import type { Budget } from "./budget.js";
-import { descend, distanceFrom, findRoot, Probe } from "./sample.js";
+import { descend, distanceFrom, findRoot, Probe, scatter } from "./sample.js";
 import { splitCases, splitNumbers } from "./split.js";
 
-/** "never" is a proof. A point was only tried in doubles. */
-export type Outcome = "never" | "open" | Point;
+/** "never" is a proof. A point was only tried in doubles. More effort may settle what is "open". */
+export type Outcome = "never" | "open" | "refused" | Point;
 
 /** A search whose points are turned down this often is looking for the wrong thing. */
 const MAX_REFUSALS = 8;
@@ -26,20 +26,31 @@ export function solve(
   if (!whole) return "never";
   const probe = new Probe(whole.circuit, budget);
   const queue = [{ box: whole, cuts: [] as Term[] }];
-  let [isExhaustive, refusals] = [true, 0];
+  let [isExhaustive, hasScattered, refusals] = [true, false, 0];
+  const settles = (point: Point | undefined): point is Point => {
+    if (point && accepts(point, probe)) return true;
+    if (point) refusals++;
+    return false;
+  };
 
   for (const { box, cuts } of queue) {
-    if (budget.isSpent || refusals >= MAX_REFUSALS) return "open";
+    if (refusals >= MAX_REFUSALS) return "refused";
+    if (budget.isSpent) return "open";
     const live = box.liveTerms();
     // Most claims that are true are so at a corner, and that is cheaper to see than any algebra.
     const isFirst = box === whole;
     if (!isFirst && new Algebra(box, live, budget).refutes()) continue;
     const point = sample(box, live, probe, budget);
-    if (point && accepts(point, probe)) return point;
-    if (point) refusals++;
+    if (settles(point)) return point;
     if (isFirst && new Algebra(box, live, budget).refutes()) continue;
 
-    const split = splitCases(box, live) ?? splitNumbers(box, live, cuts);
+    const cases = splitCases(box, live);
+    if (!cases && !hasScattered) {
+      hasScattered = true;
+      const stray = scatter(whole, probe);
+      if (settles(stray)) return stray;
+    }
+    const split = cases ?? splitNumbers(box, live, cuts);
     isExhaustive &&= split !== undefined;
     for (const side of split?.sides ?? []) {
       const part = box.with([[split!.term, side]], budget);

@@ -49,7 +49,7 @@ export function collect(monomials: Monomial[]): Polynomial {
       continue;
     }
     merged.pop();
-    const coefficient = last.coefficient.plus(next.coefficient);
+    const coefficient = last.coefficient.plus(next.coefficient).reduced();
     if (coefficient.sign !== 0) merged.push({ coefficient, atoms: next.atoms });
   }
   return merged;
@@ -87,7 +87,7 @@ export function times(a: Polynomial | undefined, b: Polynomial): Polynomial | un
   const products: Monomial[] = [];
   for (const left of a) {
     for (const right of b) {
-      const coefficient = left.coefficient.times(right.coefficient);
+      const coefficient = left.coefficient.times(right.coefficient).reduced();
       if (coefficient.isUnwieldy) return undefined;
       products.push({ coefficient, atoms: mergeAtoms(left.atoms, right.atoms) });
     }

@@ -1,7 +1,7 @@
 /** Makes terms, each only once, and folds what their ranges already decide. */
 
 import { reachable } from "../../compiler/dag.js";
-import { intersect, isPoint, only, wholePart, type Range } from "../numbers/range.js";
+import { intersect, isPoint, only, reciprocal, wholePart, type Range } from "../numbers/range.js";
 import { Rational } from "../numbers/rational.js";
 import { OPERATIONS, truthOf, wholeExponent, type Operation } from "./operations.js";
 import { isCondition, type Term } from "./term.js";
@@ -23,7 +23,8 @@ export class Terms {
     return this.made.size;
   }
 
-  constant(value: Rational): Term {
+  constant(number: Rational): Term {
+    const value = number.reduced();
     const { key, isWhole } = value;
     return (
       this.made.get(key) ?? this.keep(key, "constant", [], { range: only(value), whole: isWhole })
@@ -76,7 +77,18 @@ export class Terms {
   }
 
   divide(a: Term, b: Term): Term {
-    return this.multiply(a, this.make("reciprocal", b));
+    return this.multiply(a, this.reciprocal(b));
+  }
+
+  /** A fraction is turned over. That is right at zero too, whose reciprocal counts as zero. */
+  private reciprocal(a: Term): Term {
+    const [left, right] = a.operands as [Term, Term];
+    if (a.op === "reciprocal") return left;
+    if (a.op !== "multiply" || !a.operands.some(({ op }) => op === "reciprocal")) {
+      return this.make("reciprocal", a);
+    }
+    const turned = this.multiply(this.reciprocal(left), this.reciprocal(right));
+    return this.know(turned, reciprocal(a.range));
   }
 
   power(base: Term, exponent: Term): Term {

@@ -54,6 +54,10 @@ export class Stage {
     this.wished = nodes.some(isFromText) ? model.signalsIn(model.roots).filter(isFromText) : [];
   }
 
+  get hasTexts(): boolean {
+    return this.wished.length > 0;
+  }
+
   /** Nothing where it would be too large. */
   build(world: World, assignment: Assignment, plain: Plain): Scene | undefined {
     const elements: Record<Level, Element[]> = {
@@ -63,12 +67,13 @@ export class Stage {
       step: [],
       token: [],
     };
-    const turns = new Map<string, number>();
+    // Each unit counts its own turns, so that twins get the same values.
+    const turns = new Map<Unit, number>();
     let room = MAX_ELEMENTS;
 
     const add = (unit: Unit, parent: Element | undefined): Element | undefined => {
-      const turn = turns.get(unit.role) ?? 0;
-      turns.set(unit.role, turn + 1);
+      const turn = turns.get(unit) ?? 0;
+      turns.set(unit, turn + 1);
       const read = (term: Term): number =>
         valueOf(term, (unknown) => {
           const values = assignment.get(unknown);

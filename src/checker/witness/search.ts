@@ -34,9 +34,10 @@ export interface Witness {
 
 export class Search {
   witness: Witness | undefined;
+  /** What the terms proposed, and the replays did not bear out. */
+  readonly refused: Assignment[] = [];
   private readonly plain: Plain;
   private readonly crowds: readonly Unit[];
-  private readonly refused: Assignment[] = [];
 
   constructor(
     private readonly stage: Stage,
@@ -62,7 +63,7 @@ export class Search {
     );
   }
 
-  wander(): Witness | undefined {
+  wander(): boolean {
     const counts = new Set(this.crowds.map(({ crowd }) => crowd!.count));
     const starts = [...this.refused.slice(0, 2), new Map()];
     const found = wander(
@@ -71,8 +72,7 @@ export class Search {
       (tried) => this.attempt(tried),
       this.stage.budget.share(WANDERING),
     );
-    if (found) this.publish(this.shrinkByReplay(found));
-    return this.witness;
+    return found !== undefined && this.publish(this.shrinkByReplay(found));
   }
 
   /** Shrinking on the claim spares replays. */

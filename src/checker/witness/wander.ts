@@ -5,6 +5,7 @@
 
 import { edge, holds, middle, nearest } from "../numbers/simplest.js";
 import type { Budget } from "../solver/budget.js";
+import { picker } from "../solver/picker.js";
 import type { Term } from "../terms/term.js";
 import type { Assignment } from "./assignment.js";
 
@@ -25,10 +26,7 @@ export function wander(
   attempt: (tried: Assignment) => Trial,
   budget: Budget,
 ): Assignment | undefined {
-  // Park and Miller's generator, so that the search is the same everywhere.
-  let state = 1;
-  const pick = <Item>(items: readonly Item[]): Item =>
-    items[(state = (state * 48271) % 0x7fffffff) % items.length]!;
+  const pick = picker();
   const draw = (unknown: Term): number[] => {
     const values = valuesFor(unknown, counts.has(unknown));
     return Array.from({ length: unknown.scope === 0 ? 1 : pick([1, 2, 2, 3]) }, () => pick(values));
