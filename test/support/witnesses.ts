@@ -6,7 +6,7 @@ import { loadSpecification } from "../../src/api/program.js";
 import type { Specification } from "../../src/compiler/lower/specification.js";
 import { RewardError } from "../../src/parser/diagnostic.js";
 import { positionOf } from "../../src/parser/source.js";
-import type { Direction } from "../../src/parser/syntax.js";
+import type { Direction, Level } from "../../src/parser/syntax.js";
 import { isEpisode, refusal } from "./scoring.js";
 
 type Diagnostic = CheckResult["diagnostics"][number];
@@ -119,7 +119,7 @@ export async function expectWitnessShows(
     await shows({ diagnostic, witness, specification, score });
   } catch (cause) {
     const episodes = witness.map((episode) => JSON.stringify(episode)).join("\n");
-    throw new Error(`The witness does not show ${rule}: ${cause}\n${source}\n${episodes}`, {
+    throw new Error(`The witness does not show ${rule}: ${cause}\n${episodes}\n${source}`, {
       cause,
     });
   }
@@ -179,10 +179,27 @@ function changes(first: Fields, second: Fields): { name: string; gap: number }[]
   return walk(first, { ...second, ...placeOf(first) }, "");
 }
 
-/** The `total` that an episode gets in the place of the witness's episode at `at`. */
-async function totalInPlace({ witness, score }: Hearing, at: number, episode: Fields) {
-  const rows = await score(witness.with(at, { ...episode, ...placeOf(witness[at]!) }));
-  return rows[at]!.total;
+/**
+ * The `total` that an episode gets in the place of the witness's episode at `at`. It brings the
+ * signals of its group and its batch along, since those stand on every episode.
+ */
+async function totalInPlace(hearing: Hearing, at: number, episode: Fields): Promise<number> {
+  const { witness, specification, score } = hearing;
+  const { inputs, primitives } = specification.program;
+  const host = witness[at]!;
+  const moved = witness.map((other) => {
+    if (other === host) return { ...episode, ...placeOf(host) };
+    if (other.train_step !== host.train_step) return other;
+    const isShared = (level?: Level) =>
+      level === "batch" || (level === "group" && other.group === host.group);
+    const fields = Object.entries(episode).filter(([name]) => isShared(inputs.get(name)?.level));
+    const given = Object.entries(episode.$given ?? {}).filter(([name]) =>
+      isShared(primitives.get(name)!.node.level),
+    );
+    const $given = { ...(other.$given as Fields), ...Object.fromEntries(given) };
+    return { ...other, ...Object.fromEntries(fields), $given };
+  });
+  return (await score(moved))[at]!.total;
 }
 
 function expectSameTotal(actual: number, expected: number, what: string): void {
