@@ -56,7 +56,7 @@ export function checkSpecification(specification: Specification, params: ParamVa
     summary = { structure: structureOf(subject), range: { low: low.value, high: high.value } };
   }
   lints.sort((a, b) => a.span.start - b.span.start);
-  return terms.size > 0 ? { ...summary, lints } : { structure: undefined, range: undefined, lints };
+  return terms.size > 0 ? { lints, ...summary } : { structure: undefined, range: undefined, lints };
 }
 
 function toLint({ name, severity }: Description, report: Report): Lint {
@@ -96,6 +96,6 @@ function tooDeep({ program, requirements }: Specification): Lint {
   return toLint(required ? requireFailed : undecided, {
     message: `nothing is proved, because operations here nest more than ${MAX_DEPTH} deep`,
     span: (required ?? program.outputs.total).span,
-    hint: "add a long sum up in parts, with `let`",
+    hint: "group a long chain of operators in parentheses, as in `(a + b) + (c + d)`",
   });
 }

@@ -49,7 +49,7 @@ export class Subject {
 
   constructor(premises: Omit<Premises, "holdsGoal">) {
     this.specification = premises.specification;
-    this.model = modelOf({ ...premises, holdsGoal: true });
+    this.model = modelOf({ holdsGoal: true, ...premises });
     this.inquiry = new Inquiry(this.model);
     this.total = this.specification.program.outputs.total.node;
     const { goal, terms } = this.specification;
@@ -110,10 +110,8 @@ export class Subject {
     const { source, namespace } = this.specification.program;
     const name = nameOfSignal(signal);
     if (signal.op === "primitive" || signal.span.source === source) return name;
-    const alias = [...namespace.uses.keys()].find((used) =>
-      signal.span.source.path.endsWith(`${used}.reward`),
-    );
-    return alias ? `${alias}.${name}` : name;
+    const used = [...namespace.uses].find(([, { tree }]) => tree.source === signal.span.source);
+    return used ? `${used[0]}.${name}` : name;
   }
 
   private describe(goal: Declared): Goal {
@@ -124,7 +122,6 @@ export class Subject {
     const ends =
       node.type === "bool" ? (["true", "false"] as const) : showNumbers(high.value, low.value);
     return {
-      ...goal,
       top,
       bottom,
       ends,
@@ -133,6 +130,7 @@ export class Subject {
         node.type === "bool"
           ? ["a success", "a failure"]
           : [`a success (${title} = ${ends[0]})`, `a failure (${title} = ${ends[1]})`],
+      ...goal,
     };
   }
 }

@@ -17,11 +17,11 @@ export function identity(fields: readonly unknown[]): string {
 /** The roots and all that they read, operands first. The walk does not go past a leaf. */
 export function reachable<Node extends Vertex<Node>>(
   roots: Iterable<Node>,
-  isLeaf: (node: Node) => boolean = () => false,
+  isLeaf?: (node: Node) => boolean,
 ): Node[] {
   const found = new Set(roots);
   for (const node of found) {
-    if (!isLeaf(node)) node.operands.forEach((operand) => found.add(operand));
+    if (!isLeaf?.(node)) for (const operand of node.operands) found.add(operand);
   }
   return [...found].sort((a, b) => a.id - b.id);
 }

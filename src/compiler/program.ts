@@ -52,6 +52,7 @@ export interface Guard {
 
 /** How a module's params and primitives are called from outside the recipe. */
 export interface Namespace {
+  readonly tree: { readonly source: Source };
   /** As in `base.`; empty for the recipe itself. */
   readonly prefix: string;
   readonly uses: ReadonlyMap<string, Namespace>;

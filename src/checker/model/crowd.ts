@@ -15,6 +15,7 @@ import {
   collect,
   expander,
   independentParts,
+  productOf,
   scale,
   toTerm,
   type Monomial,
@@ -142,6 +143,7 @@ export class Sums {
   linear(body: Term, apply: (part: Term, polynomial: Polynomial) => Term): Term {
     const { terms } = this;
     if (body === terms.zero) return body;
+    if (!this.varies(body)) return terms.multiply(body, apply(terms.one, productOf([])));
     const byFactor = new Map<Term, Monomial[]>();
     for (const { coefficient, atoms } of this.expand(body)) {
       const factor = terms.and(...atoms.filter((atom) => !this.varies(atom)));

@@ -157,7 +157,7 @@ export class Translator {
   private freshFor(node: Node, { id, scope }: Unit): Fresh {
     return (name, kind) => {
       const traits = kind === "condition" ? { range: UNIT, whole: true } : { range: REALS };
-      return this.terms.unknown(`${name} of ${node.id} at ${id}`, () => ({ ...traits, scope }));
+      return this.terms.unknown(`${name} of ${node.id} at ${id}`, () => ({ scope, ...traits }));
     };
   }
 

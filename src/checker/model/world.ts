@@ -106,10 +106,12 @@ export function membersOf(unit: Unit, level: Level): Unit[] {
 }
 
 const NO_SETTINGS: Settings = new Map();
+/** Nothing differs within this crowd, so it has no bit. */
+const ONLY_STEP = "only step";
 const AT_LEAST_ONE = range(Rational.ONE, Rational.INFINITY);
 
 export class Worlds {
-  private readonly bits = new Map<string, number>();
+  private readonly bits = new Map([[ONLY_STEP, 0]]);
   private units = 0;
 
   constructor(
@@ -160,7 +162,8 @@ export class Worlds {
     const addSteps = (episode: Unit, { hasOneStep, later }: Omit<Player, "role">): void => {
       if (!reach.steps) return;
       const { role, settings } = episode;
-      addCrowd(episode, "step", `${role} step`, settings, hasOneStep ? terms.one : undefined);
+      if (hasOneStep) addCrowd(episode, "step", ONLY_STEP, settings, terms.one);
+      else addCrowd(episode, "step", `${role} step`, settings);
       if (!later) return;
       const most = range(Rational.ONE, this.sizeOf("step").high);
       addCrowd(
@@ -205,7 +208,7 @@ export class Worlds {
   }
 
   private crowd(role: string, count: Term): Crowd {
-    if (!this.bits.has(role)) this.bits.set(role, 1 << this.bits.size);
+    if (!this.bits.has(role)) this.bits.set(role, 1 << (this.bits.size - 1));
     return { name: `${role} ${count.id}`, bit: this.bits.get(role)!, count };
   }
 }

@@ -50,6 +50,12 @@ function report(subject: Subject, [near, far]: readonly [Replay, Replay], sign: 
   const pair = { worlds: [model.anyWorld], first: episode!, second: episode! };
   const { node, span } = subject.blame({ replays: [far, near] }, pair, sign);
   const [small, large] = showNumbers(near.sumAt(total, episode!), far.sumAt(total, episode!));
+  const held = near.stage.sources.filter(
+    (signal) =>
+      !isFiner(signal.level, "episode") &&
+      String(near.columns.get(signal)) === String(far.columns.get(signal)),
+  );
+  const [before, after] = [near, far].map((replay) => circumstances(replay, episode!, total, held));
   const growsBySteps = far.shape.count("step") > near.shape.count("step");
   const clip = isFiner(node.level, "episode")
     ? "clip(sum(x per episode), -0.5, 0.5)"
@@ -58,9 +64,7 @@ function report(subject: Subject, [near, far]: readonly [Replay, Replay], sign: 
     message: `\`total\` has no ${sign > 0 ? "upper" : "lower"} bound`,
     span,
     label: `this keeps ${sign > 0 ? "rising" : "falling"}`,
-    notes: [
-      `an episode${circumstances(near, episode!, total)} gets ${small}; one${circumstances(far, episode!, total)} gets ${large}`,
-    ],
+    notes: [`an episode${before} gets ${small}; one${after} gets ${large}`],
     hint: `${growsBySteps ? "state the horizon, as in `assume episode.steps <= 50`, or " : ""}bound the term, as in \`${clip}\``,
   };
 }

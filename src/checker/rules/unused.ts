@@ -1,8 +1,8 @@
 import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
-import { headOf, type Module, type Named } from "../../compiler/lower/modules.js";
+import { headOf, type Named } from "../../compiler/lower/modules.js";
 import type { Specification } from "../../compiler/lower/specification.js";
-import { rootsOf } from "../../compiler/program.js";
+import { rootsOf, type Namespace } from "../../compiler/program.js";
 import type { Source } from "../../parser/source.js";
 import { quote } from "../../parser/wording.js";
 import type { Report, Rule } from "../rule.js";
@@ -57,13 +57,13 @@ function appliesUnnamed(named: Named, { program }: Specification, read: readonly
     );
   }
   if (named.kind !== "use") return false;
-  const brought = sourcesBehind(program.namespace.uses.get(named.name.value) as Module);
+  const brought = sourcesBehind(program.namespace.uses.get(named.name.value)!);
   const graded = read.filter(({ op }) => op === "grade");
   return [...program.assumptions, ...graded].some(({ span }) => brought.includes(span.source));
 }
 
 /** A module's own source, and those of all that it uses. */
-function sourcesBehind(module: Module): Source[] {
+function sourcesBehind(module: Namespace): Source[] {
   const modules = new Set([module]);
   for (const { uses } of modules) uses.forEach((used) => modules.add(used));
   return [...modules].map(({ tree }) => tree.source);

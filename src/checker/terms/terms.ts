@@ -1,7 +1,15 @@
 /** Makes terms, each only once, and folds what their ranges already decide. */
 
 import { reachable } from "../../compiler/dag.js";
-import { intersect, isPoint, only, reciprocal, wholePart, type Range } from "../numbers/range.js";
+import {
+  add,
+  intersect,
+  isPoint,
+  only,
+  reciprocal,
+  wholePart,
+  type Range,
+} from "../numbers/range.js";
 import { Rational } from "../numbers/rational.js";
 import { OPERATIONS, truthOf, wholeExponent, type Operation } from "./operations.js";
 import { isCondition, type Term } from "./term.js";
@@ -56,7 +64,16 @@ export class Terms {
 
   add(a: Term, b: Term): Term {
     if (a === this.zero || b === this.zero) return a === this.zero ? b : a;
-    return a.id <= b.id ? this.make("add", a, b) : this.make("add", b, a);
+    return this.shifted(a, b) ?? this.shifted(b, a) ?? this.commuting("add", a, b);
+  }
+
+  /** `(x + 1) + 2` as `x + 3`, so that the index after the last is the count itself. */
+  private shifted(sum: Term, shift: Term): Term | undefined {
+    if (shift.op !== "constant" || sum.op !== "add") return undefined;
+    const place = sum.operands.findIndex(({ op }) => op === "constant");
+    if (place < 0) return undefined;
+    const joined = this.add(sum.operands[1 - place]!, this.add(sum.operands[place]!, shift));
+    return this.know(joined, add(sum.range, shift.range));
   }
 
   subtract(a: Term, b: Term): Term {
@@ -73,7 +90,7 @@ export class Terms {
     if (a === this.zero || b === this.one) return a;
     if (b === this.zero || a === this.one) return b;
     if (a === b) return isCondition(a) ? a : this.power(a, this.number(2));
-    return a.id <= b.id ? this.make("multiply", a, b) : this.make("multiply", b, a);
+    return this.commuting("multiply", a, b);
   }
 
   divide(a: Term, b: Term): Term {
@@ -178,6 +195,10 @@ export class Terms {
       }
     }
     return results.get(term) ?? term;
+  }
+
+  private commuting(op: "add" | "multiply", a: Term, b: Term): Term {
+    return a.id <= b.id ? this.make(op, a, b) : this.make(op, b, a);
   }
 
   private choose(op: Operation, condition: Term, then: Term, otherwise: Term): Term {

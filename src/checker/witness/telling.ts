@@ -12,7 +12,7 @@ import { toJson } from "./rollouts.js";
 import { cellOf, type Element } from "./scene.js";
 
 /** With more signals than this, those that are zero or empty go without saying. */
-const FEW = 3;
+const FEW = { episode: 3, step: 1 };
 const MOST = 6;
 
 /** With four digits, or as many more as it takes to tell the numbers apart. */
@@ -74,13 +74,13 @@ export function circumstances(
     (signal) =>
       signal.op !== "trainStep" && !isFiner(signal.level, "episode") && !omitted.includes(signal),
   );
-  const parts = factsOf(signals, [episode]);
+  const parts = factsOf(signals, [episode], FEW.episode);
   if (reachOf(reachable([root], (node) => replay.stage.sources.includes(node))).steps) {
     parts.push(showSteps(replay, root, episode.parts, "step", omitted));
   }
   const peers = episode.parent!.parts.length - replay.scene.world.players.length;
   if (peers > 0) parts.push(counted(peers, "peer"));
-  if (parts.length === 0 && signals.length > 0) return " with nothing else";
+  if (parts.length === 0 && signals.length > 0) return " with all else at 0";
   return parts.length > 0 ? ` with ${listOf(parts, "and")}` : "";
 }
 
@@ -98,16 +98,17 @@ export function showSteps(
   const facts = factsOf(
     signals.filter((signal) => within(steps, signal).length > 0),
     steps,
+    FEW.step,
   );
   return counted(steps.length, noun) + (facts.length > 0 ? ` of ${facts.join(", ")}` : "");
 }
 
-function factsOf(signals: readonly Node[], elements: readonly Element[]): string[] {
+function factsOf(signals: readonly Node[], elements: readonly Element[], few: number): string[] {
   const isBlank = (signal: Node): boolean =>
     within(elements, signal).every(
       (element) => String(cellOf(element, signal)) === String(emptyOf(signal)),
     );
-  const told = signals.length > FEW ? signals.filter((signal) => !isBlank(signal)) : signals;
+  const told = signals.length > few ? signals.filter((signal) => !isBlank(signal)) : signals;
   return told
     .slice(0, MOST)
     .map(

@@ -110,7 +110,7 @@ const SPACES: Readonly<Record<string, "terms" | "metrics" | "alone" | "none">> =
 
 function indexModule(tree: SyntaxTree, diagnostics: Diagnostic[]): Module {
   const module: Module = { tree, prefix: "", names: new Map(), terms: new Map(), uses: new Map() };
-  const spaces = { ...module, metrics: new Map(), alone: new Map() };
+  const spaces = { names: module.names, terms: module.terms, metrics: new Map(), alone: new Map() };
 
   for (const declaration of tree.declarations) {
     const keyword = declaration.kind === "broken" ? declaration.keyword : declaration.kind;
