@@ -4,12 +4,20 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { check } from "../../src/api/index.js";
 import { declarationsOf, MODULES, RECIPES } from "../library/shipped.js";
+import { score } from "../support/scoring.js";
 import { expectWitnessShows } from "../support/witnesses.js";
 
 const LENGTH = ["stalling_pays", "quitting_pays"];
 
+interface Verdict {
+  range: [number, number];
+  warnings?: string[];
+  /** The one of its warnings that is real, but for which the checker finds no witness. */
+  undecided?: string;
+}
+
 /** Without `allow` lines. Every recipe is stable. */
-const VERDICTS: Record<string, { range: [number, number]; warnings?: string[] }> = {
+const VERDICTS: Record<string, Verdict> = {
   code_tests: { range: [0, 1.1] },
   cope: { range: [0, 1] },
   cosine_length: { range: [-2, 1] },
@@ -28,7 +36,11 @@ const VERDICTS: Record<string, { range: [number, number]; warnings?: string[] }>
   relative_length: { range: [-0.75, 1.25] },
   search_qa: { range: [0, 1.2] },
   selaur: { range: [0, 1], warnings: LENGTH },
-  selaur_gigpo: { range: [0, 1], warnings: LENGTH },
+  selaur_gigpo: {
+    range: [0, 1],
+    warnings: [...LENGTH, "advantage_opposes"],
+    undecided: "advantage_opposes",
+  },
   selaur_gigpo_guarded: { range: [0, 1] },
   selaur_guarded: { range: [0, 1] },
   selaur_ppo: { range: [0, 1], warnings: LENGTH },
@@ -51,7 +63,7 @@ test("the recipes with a guarded variant are those with warnings", () => {
   expect(hazardous.filter((name) => name.endsWith("_guarded"))).toEqual([]);
 });
 
-describe.each(Object.entries(VERDICTS))("%s", (name, { range, warnings = [] }) => {
+describe.each(Object.entries(VERDICTS))("%s", (name, { range, warnings = [], undecided }) => {
   const path = `recipes/${name}.reward`;
   const source = readFileSync(path, "utf8");
   const allowances = declarationsOf(path).filter((declaration) => declaration.kind === "allow");
@@ -72,7 +84,8 @@ describe.each(Object.entries(VERDICTS))("%s", (name, { range, warnings = [] }) =
   test("has its verdict without `allow` lines, and each witness shows its finding", async () => {
     const { diagnostics, ...result } = await check(bare, { path });
     expect(result).toMatchObject({ structure: "stable", range });
-    expect(sorted(diagnostics.map(({ rule }) => rule))).toEqual(sorted(warnings));
+    const expected = warnings.map((rule) => (rule === undecided ? "undecided" : rule));
+    expect(sorted(diagnostics.map(({ rule }) => rule))).toEqual(sorted(expected));
     for (const diagnostic of diagnostics) await expectWitnessShows(bare, diagnostic, { path });
   });
 
@@ -87,6 +100,21 @@ describe.each(Object.entries(VERDICTS))("%s", (name, { range, warnings = [] }) =
     const listed = [...row.matchAll(/rules\.md#(\w+)/g)].map(([, rule]) => rule);
     expect(sorted(listed)).toEqual(sorted(warnings));
   });
+});
+
+test("in selaur_gigpo, a long failure can get a higher advantage than its successful twin", async () => {
+  const path = "recipes/selaur_gigpo.reward";
+  const episode = (group: number, success: boolean, length: number, doubt: number) => ({
+    group,
+    success,
+    steps: Array.from({ length }, () => ({ observation: "hall", $given: { doubt } })),
+  });
+  const twins = [episode(1, true, 49, 0.7), episode(1, false, 49, 0.7)];
+  const others = [episode(1, false, 64, 0), ...new Array(3).fill(episode(2, true, 1, 0))];
+  const [won, lost] = await score(readFileSync(path, "utf8"), [...twins, ...others], { path });
+  const sum = (values) => values.reduce((a, b) => a + b);
+  expect(won.total).toBeGreaterThan(lost.total);
+  expect(sum(won.advantage)).toBeLessThan(sum(lost.advantage));
 });
 
 test.each(MODULES)("the module %s raises nothing, and allows nothing", async (name) => {

@@ -2,6 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { format } from "prettier/standalone";
 import { expect, test } from "vitest";
 import plugin from "../../src/api/prettier.js";
+import { loadProgram } from "../../src/api/program.js";
+import { identity, reachable } from "../../src/compiler/dag.js";
+import { rootsOf } from "../../src/compiler/program.js";
 import { parse } from "../../src/parser/parse.js";
 import { textOf } from "../../src/parser/source.js";
 import { documentationOf } from "../../src/parser/syntax.js";
@@ -79,6 +82,20 @@ test.each([
 ])("formatting %s is idempotent, and keeps comments and the tree", (_, seeds, write) =>
   expectProperties(seeds, write),
 );
+
+function graphOf(text: string): string[] {
+  const nodes = reachable(rootsOf(loadProgram({ path: "a.reward", text })));
+  return nodes.map((node) => identity([...Object.values(node), ...node.operands]));
+}
+
+test("formatting leaves the graph unchanged", async () => {
+  for (let seed = 0; seed < 100; seed++) {
+    const random = new Random(seed);
+    const source = scatter(randomRecipe(random), random);
+    const formatted = await format(source, { parser: "reward", plugins: [plugin] });
+    expect(graphOf(formatted), `seed ${seed}`).toEqual(graphOf(source));
+  }
+});
 
 test.each(SHIPPED)("formatting %s is idempotent, and keeps comments and the tree", (path) =>
   expectProperties(8, () => readFileSync(path, "utf8")),

@@ -1,0 +1,93 @@
+import { expect, test } from "vitest";
+import { check } from "../../src/api/index.js";
+import { FAMILIES, randomFormula } from "../support/formulas.js";
+import { Random } from "../support/random.js";
+import { expectWitnessShows } from "../support/witnesses.js";
+
+const HEADER = FAMILIES["all `good`"].header;
+const AGENT = "use agent\ngoal = agent.success\nreward outcome = agent.success\n";
+
+const rulesOf = async (source: string) => (await check(source)).diagnostics.map(({ rule }) => rule);
+
+test.for(Object.entries(FAMILIES))(
+  "under one in 100 formulas is unknown: %s",
+  async ([, family]) => {
+    const random = new Random(7);
+    const structures = [];
+    for (const source of random.many(1000, () => randomFormula(random, family))) {
+      structures.push((await check(source)).structure);
+    }
+    const open = structures.filter((structure) => structure !== "invalid");
+    expect(new Set(open)).toContain("stable");
+    expect(open.filter((structure) => structure === "unknown").length).toBeLessThan(
+      open.length / 100,
+    );
+  },
+);
+
+test.each([
+  ["g1 / (g2 + 1)", "stable"],
+  ["g1 * (1 + g2)", "stable"],
+  ["g1 * (g2 + 0.2) * g3", "unstable"],
+  ["g1 / g2", "invalid"],
+  ["g2 - g1", "invalid"],
+  ["g2", "invalid"],
+])("%s is %s", async (formula, structure) => {
+  expect(await check(`${HEADER}reward r = ${formula}`)).toMatchObject({ structure });
+});
+
+test("a sign that turns only close to a corner is found", async () => {
+  const source = `${HEADER}reward r = g1 + 0.1 * g3 * g4 * (g4 - 0.1 + g2)`;
+  const [found] = (await check(source)).diagnostics;
+  expect(found).toMatchObject({ rule: "penalizes_good", message: expect.stringContaining("`g4`") });
+  await expectWitnessShows(source, found);
+});
+
+test("dividing by a fraction is proved like multiplying", async () => {
+  expect(await rulesOf(`${HEADER}reward r = g1 + 0.1 * g2 / (0.2 / g3)`)).toEqual(["unused"]);
+});
+
+test("a pole that no double hits is undecided, and shows that there is no bound", async () => {
+  const { structure, diagnostics } = await check(`${HEADER}reward r = g1 + 1 / (g2 * g2 - 0.2)`);
+  expect(structure).toBe("unstable");
+  expect(diagnostics.find(({ rule }) => rule === "undecided")?.message).toContain("`not_finite`");
+});
+
+test("paying the change of a capped level is proved not to pay for stalling", async () => {
+  const level = "let level = min(running_sum(agent.progress), 1)\n";
+  expect(await rulesOf(`${AGENT}${level}reward rise = 0.5 * (level - previous(level, 0))`)).toEqual(
+    [],
+  );
+});
+
+test("twins differ in the goal alone, even where their steps differ from each other", async () => {
+  const source = `${AGENT}assume episode.steps >= 1 and episode.steps <= 50
+let bonus = (not agent.success) * 0.5 * agent.progress / max(sum(agent.progress per episode), 1)
+advantage = whiten(step_total + bonus - agent.value)`;
+  expect(await rulesOf(source)).not.toContain("advantage_opposes");
+});
+
+test("a recipe that is too hard ends as undecided, and the same way each time", async () => {
+  const inputs = Array.from({ length: 12 }, (_, n) => `x${n}`);
+  const source = [
+    "input solved: episode bool",
+    ...inputs.map((name) => `input ${name}: episode number in [0, 1]`),
+    "goal = solved",
+    `let one = (${inputs.map((name) => `sin(${name}) ** 2 + cos(${name}) ** 2`).join(" + ")}) / 12`,
+    "reward r = solved * (one - 0.999999)",
+  ].join("\n");
+  const first = await check(source);
+  expect(first.structure).toBe("unknown");
+  expect(new Set(first.diagnostics.map(({ rule }) => rule))).toEqual(new Set(["undecided"]));
+  await check(`${HEADER}reward r = g1 / g2`);
+  expect(await check(source)).toEqual(first);
+});
+
+test("operations that nest too deep get no proof, and the hint works", async () => {
+  const sum = (count: number) => new Array(count).fill("0.001 * g2").join(" + ");
+  const deep = await check(`${HEADER}reward r = g1 + ${sum(700)}`);
+  expect(deep.structure).toBe("unknown");
+  expect(deep.diagnostics.at(-1)?.hint).toContain("parentheses");
+  const grouped = await check(`${HEADER}reward r = g1 + (${sum(350)}) + (${sum(350)})`);
+  expect(grouped).toMatchObject({ structure: "stable", range: [0, 1.7] });
+});
