@@ -3,6 +3,7 @@
 import { expect } from "vitest";
 import { compile, type CheckResult, type CompileOptions, type Row } from "../../src/api/index.js";
 import { loadSpecification } from "../../src/api/program.js";
+import type { Node } from "../../src/compiler/graph.js";
 import type { Specification } from "../../src/compiler/lower/specification.js";
 import { RewardError } from "../../src/parser/diagnostic.js";
 import { positionOf } from "../../src/parser/source.js";
@@ -137,6 +138,10 @@ function placeOf({ group, train_step }: Fields): Fields {
   return { group, train_step };
 }
 
+function goalOf({ goal }: Specification) {
+  return goal?.node as Extract<Node, { op: "input" | "grade" | "primitive" }> | undefined;
+}
+
 /** The value of an input or a given primitive in an episode, a step or a token. */
 function valueIn(record: Fields, name: string): number {
   return Number((record.$given as Fields | undefined)?.[name] ?? record[name]);
@@ -144,7 +149,7 @@ function valueIn(record: Fields, name: string): number {
 
 /** The bounds of a numeric primitive are not declared, so only the order of its values is tested. */
 function expectGoalAt({ specification }: Hearing, episode: Fields, end: "low" | "high"): void {
-  const { op, type, name } = specification.goal!.node;
+  const { op, type, name } = goalOf(specification)!;
   if (op === "primitive" && type === "number") return;
   const range =
     type === "bool" ? { low: 0, high: 1 } : specification.program.inputs.get(name)!.range;
@@ -153,7 +158,7 @@ function expectGoalAt({ specification }: Hearing, episode: Fields, end: "low" | 
 
 function expectGoalAtEnds(hearing: Hearing, at: number): void {
   const [higher, lower] = hearing.witness.slice(at) as [Fields, Fields];
-  const { name } = hearing.specification.goal!.node;
+  const { name } = goalOf(hearing.specification)!;
   expectGoalAt(hearing, higher, "high");
   expectGoalAt(hearing, lower, "low");
   expect(valueIn(higher, name), "the first goal").toBeGreaterThan(valueIn(lower, name));
@@ -163,7 +168,7 @@ function expectGoalTwins(hearing: Hearing, at: number): void {
   const [higher, lower] = hearing.witness.slice(at) as [Fields, Fields];
   expectGoalAtEnds(hearing, at);
   const names = changes(higher, lower).map(({ name }) => name);
-  expect(names, "what differs").toEqual([hearing.specification.goal!.node.name]);
+  expect(names, "what differs").toEqual([goalOf(hearing.specification)!.name]);
 }
 
 /** The fields in which two episodes differ, at any depth, apart from where they stand. */
@@ -223,13 +228,13 @@ function liftAt(hearing: Hearing, at: number): Promise<number> {
 }
 
 function gainOfRaising(hearing: Hearing, direction: Direction): Promise<number> {
-  const { goal, program } = hearing.specification;
+  const { program } = hearing.specification;
   const raised = changes(hearing.witness[0]!, hearing.witness[1]!);
   const names = [...new Set(raised.map(({ name }) => name))];
   expect(names, "what differs").toHaveLength(1);
 
   const [name] = names as [string];
-  expect(name, "the raised signal").not.toBe(goal?.node.name);
+  expect(name, "the raised signal").not.toBe(goalOf(hearing.specification)?.name);
   const declared = [program.inputs.get(name)?.direction, program.primitives.get(name)?.direction];
   expect(declared, `the direction of ${name}`).toContain(direction);
   for (const { gap } of raised) expect(gap, `the rise of ${name}`).toBeGreaterThan(0);

@@ -1,0 +1,130 @@
+/**
+ * Attacks the checker's proofs: on random recipes, no sampled rollouts may show what it has ruled
+ * out. REWARDC_CASES sets how many recipes, and REWARDC_FIRST the seed of the first.
+ */
+
+import { setImmediate } from "node:timers/promises";
+import { beforeAll, describe, expect, test } from "vitest";
+import { check, type CheckResult } from "../../src/api/index.js";
+import { Random } from "../support/random.js";
+import { attack, type Evidence } from "../support/soundness/attack.js";
+import {
+  contradictions,
+  raises,
+  rulesOut,
+  type Contradiction,
+} from "../support/soundness/claims.js";
+import { randomTarget } from "../support/soundness/recipes.js";
+import { expectWitnessShows, RULES_WITH_WITNESS } from "../support/witnesses.js";
+
+const DEFAULT_CASES = 200;
+const CASES = Number(process.env.REWARDC_CASES ?? DEFAULT_CASES);
+const FIRST = Number(process.env.REWARDC_FIRST ?? 0);
+
+/** About half of the share of recipes that each has in a long run. */
+const LEAST_SHARES = {
+  stable: 0.4,
+  "free of findings": 0.15,
+  "attacked not_finite": 0.5,
+  "attacked goal_penalized": 0.45,
+  "attacked goal_ignored": 0.02,
+  "attacked veto": 0.4,
+  "attacked require_failed": 0.07,
+  "attacked failure_can_win": 0.3,
+  "attacked stalling_pays": 0.08,
+  "attacked quitting_pays": 0.08,
+  "attacked penalizes_good": 0.1,
+  "attacked rewards_bad": 0.03,
+  "attacked advantage_opposes": 0.4,
+};
+
+const failures: string[] = [];
+const counts = new Map<string, number>();
+const countOf = (event: string): number => counts.get(event) ?? 0;
+const count = (event: string) => counts.set(event, countOf(event) + 1);
+
+beforeAll(async () => {
+  for (let seed = FIRST; seed < FIRST + CASES; seed++) {
+    await examine(seed);
+    // The runner's own messages time out unless the event loop turns.
+    await setImmediate();
+  }
+  if (process.env.REWARDC_CASES) console.table(Object.fromEntries([...counts].sort()));
+}, Infinity);
+
+test("no rollouts contradict the checker, and every witness shows its finding", () => {
+  expect(failures.length, failures.join("\n\n")).toBe(0);
+});
+
+describe.skipIf(CASES < DEFAULT_CASES)("the attack has force", () => {
+  test.each(Object.entries(LEAST_SHARES))("enough recipes count as %s", (event, share) => {
+    expect(countOf(event) / CASES).toBeGreaterThanOrEqual(share);
+  });
+
+  test.each([...RULES_WITH_WITNESS, "range", "goal_ignored"])(
+    "it catches lies about %s",
+    (claim) => {
+      expect(countOf(`caught ${claim}`)).toBeGreaterThan(countOf(`forged ${claim}`) / 2);
+    },
+  );
+});
+
+async function examine(seed: number): Promise<void> {
+  const random = new Random(seed);
+  const target = randomTarget(random);
+  const { source } = target;
+  const fail = (problem: string) =>
+    failures.push(`Seed ${seed}: ${problem}\nThe recipe:\n${source}`);
+  try {
+    const result = await check(source);
+    const evidence = await attack(random, target);
+    tally(result, evidence);
+    for (const contradiction of contradictions(result, evidence)) fail(show(contradiction));
+    for (const diagnostic of result.diagnostics) {
+      await expectWitnessShows(source, diagnostic, { backend: "reference" });
+    }
+  } catch (thrown) {
+    fail((thrown as Error).stack!);
+  }
+}
+
+function show({ claim, problem, sighting }: Contradiction): string {
+  const batches = (sighting?.batches() ?? []).map((episodes) =>
+    episodes.map((episode) => JSON.stringify(episode)).join("\n"),
+  );
+  return [`${claim}: ${problem}`, ...batches].join("\nA batch:\n");
+}
+
+function tally(result: CheckResult, evidence: Evidence): void {
+  count(result.structure!);
+  if (result.diagnostics.length === 0) count("free of findings");
+  if (raises(result, "undecided")) count("undecided");
+  if (raises(result, "goal_ignored") && evidence.lifts.low) count("attacked goal_ignored");
+  for (const rule of evidence.tried) if (rulesOut(result, rule)) count(`attacked ${rule}`);
+  for (const [claim, forged] of forgeries(result)) {
+    count(`forged ${claim}`);
+    const isCaught = contradictions(forged, evidence).some((found) => found.claim === claim);
+    if (isCaught) count(`caught ${claim}`);
+  }
+}
+
+/** Results with one false claim each, which the same evidence should contradict. */
+function* forgeries(result: CheckResult): Generator<[claim: string, forged: CheckResult]> {
+  const { diagnostics, structure, range } = result;
+  for (const rule of new Set(diagnostics.flatMap(({ rule, witness }) => (witness ? rule : [])))) {
+    const forged = { ...result, diagnostics: diagnostics.filter((found) => found.rule !== rule) };
+    if (rulesOut(forged, rule)) yield [rule, forged];
+  }
+  if (structure !== "stable") return;
+
+  const [low, high] = range as [number, number];
+  yield ["range", { ...result, range: [low, high - (high - low) / 100] }];
+  const ignored = {
+    rule: "goal_ignored",
+    severity: "error",
+    line: 1,
+    column: 1,
+    message: "",
+  } as const;
+  yield ["goal_ignored", { ...result, diagnostics: [...diagnostics, ignored] }];
+}
