@@ -14,14 +14,22 @@ export type Executable = (shape: Shape) => Workspace;
 
 export type SummaryColumns = Readonly<Record<Summary, Float64Array>>;
 
+/** An array, or on `webgpu` a `GPUBuffer`. */
+export type Logits = Float32Array | object;
+
 /** The memory of one batch, where the back end reads it. It may be filled and run many times. */
 export interface Workspace {
   /** The column of a source that is a number or a bool. What it holds at first is undefined. */
   column(source: Node): Float64Array;
   allocateNumbers(length: number): Float64Array;
   allocateLogits(length: number): Float32Array;
-  /** Summarizes each row of `logits`, wherever they lie, into columns of this workspace. */
-  reduceLogits(logits: Float32Array, vocabulary: number, into: SummaryColumns): void;
+  /** How many logits a chunk holds, where it is no array but lies on this back end's device. */
+  countLogits?(chunk: unknown): number | undefined;
+  /**
+   * Summarizes each row of `logits`, wherever they lie, into columns of this workspace. Gives the
+   * first row that has no summaries though it does not start with NaN, or -1.
+   */
+  reduceLogits(logits: Logits, vocabulary: number, into: SummaryColumns): number | Promise<number>;
   run(texts: ReadonlyMap<Node, Opaque[]>, compute: Compute): Promise<Outcome>;
   dispose(): void;
 }

@@ -79,6 +79,10 @@ function explain(
   const pending = uncomputed([output.node], columns);
   if (pending.some(({ op }) => op === "grade")) return [];
   evaluateEach(pending, columns, shape);
+  const precise = columns.get(output.node)![index] as number;
+  if (Number.isFinite(precise)) {
+    return [`in 64 bits it is ${precise}: rescale the numbers, or use the \`wasm\` back end`];
+  }
   const origin = traceOrigin(output.node, index, shape, columns);
   return origin ? [showOrigin(origin)] : [];
 }

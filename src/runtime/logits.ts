@@ -1,6 +1,7 @@
 /** What the four summaries of a token's distribution mean, in 64 bits. */
 
 import type { Summary } from "../compiler/graph.js";
+import { refuse } from "../parser/diagnostic.js";
 
 export type Summaries = Record<Summary, number>;
 
@@ -45,4 +46,19 @@ export function summarizeTopLogprobs(logprobs: readonly number[]): Summaries {
   );
   const [top1, top2] = topTwo(probabilities);
   return { entropy, top1, top2: Math.max(top2, 0), choices: logprobs.length + 1 };
+}
+
+/** A row that starts with NaN is missing. Any other that has no summaries is a fault. */
+export function firstFault(entropy: Float64Array, startOf: (row: number) => number): number {
+  return entropy.findIndex((value, row) => Number.isNaN(value) && !Number.isNaN(startOf(row)));
+}
+
+export function allocateLogits(length: number): Float32Array {
+  try {
+    return new Float32Array(length);
+  } catch {
+    refuse("limit", "there is no room for these logits", {
+      hint: "hand them over in chunks with `addLogits`",
+    });
+  }
 }

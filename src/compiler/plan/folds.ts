@@ -28,7 +28,8 @@ class Folder {
     private readonly selection: Selection,
   ) {
     const { level, per, where } = selection;
-    this.window = level === "step" && per === "episode" ? windowOf(values, where) : undefined;
+    const mayHaveWindow = values.machine.hasWindows && level === "step" && per === "episode";
+    this.window = mayHaveWindow ? windowOf(values, where) : undefined;
   }
 
   fold(fold: Fold, x: Value): Value {

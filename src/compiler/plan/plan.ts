@@ -7,6 +7,7 @@ import { rangeOf } from "../ranges.js";
 import { allowedRange } from "../sources.js";
 import { MAX_COUNT } from "./facts.js";
 import { chooseColumns } from "./fusion.js";
+import { CPU } from "./machine.js";
 import { schedule } from "./schedule.js";
 import { asColumn, column, translate } from "./translate.js";
 import { isConstant, Values, type Value, type ValueOf } from "./values.js";
@@ -40,8 +41,8 @@ export interface Plan {
 }
 
 /** The plan that computes a program's outputs from the columns of `sourceNodes`. */
-export function plan(program: Program, sourceNodes: readonly Node[]): Plan {
-  const values = new Values();
+export function plan(program: Program, sourceNodes: readonly Node[], machine = CPU): Plan {
+  const values = new Values(machine);
   const roots = rootsOf(program);
   const translated = translate(values, roots, new Set(sourceNodes), modestyIn(program));
   const sources = new Map(sourceNodes.map((node) => [node, column(values, "source", node, [])]));

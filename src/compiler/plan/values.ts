@@ -6,6 +6,7 @@ import { identity } from "../dag.js";
 import type { Node } from "../graph.js";
 import { finest, isFiner } from "../levels.js";
 import { certainOperand, factsOf, type Facts } from "./facts.js";
+import type { Machine } from "./machine.js";
 
 /**
  * `low` and `high` pass over NaN, and give an infinity where nothing is left. `sample` gives
@@ -56,6 +57,8 @@ export function isArithmetic(value: Value, name: Arithmetic): boolean {
 /** Makes values, each only once. It simplifies only where no bit of a result changes. */
 export class Values {
   private readonly made = new Map<string, Value>();
+
+  constructor(readonly machine: Machine) {}
 
   add(form: Form, operands: readonly Value[], kind: Kind, at?: Level): Value {
     const level = at ?? finest(operands.map((operand) => operand.level));

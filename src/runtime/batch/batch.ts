@@ -4,7 +4,7 @@ import { isNumeric, type Node } from "../../compiler/graph.js";
 import type { Program } from "../../compiler/program.js";
 import { refuse } from "../../parser/diagnostic.js";
 import { counted, didYouMean, quote } from "../../parser/wording.js";
-import type { Executable, Workspace } from "../backend.js";
+import type { Executable, Logits, Workspace } from "../backend.js";
 import {
   copyOf,
   isMissing,
@@ -32,12 +32,7 @@ export interface Batch {
   /** By the name of each input that the recipe reads. */
   readonly columns: Record<string, InputColumn>;
   /** Reduces the logits of some tokens now, so that they need not be kept. */
-  addLogits(
-    name: string,
-    firstToken: number,
-    logits: Float32Array,
-    vocabulary: number,
-  ): Promise<void>;
+  addLogits(name: string, firstToken: number, logits: Logits, vocabulary: number): Promise<void>;
   /** Hands the memory to later batches. The columns must not be touched afterwards. */
   dispose(): void;
 }
@@ -83,7 +78,7 @@ export class ColumnBatch implements Batch {
   async addLogits(
     name: string,
     firstToken: number,
-    logits: Float32Array,
+    logits: Logits,
     vocabulary: number,
   ): Promise<void> {
     const input = this.logits.get(name);
@@ -92,10 +87,12 @@ export class ColumnBatch implements Batch {
         hint: didYouMean(String(name), this.logits.keys()),
       });
     }
-    const reduce = (): void => input.reduceChunk(firstToken, logits, vocabulary);
+    const reduce = (): Promise<void> | undefined =>
+      input.reduceChunk(firstToken, logits, vocabulary);
+    if (this.turn || this.disposed) return this.inTurn(async () => reduce());
     // At once where it can be, so that the caller's chunk is free again.
-    if (this.turn || this.disposed) await this.inTurn(async () => reduce());
-    else reduce();
+    const pending = reduce();
+    if (pending) await this.inTurn(() => pending);
   }
 
   dispose(): void {
@@ -112,6 +109,11 @@ export class ColumnBatch implements Batch {
   score(scoring: Scoring): Promise<Scores> {
     return this.inTurn(async () => {
       const { program, shape, locate } = this.scene;
+      for (const [name, logits] of this.logits) {
+        const filled = logits.rows && (this.filled(name, logits.rows.length) as ArrayLike<number>);
+        const pending = filled && logits.reduceAll(filled);
+        if (pending) await pending;
+      }
       const columns = this.takeColumns(scoring);
       const texts = new Map(
         [...columns].filter((entry): entry is [Node, Opaque[]] => Array.isArray(entry[1])),
@@ -170,13 +172,9 @@ export class ColumnBatch implements Batch {
     return tabulate(node, this.scene.shape.count(node.level), () => missingOf(node));
   }
 
-  /** Brings every source up to date, and gives their columns. */
+  /** Brings every other source up to date, and gives their columns. */
   private takeColumns(scoring: Scoring): Map<Node, Column> {
     const { workspace, scene } = this;
-    for (const [name, logits] of this.logits) {
-      if (logits.rows) logits.reduceAll(this.filled(name, logits.rows.length) as ArrayLike<number>);
-    }
-
     const columns = new Map(
       this.sources.map((node) => [
         node,

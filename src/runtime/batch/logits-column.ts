@@ -1,10 +1,13 @@
 import { SUMMARIES, type NodeOf } from "../../compiler/graph.js";
 import { refuse } from "../../parser/diagnostic.js";
 import { counted, quote } from "../../parser/wording.js";
-import type { SummaryColumns, Workspace } from "../backend.js";
+import type { Logits, SummaryColumns, Workspace } from "../backend.js";
 import { byPosition, placeIn } from "../places.js";
 import type { Shape } from "../shape.js";
 import { show } from "../values.js";
+
+/** Nothing where the work is done already. Only a device makes it wait. */
+type Pending = Promise<void> | undefined;
 
 /** One `logits` input of a batch: its summaries, and its rows if the batch has a vocabulary. */
 export class LogitsColumn {
@@ -33,43 +36,48 @@ export class LogitsColumn {
   }
 
   /** Summarizes all rows, which the caller may have put in another array. */
-  reduceAll(filled: ArrayLike<number>): void {
+  reduceAll(filled: ArrayLike<number>): Pending {
     const rows = this.rows!;
     if (filled !== rows) rows.set(filled);
-    this.reduce(0, rows, this.vocabulary!);
+    return this.reduce(0, rows.length / this.vocabulary!, rows, this.vocabulary!);
   }
 
-  reduceChunk(first: number, logits: Float32Array, vocabulary: number): void {
+  reduceChunk(first: number, logits: Logits, vocabulary: number): Pending {
     const wrong = (message: string): never => refuse("batch", message);
     if (this.rows) wrong("`addLogits` is for a batch that was made without `vocabulary`");
-    if (!(logits instanceof Float32Array)) wrong("`addLogits` takes a Float32Array");
+    const length =
+      (logits instanceof Float32Array ? logits.length : this.workspace.countLogits?.(logits)) ??
+      wrong("`addLogits` takes a Float32Array");
 
     const count = this.shape.count(this.node.level);
-    const rows = logits.length / vocabulary;
+    const rows = length / vocabulary;
     if (!Number.isInteger(vocabulary) || vocabulary < 1 || !Number.isInteger(rows)) {
-      wrong(`${counted(logits.length, "logit")} are not whole rows of ${show(vocabulary)}`);
+      wrong(`${counted(length, "logit")} are not whole rows of ${show(vocabulary)}`);
     }
     if (!Number.isInteger(first) || first < 0 || first + rows > count) {
       const chunk = `${counted(rows, "row")} from token ${show(first)}`;
       wrong(`${chunk} do not fit in a batch of ${counted(count, "token")}`);
     }
-    this.reduce(first, logits, vocabulary);
+    return this.reduce(first, rows, logits, vocabulary);
   }
 
-  /** A row that starts with NaN is missing. Any other that has no summaries is a fault. */
-  private reduce(first: number, logits: Float32Array, vocabulary: number): void {
-    const end = first + logits.length / vocabulary;
-    const into = summaryColumns((part) => this.summaries[part].subarray(first, end));
-    this.workspace.reduceLogits(logits, vocabulary, into);
-
-    const isFaulty = (entropy: number, row: number): boolean =>
-      Number.isNaN(entropy) && !Number.isNaN(logits[row * vocabulary]);
-    const row = into.entropy.findIndex(isFaulty);
-    if (row < 0) return;
-    const { name, level, span } = this.node;
-    const place = placeIn(this.shape, byPosition, level, first + row);
-    refuse("input", `${place}: ${quote(name)} holds NaN or +inf, or has no finite logit`, { span });
+  private reduce(first: number, rows: number, logits: Logits, vocabulary: number): Pending {
+    const into = summaryColumns((part) => this.summaries[part].subarray(first, first + rows));
+    const conclude = (row: number): undefined => {
+      if (row >= 0) refuseLogits(this.node, this.shape, first + row);
+    };
+    const fault = this.workspace.reduceLogits(logits, vocabulary, into);
+    return typeof fault === "number" ? conclude(fault) : fault.then(conclude);
   }
+}
+
+export function refuseLogits(
+  { name, level, span }: NodeOf<"summary">,
+  shape: Shape,
+  row: number,
+): never {
+  const place = placeIn(shape, byPosition, level, row);
+  refuse("input", `${place}: ${quote(name)} holds NaN or +inf, or has no finite logit`, { span });
 }
 
 function summaryColumns(columnOf: (part: keyof SummaryColumns) => Float64Array): SummaryColumns {

@@ -1,20 +1,9 @@
 import { isNumeric, SUMMARIES, type Node } from "../../compiler/graph.js";
 import { rootsOf } from "../../compiler/program.js";
-import { refuse } from "../../parser/diagnostic.js";
 import type { Backend } from "../backend.js";
 import type { Column } from "../columns.js";
-import { summarizeLogits } from "../logits.js";
+import { allocateLogits, firstFault, summarizeLogits } from "../logits.js";
 import { interpret } from "./interpret.js";
-
-function allocateLogits(length: number): Float32Array {
-  try {
-    return new Float32Array(length);
-  } catch {
-    refuse("limit", "there is no room for these logits", {
-      hint: "hand them over in chunks with `addLogits`",
-    });
-  }
-}
 
 /** Interprets the graph as it is, with no plan. It defines what every other back end must give. */
 export const referenceBackend: Backend = (program, sources) => (shape) => {
@@ -26,13 +15,14 @@ export const referenceBackend: Backend = (program, sources) => (shape) => {
     allocateNumbers: (length) => new Float64Array(length),
     allocateLogits,
 
-    reduceLogits(logits, vocabulary, into) {
+    reduceLogits(logits: Float32Array, vocabulary, into) {
       for (let row = 0; row * vocabulary < logits.length; row++) {
         const summaries = summarizeLogits(
           logits.subarray(row * vocabulary, (row + 1) * vocabulary),
         );
         for (const part of SUMMARIES) into[part][row] = summaries[part];
       }
+      return firstFault(into.entropy, (row) => logits[row * vocabulary]!);
     },
 
     async run(texts, compute) {

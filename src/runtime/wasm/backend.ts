@@ -1,9 +1,7 @@
 import { availableParallelism } from "node:os";
 import { plan as makePlan } from "../../compiler/plan/plan.js";
-import type { Value } from "../../compiler/plan/values.js";
 import { printWasm } from "../../compiler/targets/wasm/module.js";
 import type { Backend } from "../backend.js";
-import { lastReadersOf } from "../reference/interpret.js";
 import { WasmWorkspace, type Tuning } from "./workspace.js";
 
 /** Memory, not arithmetic, is the limit well before this. */
@@ -18,11 +16,7 @@ export function wasmBackend({
     const plan = makePlan(program, sources);
     const module = new WebAssembly.Module(printWasm(plan));
     const exports = WebAssembly.Module.exports(module).map(({ name }) => name);
-    const lastReaders = lastReadersOf<Value>(
-      plan.stages.flatMap((stage) => (stage.kind === "host" ? stage.values : [])),
-    );
-    const hasTokens = [...plan.slots.keys()].some(({ level }) => level === "token");
-    const compiled = { plan, module, hasTokens, exports, lastReaders };
+    const compiled = { plan, module, exports };
     return (shape) => new WasmWorkspace(compiled, shape, { threads, tileSize, workForThreads });
   };
 }

@@ -1,21 +1,21 @@
 import { SUMMARIES, type Node } from "../../compiler/graph.js";
-import type { HostStage, Plan } from "../../compiler/plan/plan.js";
+import type { Plan } from "../../compiler/plan/plan.js";
 import type { Value } from "../../compiler/plan/values.js";
 import { FRAME, LOGITS_FRAME } from "../../compiler/targets/wasm/frame.js";
 import { kernelName, LOGITS_KERNEL } from "../../compiler/targets/wasm/module.js";
 import type { Outcome, SummaryColumns, Workspace } from "../backend.js";
 import type { Opaque } from "../columns.js";
+import { Host } from "../host.js";
+import { firstFault } from "../logits.js";
 import type { Compute } from "../reference/interpret.js";
 import type { Shape } from "../shape.js";
+import { cutIntoTiles, groupWork } from "../tiles.js";
 import { Arena } from "./arena.js";
-import { cutIntoTiles } from "./tiles.js";
 
 export interface Compiled {
   readonly plan: Plan;
   readonly module: WebAssembly.Module;
-  readonly hasTokens: boolean;
   readonly exports: readonly string[];
-  readonly lastReaders: ReadonlyMap<Value, Value>;
 }
 
 export interface Tuning {
@@ -37,6 +37,7 @@ export class WasmWorkspace implements Workspace {
   private readonly frame: Int32Array;
   private readonly logitsFrame: Int32Array;
   private readonly groupTiles: Int32Array;
+  private readonly workBefore: (group: number) => number;
   /** The tiles of the logits kernel, and the place for logits that lie elsewhere. */
   private rowTiles: Int32Array = new Int32Array(0);
   private staging: Float32Array = new Float32Array(0);
@@ -48,6 +49,7 @@ export class WasmWorkspace implements Workspace {
     private readonly tuning: Tuning,
   ) {
     const { arena } = this;
+    this.workBefore = groupWork(shape, compiled.plan);
     const { slots } = compiled.plan;
     try {
       this.frame = arena.allocate(Int32Array, FRAME.columns + slots.size);
@@ -60,9 +62,8 @@ export class WasmWorkspace implements Workspace {
         this.columns.set(value, column);
         this.frame[FRAME.columns + slot] = column.byteOffset;
       }
-      const workBefore = (group: number): number => this.workBefore(group);
       this.groupTiles = arena.copyOf(
-        cutIntoTiles(shape.count("group"), workBefore, tuning.tileSize),
+        cutIntoTiles(shape.count("group"), this.workBefore, tuning.tileSize),
       );
     } catch (refusal) {
       arena.release();
@@ -84,28 +85,19 @@ export class WasmWorkspace implements Workspace {
     return logits;
   }
 
-  reduceLogits(logits: Float32Array, vocabulary: number, into: SummaryColumns): void {
-    if (this.ownLogits.has(logits)) return this.reduceRows(logits, vocabulary, into, 0);
-
-    const { threads, tileSize } = this.tuning;
-    const rows =
-      threads * Math.max(Math.ceil((STAGED_TILES * tileSize) / LOGIT_COST / vocabulary), 1);
-    const length = rows * vocabulary;
-    if (this.staging.length < length) this.staging = this.allocateLogits(length);
-    for (let at = 0; at < logits.length; at += length) {
-      const part = logits.subarray(at, at + length);
-      this.staging.set(part);
-      this.reduceRows(this.staging.subarray(0, part.length), vocabulary, into, at / vocabulary);
-    }
+  reduceLogits(logits: Float32Array, vocabulary: number, into: SummaryColumns): number {
+    if (this.ownLogits.has(logits)) this.reduceRows(logits, vocabulary, into, 0);
+    else this.reduceStaged(logits, vocabulary, into);
+    return firstFault(into.entropy, (row) => logits[row * vocabulary]!);
   }
 
   async run(texts: ReadonlyMap<Node, Opaque[]>, compute: Compute): Promise<Outcome> {
     const { plan } = this.compiled;
-    const opaque = new Map([...texts].map(([node, column]) => [plan.sources.get(node)!, column]));
+    const host = new Host(plan, texts, compute);
     this.frame[FRAME.fault] = 0;
     for (const stage of plan.stages) {
       if (stage.kind === "host") {
-        await this.runOnHost(stage, opaque, compute);
+        await host.run(stage, (value) => this.columns.get(value)!);
       } else {
         const tiles = stage.kind === "groups" ? this.groupTiles : this.shape.starts.group;
         this.dispatch(kernelName(plan, stage), this.frame, tiles, this.workBefore(tiles.at(-1)!));
@@ -121,29 +113,17 @@ export class WasmWorkspace implements Workspace {
     this.arena.release();
   }
 
-  private async runOnHost(
-    stage: HostStage,
-    opaque: Map<Value, Opaque[]>,
-    compute: Compute,
-  ): Promise<void> {
-    for (const value of stage.values) {
-      const operands = value.operands.map(
-        (operand) => this.columns.get(operand) ?? opaque.get(operand)!,
-      );
-      const column = await compute(value.node, operands);
-      if (Array.isArray(column)) opaque.set(value, column);
-      else this.columns.get(value)!.set(column);
-      for (const operand of value.operands) {
-        if (this.compiled.lastReaders.get(operand) === value) opaque.delete(operand);
-      }
+  private reduceStaged(logits: Float32Array, vocabulary: number, into: SummaryColumns): void {
+    const { threads, tileSize } = this.tuning;
+    const rows =
+      threads * Math.max(Math.ceil((STAGED_TILES * tileSize) / LOGIT_COST / vocabulary), 1);
+    const length = rows * vocabulary;
+    if (this.staging.length < length) this.staging = this.allocateLogits(length);
+    for (let at = 0; at < logits.length; at += length) {
+      const part = logits.subarray(at, at + length);
+      this.staging.set(part);
+      this.reduceRows(this.staging.subarray(0, part.length), vocabulary, into, at / vocabulary);
     }
-  }
-
-  /** The elements of the groups before this one. Tokens count only where a column has them. */
-  private workBefore(group: number): number {
-    const { episode, step, token } = this.shape.starts;
-    const steps = step[episode[group]!]!;
-    return episode[group]! + steps + (this.compiled.hasTokens ? token[steps]! : 0);
   }
 
   private reduceRows(

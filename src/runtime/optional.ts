@@ -1,0 +1,17 @@
+/** Loads the packages that only some back ends need, and that are not installed with this one. */
+
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+
+/** Looks beside this package and then from the current folder, and in `NODE_PATH` too. */
+export function findPackage(name: string): string | undefined {
+  for (const from of [import.meta.url, pathToFileURL(join(process.cwd(), "index.js"))]) {
+    try {
+      return createRequire(from).resolve(name);
+    } catch {
+      continue;
+    }
+  }
+  return undefined;
+}
