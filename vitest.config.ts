@@ -9,10 +9,11 @@ export default defineConfig({
         test: {
           name: "core",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/data/**", "test/package/**"],
+          exclude: ["test/data/**", "test/gpu/**", "test/package/**"],
         },
       },
       { extends: true, test: { name: "data", include: ["test/data/*.test.ts"] } },
+      { extends: true, test: { name: "gpu", include: ["test/gpu/**/*.test.ts"] } },
       {
         extends: true,
         test: { name: "package", testTimeout: 600_000, include: ["test/package/*.test.ts"] },

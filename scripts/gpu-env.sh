@@ -1,0 +1,87 @@
+#!/usr/bin/env bash
+# Runs a command where both GPU back ends work without a GPU: Dawn on lavapipe, which is Vulkan on
+# the CPU, and the native binding of tfjs-node-gpu on a libtensorflow built for the CPU.
+# The first run installs them into the user's cache. For Linux on x64, with micromamba and g++.
+set -euo pipefail
+
+LAVAPIPE=26.2.3
+VULKAN_LOADER=1.4.357.0
+LIBTENSORFLOW=2.19.1
+WEBGPU=0.6.2
+TFJS=4.22.0
+
+cache="${XDG_CACHE_HOME:-$HOME/.cache}/rewardc/gpu"
+vulkan="$cache/lavapipe-$LAVAPIPE-loader-$VULKAN_LOADER"
+tensorflow="$cache/libtensorflow-$LIBTENSORFLOW"
+packages="$cache/webgpu-$WEBGPU-tfjs-$TFJS-libtensorflow-$LIBTENSORFLOW"
+
+fail() {
+  echo "gpu-env.sh: $1" >&2
+  exit 2
+}
+
+need() {
+  command -v "$1" >/dev/null || fail "$1 is not on PATH. $2"
+}
+
+from_conda_forge() {
+  local folder="$1"
+  shift
+  need micromamba "See https://mamba.readthedocs.io for how to install it."
+  micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@"
+}
+
+install_vulkan() {
+  from_conda_forge "$vulkan" "mesa-lavapipe=$LAVAPIPE" "libvulkan-loader=$VULKAN_LOADER"
+  # Only these two go on the library path: the rest would shadow the libraries of the system.
+  mkdir "$vulkan/exported"
+  ln -s ../lib/libvulkan.so.1 ../lib/libstdc++.so.6 "$vulkan/exported"
+}
+
+install_tensorflow() {
+  from_conda_forge "$tensorflow" "libtensorflow=$LIBTENSORFLOW=cpu*"
+}
+
+# The install script of tfjs-node-gpu would download CUDA's libtensorflow and a binding for it.
+install_packages() {
+  need g++ "It compiles the binding of tfjs-node-gpu."
+  local headers binding="$packages/node_modules/@tensorflow/tfjs-node-gpu"
+  headers="$(node -p 'path.join(process.execPath, "../../include/node")')"
+  [ -f "$headers/node_api.h" ] || fail "Node's headers are not in $headers."
+
+  mkdir "$packages"
+  npm install --prefix "$packages" --ignore-scripts --no-audit --no-fund --loglevel error \
+    "webgpu@$WEBGPU" "@tensorflow/tfjs-node-gpu@$TFJS" "@tensorflow/tfjs-backend-wasm@$TFJS"
+  mkdir -p "$binding/lib/napi-v8"
+  g++ -std=c++17 -O2 -w -shared -fPIC -DNAPI_VERSION=8 -DNODE_GYP_MODULE_NAME=tfjs_binding \
+    -I "$headers" -I "$tensorflow/include" "$binding"/binding/*.cc \
+    -L "$tensorflow/lib" -Wl,-rpath,"$tensorflow/lib" -ltensorflow -ltensorflow_framework \
+    -o "$binding/lib/napi-v8/tfjs_binding.node"
+}
+
+# A conda environment cannot be moved into place, so a mark says that it is whole.
+ensure() {
+  local folder="$1" install="$2"
+  [ -e "$folder/.installed" ] && return
+  echo "Installing $folder"
+  rm -rf "$folder"
+  "$install"
+  touch "$folder/.installed"
+}
+
+[ $# -gt 0 ] || fail "Give a command to run, as in: scripts/gpu-env.sh npm run test:gpu"
+[ "$(uname -sm)" = "Linux x86_64" ] || fail "This is for Linux on x64, not $(uname -sm)."
+
+mkdir -p "$cache"
+(
+  flock 9
+  ensure "$vulkan" install_vulkan
+  ensure "$tensorflow" install_tensorflow
+  ensure "$packages" install_packages
+) 9>"$cache/lock" >&2 </dev/null
+
+export NODE_PATH="$packages/node_modules${NODE_PATH:+:$NODE_PATH}"
+export LD_LIBRARY_PATH="$vulkan/exported${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+export VK_DRIVER_FILES="$vulkan/share/vulkan/icd.d/lvp_icd.x86_64.json"
+export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-$cache}"
+exec "$@"
