@@ -5,6 +5,9 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, onTestFinished } from "vitest";
 import { compile, type CompileOptions, type ScoreOptions } from "../../src/api/index.js";
 import { RewardError } from "../../src/parser/diagnostic.js";
+import { CONFORMANCE, differences } from "./differences.js";
+
+export { CONFORMANCE, differences };
 
 export const BACKENDS = ["reference", "wasm"] as const;
 
@@ -49,22 +52,6 @@ export function folderWith(files: Record<string, string | Uint8Array> = {}): str
     writeFileSync(join(folder, name), content);
   }
   return folder;
-}
-
-export const CONFORMANCE = { absolute: 1e-5, relative: 1e-4 };
-
-/** Where two values differ by more than the tolerance, or in anything but numbers. */
-export function differences(actual, expected, tolerance = CONFORMANCE, path = ""): string[] {
-  if (typeof actual === "number" && typeof expected === "number") {
-    const allowed = tolerance.absolute + tolerance.relative * Math.abs(expected);
-    if (Math.abs(actual - expected) <= allowed) return [];
-  } else if (actual && expected && typeof actual === "object" && typeof expected === "object") {
-    const keys = new Set([...Object.keys(actual), ...Object.keys(expected)]);
-    return [...keys].flatMap((key) =>
-      differences(actual[key], expected[key], tolerance, `${path}/${key}`),
-    );
-  }
-  return actual === expected ? [] : [`${path}: ${actual}, not ${expected}`];
 }
 
 export function expectClose(actual, expected, tolerance = CONFORMANCE): void {

@@ -1,0 +1,78 @@
+/** The conformance cases. They need no test runner, so that the GPU benchmark can run them too. */
+
+import assert from "node:assert/strict";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import type { Row, ScoreOptions } from "../../src/api/index.js";
+import { differences } from "../support/differences.js";
+
+/** One back end. */
+export interface Subject {
+  compile(source: string): Promise<unknown>;
+  score(
+    source: string,
+    episodes: object[],
+    options?: ScoreOptions & { path?: string },
+  ): Promise<Row[]>;
+}
+
+export interface Case {
+  readonly name: string;
+  /** Rejects unless the back end conforms. */
+  run(subject: Subject): Promise<void>;
+}
+
+const read = (name: string) => readFileSync(`test/conformance/cases/${name}`, "utf8");
+
+function scoring({ name, recipe, rollouts, files = {}, step, set: params, expected }): Case {
+  const run = async ({ score }: Subject) => {
+    const folder = mkdtempSync(join(tmpdir(), "rewardc-"));
+    try {
+      for (const [file, text] of Object.entries<string>(files)) {
+        mkdirSync(dirname(join(folder, file)), { recursive: true });
+        writeFileSync(join(folder, file), text);
+      }
+      const path = join(folder, "recipe.reward");
+      const rows = await score(recipe, rollouts, { path, step, params });
+      const whole = expected.map((row, index) => ({ ...row, index, group: rows[index]?.group }));
+      assert.deepEqual(differences(rows, whole).slice(0, 10), []);
+    } finally {
+      rmSync(folder, { recursive: true });
+    }
+  };
+  return { name: `scores ${name}`, run };
+}
+
+function refusing({ name, recipe, rollouts, step, set: params, line, mentions }): Case {
+  const isTheRefusal = (thrown) => {
+    if (thrown.name !== "RewardError") throw thrown;
+    assert.equal(thrown.diagnostics.length, 1);
+    const [found] = thrown.diagnostics;
+    // The rendered message quotes the recipe, and would mention anything.
+    const words = `${found.message} ${found.hint}`;
+    for (const word of mentions) assert.ok(words.includes(word), `"${words}" lacks "${word}"`);
+    if (line) assert.deepEqual([found.file, found.line], ["<recipe>", line]);
+    return true;
+  };
+  const run = async ({ compile, score }: Subject) => {
+    if (rollouts) await compile(recipe);
+    const work = rollouts ? score(recipe, rollouts, { step, params }) : compile(recipe);
+    await assert.rejects(work, isTheRefusal);
+  };
+  return { name: `refuses ${name}`, run };
+}
+
+async function grading({ score }: Subject): Promise<void> {
+  const lines = read("answers.jsonl").trim().split("\n");
+  const answers = lines.map((line) => JSON.parse(line));
+  const rows = await score("use math reward correct = math.correct", answers);
+  const misjudged = answers.filter(({ correct }, index) => rows[index].total !== Number(correct));
+  assert.deepEqual(misjudged, []);
+}
+
+export const CASES: Case[] = [
+  ...JSON.parse(read("scoring.json")).map(scoring),
+  ...JSON.parse(read("refusals.json")).map(refusing),
+  { name: "grades the answers", run: grading },
+];

@@ -1,0 +1,58 @@
+/** A random recipe with its rollouts and what the reference makes of them, known by its seed. */
+
+import type { Recipe } from "../../src/api/index.js";
+import { loadProgram } from "../../src/api/program.js";
+import { makeRecipe } from "../../src/api/recipe.js";
+import { isNumeric, type Node } from "../../src/compiler/graph.js";
+import type { Program } from "../../src/compiler/program.js";
+import type { Backend } from "../../src/runtime/backend.js";
+import { Limiter } from "../../src/runtime/limiter.js";
+import { referenceBackend } from "../../src/runtime/reference/backend.js";
+import { randomEpisodes, randomRecipe } from "./random-recipes.js";
+import { Random } from "./random.js";
+
+export type RandomCase = Awaited<ReturnType<typeof randomCase>>;
+
+export async function randomCase(seed: number) {
+  const random = new Random(seed);
+  const text = randomRecipe(random);
+  const episodes = randomEpisodes(random, seed % 20 === 0 ? 400 : random.whole(1, 16));
+  const program = loadProgram({ path: "random.reward", text });
+  const title = `seed ${seed}:\n${text.slice(text.indexOf("param q"))}\n`;
+  const expected = await outcomeOn(program, referenceBackend, episodes);
+  return { title, text, program, episodes, expected };
+}
+
+/** The rows, or why there are none. */
+export async function outcomeOf(recipe: Recipe, episodes: object[]) {
+  try {
+    return (await recipe.score(episodes)).rows();
+  } catch (thrown) {
+    if (thrown.name !== "RewardError") throw thrown;
+    return { refused: thrown.diagnostics[0].message };
+  }
+}
+
+export function outcomeOn(program: Program, backend: Backend, episodes: object[]) {
+  const graders = { functions: {}, limiter: new Limiter(1) };
+  return outcomeOf(makeRecipe(program, backend, graders), episodes);
+}
+
+/** The reference, with each column of numbers or bools, a source's too, passed through `alter`. */
+export function alteredReference(
+  alter: (node: Node, column: Float64Array) => Float64Array,
+): Backend {
+  return (program, sources) => (shape) => {
+    const workspace = referenceBackend(program, sources)(shape);
+    const run = (texts, compute) => {
+      for (const node of sources.filter(isNumeric)) {
+        workspace.column(node).set(alter(node, workspace.column(node)));
+      }
+      return workspace.run(texts, (node, operands) => {
+        const column = compute(node, operands);
+        return isNumeric(node) ? alter(node, column) : column;
+      });
+    };
+    return { ...workspace, run };
+  };
+}
