@@ -1,9 +1,10 @@
 import { Option, type Command } from "commander";
 import { loadProgram } from "../api/program.js";
 import { printStandalone } from "../compiler/targets/wasm/standalone.js";
+import { printStandaloneWgsl } from "../compiler/targets/wgsl/standalone.js";
 import { checkOutput, recipeText, writeOutput } from "./files.js";
 
-const TARGETS = { wasm: printStandalone };
+const TARGETS = { wasm: printStandalone, wgsl: printStandaloneWgsl };
 
 interface Flags {
   readonly target: keyof typeof TARGETS;

@@ -1,8 +1,9 @@
 import { SUMMARIES, type Node } from "../../compiler/graph.js";
 import type { Plan } from "../../compiler/plan/plan.js";
 import type { Value } from "../../compiler/plan/values.js";
+import { kernelName } from "../../compiler/targets/manifest.js";
 import { FRAME, LOGITS_FRAME } from "../../compiler/targets/wasm/frame.js";
-import { kernelName, LOGITS_KERNEL } from "../../compiler/targets/wasm/module.js";
+import { LOGITS_KERNEL } from "../../compiler/targets/wasm/module.js";
 import type { Outcome, SummaryColumns, Workspace } from "../backend.js";
 import type { Opaque } from "../columns.js";
 import { Host } from "../host.js";

@@ -2,7 +2,8 @@
 
 import type { Arithmetic } from "../../arithmetic.js";
 import { reachable } from "../../dag.js";
-import type { KernelStage, Plan } from "../../plan/plan.js";
+import type { Plan } from "../../plan/plan.js";
+import { kernelName } from "../manifest.js";
 import { IMPORTS } from "./arithmetic.js";
 import { encodeModule, Routine, type Import } from "./encode.js";
 import { call } from "./instructions.js";
@@ -11,10 +12,6 @@ import { printLoops } from "./loops.js";
 import { printScan } from "./scan.js";
 
 export const LOGITS_KERNEL = "logits";
-
-export function kernelName(plan: Plan, stage: KernelStage): string {
-  return `stage${plan.stages.indexOf(stage)}`;
-}
 
 export function printWasm(
   plan: Plan,

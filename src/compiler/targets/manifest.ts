@@ -1,0 +1,61 @@
+/** What a host has to know to run a written target: its columns, its stages and its outputs. */
+
+import { textOf } from "../../parser/source.js";
+import { nameOf } from "../plan/describe.js";
+import type { Machine } from "../plan/machine.js";
+import { plan as makePlan, type KernelStage, type Plan } from "../plan/plan.js";
+import type { Value } from "../plan/values.js";
+import type { Declared, Program } from "../program.js";
+import { sourcesOf } from "../sources.js";
+
+export function kernelName(plan: Plan, stage: KernelStage): string {
+  return `stage${plan.stages.indexOf(stage)}`;
+}
+
+/** A written target calls no grader, so their answers are columns. */
+export function standalonePlan(program: Program, machine: Machine): Plan {
+  const sources = sourcesOf(program, (node) => node.op === "grade");
+  return makePlan(program, sources, machine);
+}
+
+export function manifestOf({ outputs, params }: Program, plan: Plan): object {
+  const slotOf = (value: Value): number | undefined => plan.slots.get(value);
+  const output = (declared: Declared | undefined): number | undefined =>
+    declared && slotOf(plan.results.get(declared.node)!);
+  const labelled = (table: ReadonlyMap<string, Declared>): object =>
+    Object.fromEntries([...table].map(([name, declared]) => [name, output(declared)]));
+
+  const sources = [...plan.sources].flatMap(([node, value]) => {
+    const initial = node.op === "param" ? params.get(node.name)!.value : undefined;
+    return plan.slots.has(value)
+      ? [{ slot: slotOf(value), name: nameOf(node), value: initial }]
+      : [];
+  });
+
+  const stages = plan.stages.flatMap((stage): object[] => {
+    if (stage.kind !== "host") return [{ kernel: kernelName(plan, stage), over: stage.kind }];
+    return stage.values
+      .filter((value) => plan.slots.has(value))
+      .map((value) => ({
+        host: nameOf(value.node),
+        expression: textOf(value.node.span),
+        reads: value.operands.map((operand) => slotOf(operand) ?? null),
+        slot: slotOf(value),
+      }));
+  });
+
+  return {
+    levels: [...plan.slots.keys()].map(({ level }) => level),
+    sources,
+    stages,
+    outputs: {
+      total: output(outputs.total),
+      terms: labelled(outputs.terms),
+      metrics: labelled(outputs.metrics),
+      advantage: output(outputs.advantage),
+      keep: output(outputs.keep),
+      step_total: output(outputs.stepTotal),
+      forecast: output(outputs.forecast?.weight),
+    },
+  };
+}

@@ -1,0 +1,48 @@
+/** Each element-wise op in WGSL. */
+
+import type { Arithmetic } from "../../arithmetic.js";
+import { toFloat32 } from "../../plan/machine.js";
+
+/** The operands are names or calls, so a printer needs no parentheses around them. */
+export const PRINTERS: Readonly<Record<Arithmetic, (a: string, b: string) => string>> = {
+  add: (a, b) => `hold(${a} + ${b})`,
+  subtract: (a, b) => `hold(${a} - ${b})`,
+  multiply: (a, b) => `hold(${a} * ${b})`,
+  divide: (a, b) => `divide(${a}, ${b})`,
+  power: (a, b) => `power(${a}, ${b})`,
+  min: (a, b) => `lower(${a}, ${b})`,
+  max: (a, b) => `higher(${a}, ${b})`,
+  negate: (a) => `hold(-${a})`,
+  abs: (a) => `abs(${a})`,
+  exp: (a) => `exponential(${a})`,
+  log: (a) => `logarithm(${a})`,
+  sqrt: (a) => `root(${a})`,
+  tanh: (a) => `hyperbolic(${a})`,
+  floor: (a) => `floor(${a})`,
+  ceil: (a) => `ceil(${a})`,
+  sin: (a) => `wave(${a}, 0)`,
+  cos: (a) => `wave(${a}, 1)`,
+  number: (a) => `hold(${a})`,
+  less: (a, b) => `less(${a}, ${b})`,
+  atMost: (a, b) => `at_most(${a}, ${b})`,
+  equal: (a, b) => `equal(${a}, ${b})`,
+  unequal: (a, b) => `!equal(${a}, ${b})`,
+  and: (a, b) => `${a} & ${b}`,
+  or: (a, b) => `${a} | ${b}`,
+  not: (a) => `!${a}`,
+};
+
+export function takesBools(name: Arithmetic): boolean {
+  return name === "and" || name === "or" || name === "not";
+}
+
+/** WGSL has no literal for NaN or an infinity, and refuses constant arithmetic that gives one. */
+export function printNumber(constant: number): string {
+  if (Number.isNaN(constant)) return "nan()";
+  if (!Number.isFinite(constant)) return constant > 0 ? "infinity()" : "hold(-infinity())";
+  const value = toFloat32(constant);
+  // The constant is shorter to read, but may lie beyond the range.
+  const shown = Math.fround(constant) === value && Math.abs(constant) < 1e38 ? constant : value;
+  const digits = Object.is(shown, -0) ? "-0" : String(shown);
+  return `hold(${/[.e]/.test(digits) ? digits : `${digits}.0`})`;
+}

@@ -1,0 +1,73 @@
+/**
+ * Where shaders find things. All columns lie in two buffers, so no recipe runs out of bindings. A
+ * third buffer, the frame, starts with the address of each column and table, and holds the tables.
+ *
+ * Indexes count from the start of the whole batch. Where a buffer has only a part of it, an address
+ * is that at which element 0 would lie, modulo 2^32.
+ */
+
+import type { Level } from "../../../parser/syntax.js";
+import { reachable } from "../../dag.js";
+import type { Plan } from "../../plan/plan.js";
+import type { Value } from "../../plan/values.js";
+
+/** The first words of the frame. The addresses of the tables follow those of the slots. */
+export const FRAME = { zero: 0, tiles: 1, slots: 2 } as const;
+
+/** The invocations in a workgroup of a stage. Every device allows as many. */
+export const LANES = 128;
+
+export const FRAME_BINDING = "@group(0) @binding(0) var<storage, read> frame: array<u32>;";
+
+export const BINDINGS = `
+@group(0) @binding(1) var<storage, read_write> part: array<f32>;
+@group(0) @binding(2) var<storage, read_write> whole: Whole;
+struct Whole { fault: atomic<u32>, columns: array<f32> }
+
+const LANES = ${LANES}u;`.trim();
+
+/**
+ * `bounds` has, for each element of `per`, its first element of the finer level `of`, and then the
+ * end. `owners` has the element of the coarser level `of` to which it belongs.
+ */
+export interface Table {
+  readonly kind: "bounds" | "owners";
+  readonly per: Level;
+  readonly of: Level;
+}
+
+export class Frame {
+  /** Those that have been asked for, in the order of their addresses. */
+  readonly tables: Table[] = [];
+  /** The columns that a stage over the batch touches. They cannot be cut into parts. */
+  readonly whole: ReadonlySet<Value>;
+
+  constructor(readonly plan: Plan) {
+    const isColumn = (value: Value): boolean => plan.slots.has(value);
+    const ofBatch = [...plan.slots.keys()].filter(({ level }) => level === "batch");
+    const operands = ofBatch.flatMap((value) => (value.op === "host" ? [] : value.operands));
+    this.whole = new Set([...ofBatch, ...reachable(operands, isColumn).filter(isColumn)]);
+  }
+
+  cell(column: Value, index: string): string {
+    const word = FRAME.slots + this.plan.slots.get(column)!;
+    return `${this.whole.has(column) ? "whole.columns" : "part"}[frame[${word}] + ${index}]`;
+  }
+
+  /** The first element of `of` in the element of `per` at `index`. */
+  start(per: Level, of: Level, index: string): string {
+    return per === of ? index : this.entry({ kind: "bounds", per, of }, index);
+  }
+
+  owner(per: Level, of: Level, index: string): string {
+    return of === "batch" ? "0u" : this.entry({ kind: "owners", per, of }, index);
+  }
+
+  private entry(wanted: Table, index: string): string {
+    const isWanted = ({ kind, per, of }: Table): boolean =>
+      kind === wanted.kind && per === wanted.per && of === wanted.of;
+    if (!this.tables.some(isWanted)) this.tables.push(wanted);
+    const word = FRAME.slots + this.plan.slots.size + this.tables.findIndex(isWanted);
+    return `frame[frame[${word}] + ${index}]`;
+  }
+}

@@ -1,0 +1,147 @@
+/**
+ * The functions that shaders call. A module holds only those that it needs.
+ *
+ * WGSL lets a compiler assume that there is no NaN, and reorder or fuse arithmetic. Either would
+ * change results: a sum would lose its compensation, and `a * b - mean` would not be 0 where all are
+ * equal. So NaN is told by its bits, and every result goes through `hold`.
+ */
+
+const HELPERS: Readonly<Record<string, string>> = {
+  hold: `
+// Nothing can be proved of the result, because only the host knows that this zero is 0.
+var<private> zero: u32;
+fn hold(x: f32) -> f32 { return bitcast<f32>(bitcast<u32>(x) ^ zero); }`,
+
+  infinity: `fn infinity() -> f32 { return bitcast<f32>(0x7f800000u ^ zero); }`,
+  nan: `fn nan() -> f32 { return bitcast<f32>(0x7fc00000u ^ zero); }`,
+  is_nan: `fn is_nan(x: f32) -> bool { return (bitcast<u32>(x) & 0x7fffffffu) > 0x7f800000u; }`,
+  is_finite: `fn is_finite(x: f32) -> bool { return (bitcast<u32>(x) & 0x7fffffffu) < 0x7f800000u; }`,
+  less: `fn less(a: f32, b: f32) -> bool { return (a < b) & !(is_nan(a) | is_nan(b)); }`,
+  at_most: `fn at_most(a: f32, b: f32) -> bool { return (a <= b) & !(is_nan(a) | is_nan(b)); }`,
+  equal: `fn equal(a: f32, b: f32) -> bool { return (a == b) & !(is_nan(a) | is_nan(b)); }`,
+  lower: `fn lower(a: f32, b: f32) -> f32 { return select(a, b, less(b, a) | is_nan(b)); }`,
+  higher: `fn higher(a: f32, b: f32) -> f32 { return select(a, b, less(a, b) | is_nan(b)); }`,
+
+  divide: `
+// A GPU's quotient may be two last places off, and then ceil(6 / 3) is 3. This corrects it by the
+// remainder, which is exact because each factor is split into halves of twelve bits.
+fn divide(a: f32, b: f32) -> f32 {
+  let rough = hold(a / b);
+  let high = bitcast<vec2f>(bitcast<vec2u>(vec2(rough, b)) & vec2(0xfffff000u));
+  let low = vec2(hold(rough - high.x), hold(b - high.y));
+  let rest = hold(hold(hold(a - high.x * high.y) - high.x * low.y) - low.x * high.y) - low.x * low.y;
+  let corrected = hold(rough + hold(rest / b));
+  return select(rough, corrected, is_finite(corrected) & (rough != 0));
+}`,
+
+  root: `
+// One step of Heron's makes the root of a square exact.
+fn root(x: f32) -> f32 {
+  let rough = hold(sqrt(abs(x)));
+  let plain = select(hold(0.5 * (rough + divide(x, rough))), x, (x == 0) | !is_finite(x));
+  return select(plain, nan(), less(x, 0));
+}`,
+
+  exponential: `
+fn exponential(x: f32) -> f32 {
+  let plain = select(hold(exp(clamp(x, -104, 88.72283))), 0, less(x, -104));
+  return select(select(plain, infinity(), less(88.72283, x)), x, is_nan(x));
+}`,
+
+  logarithm: `
+// The built-in has no relative accuracy near 1, where probabilities live. With x = m * 2^n and m
+// between the roots of a half and of 2, this is n log 2 + 2 atanh((m - 1) / (m + 1)), to 3e-7 of it.
+fn logarithm(x: f32) -> f32 {
+  let is_tiny = x < 1e-30;
+  let shifted = bitcast<i32>(select(x, x * 0x1p32f, is_tiny)) - 0x3f3504f3;
+  let n = f32((shifted >> 23) - select(0, 32, is_tiny));
+  let m = bitcast<f32>((shifted & 0x7fffff) + 0x3f3504f3);
+  let s = hold(m - 1) / (m + 1);
+  let z = s * s;
+  let plain = n * 0.6931472 + s * (2 + z * (2.0 / 3 + z * (2.0 / 5 + z * (2.0 / 7 + z * (2.0 / 9)))));
+  let special = select(select(x, nan(), less(x, 0)), -infinity(), equal(x, 0));
+  return select(special, hold(plain), less(0, x) & is_finite(x));
+}`,
+
+  hyperbolic: `
+// tanh, by its series where the quotient would cancel.
+fn hyperbolic(x: f32) -> f32 {
+  let z = x * x;
+  let near = x + x * z * (-1.0 / 3 + z * (2.0 / 15 + z * (-17.0 / 315 + z * (62.0 / 2835))));
+  let far = sign(x) * (1 - 2 / (exp(2 * min(abs(x), 20)) + 1));
+  return select(hold(select(far, near, abs(x) < 0.3)), x, is_nan(x));
+}`,
+
+  wave: `
+// The sine of x plus so many quarter turns. The built-in promises only three digits. This takes
+// pi / 2 off in three exact parts, which is good to 2e-7 while |x| is under 100,000.
+fn wave(x: f32, quarters: u32) -> f32 {
+  let n = round(x * 0.63661975);
+  let r = clamp(hold(hold(x - n * 1.5703125) - n * 4.837513e-4) - n * 7.54979e-8, -0.8, 0.8);
+  let z = r * r;
+  let sine = r + r * z * (-1.0 / 6 + z * (1.0 / 120 + z * (-1.0 / 5040 + z * (1.0 / 362880))));
+  let cosine = 1 + z * (-0.5 + z * (1.0 / 24 + z * (-1.0 / 720 + z * (1.0 / 40320))));
+  let turn = bitcast<u32>(i32(n)) + quarters;
+  let size = select(sine, cosine, (turn & 1) == 1);
+  return select(nan(), hold(select(size, -size, (turn & 2) == 2)), is_finite(x));
+}`,
+
+  power: `
+// C's pow. Small whole exponents are multiplied out, so that 10 ** 2 is 100.
+fn power(base: f32, exponent: f32) -> f32 {
+  let size = abs(base);
+  let is_whole = floor(exponent) == exponent;
+  var result = 1.0;
+  if (is_whole & less(abs(exponent), 64)) {
+    var square = size;
+    for (var left = u32(abs(exponent)); left > 0; left >>= 1) {
+      result = select(result, hold(result * square), (left & 1) == 1);
+      square = hold(square * square);
+    }
+    result = select(result, divide(1, result), exponent < 0);
+  } else if (!equal(size, 1)) {
+    result = select(exponential(hold(exponent * logarithm(size))), root(size), equal(exponent, 0.5));
+  }
+  let is_odd = is_whole & (2 * floor(exponent / 2) != exponent);
+  let has_none = is_nan(exponent) | (less(base, 0) & is_finite(base) & !is_whole);
+  result = select(result, -result, is_odd & (bitcast<i32>(base) < 0));
+  return select(result, nan(), has_none & !equal(base, 1));
+}`,
+
+  add_sums: `
+// A sum is a pair: its rounded value, and what rounding has taken from it (Knuth's two-sum).
+fn add_sums(a: vec2f, b: vec2f) -> vec2f {
+  let sum = hold(a.x + b.x);
+  let taken = hold(sum - a.x);
+  let lost = hold(hold(a.x - hold(sum - taken)) + hold(b.x - taken));
+  return vec2(sum, hold(hold(a.y + b.y) + lost));
+}`,
+
+  settle: `fn settle(sum: vec2f) -> f32 { return select(sum.x, hold(sum.x + sum.y), is_finite(sum.x)); }`,
+  scale: `fn scale(sum: vec2f, by: f32) -> vec2f { return vec2(hold(sum.x * by), hold(sum.y * by)); }`,
+
+  bounded: `
+// A power of a rate must not round to 0 or an infinity: times the other of those it would be NaN.
+fn bounded(x: f32) -> f32 {
+  let bits = bitcast<u32>(x);
+  return bitcast<f32>((bits & 0x80000000u) | clamp(bits & 0x7fffffffu, 0x800000u, 0x7f7fffffu));
+}`,
+
+  team_for: `
+// How many lanes share one unit: a power of two that leaves each about four elements or more.
+fn team_for(elements: u32, units: u32) -> u32 {
+  return 1u << firstLeadingBit(clamp(elements / max(4 * units, 1), 1, LANES));
+}`,
+};
+
+/** The helpers that `code` calls, directly or not, and then `code`. */
+export function withHelpers(code: string): string {
+  const callsIn = (text: string): string[] =>
+    [...text.matchAll(/\b\w+(?=\()/g)].flatMap(([name]) =>
+      Object.hasOwn(HELPERS, name) ? name : [],
+    );
+  const needed = new Set(["hold", ...callsIn(code)]);
+  for (const name of needed) callsIn(HELPERS[name]!).forEach((called) => needed.add(called));
+  const sources = Object.entries(HELPERS).filter(([name]) => needed.has(name));
+  return [...sources.map(([, source]) => source.trim()), code].join("\n\n");
+}

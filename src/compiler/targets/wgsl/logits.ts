@@ -1,0 +1,137 @@
+/**
+ * The logits kernel. A workgroup reads its row once, sixteen logits to a lane at a time.
+ *
+ * A lane keeps its sums relative to a base, the highest logit that it has seen, and rescales them
+ * when that rises (the online softmax). Gaps stop at -200, where the weight is 0, so that -inf adds
+ * nothing.
+ */
+
+export const LOGITS_KERNEL = "logits";
+
+/** What it writes, each for all rows. `start` is a row's first logit, which tells if it is missing. */
+export const LOGITS_RESULTS = ["entropy", "top1", "top2", "start"] as const;
+
+/** Its frame has three words: 0, the place of the first row in the binding, and the vocabulary. */
+export const LOGITS = `
+// The same buffer twice, because a row need not start or end at a multiple of four.
+@group(0) @binding(1) var<storage, read> singles: array<f32>;
+@group(0) @binding(2) var<storage, read> quads: array<vec4f>;
+@group(0) @binding(3) var<storage, read_write> summaries: array<f32>;
+
+// A power of two, at least 4.
+override ROW_LANES = 128u;
+
+const LOWEST = -0x1.fffffep127f;
+
+// A sum of -1 stands for NaN or +inf among the logits.
+struct Tally { top: f32, second: f32, sum: f32, moment: f32 }
+var<workgroup> tallies: array<Tally, ROW_LANES>;
+
+// One lane's state: four tallies side by side.
+var<private> base: f32 = LOWEST;
+var<private> tops: vec4f;
+var<private> seconds: vec4f;
+var<private> sums: vec4f;
+var<private> moments: vec4f;
+// The highest bits, as signed and as unsigned numbers, show +inf and a NaN of either sign.
+var<private> highest_signed: vec4i;
+var<private> highest_unsigned: vec4u;
+
+fn notice(four: vec4f) {
+  seconds = max(seconds, min(tops, four));
+  tops = max(tops, four);
+  highest_signed = max(highest_signed, bitcast<vec4i>(four));
+  highest_unsigned = max(highest_unsigned, bitcast<vec4u>(four));
+}
+
+fn rebase() {
+  let top = max(max(max(tops.x, tops.y), max(tops.z, tops.w)), base);
+  let gap = max(base - top, -200);
+  moments = exp(gap) * (moments + gap * sums);
+  sums *= exp(gap);
+  base = top;
+}
+
+fn weigh(four: vec4f) {
+  let gaps = max(four - base, vec4(-200));
+  let weights = exp(gaps);
+  sums += weights;
+  moments += weights * gaps;
+}
+
+fn take(four: vec4f) {
+  notice(four);
+  rebase();
+  weigh(four);
+}
+
+fn tally() -> Tally {
+  let top = max(tops.xy, tops.zw);
+  let second = max(max(seconds.xy, seconds.zw), min(tops.xy, tops.zw));
+  let is_spoilt = any(highest_signed >= vec4(0x7f800000)) | any(highest_unsigned > vec4(0xff800000u));
+  return Tally(
+    max(top.x, top.y),
+    max(max(second.x, second.y), min(top.x, top.y)),
+    select(dot(sums, vec4(1)), -1, is_spoilt),
+    dot(moments, vec4(1)),
+  );
+}
+
+fn merge(a: Tally, b: Tally) -> Tally {
+  let bases = max(vec2(a.top, b.top), vec2(LOWEST));
+  let gaps = max(bases - max(bases.x, bases.y), vec2(-200));
+  let sum = exp(gaps) * vec2(a.sum, b.sum);
+  let moment = exp(gaps) * vec2(a.moment, b.moment) + gaps * sum;
+  return Tally(
+    max(a.top, b.top),
+    max(max(a.second, b.second), min(a.top, b.top)),
+    select(sum.x + sum.y, -1, min(a.sum, b.sum) < 0),
+    moment.x + moment.y,
+  );
+}
+
+@compute @workgroup_size(ROW_LANES)
+fn ${LOGITS_KERNEL}(
+  @builtin(workgroup_id) row: vec3u,
+  @builtin(num_workgroups) rows: vec3u,
+  @builtin(local_invocation_index) lane: u32,
+) {
+  zero = frame[0];
+  let nothing = vec4(-infinity());
+  tops = nothing;
+  seconds = nothing;
+
+  let start = frame[1] + row.x * frame[2];
+  let end = start + frame[2];
+  let head = min((start + 3) & ~3u, end);
+  let tail = max(end & ~3u, head);
+  var at = head / 4 + lane;
+  for (; at + 3 * ROW_LANES < tail / 4; at += 4 * ROW_LANES) {
+    let a = quads[at];
+    let b = quads[at + ROW_LANES];
+    let c = quads[at + 2 * ROW_LANES];
+    let d = quads[at + 3 * ROW_LANES];
+    notice(a); notice(b); notice(c); notice(d);
+    rebase();
+    weigh(a); weigh(b); weigh(c); weigh(d);
+  }
+  for (; at < tail / 4; at += ROW_LANES) { take(quads[at]); }
+  var ends = nothing;
+  if (start + lane < head) { ends.x = singles[start + lane]; }
+  if (tail + lane < end) { ends.y = singles[tail + lane]; }
+  take(ends);
+
+  tallies[lane] = tally();
+  for (var gap = ROW_LANES / 2; gap > 0; gap /= 2) {
+    workgroupBarrier();
+    if (lane < gap) { tallies[lane] = merge(tallies[lane], tallies[lane + gap]); }
+  }
+  if (lane > 0) { return; }
+
+  let found = tallies[0];
+  let sum = select(nan(), max(found.sum, 1), found.sum > 0.5);
+  summaries[row.x] = logarithm(sum) - found.moment / sum;
+  summaries[rows.x + row.x] = divide(1, sum);
+  summaries[2 * rows.x + row.x] = divide(exponential(found.second - found.top), sum);
+  summaries[3 * rows.x + row.x] = singles[start];
+}`.trim();

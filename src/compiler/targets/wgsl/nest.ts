@@ -1,0 +1,57 @@
+/**
+ * How a workgroup shares out its tile. A pass is a function of `first` and `last`, which bound the
+ * tile in the stage's level, and of the invocation's `lane`.
+ */
+
+import type { Level } from "../../../parser/syntax.js";
+import type { Frame } from "./frame.js";
+
+export type Lines = readonly (string | Lines)[];
+
+export interface Tile {
+  readonly frame: Frame;
+  /** What `first` and `last` count. */
+  readonly level: "batch" | "group";
+}
+
+export function block(head: string, ...body: Lines): Lines {
+  return [`${head} {`.trimStart(), ...flatten(body).map((line) => `  ${line}`), "}"];
+}
+
+export function flatten(lines: Lines): string[] {
+  return lines.flatMap((line) => (typeof line === "string" ? line : flatten(line)));
+}
+
+function spanOf({ frame, level }: Tile, of: Level): string {
+  return `vec2(${frame.start(level, of, "first")}, ${frame.start(level, of, "last")})`;
+}
+
+/** The lanes take the tile's elements in turn. */
+export function forEach(tile: Tile, level: Level, body: Lines): Lines {
+  return [
+    `let elements = ${spanOf(tile, level)};`,
+    block(`for (var ${level} = elements.x + lane; ${level} < elements.y; ${level} += LANES)`, body),
+  ];
+}
+
+/**
+ * The lanes form teams, which take the tile's units in turn. In the body, a lane has a `seat` in
+ * its `team`, and `run` bounds the unit's elements. All lanes run it equally often, so it may have
+ * barriers: a team without a unit repeats the last one with an empty run, and is not `busy`.
+ */
+export function inTeams(tile: Tile, unit: Level, level: Level, ...body: Lines): Lines {
+  const start = (index: string): string => tile.frame.start(unit, level, index);
+  return [
+    `let units = ${spanOf(tile, unit)};`,
+    `let elements = ${spanOf(tile, level)};`,
+    "let team = team_for(elements.y - elements.x, units.y - units.x);",
+    "let seat = lane & (team - 1);",
+    block(
+      "for (var next = units.x; next < units.y; next += LANES / team)",
+      "let busy = next + lane / team < units.y;",
+      `let ${unit} = min(next + lane / team, units.y - 1);`,
+      `let run = vec2(${start(unit)}, ${start(`${unit} + u32(busy)`)});`,
+      ...body,
+    ),
+  ];
+}

@@ -1,0 +1,62 @@
+/**
+ * A scan. Each lane of a team takes a stretch of the episode. What a stretch carries on is linear in
+ * what it is handed, so the lanes first work that out alone, then combine it by doubling, and then
+ * go over their stretches again.
+ */
+
+import type { Value, ValueOf } from "../../plan/values.js";
+import { Element } from "./element.js";
+import { block, inTeams, type Lines, type Tile } from "./nest.js";
+
+/** The rows of `scratch` that a scan needs. */
+export const SCAN_ROWS = 2;
+
+export function printScan(tile: Tile, scan: ValueOf<"scan">): Lines {
+  const { frame } = tile;
+  const [x, rate] = scan.operands as [Value, Value];
+  const episode = new Element(frame, "episode");
+  const factor = episode.number(rate);
+
+  // What is carried is already multiplied by the rate, so the first element never meets the rate.
+  const sweep = (last: string): Lines =>
+    block(
+      "for (var done = stretch.x; done < stretch.y; done++)",
+      `let at = ${scan.backward ? "run.y - 1 - done" : "run.x + done"};`,
+      `let sum = add_sums(carried, vec2(${frame.cell(x, "at")}, 0));`,
+      "carried = scale(sum, rate);",
+      last,
+    );
+
+  return inTeams(
+    tile,
+    "episode",
+    scan.level,
+    episode.lines,
+    `let rate = ${factor};`,
+    "let share = (run.y - run.x + team - 1) / team;",
+    "let stretch = min(vec2(seat, seat + 1) * share, vec2(run.y - run.x));",
+    "var carried = vec2f(0);",
+    block(
+      "if (team > 1)",
+      "var decay = 1.0;",
+      sweep("decay = bounded(decay * rate);"),
+      block(
+        "for (var gap = 1u; gap < team; gap *= 2)",
+        "scratch[0][lane] = carried;",
+        "scratch[1][lane].x = decay;",
+        "workgroupBarrier();",
+        block(
+          "if (seat >= gap)",
+          "carried = add_sums(scale(scratch[0][lane - gap], decay), carried);",
+          "decay = bounded(decay * scratch[1][lane - gap].x);",
+        ),
+        "workgroupBarrier();",
+      ),
+      "scratch[0][lane] = carried;",
+      "workgroupBarrier();",
+      "carried = select(vec2f(0), scratch[0][lane - min(seat, 1)], seat > 0);",
+      "workgroupBarrier();",
+    ),
+    sweep(`${frame.cell(scan, "at")} = settle(sum);`),
+  );
+}
