@@ -1,12 +1,12 @@
 import type { Node } from "../compiler/graph.js";
 import type { Program } from "../compiler/program.js";
-import { sourcesOf } from "../compiler/sources.js";
 import { refuse } from "../parser/diagnostic.js";
 import type { Backend, Executable } from "../runtime/backend.js";
 import { ColumnBatch, type Batch } from "../runtime/batch/batch.js";
+import { sourcesOfBatch } from "../runtime/batch/inputs.js";
 import { scoreEpisodes } from "../runtime/episodes/score.js";
 import { makeVariant, type Variant } from "../runtime/episodes/variant.js";
-import { findGrader, type Graders } from "../runtime/graders.js";
+import type { Graders } from "../runtime/graders.js";
 import type { Layout } from "../runtime/batch/layout.js";
 import { setParams } from "../runtime/params.js";
 import type { Scores } from "../runtime/scores.js";
@@ -37,31 +37,18 @@ export function makeRecipe(program: Program, backend: Backend, graders: Graders)
     return variants.get(key)!;
   };
 
-  // In a batch, an input whose grader was not given is a column like any other.
-  const sources = sourcesOf(
-    program,
-    (node) => node.op === "grade" && !findGrader(graders, node.grader),
-  );
+  const sources = sourcesOfBatch(program, graders);
   let executable: Executable | undefined;
 
   return {
-    async score(episodes, options = {}) {
-      expectKeys(options, "score", ["step", "params"]);
-      const { step, params = {} } = options;
-      expectRecord(params, "`params`");
-      expectWhole(step, "step", 0);
-      const scoring = new Scoring(program, { step, graders, params: setParams(program, params) });
-      try {
+    score: (episodes, options = {}) =>
+      withScoring(program, graders, options, (scoring) => {
         if (!(episodes instanceof ColumnBatch)) {
-          return await scoreEpisodes(scoring, variantFor, toStream(episodes as Episodes));
+          return scoreEpisodes(scoring, variantFor, toStream(episodes as Episodes));
         }
         if (episodes.program !== program) refuse("batch", "this batch was made by another recipe");
-        return await episodes.score(scoring);
-      } catch (thrown) {
-        scoring.failure.abort(thrown);
-        throw thrown;
-      }
-    },
+        return episodes.score(scoring);
+      }),
 
     batch(layout) {
       expectKeys(layout, "batch", ["groups", "steps", "tokens", "vocabulary"]);
@@ -69,4 +56,24 @@ export function makeRecipe(program: Program, backend: Backend, graders: Graders)
       return new ColumnBatch(program, sources, executable, layout);
     },
   };
+}
+
+/** One call of `score`: checks its options, and stops asking its graders if it fails. */
+export async function withScoring<Result>(
+  program: Program,
+  graders: Graders,
+  options: ScoreOptions,
+  work: (scoring: Scoring) => Promise<Result>,
+): Promise<Result> {
+  expectKeys(options, "score", ["step", "params"]);
+  const { step, params = {} } = options;
+  expectRecord(params, "`params`");
+  expectWhole(step, "step", 0);
+  const scoring = new Scoring(program, { step, graders, params: setParams(program, params) });
+  try {
+    return await work(scoring);
+  } catch (thrown) {
+    scoring.failure.abort(thrown);
+    throw thrown;
+  }
 }

@@ -34,20 +34,23 @@ export interface Offsets {
   readonly tokens?: Int32Array;
 }
 
-/** Arrays have a value for each episode in input order, or for each step or token in that order. */
-export interface Scores {
-  readonly total: Float64Array;
-  readonly terms: Readonly<Record<string, Float64Array>>;
-  readonly metrics: Readonly<Record<string, Float64Array>>;
-  readonly advantage: Float64Array;
-  readonly keep: Uint8Array;
-  readonly step_total?: Float64Array;
-  readonly forecast?: { readonly chunk: number; readonly weight: Float64Array };
+/** A column has a value for each episode in input order, or for each step or token in that order. */
+export interface Results<Numbers, Bools> {
+  readonly total: Numbers;
+  readonly terms: Readonly<Record<string, Numbers>>;
+  readonly metrics: Readonly<Record<string, Numbers>>;
+  readonly advantage: Numbers;
+  readonly keep: Bools;
+  readonly step_total?: Numbers;
+  readonly forecast?: { readonly chunk: number; readonly weight: Numbers };
   /** Those that it takes to cut the finer arrays up. */
   readonly offsets: Offsets;
   /** For each input that has a grader, the share of its values that are missing. */
   readonly missing: Readonly<Record<string, number>>;
   readonly warnings: readonly string[];
+}
+
+export interface Scores extends Results<Float64Array, Uint8Array> {
   /** The rows of all episodes, or of those with `from <= index < to`. */
   rows(from?: number, to?: number): Row[];
 }
@@ -85,20 +88,52 @@ export function offsetsFor(
   return level === "step" ? { steps: startsOf("step") } : {};
 }
 
-export function toScores({ program, settings, tallies }: Scoring, scored: Scored): Scores {
+/** What `toResults` needs to know of a scored batch. */
+interface Gathered<Numbers, Bools> extends Pick<Scored, "offsets" | "groupCount"> {
+  /** It is asked once for each output. */
+  readonly columnOf: (output: Declared) => Numbers;
+  readonly keep: Bools;
+  readonly episodeCount: number;
+}
+
+/** Gives the outputs their public names, whatever holds their columns. */
+export function toResults<Numbers, Bools>(
+  { program, settings, tallies }: Scoring,
+  { columnOf, keep, offsets, groupCount, episodeCount }: Gathered<Numbers, Bools>,
+): Results<Numbers, Bools> {
   const { terms, total, stepTotal, metrics, advantage, forecast } = program.outputs;
-  const { columns, keep, offsets, groupOf } = scored;
   const chunk =
     forecast &&
     (evaluateFixed([forecast.chunk], settings.params).get(forecast.chunk)![0] as number);
+  return {
+    total: columnOf(total),
+    terms: mapValues(terms, columnOf),
+    metrics: mapValues(metrics, columnOf),
+    advantage: columnOf(advantage),
+    keep,
+    ...(stepTotal && { step_total: columnOf(stepTotal) }),
+    ...(forecast && { forecast: { chunk: chunk!, weight: columnOf(forecast.weight) } }),
+    offsets,
+    missing: mapValues(tallies, ({ missing, elements }) => missing / Math.max(elements, 1)),
+    warnings: [
+      ...lonelyGroups(program, groupCount, episodeCount),
+      ...[...tallies].flatMap(failedCalls),
+    ],
+  };
+}
+
+export function toScores(scoring: Scoring, scored: Scored): Scores {
+  const { terms, total, stepTotal, metrics, advantage, forecast } = scoring.program.outputs;
+  const { columns, keep, offsets, groupOf } = scored;
 
   // Equal outputs are one node, but a caller who changes one array expects the others to stay.
   const handedOut = new Set<Node>();
-  const arrayOf = ({ node }: Declared): Float64Array => {
+  const columnOf = ({ node }: Declared): Float64Array => {
     const isTaken = handedOut.has(node);
     handedOut.add(node);
     return isTaken ? columns.get(node)!.slice() : columns.get(node)!;
   };
+  const results = toResults(scoring, { ...scored, columnOf, episodeCount: keep.length });
 
   const readerOf = <Value>({ node }: Declared): Reader<Value> =>
     reader(node, columns.get(node)!, offsets) as Reader<Value>;
@@ -117,20 +152,11 @@ export function toScores({ program, settings, tallies }: Scoring, scored: Scored
     advantage: advantageAt(index),
     keep: keep[index] === 1,
     ...(stepTotalAt && { step_total: stepTotalAt(index) }),
-    ...(weightAt && { forecast: { chunk: chunk!, weight: weightAt(index) } }),
+    ...(weightAt && { forecast: { chunk: results.forecast!.chunk, weight: weightAt(index) } }),
   });
 
   return {
-    total: arrayOf(total),
-    terms: mapValues(terms, arrayOf),
-    metrics: mapValues(metrics, arrayOf),
-    advantage: arrayOf(advantage),
-    keep,
-    ...(stepTotal && { step_total: arrayOf(stepTotal) }),
-    ...(forecast && { forecast: { chunk: chunk!, weight: arrayOf(forecast.weight) } }),
-    offsets,
-    missing: mapValues(tallies, ({ missing, elements }) => missing / Math.max(elements, 1)),
-    warnings: [...lonelyGroups(program, scored), ...[...tallies].flatMap(failedCalls)],
+    ...results,
     rows(from = 0, to = keep.length) {
       const first = Math.max(from, 0);
       return Array.from({ length: Math.min(to, keep.length) - first }, (_, at) =>
@@ -177,8 +203,8 @@ function recordReader<Value>(
   };
 }
 
-function lonelyGroups(program: Program, { groupCount, keep }: Scored): string[] {
-  if (groupCount < keep.length || keep.length === 0) return [];
+function lonelyGroups(program: Program, groupCount: number, episodeCount: number): string[] {
+  if (groupCount < episodeCount || episodeCount === 0) return [];
   const comparesEpisodes = (node: Node): boolean =>
     (node.op === "reduce" && node.level === "group") ||
     (node.op === "partition" && node.per === "group");

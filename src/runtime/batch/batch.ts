@@ -3,7 +3,7 @@
 import { isNumeric, type Node } from "../../compiler/graph.js";
 import type { Program } from "../../compiler/program.js";
 import { refuse } from "../../parser/diagnostic.js";
-import { counted, didYouMean, quote } from "../../parser/wording.js";
+import { didYouMean } from "../../parser/wording.js";
 import type { Executable, Logits, Workspace } from "../backend.js";
 import {
   copyOf,
@@ -16,13 +16,14 @@ import {
   type Opaque,
 } from "../columns.js";
 import { readColumn, verify, type Scene } from "../faults.js";
+import { expectColumn, inputsAmong } from "./inputs.js";
 import { LogitsColumn } from "./logits-column.js";
 import { shapeOf, type Layout } from "./layout.js";
 import { byPosition } from "../places.js";
 import { offsetsFor, outputNodes, toScores, type Scores } from "../scores.js";
 import type { Scoring } from "../scoring.js";
 import { firstWhere, sizesOf } from "../shape.js";
-import { isSequence, show } from "../values.js";
+import { show } from "../values.js";
 
 /** Numbers and bools are a `Float64Array`, logits a `Float32Array`, texts and lists an array. */
 export type InputColumn = Float64Array | Float32Array | Opaque[];
@@ -42,8 +43,7 @@ export class ColumnBatch implements Batch {
 
   private readonly scene: Scene;
   private readonly workspace: Workspace;
-  /** The sources that the caller fills, other than logits. */
-  private readonly inputs: readonly (readonly [name: string, node: Node])[];
+  private readonly inputs: ReadonlyMap<string, Node>;
   private readonly logits = new Map<string, LogitsColumn>();
   /** One call at a time may use the workspace. This is the last that asked. */
   private turn: Promise<unknown> | undefined;
@@ -57,13 +57,7 @@ export class ColumnBatch implements Batch {
   ) {
     const shape = shapeOf(program, sources, layout);
     this.scene = { program, shape, locate: byPosition };
-
-    const asked = new Set(sources.flatMap((node) => (node.op === "absent" ? node.name : [])));
-    this.inputs = sources.flatMap((node) =>
-      (node.op === "input" || node.op === "grade") && !asked.has(node.name)
-        ? [[node.name, node] as const]
-        : [],
-    );
+    this.inputs = inputsAmong(sources);
     this.workspace = executable(shape);
     try {
       this.prepareColumns(layout.vocabulary);
@@ -199,9 +193,6 @@ export class ColumnBatch implements Batch {
 
   /** The caller may have put another array in a column's place. */
   private filled(name: string, length: number): ArrayLike<unknown> {
-    const column: unknown = this.columns[name];
-    if (isSequence(column) && column.length === length) return column;
-    const found = isSequence(column) ? `has ${column.length}` : `is ${show(column)}`;
-    refuse("batch", `the column ${quote(name)} needs ${counted(length, "value")}, but ${found}`);
+    return expectColumn(name, this.columns[name], length);
   }
 }
