@@ -14,6 +14,7 @@ const { metafile } = await build({
     index: "src/api/index.ts",
     cli: "src/cli/main.ts",
     prettier: "src/api/prettier.ts",
+    tfjs: "src/api/tfjs.ts",
     worker: "src/runtime/wasm/worker.js",
   },
   // As deep as `src/api` and `src/cli`, which find `primitives/` and `package.json` from there.

@@ -3,6 +3,8 @@
  * `tensorflow`, `cpu` and `wasm` back ends have a kernel for each of these ops.
  */
 
+import { isObject } from "../values.js";
+
 /** What `tf.Tensor` has to offer. */
 export interface Tensor {
   readonly shape: readonly number[];
@@ -51,6 +53,10 @@ export interface Tf
   getBackend(): string | null | undefined;
   engine(): { backendNames(): string[] };
   ready(): Promise<void>;
+}
+
+export function isTensor(raw: unknown): raw is Tensor {
+  return isObject(raw) && "dataId" in raw && Array.isArray(raw.shape);
 }
 
 export function upload(tf: Tf, numbers: ArrayLike<number>): Tensor {

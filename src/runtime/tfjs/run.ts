@@ -1,6 +1,6 @@
 import type { Node } from "../../compiler/graph.js";
 import type { Value } from "../../compiler/plan/values.js";
-import type { Opaque } from "../columns.js";
+import type { Column, Opaque } from "../columns.js";
 import { Host } from "../host.js";
 import type { Compute } from "../reference/interpret.js";
 import type { Shape } from "../shape.js";
@@ -8,9 +8,6 @@ import { evaluate } from "./evaluate.js";
 import { Frame } from "./frame.js";
 import { download, upload, type Tensor, type Tf } from "./library.js";
 import { readBy, type Compiled } from "./steps.js";
-
-/** The column of a source. A tensor is only borrowed, and has to outlast the run. */
-export type Supplied = Float64Array | Opaque[] | Tensor;
 
 /**
  * One run of a plan. A column crosses between host and device only when the other side reads it.
@@ -25,11 +22,12 @@ export class Run {
   /** One bool: whether all checks so far have held. */
   private flag: Tensor | undefined;
 
+  /** A source that is a tensor is only borrowed, and has to outlast the run. */
   constructor(
     private readonly tf: Tf,
     private readonly compiled: Compiled,
     private readonly shape: Shape,
-    sources: Iterable<readonly [Node, Supplied]>,
+    sources: Iterable<readonly [Node, Column | Tensor]>,
   ) {
     this.frame = new Frame(tf, shape);
     for (const [node, column] of sources) {

@@ -1,0 +1,62 @@
+/** `rewardc/tfjs`: a recipe as a function of tensors. This has to keep working for good. */
+
+import { sourcesOfBatch } from "../runtime/batch/inputs.js";
+import { shapeOf, type Layout } from "../runtime/batch/layout.js";
+import { Limiter } from "../runtime/limiter.js";
+import type { Results } from "../runtime/scores.js";
+import type { Tensor } from "../runtime/tfjs/library.js";
+import { loadTfjs } from "../runtime/tfjs/load.js";
+import { scoreTensors } from "../runtime/tfjs/score.js";
+import { compileSteps } from "../runtime/tfjs/steps.js";
+import type { CompileOptions as AllOptions } from "./compile.js";
+import { expectKeys, expectRecord, expectText, expectWhole } from "./options.js";
+import { loadProgram } from "./program.js";
+import { withScoring, type ScoreOptions } from "./recipe.js";
+
+export type { ScoreOptions, Tensor };
+
+export type CompileOptions = Pick<AllOptions, "path" | "graders" | "concurrency">;
+
+export interface TensorBatch extends Omit<Layout, "vocabulary"> {
+  /**
+   * By the name of each input that the recipe reads. Numbers and bools are a vector or an array,
+   * logits a matrix with a row for each token, and texts and lists an array.
+   */
+  readonly columns: Readonly<Record<string, Tensor | ArrayLike<unknown> | undefined>>;
+}
+
+/** The tensors are the caller's, who frees them with `tf.dispose(scores)`. */
+export type TensorScores<T extends Tensor = Tensor> = Results<T, T>;
+
+export type TensorRecipe<T extends Tensor = Tensor> = (
+  batch: TensorBatch,
+  options?: ScoreOptions,
+) => Promise<TensorScores<T>>;
+
+/** `compile<tf.Tensor>(…)` gives the results the type that they have. */
+export async function compile<T extends Tensor = Tensor>(
+  source: string,
+  options: CompileOptions = {},
+): Promise<TensorRecipe<T>> {
+  expectKeys(options, "compile", ["path", "graders", "concurrency"]);
+  const { path = "<recipe>", graders: functions = {}, concurrency = 16 } = options;
+  expectWhole(concurrency, "concurrency", 1);
+  expectRecord(functions, "`graders`");
+  expectText(source, "source");
+  expectText(path, "path");
+
+  const program = loadProgram({ path, text: source });
+  const graders = { functions, limiter: new Limiter(concurrency) };
+  const sources = sourcesOfBatch(program, graders);
+  const compiled = compileSteps(program, sources);
+  const tf = await loadTfjs();
+
+  return (batch, settings = {}) =>
+    withScoring(program, graders, settings, (scoring) => {
+      expectRecord(batch, "the batch");
+      expectKeys(batch, "batch", ["groups", "steps", "tokens", "columns"]);
+      expectRecord(batch.columns, "`columns`");
+      const call = { tf, compiled, scoring, shape: shapeOf(program, sources, batch) };
+      return scoreTensors(call, batch.columns) as Promise<TensorScores<T>>;
+    });
+}
