@@ -20,6 +20,11 @@ export function spellOut(values: Values, reducer: Foldable, x: Value, selection:
   return RULES[reducer](new Folder(values, selection), x, values);
 }
 
+/** What rounding took from the mean, on a machine where that matters. */
+export function restOfMean(values: Values, x: Value, selection: Selection): Value | undefined {
+  return rest(new Folder(values, selection), x, values);
+}
+
 class Folder {
   private readonly window: readonly [Value, Value] | undefined;
 
@@ -99,9 +104,22 @@ const mean: Rule = (folder, x, values) => {
   return isArithmetic(x, "number") ? quotient : folder.settle(quotient, x);
 };
 
+/** The mean of the deviations, which would be 0 without rounding. */
+function rest(folder: Folder, x: Value, values: Values): Value | undefined {
+  if (!values.machine.isNarrow || isArithmetic(x, "number")) return undefined;
+  const sum = folder.fold("sum", values.apply("subtract", x, mean(folder, x, values)));
+  const quotient = values.apply("divide", sum, values.apply("max", folder.count(), 1));
+  return values.select(values.isNumber(quotient), quotient, 0);
+}
+
 const std: Rule = (folder, x, values) => {
-  const deviation = values.apply("subtract", x, mean(folder, x, values));
-  const squares = folder.fold("sum", values.apply("multiply", deviation, deviation));
+  const square = (value: Value): Value => values.apply("multiply", value, value);
+  let squares = folder.fold("sum", square(values.apply("subtract", x, mean(folder, x, values))));
+  const offset = rest(folder, x, values);
+  if (offset) {
+    const excess = values.apply("multiply", folder.count(), square(offset));
+    squares = values.apply("max", values.apply("subtract", squares, excess), 0);
+  }
   const freedom = values.apply("max", values.apply("subtract", folder.count(), 1), 1);
   const spread = values.apply("sqrt", values.apply("divide", squares, freedom));
   return values.select(folder.allEqual(x), 0, spread);

@@ -2,8 +2,15 @@
 
 import { reachable } from "../dag.js";
 import { isNumeric, type Node, type NodeOf } from "../graph.js";
-import { spellOut } from "./folds.js";
+import { restOfMean, spellOut } from "./folds.js";
 import type { Value, Values } from "./values.js";
+
+interface Context {
+  readonly values: Values;
+  readonly isModest: (node: Node) => boolean;
+  /** For each mean, what rounding took from it. */
+  readonly rests: Map<Value, Value | undefined>;
+}
 
 /**
  * A value for each node that the roots need. It may be coarser than its node, and it is a bool
@@ -16,15 +23,12 @@ export function translate(
   isModest: (node: Node) => boolean,
 ): Map<Node, Value> {
   const translated = new Map<Node, Value>();
+  const context = { values, isModest, rests: new Map<Value, Value | undefined>() };
   for (const node of reachable(roots, (found) => sources.has(found))) {
+    const operands = (): Value[] => node.operands.map((operand) => translated.get(operand)!);
     const value = sources.has(node)
       ? column(values, "source", node, [])
-      : translateNode(
-          values,
-          node,
-          node.operands.map((operand) => translated.get(operand)!),
-          isModest,
-        );
+      : translateNode(context, node, operands());
     const isBool = node.type === "bool" && !node.optional;
     translated.set(node, isBool ? values.asBool(value) : values.asNumber(value));
   }
@@ -48,12 +52,8 @@ export function column(
   return values.add({ op, node }, columns, isNumeric(node) ? "number" : "opaque", node.level);
 }
 
-function translateNode(
-  values: Values,
-  node: Node,
-  operands: readonly Value[],
-  isModest: (node: Node) => boolean,
-): Value {
+function translateNode(context: Context, node: Node, operands: readonly Value[]): Value {
+  const { values, isModest, rests } = context;
   const onHost = (): Value => column(values, "host", node, operands);
   if (!isNumeric(node) || !node.operands.every(isNumeric)) return onHost();
 
@@ -70,6 +70,7 @@ function translateNode(
     case "repeat":
       return a;
     case "arithmetic":
+      if (node.name === "subtract") return difference(context, a, b);
       return node.name === "number" ? values.asNumber(a) : values.apply(node.name, ...operands);
     case "select":
       return values.select(a, b, c);
@@ -80,7 +81,10 @@ function translateNode(
     case "reduce": {
       const [x] = node.operands as [Node];
       const selection = { level: x.level, per: level, where: b, isModest: isModest(x) };
-      return node.reducer === "median" ? onHost() : spellOut(values, node.reducer, a, selection);
+      if (node.reducer === "median") return onHost();
+      const result = spellOut(values, node.reducer, a, selection);
+      if (node.reducer === "mean") rests.set(result, restOfMean(values, a, selection));
+      return result;
     }
     case "discounted":
       return values.add({ op: "scan", backward: true }, [values.at(level, a), b], "number");
@@ -96,6 +100,14 @@ function translateNode(
     default:
       return onHost();
   }
+}
+
+/** A deviation from a mean is small beside it, so it needs the digits that the mean has lost. */
+function difference({ values, rests }: Context, a: Value, b: Value): Value {
+  const [ofA, ofB] = [rests.get(a), rests.get(b)];
+  const plain = values.apply("subtract", a, b);
+  const raised = ofA ? values.apply("add", plain, ofA) : plain;
+  return ofB ? values.apply("subtract", raised, ofB) : raised;
 }
 
 function neighbour(

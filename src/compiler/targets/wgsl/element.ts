@@ -34,7 +34,7 @@ export class Element {
   }
 
   check(condition: Value): void {
-    this.lines.push(`if (!${this.bool(condition)}) { atomicStore(&whole.fault, 1); }`);
+    this.lines.push(`is_sound &= ${this.bool(condition)};`);
   }
 
   private read(value: Value): string {

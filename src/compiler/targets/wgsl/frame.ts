@@ -15,7 +15,7 @@ import type { Value } from "../../plan/values.js";
 export const FRAME = { zero: 0, tiles: 1, slots: 2 } as const;
 
 /** The invocations in a workgroup of a stage. Every device allows as many. */
-export const LANES = 128;
+const LANES = 128;
 
 export const FRAME_BINDING = "@group(0) @binding(0) var<storage, read> frame: array<u32>;";
 
@@ -24,7 +24,8 @@ export const BINDINGS = `
 @group(0) @binding(2) var<storage, read_write> whole: Whole;
 struct Whole { fault: atomic<u32>, columns: array<f32> }
 
-const LANES = ${LANES}u;`.trim();
+const LANES = ${LANES}u;
+var<private> is_sound = true;`.trim();
 
 /**
  * `bounds` has, for each element of `per`, its first element of the finer level `of`, and then the

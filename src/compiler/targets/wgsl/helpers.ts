@@ -117,6 +117,8 @@ fn add_sums(a: vec2f, b: vec2f) -> vec2f {
   return vec2(sum, hold(hold(a.y + b.y) + lost));
 }`,
 
+  keep_low: `fn keep_low(a: vec2f, b: vec2f) -> vec2f { return select(a, b, less(b.x, a.x)); }`,
+  keep_high: `fn keep_high(a: vec2f, b: vec2f) -> vec2f { return select(a, b, less(a.x, b.x)); }`,
   settle: `fn settle(sum: vec2f) -> f32 { return select(sum.x, hold(sum.x + sum.y), is_finite(sum.x)); }`,
   scale: `fn scale(sum: vec2f, by: f32) -> vec2f { return vec2(hold(sum.x * by), hold(sum.y * by)); }`,
 

@@ -12,23 +12,15 @@ const MAX_FOLDS = 16;
 /** A fold's state is a pair, of which only a sum needs the second half. */
 interface Folding {
   readonly start: string;
-  readonly join: (a: string, b: string) => string;
+  readonly join: string;
   readonly result: (state: string) => string;
-}
-
-function extreme(start: string, wins: (a: string, b: string) => string): Folding {
-  return {
-    start,
-    join: (a, b) => `select(${a}, ${b}, ${wins(`${b}.x`, `${a}.x`)})`,
-    result: (state) => `${state}.x`,
-  };
 }
 
 /** `sample` is only for windows, which a plan for the GPU does not have. */
 const FOLDINGS: Readonly<Record<Exclude<Fold, "sample">, Folding>> = {
-  sum: { start: "0.0", join: (a, b) => `add_sums(${a}, ${b})`, result: (sum) => `settle(${sum})` },
-  low: extreme("infinity()", (a, b) => `less(${a}, ${b})`),
-  high: extreme("-infinity()", (a, b) => `less(${b}, ${a})`),
+  sum: { start: "0", join: "add_sums", result: (state) => `settle(${state})` },
+  low: { start: "infinity()", join: "keep_low", result: (state) => `${state}.x` },
+  high: { start: "-infinity()", join: "keep_high", result: (state) => `${state}.x` },
 };
 
 /** The folds of a loop, in sets that one walk over its elements can take. */
@@ -64,36 +56,35 @@ function printFolds(
   element: Element,
 ): Lines {
   const unit = folds[0]!.level;
-  const each = (
-    print: (state: string, folding: Folding, fold: ValueOf<"fold">, row: string) => string,
-  ): string[] =>
-    folds.map((fold, at) =>
-      print(`fold${fold.id}`, FOLDINGS[fold.fold as "sum"], fold, `scratch[${at}]`),
-    );
-  const steps = each(
-    (state, { join }, { operands }) =>
-      `${state} = ${join(state, `vec2(${element.number(operands[0]!)}, 0)`)};`,
-  );
+  const states = folds.map((fold, row) => ({
+    ...FOLDINGS[fold.fold as keyof typeof FOLDINGS],
+    name: `fold${fold.id}`,
+    value: element.number(fold.operands[0]!),
+    scratch: `scratch[${row}]`,
+    cell: tile.frame.cell(fold, unit),
+  }));
   return inTeams(
     tile,
     unit,
     level,
-    each((state, { start }) => `var ${state} = vec2f(${start}, 0);`),
+    states.map(({ name, start }) => `var ${name} = vec2f(${start}, 0);`),
     block(
       `for (var ${level} = run.x + seat; ${level} < run.y; ${level} += team)`,
       element.lines,
-      steps,
+      states.map(({ name, join, value }) => `${name} = ${join}(${name}, vec2(${value}, 0));`),
     ),
     block(
       "for (var gap = 1u; gap < team; gap *= 2)",
-      each((state, _, __, row) => `${row}[lane] = ${state};`),
+      states.map(({ name, scratch }) => `${scratch}[lane] = ${name};`),
       "workgroupBarrier();",
-      each((state, { join }, _, row) => `${state} = ${join(state, `${row}[lane ^ gap]`)};`),
+      states.map(
+        ({ name, join, scratch }) => `${name} = ${join}(${name}, ${scratch}[lane ^ gap]);`,
+      ),
       "workgroupBarrier();",
     ),
     block(
       "if (busy & (seat == 0))",
-      each((state, { result }, fold) => `${tile.frame.cell(fold, unit)} = ${result(state)};`),
+      states.map(({ name, result, cell }) => `${cell} = ${result(name)};`),
     ),
   );
 }

@@ -61,6 +61,7 @@ function printStage(frame: Frame, stage: KernelStage): string[] {
         at > 0 ? "storageBarrier();" : [],
         `${name}_${at}(first, last, lane);`,
       ]),
+      "if (!is_sound) { atomicStore(&whole.fault, 1); }",
     ),
   ];
   const passes = bodies.map((body, at) =>
