@@ -91,3 +91,25 @@ test("operations that nest too deep get no proof, and the hint works", async () 
   const grouped = await check(`${HEADER}reward r = g1 + (${sum(350)}) + (${sum(350)})`);
   expect(grouped).toMatchObject({ structure: "stable", range: [0, 1.7] });
 });
+
+const undecidedIn = async (source: string) =>
+  (await check(source)).diagnostics.flatMap(({ rule, message }) =>
+    rule === "undecided" ? /`(\w+)`/.exec(message)![1] : [],
+  );
+
+test("a finding that needs a count beyond what rollouts can hold has no witness", async () => {
+  const source = `${AGENT}reward long = 0.025 * log(episode.tokens + 1)`;
+  expect(await undecidedIn(source)).toEqual(["failure_can_win"]);
+});
+
+test("a primitive's negative zero is not passed over", async () => {
+  const source = `${HEADER}primitive x = -(g2 - 1) reward r = g1 + 0.1 * min(1 / x, 1)`;
+  expect(await check(source)).not.toMatchObject({ structure: "stable" });
+});
+
+test("the direction of a primitive that may be NaN is not taken for proved", async () => {
+  const source = `${AGENT}input u: episode number in [0, 1] input v: episode number in [0, 1]
+primitive y: good = clip(u / v, 0, 1)
+reward r = -0.1 * (if v > 0 then y else 0)`;
+  expect(await undecidedIn(source)).toEqual(["penalizes_good"]);
+});

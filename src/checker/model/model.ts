@@ -71,6 +71,7 @@ export class Model implements Basis {
 
   private readonly worlds: Worlds;
   private readonly intervals = new Map<Node, Interval>();
+  private readonly signedZeros = new Set<Node>();
   private readonly definitions = new Map<Node, Range | undefined>();
 
   constructor(
@@ -111,6 +112,10 @@ export class Model implements Basis {
     if (node.op === "primitive") return this.definitionOf(node) !== undefined;
     if (node.op === "tokens") return node.level === "episode";
     return isNumeric(node) && (isField(node) || (isFromText(node) && !node.fixed));
+  }
+
+  hasSignedZero(signal: Node): boolean {
+    return this.signedZeros.has(signal);
   }
 
   signalsIn(roots: readonly Node[]): Node[] {
@@ -241,7 +246,8 @@ export class Model implements Basis {
       { role: "first" },
     ]);
     const [unit] = membersOf(players[0]!, primitive.level) as [Unit];
-    const { real, bad } = general.value(definition, unit);
+    const { real, bad, signedZero } = general.value(definition, unit);
+    if (signedZero) this.signedZeros.add(primitive);
     const exists = general.exists(unit);
     const isFinite = solve(terms.and(exists, bad), budget.share(EFFORT)) === "never";
     if (!isFinite && !(holdsGoal && primitive === goal)) return undefined;

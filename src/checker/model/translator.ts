@@ -29,6 +29,8 @@ const EFFORT = 2_000;
 export interface Basis {
   readonly params: ParamValues;
   isSignal(node: Node): boolean;
+  /** Whether a zero of it may be -0. That of an input is taken not to be. */
+  hasSignedZero(signal: Node): boolean;
   signal(node: Node, unit: Unit): { readonly real: Term; readonly missing: Term };
   /** Assumptions about one element of a level that say nothing of the others. */
   localAssumptions(level: Level): readonly Node[];
@@ -147,6 +149,7 @@ export class Translator {
   private signal(node: Node, unit: Unit): Value {
     const { terms, values } = this;
     const { real, missing } = this.basis.signal(node, unit);
+    if (node.op === "primitive") return values.finite(real, this.basis.hasSignedZero(node));
     if (node.op !== "overList" || !isNumeric(node.value)) return values.missingWhere(missing, real);
     const trouble = terms.and(this.real(node.where, unit), this.value(node.value, unit).bad);
     if (solve(trouble, this.around.budget.share(EFFORT)) === "never") return values.finite(real);

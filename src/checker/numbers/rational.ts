@@ -79,7 +79,7 @@ export class Rational {
 
   get isUnwieldy(): boolean {
     const { large } = this;
- return !!large && (large[1] > UNWIELDY || large[0] > UNWIELDY || -large[0] > UNWIELDY);
+    return !!large && (large[1] > UNWIELDY || large[0] > UNWIELDY || -large[0] > UNWIELDY);
   }
 
   /** Equal for equal numbers only, and for all of them that are `reduced`. */
@@ -177,7 +177,7 @@ function commonDivisor(a: number, b: number): number {
 
 /** The greatest common divisor, where `b` is positive. */
 export function largeDivisor(a: bigint, b: bigint): bigint {
-  for (let rest = a < 0n ? -a : a; rest > 0n; ) [b, rest] = [rest, b % rest];
+  for (let rest = a < 0n ? -a : a; rest > 0n;) [b, rest] = [rest, b % rest];
   return b;
 }
 

@@ -107,7 +107,9 @@ function changeBasis(table: bigint[], axis: Axis): bigint {
   const hasTwoEnds = isBounded(axis.range);
   // The atom is `(origin + unit * t) / below`, with `t` from 0 up.
   const [top, bottom] = (low.isFinite ? low : high).fraction;
-  const [farTop, farBottom] = hasTwoEnds ? high.fraction : [top + (low.isFinite ? 1n : -1n), bottom];
+  const [farTop, farBottom] = hasTwoEnds
+    ? high.fraction
+    : [top + (low.isFinite ? 1n : -1n), bottom];
   const below = commonMultiple(bottom, farBottom);
   const origin = top * (below / bottom);
   const unit = farTop * (below / farBottom) - origin;

@@ -6,7 +6,7 @@ import { isFiner } from "../../compiler/levels.js";
 import { LEVELS, type Level } from "../../parser/syntax.js";
 import { emptyOf, type Cell } from "../../runtime/columns.js";
 import type { Model } from "../model/model.js";
-import { isField, isFromText } from "../model/signals.js";
+import { isField, isFromText, isWhole } from "../model/signals.js";
 import { reachOf, type Reach, type Unit, type World } from "../model/world.js";
 import type { Budget } from "../solver/budget.js";
 import { valueOf, type Term } from "../terms/term.js";
@@ -96,11 +96,22 @@ export class Stage {
     };
     const isBuilt = add(world.batch, undefined);
     this.budget.spend(MAX_ELEMENTS - Math.max(room, 0));
-    return isBuilt && { world, elements };
+    return isBuilt && this.isReadable(elements) ? { world, elements } : undefined;
   }
 
   lists(level: Level): boolean {
     return level === "token" ? this.listsTokens : level !== "step" || this.reach.steps;
+  }
+
+  /** The reader of rollouts takes no count that a double cannot hold exactly. */
+  private isReadable(elements: Scene["elements"]): boolean {
+    return this.sources.every(
+      (source) =>
+        !isWhole(source) ||
+        elements[source.level].every(
+          ({ cells }) => !((cells.get(source) as number) > Number.MAX_SAFE_INTEGER),
+        ),
+    );
   }
 
   private fill(element: Element, read: (term: Term) => number, assignment: Assignment): void {
