@@ -4,6 +4,7 @@ import type { Node } from "../compiler/graph.js";
 import { nameOf } from "../compiler/plan/describe.js";
 import { listOutputs, type Declared, type Program } from "../compiler/program.js";
 import { UNBOUNDED } from "../compiler/ranges.js";
+import { allowedRange } from "../compiler/sources.js";
 import { refuse } from "../parser/diagnostic.js";
 import { quote } from "../parser/wording.js";
 import type { Outcome } from "./backend.js";
@@ -38,6 +39,18 @@ export function readColumn(scene: Scene, node: Node, raw: ArrayLike<unknown>, in
       refuse("input", `${placeIn(shape, locate, node.level, index)}: ${problem}`, { span });
     }
   }
+}
+
+/** A kernel with 32 bits takes 1 + 1e-12 for 1, so the host has to see that it is out of range. */
+export function isInRange(program: Program, source: Node, column: Float64Array): boolean {
+  const range = allowedRange(program, source);
+  if (!range) return true;
+  const [{ low, high }, isBool] = [range, source.type === "bool"];
+  for (let at = 0; at < column.length; at++) {
+    const value = column[at]!;
+    if (isBool ? value !== 1 && Math.abs(value) > 0 : value < low || value > high) return false;
+  }
+  return true;
 }
 
 /** Refuses the first fault: of the inputs, then of the assumptions, then of the outputs. */

@@ -2,6 +2,7 @@
 
 import { isNumeric, SUMMARIES, type Node } from "../../compiler/graph.js";
 import type { Backend, SummaryColumns } from "../backend.js";
+import { isInRange } from "../faults.js";
 import { allocateLogits } from "../logits.js";
 import { download, type Tf } from "./library.js";
 import { loadTfjs } from "./load.js";
@@ -27,7 +28,9 @@ export async function tfjsBackend(): Promise<Backend> {
         async run(texts, compute) {
           const run = new Run(tf, compiled, shape, [...numbers, ...texts]);
           try {
-            const verified = await run.execute(compute);
+            const verified =
+              (await run.execute(compute)) &&
+              [...numbers].every(([node, column]) => isInRange(program, node, column));
             const results = new Map<Node, Float64Array>();
             for (const [root, value] of compiled.plan.results) {
               results.set(root, await run.numbersOf(value));
