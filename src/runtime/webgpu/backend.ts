@@ -35,7 +35,8 @@ export async function webgpuBackend(device: object | undefined): Promise<Backend
       }
       return pipelines.get(stage)!;
     };
-    return (shape) => new WebgpuWorkspace({ gpu, logits, layout, plan, frame, pipelineOf }, shape);
+    const compiled = { gpu, logits, layout, program, plan, frame, pipelineOf };
+    return (shape) => new WebgpuWorkspace(compiled, shape);
   };
 }
 

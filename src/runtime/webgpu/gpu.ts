@@ -10,6 +10,9 @@ const ERROR_FILTERS = ["validation", "internal", "out-of-memory"] as const;
 /** No binding is larger, so that no index in a shader comes near wrapping round. */
 const MAX_BYTES = 2 ** 31 - 256;
 
+/** Columns are rounded to 32 bits and uploaded in pieces of so many numbers. */
+const PIECE = 2 ** 18;
+
 /** Some 32-bit words of a buffer, and the numbers that stand for them on the host. */
 export interface Region {
   readonly buffer: GPUBuffer;
@@ -35,7 +38,7 @@ export class Gpu {
   readonly maxWorkgroups: number;
   readonly pool: Pool;
   private loss: GPUDeviceLostInfo | undefined;
-  private staging = new Float32Array(0);
+  private readonly staging = new Float32Array(PIECE);
 
   constructor(readonly device: GPUDevice) {
     const { maxBufferSize, maxStorageBufferBindingSize, maxComputeWorkgroupsPerDimension } =
@@ -71,8 +74,6 @@ export class Gpu {
   }
 
   upload({ buffer, word, numbers }: Region): void {
-    const PIECE = 2 ** 20;
-    if (this.staging.length === 0) this.staging = new Float32Array(PIECE);
     for (let at = 0; at < numbers.length; at += PIECE) {
       const piece = numbers.subarray(at, at + PIECE);
       this.staging.set(piece);

@@ -3,9 +3,11 @@
 import type { Node } from "../../compiler/graph.js";
 import type { KernelStage, Plan } from "../../compiler/plan/plan.js";
 import type { Value } from "../../compiler/plan/values.js";
+import type { Program } from "../../compiler/program.js";
 import type { Frame } from "../../compiler/targets/wgsl/frame.js";
 import type { Logits, Outcome, SummaryColumns, Workspace } from "../backend.js";
 import type { Opaque } from "../columns.js";
+import { isInRange } from "../faults.js";
 import { Host, startsOnHost } from "../host.js";
 import { allocateLogits } from "../logits.js";
 import type { Compute } from "../reference/interpret.js";
@@ -17,6 +19,7 @@ import { Partition, type Part } from "./parts.js";
 export interface Compiled {
   readonly gpu: Gpu;
   readonly logits: LogitsKernel;
+  readonly program: Program;
   readonly plan: Plan;
   readonly frame: Frame;
   readonly layout: GPUBindGroupLayout;
@@ -59,7 +62,8 @@ export class WebgpuWorkspace implements Workspace {
   }
 
   async run(texts: ReadonlyMap<Node, Opaque[]>, compute: Compute): Promise<Outcome> {
-    const { plan } = this.compiled;
+    const { program, plan } = this.compiled;
+    const numeric = [...plan.sources].filter(([, value]) => plan.slots.has(value));
     const host = new Host(plan, texts, compute);
     const fault = Float64Array.of(0);
     // What the host has that the device lacks, and the stages that have yet to be submitted.
@@ -80,7 +84,10 @@ export class WebgpuWorkspace implements Workspace {
       filled.push(...stage.values);
     }
     await catchUp([...plan.results.values()]);
-    return { read: (root) => this.numbersOf(plan.results.get(root)!), verified: fault[0] === 0 };
+    const verified =
+      fault[0] === 0 &&
+      numeric.every(([node, value]) => isInRange(program, node, this.numbersOf(value)));
+    return { read: (root) => this.numbersOf(plan.results.get(root)!), verified };
   }
 
   dispose(): void {

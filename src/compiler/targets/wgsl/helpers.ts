@@ -22,16 +22,23 @@ fn hold(x: f32) -> f32 { return bitcast<f32>(bitcast<u32>(x) ^ zero); }`,
   lower: `fn lower(a: f32, b: f32) -> f32 { return select(a, b, less(b, a) | is_nan(b)); }`,
   higher: `fn higher(a: f32, b: f32) -> f32 { return select(a, b, less(a, b) | is_nan(b)); }`,
 
+  remainder: `
+// c - a * b, exactly where c is close to the product (Dekker). A GPU's fma need not be fused, so
+// each factor is split into halves of twelve bits. Near underflow the parts would be flushed to 0.
+fn remainder(c: f32, a: f32, b: f32) -> f32 {
+  let high = bitcast<vec2f>(bitcast<vec2u>(vec2(a, b)) & vec2(0xfffff000u));
+  let low = vec2(hold(a - high.x), hold(b - high.y));
+  let most = hold(hold(hold(c - high.x * high.y) - high.x * low.y) - low.x * high.y);
+  let rest = hold(most - low.x * low.y);
+  return select(0, rest, is_finite(rest) & all(abs(vec3(a, b, c)) > vec3(1e-28)));
+}`,
+
   divide: `
-// A GPU's quotient may be two last places off, and then ceil(6 / 3) is 3. This corrects it by the
-// remainder, which is exact because each factor is split into halves of twelve bits.
+// A GPU's quotient may be two last places off, and then ceil(6 / 3) is 3.
 fn divide(a: f32, b: f32) -> f32 {
   let rough = hold(a / b);
-  let high = bitcast<vec2f>(bitcast<vec2u>(vec2(rough, b)) & vec2(0xfffff000u));
-  let low = vec2(hold(rough - high.x), hold(b - high.y));
-  let rest = hold(hold(hold(a - high.x * high.y) - high.x * low.y) - low.x * high.y) - low.x * low.y;
-  let corrected = hold(rough + hold(rest / b));
-  return select(rough, corrected, is_finite(corrected) & (rough != 0));
+  let rest = remainder(a, rough, b);
+  return select(hold(rough + hold(rest / b)), rough, rest == 0);
 }`,
 
   root: `
@@ -120,13 +127,20 @@ fn add_sums(a: vec2f, b: vec2f) -> vec2f {
   keep_low: `fn keep_low(a: vec2f, b: vec2f) -> vec2f { return select(a, b, less(b.x, a.x)); }`,
   keep_high: `fn keep_high(a: vec2f, b: vec2f) -> vec2f { return select(a, b, less(a.x, b.x)); }`,
   settle: `fn settle(sum: vec2f) -> f32 { return select(sum.x, hold(sum.x + sum.y), is_finite(sum.x)); }`,
-  scale: `fn scale(sum: vec2f, by: f32) -> vec2f { return vec2(hold(sum.x * by), hold(sum.y * by)); }`,
+
+  times: `
+// The product of two such pairs.
+fn times(a: vec2f, b: vec2f) -> vec2f {
+  let product = hold(a.x * b.x);
+  return vec2(product, hold(hold(a.y * b.x + a.x * b.y) - remainder(product, a.x, b.x)));
+}`,
 
   bounded: `
 // A power of a rate must not round to 0 or an infinity: times the other of those it would be NaN.
-fn bounded(x: f32) -> f32 {
-  let bits = bitcast<u32>(x);
-  return bitcast<f32>((bits & 0x80000000u) | clamp(bits & 0x7fffffffu, 0x800000u, 0x7f7fffffu));
+fn bounded(pair: vec2f) -> vec2f {
+  let bits = bitcast<u32>(pair.x);
+  let kept = (bits & 0x80000000u) | clamp(bits & 0x7fffffffu, 0x800000u, 0x7f7fffffu);
+  return vec2(bitcast<f32>(kept), select(0, pair.y, kept == bits));
 }`,
 
   team_for: `

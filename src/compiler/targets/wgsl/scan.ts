@@ -23,7 +23,7 @@ export function printScan(tile: Tile, scan: ValueOf<"scan">): Lines {
       "for (var done = stretch.x; done < stretch.y; done++)",
       `let at = ${scan.backward ? "run.y - 1 - done" : "run.x + done"};`,
       `let sum = add_sums(carried, vec2(${frame.cell(x, "at")}, 0));`,
-      "carried = scale(sum, rate);",
+      "carried = times(sum, rate);",
       last,
     );
 
@@ -32,23 +32,23 @@ export function printScan(tile: Tile, scan: ValueOf<"scan">): Lines {
     "episode",
     scan.level,
     episode.lines,
-    `let rate = ${factor};`,
+    `let rate = vec2(${factor}, 0);`,
     "let share = (run.y - run.x + team - 1) / team;",
     "let stretch = min(vec2(seat, seat + 1) * share, vec2(run.y - run.x));",
     "var carried = vec2f(0);",
     block(
       "if (team > 1)",
-      "var decay = 1.0;",
-      sweep("decay = bounded(decay * rate);"),
+      "var decay = vec2f(1, 0);",
+      sweep("decay = bounded(times(decay, rate));"),
       block(
         "for (var gap = 1u; gap < team; gap *= 2)",
         "scratch[0][lane] = carried;",
-        "scratch[1][lane].x = decay;",
+        "scratch[1][lane] = decay;",
         "workgroupBarrier();",
         block(
           "if (seat >= gap)",
-          "carried = add_sums(scale(scratch[0][lane - gap], decay), carried);",
-          "decay = bounded(decay * scratch[1][lane - gap].x);",
+          "carried = add_sums(times(scratch[0][lane - gap], decay), carried);",
+          "decay = bounded(times(decay, scratch[1][lane - gap]));",
         ),
         "workgroupBarrier();",
       ),
