@@ -3,7 +3,7 @@
 import { sourcesOfBatch } from "../runtime/batch/inputs.js";
 import { shapeOf, type Layout } from "../runtime/batch/layout.js";
 import { Limiter } from "../runtime/limiter.js";
-import type { Results } from "../runtime/scores.js";
+import type { Offsets, Results } from "../runtime/scores.js";
 import type { Tensor } from "../runtime/tfjs/library.js";
 import { loadTfjs } from "../runtime/tfjs/load.js";
 import { scoreTensors } from "../runtime/tfjs/score.js";
@@ -25,8 +25,14 @@ export interface TensorBatch extends Omit<Layout, "vocabulary"> {
   readonly columns: Readonly<Record<string, Tensor | ArrayLike<unknown> | undefined>>;
 }
 
-/** The tensors are the caller's, who frees them with `tf.dispose(scores)`. */
-export type TensorScores<T extends Tensor = Tensor> = Results<T, T>;
+/** The tensors are the caller's. `tf.dispose(scores)` frees them, and takes only plain types. */
+export type TensorScores<T extends Tensor = Tensor> = Omit<
+  Results<T, T>,
+  "offsets" | "warnings"
+> & {
+  readonly offsets: Readonly<Offsets>;
+  readonly warnings: string[];
+};
 
 export type TensorRecipe<T extends Tensor = Tensor> = (
   batch: TensorBatch,

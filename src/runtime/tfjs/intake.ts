@@ -36,8 +36,9 @@ export function takeIn(
   const columns = new Map<Node, Column | Tensor>();
   const soundRows = new Map<NodeOf<"summary">, Tensor>();
   const tensors = tf.tidy(() => {
-    for (const [name, node] of inputs)
+    for (const [name, node] of inputs) {
       columns.set(node, readInput(tf, scene, name, node, own(given, name)));
+    }
 
     const summaries = new Map<string, RowSummaries>();
     for (const [name, node] of logits) {
@@ -116,8 +117,9 @@ function expectUsable(
   dtypes: readonly string[],
 ): void {
   if (isDisposed) wrong(name, "has been disposed");
-  if (!dtypes.includes(dtype))
+  if (!dtypes.includes(dtype)) {
     wrong(name, `is of ${dtype}, but should be of ${listOf(dtypes, "or")}`);
+  }
 }
 
 function wrong(name: string, problem: string): never {

@@ -14,8 +14,8 @@ const OTHER_WAY = "or set another back end first, with `await tf.setBackend(…)
 const require = createRequire(import.meta.url);
 
 export async function loadTfjs(): Promise<Tf> {
-  restoreTypeTests();
   const tf = choose(loadedByCaller());
+  if (tf.engine().backendNames().includes("tensorflow")) restoreTypeTests();
   await tf.ready();
   return tf;
 }
@@ -48,9 +48,9 @@ function loadNative(path: string): Tf {
   }
 }
 
-/** The native package calls these two, which newer versions of Node have dropped. */
+/** The native package calls these two, which newer versions of Node have dropped or warn of. */
 function restoreTypeTests(): void {
   const util = require("node:util") as Record<string, unknown>;
-  util.isNullOrUndefined ??= (value: unknown) => value === null || value === undefined;
-  util.isArray ??= Array.isArray;
+  util.isNullOrUndefined = (value: unknown) => value === null || value === undefined;
+  util.isArray = Array.isArray;
 }
