@@ -6,14 +6,15 @@ set -euo pipefail
 
 LAVAPIPE=26.2.3
 VULKAN_LOADER=1.4.357.0
+GLVND=1.7.0
 LIBTENSORFLOW=2.19.1
 WEBGPU=0.6.2
 TFJS=4.22.0
 
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/rewardc/gpu"
-vulkan="$cache/lavapipe-$LAVAPIPE-loader-$VULKAN_LOADER"
+vulkan="$cache/lavapipe-$LAVAPIPE-loader-$VULKAN_LOADER-glvnd-$GLVND"
 tensorflow="$cache/libtensorflow-$LIBTENSORFLOW"
-packages="$cache/webgpu-$WEBGPU-tfjs-$TFJS-libtensorflow-$LIBTENSORFLOW"
+packages="$cache/npm-webgpu-$WEBGPU-tfjs-$TFJS-libtensorflow-$LIBTENSORFLOW"
 
 fail() {
   echo "gpu-env.sh: $1" >&2
@@ -31,8 +32,10 @@ from_conda_forge() {
   micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@"
 }
 
+# The loader of EGL is for the benchmark's bundle: NVIDIA's Vulkan driver opens it.
 install_vulkan() {
-  from_conda_forge "$vulkan" "mesa-lavapipe=$LAVAPIPE" "libvulkan-loader=$VULKAN_LOADER"
+  from_conda_forge "$vulkan" "mesa-lavapipe=$LAVAPIPE" "libvulkan-loader=$VULKAN_LOADER" \
+    "libegl=$GLVND"
   # Only these two go on the library path: the rest would shadow the libraries of the system.
   mkdir "$vulkan/exported"
   ln -s ../lib/libvulkan.so.1 ../lib/libstdc++.so.6 "$vulkan/exported"
@@ -53,9 +56,12 @@ install_packages() {
   npm install --prefix "$packages" --ignore-scripts --no-audit --no-fund --loglevel error \
     "webgpu@$WEBGPU" "@tensorflow/tfjs-node-gpu@$TFJS" "@tensorflow/tfjs-backend-wasm@$TFJS"
   mkdir -p "$binding/lib/napi-v8"
+  # TensorFlow exports a zstd of its own. Unless the real one comes first, the two get mixed, and
+  # lavapipe crashes in a process that has both back ends.
   g++ -std=c++17 -O2 -w -shared -fPIC -DNAPI_VERSION=8 -DNODE_GYP_MODULE_NAME=tfjs_binding \
     -I "$headers" -I "$tensorflow/include" "$binding"/binding/*.cc \
-    -L "$tensorflow/lib" -Wl,-rpath,"$tensorflow/lib" -ltensorflow -ltensorflow_framework \
+    -L "$tensorflow/lib" -Wl,-rpath,"$tensorflow/lib" \
+    -Wl,--no-as-needed -l:libzstd.so.1 -ltensorflow -ltensorflow_framework \
     -o "$binding/lib/napi-v8/tfjs_binding.node"
 }
 
@@ -83,5 +89,6 @@ mkdir -p "$cache"
 export NODE_PATH="$packages/node_modules${NODE_PATH:+:$NODE_PATH}"
 export LD_LIBRARY_PATH="$vulkan/exported${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 export VK_DRIVER_FILES="$vulkan/share/vulkan/icd.d/lvp_icd.x86_64.json"
+export REWARDC_LOADERS="$vulkan/lib"
 export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-$cache}"
 exec "$@"
