@@ -2,6 +2,7 @@
 
 import { reachable } from "../dag.js";
 import { isNumeric, type Node, type NodeOf } from "../graph.js";
+import { isFiner } from "../levels.js";
 import { restOfMean, spellOut } from "./folds.js";
 import type { Value, Values } from "./values.js";
 
@@ -104,10 +105,12 @@ function translateNode(context: Context, node: Node, operands: readonly Value[])
 
 /** A deviation from a mean is small beside it, so it needs the digits that the mean has lost. */
 function difference({ values, rests }: Context, a: Value, b: Value): Value {
-  const [ofA, ofB] = [rests.get(a), rests.get(b)];
   const plain = values.apply("subtract", a, b);
-  const raised = ofA ? values.apply("add", plain, ofA) : plain;
-  return ofB ? values.apply("subtract", raised, ofB) : raised;
+  const [op, centre] = isFiner(a.level, b.level)
+    ? (["subtract", b] as const)
+    : (["add", a] as const);
+  const rest = a.level !== b.level && rests.get(centre);
+  return rest ? values.apply(op, plain, rest) : plain;
 }
 
 function neighbour(
