@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
-import { compile, type Batch, type Recipe } from "rewardc";
+import { compile, type Batch, type CompileOptions, type Recipe } from "rewardc";
 import { boundsOf } from "../src/runtime/shape.js";
 import { Random } from "../test/support/random.js";
 import { expectAgreement, printRace, race, timerOf, timersOf } from "./measure.js";
 import { withPeers } from "./python.js";
 
-const [EPISODES, GROUP_SIZE] = [65_536, 8];
+export const [EPISODES, GROUP_SIZE] = [65_536, 8];
 
-export function agentRecipe(): Promise<Recipe> {
-  return compile(readFileSync("bench/agent.reward", "utf8"));
+export function agentRecipe(options: CompileOptions = {}): Promise<Recipe> {
+  return compile(readFileSync("bench/agent.reward", "utf8"), options);
 }
 
 /** Episodes of 5 to 50 steps, or `stretch` times as many. */

@@ -3,21 +3,26 @@ import { Random } from "../test/support/random.js";
 import { expectAgreement, printRace, race, timerOf, timersOf } from "./measure.js";
 import { withPeers } from "./python.js";
 
-const [ROWS, WARM_ROWS, VOCABULARY] = [256, 8, 151_936];
+export const VOCABULARY = 151_936;
+const [ROWS, WARM_ROWS] = [256, 8];
 
-const RECIPE = `
+export const RECIPE = `
   input logits: token logits
   reward certainty = -mean(entropy(logits) per episode)
   metric entropy = entropy(logits)
   metric top1 = top1(logits)
   metric top2 = top2(logits)`;
 
-export async function logits(): Promise<void> {
-  const values = new Float32Array(ROWS * VOCABULARY);
+export function randomLogits(rows: number): Float32Array {
+  const values = new Float32Array(rows * VOCABULARY);
   const random = new Random(1);
   for (let at = 0; at < values.length; at++) values[at] = 3 * random.normal();
+  return values;
+}
 
-  const layout = { tokens: random.many(9, (step) => (step * ROWS) / 8) };
+export async function logits(): Promise<void> {
+  const values = randomLogits(ROWS);
+  const layout = { tokens: Array.from({ length: 9 }, (_, step) => (step * ROWS) / 8) };
   const resident = process.memoryUsage.rss;
   const cold = resident();
   const recipe = await compile(RECIPE);

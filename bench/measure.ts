@@ -3,6 +3,7 @@ import { renderTable } from "../src/report/table.js";
 import type { Peers } from "./python.js";
 
 export const READING = "only reading";
+export const COPYING = "only copying";
 
 /** Runs something a number of times, and gives the milliseconds of each run. */
 export type Timer = (runs: number) => Promise<number[]>;
@@ -48,7 +49,7 @@ export function timersOf(peers: Peers): Record<string, Timer> {
 
 /** Stops the benchmark unless every peer gives our numbers. This also warms each of them. */
 export async function expectAgreement(peers: Peers, ours: readonly number[]): Promise<void> {
-  for (const name of peers.names.filter((found) => found !== READING)) {
+  for (const name of peers.names.filter((found) => found !== READING && found !== COPYING)) {
     const theirs = await peers.result(name);
     const agrees = (value: number, at: number): boolean =>
       Math.abs(value - theirs[at]!) <= 1e-5 + 1e-4 * Math.abs(value);

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from math_verify import parse, verify
 
 Peers = dict[str, Callable[[], Any]]
 Three = tuple[torch.Tensor, torch.Tensor, torch.Tensor]
@@ -87,6 +86,9 @@ def agent_peers(folder: Path, group_size: int) -> Peers:
 
 
 def grading_peers(folder: Path, is_bare: bool) -> Peers:
+    # A machine that runs only the GPU benchmark does not have it.
+    from math_verify import parse, verify
+
     solutions = json.loads((folder / "solutions").read_text())
 
     def grade() -> list[bool]:
@@ -105,16 +107,18 @@ WORKS: dict[str, Callable[..., Peers]] = {
 }
 
 
-def serve() -> None:
+def serve(works: dict[str, Callable[..., Peers]]) -> None:
     peers: Peers = {}
     for line in sys.stdin:
         verb, name, *arguments = json.loads(line)
         if verb == "load":
             folder, *rest = arguments
-            peers = WORKS[name](Path(folder), *rest)
+            peers = works[name](Path(folder), *rest)
             reply = list(peers)
         elif verb == "result":
-            reply = np.asarray(peers[name](), np.float64).ravel().tolist()
+            result = peers[name]()
+            on_host = result.cpu() if isinstance(result, torch.Tensor) else result
+            reply = np.asarray(on_host, np.float64).ravel().tolist()
         else:
             reply = [milliseconds(peers[name]) for _ in range(arguments[0])]
         print(json.dumps(reply), flush=True)
@@ -127,4 +131,4 @@ def milliseconds(work: Callable[[], Any]) -> float:
 
 
 if __name__ == "__main__":
-    serve()
+    serve(WORKS)

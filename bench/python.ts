@@ -1,4 +1,4 @@
-/** Runs `peers.py` in a cached environment of its own. */
+/** Runs the peers in a cached environment of their own, or in `REWARDC_PYTHON` as it is. */
 
 import { execFileSync, spawn } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -15,7 +15,8 @@ export interface Peers {
   time(name: string, runs: number): Promise<number[]>;
 }
 
-function install(): string {
+export function findPython(): string {
+  if (process.env.REWARDC_PYTHON) return process.env.REWARDC_PYTHON;
   const python = join(ENVIRONMENT, "bin", "python");
   const options = { stdio: "inherit" } as const;
   if (!existsSync(python)) execFileSync("python3", ["-m", "venv", ENVIRONMENT], options);
@@ -24,15 +25,16 @@ function install(): string {
 }
 
 /** Hands a work's input to its peers as files, and keeps them at hand while `use` runs. */
-export async function withPeers(
+export async function withPeers<Result>(
   work: string,
   files: Record<string, string | NodeJS.ArrayBufferView>,
   argument: unknown,
-  use: (peers: Peers) => Promise<void>,
-): Promise<void> {
+  use: (peers: Peers) => Promise<Result>,
+  script = "bench/peers.py",
+): Promise<Result> {
   // These two would hold NumPy to an old kernel.
   const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
-  const child = spawn(install(), ["bench/peers.py"], { stdio: ["pipe", "pipe", "inherit"], env });
+  const child = spawn(findPython(), [script], { stdio: ["pipe", "pipe", "inherit"], env });
   const replies = createInterface(child.stdout)[Symbol.asyncIterator]();
   const ask = async <Reply>(...request: unknown[]): Promise<Reply> => {
     child.stdin.write(`${JSON.stringify(request)}\n`);
@@ -44,7 +46,7 @@ export async function withPeers(
   const folder = mkdtempSync(join(tmpdir(), "rewardc-bench-"));
   try {
     for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
-    await use({
+    return await use({
       names: await ask("load", work, folder, argument),
       result: (name) => ask("result", name),
       time: (name, runs) => ask("time", name, runs),

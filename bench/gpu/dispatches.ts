@@ -1,0 +1,61 @@
+import { readFileSync } from "node:fs";
+import { compile } from "rewardc";
+import { loadProgram } from "../../src/api/program.js";
+import { reachable } from "../../src/compiler/dag.js";
+import { rootsOf, type Input } from "../../src/compiler/program.js";
+import { countingTo } from "../../src/runtime/shape.js";
+import { RECIPES } from "../../test/library/shipped.js";
+import { printTable } from "../measure.js";
+import type { Contestant, Counts } from "./contestant.js";
+
+const [GROUPS, EPISODES, STEPS, TOKENS] = [64, 8, 10, 8];
+
+const evenly = (units: number, size: number): Int32Array => countingTo(units).map((n) => n * size);
+
+const LAYOUT = {
+  groups: evenly(GROUPS, EPISODES),
+  steps: evenly(GROUPS * EPISODES, STEPS),
+  tokens: evenly(GROUPS * EPISODES * STEPS, TOKENS),
+  vocabulary: 4,
+};
+
+function anyValueOf({ type, range }: Input): unknown {
+  if (type === "text") return "";
+  if (type === "list") return [];
+  return Math.min(Math.max(1, range.low), range.high);
+}
+
+/** The second call on a batch, with the dispatch that reads its logits. */
+export async function countShipped(
+  { options, count }: Contestant,
+  name: string,
+): Promise<Counts & { hasBy: boolean }> {
+  const path = `recipes/${name}.reward`;
+  const text = readFileSync(path, "utf8");
+  const program = loadProgram({ path, text });
+  const recipe = await compile(text, { ...options, path });
+  const batch = recipe.batch(LAYOUT);
+  for (const [input, column] of Object.entries(batch.columns)) {
+    (column as unknown[]).fill(anyValueOf(program.inputs.get(input)!));
+  }
+
+  const score = (): Promise<unknown> => recipe.score(batch, { step: 60 });
+  await score();
+  const counts = await count!(score);
+  batch.dispose();
+  return { ...counts, hasBy: reachable(rootsOf(program)).some(({ op }) => op === "partition") };
+}
+
+export async function dispatches(contestant: Contestant): Promise<void> {
+  if (!contestant.count) return;
+  const rows = [];
+  for (const name of RECIPES) {
+    const { dispatches, newBuffers, hasBy } = await countShipped(contestant, name);
+    rows.push([name, String(dispatches), String(newBuffers), hasBy ? "yes" : ""]);
+  }
+  printTable(
+    `One more call on ${GROUPS * EPISODES} episodes of ${STEPS} steps of ${TOKENS} tokens`,
+    ["", "dispatches", "new buffers", "has `by`"],
+    rows,
+  );
+}

@@ -1,0 +1,49 @@
+/** `npm run bench:gpu`, or `npm run bench:gpu -- webgpu --rows 1024`. */
+
+import { availableParallelism, cpus } from "node:os";
+import { Argument, Command, InvalidArgumentError } from "commander";
+import { conformance, randomRecipes } from "./conformance.js";
+import type { Contestant } from "./contestant.js";
+import { dispatches } from "./dispatches.js";
+import { speed } from "./speed.js";
+import { openTfjs } from "./tfjs.js";
+import { openWebgpu } from "./webgpu.js";
+
+/** TensorFlow never gives memory back, so it comes last. */
+const OPENERS: Record<string, () => Promise<Contestant>> = { webgpu: openWebgpu, tfjs: openTfjs };
+
+function parseRows(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It is not a count.");
+  return Number(text);
+}
+
+/** Whether the back end could run. A part that fails does not stop the others. */
+async function run(name: string, rows: number | undefined): Promise<boolean> {
+  const contestant = await OPENERS[name]!().catch(({ message }) => {
+    console.log(`\n== ${name} cannot run here\n\n${message}`);
+  });
+  if (!contestant) return false;
+
+  console.log(`\n== ${name} on ${contestant.device}`);
+  if (contestant.isSoftware) console.log("This is no GPU, so the works are smaller.");
+  for (const part of [conformance, randomRecipes, dispatches, () => speed(contestant, rows)]) {
+    await part(contestant).catch(({ message }) => {
+      console.log(`\nFAILED: ${message}`);
+      process.exitCode = 1;
+    });
+  }
+  return true;
+}
+
+const command = new Command("bench:gpu")
+  .addArgument(new Argument("[backends...]").choices(Object.keys(OPENERS)))
+  .option("--rows <count>", "the rows of logits", parseRows)
+  .parse();
+const asked = command.args;
+
+console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
+const ran = [];
+for (const name of asked.length > 0 ? asked : Object.keys(OPENERS)) {
+  ran.push(await run(name, command.opts().rows));
+}
+if (asked.length > 0 ? ran.includes(false) : !ran.includes(true)) process.exitCode = 1;
