@@ -5,7 +5,7 @@ import type { Specification } from "../compiler/lower/specification.js";
 import type { Declared } from "../compiler/program.js";
 import type { Span } from "../parser/source.js";
 import type { Direction } from "../parser/syntax.js";
-import { pairOf, sumsOf, type Pair } from "./comparison.js";
+import { gapIn, pairOf, sumsOf, type Pair } from "./comparison.js";
 import { Inquiry, type Answer } from "./inquiry.js";
 import { modelOf, type Model, type Premises } from "./model/model.js";
 import { directionOf } from "./model/signals.js";
@@ -34,7 +34,7 @@ export interface Doubt {
   readonly question: string;
 }
 
-const RANGE_EFFORT = 60_000;
+const [RANGE_EFFORT, HINT_EFFORT] = [150_000, 100];
 
 export class Subject {
   readonly specification: Specification;
@@ -73,6 +73,15 @@ export class Subject {
         : extent(terms, total, given, budget.share(RANGE_EFFORT));
     };
     return (this.provedRange ??= prove() ?? REALS);
+  }
+
+  /** For hints: a power of ten that is at most a tenth of the least lift, as far as ranges show. */
+  get sideWeight(): number {
+    const { model, goal, total } = this;
+    const lift = gapIn(model.general, goal!.pair, total);
+    const least =
+      enclose(lift, model.terms.one, this.inquiry.budget.share(HINT_EFFORT))?.low.value ?? 0;
+    return least > 0 && least < 1 ? Number(`1e${Math.floor(Math.log10(least)) - 1}`) : 0.1;
   }
 
   /** The signals of `total` with a stated direction, besides the goal. */

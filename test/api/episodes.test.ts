@@ -222,7 +222,7 @@ test("options are checked", async () => {
   expect((await refusal(recipe.score([], { params: new Map() }))).message).toContain("not a Map");
   expect((await refusal(recipe.score({}))).message).toContain("takes an array");
   expect((await refusal(compile("reward r = 1", { backend: "cuda" }))).message).toContain(
-    "wasm and reference",
+    "wasm, reference, tfjs and webgpu",
   );
 });
 

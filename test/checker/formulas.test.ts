@@ -113,3 +113,58 @@ primitive y: good = clip(u / v, 0, 1)
 reward r = -0.1 * (if v > 0 then y else 0)`;
   expect(await undecidedIn(source)).toEqual(["penalizes_good"]);
 });
+
+const SOLVED = "input g: episode bool\ngoal = g\nreward outcome = g\n";
+
+test.each([
+  [
+    "input t: episode text primitive votes = count(true per group by t) / group.size reward r = 0.5 * votes",
+    [0, 1.5],
+  ],
+  ["input x: episode number in [0, inf] primitive p = x / (1 + x) reward r = p", [0, 2]],
+  ["reward r = -0.1 * episode.tokens / max(max(episode.tokens per group), 1)", [-0.1, 1]],
+  [
+    "input x: episode number reward r = 0.1 * clip((x - min(x per group)) / (max(x per group) - min(x per group) + 1e-6), 0, 1)",
+    [0, 1.1],
+  ],
+  [
+    "input t: episode text input l: episode list reward r = 0.5 * count(contains(t, k) for k in l) / max(size(l), 1)",
+    [0, 1.5],
+  ],
+  ["input p: step number in [0, 1] good reward r = 0.2 * max(p per episode)", [0, 1.2]],
+  ["assume episode.steps <= 5 and step.tokens <= 1000 reward r = g * each_token(-0.0001)", [0, 1]],
+])("%s is stable, and raises nothing", async (lines, range) => {
+  expect(await check(SOLVED + lines)).toMatchObject({
+    structure: "stable",
+    range,
+    diagnostics: [],
+  });
+});
+
+test("an assumption about steps says nothing of an episode that has none", async () => {
+  const source = `${SOLVED}input x: episode number in [0, 9] assume x <= 1 and step.index < 9 reward r = x`;
+  const [found] = (await check(source)).diagnostics;
+  expect(found.rule).toBe("failure_can_win");
+  await expectWitnessShows(source, found);
+});
+
+test("a witness gives a primitive no value that its definition cannot have", async () => {
+  const source = `${SOLVED}input x: episode number in [0, 1] primitive p = sin(x) ** 2 + cos(x) ** 2 - x reward r = p`;
+  expect(await undecidedIn(source)).toEqual(["failure_can_win"]);
+});
+
+test.each([
+  ["reward r = g - mean(g per group)", "assume group.size >= 2"],
+  ["reward r = g * (step.index == episode.steps - 1)", "assume episode.steps >= 1"],
+])("the veto of %s is mended by its hint", async (term, assumption) => {
+  const source = `input g: episode bool goal = g ${term}\n`;
+  const { diagnostics } = await check(source);
+  expect(diagnostics.find(({ rule }) => rule === "veto")?.hint).toContain(assumption);
+  expect(await rulesOf(source + assumption)).not.toContain("veto");
+});
+
+test("a hint's weight is in scale with the lift", async () => {
+  const header = "input g: episode bool input x: episode bool goal = g reward r = 0.05 * g + ";
+  const [{ hint }] = (await check(`${header}0.2 * x`)).diagnostics;
+  expect(await rulesOf(header + /`(.*)`/.exec(hint!)![1].replace("(x", "(1 * x"))).toEqual([]);
+});

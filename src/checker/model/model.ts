@@ -5,17 +5,17 @@ import { isNumeric, type Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import type { Specification } from "../../compiler/lower/specification.js";
 import { listOutputs, type Declared } from "../../compiler/program.js";
-import { rangeOf, within } from "../../compiler/ranges.js";
+import { rangeOf } from "../../compiler/ranges.js";
 import type { Interval, Level } from "../../parser/syntax.js";
 import type { ParamValues } from "../../runtime/params.js";
 import { add, fromInterval, intersect, TRUE, UNIT, type Range } from "../numbers/range.js";
 import { Box } from "../solver/box.js";
 import type { Budget } from "../solver/budget.js";
-import { extent } from "../solver/extremes.js";
-import { solve } from "../solver/solve.js";
+import { enclose } from "../solver/extremes.js";
 import type { Term } from "../terms/term.js";
 import { Terms } from "../terms/terms.js";
-import { averagedField, isField, isFromText, isWhole, readBy } from "./signals.js";
+import { Primitives } from "./primitives.js";
+import { isField, isFromText, isWhole, readBy } from "./signals.js";
 import { Translator, type Basis } from "./translator.js";
 import {
   membersOf,
@@ -28,12 +28,16 @@ import {
   type World,
 } from "./world.js";
 
-const EFFORT = 8_000;
-
 /** What the assumptions say of single signals and sizes. */
 interface Limits {
   readonly signals: ReadonlyMap<Node, Range>;
   readonly sizes: ReadonlyMap<Level, Range>;
+}
+
+/** A condition that holds wherever there is an element of the level `over`. */
+interface Assumption {
+  readonly node: Node;
+  readonly over: Level;
 }
 
 export interface Premises {
@@ -66,13 +70,11 @@ export class Model implements Basis {
   readonly general: Translator;
   /** Its terms are those of batches whose crowds are alike, or close to them. */
   readonly alike: Translator;
-  /** Whether holding the goal keeps a possible NaN or infinity out of sight. */
-  hidesFault = false;
+  readonly assumptions: readonly Assumption[];
+  readonly primitives: Primitives;
 
   private readonly worlds: Worlds;
   private readonly intervals = new Map<Node, Interval>();
-  private readonly signedZeros = new Set<Node>();
-  private readonly definitions = new Map<Node, Range | undefined>();
 
   constructor(
     readonly premises: Premises,
@@ -82,6 +84,7 @@ export class Model implements Basis {
     const { program, requirements, goal, hasOwnAdvantage } = specification;
     const { advantage, keep } = program.outputs;
     this.params = params;
+    this.assumptions = program.assumptions.flatMap(({ node }) => conjunctsOf(node, node.level));
     this.outputs = listOutputs(program.outputs).filter(
       (output) => hasOwnAdvantage || output !== advantage,
     );
@@ -98,6 +101,7 @@ export class Model implements Basis {
     const { terms } = this;
     this.worlds = new Worlds(terms, narrowed.sizes);
     this.general = new Translator({ terms, budget, alike: false }, this);
+    this.primitives = new Primitives(this, this.worlds, new Set(narrowed.signals.keys()));
     this.reach = reachOf(reachable(this.roots, (node) => this.isSignal(node)));
     const hasCrowds = this.reach.steps || this.reach.peers;
     this.alike = hasCrowds ? new Translator({ terms, budget, alike: true }, this) : this.general;
@@ -109,13 +113,22 @@ export class Model implements Basis {
   }
 
   isSignal(node: Node): boolean {
-    if (node.op === "primitive") return this.definitionOf(node) !== undefined;
+    if (node.op === "primitive") return this.primitives.boundsOf(node) !== undefined;
     if (node.op === "tokens") return node.level === "episode";
     return isNumeric(node) && (isField(node) || (isFromText(node) && !node.fixed));
   }
 
+  /** A count over a list is at most the list's size, where the recipe reads that too. */
+  ceilingOf(signal: Node): Node | undefined {
+    if (signal.op !== "overList" || signal.reducer !== "count") return undefined;
+    const [list] = signal.operands;
+    return readBy(this.roots).find(
+      (node) => node.op === "text" && node.name === "size" && node.operands[0] === list,
+    );
+  }
+
   hasSignedZero(signal: Node): boolean {
-    return this.signedZeros.has(signal);
+    return this.primitives.hasSignedZero(signal);
   }
 
   signalsIn(roots: readonly Node[]): Node[] {
@@ -132,7 +145,9 @@ export class Model implements Basis {
   /** What a signal can be, before the assumptions about it. */
   declaredRange(signal: Node): Range {
     const plain = fromInterval(this.intervalOf(signal));
-    return (signal.op === "primitive" && intersect(plain, this.definitionOf(signal)!)) || plain;
+    return (
+      (signal.op === "primitive" && intersect(plain, this.primitives.boundsOf(signal)!)) || plain
+    );
   }
 
   rangeOf(signal: Node): Range {
@@ -173,21 +188,22 @@ export class Model implements Basis {
       node.op === "reduce"
         ? isFiner(level, node.level)
         : ["partition", "previous", "next", "running_sum", "discounted"].includes(node.op);
-    return this.assumptions.filter(
-      (node) => node.level === level && !readBy([node]).some(looksAround),
+    return this.assumptions.flatMap(({ node, over }) =>
+      over === level && node.level === level && !readBy([node]).some(looksAround) ? node : [],
     );
   }
 
   /** That the assumptions hold at these units, and at those around them. */
   assumedAt(view: Translator, units: readonly Unit[]): Term {
     const { terms } = this;
-    const conditions = this.assumptions.flatMap((node) => {
+    const conditions = this.assumptions.flatMap(({ node, over }) => {
       const sites = new Set(
         units.flatMap((unit) => (isFiner(node.level, unit.level) ? [] : unitAt(unit, node.level))),
       );
-      return [...sites].map((site) =>
-        terms.or(terms.not(view.exists(site)), view.real(node, site)),
-      );
+      return [...sites].map((site) => {
+        const applies = over === node.level ? terms.one : terms.isPositive(view.size(over, site));
+        return terms.or(terms.not(terms.and(view.exists(site), applies)), view.real(node, site));
+      });
     });
     return terms.and(...conditions);
   }
@@ -198,7 +214,7 @@ export class Model implements Basis {
     const [episode] = anyWorld.players as [Unit];
     const [signals, sizes] = [new Map<Node, Range>(), new Map<Level, Range>()];
     for (const unit of [episode, ...membersOf(episode, "step"), ...membersOf(episode, "token")]) {
-      const own = this.signalsIn(this.assumptions).filter(
+      const own = this.signalsIn(this.assumptions.map(({ node }) => node)).filter(
         ({ level, optional }) =>
           !optional && (unit === episode ? !isFiner(level, "episode") : level === unit.level),
       );
@@ -212,48 +228,16 @@ export class Model implements Basis {
       if (!box) break;
       for (const signal of own) signals.set(signal, box.rangeOf(general.real(signal, unit)));
       for (const { level, crowd } of crowds) {
-        const count = box.rangeOf(crowd!.count);
+        const count = enclose(crowd!.count, given, premises.budget) ?? box.rangeOf(crowd!.count);
         sizes.set(level, level === "episode" ? add(count, TRUE) : count);
       }
     }
     return { signals, sizes };
   }
+}
 
-  private get assumptions(): Node[] {
-    return this.premises.specification.program.assumptions.map(({ node }) => node);
-  }
-
-  /** The bounds of a primitive's definition, or nothing where the checker has to look inside it. */
-  private definitionOf(primitive: Node): Range | undefined {
-    if (!this.definitions.has(primitive)) this.definitions.set(primitive, this.bound(primitive));
-    return this.definitions.get(primitive);
-  }
-
-  private bound(primitive: Node): Range | undefined {
-    const { terms, general } = this;
-    const { specification, budget, holdsGoal } = this.premises;
-    const goal = specification.goal?.node;
-    const [definition] = primitive.operands as [Node];
-    if (!isNumeric(primitive) || (goal && readBy([definition]).includes(goal))) return undefined;
-    if (primitive.type === "bool") return UNIT;
-
-    const field = averagedField(definition);
-    if (field && !this.narrowed.signals.has(field) && within(0, this.intervalOf(field))) {
-      return fromInterval(this.intervalOf(field));
-    }
-
-    const { players } = this.worlds.of(reachOf(readBy([primitive, ...this.assumptions])), [
-      { role: "first" },
-    ]);
-    const [unit] = membersOf(players[0]!, primitive.level) as [Unit];
-    const { real, bad, signedZero } = general.value(definition, unit);
-    if (signedZero) this.signedZeros.add(primitive);
-    const exists = general.exists(unit);
-    const isFinite = solve(terms.and(exists, bad), budget.share(EFFORT)) === "never";
-    if (!isFinite && !(holdsGoal && primitive === goal)) return undefined;
-    this.hidesFault ||= !isFinite;
-    return (
-      extent(terms, real, terms.and(exists, terms.not(bad)), budget.share(EFFORT)) ?? real.range
-    );
-  }
+/** `episode.steps <= 5 and step.tokens <= 9` says something of the episode too. */
+function conjunctsOf(node: Node, over: Level): Assumption[] {
+  const splits = node.op === "repeat" || (node.op === "arithmetic" && node.name === "and");
+  return splits ? node.operands.flatMap((part) => conjunctsOf(part, over)) : [{ node, over }];
 }

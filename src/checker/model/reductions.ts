@@ -154,7 +154,10 @@ export class Reductions {
     };
     const picks = unit.parts.map((part) => {
       const inner = this.pickAmong(kind, part, series);
-      return part.crowd ? this.pickInCrowd(kind, name, this.sumsOf(part), inner, isOrdered) : inner;
+      // A crowd's own extreme is the same whatever stands beside it.
+      const own =
+        kind === "min" || kind === "max" ? `${kind} ${this.signatureOf(part, series)}` : name;
+      return part.crowd ? this.pickInCrowd(kind, own, this.sumsOf(part), inner, isOrdered) : inner;
     });
     return picks.reduce((a, b, place) => ({
       present: terms.or(a.present, b.present),

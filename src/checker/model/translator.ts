@@ -7,7 +7,6 @@ import {
   FALSE,
   hull,
   magnitude,
-  multiply,
   NOT_NEGATIVE,
   REALS,
   subtract,
@@ -29,6 +28,8 @@ const EFFORT = 2_000;
 export interface Basis {
   readonly params: ParamValues;
   isSignal(node: Node): boolean;
+  /** A signal that it cannot exceed. */
+  ceilingOf(signal: Node): Node | undefined;
   /** Whether a zero of it may be -0. That of an input is taken not to be. */
   hasSignedZero(signal: Node): boolean;
   signal(node: Node, unit: Unit): { readonly real: Term; readonly missing: Term };
@@ -148,7 +149,9 @@ export class Translator {
 
   private signal(node: Node, unit: Unit): Value {
     const { terms, values } = this;
-    const { real, missing } = this.basis.signal(node, unit);
+    const { real: free, missing } = this.basis.signal(node, unit);
+    const ceiling = this.basis.ceilingOf(node);
+    const real = ceiling ? terms.min(free, this.real(ceiling, unit)) : free;
     if (node.op === "primitive") return values.finite(real, this.basis.hasSignedZero(node));
     if (node.op !== "overList" || !isNumeric(node.value)) return values.missingWhere(missing, real);
     const trouble = terms.and(this.real(node.where, unit), this.value(node.value, unit).bad);
@@ -164,7 +167,7 @@ export class Translator {
     };
   }
 
-  private size(level: Level, unit: Unit): Term {
+  size(level: Level, unit: Unit): Term {
     return this.reductions.count(unit, { level, where: () => this.terms.one });
   }
 
@@ -226,45 +229,34 @@ export class Translator {
     // Two episodes with the same key at a step are in the same part there.
     const own = [
       this.real(key, unit).id,
+      series.where(unit) === terms.one,
       node.reducer === "rank" && `${series.value(unit).id} ${series.where(unit).id}`,
     ];
     const name = `${node.id} ${reductions.signatureOf(over, series)} ${keys} ${own.join()} ${unit.scope}`;
-    const unknown = (range: () => Range): Term =>
-      terms.unknown(name, () => ({
-        range: range(),
-        whole: node.type === "bool",
-        scope: unit.scope,
-      }));
+    const unknown = (kind: string, range: Range, whole = false): Term =>
+      terms.unknown(`${kind} ${name}`, () => ({ range, whole, scope: unit.scope }));
 
     const count = reductions.count(over, series);
+    const hasOwn = series.where(unit) === terms.one;
+    const values = reductions.hullOf(over, series);
+    const someOf = (most: Term): Term =>
+      terms.multiply(terms.max(most, terms.zero), unknown("share", UNIT));
+    const size = (): Term =>
+      hasOwn ? terms.add(terms.one, someOf(terms.subtract(count, terms.one))) : someOf(count);
     const real =
       node.reducer === "rank"
-        ? terms.multiply(
-            terms.max(terms.subtract(count, series.where(unit)), terms.zero),
-            unknown(() => UNIT),
-          )
-        : unknown(() =>
-            partRange(
-              node.reducer,
-              reductions.hullOf(over, series),
-              count.range,
-              series.where(unit) === terms.one,
-            ),
-          );
+        ? someOf(terms.subtract(count, series.where(unit)))
+        : node.reducer === "sum" || node.reducer === "count"
+          ? terms.multiply(size(), unknown("mean", values))
+          : unknown("result", partRange(node.reducer, values, hasOwn), node.type === "bool");
     const trouble = terms.or(this.value(x, unit).bad, this.troubleIn(over, x, where));
     return this.values.arbitraryWhere(trouble, real, this.freshFor(node, unit));
   }
 }
 
-/** What a reducer can give for some of at most `count` values. */
-function partRange(
-  reducer: NodeOf<"partition">["reducer"],
-  values: Range,
-  count: Range,
-  hasOwn: boolean,
-): Range {
+/** What a reducer can give for some of these values. */
+function partRange(reducer: NodeOf<"partition">["reducer"], values: Range, hasOwn: boolean): Range {
   if (reducer === "any" || reducer === "all") return UNIT;
-  if (reducer === "sum" || reducer === "count") return multiply(values, hull(FALSE, count));
   if (reducer === "std") return magnitude(subtract(values, values));
   return hasOwn ? values : hull(values, FALSE);
 }

@@ -54,8 +54,8 @@ reward progress = 0.1 * min(sum(agent.progress per episode), 1)
           label: `pays the failure ${showNumbers(sums[1] - sums[0])[0]} more than the success`,
           notes: [`${moment(replay!, total)}${failure}; ${success}`],
           hint: isFiner(node.level, "episode")
-            ? "cap what an episode can collect below what the goal earns, as in `0.1 * min(sum(x per episode), 1)`"
-            : "make the other terms together span no more than the goal earns, as in `0.1 * clip(x, -1, 1)`",
+            ? `cap what an episode can collect below what the goal earns, as in \`${subject.sideWeight} * min(sum(x per episode), 1)\``
+            : `make the other terms together span no more than the goal earns, as in \`${subject.sideWeight} * clip(x, -1, 1)\``,
         };
       },
     );

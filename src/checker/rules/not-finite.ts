@@ -33,7 +33,7 @@ reward brevity = 0.1 / max(episode.tokens, 1)
 
   find(subject) {
     const { model, specification } = subject;
-    const inquiry = model.hidesFault
+    const inquiry = model.primitives.hidesFault
       ? new Inquiry(modelOf({ ...model.premises, holdsGoal: false }))
       : subject.inquiry;
     const { outputs } = inquiry.model;

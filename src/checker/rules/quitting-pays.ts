@@ -46,7 +46,7 @@ reward tax = agent.success * each_step(-0.01)
           span,
           label: `charges ${showNumbers(sums[1] - sums[0])[0]} for trying on`,
           notes: [tell(subject, pair, witness, goal.names[1])],
-          hint: `charge only successes, by multiplying the term with ${goal.title}, or only what a \`bad\` signal shows`,
+          hint: `charge only what a \`bad\` signal shows, or only successes and less than they earn, as in \`${goal.title.slice(1, -1)} * max(sum(x per episode), ${-5 * subject.sideWeight})\``,
         };
       },
     );

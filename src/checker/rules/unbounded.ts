@@ -1,4 +1,5 @@
 import { isFiner } from "../../compiler/levels.js";
+import type { Level } from "../../parser/syntax.js";
 import { findGrowth } from "../growth.js";
 import type { Report, Rule } from "../rule.js";
 import type { Subject } from "../subject.js";
@@ -56,7 +57,10 @@ function report(subject: Subject, [near, far]: readonly [Replay, Replay], sign: 
       String(near.columns.get(signal)) === String(far.columns.get(signal)),
   );
   const [before, after] = [near, far].map((replay) => circumstances(replay, episode!, total, held));
-  const growsBySteps = far.shape.count("step") > near.shape.count("step");
+  const grows = (level: Level): boolean => far.shape.count(level) > near.shape.count(level);
+  const horizon = model.reach.tokens
+    ? "`assume episode.steps <= 50 and step.tokens <= 1000`"
+    : "`assume episode.steps <= 50`";
   const clip = isFiner(node.level, "episode")
     ? "clip(sum(x per episode), -0.5, 0.5)"
     : "clip(x, -0.5, 0.5)";
@@ -65,6 +69,6 @@ function report(subject: Subject, [near, far]: readonly [Replay, Replay], sign: 
     span,
     label: `this keeps ${sign > 0 ? "rising" : "falling"}`,
     notes: [`an episode${before} gets ${small}; one${after} gets ${large}`],
-    hint: `${growsBySteps ? "state the horizon, as in `assume episode.steps <= 50`, or " : ""}bound the term, as in \`${clip}\``,
+    hint: `${grows("step") || grows("token") ? `state the horizon, as in ${horizon}, or ` : ""}bound the term, as in \`${clip}\``,
   };
 }

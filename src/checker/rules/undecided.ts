@@ -36,7 +36,7 @@ reward style = 0.9 * (sin(angle) ** 2 + cos(angle) ** 2 - angle)
       .map(({ rule, span, question }) => ({
         message: `${quote(rule)} is undecided: whether ${question} could be neither proved nor shown`,
         span,
-        hint: "leave some room where two sides tie, narrow the inputs with ranges or `assume`, or name a hard part as a `primitive`",
+        hint: "bound a hard part with `clip`, narrow the inputs with ranges or `assume`, or leave some room where two sides tie",
       }));
   },
 };

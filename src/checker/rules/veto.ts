@@ -50,7 +50,9 @@ reward gated = math.correct * (0.5 + 0.5 * math.has_box)
       const small = ask("below", most!.over(HUNDRED));
       if (small === "never" && most === peak.bound) return [];
       if (typeof small === "string") continue;
-      const large = ask("above", Rational.of(Math.max(100 * liftIn(subject, goal, small), 0)));
+      const least = Math.max(100 * liftIn(subject, goal, small), 0);
+      const telling = ask("above", Rational.of(Math.max(least, 0.9 * (seen?.value ?? 0))));
+      const large = typeof telling === "string" ? ask("above", Rational.of(least)) : telling;
       const found = typeof large !== "string" && report(subject, goal, small, large);
       if (found) return [found];
     }
@@ -83,7 +85,9 @@ function liftIn({ total }: Subject, { pair }: Goal, witness: Witness): number {
 function report(subject: Subject, goal: Goal, small: Witness, large: Witness): Report | undefined {
   const { total } = subject;
   const witness = toRollouts([...small.replays, ...large.replays]);
-  const lifts = showNumbers(liftIn(subject, goal, small), liftIn(subject, goal, large));
+  const [least, most] = [liftIn(subject, goal, small), liftIn(subject, goal, large)];
+  // What rounding leaves of a lift of 0 would only puzzle.
+  const lifts = showNumbers(Math.abs(least) < 1e-14 * most ? 0 : least, most);
   const [little, much] = [small, large].map(({ replays: [replay] }, place) => {
     const episode = circumstances(replay!, goal.pair.first, total, [goal.node]);
     return `${moment(replay!, total)}the goal adds ${lifts[place]} to an episode${episode}`;
@@ -94,8 +98,18 @@ function report(subject: Subject, goal: Goal, small: Witness, large: Witness): R
       span: subject.blame(large, goal.pair, 1).span,
       label: `the goal is worth ${lifts[1]} here, or ${lifts[0]}`,
       notes: [`${little}; ${much}`],
-      hint: `keep what multiplies ${goal.title} between two bounds above zero, as in \`0.5 + 0.5 * clip(x, 0, 1)\``,
+      hint: hintFor(subject, goal, small),
       witness,
     }
   );
+}
+
+function hintFor({ model }: Subject, { title }: Goal, { replays: [replay] }: Witness): string {
+  const { steps, peers } = model.reach;
+  const assumption =
+    steps && replay!.shape.count("step") === 0
+      ? "episode.steps >= 1"
+      : peers && replay!.shape.count("episode") === 1 && "group.size >= 2";
+  const bound = `keep what multiplies ${title} between two bounds above zero, as in \`0.5 + 0.5 * clip(x, 0, 1)\``;
+  return assumption ? `where that is the cause, add \`assume ${assumption}\`; or ${bound}` : bound;
 }

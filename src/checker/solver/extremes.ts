@@ -1,9 +1,10 @@
 /** How high and how low a term can be, where a condition holds. */
 
+import { reachable } from "../../compiler/dag.js";
 import { hull, intersect, isBounded, only, range, type Range } from "../numbers/range.js";
 import { Rational } from "../numbers/rational.js";
 import { roundest } from "../numbers/simplest.js";
-import type { Point, Term } from "../terms/term.js";
+import { isChoice, type Point, type Term } from "../terms/term.js";
 import type { Terms } from "../terms/terms.js";
 import { Algebra } from "./algebra.js";
 import { Box } from "./box.js";
@@ -57,7 +58,7 @@ export function highest(
   const box = Box.where(given, [term], budget);
   if (!box) return { bound: limit, best: undefined };
   const exceeds = (value: Rational): ReturnType<typeof solve> =>
-    solve(terms.and(given, terms.less(terms.constant(value), term)), budget.share(EFFORT));
+    solve(terms.and(given, terms.less(terms.constant(value), term)), shareFor(term, budget));
 
   let best = climb(box, limit, undefined, budget);
   if (!best) {
@@ -75,12 +76,20 @@ export function highest(
   for (const slack of SLACKS) {
     const from = best?.value.value ?? 0;
     const bound = Rational.of(
-      roundest(from + (slack / 10) * (Math.abs(from) || 1), from + slack * (Math.abs(from) || 1)),
+      roundest(
+        from + (slack < 0.1 ? 1e-9 : slack / 10) * (Math.abs(from) || 1),
+        from + slack * (Math.abs(from) || 1),
+      ),
     );
     if (bound.compare(limit) >= 0) break;
     if (exceeds(bound) === "never") return { bound, best };
   }
   return { bound: limit, best };
+}
+
+/** Cases come to an end and cutting numbers may not, so a term with more cases gets more work. */
+function shareFor(term: Term, budget: Budget): Budget {
+  return budget.share(EFFORT * (1 + reachable([term]).filter(isChoice).length));
 }
 
 function climb(box: Box, limit: Rational, start: Point | undefined, budget: Budget): Peak["best"] {
@@ -107,7 +116,7 @@ export function extent(
   const tighten = (side: Term, limit: Rational): Rational => {
     if (limit.isFinite) return highest(terms, side, given, limit, budget).bound;
     const isFar = terms.and(given, terms.less(terms.constant(FAR), side));
-    const hasBound = solve(isFar, budget.share(EFFORT)) === "never";
+    const hasBound = solve(isFar, shareFor(side, budget)) === "never";
     return hasBound ? tighten(side, FAR) : limit;
   };
   const high = tighten(term, outer.high);

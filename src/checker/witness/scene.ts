@@ -15,8 +15,8 @@ import type { Assignment, Plain } from "./assignment.js";
 
 /** The most elements in one scene. */
 export const MAX_ELEMENTS = 25_000;
-/** What composing one element's texts costs, in operations. */
-const COMPOSING = 400;
+/** What composing one element's texts costs for each wish, in operations, and at most more. */
+const [COMPOSING, LONG_TEXT] = [2_000, 50_000];
 
 export interface Element {
   readonly unit: Unit;
@@ -96,7 +96,7 @@ export class Stage {
     };
     const isBuilt = add(world.batch, undefined);
     this.budget.spend(MAX_ELEMENTS - Math.max(room, 0));
-    return isBuilt && this.isReadable(elements) ? { world, elements } : undefined;
+    return isBuilt && this.isPossible(elements) ? { world, elements } : undefined;
   }
 
   lists(level: Level): boolean {
@@ -104,13 +104,13 @@ export class Stage {
   }
 
   /** The reader of rollouts takes no count that a double cannot hold exactly. */
-  private isReadable(elements: Scene["elements"]): boolean {
-    return this.sources.every(
-      (source) =>
-        !isWhole(source) ||
-        elements[source.level].every(
-          ({ cells }) => !((cells.get(source) as number) > Number.MAX_SAFE_INTEGER),
-        ),
+  private isPossible(elements: Scene["elements"]): boolean {
+    return this.sources.every((source) =>
+      elements[source.level].every(({ cells }) => {
+        const value = cells.get(source) as number;
+        if (source.op === "primitive") return this.model.primitives.reaches(source, value);
+        return !(isWhole(source) && value > Number.MAX_SAFE_INTEGER);
+      }),
     );
   }
 
@@ -150,7 +150,10 @@ export class Stage {
     }
     const key = JSON.stringify([...wishes, ...fixed].map(([{ id }, cell]) => [id, cell]));
     if (!this.composed.has(key)) {
-      this.budget.spend(COMPOSING * wishes.size);
+      // A wish for a large count makes for long texts.
+      for (const wish of wishes.values()) {
+        this.budget.spend(COMPOSING + Math.min(Math.abs(wish) || 0, LONG_TEXT));
+      }
       this.composed.set(key, composeTexts(wishes, fixed));
     }
     for (const [node, cell] of this.composed.get(key)!) {

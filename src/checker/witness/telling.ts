@@ -100,7 +100,9 @@ export function showSteps(
     steps,
     FEW.step,
   );
-  return counted(steps.length, noun) + (facts.length > 0 ? ` of ${facts.join(", ")}` : "");
+  const tokens = steps.reduce((sum, { parts }) => sum + parts.length, 0);
+  const inAll = tokens > steps.length ? ` (${counted(tokens, "token")})` : "";
+  return counted(steps.length, noun) + inAll + (facts.length > 0 ? ` of ${facts.join(", ")}` : "");
 }
 
 function factsOf(signals: readonly Node[], elements: readonly Element[], few: number): string[] {
