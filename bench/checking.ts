@@ -36,15 +36,19 @@ export async function formulas(): Promise<void> {
   );
 }
 
-/** Without their `allow` lines, so that every witness has to be found. */
+/** Also without their `allow` lines, so that every witness has to be found. */
 export async function shipped(): Promise<void> {
   const rows = [];
   for (const file of readdirSync("recipes")) {
     const path = `recipes/${file}`;
-    const source = readFileSync(path, "utf8").replace(/^allow \w+\s+".*"$/gm, "");
-    const timer = timerOf(() => check(source, { path }));
-    await timer(10);
-    rows.push([file, median(await timer(15)).toFixed(1)]);
+    const asShipped = readFileSync(path, "utf8");
+    const row = [file];
+    for (const source of [asShipped, asShipped.replace(/^allow \w+\s+".*"$/gm, "")]) {
+      const timer = timerOf(() => check(source, { path }));
+      await timer(10);
+      row.push(median(await timer(15)).toFixed(1));
+    }
+    rows.push(row);
   }
-  printTable("Checking the shipped recipes", ["", "ms"], rows);
+  printTable("Checking the shipped recipes", ["", "ms", "ms without `allow`"], rows);
 }
