@@ -13,7 +13,10 @@ export default defineConfig({
         },
       },
       { extends: true, test: { name: "data", include: ["test/data/*.test.ts"] } },
-      { extends: true, test: { name: "gpu", include: ["test/gpu/**/*.test.ts"] } },
+      {
+        extends: true,
+        test: { name: "gpu", include: ["test/gpu/*.test.ts"], env: { TF_CPP_MIN_LOG_LEVEL: "2" } },
+      },
       {
         extends: true,
         test: { name: "package", testTimeout: 600_000, include: ["test/package/*.test.ts"] },

@@ -1,14 +1,12 @@
 import { refuse } from "../parser/diagnostic.js";
 import { listOf } from "../parser/wording.js";
 import type { Backend } from "../runtime/backend.js";
-import type { Grader } from "../runtime/graders.js";
-import { Limiter } from "../runtime/limiter.js";
 import { referenceBackend } from "../runtime/reference/backend.js";
 import { show } from "../runtime/values.js";
 import { wasmBackend } from "../runtime/wasm/backend.js";
-import { expectKeys, expectRecord, expectText, expectWhole } from "./options.js";
-import { loadProgram } from "./program.js";
+import { expectKeys, expectWhole } from "./options.js";
 import { makeRecipe, type Recipe } from "./recipe.js";
+import { openSource, SOURCE_OPTIONS, type SourceOptions } from "./source.js";
 
 /** Those for a GPU are loaded when they are asked for. */
 const BACKENDS = {
@@ -28,33 +26,16 @@ interface Resources {
 
 export const BACKEND_NAMES = Object.keys(BACKENDS);
 
-export interface CompileOptions extends Resources {
-  /** Where the source stands: `use` finds files from there, and errors name it. */
-  readonly path?: string;
+export interface CompileOptions extends SourceOptions, Resources {
   /** Default: `wasm`. */
   readonly backend?: keyof typeof BACKENDS;
-  /** The functions that `input … from name(…)` calls. */
-  readonly graders?: Readonly<Record<string, Grader>>;
-  /** How many calls of its graders may be open at once. Default: 16. */
-  readonly concurrency?: number;
 }
 
 /** Compiles a recipe, or rejects with a `RewardError` that holds all of its errors. */
 export async function compile(source: string, options: CompileOptions = {}): Promise<Recipe> {
-  expectKeys(options, "compile", [
-    "path",
-    "backend",
-    "graders",
-    "concurrency",
-    "threads",
-    "device",
-  ]);
-  const { path = "<recipe>", backend = "wasm", graders = {}, concurrency = 16, threads } = options;
-  expectWhole(concurrency, "concurrency", 1);
+  expectKeys(options, "compile", [...SOURCE_OPTIONS, "backend", "threads", "device"]);
+  const { backend = "wasm", threads } = options;
   expectWhole(threads, "threads", 1);
-  expectRecord(graders, "`graders`");
-  expectText(source, "source");
-  expectText(path, "path");
   if (!BACKEND_NAMES.includes(backend)) {
     refuse("usage", `there is no back end ${show(backend)}`, {
       hint: `there are ${listOf(BACKEND_NAMES, "and")}`,
@@ -64,9 +45,6 @@ export async function compile(source: string, options: CompileOptions = {}): Pro
     refuse("usage", "`device` is only for the `webgpu` back end");
   }
 
-  const program = loadProgram({ path, text: source });
-  return makeRecipe(program, await BACKENDS[backend](options), {
-    functions: graders,
-    limiter: new Limiter(concurrency),
-  });
+  const { program, graders } = openSource(source, options);
+  return makeRecipe(program, await BACKENDS[backend](options), graders);
 }

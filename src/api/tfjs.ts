@@ -2,20 +2,18 @@
 
 import { sourcesOfBatch } from "../runtime/batch/inputs.js";
 import { shapeOf, type Layout } from "../runtime/batch/layout.js";
-import { Limiter } from "../runtime/limiter.js";
 import type { Offsets, Results } from "../runtime/scores.js";
 import type { Tensor } from "../runtime/tfjs/library.js";
 import { loadTfjs } from "../runtime/tfjs/load.js";
 import { scoreTensors } from "../runtime/tfjs/score.js";
 import { compileSteps } from "../runtime/tfjs/steps.js";
-import type { CompileOptions as AllOptions } from "./compile.js";
-import { expectKeys, expectRecord, expectText, expectWhole } from "./options.js";
-import { loadProgram } from "./program.js";
+import { expectKeys, expectRecord } from "./options.js";
 import { withScoring, type ScoreOptions } from "./recipe.js";
+import { openSource, SOURCE_OPTIONS, type SourceOptions } from "./source.js";
 
 export type { ScoreOptions, Tensor };
 
-export type CompileOptions = Pick<AllOptions, "path" | "graders" | "concurrency">;
+export type CompileOptions = SourceOptions;
 
 export interface TensorBatch extends Omit<Layout, "vocabulary"> {
   /**
@@ -44,15 +42,8 @@ export async function compile<T extends Tensor = Tensor>(
   source: string,
   options: CompileOptions = {},
 ): Promise<TensorRecipe<T>> {
-  expectKeys(options, "compile", ["path", "graders", "concurrency"]);
-  const { path = "<recipe>", graders: functions = {}, concurrency = 16 } = options;
-  expectWhole(concurrency, "concurrency", 1);
-  expectRecord(functions, "`graders`");
-  expectText(source, "source");
-  expectText(path, "path");
-
-  const program = loadProgram({ path, text: source });
-  const graders = { functions, limiter: new Limiter(concurrency) };
+  expectKeys(options, "compile", SOURCE_OPTIONS);
+  const { program, graders } = openSource(source, options);
   const sources = sourcesOfBatch(program, graders);
   const compiled = compileSteps(program, sources);
   const tf = await loadTfjs();
