@@ -9,13 +9,18 @@ export default defineConfig({
         test: {
           name: "core",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/data/**", "test/gpu/**", "test/package/**"],
+          exclude: ["test/{data,gpu,package,python,trainers}/**"],
         },
       },
       { extends: true, test: { name: "data", include: ["test/data/*.test.ts"] } },
       {
         extends: true,
         test: { name: "gpu", include: ["test/gpu/*.test.ts"], env: { TF_CPP_MIN_LOG_LEVEL: "2" } },
+      },
+      { extends: true, test: { name: "python", include: ["test/python/*.test.ts"] } },
+      {
+        extends: true,
+        test: { name: "trainers", testTimeout: 600_000, include: ["test/trainers/*.test.ts"] },
       },
       {
         extends: true,

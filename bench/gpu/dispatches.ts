@@ -25,7 +25,7 @@ function anyValueOf({ type, range }: Input): unknown {
   return Math.min(Math.max(1, range.low), range.high);
 }
 
-/** The second call on a batch, with the dispatch that reads its logits. */
+/** The third call on a batch, with the dispatch that reads its logits. */
 export async function countShipped(
   { options, count }: Contestant,
   name: string,
@@ -40,6 +40,7 @@ export async function countShipped(
   }
 
   const score = (): Promise<unknown> => recipe.score(batch, { step: 60 });
+  await score();
   await score();
   const counts = await count!(score);
   batch.dispose();

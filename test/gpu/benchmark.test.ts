@@ -5,9 +5,10 @@ import { countShipped } from "../../bench/gpu/dispatches.js";
 import { openWebgpu } from "../../bench/gpu/webgpu.js";
 import { randomLogits } from "../../bench/logits.js";
 import { summarizeLogits } from "../../src/runtime/logits.js";
+import { RECIPES } from "../library/shipped.js";
 import { expectClose } from "../support/scoring.js";
 
-test("the benchmark scores logits on a webgpu device, and counts dispatches", async () => {
+test("the benchmark scores logits on a webgpu device", async () => {
   const contestant = await openWebgpu();
   const tile = randomLogits(1);
   const { entropy, top1, top2 } = summarizeLogits(tile);
@@ -16,5 +17,11 @@ test("the benchmark scores logits on a webgpu device, and counts dispatches", as
     await held.score().finally(held.dispose),
     [entropy, top1, top2].map((value) => [value, value]),
   );
-  expect((await countShipped(contestant, "selaur")).dispatches).toBeGreaterThan(1);
+});
+
+test.each(RECIPES)("%s takes at most 8 dispatches, unless it has `by`", async (name) => {
+  const { dispatches, newBuffers, hasBy } = await countShipped(await openWebgpu(), name);
+  expect(dispatches).toBeGreaterThan(0);
+  if (!hasBy) expect(dispatches).toBeLessThanOrEqual(8);
+  expect(newBuffers).toBe(0);
 });
