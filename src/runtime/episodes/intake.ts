@@ -1,5 +1,6 @@
 /** Sorts episodes into batches, groups and the tables of their variants, as they come. */
 
+import { chatNeedsOf, type ChatNeeds } from "../../compiler/chat.js";
 import type { Node } from "../../compiler/graph.js";
 import { nameOf } from "../../compiler/plan/describe.js";
 import { refuse } from "../../parser/diagnostic.js";
@@ -9,6 +10,7 @@ import type { Scoring } from "../scoring.js";
 import { isObject, show } from "../values.js";
 import { Givens } from "./given.js";
 import { Groups, trainStepOf } from "./grouping.js";
+import { expandMessages } from "./messages.js";
 import { BadRecord } from "./record.js";
 import type { Entry } from "./reader.js";
 import { Table, type Rows } from "./table.js";
@@ -29,6 +31,7 @@ export class Intake {
   count = 0;
 
   private readonly givens: Givens;
+  private readonly chatNeeds: ChatNeeds;
   private readonly batches = new Map<number | undefined, OpenBatch>();
   private readonly tables = new Map<Variant, Table>();
 
@@ -38,15 +41,17 @@ export class Intake {
     private readonly locate: Locate,
   ) {
     this.givens = new Givens(scoring.program);
+    this.chatNeeds = chatNeedsOf(scoring.program);
   }
 
   /** Gives a promise only where there is work to wait for, since most episodes bring none. */
-  add(fields: unknown): Promise<void> | undefined {
+  add(episode: unknown): Promise<void> | undefined {
     const index = this.count++;
     const table = this.placing(index, () => {
-      if (!isObject(fields)) {
-        throw new BadRecord(`an episode is an object, and this is ${show(fields)}`);
+      if (!isObject(episode)) {
+        throw new BadRecord(`an episode is an object, and this is ${show(episode)}`);
       }
+      const fields = expandMessages(episode, this.chatNeeds);
       const trainStep = trainStepOf(fields);
       const batch = this.batchOf(trainStep);
       const { given, isConclusive } = this.givens.survey(fields);
@@ -59,7 +64,7 @@ export class Intake {
         index,
         trainStep,
         batch: batch.number,
-        group: this.groups.groupOf(fields, batch.number),
+        group: this.groups.groupOf(episode, batch.number),
       });
       return batch.table || isConclusive ? this.settle(batch) : undefined;
     });

@@ -1,0 +1,224 @@
+"""Turns an episode that holds chat messages into the native form, with a step for each turn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from .errors import BadRecord
+from .tool_calls import as_chat_json, bad_chat_field, first_tool_call, tool_calls_in
+
+
+class ChatNeeds(NamedTuple):
+    """What a recipe can take from messages. The compiler's `chatNeedsOf` works it out."""
+
+    # The fields that may hold the messages. The first that does is taken.
+    sources: Sequence[str]
+    # The inputs that messages can supply, and whether each is required.
+    wanted: Mapping[str, bool]
+    reads_steps: bool
+    # What shows that an episode has steps of its own: an array under one of `step_arrays`, any
+    # value under one of `step_values`, or one of `step_primitives` in `$given`.
+    step_arrays: Sequence[str]
+    step_values: Sequence[str]
+    step_primitives: Sequence[str]
+
+
+class ChatMessage(NamedTuple):
+    fields: Mapping[str, Any]
+    # As in `completion[2]`.
+    path: str
+
+
+class Chat:
+    """Each message of the assistant is a turn. Texts are read only when they are asked for."""
+
+    def __init__(self, episode: Mapping[str, Any], source: str) -> None:
+        self.episode = episode
+        self.source = source
+        self.turns: list[ChatMessage] = []
+        # The others' messages before each turn, and after the last.
+        self.between: list[list[ChatMessage]] = [[]]
+        for message in chat_messages_in(episode, source):
+            if message.fields["role"] == "assistant":
+                self.turns.append(message)
+                self.between.append([])
+            else:
+                self.between[-1].append(message)
+
+    def prompt(self) -> list[str]:
+        prompt = as_chat_json(self.episode.get("prompt"))
+        if prompt is None or isinstance(prompt, str):
+            return [prompt or ""]
+        if not isinstance(prompt, list):
+            bad_chat_field("prompt", prompt, "a text or an array of messages")
+        return [chat_text(message) for message in chat_messages_in(self.episode, "prompt")]
+
+    def observation(self, step: int) -> str:
+        """`messages` and `traj` hold their own prompt, unless they open with the assistant."""
+        before = self.between[step]
+        follows_prompt = step == 0 and (self.source == "completion" or not before)
+        prompt = self.prompt() if follows_prompt else []
+        return join_chat_texts([*prompt, *map(chat_text, before)])
+
+
+CHAT_EPISODE_FIELDS: Mapping[str, Callable[[Chat], str]] = {
+    "completion": lambda chat: join_chat_texts([*map(chat_text_with_reasoning, chat.turns)]),
+    "reply": lambda chat: chat_text(chat.turns[-1]) if chat.turns else "",
+}
+
+CHAT_STEP_FIELDS: Mapping[str, Callable[[Chat, int], str | int]] = {
+    "action": lambda chat, step: chat_text(chat.turns[step]),
+    "tool": lambda chat, step: first_tool_call(*chat.turns[step]).name,
+    "arguments": lambda chat, step: first_tool_call(*chat.turns[step]).arguments,
+    "tool_calls": lambda chat, step: len(tool_calls_in(*chat.turns[step])),
+    "observation": Chat.observation,
+    "feedback": lambda chat, step: join_chat_texts([*map(chat_text, chat.between[step + 1])]),
+}
+
+# For a caller that has no recipe at hand.
+ALL_OF_A_CHAT = ChatNeeds(
+    sources=("completion", "messages", "traj"),
+    wanted=dict.fromkeys([*CHAT_EPISODE_FIELDS, *CHAT_STEP_FIELDS], False),
+    reads_steps=True,
+    step_arrays=tuple(CHAT_STEP_FIELDS),
+    step_values=(),
+    step_primitives=(),
+)
+
+
+def expand_messages(
+    episode: Mapping[str, Any], needs: ChatNeeds = ALL_OF_A_CHAT
+) -> Mapping[str, Any]:
+    """Adds what the recipe needs and the episode lacks, with step-level fields as arrays.
+
+    A `prompt` that the recipe reads becomes a text, so find the episode's group before this.
+    """
+    source = chat_source_of(episode, needs.sources)
+    added: dict[str, Any] = {}
+    if "prompt" in needs.wanted and opens_with_message(episode.get("prompt")):
+        added["prompt"] = join_chat_texts([*map(chat_text, chat_messages_in(episode, "prompt"))])
+    if source is not None:
+        added |= fields_from_chat(episode, source, needs)
+    return {**episode, **added} if added else episode
+
+
+def chat_source_of(episode: Mapping[str, Any], sources: Sequence[str]) -> str | None:
+    """An empty array is a chat in which nothing was said, where there is no other."""
+    empty = None
+    for source in sources:
+        raw = episode.get(source)
+        if raw is None or isinstance(raw, str):
+            continue
+        if opens_with_message(raw):
+            return source
+        if empty is None and as_chat_json(raw) == []:
+            empty = source
+    return empty
+
+
+def opens_with_message(raw: Any) -> bool:
+    listed = as_chat_json(raw)
+    opening = as_chat_json(listed[0]) if isinstance(listed, list) and listed else None
+    return isinstance(opening, Mapping) and "role" in opening
+
+
+def fields_from_chat(episode: Mapping[str, Any], source: str, needs: ChatNeeds) -> dict[str, Any]:
+    own_steps = own_steps_of(episode, needs) if needs.reads_steps else None
+    lacking = [name for name in needs.wanted if name == source or not has_own_field(episode, name)]
+    of_episode = [name for name in lacking if name in CHAT_EPISODE_FIELDS]
+    of_steps = [name for name in lacking if name in CHAT_STEP_FIELDS]
+    sets_steps = needs.reads_steps and own_steps is None
+    if not (of_episode or of_steps or sets_steps):
+        return {}
+
+    chat = Chat(episode, source)
+    count = len(chat.turns)
+    added: dict[str, Any] = {name: CHAT_EPISODE_FIELDS[name](chat) for name in of_episode}
+    # An episode of one step stands for it, with its `tokens` and its `$given`.
+    if sets_steps and count != 1:
+        added["steps"] = [{} for _ in range(count)]
+    for name in of_steps:
+        if own_steps is None or own_steps[1] == count:
+            added[name] = [CHAT_STEP_FIELDS[name](chat, step) for step in range(count)]
+        elif needs.wanted[name] and own_steps[1] > 0:
+            witness, own_count = own_steps
+            raise BadRecord(
+                f"`{name}` cannot come from the messages: the number of steps is {count}"
+                f" in `{source}`, but {own_count} in `{witness}`"
+            )
+    return added
+
+
+def has_own_field(episode: Mapping[str, Any], name: str) -> bool:
+    steps = as_chat_json(episode.get("steps")) if name in CHAT_STEP_FIELDS else None
+    holders = [episode, *steps] if isinstance(steps, list) else [episode]
+    return any(
+        isinstance(holder, Mapping) and as_chat_json(holder.get(name)) is not None
+        for holder in holders
+    )
+
+
+def own_steps_of(episode: Mapping[str, Any], needs: ChatNeeds) -> tuple[str, int] | None:
+    """The field that tells how many steps the episode has without its messages, and how many."""
+    given = episode.get("$given")
+    primitives = [
+        (key, as_chat_json(raw))
+        for key, raw in (given.items() if isinstance(given, Mapping) else ())
+        if str(key).rpartition(".")[2] in needs.step_primitives
+    ]
+    arrays = [(name, as_chat_json(episode.get(name))) for name in ("steps", *needs.step_arrays)]
+    for name, raw in (*arrays, *primitives):
+        if isinstance(raw, list):
+            return name, len(raw)
+    singles = [(name, as_chat_json(episode.get(name))) for name in ("steps", *needs.step_values)]
+    return next(((name, 1) for name, raw in (*singles, *primitives) if raw is not None), None)
+
+
+def chat_messages_in(episode: Mapping[str, Any], source: str) -> list[ChatMessage]:
+    messages = []
+    for index, raw in enumerate(as_chat_json(episode[source])):
+        fields, path = as_chat_json(raw), f"{source}[{index}]"
+        if not isinstance(fields, Mapping):
+            bad_chat_field(path, fields, "a message: an object with a `role`")
+        if not isinstance(fields.get("role"), str):
+            bad_chat_field(f"{path}.role", fields.get("role"), "a text")
+        messages.append(ChatMessage(fields, path))
+    return messages
+
+
+def chat_text(message: ChatMessage) -> str:
+    content, path = as_chat_json(message.fields.get("content")), f"{message.path}.content"
+    if content is None or isinstance(content, str):
+        return content or ""
+    if not isinstance(content, list):
+        bad_chat_field(path, content, "a text or an array of parts")
+    return "".join(chat_part_text(part, f"{path}[{index}]") for index, part in enumerate(content))
+
+
+def chat_part_text(raw: Any, path: str) -> str:
+    """Images and other parts have none."""
+    part = as_chat_json(raw)
+    if isinstance(part, str):
+        return part
+    if not isinstance(part, Mapping):
+        bad_chat_field(path, part, "a text or an object")
+    if part.get("type") not in (None, "text", "input_text", "output_text"):
+        return ""
+    return optional_chat_text(part, "text", path)
+
+
+def chat_text_with_reasoning(message: ChatMessage) -> str:
+    reasoning = optional_chat_text(message.fields, "reasoning_content", message.path)
+    return (f"<think>{reasoning}</think>" if reasoning else "") + chat_text(message)
+
+
+def optional_chat_text(holder: Mapping[str, Any], name: str, path: str) -> str:
+    raw = as_chat_json(holder.get(name))
+    if raw is not None and not isinstance(raw, str):
+        bad_chat_field(f"{path}.{name}", raw, "a text")
+    return raw or ""
+
+
+def join_chat_texts(texts: Sequence[str]) -> str:
+    return "\n".join(filter(None, texts))

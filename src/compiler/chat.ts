@@ -1,0 +1,75 @@
+/** What a recipe can take from chat messages. Node and the written Python both go by this. */
+
+import type { Level, Type } from "../parser/syntax.js";
+import { reachable } from "./dag.js";
+import type { Node } from "./graph.js";
+import { rootsOf, type Program } from "./program.js";
+
+export interface ChatNeeds {
+  /** The fields that may hold the messages. The first that does is taken. */
+  readonly sources: readonly string[];
+  /** The inputs that messages can supply, and whether each is required. */
+  readonly wanted: Readonly<Record<string, boolean>>;
+  readonly readsSteps: boolean;
+  /**
+   * What shows that an episode has steps of its own: an array under one of `stepArrays`, any value
+   * under one of `stepValues`, or one of `stepPrimitives` in `$given`, whatever its module.
+   */
+  readonly stepArrays: readonly string[];
+  readonly stepValues: readonly string[];
+  readonly stepPrimitives: readonly string[];
+}
+
+const SOURCES = ["completion", "messages", "traj"];
+
+/** An input of the same name that is declared otherwise means something else. */
+const SUPPLIED: ReadonlySet<`${string}: ${Level} ${Type}`> = new Set([
+  "prompt: group text",
+  "prompt: episode text",
+  "completion: episode text",
+  "reply: episode text",
+  "action: step text",
+  "tool: step text",
+  "arguments: step text",
+  "tool_calls: step number",
+  "observation: step text",
+  "feedback: step text",
+] as const);
+
+export function chatNeedsOf(program: Program): ChatNeeds {
+  const live = reachable(rootsOf(program));
+  const namesOf = (...ops: Node["op"][]): Set<string> =>
+    new Set(live.flatMap((node) => (ops.includes(node.op) && "name" in node ? node.name : [])));
+  const [isRead, isGraded] = [namesOf("input", "summary"), namesOf("grade")];
+
+  const inputs = [...program.inputs.values()];
+  const read = inputs.filter(({ name }) => isRead.has(name));
+  const wanted = read.filter(
+    ({ name, level, type }) => SUPPLIED.has(`${name}: ${level} ${type}`) && !isGraded.has(name),
+  );
+  const readsSteps = live.some(
+    (node) =>
+      node.level === "step" || node.level === "token" || (node.op === "size" && node.of === "step"),
+  );
+  const readsStepTokens = live.some(
+    ({ op, level }) => level === "token" || (op === "tokens" && level === "step"),
+  );
+
+  return {
+    sources: SOURCES.filter(
+      (name) => (readsSteps || wanted.length > 0) && program.inputs.get(name)?.type !== "list",
+    ),
+    wanted: Object.fromEntries(wanted.map(({ name, optional }) => [name, !optional])),
+    readsSteps,
+    stepArrays: inputs
+      .filter(({ level, type }) => level === "step" && type !== "list" && type !== "logits")
+      .map(({ name }) => name),
+    stepValues: [
+      ...read.filter(({ level }) => level === "step").map(({ name }) => name),
+      ...(readsStepTokens ? ["tokens"] : []),
+    ],
+    stepPrimitives: live.flatMap((node) =>
+      node.op === "primitive" && node.level === "step" ? node.name.split(".").at(-1)! : [],
+    ),
+  };
+}
