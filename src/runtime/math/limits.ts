@@ -34,12 +34,14 @@ export function attempt<Result>(work: () => Result): Result | undefined {
 
 export interface Budget {
   left: number;
+  /** How many items are being read, one inside another. */
+  depth: number;
   /** Pays for the extra points of expressions, so that they never starve the comparison. */
   spare: Budget | undefined;
 }
 
 export function newBudget(): Budget {
-  return { left: MAX_OPERATIONS, spare: undefined };
+  return { left: MAX_OPERATIONS, depth: 0, spare: undefined };
 }
 
 /** Once a budget is spent, every later call gives up too. */

@@ -27,6 +27,9 @@ const UNIT = 1n << PRECISION;
 /** The series is summed at `z / 2^HALVINGS`, where it converges fast, and then squared back. */
 const HALVINGS = 12n;
 
+/** A guess keeps this many fraction bits. Math libraries differ in the last ones. */
+const GUESS_BITS = 36;
+
 const FIXED_PI = fromDigits(
   "3.14159265358979323846264338327950288419716939937510" +
     "58209749445923078164062862089986280348253421170679",
@@ -60,7 +63,7 @@ function scaled([x, y]: Fixed, twos: bigint): Scalar {
   return scalar(x << twos, y << twos, UNIT, false);
 }
 
-/** The principal value. Two steps of Halley's method take a 45-bit guess past 320 bits. */
+/** The principal value. Two steps of Halley's method take a 36-bit guess past 320 bits. */
 export function log(z: Scalar): Scalar {
   const offset = subtract(z, ONE);
   if (isZero(offset)) return ZERO;
@@ -92,7 +95,9 @@ function toFixed(z: Scalar, twos: number): Fixed {
 
 function guessLog([real, imaginary]: Fixed): Fixed {
   const [x, y] = [toNearby(real), toNearby(imaginary)];
-  return [fromDouble(Math.log(Math.hypot(x, y))), fromDouble(Math.atan2(y, x))];
+  const rounded = (part: number): bigint =>
+    fromDouble(Math.floor(part * 2 ** GUESS_BITS + 0.5) / 2 ** GUESS_BITS);
+  return [rounded(Math.log(Math.hypot(x, y))), rounded(Math.atan2(y, x))];
 }
 
 function toNearby(part: bigint): number {

@@ -3,7 +3,7 @@
  * lists, relations, set operations, ratios, brackets. What is left is a quantity or text.
  */
 
-import { type Budget, giveUp, spend } from "../limits.js";
+import { type Budget, giveUp, MAX_DEPTH, spend } from "../limits.js";
 import {
   type Group,
   holds,
@@ -63,8 +63,19 @@ function isSystem({ joiner, items }: List): boolean {
   return joiner === "and" && items.every((item) => item.kind === "inequality");
 }
 
+/** Every cycle of the reading passes through here, which bounds the height of the stack. */
 function readItem(trees: Trees, budget: Budget): Value {
   spend(budget, 1 + leaves(trees).length);
+  if (budget.depth > MAX_DEPTH) giveUp();
+  budget.depth++;
+  try {
+    return readForm(trees, budget);
+  } finally {
+    budget.depth--;
+  }
+}
+
+function readForm(trees: Trees, budget: Budget): Value {
   if (holds(trees, RELATIONS)) return readRelation(trees, (side) => readItem(side, budget));
   if (holds(trees, ["∪", "∩", "∖"])) return readSetOperation(trees, budget);
   if (holds(trees, [":"])) return readRatio(trees, budget);
