@@ -1,0 +1,1 @@
+"""When two meanings are the same."""

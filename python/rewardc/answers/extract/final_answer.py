@@ -1,0 +1,144 @@
+"""Decides which piece of a text is its answer."""
+
+import re
+
+from ..javascript import js_regex, js_trim
+from ..limits import MAX_ANSWER_LENGTH
+from ..vocabulary import word_set
+from .boxes import boxed_answer
+from .formulas import FormulaSpan, find_formulas
+from .markers import MarkerKind, find_markers
+from .modifiers import opening_modifier
+from .prose import (
+    PROSE_SENTENCE_END,
+    bare_answer,
+    first_listing,
+    is_substantial,
+    last_formula,
+    last_listing,
+)
+from .tidy import tidy_formula
+
+# The commonest thing to follow a marker, which needs no search for formulas.
+LONE_NUMERAL = js_regex(r" ?(-?\d+(?:[.,]\d+)*)")
+
+# What may stand between a marker and an answer that it states directly.
+MARKER_LEAD_IN = js_regex(r'(?:[\s:*_$"“`}]|\\[(["])+')
+
+# Up to three words that end a sentence, or come before its reason.
+FEW_WORDS = js_regex(
+    r'([A-Za-z]{2,}(?: [A-Za-z]+){0,2}?)[*$"]*(?:[.!\n]|$| \(|,? (?:because|since|as) )'
+)
+
+# "The answer is correct" and the like are about an answer, and are not one.
+REMARK_WORDS = word_set("""
+    correct right incorrect wrong valid verified confirmed reasonable consistent unique indeed
+    follows below above given therefore thus then not
+""")
+
+LOWERCASE_COMMAND = js_regex(r"\\[a-z]+")
+THREE_LETTERS = js_regex(r"[A-Za-z]{3}")
+SENTENCE_GOES_ON = js_regex(r"[\s$\\)]* (?!because|since|as )[a-z]")
+LATER_RESTATEMENT = js_regex(r"[^.\n]*\b(?:is|equals)[\s$\\(]*[-\d\\]")
+BREAK_BEFORE_FORMULA = js_regex(r"(?::|\\\[|\$\$)\s+")
+THE_WORD_OR = js_regex(r"\bor\b", re.IGNORECASE)
+
+
+def find_final_answer(text: str) -> str:
+    answer, after, is_cut_off = boxed_answer(text_after_thinking(text))
+    for kind, end in find_markers(after):
+        marked = read_marked(after[end:], kind, answer is not None or is_cut_off)
+        if marked is not None:
+            return marked
+    if answer is not None:
+        return answer
+    return "" if is_cut_off else unmarked_answer(after)
+
+
+def text_after_thinking(text: str) -> str:
+    reply = text.rpartition("</think>")[2]
+    return "" if "<think>" in reply else reply
+
+
+def unmarked_answer(text: str) -> str:
+    bare = bare_answer(js_trim(text))
+    return last_formula(text) if bare is None else bare
+
+
+def read_marked(rest: str, kind: MarkerKind, after_box: bool) -> str | None:
+    """What a marker announces, if anything. After a box, only a direct statement replaces it."""
+    if kind == "tag":
+        return unmarked_answer(rest.partition("</answer>")[0])
+    window = rest[:MAX_ANSWER_LENGTH]
+    if numeral := LONE_NUMERAL.fullmatch(window):
+        return unmarked_answer(rest) if len(rest) > len(window) else numeral[1]
+    if kind == "hashes":
+        return read_hashes(window)
+
+    clause = window.partition("</answer>")[0]
+    spans = find_formulas(clause)
+    direct = direct_answer(clause, spans)
+    if direct is not None or (after_box and kind == "claim"):
+        return direct
+    modified = None if after_box else modified_answer(clause, spans)
+    if modified is not None:
+        return modified
+    words = word_answer(clause)
+    if words is not None or after_box or kind == "label":
+        return words
+    stated = last_listing(clause, formulas_of_first_sentence(clause, spans))
+    return tidy_formula(clause, stated) if stated else None
+
+
+def read_hashes(rest: str) -> str | None:
+    """`####` also opens a heading in Markdown, which has words and is followed by more text."""
+    line, _, more = js_trim(rest).partition("\n")
+    if more and THREE_LETTERS.search(LOWERCASE_COMMAND.sub("", line)):
+        return None
+    return bare_answer(js_trim(line.partition("<")[0]))
+
+
+def lead_in_length(clause: str) -> int:
+    lead_in = MARKER_LEAD_IN.match(clause)
+    return lead_in.end() if lead_in else 0
+
+
+def direct_answer(clause: str, spans: list[FormulaSpan]) -> str | None:
+    """The formula that a clause opens with, unless it is a subject, as in "$x$ is 5"."""
+    if not spans or spans[0].start > lead_in_length(clause):
+        return None
+    listing = first_listing(clause, spans)
+    if SENTENCE_GOES_ON.match(clause, listing.end) and not is_substantial(clause, listing):
+        return None
+    return tidy_formula(clause, listing)
+
+
+def modified_answer(clause: str, spans: list[FormulaSpan]) -> str | None:
+    """The likes of "at least 5", where a clause opens with it and does not go on to work it out."""
+    start = lead_in_length(clause)
+    length = opening_modifier(clause[start:])
+    if length == 0 or not spans or spans[0].start != start + length:
+        return None
+    end = first_listing(clause, spans).end
+    if LATER_RESTATEMENT.match(clause[end:]) or "=" in clause[start:end]:
+        return None
+    return tidy_formula(clause, FormulaSpan(start, end))
+
+
+def word_answer(clause: str) -> str | None:
+    words = FEW_WORDS.match(clause, lead_in_length(clause))
+    return words[1] if words and REMARK_WORDS.isdisjoint(words[1].lower().split()) else None
+
+
+def formulas_of_first_sentence(clause: str, spans: list[FormulaSpan]) -> list[FormulaSpan]:
+    """A sentence that ends in a colon goes on in the next line."""
+    sentence: list[FormulaSpan] = []
+    start = lead_in_length(clause)
+    for span in spans:
+        gap = BREAK_BEFORE_FORMULA.sub("", clause[start : span.start])
+        if PROSE_SENTENCE_END.search(gap) and not THE_WORD_OR.search(gap):
+            break
+        if is_substantial(clause, span):
+            sentence.append(span)
+        start = span.end
+    return sentence

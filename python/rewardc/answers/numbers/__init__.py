@@ -1,0 +1,1 @@
+"""Arithmetic on big integers."""

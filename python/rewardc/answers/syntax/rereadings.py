@@ -1,0 +1,53 @@
+"""Other ways to read an answer, tried when the first fails.
+
+None drops one of several candidate answers, so none helps a reply that hedges.
+"""
+
+import re
+
+from ..javascript import js_regex, js_trim
+
+GROUPING_COMMA = js_regex(r"(\d),(?=[1-9]\d\d)")
+LETTER_UNIT = js_regex(r"(\d)( +[mgshL](?:\/s)?(?:\^[23]|[²³])?|m[²³])$")
+BRACKETED_NUMBER = js_regex(r"[ ~](?:\\left)?\(((?:[-\d.,/%{} ]|\\%|\\.?frac)+)(?:\\right)?\)$")
+LETTERED_CHOICE = js_regex(r"(?:\\[a-z]+ ?\{ ?)?\(?([A-E])(?:\)|[.:] )(?:[ }]|\\ )*(.+)", re.DOTALL)
+ANOTHER_CHOICE = js_regex(r"\b[A-E]\b(?! (?!and)[a-z]{3})")
+
+
+def separate_numbers(text: str) -> str:
+    """`120,240` as two numbers."""
+    return GROUPING_COMMA.sub(r"\1, ", text)
+
+
+def mark_letter_unit(text: str) -> str:
+    """`5 m` as a length and not a product."""
+    return LETTER_UNIT.sub(r"\1\\text{ \2}", text)
+
+
+def separate_restatement(text: str) -> str:
+    r"""`\frac14 (25\%)` as two answers and not a product, if one is a decimal or a percentage."""
+    restatement = BRACKETED_NUMBER.search(text) if "." in text or "%" in text else None
+    if restatement is None:
+        return text
+    first, second = text[: restatement.start()], restatement[1]
+    return text if js_trim(first) == second else f"{first} or {second}"
+
+
+def split_choice(text: str) -> tuple[str, str]:
+    """The letter and the content of `(C) 12` or `C. A plane`. Any other text is both.
+
+    So is one in which what follows the letter names another choice.
+    """
+    choice = LETTERED_CHOICE.match(text)
+    if choice is None or ANOTHER_CHOICE.search(choice[2]):
+        return text, text
+    return choice[1], choice[2]
+
+
+REREADINGS = [
+    separate_numbers,
+    mark_letter_unit,
+    separate_restatement,
+    lambda text: split_choice(text)[0],
+    lambda text: split_choice(text)[1],
+]

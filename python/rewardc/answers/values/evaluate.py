@@ -1,0 +1,139 @@
+"""Evaluates an expression.
+
+One with variables is evaluated at fixed points, where each variable has a value that depends only
+on its name. Two different polynomials of modest degree all but never agree at such points, and
+there the arithmetic is exact.
+"""
+
+from collections.abc import Callable, Sequence
+
+from ..javascript import js_big_int
+from ..limits import MAX_SCALAR_BITS, MathBudget, NoMathValue
+from ..numbers.exponential import SCALAR_PI, scalar_exp
+from ..numbers.operations import MATH_OPERATIONS
+from ..numbers.scalar import SCALAR_I, SCALAR_ONE, MathScalar, exact_fraction
+from ..syntax.expression import MathExpression
+from ..syntax.trees import Trees, trees_hold
+
+# A value for each point, or nothing where there is none. A constant has a single one.
+PointSamples = Sequence[MathScalar | None]
+
+NAME_HASH_MODULUS = 1_000_003
+
+# A variable's value at each point, from a hash below the modulus. The first is in (0, 1), for
+# inverse sines; the third is whole, for factorials; the last two tell `|x|` from `x`.
+SAMPLE_POINTS: list[Callable[[int], MathScalar]] = [
+    lambda hashed: exact_fraction(100_000 + hashed, 1_299_709),
+    lambda hashed: exact_fraction(200_000 + hashed, 104_729),
+    lambda hashed: exact_fraction(11 + hashed % 97),
+    lambda hashed: exact_fraction(-100_000 - hashed, 104_729),
+    lambda hashed: exact_fraction(hashed - 500_000, 15_013),
+]
+
+# Two opposite points far from 0, which tell `|x + 10|` from `x + 10`, and two more whole ones for
+# factorials. The first of those reverses the variables' order, so that `(n - k)!` has a value.
+EXTRA_SAMPLE_POINTS: list[Callable[[int], MathScalar]] = [
+    lambda hashed: exact_fraction(1009 * (100_000 + hashed), 7),
+    lambda hashed: exact_fraction(-1009 * (100_000 + hashed), 7),
+    lambda hashed: exact_fraction(108 - hashed % 97),
+    lambda hashed: exact_fraction(11 + hashed % 89),
+]
+
+ALL_SAMPLE_POINTS = SAMPLE_POINTS + EXTRA_SAMPLE_POINTS
+
+# The seed of each point's hashes. A point that mirrors another shares its seed.
+SAMPLE_POINT_SEEDS = [0, 1, 2, 3, 4, 5, 5, 2, 6]
+
+# The points before this one give every variable a positive value.
+FIRST_SIGNED_POINT = 3
+
+NAMED_SCALARS = {"π": SCALAR_PI, "i": SCALAR_I, "e": scalar_exp(SCALAR_ONE)}
+
+
+def needs_extra_points(tokens: Trees) -> bool:
+    return trees_hold(tokens, {"|", "abs", "sqrt", "!", r"\binom"})
+
+
+def needs_whole_numbers(samples: PointSamples) -> bool:
+    """Whether there is no value at the positive points that are not whole, as for `n!`."""
+    return not any(samples[:2])
+
+
+def sample_expression(expression: MathExpression, budget: MathBudget) -> PointSamples:
+    """Gives up on an expression that has a value nowhere."""
+    payers = [budget] * len(SAMPLE_POINTS)
+    if budget.spare:
+        payers += [budget.spare] * len(EXTRA_SAMPLE_POINTS)
+    samples: list[MathScalar | None] = []
+    for point, payer in enumerate(payers):
+        evaluator = PointEvaluator(payer, point)
+        try:
+            value = evaluator.evaluate(expression)
+        except NoMathValue:
+            value = None
+        if not evaluator.used_variable and payer is budget:
+            samples = [value]
+            break
+        samples.append(value)
+    if not any(samples):
+        raise NoMathValue
+    return samples
+
+
+class PointEvaluator:
+    __slots__ = ("budget", "point", "used_variable")
+
+    def __init__(self, budget: MathBudget, point: int) -> None:
+        self.budget = budget
+        self.point = point
+        self.used_variable = False
+
+    def evaluate(self, expression: MathExpression) -> MathScalar:
+        kind, text, operands = expression
+        if kind == "numeral":
+            return self.paid(numeral_value(text))
+        if kind == "name":
+            return self.paid(self.name_value(text))
+        values = [self.evaluate(operand) for operand in operands]
+        if kind == "call":
+            operation = MATH_OPERATIONS[text]
+            self.budget.spend(operation.cost(*values))
+            return self.paid(operation.apply(*values))
+        total = values[0]
+        for value in values[1:]:
+            total = self.paid(total + value if kind == "sum" else total * value)
+        return total
+
+    def paid(self, value: MathScalar) -> MathScalar:
+        self.budget.spend(value.weight())
+        return value
+
+    def name_value(self, name: str) -> MathScalar:
+        if name in NAMED_SCALARS:
+            return NAMED_SCALARS[name]
+        self.used_variable = True
+        return ALL_SAMPLE_POINTS[self.point](hash_variable(name, SAMPLE_POINT_SEEDS[self.point]))
+
+
+def numeral_value(text: str) -> MathScalar:
+    """`12`, `.5`, `1.5e-3` or `0.1(6)`, exactly."""
+    if text.isdigit():
+        return exact_fraction(js_big_int(text))
+    mantissa, _, exponent = text.lower().partition("e")
+    terminating, _, repeating = mantissa.removesuffix(")").partition("(")
+    whole, _, decimals = terminating.partition(".")
+    digits = exact_fraction(js_big_int(whole + decimals or "0"))
+    if repeating:
+        digits += exact_fraction(js_big_int(repeating), 10 ** len(repeating) - 1)
+    tens = js_big_int(exponent or "0") - len(decimals)
+    if abs(tens) * 3 > MAX_SCALAR_BITS:
+        raise NoMathValue
+    return digits * (exact_fraction(10**tens) if tens >= 0 else exact_fraction(1, 10**-tens))
+
+
+def hash_variable(name: str, seed: int) -> int:
+    """Cubing keeps the values of `a`, `b` and `c` from lying on a line."""
+    hashed = 7919 * (seed + 1)
+    for unit in name:
+        hashed = (hashed + 65_537 * ord(unit)) ** 3 % NAME_HASH_MODULUS
+    return hashed

@@ -1,0 +1,119 @@
+"""What an answer means."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from .evaluate import PointSamples
+
+
+class MathUnit(NamedTuple):
+    """Each part is one that is told from others, such as `cm^2`, `%` or `base 5`, or else ""."""
+
+    of: str
+    per: str
+
+
+class MathQuantity(NamedTuple):
+    """A number, or an expression in variables."""
+
+    samples: PointSamples
+    spelling: str
+    # Whether a percent sign follows. The samples are those of the number before it.
+    percent: bool
+    unit: MathUnit
+
+
+class MathText(NamedTuple):
+    """Words, or notation without a value. It equals only what is spelled alike."""
+
+    spelling: str
+
+
+class MathInfinity(NamedTuple):
+    sign: int
+
+
+class MathRatio(NamedTuple):
+    """`1:2:3`, or a time of day."""
+
+    parts: Sequence[MathQuantity]
+
+
+class MathTuple(NamedTuple):
+    """A point, a vector or an interval: `(1, 2)` is whichever the other side needs."""
+
+    brackets: str
+    items: Sequence[MathValue]
+
+
+class MathMatrix(NamedTuple):
+    columns: int
+    items: Sequence[MathValue]
+
+
+# `and` is a comma too, `or` is also a sign ±, and `set` is braces.
+ListJoiner = Literal["and", "or", "set"]
+
+
+class MathList(NamedTuple):
+    """Two or more answers in any order."""
+
+    joiner: ListJoiner
+    items: Sequence[MathValue]
+
+
+class IntervalEnd(NamedTuple):
+    at: MathQuantity | MathInfinity
+    closed: bool
+
+
+class RealInterval(NamedTuple):
+    low: IntervalEnd
+    high: IntervalEnd
+
+
+class MathRegion(NamedTuple):
+    """A set of real numbers, as intervals that ascend and do not touch."""
+
+    intervals: Sequence[RealInterval]
+
+
+class MathEquation(NamedTuple):
+    """`a = b` or `a ∈ b`. Of a longer chain, the first and the last side."""
+
+    left: MathValue
+    right: MathValue
+    # The left side's spelling if it only names the answer, as `x` and `f(2)` do, or "".
+    label: str
+
+
+class MathInequality(NamedTuple):
+    """`sides[0] signs[0] sides[1] …`, turned so that every sign is `<`, `≤` or `≠`."""
+
+    sides: Sequence[MathValue]
+    signs: list[str]
+    # The index of the side that the others bound, as `x` in `0 < x ≤ 1`, or -1.
+    subject: int
+
+
+MathValue = (
+    MathQuantity
+    | MathText
+    | MathInfinity
+    | MathRatio
+    | MathTuple
+    | MathMatrix
+    | MathList
+    | MathRegion
+    | MathEquation
+    | MathInequality
+)
+
+
+def has_no_variable(value: MathValue) -> bool:
+    """Whether this is a number or an infinity."""
+    if isinstance(value, MathQuantity):
+        return len(value.samples) == 1
+    return isinstance(value, MathInfinity)
