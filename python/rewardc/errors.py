@@ -9,6 +9,8 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any, NoReturn
 
+__all__ = ["RewardError"]
+
 
 class RewardError(ValueError):
     """Rollouts, settings or a trainer that the recipe cannot work with."""
@@ -16,6 +18,10 @@ class RewardError(ValueError):
 
 class BadRecord(Exception):
     """Something wrong with how an episode is built, as a sentence. The catcher knows which."""
+
+    def __init__(self, message: str, step: int | None = None) -> None:
+        super().__init__(message)
+        self.step = step
 
 
 class BadValue(Exception):

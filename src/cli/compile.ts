@@ -1,14 +1,29 @@
 import { Option, type Command } from "commander";
-import { loadProgram } from "../api/program.js";
+import { loadProgram, loadSpecification } from "../api/program.js";
 import { printStandalone } from "../compiler/targets/wasm/standalone.js";
 import { printStandaloneWgsl } from "../compiler/targets/wgsl/standalone.js";
+import type { Source } from "../parser/source.js";
 import { checkOutput, recipeText, writeOutput } from "./files.js";
-
-const TARGETS = { wasm: printStandalone, wgsl: printStandaloneWgsl };
 
 interface Flags {
   readonly target: keyof typeof TARGETS;
   readonly out: string;
+  readonly unchecked?: boolean;
+}
+
+const TARGETS = {
+  python: compilePython,
+  wasm: (source: Source) => printStandalone(loadProgram(source)),
+  wgsl: (source: Source) => printStandaloneWgsl(loadProgram(source)),
+};
+
+/** The printer and the checker are loaded on demand, so that scoring does not wait for them. */
+async function compilePython(source: Source, unchecked?: boolean): Promise<string> {
+  // A module has a specification too, and is refused only as a program.
+  loadProgram(source);
+  const specification = loadSpecification(source);
+  if (!unchecked) (await import("./checked.js")).expectSound(specification);
+  return (await import("../api/python.js")).toPython(specification);
 }
 
 export function addCompile(program: Command): void {
@@ -22,8 +37,10 @@ export function addCompile(program: Command): void {
         .makeOptionMandatory(),
     )
     .requiredOption("--out <file>", "where to write it")
-    .action(async (path: string, { target, out }: Flags, command: Command) => {
+    .option("--unchecked", "write Python even if the checker finds an error")
+    .action(async (path: string, { target, out, unchecked }: Flags, command: Command) => {
       checkOutput(command, out, [path]);
-      await writeOutput(out, [TARGETS[target](loadProgram({ path, text: recipeText(path) }))]);
+      const source = { path, text: recipeText(path) };
+      await writeOutput(out, [await TARGETS[target](source, unchecked)]);
     });
 }

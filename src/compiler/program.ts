@@ -1,7 +1,7 @@
 /** A lowered recipe: the roots of its graph, and the names that users gave to things. */
 
 import type { Source, Span } from "../parser/source.js";
-import type { Direction, Interval, Level, Type } from "../parser/syntax.js";
+import type { Direction, Interval, Level, SyntaxTree, Type } from "../parser/syntax.js";
 import type { Node } from "./graph.js";
 
 /** One field of the rollouts, however many modules declare it. */
@@ -52,7 +52,7 @@ export interface Guard {
 
 /** How a module's params and primitives are called from outside the recipe. */
 export interface Namespace {
-  readonly tree: { readonly source: Source };
+  readonly tree: SyntaxTree;
   /** As in `base.`; empty for the recipe itself. */
   readonly prefix: string;
   readonly uses: ReadonlyMap<string, Namespace>;

@@ -162,5 +162,9 @@ export function expand(
       scope.lowering.guards.push({ condition, message, shown: locals, span: call.span });
     }
   }
-  return lowerExpression(inside, value).node;
+  const { node } = lowerExpression(inside, value);
+  const { calls } = scope.lowering;
+  for (const [parameter, given] of locals) if (!calls.has(given)) calls.set(given, parameter);
+  calls.set(node, name.value);
+  return node;
 }

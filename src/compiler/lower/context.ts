@@ -38,6 +38,8 @@ export interface Lowering {
   readonly results: Map<unknown, unknown>;
   /** The declarations that a name has referred to, outside of tests. */
   readonly mentioned: Set<Declaration>;
+  /** What calls gave, and what they were given, by the names that the function has for them. */
+  readonly calls: Map<Node, string>;
   /** What is being lowered, outermost first, each with its name. */
   readonly pending: Map<unknown, string>;
   visited: number;

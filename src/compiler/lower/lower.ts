@@ -88,6 +88,7 @@ function lowerFile<Result>(
     guards: [],
     results: new Map(),
     mentioned: new Set(),
+    calls: new Map(),
     pending: new Map(),
     visited: 0,
     depth: 0,

@@ -2,6 +2,7 @@
 
 import type { Declaration, Name } from "../../parser/syntax.js";
 import { quote } from "../../parser/wording.js";
+import type { Node } from "../graph.js";
 import type { Declared, Program } from "../program.js";
 import type { Scope } from "./context.js";
 import { declarationsOf, headOf, type Named } from "./modules.js";
@@ -21,6 +22,9 @@ export interface Specification {
   readonly allowed: readonly Name[];
   /** Its own declarations that nothing but a test refers to. */
   readonly unmentioned: readonly Named[];
+  /** The values of each declaration of each module, for printing with the recipe's own names. */
+  readonly results: Results;
+  readonly calls: ReadonlyMap<Node, string>;
 }
 
 export function specify(scope: Scope, results: Results, program: Program): Specification {
@@ -42,5 +46,7 @@ export function specify(scope: Scope, results: Results, program: Program): Speci
     hasOwnAdvantage: declarationsOf(module, "advantage").length > 0,
     allowed: declarationsOf(module, "allow").map(({ rule }) => rule),
     unmentioned: [...module.names.values()].filter((named) => !lowering.mentioned.has(named)),
+    results,
+    calls: lowering.calls,
   };
 }

@@ -1,0 +1,5 @@
+"""The compiler writes this module."""
+
+from .recipes import Recipe
+
+RECIPE: Recipe

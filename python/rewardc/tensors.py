@@ -1,0 +1,96 @@
+"""Scores padded tensors of torch, on their device."""
+
+from __future__ import annotations
+
+import importlib
+import warnings
+from collections.abc import Mapping, Sized
+from typing import Any
+
+from .arrays import Array
+from .batches import Batch, Settings, Tally
+from .episodes import failed_calls
+from .errors import refuse
+from .evaluation import Check, score_columns
+from .graded import Graded
+from .levels import EPISODE, STEP, TOKEN
+from .marking import marks_of
+from .padding import Padding
+from .recipes import LONELY_GROUPS, Output, Recipe
+from .settings import fixed_value
+from .sources import Input, Primitive, TokenCount
+from .tensor_intake import TensorIntake, refusal
+from .torch_arrays import TorchArrays
+from .values import Value, read_by
+
+
+def score_padded(
+    recipe: Recipe, marks: Mapping[str, Any], inputs: Mapping[str, Any], settings: Settings
+) -> dict[str, Any]:
+    """`marks` has those of `group`, `mask`, `step_mask` and `token_step` that were passed."""
+    torch: Any = importlib.import_module("torch")
+
+    def is_passed(value: Value) -> bool:
+        named = value.field if isinstance(value, Graded) else value
+        return isinstance(named, Input | Primitive) and named.name in inputs
+
+    values = read_by(recipe.roots(), is_passed)
+    finest = max(value.reads for value in values)
+    reads_tokens = finest == TOKEN or any(isinstance(value, TokenCount) for value in values)
+    if not reads_tokens and "mask" in marks and has_step_axis(values, inputs):
+        marks = {"step_mask": marks["mask"], **marks}
+
+    passed = [*marks.values(), *inputs.values()]
+    devices = [found.device for found in passed if torch.is_tensor(found)]
+    arrays = TorchArrays(max(devices, key=lambda device: device.type != "cpu", default="cpu"))
+    tallies: dict[str, Tally] = {}
+    with torch.no_grad():
+        padding = Padding(
+            arrays, marks_of(arrays, marks, count_episodes(passed), reads_tokens), finest
+        )
+        batch = Batch(padding.shape, settings, tallies)
+        intake = TensorIntake(batch, padding, inputs)
+        if reads_tokens and marks.keys() & {"step_mask", "token_step"}:
+            problem = "`token_step` has to name marked steps, in their order"
+            intake.checks.append(Check(EPISODE, padding.stray_tokens(), refusal(problem)))
+        intake.read(values)
+        columns = score_columns(recipe, batch, intake.columns, intake.checks)
+
+    lonely = "group" not in marks and recipe.compares_in_groups()
+    for warning in [*[LONELY_GROUPS] * lonely, *failed_calls(tallies)]:
+        warnings.warn(warning, stacklevel=3)
+    return padded_results(recipe, settings, padding, columns)
+
+
+def has_step_axis(values: list[Value], inputs: Mapping[str, Any]) -> bool:
+    names = [value.name for value in values if isinstance(value, Input) and value.level == STEP]
+    return any(getattr(inputs.get(name), "ndim", 0) == 2 for name in names)
+
+
+def count_episodes(passed: list[Any]) -> int:
+    first = passed[0] if passed else None
+    if not isinstance(first, Sized) or getattr(first, "ndim", 1) == 0 or len(first) == 0:
+        refuse("`score_tensors` takes tensors with a row for each episode, and at least one")
+    return len(first)
+
+
+def padded_results(
+    recipe: Recipe, settings: Settings, padding: Padding, columns: Mapping[Value, Array]
+) -> dict[str, Any]:
+    def padded(output: Output) -> Array:
+        tensor = padding.padded(output.value.level, columns[output.value])
+        return tensor == 1 if output.value.kind == "bool" else tensor.float() + 0.0
+
+    results = {
+        "total": padded(recipe.total),
+        "terms": {name: padded(term) for name, term in recipe.terms.items()},
+        "metrics": {name: padded(metric) for name, metric in recipe.metrics.items()},
+        "advantage": padded(recipe.advantage),
+        "keep": padded(recipe.keep),
+    }
+    if recipe.step_total:
+        results["step_total"] = padded(recipe.step_total)
+    if recipe.forecast:
+        chunk = int(fixed_value(recipe.forecast.chunk, settings))
+        results["forecast"] = {"chunk": chunk, "weight": padded(recipe.forecast.weight)}
+    return results

@@ -1,0 +1,67 @@
+"""The built-ins on texts and lists that take no pattern."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from .arrays import Array
+from .batches import Batch
+from .values import Operand, Value
+
+# Unicode's White_Space. Python's own idea of space has U+001C to U+001F as well.
+WHITE_SPACE = (
+    "\t\n\v\f\r \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u2028\u2029\u202f\u205f\u3000"
+)
+NON_SPACE_RUN = re.compile(f"[^{WHITE_SPACE}]+")
+
+
+class Apply(Value):
+    """Calls a function on the host, once for each distinct set of arguments."""
+
+    def __init__(self, kind: str, function: Callable[..., Any], *operands: Operand) -> None:
+        super().__init__(kind, *operands)
+        self.function = function
+
+    def compute(self, batch: Batch, columns: list[Array]) -> Array:
+        cells = map(batch.decode, [operand.kind for operand in self.operands], columns)
+        calls = list(zip(*cells, strict=True))
+        results = {arguments: self.function(*arguments) for arguments in set(calls)}
+        return batch.encode(self.kind, [results[arguments] for arguments in calls])
+
+
+def contains(text: str, part: str) -> bool:
+    return part != "" and part in text
+
+
+def words(text: str) -> int:
+    return len(NON_SPACE_RUN.findall(text))
+
+
+def trim(text: str) -> str:
+    return text.strip(WHITE_SPACE)
+
+
+def overlap(a: tuple[str, ...], b: tuple[str, ...]) -> int:
+    return (Counter(a) & Counter(b)).total()
+
+
+def repetition(text: str, n: float) -> float:
+    """The share of lower-cased word n-grams that repeat an earlier one, in log2(n) passes."""
+    if not (n >= 1 and n.is_integer()):
+        return math.nan
+    grams: list[Any] = NON_SPACE_RUN.findall(text.lower())
+    if len(grams) <= n:
+        return 0
+    length = 1
+    while length < n:
+        # Two overlapping grams make a longer one, which gets a number.
+        shift, numbers = min(length, int(n) - length), {}
+        pairs = zip(grams, grams[shift:], strict=False)
+        grams = [numbers.setdefault(pair, len(numbers)) for pair in pairs]
+        length += shift
+    return 1 - len(set(grams)) / len(grams)

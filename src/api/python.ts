@@ -1,0 +1,20 @@
+/** Writes a recipe as Python, with the helpers that this package ships. */
+
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Specification } from "../compiler/lower/specification.js";
+import { printPython } from "../compiler/targets/python/file.js";
+import { readModule, type Module } from "../compiler/targets/python/modules.js";
+
+const PACKAGE = fileURLToPath(new URL("../../python/rewardc", import.meta.url));
+
+let library: Module[] | undefined;
+
+export function toPython(specification: Specification): string {
+  library ??= readdirSync(PACKAGE, { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(".py"))
+    .sort()
+    .map((file) => readModule(readFileSync(join(PACKAGE, file), "utf8")));
+  return printPython(specification, library);
+}

@@ -1,0 +1,149 @@
+/** The function in which the written file spells out its recipe. */
+
+import type { Doc } from "prettier";
+import { builders, printer } from "prettier/doc";
+import { chatNeedsOf } from "../../chat.js";
+import { reachable } from "../../dag.js";
+import type { Node } from "../../graph.js";
+import type { Specification } from "../../lower/specification.js";
+import { listOutputs, rootsOf, type Declared, type Program } from "../../program.js";
+import { Expressions, printInput } from "./expressions.js";
+import { headerOf } from "./labels.js";
+import {
+  printCall,
+  printComment,
+  printDictionary,
+  printItems,
+  printLiteral,
+  printPlace,
+  printText,
+  printTexts,
+  WIDTH,
+  withoutFolders,
+} from "./literals.js";
+import { statementsOf } from "./statements.js";
+
+const { hardline, indent, join } = builders;
+
+const INDENT = 4;
+
+/** `reserved` has the names that the function's variables must not hide. */
+export function printDefinition(specification: Specification, reserved: Iterable<string>): string {
+  const { program } = specification;
+  const { forecast } = program.outputs;
+  const guards = program.guards.filter(({ condition }) =>
+    reachable([condition]).some(({ op }) => op === "param"),
+  );
+  const params = [...specification.results.values()].flat().filter(({ op }) => op === "param");
+  const roots = [
+    ...[...program.assumptions, ...listOutputs(program.outputs)].map(({ node }) => node),
+    ...(forecast ? [forecast.chunk] : []),
+    ...guards.map(({ condition }) => condition),
+    ...new Set(params),
+  ];
+
+  const statements = statementsOf(specification, roots, reserved);
+  const names = new Map(statements.map(({ node, name }) => [node, name]));
+  const inputOf = (logits: Node): string => (logits.operands[0] as Node & { name: string }).name;
+  const expressions = new Expressions(program, {
+    of: (node) => names.get(node),
+    ofLogits: (input) =>
+      statements.find(({ node }) => node.op === "logits" && inputOf(node) === input)!.name,
+  });
+
+  const comment = (lines: readonly string[]): Doc[] =>
+    lines.flatMap((text) => printComment(text, WIDTH - INDENT)).map((text) => [text, hardline]);
+  const assignments = statements.map(({ name, node, comments }, place) => [
+    comments.length > 0 && place > 0 ? hardline : "",
+    comment(comments),
+    `${name} = `,
+    node.op === "logits"
+      ? printInput(program.inputs.get(inputOf(node))!)
+      : expressions.definition(node),
+  ]);
+  const header = comment(headerOf(program.namespace.tree));
+  const body = [
+    header.length > 0 ? [header, hardline] : "",
+    join(hardline, [...assignments, ""]),
+    hardline,
+    "return ",
+    printRecipe({ ...program, guards }, expressions, [...new Set(params)]),
+  ];
+  const doc = ["def define_recipe() -> Recipe:", indent([hardline, body])];
+  return printer.printDocToString(doc, { printWidth: WIDTH, tabWidth: INDENT }).formatted;
+}
+
+function printRecipe(program: Program, expressions: Expressions, params: readonly Node[]): Doc {
+  const { terms, total, stepTotal, metrics, keep, advantage, forecast } = program.outputs;
+  const output = ({ node, span }: Declared): Doc =>
+    printCall("Output", expressions.value(node), printPlace(span));
+  const outputs = (table: ReadonlyMap<string, Declared>): Doc | undefined =>
+    table.size > 0
+      ? printDictionary([...table].map(([name, found]) => [name, output(found)]))
+      : undefined;
+  const condition = ({ node, title, span }: Declared): Doc =>
+    printCall("Condition", expressions.value(node), printText(title), printPlace(span));
+  const list = (items: readonly Doc[]): Doc | undefined =>
+    items.length > 0 ? printItems("[", items, "]") : undefined;
+
+  const live = new Set(reachable(rootsOf(program)));
+  const idle = [...program.primitives].flatMap(([name, { node }]) => (live.has(node) ? [] : name));
+  const declares = program.namespace.tree.declarations.flatMap(({ kind }) =>
+    kind === "advantage" || kind === "keep" ? kind : [],
+  );
+  const modules = modulesOf(program);
+  return printKeywords("Recipe", {
+    name: printText(withoutFolders(program.source.path).replace(/\.reward$/, "")),
+    terms: outputs(terms),
+    total: output(total),
+    step_total: stepTotal && output(stepTotal),
+    metrics: outputs(metrics),
+    keep: output(keep),
+    advantage: output(advantage),
+    declares: list(declares.map(printText)),
+    forecast:
+      forecast && printCall("Forecast", expressions.value(forecast.chunk), output(forecast.weight)),
+    params: list(params.map((node) => expressions.value(node))),
+    guards: list(
+      program.guards.map((guard) =>
+        condition({ ...guard, node: guard.condition, title: guard.message }),
+      ),
+    ),
+    assumptions: list(program.assumptions.map(condition)),
+    idle_primitives: list(idle.map(printText)),
+    modules: modules.length > 0 ? printDictionary(modules) : undefined,
+    chat: printChatNeeds(program),
+  });
+}
+
+function printKeywords(callee: string, values: Readonly<Record<string, Doc | undefined>>): Doc {
+  const given = Object.entries(values).flatMap(([name, value]) =>
+    value ? [[`${name}=`, value]] : [],
+  );
+  return printCall(callee, ...given);
+}
+
+function modulesOf({ namespace }: Program): [string, Doc][] {
+  const modules = new Set([namespace]);
+  const ways: [string, Doc][] = [];
+  for (const { prefix, uses } of modules) {
+    for (const [alias, used] of uses) {
+      modules.add(used);
+      ways.push([prefix + alias, printText(used.prefix)]);
+    }
+  }
+  return ways;
+}
+
+function printChatNeeds(program: Program): Doc {
+  const needs = chatNeedsOf(program);
+  const wanted = Object.entries(needs.wanted);
+  return printKeywords("ChatNeeds", {
+    sources: printTexts(needs.sources),
+    wanted: printDictionary(wanted.map(([name, isRequired]) => [name, printLiteral(isRequired)])),
+    reads_steps: printLiteral(needs.readsSteps),
+    step_arrays: printTexts(needs.stepArrays),
+    step_values: printTexts(needs.stepValues),
+    step_primitives: printTexts(needs.stepPrimitives),
+  });
+}

@@ -1,0 +1,271 @@
+/** Each op of the graph as an expression over the values of `python/rewardc`. */
+
+import type { Doc } from "prettier";
+import { builders } from "prettier/doc";
+import type { Interval, Level } from "../../../parser/syntax.js";
+import type { Arithmetic } from "../../arithmetic.js";
+import type { Node, NodeOf } from "../../graph.js";
+import type { Input, Param, Program } from "../../program.js";
+import { rangeOf } from "../../ranges.js";
+import type { TextFunction } from "../../text-functions.js";
+import { printCall, printInterval, printLiteral, printPlace, printText } from "./literals.js";
+
+const { group, ifBreak, indent, line, softline } = builders;
+
+/** How tightly Python binds each kind of expression. */
+const [COMPARISON, OR, AND, SUM, PRODUCT, UNARY, POWER, ATOM] = [0, 1, 2, 3, 4, 5, 6, 7];
+
+type Operator = readonly [symbol: string, binding: number, mirrored?: string];
+
+/** An operator, or the name of a function. */
+const ARITHMETIC: Readonly<Record<Arithmetic, Operator | string>> = {
+  add: ["+", SUM],
+  subtract: ["-", SUM],
+  multiply: ["*", PRODUCT],
+  divide: ["/", PRODUCT],
+  power: ["**", POWER],
+  negate: ["-", UNARY],
+  less: ["<", COMPARISON, ">"],
+  atMost: ["<=", COMPARISON, ">="],
+  and: ["&", AND],
+  or: ["|", OR],
+  not: ["~", UNARY],
+  equal: "equal",
+  unequal: "unequal",
+  min: "minimum",
+  max: "maximum",
+  number: "number",
+  abs: "abs",
+  exp: "exp",
+  log: "log",
+  sqrt: "sqrt",
+  tanh: "tanh",
+  floor: "floor",
+  ceil: "ceil",
+  sin: "sin",
+  cos: "cos",
+};
+
+/** The others have the same name in Python. */
+const TEXT_FUNCTIONS: Partial<Record<TextFunction, string>> = {
+  size: "len",
+  chars: "len",
+  lower: "str.lower",
+};
+
+export interface Names {
+  /** Nothing for a node that is written out where it is read. */
+  of(node: Node): string | undefined;
+  ofLogits(input: string): string;
+}
+
+/** A negative number is one too. */
+export function literalOf(node: Node): number | boolean | string | undefined {
+  if (node.op === "constant") return node.value;
+  const [operand] = node.operands;
+  const isNegation = node.op === "arithmetic" && node.name === "negate";
+  return isNegation && operand!.op === "constant" ? -operand!.value : undefined;
+}
+
+/** The nodes that its expression mentions. */
+export function partsOf(node: Node): readonly Node[] {
+  if (literalOf(node) !== undefined) return [];
+  if (node.op === "overList") return [node.operands[0]!, node.value, node.where];
+  return node.op === "grade" ? node.operands.slice(2) : node.operands;
+}
+
+export function printInput({ name, level, type, optional, range, span }: Input): Doc {
+  const kind = printText(optional ? `${type}?` : type);
+  return printCall(
+    "Input",
+    printText(name),
+    levelOf(level),
+    kind,
+    ...printInterval(range),
+    at(span),
+  );
+}
+
+function printParam({ name, value, range, span }: Param): Doc {
+  return printCall(
+    "Param",
+    printText(name),
+    printLiteral(value),
+    ...printInterval(range),
+    at(span),
+  );
+}
+
+const levelOf = (level: Level): string => level.toUpperCase();
+const at = (span: Node["span"]): Doc => ["at=", printPlace(span)];
+
+export class Expressions {
+  private readonly ranges = new Map<Node, Interval>();
+
+  constructor(
+    private readonly program: Program,
+    private readonly names: Names,
+  ) {}
+
+  /** Where Python needs a `Value`, and not a bare literal. */
+  value(node: Node, binding = COMPARISON): Doc {
+    const isLiteral = literalOf(node) !== undefined;
+    return isLiteral ? printCall("Constant", this.operand(node)) : this.operand(node, binding);
+  }
+
+  /** In parentheses, if it binds less tightly than `binding`. */
+  operand(node: Node, binding = COMPARISON): Doc {
+    const name = this.names.of(node);
+    if (name) return name;
+    const literal = literalOf(node);
+    const doc = literal === undefined ? this.spell(node) : printLiteral(literal);
+    return bindingOf(node) < binding ? group(["(", indent([softline, doc]), softline, ")"]) : doc;
+  }
+
+  /** The right side of an assignment. */
+  definition(node: Node): Doc {
+    const doc = this.spell(node);
+    if (bindingOf(node) >= ATOM) return doc;
+    return group([ifBreak("("), indent([softline, doc]), softline, ifBreak(")")]);
+  }
+
+  private spell(node: Node): Doc {
+    const { inputs, params } = this.program;
+    const operands = (from = 0): Doc[] =>
+      node.operands.slice(from).map((read) => this.operand(read));
+    const [first, second, third] = node.operands as [Node, Node, Node];
+    const level = levelOf(node.level);
+    switch (node.op) {
+      case "constant":
+        return this.value(node);
+      case "param":
+        return printParam(params.get(node.name)!);
+      case "input":
+        return printInput(inputs.get(node.name)!);
+      case "summary":
+        return printCall("Summary", this.names.ofLogits(node.name), printText(node.part));
+      case "trainStep":
+        return printCall("TrainStep", at(node.span));
+      case "tokens":
+        return printCall("TokenCount", level);
+      case "index":
+        return printCall("IndexOf", level, `within=${levelOf(node.within)}`);
+      case "size":
+        return printCall("NumberOf", levelOf(node.of), `per=${level}`);
+      case "grade": {
+        const field = printInput(inputs.get(node.name)!);
+        return printCall(
+          "Graded",
+          field,
+          printText(node.grader),
+          ...operands(3),
+          ...this.where(third),
+        );
+      }
+      case "primitive": {
+        // Params may be set to anything later.
+        const range = rangeOf(node, { inputs, params: new Map() }, this.ranges);
+        const within = node.type === "number" ? printInterval(range) : [];
+        return printCall(
+          "Primitive",
+          printText(node.name),
+          ...operands(),
+          ...within,
+          at(node.span),
+        );
+      }
+      case "arithmetic":
+        return this.arithmetic(node);
+      case "repeat":
+        return printCall("each", level, ...operands());
+      case "select":
+        return printCall("if_else", ...operands());
+      case "sameText":
+        return printCall("equal", ...operands());
+      case "present":
+      case "default":
+      case "discounted":
+      case "running_sum":
+        return printCall(node.op, ...operands());
+      case "previous":
+      case "next":
+        return printCall(`${node.op}_of`, ...operands());
+      case "text":
+        return printCall(
+          "Apply",
+          printText(node.type),
+          TEXT_FUNCTIONS[node.name] ?? node.name,
+          ...operands(),
+        );
+      // A text is a number already.
+      case "key":
+        return this.value(first);
+      case "reduce":
+        return printCall(
+          `${node.reducer}_of`,
+          this.operand(first),
+          `per=${level}`,
+          ...this.where(second),
+        );
+      case "partition": {
+        const by =
+          node.reducer === "rank" && literalOf(third) !== undefined
+            ? []
+            : [["by=", this.operand(third)]];
+        const per = `per=${levelOf(node.per)}`;
+        return printCall(
+          `${node.reducer}_of`,
+          this.operand(first),
+          per,
+          ...this.where(second),
+          ...by,
+        );
+      }
+      case "item":
+        return printCall("ItemOf", this.operand(first));
+      case "overList": {
+        const [value, list] = [this.operand(node.value), this.operand(first)];
+        return printCall("OverList", `${node.reducer}_of`, value, list, ...this.where(node.where));
+      }
+      case "absent":
+      case "logits":
+        throw new Error(`A ${node.op} has no expression of its own.`);
+    }
+  }
+
+  private where(condition: Node): Doc[] {
+    return literalOf(condition) === true ? [] : [["where=", this.operand(condition)]];
+  }
+
+  private arithmetic(node: NodeOf<"arithmetic">): Doc {
+    const spelling = ARITHMETIC[node.name];
+    // A bool is 0 or 1 already.
+    const isWidened = (read: Node): boolean =>
+      read.op === "arithmetic" && read.name === "number" && !this.names.of(read);
+    const operands = node.operands.map((read) => (isWidened(read) ? read.operands[0]! : read));
+    const [a, b] = operands as [Node, Node?];
+    if (node.name === "abs") return printCall("abs", this.value(a));
+    if (typeof spelling === "string") {
+      return printCall(spelling, ...operands.map((read) => this.operand(read)));
+    }
+
+    const [symbol, binding, mirrored] = spelling;
+    if (!b) return [symbol, this.value(a, POWER)];
+    if (mirrored && literalOf(a) !== undefined && literalOf(b) === undefined) {
+      return [this.operand(b, SUM), line, mirrored, " ", this.operand(a)];
+    }
+    const isChain = binding !== POWER && binding !== COMPARISON;
+    // Python itself would compute with two literals, and `&` and `|` are not reflected.
+    const needsValue = literalOf(b) !== undefined || binding <= AND;
+    const leftBinding = isChain ? binding : binding + 1;
+    const left = needsValue ? this.value(a, leftBinding) : this.operand(a, leftBinding);
+    const isTighter = bindingOf(a) > binding;
+    return [isTighter ? group(left) : left, line, symbol, " ", group(this.operand(b, binding + 1))];
+  }
+}
+
+function bindingOf(node: Node): number {
+  if (node.op === "key") return bindingOf(node.operands[0]!);
+  const spelling = node.op === "arithmetic" ? ARITHMETIC[node.name] : "";
+  return typeof spelling === "string" ? ATOM : spelling[1];
+}

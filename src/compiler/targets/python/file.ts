@@ -1,0 +1,40 @@
+/** One file of Python that stands alone: the recipe, and then the helpers that it uses. */
+
+import type { Specification } from "../../lower/specification.js";
+import { printDefinition } from "./definition.js";
+import { homesOf, link } from "./link.js";
+import { printComment, withoutFolders } from "./literals.js";
+import { mentionsOf, readModule, type Module } from "./modules.js";
+
+const BUILT_INS = ["abs", "len", "str"];
+
+const DOCSTRING = `"""
+A reward recipe, compiled by rewardc. Change the recipe and compile it again, and not this file.
+
+    score(episodes)      rewards and advantages for rollouts
+    score_tensors(...)   the same for padded tensors of torch, on their device
+
+The other names of \`__all__\` are for TRL, verl, OpenRLHF and verifiers. The rest is private.
+"""`;
+
+/** `library` has the modules of `python/rewardc`. */
+export function printPython(specification: Specification, library: readonly Module[]): string {
+  const homes = homesOf(library);
+  // A first try shows which helpers the function calls, so that its variables can avoid only those.
+  const helpers = [...mentionsOf(printDefinition(specification, homes.keys()))].filter((name) =>
+    homes.has(name),
+  );
+  const definition = printDefinition(specification, [...helpers, ...BUILT_INS]);
+
+  const recipe = readModule('"""The recipe, as the helpers see it."""\nRECIPE = define_recipe()\n');
+  const mentions = new Set(helpers);
+  const { imports, exports, sections } = link([
+    ...library,
+    { ...recipe, borrows: helpers, definitions: [{ ...recipe.definitions[0]!, mentions }] },
+  ]);
+
+  const origin = printComment(`From ${withoutFolders(specification.program.source.path)}.`);
+  const listed = `__all__ = [\n${exports.map((name) => `    "${name}",\n`).join("")}]`;
+  const head = [DOCSTRING, imports, listed].join("\n\n");
+  return `${[head, [...origin, definition].join("\n"), ...sections].join("\n\n\n")}\n`;
+}

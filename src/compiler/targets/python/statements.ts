@@ -1,0 +1,134 @@
+/** Decides which nodes get a variable of their own, and what it is called. */
+
+import type { Node } from "../../graph.js";
+import type { Specification } from "../../lower/specification.js";
+import { literalOf, partsOf } from "./expressions.js";
+import { labelsOf, type Label } from "./labels.js";
+
+/** Beyond this an expression is hard to read, and far beyond it Python's parser gives up. */
+const MOST_OPERATIONS = 12;
+
+/** These are shorter than any name for them. */
+const COUNTERS: ReadonlySet<Node["op"]> = new Set(["index", "size", "tokens", "summary"]);
+
+/** Linters take the last three for digits. */
+const KEYWORDS = `False None True and as assert async await break class continue def del elif else
+  except finally for from global if import in is lambda nonlocal not or pass raise return try while
+  with yield l I O`.split(/\s+/);
+
+export interface Statement {
+  readonly name: string;
+  readonly node: Node;
+  readonly comments: readonly string[];
+}
+
+/** The nodes that some roots mention, each after its parts. */
+function mentionedBy(roots: readonly Node[]): Node[] {
+  const found = new Set(roots);
+  for (const node of found) for (const part of partsOf(node)) found.add(part);
+  return [...found].sort((a, b) => a.id - b.id);
+}
+
+/** In the order of the recipe's declarations, as far as each may come after what it reads. */
+export function statementsOf(
+  specification: Specification,
+  roots: readonly Node[],
+  reserved: Iterable<string>,
+): Statement[] {
+  const nodes = mentionedBy(roots);
+  const live = new Set(nodes);
+  const summaries = nodes.flatMap((node) => (node.op === "summary" ? node : []));
+  const isRead = ({ node, name }: Label): boolean =>
+    node.op === "logits"
+      ? summaries.some((summary) => summary.name === name && node.operands.includes(summary))
+      : live.has(node) && literalOf(node) === undefined;
+
+  const labels = new Map<Node, Label>();
+  for (const label of [...labelsOf(specification), ...totalsOf(specification)].filter(isRead)) {
+    const { name, comments } = labels.get(label.node) ?? { ...label, comments: [] };
+    labels.set(label.node, {
+      ...label,
+      name,
+      comments: [...new Set([...comments, ...label.comments])],
+    });
+  }
+  const declared = [...labels.keys()];
+  for (const node of unwieldy(nodes, roots, labels)) {
+    const name = specification.calls.get(node) ?? fallbackName(node);
+    labels.set(node, { node, name, comments: [] });
+  }
+
+  const taken = new Set([...KEYWORDS, ...reserved]);
+  const statements = new Map(
+    [...labels].map(([node, label]) => [node, { ...label, name: freshName(label.name, taken) }]),
+  );
+  const logits = declared.filter(({ op }) => op === "logits");
+  const order = new Set([...logits, ...inOrderOfNeed([...declared, ...roots], logits)]);
+  return [...order].flatMap((node) => statements.get(node) ?? []);
+}
+
+function totalsOf({ program: { outputs } }: Specification): Label[] {
+  const named = [
+    ...[...outputs.terms].map(([name, term]) => [`${name}_total`, term] as const),
+    ["total", outputs.total],
+    ["step_total", outputs.stepTotal],
+    ["keep", outputs.keep],
+    ["advantage", outputs.advantage],
+  ] as const;
+  return named.flatMap(([name, output]) =>
+    output ? { node: output.node, name, comments: [] } : [],
+  );
+}
+
+/** The unnamed nodes that are mentioned twice, or would make an expression too long. */
+function unwieldy(
+  nodes: readonly Node[],
+  roots: readonly Node[],
+  named: ReadonlyMap<Node, unknown>,
+): Node[] {
+  const mentions = new Map<Node, number>();
+  for (const node of [...roots, ...nodes.flatMap(partsOf)]) {
+    mentions.set(node, (mentions.get(node) ?? 0) + 1);
+  }
+  const sizes = new Map<Node, number>();
+  return nodes.filter((node) => {
+    if (named.has(node) || literalOf(node) !== undefined || COUNTERS.has(node.op)) return false;
+    const size = partsOf(node).reduce((sum, part) => sum + (sizes.get(part) ?? 0), 1);
+    const isWidening = node.op === "arithmetic" && node.name === "number" && size === 1;
+    if (size > MOST_OPERATIONS || (mentions.get(node)! > 1 && !isWidening)) return true;
+    sizes.set(node, size);
+    return false;
+  });
+}
+
+function fallbackName(node: Node): string {
+  if (node.op === "trainStep") return "train_step";
+  if (node.op === "key") return "key";
+  if (node.op === "item") return "item";
+  return "reducer" in node ? `${node.reducer}_of_${node.level}` : "part";
+}
+
+function freshName(wanted: string, taken: Set<string>): string {
+  const stem = wanted
+    .replaceAll(".", "_")
+    .replace(/^_+(?=[A-Za-z])|^(?=_)/, (found) => (found ? "" : "value"));
+  let name = stem;
+  for (let count = 2; taken.has(name); count++) name = `${stem}_${count}`;
+  taken.add(name);
+  return name;
+}
+
+/** Depth first, without recursion: a chain of `+` may be thousands long. */
+function inOrderOfNeed(roots: readonly Node[], known: readonly Node[]): Node[] {
+  const [order, opened] = [[] as Node[], new Set(known)];
+  const pending = roots.toReversed().map((node) => ({ node, isReady: false }));
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { node, isReady } = next;
+    if (isReady) order.push(node);
+    if (opened.has(node)) continue;
+    opened.add(node);
+    pending.push({ node, isReady: true });
+    for (const part of partsOf(node).toReversed()) pending.push({ node: part, isReady: false });
+  }
+  return order;
+}

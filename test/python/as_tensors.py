@@ -1,0 +1,174 @@
+"""Scores native episodes with `score_tensors`, through tensors that are padded at odd places."""
+
+import math
+import random
+
+import torch
+
+
+class NoTensor(Exception):
+    """The episodes hold what no tensor can, such as the top k log-probabilities."""
+
+
+def score_through_tensors(reward, episodes, options):
+    """The file's own reader finds the fields. Gives None where they make no tensors."""
+    grouping = reward.Grouping()
+    for index, episode in enumerate(episodes):
+        grouping.add(index, episode)
+    natives = [reward.expand_messages(episode, reward.RECIPE.chat) for episode in episodes]
+    rows = {}
+    for train_step, groups in grouping.batches.items():
+        intake = reward.Intake(reward.Givens(reward.RECIPE), natives, groups.values())
+        layout = Layout(reward, intake, {i: g.label for g in groups.values() for i in g.members})
+        try:
+            arguments = layout.arguments()
+        except NoTensor:
+            return None
+        scores = reward.score_tensors(
+            layout.inputs(), **arguments, **{"step": train_step, **options}
+        )
+        rows |= layout.rows(scores)
+    return [rows[index] for index in range(len(episodes))]
+
+
+class Layout:
+    def __init__(self, reward, intake, labels):
+        self.reward, self.intake, self.labels = reward, intake, labels
+        self.indexes = sorted(intake.indexes)
+        self.records = [intake.records[index] for index in self.indexes]
+        self.counted = {v.level for v in intake.values if isinstance(v, reward.TokenCount)}
+        draw = random.Random(len(self.indexes))
+
+        def scattered(counts):
+            width = max(counts) + 2
+            return width, [sorted(draw.sample(range(width), count)) for count in counts]
+
+        self.token_counts = [self.tokens_of(record) for record in self.records]
+        steps = [len(counts) for counts in self.token_counts]
+        self.places = {
+            reward.STEP: scattered(steps),
+            reward.TOKEN: scattered([sum(counts) for counts in self.token_counts]),
+        }
+
+    def tokens_of(self, record):
+        if self.intake.finest == self.reward.TOKEN or self.reward.STEP in self.counted:
+            counts = record.token_counts()
+        else:
+            counts = [0] * (record.step_count if self.intake.finest == self.reward.STEP else 1)
+            if self.counted and counts:
+                counts[0] = record.episode_tokens()
+        self.is_miscounted = getattr(self, "is_miscounted", False) or (
+            self.reward.EPISODE in self.counted and record.episode_tokens() != sum(counts)
+        )
+        return counts
+
+    def pad(self, level, cells, filler):
+        if level <= self.reward.EPISODE:
+            return [cell for (cell,) in cells]
+        width, places = self.places[level]
+        found = [dict(zip(at, row, strict=True)) for at, row in zip(places, cells, strict=True)]
+        return [[row.get(place, filler) for place in range(width)] for row in found]
+
+    def mask(self, level):
+        marks = [[1] * len(at) for at in self.places[level][1]]
+        return torch.tensor(self.pad(level, marks, 0))
+
+    def arguments(self):
+        reward = self.reward
+        rows = [v.logits for v in self.intake.values if isinstance(v, reward.Summary)]
+        self.logits = {field.name: self.logits_of(field) for field in rows}
+        if self.is_miscounted:
+            raise NoTensor
+        group_of = {i: -7 * n for n, group in enumerate(self.intake.groups) for i in group.members}
+        token_steps = [
+            [place for place, count in zip(places, counts, strict=True) for _ in range(count)]
+            for places, counts in zip(self.places[reward.STEP][1], self.token_counts, strict=True)
+        ]
+        return {
+            "group": torch.tensor([group_of[index] for index in self.indexes]),
+            "mask": self.mask(reward.TOKEN),
+            "step_mask": self.mask(reward.STEP),
+            "token_step": torch.tensor(self.pad(reward.TOKEN, token_steps, -1)),
+        }
+
+    def raw(self, lookup):
+        return [[raw for raw, _, _ in record.each(lookup)] for record in self.records]
+
+    def logits_of(self, field):
+        cells = self.raw(self.reward.Lookup(field.name, field.level, field.kind))
+        given = [row for rows in cells for row in rows if not self.reward.is_absent(row)]
+        sizes = {len(row) if isinstance(row, list) else None for row in given} or {1}
+        parts = {v.part for v in self.intake.values if isinstance(v, self.reward.Summary)}
+        if None in sizes or (len(sizes) > 1 and "choices" in parts):
+            raise NoTensor
+        nothing = [math.nan] * max(sizes)
+
+        def widened(row):
+            return (
+                (row + [-math.inf] * max(sizes))[: max(sizes)] if isinstance(row, list) else nothing
+            )
+
+        return torch.tensor(
+            self.pad(field.level, [list(map(widened, rows)) for rows in cells], nothing)
+        )
+
+    def inputs(self):
+        reward, inputs = self.reward, dict(self.logits)
+        graded = [value for value in self.intake.values if isinstance(value, reward.Graded)]
+        held = [
+            v
+            for v in graded
+            if any(
+                raw is not ...
+                for raws in self.raw(reward.input_reader(v.field).lookup)
+                for raw in raws
+            )
+        ]
+        is_leaf = {*held, *self.intake.given}.__contains__
+        unheld = {value.field for value in graded if value not in held}
+        for value in reward.read_by(reward.RECIPE.roots(), is_leaf):
+            if value in self.intake.given:
+                reader = reward.given_reader(value, self.intake.givens)
+            elif value in held:
+                reader = reward.graded_reader(value.field)
+            elif isinstance(value, reward.Input) and value not in unheld:
+                reader = reward.input_reader(value)
+            else:
+                continue
+            cells = [reader.read(record, 0) for record in self.records]
+            if value.kind in ("text", "list"):
+                inputs[reader.lookup.name] = self.pad(value.level, cells, None)
+            else:
+                cells = [[math.nan if cell is None else cell for cell in row] for row in cells]
+                padded = self.pad(value.level, cells, math.nan)
+                inputs[reader.lookup.name] = torch.tensor(padded, dtype=torch.float64)
+        return inputs
+
+    def rows(self, scores):
+        recipe = self.reward.RECIPE
+
+        def cut(tensor, output, row):
+            values, level = tensor[row].tolist(), output.value.level
+            if level == self.reward.EPISODE:
+                return values
+            places = self.places[level][1][row]
+            assert not any(value for at, value in enumerate(values) if at not in places)
+            marked = iter([values[place] for place in places])
+            if level == self.reward.STEP:
+                return list(marked)
+            return [[next(marked) for _ in range(count)] for count in self.token_counts[row]]
+
+        def row_of(row, index):
+            found = {"index": index, "group": self.labels[index]}
+            for name in scores.keys() - {"terms", "metrics", "forecast"}:
+                found[name] = cut(scores[name], getattr(recipe, name), row)
+            for name in ("terms", "metrics"):
+                found[name] = {
+                    k: cut(scores[name][k], v, row) for k, v in getattr(recipe, name).items()
+                }
+            if "forecast" in scores:
+                weight = cut(scores["forecast"]["weight"], recipe.forecast.weight, row)
+                found["forecast"] = {**scores["forecast"], "weight": weight}
+            return found
+
+        return {index: row_of(row, index) for row, index in enumerate(self.indexes)}

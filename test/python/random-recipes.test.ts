@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { differences } from "../support/differences.js";
+import { randomCase } from "../support/random-cases.js";
+import { pythonScript, writePython } from "./written.js";
+
+const CASES = Number(process.env.REWARDC_CASES ?? 150);
+const call = pythonScript("calling");
+
+/** The first line of a refusal is Node's, word for word. */
+function refused(thrown) {
+  if (thrown.name !== "RewardError") throw thrown;
+  return { refused: thrown.message.split("\n")[0] };
+}
+
+test(
+  "the written file equals the reference on random recipes",
+  { timeout: CASES * 2000 },
+  async () => {
+    const failures: string[] = [];
+    let asTensors = 0;
+    for (let seed = 0; seed < CASES; seed++) {
+      const { title, text, episodes, expected } = await randomCase(seed);
+      const file = writePython(text);
+      for (const entry of ["score", "score_as_tensors"]) {
+        const outcome = await call(entry, file, episodes, {}).catch(refused);
+        if (!outcome) continue;
+        if (entry !== "score") asTensors++;
+        const found = differences(outcome, expected).slice(0, 5);
+        if (found.length > 0) failures.push(`${entry}, ${title}${found.join("\n")}`);
+      }
+    }
+    if (process.env.REWARDC_CASES)
+      console.log({ cases: CASES, asTensors, failed: failures.length });
+    expect(failures.slice(0, 5).join("\n\n")).toBe("");
+    expect(asTensors).toBeGreaterThan(CASES / 2);
+  },
+);
