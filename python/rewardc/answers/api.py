@@ -1,6 +1,6 @@
 """The built-ins for answers to math problems. All are pure, bounded in work, and never raise.
 
-The deepest answer needs about 700 frames of the stack. Where the caller has left fewer, it has no
+The deepest answer needs up to 700 frames of the stack. Where the caller has left fewer, it has no
 value.
 """
 

@@ -58,12 +58,16 @@ SET_VARIABLE = js_regex(r"[a-z](?:∈ℝ)?")
 
 
 def read_answer(trees: Trees, budget: MathBudget) -> MathValue:
+    # A comprehension would take a frame of the stack at every level.
+    items: list[MathValue] = []
     for separators, joiner in LIST_SEPARATORS:
         if trees_hold(trees, separators):
-            parts = split_trees(trees, separators)
-            return join_answers(joiner, [read_answer(part, budget) for part in parts if part])
-    variants = each_choice_of_signs(without_filler(trees))
-    return join_answers("or", [read_answer_item(variant, budget) for variant in variants])
+            for part in filter(None, split_trees(trees, separators)):
+                items.append(read_answer(part, budget))
+            return join_answers(joiner, items)
+    for variant in each_choice_of_signs(without_filler(trees)):
+        items.append(read_answer_item(variant, budget))
+    return join_answers("or", items)
 
 
 def join_answers(joiner: ListJoiner, parts: Sequence[MathValue]) -> MathValue:
