@@ -14,6 +14,8 @@ const SETS = [
   { file: "processbench/math.jsonl", isBare: true },
 ];
 
+const IN_PYTHON = "rewardc in Python";
+
 /** Two graders may judge an odd answer differently, but no more than this share. */
 const MOST_DISAGREEMENT = 0.02;
 
@@ -40,13 +42,24 @@ export async function grading(): Promise<void> {
       if (agreeing(total, theirs) < (1 - MOST_DISAGREEMENT) * solutions.length) {
         throw new Error(`The graders agree on only ${agreeing(total, theirs)} solutions.`);
       }
+      if (agreeing(total, await peers.result(IN_PYTHON)) < solutions.length) {
+        throw new Error("The grader gives other verdicts in Python than in Node.");
+      }
       const often = (timer: typeof ours) => () => timer(10);
+      const timers = timersOf(peers);
       const medians = await race(
-        { rewardc: often(ours), ...timersOf(peers), [READING]: often(reading) },
+        {
+          rewardc: often(ours),
+          ...timers,
+          [IN_PYTHON]: often(timers[IN_PYTHON]!),
+          [READING]: often(reading),
+        },
         3,
         1,
       );
       printRace(`grading: ${solutions.length} solutions of ${file}`, medians);
+      const lead = medians.get("Math-Verify")! / medians.get(IN_PYTHON)!;
+      console.log(`In Python it is ${lead.toFixed(2)} times as fast.`);
       console.log(
         `Labels met: rewardc ${agreeing(total, labels)}, Math-Verify ${agreeing(theirs, labels)}.`,
       );
