@@ -141,7 +141,7 @@ def fields_from_chat(episode: Mapping[str, Any], source: str, needs: ChatNeeds) 
     for name in of_steps:
         if own_steps is None or own_steps[1] == count:
             added[name] = [CHAT_STEP_FIELDS[name](chat, step) for step in range(count)]
-        elif needs.wanted[name] and own_steps[1] > 0:
+        elif needs.wanted[name] and own_steps[1] > 0 and not has_own_field(episode, "$given"):
             witness, own_count = own_steps
             raise BadRecord(
                 f"`{name}` cannot come from the messages: the number of steps is {count}"
@@ -151,7 +151,8 @@ def fields_from_chat(episode: Mapping[str, Any], source: str, needs: ChatNeeds) 
 
 
 def has_own_field(episode: Mapping[str, Any], name: str) -> bool:
-    steps = as_chat_json(episode.get("steps")) if name in CHAT_STEP_FIELDS else None
+    """On the episode or, unless the field is one of the episode, on any of its `steps`."""
+    steps = None if name in CHAT_EPISODE_FIELDS else as_chat_json(episode.get("steps"))
     holders = [episode, *steps] if isinstance(steps, list) else [episode]
     return any(
         isinstance(holder, Mapping) and as_chat_json(holder.get(name)) is not None

@@ -47,6 +47,9 @@ export function chatNeedsOf(program: Program): ChatNeeds {
   const wanted = read.filter(
     ({ name, level, type }) => SUPPLIED.has(`${name}: ${level} ${type}`) && !isGraded.has(name),
   );
+  const outsideGraders = reachable(rootsOf(program), ({ op }) => op === "grade");
+  const isRequired = (name: string): boolean =>
+    outsideGraders.some((node) => node.op === "input" && node.name === name && !node.optional);
   const readsSteps = live.some(
     (node) =>
       node.level === "step" || node.level === "token" || (node.op === "size" && node.of === "step"),
@@ -59,7 +62,7 @@ export function chatNeedsOf(program: Program): ChatNeeds {
     sources: SOURCES.filter(
       (name) => (readsSteps || wanted.length > 0) && program.inputs.get(name)?.type !== "list",
     ),
-    wanted: Object.fromEntries(wanted.map(({ name, optional }) => [name, !optional])),
+    wanted: Object.fromEntries(wanted.map(({ name }) => [name, isRequired(name)])),
     readsSteps,
     stepArrays: inputs
       .filter(({ level, type }) => level === "step" && type !== "list" && type !== "logits")

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Row, ScoreOptions } from "../../src/api/index.js";
 import { differences } from "../support/differences.js";
+import { chatCase, groupCase, partialCase } from "./message-cases.js";
 
 /** One back end. */
 export interface Subject {
@@ -71,8 +72,14 @@ async function grading({ score }: Subject): Promise<void> {
   assert.deepEqual(misjudged, []);
 }
 
+const MESSAGES = JSON.parse(read("messages.json"));
+
 export const CASES: Case[] = [
   ...JSON.parse(read("scoring.json")).map(scoring),
   ...JSON.parse(read("refusals.json")).map(refusing),
+  ...MESSAGES.chats.map(chatCase),
+  ...MESSAGES.scoring.map(partialCase),
+  ...MESSAGES.groups.map(groupCase),
+  ...MESSAGES.refusals.map(refusing),
   { name: "grades the answers", run: grading },
 ];

@@ -66,7 +66,7 @@ function fieldsFromChat(episode: JsonObject, source: string, needs: ChatNeeds): 
   for (const name of ofSteps) {
     if (!ownSteps || ownSteps.count === count) {
       added[name] = chat.turns.map((_, step) => STEP_FIELDS[name]!(chat, step));
-    } else if (needs.wanted[name] && ownSteps.count > 0) {
+    } else if (needs.wanted[name] && ownSteps.count > 0 && !hasOwnField(episode, "$given")) {
       const counts = `${count} in ${quote(source)}, but ${ownSteps.count} in ${quote(ownSteps.witness)}`;
       throw new BadRecord(
         `${quote(name)} cannot come from the messages: the number of steps is ${counts}`,
@@ -76,8 +76,9 @@ function fieldsFromChat(episode: JsonObject, source: string, needs: ChatNeeds): 
   return added;
 }
 
+/** On the episode or, unless the field is one of the episode, on any of its `steps`. */
 function hasOwnField(episode: JsonObject, name: string): boolean {
-  const steps = name in STEP_FIELDS ? episode.steps : undefined;
+  const steps = name in EPISODE_FIELDS ? undefined : episode.steps;
   const has = (holder: unknown): boolean => isObject(holder) && !isAbsent(own(holder, name));
   return has(episode) || (Array.isArray(steps) && steps.some(has));
 }
