@@ -9,14 +9,17 @@ import { error, type Diagnostic } from "../parser/diagnostic.js";
 import type { Interval, Name } from "../parser/syntax.js";
 import { didYouMean, listOf, quote } from "../parser/wording.js";
 import type { ParamValues } from "../runtime/params.js";
-import type { Description, Report, Rule } from "./rule.js";
+import type { Premises } from "./model/model.js";
+import type { Description, Report } from "./rule.js";
 import { FURTHER_RULES, PLAIN_RULES, RULES, STRUCTURAL_RULES } from "./rules/index.js";
 import { requireFailed } from "./rules/require-failed.js";
 import { undecided } from "./rules/undecided.js";
 import { Budget } from "./solver/budget.js";
 import { Subject } from "./subject.js";
 
-export type Structure = "stable" | "unstable" | "invalid" | "unknown";
+/** The worst first. */
+const STRUCTURES = ["invalid", "unstable", "unknown", "stable"] as const;
+export type Structure = (typeof STRUCTURES)[number];
 
 export type Lint = Diagnostic & Report;
 
@@ -29,6 +32,11 @@ export interface Verdict {
   readonly lints: readonly Lint[];
 }
 
+interface Proved extends Verdict {
+  readonly structure: Structure;
+  readonly range: Interval;
+}
+
 /** The most operations for one file, beyond one pass over its graph for each episode that is compared. */
 const OPERATIONS = 2_000_000;
 /** The checker follows the graph by recursion. A reduction or a scan counts five times. */
@@ -36,27 +44,61 @@ const MAX_DEPTH = 600;
 
 export function checkSpecification(specification: Specification, params: ParamValues): Verdict {
   const { allowed, terms } = specification;
-  const isAllowed = (rule: Description): boolean =>
-    allowed.some(({ value }) => value === rule.name);
-  const lints = allowed.flatMap(unknownRule);
-  const run = <Input>(rule: Rule<Input>, input: Input): boolean => {
-    const reports = rule.find(input);
-    if (!isAllowed(rule)) lints.push(...reports.map((report) => toLint(rule, report)));
-    return reports.length > 0;
-  };
-
-  for (const rule of PLAIN_RULES) run(rule, specification);
-  let summary: Omit<Verdict, "lints"> = { structure: "unknown", range: UNBOUNDED };
-  if (depthOf(specification) > MAX_DEPTH) lints.push(tooDeep(specification));
-  else {
-    const subject = new Subject({ specification, params, budget: new Budget(OPERATIONS) });
-    const rules = [...STRUCTURAL_RULES, ...FURTHER_RULES.filter((rule) => !isAllowed(rule))];
-    for (const rule of rules) if (run(rule, subject)) subject.raised.add(rule.name);
-    const { low, high } = subject.range;
-    summary = { structure: structureOf(subject), range: { low: low.value, high: high.value } };
-  }
+  const lints = [
+    ...allowed.flatMap(unknownRule),
+    ...PLAIN_RULES.flatMap((rule) =>
+      isAllowed(specification, rule)
+        ? []
+        : rule.find(specification).map((report) => toLint(rule, report)),
+    ),
+  ];
+  const proved = prove(specification, params);
+  lints.push(...proved.lints);
   lints.sort((a, b) => a.span.start - b.span.start);
-  return terms.size > 0 ? { lints, ...summary } : { structure: undefined, range: undefined, lints };
+  return terms.size > 0 ? { ...proved, lints } : { structure: undefined, range: undefined, lints };
+}
+
+function isAllowed({ allowed }: Specification, rule: Description): boolean {
+  return allowed.some(({ value }) => value === rule.name);
+}
+
+/**
+ * A primitive that may not be finite is two things: its definition, whose NaN can go anywhere, and a
+ * signal that `$given` sets freely. A claim has to hold for both.
+ */
+function prove(specification: Specification, params: ParamValues): Proved {
+  if (depthOf(specification) > MAX_DEPTH) {
+    return { structure: "unknown", range: UNBOUNDED, lints: [tooDeep(specification)] };
+  }
+  const subjectFor = (holds: Premises["holds"]): Subject =>
+    new Subject({ specification, params, holds, budget: new Budget(OPERATIONS) });
+  const subject = subjectFor("goal");
+  const first = runRules(subject);
+  if (!subject.model.primitives.showsFault) return first;
+
+  const second = runRules(subjectFor("all"));
+  const isNew = ({ rule }: Lint): boolean => !subject.raised.has(rule);
+  return {
+    structure: STRUCTURES.find((found) =>
+      [first, second].some(({ structure }) => structure === found),
+    )!,
+    range: {
+      low: Math.min(first.range.low, second.range.low),
+      high: Math.max(first.range.high, second.range.high),
+    },
+    lints: [...first.lints, ...second.lints.filter(isNew)],
+  };
+}
+
+function runRules(subject: Subject): Proved {
+  const isWanted = (rule: Description): boolean => !isAllowed(subject.specification, rule);
+  const lints = [...STRUCTURAL_RULES, ...FURTHER_RULES.filter(isWanted)].flatMap((rule) => {
+    const reports = rule.find(subject);
+    if (reports.length > 0) subject.raised.add(rule.name);
+    return isWanted(rule) ? reports.map((report) => toLint(rule, report)) : [];
+  });
+  const { low, high } = subject.range;
+  return { structure: structureOf(subject), range: { low: low.value, high: high.value }, lints };
 }
 
 function toLint({ name, severity }: Description, report: Report): Lint {

@@ -47,9 +47,9 @@ export class Subject {
   readonly doubts: Doubt[] = [];
   private provedRange: Range | undefined;
 
-  constructor(premises: Omit<Premises, "holdsGoal">) {
+  constructor(premises: Premises) {
     this.specification = premises.specification;
-    this.model = modelOf({ holdsGoal: true, ...premises });
+    this.model = modelOf(premises);
     this.inquiry = new Inquiry(this.model);
     this.total = this.specification.program.outputs.total.node;
     const { goal, terms } = this.specification;

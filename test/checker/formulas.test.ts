@@ -107,11 +107,15 @@ test("a primitive's negative zero is not passed over", async () => {
   expect(await check(source)).not.toMatchObject({ structure: "stable" });
 });
 
-test("the direction of a primitive that may be NaN is not taken for proved", async () => {
+test("a primitive that may be NaN is a free signal too", async () => {
   const source = `${AGENT}input u: episode number in [0, 1] input v: episode number in [0, 1]
+primitive x = clip(u / v, 0, 1)
 primitive y: good = clip(u / v, 0, 1)
-reward r = -0.1 * (if v > 0 then y else 0)`;
-  expect(await undecidedIn(source)).toEqual(["penalizes_good"]);
+reward r = 0.25 * (if v > 0 then x - y else 0)`;
+  const { range, diagnostics } = await check(source);
+  expect(range).toEqual([-0.25, 1.25]);
+  expect(diagnostics.map(({ rule }) => rule)).toEqual(["penalizes_good"]);
+  await expectWitnessShows(source, diagnostics[0]);
 });
 
 const SOLVED = "input g: episode bool\ngoal = g\nreward outcome = g\n";

@@ -44,8 +44,8 @@ export interface Premises {
   readonly specification: Specification;
   readonly params: ParamValues;
   readonly budget: Budget;
-  /** Whether a goal that is a primitive is a signal even where it may not be finite. */
-  readonly holdsGoal: boolean;
+  /** Which of the primitives that may not be finite are signals all the same. */
+  readonly holds: "none" | "goal" | "all";
 }
 
 /** The assumptions narrow ranges once, so that every term is built on the narrow ones. */

@@ -24,8 +24,10 @@ interface Analysis {
 }
 
 export class Primitives {
-  /** Whether holding the goal keeps a possible NaN or infinity out of sight. */
+  /** Whether holding one keeps a possible NaN or infinity out of sight. */
   hidesFault = false;
+  /** Whether one is looked into because it may not be finite. */
+  showsFault = false;
   private readonly analyses = new Map<Node, Analysis | undefined>();
   /** The model has none where all crowds are inside primitives. */
   private alike: Translator | undefined;
@@ -75,7 +77,7 @@ export class Primitives {
   private analyse(primitive: Node): Analysis | undefined {
     const { model } = this;
     const { terms, general } = model;
-    const { specification, budget, holdsGoal } = model.premises;
+    const { specification, budget, holds } = model.premises;
     const goal = specification.goal?.node;
     const [definition] = primitive.operands as [Node];
     if (!isNumeric(primitive) || (goal && readBy([definition]).includes(goal))) return undefined;
@@ -93,7 +95,10 @@ export class Primitives {
     const { real, bad, signedZero } = general.value(definition, unit);
     const exists = general.exists(unit);
     const isFinite = solve(terms.and(exists, bad), budget.share(EFFORT)) === "never";
-    if (!isFinite && !(holdsGoal && primitive === goal)) return undefined;
+    if (!isFinite && holds !== "all" && !(holds === "goal" && primitive === goal)) {
+      this.showsFault = true;
+      return undefined;
+    }
     this.hidesFault ||= !isFinite;
     const given = terms.and(exists, terms.not(bad));
     const bounds = extent(terms, real, given, budget.share(EFFORT)) ?? real.range;

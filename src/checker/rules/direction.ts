@@ -1,11 +1,9 @@
 /** What `penalizes_good` and `rewards_bad` share: an episode, and the same with one signal raised. */
 
-import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
 import type { Direction } from "../../parser/syntax.js";
 import { quote } from "../../parser/wording.js";
 import { compare, pairOf, sidesOf, sumsOf } from "../comparison.js";
-import { directionOf, readBy } from "../model/signals.js";
 import type { Report } from "../rule.js";
 import type { Subject } from "../subject.js";
 import {
@@ -17,18 +15,6 @@ import {
 } from "../witness/telling.js";
 
 export function findReversals(subject: Subject, rule: string, direction: Direction): Report[] {
-  const { model, total, specification, goal } = subject;
-  // A primitive that may not be finite is no signal, so nothing can raise it alone.
-  for (const node of reachable([total], (found) => model.isSignal(found))) {
-    const isHidden =
-      node.op === "primitive" &&
-      directionOf(specification.program, node) === direction &&
-      !model.isSignal(node) &&
-      !(goal && readBy([node]).includes(goal.node));
-    if (!isHidden) continue;
-    const question = `\`total\` follows ${quote(node.name)}, whose definition may not be finite,`;
-    subject.doubts.push({ rule, span: specification.program.outputs.total.span, question });
-  }
   return subject
     .directed(direction)
     .flatMap((signal) => findReversal(subject, rule, direction, signal));

@@ -34,7 +34,7 @@ reward brevity = 0.1 / max(episode.tokens, 1)
   find(subject) {
     const { model, specification } = subject;
     const inquiry = model.primitives.hidesFault
-      ? new Inquiry(modelOf({ ...model.premises, holdsGoal: false }))
+      ? new Inquiry(modelOf({ ...model.premises, holds: "none" }))
       : subject.inquiry;
     const { outputs } = inquiry.model;
     const answer = inquiry.ask(anyFault(inquiry, outputs));
