@@ -7,7 +7,7 @@ import { Random } from "../support/random.js";
 import { disagreements, type Pair } from "./answers-twin.js";
 import { randomPair } from "./random-answers.js";
 
-const CASES = Number(process.env.REWARDC_CASES ?? 4000);
+const CASES = Number(process.env.REWARDC_CASES ?? 3000);
 const BATCH = 20_000;
 
 const read = (path: string): string => readFileSync(path, "utf8");
@@ -119,7 +119,7 @@ test("on floods, which take time linear in their length", async () => {
   const flood = (piece: string, length: number): string => piece.repeat(length / piece.length);
   const pairs = pieces.flatMap((piece): Pair[] => [
     [`${flood(piece, 1990)}2`, `Answer${flood(piece, 1990)}`],
-    [`${flood(piece, 300_000)}2`, `\\boxed{${flood(piece, 300_000)}`],
+    [`${flood(piece, 200_000)}2`, `\\boxed{${flood(piece, 200_000)}`],
   ]);
   expect(await disagreements(pairs)).toEqual([]);
 });

@@ -5,6 +5,7 @@ import type { Random } from "../support/random.js";
 import type { Pair } from "./answers-twin.js";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
+const templates = (table: string): string[] => table.trim().split(/ ; |\s*\n\s*/);
 
 /** Every command, word and sign in the grader's source, so that a new rule is tried unasked. */
 const VOCABULARY = [
@@ -40,16 +41,16 @@ const ATOMS = words(String.raw`
   9007199254740993 \pi e i x y n k a_1 \theta \infty
 `);
 
-const ARITHMETIC = String.raw`
+const ARITHMETIC = templates(String.raw`
   @ + @ ; @ - @ ; @ \cdot @ ; @/@ ; (@)(@) ; -@ ; (@)^{@} ; @^2 ; @^-1 ; \frac{@}{@} ; {@ \over @}
   \sqrt{@} ; \sqrt[@]{@} ; ∛(@) ; |@| ; (@)! ; (@)!! ; \binom{@}{@} ; @\% ; \lfloor @ \rfloor
   \lceil @ \rceil ; e^{@} ; \ln(@) ; e^{\ln(@)} ; \log(@) ; \log_{@}(@) ; \sin @ ; \cos(@) ; f(@)
   \tan(@^\circ) ; \cot(@) ; \sec^2(@) ; \csc(@) ; \sinh(@) ; \tanh(@) ; \sin^{-1}(@) ; g(@)
-  \arccos(@) ; \arctan(@) ; \operatorname{cis}(@) ; @ \pm @
-`;
+  \arccos(@) ; \arctan(@) ; \operatorname{cis}(@) ; @ \pm @ ; \sinh^{-1}(@)
+`);
 
 /** `@` is an expression and `#` is another structure. */
-const STRUCTURES = String.raw`
+const STRUCTURES = templates(String.raw`
   x = @ ; @ = y ; @ = @ ; x = @ \approx @ ; x < @ ; @ \le x < @ ; @ > @ ; x \ne @ ; x \in #
   #, # ; # \text{ or } # ; # and # ; #;# ; (@, @) ; [@, @) ; (-\infty, @] ; (#, #, #) ; \{#, #\}
   \{x \mid #\} ; # \cup # ; # \cap # ; # \setminus # ; \mathbb{R} - # ; \mathbb{R} ; \emptyset
@@ -57,28 +58,25 @@ const STRUCTURES = String.raw`
   \begin{pmatrix} @ \\ @ \end{pmatrix} ; 2\begin{bmatrix} @ & @ \\ @ & @ \end{bmatrix}^T
   @ \text{ cm}^2 ; @ m ; @ \text{ miles per hour} ; \$@ ; @^\circ ; @_5 ; @ \pmod{@} ; @ million
   \text{The least is } # ; # \text{ when } x = @ ; \text{about } # ; # \Rightarrow # ; Area: @
-`;
+  @ (\mod @) ; \begin{matrix} @ & @ \\ @ \end{matrix} ; \pm @ \pm @ \pm @ ; \pm @ \mp @
+`);
 
-const SENTENCES = String.raw`
+const SENTENCES = templates(String.raw`
   So \boxed{#}. ; \boxed{#} or \boxed{#} ; $\fbox{#}$, \boxed{} ; The answer is $#$. ; A: # ; # ; $#$
   The answer is at least #. ; **Final Answer:** The side of $AB$ is \(#\). ; <answer>#</answer>
   For $#$, $#$. ; She has twice # or more, so # pens. ; - # pears ; Answer: # because # ; \[ # \]
   The answer is half of #, which is #. ; It is # out of #! ; The answer is correct. ; </think>
-`;
-
-function templates(table: string): string[] {
-  return table.trim().split(/ ; |\s*\n\s*/);
-}
+`);
 
 function expression(random: Random, depth: number): string {
   if (depth === 0 || random.chance(0.4)) return random.pick(ATOMS);
-  return random.pick(templates(ARITHMETIC)).replaceAll("@", () => expression(random, depth - 1));
+  return random.pick(ARITHMETIC).replaceAll("@", () => expression(random, depth - 1));
 }
 
 function structure(random: Random, depth: number): string {
   if (depth === 0 || random.chance(0.25)) return expression(random, 3);
   return random
-    .pick(templates(STRUCTURES))
+    .pick(STRUCTURES)
     .replace(/[@#]/g, (hole) =>
       hole === "@" ? expression(random, 1) : structure(random, depth - 1),
     );
@@ -115,7 +113,7 @@ function reword(random: Random, text: string): string {
 function reply(random: Random, answer: string): string {
   const sentence = (): string =>
     random
-      .pick([...templates(SENTENCES), "#### #", "### Answer\n#"])
+      .pick([...SENTENCES, "#### #", "### Answer\n#"])
       .replace(/(?<!#)#(?!#)/g, () => (random.chance(0.7) ? answer : structure(random, 1)));
   return random.many(random.whole(1, 3), sentence).join(random.pick([" ", "\n", "\n\n"]));
 }
