@@ -14,7 +14,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 # The most logits in a chunk: for each thread of the CPU, and on other devices.
-CHUNK_LOGITS_PER_THREAD = 2**18
+CHUNK_LOGITS_PER_THREAD = 400_000
 CHUNK_LOGITS_ON_DEVICE = 2**25
 # The buffers take at most this share of the logits' memory, but for small tensors.
 CHUNK_MEMORY_SHARE = 0.04

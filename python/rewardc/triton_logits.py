@@ -7,7 +7,7 @@ import types
 import warnings
 from typing import Any
 
-LOGITS_KERNEL_WARPS = 8
+LOGITS_KERNEL_OPTIONS = {"num_warps": 8, "enable_fp_fusion": True}
 
 
 def define_logits_kernel() -> Any:
@@ -103,7 +103,7 @@ class LogitsKernel:
             if self.kernel is None:
                 self.kernel = define_logits_kernel()
             with torch.cuda.device_of(logits):
-                self.kernel[(episodes * tokens,)](*arguments, num_warps=LOGITS_KERNEL_WARPS)
+                self.kernel[(episodes * tokens,)](*arguments, **LOGITS_KERNEL_OPTIONS)
         except Exception as error:  # noqa: BLE001
             self.is_usable = False
             if not (isinstance(error, ModuleNotFoundError) and error.name == "triton"):

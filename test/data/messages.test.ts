@@ -29,8 +29,9 @@ test("tau-bench has a step for each turn, and four trials of each task", async (
   const rows = (await recipe.score(tauBench())).rows();
   const sumOf = (term: string) => rows.reduce((sum, { terms }) => sum + terms[term], 0);
   expect([rows.length, sumOf("turns"), sumOf("calls")]).toEqual([200, 2454, 1164]);
-  for (const { metrics } of rows)
+  for (const { metrics } of rows) {
     expect(metrics).toEqual({ trials: 4, opens: true, chained: true });
+  }
 });
 
 test("counts the calls that verifiers counted", async () => {
