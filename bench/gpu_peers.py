@@ -1,5 +1,7 @@
-"""The GPU benchmark's peers, all in 32 bits. They are served as those of `peers.py` are."""
+"""The GPU benchmark's peers, which compute in 32 bits. They are served as in `peers.py`."""
 
+import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -21,16 +23,47 @@ def finished(works: dict[str, Callable[[], torch.Tensor]]) -> Peers:
     return {name: lambda work=work: run(work) for name, work in works.items()}
 
 
-def logits_peers(folder: Path, shape: tuple[int, int]) -> Peers:
-    rows, vocabulary = shape
+def held_logits(folder: Path, rows: int, vocabulary: int, dtype: str = "float32") -> torch.Tensor:
     tile = torch.from_numpy(np.fromfile(folder / "tile", np.float32)).view(-1, vocabulary)
-    logits = tile.to(DEVICE).repeat(rows // len(tile), 1)
+    return tile.to(DEVICE, getattr(torch, dtype)).repeat(rows // len(tile), 1)
+
+
+def logits_peers(folder: Path, shape: tuple[int, int]) -> Peers:
+    return torch_peers(held_logits(folder, *shape))
+
+
+def triton_peers(folder: Path, shape: tuple[int, int, str]) -> Peers:
+    """The two paths of the written Python, beside torch. Without CUDA the kernel is interpreted."""
+    if DEVICE.type == "cpu":
+        os.environ["TRITON_INTERPRET"] = "1"
+        np.seterr(invalid="ignore")
+    sys.path.insert(0, str(Path(__file__).parents[1] / "python"))
+    from rewardc.chunked_logits import summarize_in_chunks
+    from rewardc.triton_logits import LOGITS_KERNEL
+
+    logits = held_logits(folder, *shape)
+    mask = torch.ones(1, len(logits), dtype=torch.bool, device=DEVICE)
+    parts = ("entropy", "top1", "top2")
+
+    def joined(summaries: dict[str, torch.Tensor] | None) -> torch.Tensor:
+        if summaries is None:
+            raise RuntimeError("Triton cannot run here.")
+        return torch.cat([summaries[part] for part in parts])
+
+    ours = {
+        "rewardc": lambda: joined(LOGITS_KERNEL.summarize(logits[None], mask)),
+        "rewardc, in chunks": lambda: joined(summarize_in_chunks(logits[None], mask, parts)),
+    }
+    return finished(ours) | torch_peers(logits)
+
+
+def torch_peers(logits: torch.Tensor) -> Peers:
     spare = torch.empty_like(logits)
-    compiled_topk = torch.compile(with_topk)
-    compiled_reductions = torch.compile(with_reductions)
+    compiled_topk = torch.compile(lambda held: with_topk(held.float()))
+    compiled_reductions = torch.compile(lambda held: with_reductions(held.float()))
     return finished(
         {
-            "torch eager": lambda: torch.stack(with_topk(logits)),
+            "torch eager": lambda: torch.stack(with_topk(logits.float())),
             "torch.compile, topk": lambda: torch.stack(compiled_topk(logits)),
             "torch.compile, reductions": lambda: torch.stack(compiled_reductions(logits)),
             "only reading": logits.sum,
@@ -74,4 +107,4 @@ def agent_peers(folder: Path, group_size: int) -> Peers:
 
 
 if __name__ == "__main__":
-    serve({"logits": logits_peers, "agent": agent_peers})
+    serve({"logits": logits_peers, "triton": triton_peers, "agent": agent_peers})

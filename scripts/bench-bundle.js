@@ -1,5 +1,5 @@
 /**
- * Packs the GPU benchmark with all that its `webgpu` part needs, for a Linux x64 machine that has
+ * Packs the GPU benchmark with all that `triton` and `webgpu` need, for a Linux x64 machine that has
  * torch and a Vulkan driver, but no Node and no network. `gpu-env.sh` provides what goes in.
  */
 
@@ -14,7 +14,8 @@ const NAME = "rewardc-bench";
 const MOST_MEBIBYTES = 64;
 
 const FROM_CHECKOUT = [
-  ...["primitives", "recipes", "test/conformance/cases"],
+  ...["primitives", "recipes", "test/conformance/cases", "test/python/logits_trial.py"],
+  ...["__init__", "chunked_logits", "triton_logits"].map((name) => `python/rewardc/${name}.py`),
   ...["agent.reward", "peers.py", "gpu_peers.py", "gpu_card.py"].map((file) => `bench/${file}`),
 ];
 const FROM_WEBGPU = ["package.json", "index.js", "LICENSE.md", "dist/linux-x64/dawn.node"];

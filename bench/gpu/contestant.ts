@@ -3,6 +3,16 @@
 import type { CompileOptions } from "rewardc";
 import type { Timer } from "../measure.js";
 
+/** Whatever the benchmark can be asked to run. */
+export interface Entrant {
+  readonly device: string;
+  /** Whether the CPU stands in for a GPU. */
+  readonly isSoftware: boolean;
+  /** Each is given `--rows`, and rejects if it fails. */
+  readonly parts: readonly ((rows: number | undefined) => Promise<void>)[];
+}
+
+/** A back end of Node's. */
 export interface Contestant {
   /** How to compile for it. */
   readonly options: CompileOptions;

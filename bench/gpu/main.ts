@@ -3,14 +3,25 @@
 import { availableParallelism, cpus } from "node:os";
 import { Argument, Command, InvalidArgumentError } from "commander";
 import { conformance, randomRecipes } from "./conformance.js";
-import type { Contestant } from "./contestant.js";
+import type { Contestant, Entrant } from "./contestant.js";
 import { dispatches } from "./dispatches.js";
 import { speed } from "./speed.js";
 import { openTfjs } from "./tfjs.js";
+import { openTriton } from "./triton.js";
 import { openWebgpu } from "./webgpu.js";
 
+function entrantOf(contestant: Contestant): Entrant {
+  const checks = [conformance, randomRecipes, dispatches].map((part) => () => part(contestant));
+  const { device, isSoftware } = contestant;
+  return { device, isSoftware, parts: [...checks, (rows) => speed(contestant, rows)] };
+}
+
 /** TensorFlow never gives memory back, so it comes last. */
-const OPENERS: Record<string, () => Promise<Contestant>> = { webgpu: openWebgpu, tfjs: openTfjs };
+const OPENERS: Record<string, () => Promise<Entrant>> = {
+  triton: openTriton,
+  webgpu: () => openWebgpu().then(entrantOf),
+  tfjs: () => openTfjs().then(entrantOf),
+};
 
 function parseRows(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It is not a count.");
@@ -19,15 +30,15 @@ function parseRows(text: string): number {
 
 /** Whether the back end could run. A part that fails does not stop the others. */
 async function run(name: string, rows: number | undefined): Promise<boolean> {
-  const contestant = await OPENERS[name]!().catch(({ message }) => {
+  const entrant = await OPENERS[name]!().catch(({ message }) => {
     console.log(`\n== ${name} cannot run here\n\n${message}`);
   });
-  if (!contestant) return false;
+  if (!entrant) return false;
 
-  console.log(`\n== ${name} on ${contestant.device}`);
-  if (contestant.isSoftware) console.log("This is no GPU, so the works are smaller.");
-  for (const part of [conformance, randomRecipes, dispatches, () => speed(contestant, rows)]) {
-    await part(contestant).catch(({ message }) => {
+  console.log(`\n== ${name} on ${entrant.device}`);
+  if (entrant.isSoftware) console.log("This is no GPU, so the works are smaller.");
+  for (const part of entrant.parts) {
+    await part(rows).catch(({ message }) => {
       console.log(`\nFAILED: ${message}`);
       process.exitCode = 1;
     });

@@ -1,14 +1,22 @@
 /** Turns times into bytes a second, and says what they may be compared with. */
 
+import { execFileSync } from "node:child_process";
 import { COPYING, printTable, READING } from "../measure.js";
+import { findPython } from "../python.js";
 
 export const OWN_COPY = `${COPYING}, without torch`;
 
 /** What `gpu_card.py` says. On the CPU it has no name. */
 export interface Card {
   readonly torch: string;
+  readonly triton: string | null;
   readonly name: string | null;
   readonly rated: number | null;
+}
+
+export function describeCard(): Card {
+  const described = execFileSync(findPython(), ["bench/gpu_card.py"], { encoding: "utf8" });
+  return JSON.parse(described) as Card;
 }
 
 interface Bandwidth {
@@ -35,7 +43,9 @@ export function bandwidthOf(card: Card | undefined, medians: Medians, bytes: num
   if (card?.rated) {
     return { bytesASecond: card.rated, origin: "by the card's memory clock and bus width" };
   }
-  const probes = card ? [OWN_COPY, COPYING, READING] : [OWN_COPY];
+  const probes = card
+    ? [OWN_COPY, COPYING, READING].filter((name) => medians.has(name))
+    : [OWN_COPY];
   return {
     bytesASecond: Math.max(...probes.map((name) => rateOf(name, medians, bytes))),
     origin: "by the fastest measured copy or reading",

@@ -1,26 +1,24 @@
 /** Races a back end against torch, and holds both to the bandwidth of the device's memory. */
 
-import { execFileSync } from "node:child_process";
 import { agentBatch, agentRecipe, EPISODES, GROUP_SIZE } from "../agent.js";
 import { randomLogits, VOCABULARY } from "../logits.js";
 import { COPYING, expectAgreement, race, timerOf, timersOf } from "../measure.js";
-import { findPython, withPeers } from "../python.js";
+import { withPeers } from "../python.js";
 import type { Contestant } from "./contestant.js";
-import { bandwidthOf, OWN_COPY, printRates, type Card, type Venue } from "./rates.js";
+import { bandwidthOf, describeCard, OWN_COPY, printRates, type Venue } from "./rates.js";
 
-const PEERS = "bench/gpu_peers.py";
+export const PEERS = "bench/gpu_peers.py";
 
 /** The rows that differ. A cache goes by address, so repeating them spares no reading. */
-const TILE_ROWS = 32;
+export const TILE_ROWS = 32;
 
-const FULL = { rows: 4096, episodes: EPISODES, rounds: 5, runs: 11 };
+export const FULL = { rows: 4096, episodes: EPISODES, rounds: 5, runs: 11 };
 const SMALL = { rows: TILE_ROWS, episodes: EPISODES / 16, rounds: 3, runs: 3 };
 
 type Sizes = typeof FULL;
 
 export async function speed(contestant: Contestant, askedRows?: number): Promise<void> {
-  const described = execFileSync(findPython(), ["bench/gpu_card.py"], { encoding: "utf8" });
-  const card = JSON.parse(described) as Card;
+  const card = describeCard();
   const { isSoftware, mostBytes } = contestant;
   const isShared = card.name === null ? isSoftware : contestant.runsOn(card.name);
   console.log(`\ntorch ${card.torch} runs on ${card.name ?? "the CPU, for want of CUDA"}.`);

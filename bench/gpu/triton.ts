@@ -1,0 +1,82 @@
+/** The written Python's kernel for logits. All of it runs in Python, so Node only judges. */
+
+import { summarizeLogits } from "../../src/runtime/logits.js";
+import { LOGITS_PATHS, tryLogits } from "../../test/python/logits-trial.js";
+import { randomLogits, VOCABULARY } from "../logits.js";
+import { COPYING, expectAgreement, race, timersOf } from "../measure.js";
+import { findPython, withPeers } from "../python.js";
+import type { Entrant } from "./contestant.js";
+import { bandwidthOf, describeCard, printRates, type Card } from "./rates.js";
+import { FULL, PEERS, TILE_ROWS } from "./speed.js";
+
+const BYTES = { float32: 4, bfloat16: 2 };
+type Type = keyof typeof BYTES;
+
+/** Triton's interpreter takes a good part of a second for a row. */
+const INTERPRETED = { rows: 2, rounds: 1, runs: 3 };
+
+export async function openTriton(): Promise<Entrant> {
+  const card = describeCard();
+  if (card.triton === null) throw new Error(`torch ${card.torch} is installed without Triton.`);
+  const races = (Object.keys(BYTES) as Type[]).map(
+    (type) => (rows?: number) => raceLogits(card, type, rows),
+  );
+  return {
+    device: `${card.name ?? "its interpreter"}, with Triton ${card.triton} and torch ${card.torch}`,
+    isSoftware: card.name === null,
+    parts: [conformance, ...races],
+  };
+}
+
+async function conformance(): Promise<void> {
+  console.log();
+  for (const path of LOGITS_PATHS) {
+    const { count, failures } = await tryLogits(findPython(), path);
+    console.log(`Conformance of the ${path}: ${failures.length} differences in ${count} tensors.`);
+    if (failures.length > 0) throw new Error(failures.slice(0, 10).join("\n"));
+  }
+}
+
+async function raceLogits(card: Card, type: Type, askedRows: number | undefined): Promise<void> {
+  const isSoftware = card.name === null;
+  const { rounds, runs, ...sizes } = isSoftware ? INTERPRETED : FULL;
+  const tileRows = Math.min(askedRows ?? sizes.rows, TILE_ROWS);
+  const rows = tileRows * Math.floor((askedRows ?? sizes.rows) / tileRows);
+  const tile = randomLogits(tileRows);
+  if (type === "bfloat16") cutToBfloat16(tile);
+
+  const medians = await withPeers(
+    "triton",
+    { tile },
+    [rows, VOCABULARY, type],
+    async (peers) => {
+      await expectAgreement(peers, referenceOf(tile, rows));
+      await peers.time(COPYING, 1);
+      return race(timersOf(peers), rounds, runs);
+    },
+    PEERS,
+  );
+  const bytes = BYTES[type] * rows * VOCABULARY;
+  const venue = { isSoftware, isShared: true, bandwidth: bandwidthOf(card, medians, bytes) };
+  printRates(
+    `logits: entropy and top two of ${rows} × ${VOCABULARY} ${type}`,
+    medians,
+    bytes,
+    venue,
+  );
+}
+
+function cutToBfloat16(values: Float32Array): void {
+  const bits = new Uint32Array(values.buffer);
+  for (let at = 0; at < bits.length; at++) bits[at]! &= 0xffff0000;
+}
+
+/** The entropy of all rows, then their top1, then their top2. */
+function referenceOf(tile: Float32Array, rows: number): number[] {
+  const summaries = Array.from({ length: tile.length / VOCABULARY }, (_, row) =>
+    summarizeLogits(tile.subarray(row * VOCABULARY, (row + 1) * VOCABULARY)),
+  );
+  return (["entropy", "top1", "top2"] as const).flatMap((part) =>
+    Array.from({ length: rows }, (_, row) => summaries[row % summaries.length]![part]),
+  );
+}
