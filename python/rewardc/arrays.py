@@ -26,6 +26,8 @@ class Runs(NamedTuple):
 class Arrays:
     """NumPy's. Sums and scans go in order and in 64 bits, as in Node's reference back end."""
 
+    largest_output = np.finfo(np.float64).max.item()
+
     @property
     def xp(self) -> Any:
         """The module, for all that both spell alike."""

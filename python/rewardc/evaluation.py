@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple, NoReturn
@@ -55,15 +56,16 @@ def score_columns(
         refuse(f"{place}: {assumption.text} does not hold", at=assumption.at)
 
     def not_finite(title: str, output: Output, place: str, index: int) -> NoReturn:
-        number = spell_number(float(columns[output.value][index]))
-        refuse(f"{place}: {title} is {number}", at=output.at)
+        value = float(columns[output.value][index])
+        hint = "that is too large for float32: rescale it" if math.isfinite(value) else None
+        refuse(f"{place}: {title} is {spell_number(value)}", at=output.at, hint=hint)
 
     checks = list(checks)
     for assumption in recipe.assumptions:
         faults = columns[assumption.value] == 0
         checks.append(Check(assumption.value.level, faults, partial(broken, assumption)))
     for title, output in recipe.outputs().items():
-        faults = ~xp.isfinite(columns[output.value])
+        faults = ~(abs(columns[output.value]) <= batch.arrays.largest_output)
         checks.append(Check(output.value.level, faults, partial(not_finite, title, output)))
 
     faults = [check.faults & batch.shape.live(check.level) for check in checks]

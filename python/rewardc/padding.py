@@ -29,7 +29,10 @@ class Padding:
         self.arrays = arrays
         self.marks = marks
         torch, episodes = arrays.torch, len(marks.group)
-        ids, self.order = torch.sort(marks.group, stable=True)
+        # Groups stand in the order of their first episodes, as `first(x per batch)` expects.
+        ids, by_id = torch.sort(marks.group, stable=True)
+        firsts = by_id[torch.searchsorted(ids, marks.group.contiguous())]
+        ids, self.order = torch.sort(firsts, stable=True)
         groups = arrays.offsets(ids[1:] != ids[:-1])[:episodes]
         starts = {
             GROUP: torch.cat([arrays.arange(1), groups[-1:] + 1]),

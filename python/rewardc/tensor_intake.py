@@ -14,6 +14,7 @@ from .evaluation import Check
 from .graded import Graded
 from .levels import EPISODE, STEP, TOKEN, Level
 from .padding import Padding
+from .recipes import needs_of
 from .shapes import place_of
 from .sources import Input, Primitive, Summary, TokenCount
 from .tensor_logits import summarize_tensor
@@ -30,12 +31,14 @@ class TensorIntake:
         self.torch = padding.arrays.torch
         self.columns: dict[Value, Array] = {}
         self.checks: list[Check] = []
+        self.known: set[str] = set()
 
     def read(self, values: list[Value]) -> None:
         def is_read(field: Input | Primitive) -> bool:
             return field not in graded if isinstance(field, Input) else field.name in self.inputs
 
         graded = {value.field for value in values if isinstance(value, Graded)}
+        self.known = set(needs_of(values).inputs)
         summaries: dict[Input, list[Summary]] = {}
         for value in values:
             if isinstance(value, Graded) and value.field.name in self.inputs:
@@ -64,7 +67,7 @@ class TensorIntake:
     def is_passed(self, field: Input | Primitive) -> bool:
         if field.name in self.inputs:
             return True
-        hint = did_you_mean(field.name, self.inputs)
+        hint = did_you_mean(field.name, self.inputs.keys() - self.known)
         if hint or not field.optional:
             refuse(f"`{field.name}` is missing", at=field.at, hint=hint or f"pass `{field.name}=…`")
         return False

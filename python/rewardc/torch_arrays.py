@@ -5,10 +5,16 @@ from __future__ import annotations
 import importlib
 from typing import Any
 
+import numpy as np
+
 from .arrays import FOLD_STARTS, Array, Arrays, Fold, Runs
 
 
 class TorchArrays(Arrays):
+    """They have 64 bits too, and the outputs are rounded to 32."""
+
+    largest_output = np.finfo(np.float32).max.item()
+
     def __init__(self, device: Any) -> None:
         self.torch: Any = importlib.import_module("torch")
         self.device = device

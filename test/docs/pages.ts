@@ -6,6 +6,7 @@
  *   part of their rows;
  * - `console` is a command and all that it prints;
  * - `js` is a program, and the `text` block after it what it prints;
+ * - `python` with a `text` block after it is the same, and is left to the `python` project;
  * - a block that is marked `gpu` is left to the `gpu` project.
  */
 
@@ -35,7 +36,8 @@ export function examplesOf(page: string): Example[] {
     const file = /file=(\S+)/.exec(marks)?.[1];
     const isRecipe = language === "reward" && !marks.includes("refused");
     const hasRollouts = isRecipe && blocks[0]?.[2] === "jsonl";
-    const isProgram = language === "js" && !file;
+    const isProgram =
+      !file && (language === "js" || (language === "python" && blocks[0]?.[2] === "text"));
     const attached = blocks.splice(0, hasRollouts ? 2 : Number(isProgram)).map((found) => found[4]);
     const needsGpu = marks.split(" ").includes("gpu");
     examples.push({ language, text, file, isRecipe, needsGpu, attached });
@@ -84,7 +86,7 @@ export async function runExamples(
       const ended = node(["--input-type=module"], { ...options, input: text });
       expect(printedBy(ended)).toBe(attached[0]);
       expect(ended.signal, "The program has to end by itself.").toBeNull();
-    } else if (!file) {
+    } else if (!file && !(language === "python" && attached.length > 0)) {
       // All that is left is the npm scripts, which CI calls.
       expect(text).toMatch(/^(?:(?:\w+=\S+ |scripts\/gpu-env\.sh )?npm .*\n)+$/);
     }

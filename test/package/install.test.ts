@@ -1,7 +1,7 @@
 /** Installs the package as a user would. It needs git and the npm registry, and tests what is committed. */
 
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -54,6 +54,9 @@ test.each([
     run(folder, "npx", "--no", "rewardc", "score", ...files, "--format", "jsonl"),
   );
   expect(rows[0].total).toBeCloseTo(1.25);
+
+  run(folder, "npx", "--no", "rewardc", "compile", files[0], "--target", "python", "--out", "r.py");
+  expect(readFileSync(join(folder, "r.py"), "utf8")).toContain("def math_equal(");
 
   const tsc = resolve("node_modules/typescript/bin/tsc");
   run(folder, "node", tsc, "--strict", "--module", "nodenext", "--target", "es2022", "main.ts");

@@ -1,0 +1,147 @@
+/** What `score` does for a caller in Python, beyond the conformance cases. */
+
+import { describe, expect, test } from "vitest";
+import { Random } from "../support/random.js";
+import { expectClose, score } from "../support/scoring.js";
+import { pythonScript, writePython } from "./written.js";
+
+const call = pythonScript("calling");
+
+describe("graders", () => {
+  const file = writePython(`input code: episode text
+input tests: episode list
+input passed: episode number? in [0, 1] from sandbox(code, tests) where code != ""
+reward tests = default(passed, -1)`);
+  const run = (program: string) =>
+    call(
+      "run",
+      file,
+      `import asyncio, threading, warnings
+def totals(sandbox, episodes=[{"code": code, "tests": ["t"]} for code in "abc"], **options):
+    return [row["total"] for row in reward.score(episodes, graders={"sandbox": sandbox}, **options)]
+${program}`,
+    );
+
+  test("sync ones run side by side", async () => {
+    const program = `barrier = threading.Barrier(3, timeout=60)
+result = totals(lambda code, tests: barrier.wait() * 0 + (tests == ["t"]))`;
+    expect(await run(program)).toEqual([1, 1, 1]);
+  });
+
+  test("async ones share one loop, from call to call and inside another loop", async () => {
+    const program = `loops = set()
+async def sandbox(code, tests):
+    loops.add(asyncio.get_running_loop())
+    await asyncio.sleep(0)
+    return 0.5
+async def main():
+    return totals(sandbox)
+result = [totals(sandbox), asyncio.run(main()), len(loops)]`;
+    expect(await run(program)).toEqual([[0.5, 0.5, 0.5], [0.5, 0.5, 0.5], 1]);
+  });
+
+  test("with a concurrency of 1 they run on the caller's thread", async () => {
+    const program = `result = totals(lambda *_: threading.current_thread() is threading.main_thread(), concurrency=1)`;
+    expect(await run(program)).toEqual([1, 1, 1]);
+  });
+
+  test("a failure is missing, and is reported", async () => {
+    const program = `with warnings.catch_warnings(record=True) as caught:
+    found = totals(lambda code, tests: {"a": 1, "b": None}[code])
+result = [found, str(caught[-1].message)]`;
+    expect(await run(program)).toEqual([
+      [1, -1, -1],
+      "the grader of `passed` failed in 1 of 3 calls, first with: 'c'",
+    ]);
+  });
+
+  test("an episode that holds the field needs no arguments, and `where` spares a call", async () => {
+    const episodes =
+      '[{"passed": 0.25}, {"passed": None}, {"code": "", "tests": []}, {"code": "a", "tests": []}]';
+    expect(await run(`result = totals(lambda *_: 1, ${episodes})`)).toEqual([0.25, -1, -1, 1]);
+  });
+
+  test.each([
+    [
+      "totals(lambda *_: 2)",
+      "episode 1 (index 0): `passed` from the grader `sandbox` is 2, outside",
+    ],
+    [
+      'totals(lambda *_: 1, [{"passed": 1}, {"tests": []}])',
+      "episode 2 (index 1): `code` is missing",
+    ],
+    ['reward.score([{"code": "a", "tests": []}])', "no grader `sandbox` was given"],
+    ['totals("sandbox")', "should be a function"],
+  ])("%s is refused", (program, message) => expect(run(program)).rejects.toThrow(message));
+});
+
+describe("a call", () => {
+  const file = writePython(`input x: step number
+input answer: episode text
+param w = 1 in [0, 2]
+fn above(a, b) where a > b = a
+reward r = above(w, 0) * x + (answer == "3")`);
+
+  test("takes NumPy's and torch's values, tuples and any iterable, and changes none", async () => {
+    const program = `import copy, numpy as np, torch
+episodes = [
+    {"group": np.int64(1), "x": np.array([1, 2], dtype=np.float32), "answer": np.str_("3")},
+    {"group": 1.0, "x": (torch.tensor(1), np.float64(2)), "answer": 3.0},
+    {"group": 1, "steps": ({"x": np.bool_(True)},), "answer": np.int32(4)},
+]
+before = repr(episodes)
+rows = reward.score(iter(episodes), params={"w": np.float32(2)}, step=np.int64(3))
+result = [[row["total"] for row in rows], rows[2]["advantage"] < 0, repr(episodes) == before, reward.score([])]`;
+    expect(await call("run", file, program)).toEqual([[8, 8, 2], true, true, []]);
+  });
+
+  test.each([
+    ['reward.score({"x": 1})', "`score` takes a list of episodes, not an object"],
+    ["reward.score([7])", "episode 1 (index 0): an episode is an object, and this is 7"],
+    ['reward.score([{"x": 10**400, "answer": ""}])', "should be a finite number"],
+    ['reward.score([{"x": object(), "answer": ""}])', "should be a number"],
+    ['reward.score([], params={"W": 1})', "the recipe has no param `W`"],
+    ['reward.score([], params={"w": 3})', "outside its range [0, 2]"],
+    ['reward.score([], params={"w": 0})', "`above` needs `a > b`"],
+    ["reward.score([], step=-1)", "`step` is -1, but should be a whole number from 0"],
+  ])("%s is refused", async (program, message) => {
+    await expect(call("run", file, program)).rejects.toMatchObject({
+      name: "RewardError",
+      message: expect.stringContaining(message),
+    });
+  });
+});
+
+test("the text built-ins give what Node's give", async () => {
+  const pieces = [..."abAB1 .\n\téİΣςß😀\u001c\u0085\u00a0\u2003\ufeff", "\ud800", "ab", "go on "];
+  const patterns =
+    String.raw`a* (a)|b \b\w+\b ^.|.$ (?i)[é-ς]+ \pL(\S?) (?m)^$ [^a]{2} (b*)a?? \s+`.split(" ");
+  const source = `input t: episode text input u: episode text input n: episode number
+reward r = chars(t) + 100 * words(t)
+metric lowered = chars(lower(t)) + 100 * count_matches(lower(t), "ς")
+metric trimmed = chars(trim(t))
+metric held = contains(t, u)
+metric repeated = repetition(t, 1) + 10 * repetition(t, 3)
+metric shared = overlap(find_all(t, "."), find_all(u, "."))
+metric spelled = chars(spelled) input spelled: episode text
+${patterns
+  .map(
+    (
+      pattern,
+      at,
+    ) => `metric p${at} = matches(t, r"${pattern}") + 2 * count_matches(t, r"${pattern}")
+  + 100 * chars(extract(t, r"${pattern}")) + 1000 * chars(replace(t, r"${pattern}", u))`,
+  )
+  .join("\n")}`;
+  const random = new Random(1);
+  const text = (most: number) =>
+    random.many(random.whole(0, most), () => random.pick(pieces)).join("");
+  const episodes = random.many(500, () => ({
+    t: text(14),
+    u: text(2),
+    spelled:
+      random.pick([1, -1.5, 0.125]) * 10 ** random.pick([-9, -7, -6, -5, 0, 3, 14, 21, 22, 40]),
+  }));
+  const rows = await call("score", writePython(source), episodes, {});
+  expectClose(rows, await score(source, episodes), { absolute: 1e-12, relative: 0 });
+});

@@ -1,0 +1,136 @@
+/** The written file as a text: clean, small, and safe from what a recipe may hold. */
+
+import { spawnSync } from "node:child_process";
+import { copyFileSync, mkdtempSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { RECIPES } from "../library/shipped.js";
+import { randomRecipe } from "../support/random-recipes.js";
+import { Random } from "../support/random.js";
+import { expectClose, score } from "../support/scoring.js";
+import { pythonOf } from "./environment.js";
+import { pythonScript, scratch, writePython } from "./written.js";
+
+const call = pythonScript("calling");
+const shipped = (name: string) =>
+  writePython(readFileSync(`recipes/${name}.reward`, "utf8"), `recipes/${name}.reward`);
+
+const NAMES = `class def lambda None True import is return while yield match type print self np math
+  l I O _ __ __debug__ _x x_2 Recipe Input EPISODE INF sum_of mean_of each equal number len str score
+  RECIPE define_recipe annotations`.split(/\s+/);
+
+const HOSTILE_NAMES =
+  NAMES.map(
+    (name, at) => `input ${name}: episode number
+reward ${name} = ${at} * ${name} + chars(lower(t)) + mean(each_step(${name}) per episode)
+metric ${name} = ${name} == 1`,
+  ).join("\n") + "\ninput t: episode text";
+
+const TEXTS = [
+  '"""\nraise SystemExit(1)\n"""',
+  "'; raise SystemExit(1) #",
+  "\\",
+  'ends in a backslash \\"',
+  "{0} %s ${x} \\N{DASH} \\u0041",
+  "\r\u0000\u001b\u0085\u2028\u202e\ufeff",
+  "é😀\ud800",
+  "long \\ ".repeat(40),
+];
+
+const HOSTILE_TEXTS = `# -*- coding: unicode_escape -*- \\x0araise SystemExit(1)
+# """ \f raise SystemExit(1) \u2028 raise SystemExit(1) \u0085 \u202e \u0000
+input t: episode text # type: ignore
+# pyright: strict
+# ruff: noqa
+let plain = trim(t) # noqa: F999 # fmt: off
+assume t != "\\"\\"\\" \\nraise SystemExit(1)"
+reward r = chars(plain)
+${TEXTS.map((text, at) => `metric m${at} = t == ${JSON.stringify(text)}`).join("\n")}`;
+const HOSTILE_PATH = '/a/folder/"""\nraise SystemExit(1)\n#.reward';
+
+const EVERYTHING = `${HOSTILE_TEXTS}
+input l: episode list
+input logits: token logits
+input verdict: episode bool from judge(t)
+let x = 1 < 2 and not verdict or 2 ** -entropy(logits) >= abs(-1) - 2 / 3
+reward a = discounted(next(x, 0), 0.5) + rank(x per group) + median(x per step by t)
+reward b = sum(chars(w) + matches(w, "a") for w in l)
+forecast(2) = 1`;
+
+test("a recipe may use Python's keywords, and the file's own names", async () => {
+  const episodes = [1, 2].map((value) => ({
+    ...Object.fromEntries(NAMES.map((name, at) => [name, value + at])),
+    group: 1,
+    t: "ab",
+  }));
+  const rows = await call("score", writePython(HOSTILE_NAMES), episodes, {});
+  expectClose(rows, await score(HOSTILE_NAMES, episodes));
+});
+
+test("no text, comment or path becomes code", async () => {
+  const episodes = TEXTS.map((t) => ({ group: 1, t }));
+  const file = writePython(HOSTILE_TEXTS, HOSTILE_PATH);
+  const rows = await call("score", file, episodes, {});
+  expectClose(rows, await score(HOSTILE_TEXTS, episodes));
+  expect(rows.map(({ metrics }, at) => metrics[`m${at}`])).not.toContain(false);
+  expect(readFileSync(file, "utf8")).not.toContain("/a/folder");
+});
+
+test("a chain of thousands of operators is within Python's limits", async () => {
+  const source = `input x: episode number reward r = x${" + x * 2".repeat(3000)}`;
+  expect((await call("score", writePython(source), [{ x: 1 }], {}))[0].total).toBe(6001);
+});
+
+test("it spells the recipe out with its names and comments", async () => {
+  const text = readFileSync(shipped("self_guide"), "utf8");
+  const [definition] = /^def define_recipe.*?^ {4}\)\n(?=\n\n)/ms.exec(text)!;
+  await expect(definition).toMatchFileSnapshot("__snapshots__/self_guide.txt");
+});
+
+test("it holds only the helpers that the recipe uses", () => {
+  const helpers = ["def math_equal", "def find_all", "def median_each", "class Scan("];
+  const heldBy = (file: string) =>
+    helpers.filter((text) => readFileSync(file, "utf8").includes(text));
+  expect(heldBy(writePython("input x: episode number reward r = x"))).toEqual([]);
+  expect(heldBy(writePython("use math reward r = math.correct"))).toEqual(["def math_equal"]);
+});
+
+test("scoring episodes loads nothing but NumPy", () => {
+  const program = `import sys, reward
+reward.score([{"x": 1}])
+print(sorted({"numpy", "re2", "torch", "triton"} & sys.modules.keys()))`;
+  const cwd = dirname(writePython("input x: episode number reward r = x"));
+  const { stdout } = spawnSync(pythonOf("core"), ["-c", program], { cwd, encoding: "utf8" });
+  expect(stdout).toBe("['numpy']\n");
+});
+
+function tool(name: string, files: readonly string[], ...flags: string[]): [number, string] {
+  const cwd = mkdtempSync(join(scratch, `${name}-`));
+  files.forEach((file, at) => copyFileSync(file, join(cwd, `reward_${at}.py`)));
+  const path = join(dirname(pythonOf("core")), name);
+  const { status, stdout, stderr } = spawnSync(path, flags, { cwd, encoding: "utf8" });
+  return [status!, stdout + stderr];
+}
+
+const oddOnes = () => [writePython(HOSTILE_NAMES), writePython(HOSTILE_TEXTS, HOSTILE_PATH)];
+const randomOnes = (count: number) =>
+  Array.from({ length: count }, (_, seed) => writePython(randomRecipe(new Random(seed))));
+
+test("it passes ruff", () => {
+  const files = [...RECIPES.map(shipped), ...oddOnes(), ...randomOnes(50)];
+  expect(tool("ruff", files, "check", "--isolated", "--output-format=concise")).toEqual([
+    0,
+    "All checks passed!\n",
+  ]);
+  const strict = ["--output-format=concise", "--config", join(process.cwd(), "ruff.toml")];
+  expect(tool("ruff", RECIPES.map(shipped), "check", ...strict)).toEqual([
+    0,
+    "All checks passed!\n",
+  ]);
+});
+
+test("it passes pyright", () => {
+  const files = [shipped("open_r1"), writePython(HOSTILE_NAMES), writePython(EVERYTHING)];
+  const [status, output] = tool("pyright", files, "--pythonpath", pythonOf("core"));
+  expect([status, output]).toEqual([0, expect.stringContaining("0 errors, 0 warnings")]);
+});
