@@ -7,11 +7,13 @@ import { largeFile, start } from "./command.js";
 import { grading } from "./grading.js";
 import { logits } from "./logits.js";
 import { hostile, scaling } from "./scaling.js";
+import { tensors } from "./tensors.js";
 
 const WORKS: Record<string, () => unknown> = {
   logits,
   agent,
   grading,
+  python: tensors,
   formulas,
   shipped,
   scaling,

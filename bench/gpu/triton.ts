@@ -1,10 +1,10 @@
 /** The written Python's kernel for logits. All of it runs in Python, so Node only judges. */
 
-import { summarizeLogits } from "../../src/runtime/logits.js";
 import { LOGITS_PATHS, tryLogits } from "../../test/python/logits-trial.js";
 import { randomLogits, VOCABULARY } from "../logits.js";
 import { COPYING, expectAgreement, race, timersOf } from "../measure.js";
 import { findPython, withPeers } from "../python.js";
+import { cutToBfloat16, referenceOf } from "../summaries.js";
 import type { Entrant } from "./contestant.js";
 import { bandwidthOf, describeCard, printRates, type Card } from "./rates.js";
 import { FULL, PEERS, TILE_ROWS } from "./speed.js";
@@ -63,20 +63,5 @@ async function raceLogits(card: Card, type: Type, askedRows: number | undefined)
     medians,
     bytes,
     venue,
-  );
-}
-
-function cutToBfloat16(values: Float32Array): void {
-  const bits = new Uint32Array(values.buffer);
-  for (let at = 0; at < bits.length; at++) bits[at]! &= 0xffff0000;
-}
-
-/** The entropy of all rows, then their top1, then their top2. */
-function referenceOf(tile: Float32Array, rows: number): number[] {
-  const summaries = Array.from({ length: tile.length / VOCABULARY }, (_, row) =>
-    summarizeLogits(tile.subarray(row * VOCABULARY, (row + 1) * VOCABULARY)),
-  );
-  return (["entropy", "top1", "top2"] as const).flatMap((part) =>
-    Array.from({ length: rows }, (_, row) => summaries[row % summaries.length]![part]),
   );
 }

@@ -1,0 +1,72 @@
+"""The written Python's `score_tensors` beside torch. They are served as those of `peers.py` are."""
+
+import re
+import runpy
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from peers import Peers, serve, with_reductions, with_topk
+
+EPISODES = 8
+Shape = tuple[int, str]
+
+
+def read_logits(folder: Path, shape: Shape) -> torch.Tensor:
+    vocabulary, dtype = shape
+    file = folder / "logits"
+    mapped = torch.from_file(str(file), size=file.stat().st_size // 4, dtype=torch.float32)
+    return mapped.to(getattr(torch, dtype), copy=True).view(EPISODES, -1, vocabulary)
+
+
+def load_scorer(folder: Path) -> Callable[[torch.Tensor], torch.Tensor]:
+    score_tensors = runpy.run_path(str(folder / "reward.py"))["score_tensors"]
+
+    def score(logits: torch.Tensor) -> torch.Tensor:
+        mask = torch.ones(logits.shape[:2], dtype=torch.bool)
+        group = torch.zeros(len(logits), dtype=torch.int64)
+        metrics = score_tensors(mask=mask, group=group, logits=logits)["metrics"]
+        return torch.stack([*metrics.values()])
+
+    return score
+
+
+def logits_peers(folder: Path, shape: Shape) -> Peers:
+    """The peers give only the summaries, and NaN where a logit is -inf."""
+    logits, score = read_logits(folder, shape), load_scorer(folder)
+    rows = logits.flatten(0, 1)
+    compiled = torch.compile(lambda held: with_reductions(held.float()))
+
+    def in_chunks(summarize: Callable[..., tuple[torch.Tensor, ...]]) -> torch.Tensor:
+        return torch.cat([torch.stack(summarize(chunk.float())) for chunk in rows.split(4)], dim=1)
+
+    return {
+        "rewardc": lambda: score(logits),
+        "torch eager": lambda: torch.stack(with_topk(rows.float())),
+        "torch in chunks, topk": lambda: in_chunks(with_topk),
+        "torch in chunks, reductions": lambda: in_chunks(with_reductions),
+        "torch.compile, reductions": lambda: torch.stack(compiled(rows)),
+        "only reading": logits.sum,
+    }
+
+
+def memory_peers(folder: Path, shape: Shape) -> Peers:
+    """This takes a process of its own, whose allocator holds nothing that a peer has freed."""
+    logits, score = read_logits(folder, shape), load_scorer(folder)
+
+    def peak() -> int:
+        status = Path("/proc/self/status").read_text()
+        return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", status)[0])
+
+    def growth(scored: torch.Tensor) -> float:
+        # Linux then counts the peak from here.
+        Path("/proc/self/clear_refs").write_text("5")
+        before = peak()
+        score(scored)
+        return (peak() - before) / logits.nbytes
+
+    return {"growth": lambda: [growth(logits[:2, :1, :4096]), growth(logits)]}
+
+
+if __name__ == "__main__":
+    serve({"logits": logits_peers, "memory": memory_peers})
