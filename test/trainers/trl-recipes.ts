@@ -1,0 +1,56 @@
+/** The recipes that the scripts beside this file train on, by name. */
+
+const ANSWERED = `
+input completion: episode text
+input answer: episode text
+let right = contains(completion, answer)
+reward correct = right
+`;
+
+export const RECIPES = {
+  plain: `${ANSWERED}
+    input verdict: episode number? from judge(completion)
+    param brevity = 0.1
+    reward short = -brevity * ramp(0, 2) * episode.tokens
+    reward judged = 0.5 * default(verdict, 0)
+    metric empty = completion == ""`,
+  unsure: `${ANSWERED}
+    input logits: token logits
+    param curiosity = 0.1
+    reward explore = curiosity * (1 - ramp(0, 4)) * entropy(logits)
+    metric margin = top1(logits) - top2(logits)
+    metric vocabulary = max(choices(logits) per episode)
+    keep = episode.tokens > 1 and std(right per group) > 0
+    advantage = rloo(total) + rank(total per group) / 8`,
+  tokens: `${ANSWERED}
+    input logits: token logits
+    reward sure = top1(logits) - top2(logits) - 0.1 * entropy(logits)
+    advantage = reinforce_pp(token_total, 0.9)`,
+  turns: `
+    use agent
+    use uncertainty
+    input tool: step text
+    input reply: episode text
+    input asked: episode number
+    reward answered = contains(reply, "7")
+    reward looked = 0.2 * (tool == "price" and contains(agent.feedback, "costs")) - 0.001 * step.tokens
+    reward unsure = 0.1 * uncertainty.of_step
+    reward asking = -0.05 * asked
+    advantage = grpo(discounted(step_total, 0.5))`,
+  critic: `
+    use agent
+    reward said = contains(agent.action, "2") + 0.25 * contains(agent.feedback, "2")
+    advantage = gae(step_total, agent.value, gamma = 0.5)`,
+  wanted: `
+    input completion: episode text
+    input wanted: episode bool
+    reward long = chars(completion)
+    keep = wanted
+    advantage = dr_grpo(total)`,
+  counted: "reward short = -episode.tokens",
+  step_tokens: "reward short = -step.tokens",
+  ranked: `${ANSWERED} metric place = rank(right per group)`,
+  forecast: `${ANSWERED} forecast(2) = 0.1`,
+  teacher: "input teacher: token logits reward sure = top1(teacher)",
+  optional: "input hint: episode number? reward hinted = default(hint, 0)",
+};

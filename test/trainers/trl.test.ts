@@ -1,0 +1,298 @@
+/** The real TRL trains on the CPU. What it used is held to `rewardc score` on the same rollouts. */
+
+import { execFile } from "node:child_process";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { beforeAll, describe, expect, test } from "vitest";
+import { pythonOf } from "../python/environment.js";
+import { scratch, writePython } from "../python/written.js";
+import { jsonLines, rewardc } from "../support/command.js";
+import { expectClose, folderWith } from "../support/scoring.js";
+import { RECIPES } from "./trl-recipes.js";
+
+const OFFLINE = {
+  HF_HUB_OFFLINE: "1",
+  HF_HUB_DISABLE_TELEMETRY: "1",
+  CUDA_VISIBLE_DEVICES: "",
+  OMP_NUM_THREADS: "1",
+};
+
+function python(args: string[], env = {}, cwd = ".") {
+  const options = { cwd, env: { ...process.env, ...OFFLINE, ...env }, timeout: 500_000 };
+  return promisify(execFile)(pythonOf("trl"), args, options);
+}
+
+async function resultsOf(script: string, name: string, env = {}) {
+  await python([`test/trainers/${script}`, scratch], env);
+  return JSON.parse(readFileSync(join(scratch, `${name}.json`), "utf8"));
+}
+
+let one, ranks;
+
+beforeAll(async () => {
+  const files = Object.entries(RECIPES).map(([name, text]) => [
+    name,
+    writePython(text, `${name}.reward`),
+  ]);
+  writeFileSync(join(scratch, "files.json"), JSON.stringify(Object.fromEntries(files)));
+  const ofRank = (rank: string) =>
+    resultsOf("trl_two_processes.py", `rank-${rank}`, {
+      RANK: rank,
+      LOCAL_RANK: rank,
+      WORLD_SIZE: "2",
+      LOCAL_WORLD_SIZE: "2",
+      MASTER_ADDR: "127.0.0.1",
+      GLOO_SOCKET_IFNAME: "lo",
+    });
+  const runs = [resultsOf("trl_one_process.py", "one"), ofRank("0"), ofRank("1")];
+  // Where one fails, the others still end before their folder goes.
+  await Promise.allSettled(runs);
+  [one, ...ranks] = await Promise.all(runs);
+}, 600_000);
+
+const mean = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
+const tokensOf = (logits) => logits.map((row) => ({ logits: row }));
+
+/** The logits of each run of the policy's own tokens. */
+function turnsOf({ logits, own }) {
+  const runs = [...own.join("").matchAll(/1+/g)];
+  return runs.map(({ 0: run, index }) => logits.slice(index, index + run.length));
+}
+
+function oneTurn({ example, completion, logits }) {
+  return {
+    answer: example.answer ?? example.gold.text,
+    completion,
+    verdict: completion.startsWith("0") ? null : completion.length % 2,
+    tokens: tokensOf(logits),
+  };
+}
+
+/** The batches, each with the built command's rows. Evaluation's share a step, but not a batch. */
+function rescored(recipe: string, { batches }, options: string[] = [], episodeOf: any = oneTurn) {
+  const file = join(folderWith({ "r.reward": recipe }), "r.reward");
+  const score = (some) => {
+    const episodes = some.flatMap(({ rollouts, size, step }) =>
+      rollouts.map((rollout, at) => ({
+        group: Math.floor(at / size),
+        train_step: step,
+        ...episodeOf(rollout),
+      })),
+    );
+    const input = episodes.map((episode) => JSON.stringify(episode)).join("\n");
+    const args = ["score", file, "-", "--format", "jsonl", "--backend", "reference", ...options];
+    const { stdout, stderr, status } = rewardc(args, { input });
+    expect(status, stderr).toBe(0);
+    return jsonLines(stdout);
+  };
+  const training = batches.filter((batch) => batch.training);
+  const rows = [training, ...batches.slice(training.length).map((batch) => [batch])].flatMap(score);
+  return batches.map((batch) => ({ ...batch, rows: rows.splice(0, batch.rollouts.length) }));
+}
+
+/** What each token that counts should be trained on. */
+function advantagesOf({ advantage, keep }, rollout) {
+  const ofTurn = (turn, at) => {
+    const own = Array.isArray(advantage) ? advantage[at] : advantage;
+    return Array.isArray(own) ? own : turn.map(() => own);
+  };
+  return keep ? turnsOf(rollout).flatMap(ofTurn) : [];
+}
+
+function expectTrainedOn(batches) {
+  for (const { rollouts, rows, tokens } of batches) {
+    const expected = rows.map((row, at) => ({
+      reward: row.total,
+      advantages: advantagesOf(row, rollouts[at]),
+    }));
+    expectClose(
+      rollouts.map(({ reward, advantages }) => ({ reward, advantages })),
+      expected,
+    );
+    expect(tokens).toBe(expected.flatMap(({ advantages }) => advantages).length);
+  }
+}
+
+function expectLogged(logs, batches, readers: Record<string, (row, rollout) => unknown>) {
+  for (const { step, rows, rollouts } of batches.filter((batch) => batch.training)) {
+    const log = logs.find((entry) => entry.step === step + 1);
+    for (const [key, read] of Object.entries(readers)) {
+      const values = rows.map((row, at) => read(row, rollouts[at])).flat(2);
+      expectClose({ [key]: log[key] }, { [key]: mean(values) });
+    }
+  }
+}
+
+const PLAIN_LOGS = {
+  "rewards/plain/mean": (row) => row.total,
+  "plain/terms/correct": (row) => row.terms.correct,
+  "plain/terms/short": (row) => row.terms.short,
+  "plain/terms/judged": (row) => row.terms.judged,
+  "plain/metrics/empty": (row) => row.metrics.empty,
+  "plain/missing/verdict": (_, rollout) => oneTurn(rollout).verdict === null,
+};
+
+describe("trl()", () => {
+  const withTrlEpsilon = `${RECIPES.plain} advantage = grpo(total, eps = 1e-4)`;
+
+  test("trains on the recipe's totals, and logs each term and metric", () => {
+    const { logs, table, moved } = one.plain_function;
+    const batches = rescored(withTrlEpsilon, one.plain_function, ["--set", "brevity=0.05"]);
+    expect(batches.map(({ step }) => step)).toEqual([0, 1, 2]);
+    expect(moved).toBeGreaterThan(0);
+    expectTrainedOn(batches);
+    expectLogged(logs, batches, PLAIN_LOGS);
+    expect(logs.some((log) => log["plain/missing/verdict"] > 0)).toBe(true);
+    expectClose(
+      table["plain/terms/short"],
+      batches[2].rows.map(({ terms }) => terms.short),
+    );
+  });
+
+  test("keeps the total whole under normalize_then_sum", () => {
+    for (const { rollouts, rows } of rescored(RECIPES.plain, one.normalized_first)) {
+      expectClose(
+        rollouts.map(({ reward }) => reward),
+        rows.map(({ total }) => total),
+      );
+    }
+  });
+
+  test("survives pickle, cloudpickle and a thread pool, with texts and messages", () => {
+    expect(one.travelling).toEqual(Array(24).fill([1.25, -0.375]));
+  });
+});
+
+describe("trl_trainer()", () => {
+  test("honours a schedule, entropy, `advantage` and `keep`, in training and evaluation", () => {
+    const { logs, moved } = one.subclass;
+    const batches = rescored(RECIPES.unsure, one.subclass, ["--set", "curiosity=0.3"]);
+    expect(batches.map(({ step, size }) => [step, size]).join(" ")).toBe("0,4 1,4 2,4 3,2 3,2");
+    expect(new Set(batches.flatMap(({ rows }) => rows.map(({ keep }) => keep))).size).toBe(2);
+    expect(moved).toBeGreaterThan(0);
+    expectTrainedOn(batches);
+    expectLogged(logs, batches, {
+      reward: (row) => row.total,
+      "unsure/terms/explore": (row) => row.terms.explore,
+      "unsure/metrics/margin": (row) => row.metrics.margin,
+      "unsure/metrics/vocabulary": () => 9,
+      "unsure/keep": (row) => row.keep,
+    });
+    expect(logs.at(-1)["eval_unsure/terms/explore"]).toBeGreaterThan(0);
+    for (const { logged, rows } of batches) {
+      expectClose(
+        logged.slice(-rows.length),
+        rows.map(({ advantage }) => advantage),
+      );
+    }
+  });
+
+  test("gives each token its own advantage, from a bounded share of the logits at a time", () => {
+    expectTrainedOn(rescored(RECIPES.tokens, one.token_advantage));
+    expect(one.token_advantage.most_logits).toBeLessThanOrEqual(50);
+  });
+
+  test.each(["gemma2", "granite", "gpt2"])("reads the logits of %s as its own head does", (kind) =>
+    expectTrainedOn(rescored(RECIPES.tokens, one.other_heads[kind])),
+  );
+
+  test("takes each message of the assistant as a step, without the tools' tokens", () => {
+    const batches = rescored(RECIPES.turns, one.tool_turns, [], (rollout) => ({
+      completion: rollout.completion,
+      asked: rollout.completion.filter(({ role }) => role === "tool").length,
+      steps: turnsOf(rollout).map((turn) => ({ tokens: tokensOf(turn) })),
+    }));
+    expect(batches[0].rows.map(({ advantage }) => advantage.length)).toEqual([2, 1, 3, 2]);
+    expectTrainedOn(batches);
+  });
+
+  test("cuts what a rollout_func gives into turns, and reads its fields", () => {
+    const batches = rescored(RECIPES.critic, one.own_rollouts, [], ({ completion }) => ({
+      action: [completion.slice(0, 2), completion.slice(4)],
+      feedback: [completion.slice(2, 4), ""],
+      value: [0.5, 0.25],
+    }));
+    expectTrainedOn(batches);
+  });
+
+  test("a step with dropped episodes is TRL's step without them, for each loss, with KL", () => {
+    const gaps = Object.entries<number[]>(one.dropping.gaps);
+    expect(gaps).toHaveLength(8);
+    expect(gaps.filter(([, found]) => !(Math.max(...found) < 1e-4))).toEqual([]);
+    expect(one.dropping.with_nothing_kept).toBe(0);
+  });
+});
+
+describe("trl_trainer() in two processes", () => {
+  function joined(scenario: string) {
+    const [first, second] = ranks.map((rank) => rank[scenario].batches);
+    expect(first[0].rollouts.length % first[0].size, "A group is split.").not.toBe(0);
+    const batches = first.map((batch, at) => ({
+      ...batch,
+      rollouts: [...batch.rollouts, ...second[at].rollouts],
+    }));
+    return { batches };
+  }
+
+  test("scores whole groups", () => expectTrainedOn(rescored(RECIPES.unsure, joined("groups"))));
+
+  test("scores whole batches", () =>
+    expectTrainedOn(rescored(RECIPES.tokens, joined("whole_batch"))));
+
+  test("shares out the grading, and logs all of it", () => {
+    const batches = rescored(RECIPES.plain, joined("grading"));
+    expectTrainedOn(batches);
+    expectLogged(ranks[0].grading.logs, batches, PLAIN_LOGS);
+    expect(ranks.map(({ grading }) => grading.calls)).toEqual([24, 12]);
+  });
+
+  test("a process with only dropped episodes does not dilute the other's", () => {
+    expect(Math.max(...Object.values<number[]>(ranks[0].dropping).flat())).toBeLessThan(1e-4);
+  });
+});
+
+test.each([
+  ["function of unsure", /^RewardError.*own `advantage`.*`keep`.*logits[^]*`trl_trainer/],
+  ["function of tokens", /^RewardError.*single tokens.*batch[^]*`trl_trainer/],
+  ["function of wanted", /^RewardError.*`keep`[^]*at wanted.reward:6[^]*`trl_trainer/],
+  ["function of ranked", /^RewardError.*of a group[^]*`trl_trainer/],
+  ["function of step_tokens", /^RewardError.*each step's tokens[^]*`trl_trainer/],
+  ["function of forecast", /^RewardError.*`forecast`[^]*no trainer of TRL/],
+  ["no state", /^RewardError.*`train.step`.*`trainer_state.global_step`/],
+  ["no ids", /^RewardError.*`completion_ids`/],
+  ["no column", /^RewardError.*no column `answer`[^]*columns=/],
+  ["no grader", /^RewardError.*no grader `judge`[^]*did you mean `jugde`/],
+  ["no logs", /^warning.*only the total is logged/],
+  ["unknown input", /^RewardError.*`anser`[^]*did you mean `answer`/],
+  ["unknown param", /^RewardError.*no param `brevty`/],
+  ["tool tokens", /warning: `episode.tokens` includes the results of tools/],
+  ["forecast", /^RewardError: `trl_trainer\(\)`.*`forecast`/],
+  ["value", /^RewardError.*no column `value`/],
+  ["teacher", /^RewardError.*cannot supply `teacher`[^]*"teacher": "logits"/],
+  ["teacher as policy", /^$/],
+  ["optional", /^warning.*`hint`.*always missing/],
+  ["evaluation column", /^RewardError.*no column `answer`/],
+  ["removed columns", /^RewardError.*no column `answer`/],
+  ["images", /^RewardError.*images/],
+  ["more functions", /^RewardError.*no `reward_funcs`/],
+  ["paying environment", /^RewardError.*`get_reward` of `Paying`/],
+  ["scale_rewards", /^RewardError: `scale_rewards` is "none"/],
+  ["unknown loss", /^RewardError.*`keep` with the `loss_type` "new"/],
+  ["entropy bonus", /^warning.*entropy bonus/],
+  ["other method", /^RewardError.*there is no `_generate\(self, prompts\)`/],
+  ["other head", /^RewardError.*there is no `_ChunkedLogProbFunction/],
+  ["other version", /^warning.*tested with TRL.*9\.0\.0/],
+])("says what is wrong: %s", (mistake, words) => expect(one.complaints[mistake]).toMatch(words));
+
+test("the example learns its sums", async () => {
+  const cwd = folderWith();
+  cpSync("examples/trl", cwd, { recursive: true });
+  const compiled = rewardc("compile sums.reward --target python --out reward.py".split(" "), {
+    cwd,
+  });
+  expect(compiled.status, compiled.stderr).toBe(0);
+  const { stdout } = await python(["train.py"], {}, cwd);
+  const shares = [...stdout.matchAll(/correct ([\d.]+)/g)].map(([, share]) => Number(share));
+  expect(shares.at(-1)).toBeGreaterThan(shares[0] + 0.3);
+});
