@@ -1,5 +1,8 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { disagreements, type Pair } from "../python/answers-twin.js";
+import { pythonScript, writePython } from "../python/written.js";
+import { expectClose, score } from "../support/scoring.js";
 import { readDataLines } from "./published.js";
 
 test.each([
@@ -11,3 +14,19 @@ test.each([
   const pairs = rows.map((row): Pair => [row[reply]!, row[reference]!]);
   expect(await disagreements(pairs)).toEqual([]);
 });
+
+const call = pythonScript("calling");
+
+test.each(["gsm8k-model-solutions/rollouts.jsonl", "processbench/math.jsonl"])(
+  "the written file scores %s as Node does",
+  async (file) => {
+    const [source, episodes] = [
+      readFileSync("recipes/derl_math.reward", "utf8"),
+      readDataLines(file),
+    ];
+    expectClose(
+      await call("score", writePython(source), episodes, {}),
+      await score(source, episodes),
+    );
+  },
+);

@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 
 import torch
 
@@ -24,9 +25,11 @@ def score_through_tensors(reward, episodes, options):
             arguments = layout.arguments()
         except NoTensor:
             return None
-        scores = reward.score_tensors(
-            layout.inputs(), **arguments, **{"step": train_step, **options}
-        )
+        try:
+            settings = {"step": train_step, **options}
+            scores = reward.score_tensors(layout.inputs(), **arguments, **settings)
+        except reward.RewardError as error:
+            raise reward.RewardError(layout.renumbered(str(error))) from None
         rows |= layout.rows(scores)
     return [rows[index] for index in range(len(episodes))]
 
@@ -43,12 +46,18 @@ class Layout:
             width = max(counts) + 2
             return width, [sorted(draw.sample(range(width), count)) for count in counts]
 
+        self.is_miscounted = False
         self.token_counts = [self.tokens_of(record) for record in self.records]
         steps = [len(counts) for counts in self.token_counts]
         self.places = {
             reward.STEP: scattered(steps),
             reward.TOKEN: scattered([sum(counts) for counts in self.token_counts]),
         }
+
+    def renumbered(self, message):
+        """A call has one batch, and counts its episodes from 0."""
+        found = re.match(r"episode \d+ \(index (\d+)\)", message)
+        return self.reward.place_of(self.indexes[int(found[1])]) + message[found.end() :]
 
     def tokens_of(self, record):
         if self.intake.finest == self.reward.TOKEN or self.reward.STEP in self.counted:
@@ -57,7 +66,7 @@ class Layout:
             counts = [0] * (record.step_count if self.intake.finest == self.reward.STEP else 1)
             if self.counted and counts:
                 counts[0] = record.episode_tokens()
-        self.is_miscounted = getattr(self, "is_miscounted", False) or (
+        self.is_miscounted |= (
             self.reward.EPISODE in self.counted and record.episode_tokens() != sum(counts)
         )
         return counts

@@ -29,8 +29,9 @@ test(
         if (found.length > 0) failures.push(`${entry}, ${title}${found.join("\n")}`);
       }
     }
-    if (process.env.REWARDC_CASES)
+    if (process.env.REWARDC_CASES) {
       console.log({ cases: CASES, asTensors, failed: failures.length });
+    }
     expect(failures.slice(0, 5).join("\n\n")).toBe("");
     expect(asTensors).toBeGreaterThan(CASES / 2);
   },

@@ -255,8 +255,9 @@ export class Expressions {
       return [this.operand(b, SUM), line, mirrored, " ", this.operand(a)];
     }
     // Linters take a name that is compared with itself for a slip.
-    if (mirrored && a === b)
+    if (mirrored && a === b) {
       return [printCall("number", this.operand(a)), ` ${symbol} `, this.operand(b, SUM)];
+    }
     const isChain = binding !== POWER && binding !== COMPARISON;
     // Python itself would compute with two literals, and `&` and `|` are not reflected.
     const needsValue = literalOf(b) !== undefined || binding <= AND;

@@ -1,6 +1,5 @@
 /** The recipe's own names and comments, for the nodes that they stand for. */
 
-import { textOf } from "../../../parser/source.js";
 import type { Declaration, SyntaxTree } from "../../../parser/syntax.js";
 import type { Node } from "../../graph.js";
 import type { Specification } from "../../lower/specification.js";
@@ -11,6 +10,11 @@ export interface Label {
   /** With the prefix of its module. A declaration such as `assume` goes by its keyword. */
   readonly name: string;
   readonly comments: readonly string[];
+}
+
+interface Paragraph {
+  readonly start: number;
+  words: string;
 }
 
 /** A used file's `advantage` and the like do not apply, and these never change a score. */
@@ -47,26 +51,33 @@ export function headerOf(tree: SyntaxTree): readonly string[] {
     .slice(0, first.kind === "use" ? undefined : 1);
 }
 
-/** Each comment goes with the declaration that it stands in, beside or above. Lines are joined. */
-function commentsOf({ source, comments, declarations }: SyntaxTree): Map<Declaration, string[]> {
+/** Each comment goes with the declaration that it stands in, beside or above. */
+function commentsOf(tree: SyntaxTree): Map<Declaration, string[]> {
+  const { source, declarations } = tree;
   const found = new Map(declarations.map((declaration) => [declaration, [] as string[]]));
-  let [place, previousEnd] = [0, 0];
-  for (const comment of comments) {
-    const isPassed = ({ span }: Declaration, next?: Declaration): boolean =>
-      (next && next.span.start < comment.start) ||
-      source.text.slice(span.end, comment.start).includes("\n");
-    while (declarations[place] && isPassed(declarations[place]!, declarations[place + 1])) place++;
-    const [paragraphs = [], words] = [
-      found.get(declarations[place]!),
-      textOf({ ...comment, source }).slice(1),
-    ];
-    const goesOn = /^\r?\n[ \t]*$/.test(source.text.slice(previousEnd, comment.start));
-    paragraphs.push(
-      goesOn && paragraphs.length > 0 && words.trim()
-        ? `${paragraphs.pop()} ${words.trim()}`
-        : words,
-    );
-    previousEnd = comment.end;
+  const isPassed = (place: number, start: number): boolean =>
+    (declarations[place + 1]?.span.start ?? Infinity) < start ||
+    source.text.slice(declarations[place]!.span.end, start).includes("\n");
+
+  let place = 0;
+  for (const { start, words } of paragraphsOf(tree)) {
+    while (place < declarations.length && isPassed(place, start)) place++;
+    found.get(declarations[place]!)?.push(words);
   }
   return found;
+}
+
+/** Lines that follow each other are joined, to be wrapped again at another width. */
+function paragraphsOf({ source: { text }, comments }: SyntaxTree): Paragraph[] {
+  const paragraphs: Paragraph[] = [];
+  let openUntil: number | undefined;
+  for (const { start, end } of comments) {
+    const words = text.slice(start + 1, end).trim();
+    const goesOn = openUntil !== undefined && /^\r?\n[ \t]*$/.test(text.slice(openUntil, start));
+    if (goesOn && words) paragraphs.at(-1)!.words += ` ${words}`;
+    else paragraphs.push({ start, words });
+    const isAlone = text.slice(text.lastIndexOf("\n", start) + 1, start).trim() === "";
+    openUntil = isAlone && words ? end : undefined;
+  }
+  return paragraphs;
 }

@@ -64,9 +64,9 @@ export function readModule(source: string): Module {
     const imported = /^(?:from (\S+) )?import \(?([^)]*)/.exec(code);
     if (code.startsWith('"')) module.summary = text.slice(3, -3).trim();
     else if (code.startsWith("__all__")) module.exports.push(...text.match(/(?<=")\w+(?=")/g)!);
-    else if (!imported)
+    else if (!imported) {
       module.definitions.push({ text, names: definedBy(code), mentions: mentionsOf(text) });
-    else {
+    } else {
       const [, from, list] = imported;
       for (const what of list!.match(/[\w.]+(?: as \w+)?/g)!) {
         if (from?.startsWith(".")) module.borrows.push(what);
