@@ -1,4 +1,6 @@
 import { compile } from "rewardc";
+import { loadSpecification } from "../src/api/program.js";
+import { toPython } from "../src/api/python.js";
 import { readDataLines } from "../test/data/published.js";
 import { printRace, race, READING, timerOf, timersOf } from "./measure.js";
 import { withPeers } from "./python.js";
@@ -14,13 +16,15 @@ const SETS = [
   { file: "processbench/math.jsonl", isBare: true },
 ];
 
+const RECIPE = "use math reward correct = math.correct advantage = total";
 const IN_PYTHON = "rewardc in Python";
 
 /** Two graders may judge an odd answer differently, but no more than this share. */
 const MOST_DISAGREEMENT = 0.02;
 
 export async function grading(): Promise<void> {
-  const recipe = await compile("use math reward correct = math.correct");
+  const recipe = await compile(RECIPE);
+  const written = toPython(loadSpecification({ path: "grading.reward", text: RECIPE }));
   for (const { file, isBare } of SETS) {
     const solutions = readDataLines<Solution>(file);
     const agreeing = (verdicts: ArrayLike<number>, others: ArrayLike<number>): number =>
@@ -34,7 +38,8 @@ export async function grading(): Promise<void> {
     );
     await Promise.all([ours(30), reading(30)]);
 
-    await withPeers("grading", { solutions: JSON.stringify(solutions) }, isBare, async (peers) => {
+    const files = { solutions: JSON.stringify(solutions), "reward.py": written };
+    await withPeers("grading", files, isBare, async (peers) => {
       const [{ total }, theirs] = [
         await recipe.score(solutions),
         await peers.result("Math-Verify"),

@@ -1,6 +1,7 @@
 """The benchmark's peers. Each line of standard input is a request, and gets one line of JSON."""
 
 import json
+import runpy
 import sys
 import time
 from collections.abc import Callable
@@ -89,9 +90,7 @@ def grading_peers(folder: Path, is_bare: bool) -> Peers:
     # A machine that runs only the GPU benchmark does not have it.
     from math_verify import parse, verify
 
-    sys.path.insert(0, str(Path(__file__).parent.parent / "python"))
-    from rewardc.answers.api import final_answer, math_equal
-
+    score = runpy.run_path(str(folder / "reward.py"))["score"]
     solutions = json.loads((folder / "solutions").read_text())
 
     def grade() -> list[bool]:
@@ -100,12 +99,8 @@ def grading_peers(folder: Path, is_bare: bool) -> Peers:
         parsed = {text: parse(f"${text}$" if is_bare else text) for text in references}
         return [verify(parsed[row["answer"]], parse(row["completion"])) for row in solutions]
 
-    def grade_as_compiled() -> list[bool]:
-        """`math.correct`. It keeps nothing between rows, so it reads equal references again."""
-        return [
-            math_equal(final_answer(row["completion"]), final_answer(row["answer"]))
-            for row in solutions
-        ]
+    def grade_as_compiled() -> list[float]:
+        return [row["total"] for row in score(solutions)]
 
     return {"rewardc in Python": grade_as_compiled, "Math-Verify": grade}
 

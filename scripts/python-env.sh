@@ -24,7 +24,7 @@ install_uv() {
 }
 
 install() {
-  local pip_install=("$uv/bin/uv" pip install --quiet --python "$environment")
+  local pip_install=("$uv/bin/uv" pip install --quiet --compile-bytecode --python "$environment")
   echo "Installing $environment"
   rm -rf "$environment"
   python3 -m venv --without-pip "$environment"

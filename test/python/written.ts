@@ -23,7 +23,7 @@ export function writePython(text: string, path = "recipe.reward"): string {
 
 /** Calls the functions of a script in this folder, in one process. It ends with the test file. */
 export function pythonScript(script: string) {
-  const child = spawn(pythonOf("core"), ["-B", "test/python/serve.py", script], {
+  const child = spawn(pythonOf("core"), ["test/python/serve.py", script], {
     stdio: ["pipe", "pipe", "inherit"],
   });
   afterAll(() => void child.stdin.end());
