@@ -56,6 +56,12 @@ class TrlColumns:
             completion = [{"role": "assistant", "content": completion}]
         # `messages` serves where `columns` gives `completion` another meaning.
         chat = {"prompt": row["prompt"], "completion": completion, "messages": completion}
+        for name, path in self.chosen.items():
+            if is_trl_chat_field(path) and path in row and path not in (name, "completion"):
+                refuse(
+                    f"`columns` names `{path}`, which is both a column and part of the completion",
+                    hint="rename the column",
+                )
         if any(map(is_trl_chat_field, self.chosen.values())):
             written = expand_messages(chat)
             row = {**written, **row, "completion": written["completion"]}

@@ -5,21 +5,24 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, test } from "vitest";
+import { examplesOf, runExamples } from "../docs/pages.js";
 import { pythonOf } from "../python/environment.js";
 import { scratch, writePython } from "../python/written.js";
 import { jsonLines, rewardc } from "../support/command.js";
 import { expectClose, folderWith } from "../support/scoring.js";
 import { RECIPES } from "./trl-recipes.js";
 
-const OFFLINE = {
+const ENVIRONMENT = {
   HF_HUB_OFFLINE: "1",
   HF_HUB_DISABLE_TELEMETRY: "1",
   CUDA_VISIBLE_DEVICES: "",
   OMP_NUM_THREADS: "1",
+  // Most of an import is compiling, unless its bytecode is kept.
+  PYTHONDONTWRITEBYTECODE: "",
 };
 
 function python(args: string[], env = {}, cwd = ".") {
-  const options = { cwd, env: { ...process.env, ...OFFLINE, ...env }, timeout: 500_000 };
+  const options = { cwd, env: { ...process.env, ...ENVIRONMENT, ...env }, timeout: 500_000 };
   return promisify(execFile)(pythonOf("trl"), args, options);
 }
 
@@ -36,6 +39,7 @@ beforeAll(async () => {
     writePython(text, `${name}.reward`),
   ]);
   writeFileSync(join(scratch, "files.json"), JSON.stringify(Object.fromEntries(files)));
+  await runExamples(examplesOf("docs/trl.md"), scratch);
   const ofRank = (rank: string) =>
     resultsOf("trl_two_processes.py", `rank-${rank}`, {
       RANK: rank,
@@ -60,7 +64,7 @@ function turnsOf({ logits, own }) {
   return runs.map(({ 0: run, index }) => logits.slice(index, index + run.length));
 }
 
-function oneTurn({ example, completion, logits }) {
+function oneTurn({ example, completion, logits }): Record<string, unknown> {
   return {
     answer: example.answer ?? example.gold.text,
     completion,
@@ -70,7 +74,7 @@ function oneTurn({ example, completion, logits }) {
 }
 
 /** The batches, each with the built command's rows. Evaluation's share a step, but not a batch. */
-function rescored(recipe: string, { batches }, options: string[] = [], episodeOf: any = oneTurn) {
+function rescored(recipe: string, { batches }, options: string[] = [], episodeOf = oneTurn) {
   const file = join(folderWith({ "r.reward": recipe }), "r.reward");
   const score = (some) => {
     const episodes = some.flatMap(({ rollouts, size, step }) =>
@@ -159,6 +163,8 @@ describe("trl()", () => {
     }
   });
 
+  test("`columns` can name what the policy wrote", () => expect(one.renaming).toEqual([1, 0]));
+
   test("survives pickle, cloudpickle and a thread pool, with texts and messages", () => {
     expect(one.travelling).toEqual(Array(24).fill([1.25, -0.375]));
   });
@@ -196,6 +202,9 @@ describe("trl_trainer()", () => {
   test.each(["gemma2", "granite", "gpt2"])("reads the logits of %s as its own head does", (kind) =>
     expectTrainedOn(rescored(RECIPES.tokens, one.other_heads[kind])),
   );
+
+  test("reads logits where TRL passes only the completions' states, as on a GPU", () =>
+    expectTrainedOn(rescored(RECIPES.tokens, one.packed_states)));
 
   test("takes each message of the assistant as a step, without the tools' tokens", () => {
     const batches = rescored(RECIPES.turns, one.tool_turns, [], (rollout) => ({
@@ -265,6 +274,7 @@ test.each([
   ["no grader", /^RewardError.*no grader `judge`[^]*did you mean `jugde`/],
   ["no logs", /^warning.*only the total is logged/],
   ["unknown input", /^RewardError.*`anser`[^]*did you mean `answer`/],
+  ["two meanings", /^RewardError.*both a column and part of the completion/],
   ["unknown param", /^RewardError.*no param `brevty`/],
   ["tool tokens", /warning: `episode.tokens` includes the results of tools/],
   ["forecast", /^RewardError: `trl_trainer\(\)`.*`forecast`/],
@@ -284,6 +294,8 @@ test.each([
   ["other head", /^RewardError.*there is no `_ChunkedLogProbFunction/],
   ["other version", /^warning.*tested with TRL.*9\.0\.0/],
 ])("says what is wrong: %s", (mistake, words) => expect(one.complaints[mistake]).toMatch(words));
+
+test("the scripts of the guide train", () => expect(one.guide).toEqual([1, 1]));
 
 test("the example learns its sums", async () => {
   const cwd = folderWith();

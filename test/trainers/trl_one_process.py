@@ -3,6 +3,7 @@
 import asyncio
 import functools
 import pickle
+import runpy
 import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
@@ -11,14 +12,15 @@ from unittest import mock
 
 import cloudpickle
 import pandas
-import torch
 import trl
 from datasets import Dataset
+from transformers.trainer_callback import PrinterCallback
 from trl_tiny import (
     FOLDER,
     SUMS,
     build,
     chat_tokenizer,
+    config,
     digits_tokenizer,
     report,
     tiny_model,
@@ -80,6 +82,11 @@ def other_heads():
         kind: watch(build(make, model=tiny_model(digits_tokenizer(), kind, **options), args=args))
         for kind, options in kinds.items()
     }
+
+
+def packed_states():
+    with mock.patch.object(trl.trainer.utils, "_use_triton", lambda _: True):
+        return watch(build(written("tokens").trl_trainer, args={"max_steps": 1}))
 
 
 class Shop:
@@ -169,6 +176,32 @@ def travelling():
         return list(pool.map(lambda copy: copy(**CALL), copies * 8))
 
 
+def renaming():
+    """The second completion has the answer only in its reasoning."""
+    function = written("plain").trl(
+        params={"brevity": 0}, graders={"judge": lambda _: 0}, columns={"completion": "reply"}
+    )
+    thinking = [{"role": "assistant", "reasoning_content": "3", "content": "4"}]
+    return function(**CALL | {"completions": ["2", thinking]})
+
+
+def guide():
+    """The steps that each script of docs/trl.md takes."""
+    tokenizer = digits_tokenizer()
+    for part in (tokenizer, tiny_model(tokenizer)):
+        part.save_pretrained(FOLDER / "model")
+    rows = [{"prompt": row["prompt"], "solution": row["answer"]} for row in SUMS]
+    given = {"model": str(FOLDER / "model"), "dataset": Dataset.from_list(rows)}
+    sys.path.append(str(FOLDER))
+
+    def steps_of(script):
+        with mock.patch.object(PrinterCallback, "on_log", return_value=None) as printing:
+            runpy.run_path(FOLDER / script, given | {"args": config(max_steps=1)})
+        return printing.call_args.args[1].global_step
+
+    return [steps_of("with_function.py"), steps_of("with_trainer.py")]
+
+
 def complaints():
     """What each mistake raises or warns of."""
 
@@ -206,6 +239,9 @@ def complaints():
         "no grader": lambda: function(graders={"jugde": judge}),
         "no logs": function,
         "unknown input": lambda: function(columns={"anser": "answer"}),
+        "two meanings": lambda: written("optional").trl(columns={"hint": "reply"})(
+            **CALL, reply=[1, 2]
+        ),
         "unknown param": lambda: function(params={"brevty": 0}),
         "tool tokens": tool_tokens,
         "forecast": lambda: trainer("forecast"),
@@ -240,7 +276,6 @@ def complaint_of(mistake):
     return "".join(f"warning: {found.message}" for found in caught if found.category is UserWarning)
 
 
-torch.set_num_threads(1)
 report(
     "one",
     [
@@ -249,10 +284,13 @@ report(
         subclass,
         token_advantage,
         other_heads,
+        packed_states,
         tool_turns,
         own_rollouts,
         dropping,
         travelling,
+        renaming,
+        guide,
         complaints,
     ],
 )
