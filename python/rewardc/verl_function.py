@@ -1,0 +1,51 @@
+"""The recipe as verl's `compute_score`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from .batches import Graders
+from .cells import is_absent, plain
+from .demands import demands_of
+from .errors import refuse
+from .logged import logged_numbers
+from .recipe import RECIPE
+from .records import Fields
+from .replies import ReplyScorer
+from .settings import CONCURRENCY
+from .verl_fields import VERL_LOG_NAMES, verl_episode, verl_graders
+
+
+def score_for_verl(
+    data_source: Any,
+    solution_str: str,
+    ground_truth: Any,
+    extra_info: Fields | None = None,
+    *,
+    params: Mapping[str, float] | None = None,
+    graders: Graders | str | None = None,
+    columns: Mapping[str, str] | None = None,
+    concurrency: int = CONCURRENCY,
+    reward_router_address: Any = None,
+    reward_model_tokenizer: Any = None,
+) -> dict[str, float]:
+    """The settings come from `reward_kwargs`. verl adds the last two beside a reward model."""
+    scorer = ReplyScorer(params, verl_graders(graders), columns, concurrency)
+    episode = verl_episode(data_source, solution_str, ground_truth, extra_info)
+    (row,), missing, _ = scorer.score_alone(episode, verl_step_in(extra_info or {}))
+    return {"score": row["total"], **logged_numbers(row, missing, VERL_LOG_NAMES)}
+
+
+def verl_step_in(extra_info: Fields) -> int | None:
+    """The rollout server reports how many updates its weights have had."""
+    step = plain(extra_info.get("global_steps"))
+    if not is_absent(step):
+        return step
+    if schedule := demands_of(RECIPE).get("schedule"):
+        refuse(
+            "the recipe reads `train.step`, and verl passed no `global_steps` in `extra_info`",
+            at=schedule.at,
+            hint="use the reward manager `naive`, which passes it, or `VerlSampler`",
+        )
+    return None

@@ -1,0 +1,63 @@
+"""The part of `VerlSampler` that runs in verl's reward workers."""
+
+from __future__ import annotations
+
+import asyncio
+import importlib
+import math
+from typing import Any
+
+from .errors import refuse
+
+__all__ = ["VerlManager"]
+
+VERL_ESTIMATOR = "rewardc"
+
+# What the configuration has to hold, and what would otherwise be lost in silence.
+VERL_REQUIRES = {
+    "trainer.use_v1": (True, "the legacy trainer has no sampler"),
+    "trainer.v1.sampler.custom_sampler.name": ("VerlSampler", "nothing else scores the replies"),
+    "algorithm.adv_estimator": (VERL_ESTIMATOR, "no other gives the recipe's advantage"),
+}
+VERL_EXCLUDES = {
+    "algorithm.use_kl_in_reward": "the recipe's advantage would not see it; use `use_kl_loss`",
+    "algorithm.filter_groups.enable": "verl skips it beside a custom sampler; use `keep`",
+    "trainer.v1.sampler.sync_refill_failed_groups": "verl skips it beside a custom sampler",
+    "reward.reward_model.enable": "its score is no input of the recipe; call it in a grader",
+    "reward.custom_reward_function.path": "it is never called; settings go in `sampler_kwargs`",
+    "reward.custom_reward_function.reward_kwargs": "settings go in `sampler_kwargs`",
+}
+
+
+class VerlManager:
+    """
+    A reward manager that leaves the scoring to `VerlSampler`.
+
+    It has the two things that a sampler is not given: the tokenizer, and the whole configuration.
+    """
+
+    def __init__(self, config: Any, tokenizer: Any, **_: Any) -> None:
+        expect_verl_config(config)
+        self.tokenizer = tokenizer
+
+    async def run_single(self, data: Any) -> dict[str, Any]:
+        """Of a rollout in several parts, the last is the reply."""
+        reply, mask = data.batch["responses"][-1], data.batch["attention_mask"][-1]
+        lengths = data.non_tensor_batch.get("response_len")
+        length = mask[data.batch["prompts"].shape[-1] :].sum() if lengths is None else lengths[-1]
+        text = await asyncio.to_thread(
+            self.tokenizer.decode, reply[: int(length)], skip_special_tokens=True
+        )
+        return {"reward_score": math.nan, "reward_extra_info": {"completion": text}}
+
+
+def expect_verl_config(config: Any) -> None:
+    select = importlib.import_module("omegaconf").OmegaConf.select
+    for key, (wanted, reason) in VERL_REQUIRES.items():
+        if select(config, key) != wanted:
+            refuse(f"`VerlManager` needs `{key}={wanted}`: {reason}")
+    if not select(config, "trainer.v1.sampler.custom_sampler.path"):
+        refuse("`VerlManager` needs this file's path in `trainer.v1.sampler.custom_sampler.path`")
+    for key, reason in VERL_EXCLUDES.items():
+        if select(config, key):
+            refuse(f"`VerlManager` cannot work with `{key}`: {reason}")

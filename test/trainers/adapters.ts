@@ -1,0 +1,104 @@
+/** What the tests of verl, OpenRLHF and verifiers share. */
+
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expect } from "vitest";
+import { pythonOf } from "../python/environment.js";
+import { scratch, writePython } from "../python/written.js";
+import { CLI, jsonLines, rewardc } from "../support/command.js";
+
+/** Its length shows any prompt or special token in the reply, and two of its names are taken. */
+export const PLAIN = `
+use math
+param bonus = 0.1 in [0, 1]
+input completion: episode text
+input level: episode number
+input verdict: episode number? from judge(completion)
+reward correct = math.correct
+reward boxed = bonus * math.has_box
+reward judged = 0.01 * level * default(verdict, -1)
+reward score = 0.001 * chars(completion)
+metric correct = math.correct
+metric hard = level > 1
+`;
+
+export const DEMANDING = {
+  advantage: `${PLAIN}advantage = total - mean(total per group)`,
+  keep: `${PLAIN}keep = level > 0`,
+  groups: `${PLAIN}reward rare = 1 - mean(math.correct per group)`,
+  schedule: `${PLAIN}reward late = 0.01 * train.step`,
+  tokens: `${PLAIN}reward short = -0.001 * episode.tokens`,
+  logits: `${PLAIN}input logits: token logits\nmetric doubt = mean(entropy(logits) per episode)`,
+};
+
+export const CAUSES = {
+  advantage: "has its own `advantage`",
+  keep: "has a `keep`",
+  groups: "needs all episodes of a group at once",
+  schedule: "reads `train.step`",
+  tokens: "counts tokens",
+  logits: "reads the logits `logits`",
+};
+
+/** The prompt holds an answer of its own, which must not count. */
+export const REPLIES = jsonLines(readFileSync("examples/math.jsonl", "utf8")).map(
+  ({ group, completion, answer }, at) => ({
+    group,
+    prompt: `Solve "${group}", and end as in \\boxed{${answer}}.`,
+    completion,
+    answer,
+    level: Math.floor(at / 4),
+  }),
+);
+
+/** The twin of `adapter_graders.py`. */
+const GRADERS = `export function judge(reply) {
+  if (reply.length % 5 === 0) throw new Error("the judge is away");
+  return reply.length % 3;
+}`;
+
+/** The rows of the built command. */
+export function scored(recipe: string, episodes: unknown[], ...options: string[]) {
+  const cwd = mkdtempSync(join(scratch, "score-"));
+  writeFileSync(join(cwd, "recipe.reward"), recipe);
+  writeFileSync(join(cwd, "graders.mjs"), GRADERS);
+  const fixed = "score recipe.reward - --format jsonl --graders graders.mjs --backend reference";
+  const input = episodes.map((episode) => JSON.stringify(episode)).join("\n");
+  const { status, stdout, stderr } = rewardc([...fixed.split(" "), ...options], { cwd, input });
+  expect(status, stderr).toBe(0);
+  return jsonLines(stdout);
+}
+
+/** As verl and OpenRLHF log a row of `PLAIN`, but for the share of missing verdicts. */
+export function logsOf({ terms: { score, ...terms }, metrics: { correct, hard } }) {
+  return { ...terms, "terms/score": score, "metrics/correct": +correct, hard: +hard };
+}
+
+export const isUnjudged = ({ completion }) => completion.length % 5 === 0;
+
+/** Runs the script of a trainer in one process, in a copy of its example. */
+export function runTrainer(trainer: string, recipes: Record<string, string>, given = {}) {
+  const cwd = mkdtempSync(join(scratch, `${trainer}-`));
+  cpSync(`examples/${trainer}`, cwd, { recursive: true });
+  const compile = "compile solve.reward --target python --out reward.py";
+  execFileSync(process.execPath, [CLI, ...compile.split(" ")], { cwd });
+
+  const files = Object.fromEntries(
+    Object.entries({ plain: PLAIN, ...DEMANDING, ...recipes }).map(([name, text]) => [
+      name,
+      writePython(text),
+    ]),
+  );
+  const script = resolve(`test/trainers/${trainer}_run.py`);
+  const { status, stdout, stderr } = spawnSync(pythonOf(trainer), [script], {
+    cwd,
+    input: JSON.stringify({ files, replies: REPLIES, ...given }),
+    // Without its bytecode, a trainer takes three times as long to import.
+    env: { ...process.env, PYTHONDONTWRITEBYTECODE: "", HF_HUB_OFFLINE: "1" },
+    encoding: "utf8",
+    timeout: 500_000,
+  });
+  expect(status, stdout + stderr).toBe(0);
+  return JSON.parse(readFileSync(join(cwd, "results.json"), "utf8"));
+}

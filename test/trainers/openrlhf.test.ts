@@ -1,0 +1,96 @@
+/** The installed OpenRLHF loads the written file, and calls it on the tokens of written replies. */
+
+import { beforeAll, expect, test } from "vitest";
+import { expectClose } from "../support/scoring.js";
+import { CAUSES, isUnjudged, logsOf, PLAIN, REPLIES, runTrainer, scored } from "./adapters.js";
+
+const SIMPLE = "use math\nreward correct = math.correct\n";
+
+const ASKED = "What is the sum of 2 and 3?";
+const LOST = expect.stringMatching(/^RewardError: .* the reply cannot be told from the prompt/);
+
+/** The query, the prompt, the `special_tokens`, and the reply. */
+const QUERIES = {
+  "Llama's end": [`${ASKED} 5<|eot_id|>`, ASKED, null, " 5"],
+  "DeepSeek's end": [`${ASKED}5<｜end▁of▁sentence｜>`, ASKED, null, "5"],
+  "Gemma's end": [`${ASKED}5<end_of_turn>`, ASKED, null, "5"],
+  "a tag before the end": [`${ASKED}5<|end_of_sum|><|im_end|>`, ASKED, null, "5<|end_of_sum|>"],
+  "an empty reply": [`${ASKED}</s>`, ASKED, null, ""],
+  "a repeated prompt": [`${ASKED}${ASKED}5`, ASKED, null, `${ASKED}5`],
+  "a space after a special token": [
+    `<s> [INST] Sum [/INST]\n5</s>`,
+    "<s>[INST] Sum [/INST]\n",
+    null,
+    "5",
+  ],
+  "the tokens of an image": [`${"<|pad|>".repeat(9)}${ASKED}5`, `<|pad|>${ASKED}`, null, "5"],
+  "special tokens that are named": [`${ASKED}[A]5[END]`, ASKED, ["[END]", "[A]"], "5"],
+  "no special tokens": [`${ASKED}5</s>`, ASKED, [], "5</s>"],
+  "another prompt": ["What is a sum? 5", ASKED, null, LOST],
+  "an overlap by chance": [`? <unk> ${ASKED} 5`, `? é ${ASKED}`, null, LOST],
+};
+
+let results;
+beforeAll(() => {
+  const queries = Object.values(QUERIES).map((found) => found.slice(0, 3));
+  results = runTrainer("openrlhf", { simple: SIMPLE }, { queries, refused: Object.keys(CAUSES) });
+}, 600_000);
+
+const withSettings = () => scored(PLAIN, REPLIES, "--set", "bonus=0.3");
+
+test("the file alone gives OpenRLHF the rewards", () => {
+  expect(results.bare.outputs).toEqual(
+    scored(SIMPLE, REPLIES).map(({ total, terms }) => ({
+      reward: total,
+      scores: total,
+      extra_logs: terms,
+    })),
+  );
+});
+
+test("settings apply and all names are logged, even where the prompt was cut or changed", () => {
+  const expected = withSettings().map((row, at) => ({
+    reward: row.total,
+    scores: row.total,
+    extra_logs: { ...logsOf(row), "missing/verdict": +isUnjudged(REPLIES[at]) },
+  }));
+  expect(Object.keys(results.settings)).toHaveLength(4);
+  for (const outputs of Object.values(results.settings)) expectClose(outputs, expected);
+});
+
+test.each(Object.keys(QUERIES).map((name, at) => [name, at]))("a query with %s", (name, at) => {
+  expect(results.queries[at]).toEqual(QUERIES[name][3]);
+});
+
+test("a fault gives no reward, and is logged as an error", () => {
+  expect(results.bare.unlabelled.reward).toBeNull();
+  expect(results.bare.logged).toEqual([expect.stringMatching(/^ERROR .*`answer` is missing/)]);
+});
+
+test("the function works from a thread pool, and after pickling", () => {
+  const totals = withSettings().map((row) => row.total);
+  const { threads, pickle, elsewhere } = results.travels;
+  expectClose([threads, pickle, elsewhere], [Array(4).fill(totals).flat(), totals[0], 1]);
+});
+
+test.each(Object.entries(CAUSES))("%s is refused when OpenRLHF loads the file", (name, cause) => {
+  const refusal = results.refusals.recipes[name];
+  expect(refusal).toMatch(/^RewardError: OpenRLHF's `reward_func` cannot honour/);
+  expect(refusal).toContain(cause);
+  expect(refusal).toContain("`trl_trainer(...)`");
+});
+
+test.each([
+  ["param", "outside its range"],
+  ["column", "did you mean `level`?"],
+  ["special_tokens", "should be a list of texts"],
+  ["batch", "lists of one sample"],
+])("a wrong %s is refused", (name, message) => {
+  expect(results.refusals[name]).toMatch(/^RewardError: /);
+  expect(results.refusals[name]).toContain(message);
+});
+
+test("the example runs", () => {
+  expect(results.example).toContain("'rewards': 1.2");
+  expect(results.example).toContain("'rewards': 0.2");
+});

@@ -1,0 +1,135 @@
+"""Has OpenRLHF's executor load and call the written files. openrlhf.test.ts judges the results."""
+
+import asyncio
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
+
+from adapter_runs import (
+    FILES,
+    GIVEN,
+    REPLIES,
+    byte_tokenizer,
+    called_elsewhere,
+    imported,
+    logged_by_rewardc,
+    printed_by,
+    refusal,
+    report,
+)
+
+# isort: split
+import cloudpickle
+from adapter_graders import judge, judge_now
+from openrlhf.utils.agent import SingleTurnAgentExecutor
+
+TOKENIZER = byte_tokenizer()
+PLAIN = imported("plain")
+WITH_SETTINGS = """
+from adapter_graders import judge
+from reward_plain import openrlhf
+
+reward_func = openrlhf(params={"bonus": 0.3}, graders={"judge": judge})
+"""
+
+
+def prompt_of(reply):
+    return f"<|im_start|>user\n{reply['prompt']}<|im_end|>\n<|im_start|>assistant\n"
+
+
+def label_of(reply):
+    return {"answer": reply["answer"], "level": reply["level"]}
+
+
+def executed(executor, prompt, completion, label, room=1000):
+    """The engine stands in for vLLM. `room` is how many tokens the prompt may have."""
+
+    async def generate(*_, **__):
+        tokens = TOKENIZER.encode(completion + "<|im_end|>")
+        return SimpleNamespace(outputs=[SimpleNamespace(token_ids=tokens, finish_reason="stop")])
+
+    sampling = SimpleNamespace(max_tokens=1000, logprobs=None)
+    engine = SimpleNamespace(generate=generate)
+    output = asyncio.run(executor.execute(prompt, label, sampling, 1000 + room, TOKENIZER, engine))
+    return {name: output[name] for name in ("reward", "scores", "extra_logs")}
+
+
+def arguments_of(reply):
+    prompt = prompt_of(reply)
+    return [prompt + reply["completion"] + "<|im_end|>"], [prompt], [label_of(reply)]
+
+
+def settings():
+    Path("judged.py").write_text(WITH_SETTINGS)
+    executor = SingleTurnAgentExecutor(["judged.py"])
+
+    def run(reply, opening="", room=1000):
+        prompt = opening + prompt_of(reply)
+        return executed(executor, prompt, reply["completion"], label_of(reply), room)
+
+    return {
+        "whole": [run(reply) for reply in REPLIES],
+        "cut": [run(reply, room=40) for reply in REPLIES],
+        "cut inside a character": [
+            run(reply, "数学", len(TOKENIZER.encode(prompt_of(reply))) + 4) for reply in REPLIES
+        ],
+        "normalized": [run(reply, "Cafe\u0301. ") for reply in REPLIES],
+    }
+
+
+def bare():
+    executor = SingleTurnAgentExecutor(FILES["simple"])
+    first = REPLIES[0]
+    with logged_by_rewardc() as lines:
+        unlabelled = executed(executor, prompt_of(first), first["completion"], "")
+    return {
+        "outputs": [
+            executed(executor, prompt_of(reply), reply["completion"], reply["answer"])
+            for reply in REPLIES
+        ],
+        "unlabelled": unlabelled,
+        "logged": lines,
+    }
+
+
+def queries():
+    def reply_in(query, prompt, special_tokens=None):
+        seen = []
+        reward_func = PLAIN.openrlhf(graders={"judge": seen.append}, special_tokens=special_tokens)
+        outcome = refusal(reward_func, [query], [prompt], [label_of(REPLIES[0])])
+        return seen[0] if seen else outcome
+
+    return [reply_in(*case) for case in GIVEN["queries"]]
+
+
+def travels():
+    reward_func = PLAIN.openrlhf(params={"bonus": 0.3}, graders={"judge": judge_now})
+    with ThreadPoolExecutor(8) as pool:
+        threads = list(pool.map(lambda reply: reward_func(*arguments_of(reply)), REPLIES * 4))
+    first = arguments_of(REPLIES[0])
+    by_value = cloudpickle.dumps(SingleTurnAgentExecutor(FILES["simple"]).reward_func)
+    return {
+        "threads": [result["rewards"] for result in threads],
+        "pickle": pickle.loads(pickle.dumps(reward_func))(*first)["rewards"],
+        "elsewhere": called_elsewhere(by_value, *first)["rewards"],
+    }
+
+
+def refusals():
+    return {
+        "recipes": {
+            name: refusal(SingleTurnAgentExecutor, FILES[name]) for name in GIVEN["refused"]
+        },
+        "param": refusal(PLAIN.openrlhf, params={"bonus": 2}),
+        "column": refusal(PLAIN.openrlhf, columns={"levle": "rank"}),
+        "special_tokens": refusal(PLAIN.openrlhf, special_tokens="</s>"),
+        "batch": refusal(PLAIN.openrlhf(graders={"judge": judge}), *[["a", "b"]] * 3),
+    }
+
+
+def example():
+    return printed_by("dry_run.py")
+
+
+report(settings, bare, queries, travels, refusals, example)

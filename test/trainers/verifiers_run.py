@@ -1,0 +1,103 @@
+"""Has verifiers evaluate a server of written replies. verifiers.test.ts judges the results."""
+
+import asyncio
+import json
+import os
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from adapter_runs import GIVEN, REPLIES, imported, logged_by_rewardc, printed_by, refusal, report
+
+# verifiers keeps its settings and its runtimes' folders under the home folder.
+os.environ |= {"HOME": os.getcwd(), "SCRIPTED_KEY": "none", "NO_PROXY": "127.0.0.1"}
+
+import cloudpickle
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+from verifiers.v1.cli.eval.runner import run_eval
+from verifiers.v1.cli.output import output_path
+from verifiers.v1.configs.cli.eval import EvalConfig
+from verifiers.v1.utils.loaders import plugged_fn
+from verifiers_taskset import PLAIN, ReplyTask
+
+TRACES = []
+
+
+async def complete(request):
+    """A token is a character of the content, and one more."""
+    message = {"role": "assistant", **json.loads((await request.json())["user"])}
+    tokens = len(message["content"] or "") + 1
+    usage = {"prompt_tokens": 9, "completion_tokens": tokens, "total_tokens": 9 + tokens}
+    choice = {"index": 0, "message": message, "finish_reason": "stop"}
+    head = {"id": "reply", "object": "chat.completion", "created": 0, "model": "scripted"}
+    return web.json_response({**head, "choices": [choice], "usage": usage})
+
+
+async def evaluate(replies, **task):
+    """What `vf-eval` does, and the traces that it saves."""
+    application = web.Application()
+    application.router.add_post("/v1/chat/completions", complete)
+    async with TestServer(application, host="127.0.0.1") as server:
+        taskset = {"id": "verifiers_taskset", "replies": replies, "task": task}
+        config = EvalConfig(
+            env={"taskset": taskset, "agent": {"runtime": {"type": "subprocess"}}},
+            client={"base_url": str(server.make_url("/v1")), "api_key_var": "SCRIPTED_KEY"},
+            model="scripted",
+            push=False,
+            rich=None,
+        )
+        episodes = await run_eval(config)
+    TRACES.extend(episode.traces[0] for episode in episodes)
+    lines = (output_path(config) / "traces.jsonl").read_text().splitlines()
+    saved = {trace["id"]: trace for line in lines for trace in json.loads(line)["traces"]}
+    return [
+        {"reward": trace.reward}
+        | {name: saved[trace.id].get(name) for name in ("ok", "rewards", "metrics", "errors")}
+        for trace in TRACES[-len(episodes) :]
+    ]
+
+
+def evaluated():
+    return asyncio.run(evaluate(REPLIES))
+
+
+def plugged():
+    """By a file in the configuration, in place of the task's own."""
+    imported("tools")
+    Path("plug.py").write_text("from reward_tools import rubric\n\ntools = rubric()\n")
+    rewards = {"recipe": {"fn": "plug.py:tools"}}
+    return asyncio.run(evaluate([REPLIES[0] | {"script": GIVEN["script"]}], rewards=rewards))
+
+
+def fault():
+    with logged_by_rewardc() as lines:
+        (trace,) = asyncio.run(evaluate([REPLIES[0] | {"answer": None}]))
+    return {"trace": trace, "logged": lines}
+
+
+def travels():
+    def total(hook, trace):
+        return sum(asyncio.run(hook(trace)).values())
+
+    hook = ReplyTask.recipe
+    with ThreadPoolExecutor(8) as pool:
+        threads = list(pool.map(lambda trace: total(hook, trace), TRACES[: len(REPLIES)]))
+    by_value = plugged_fn(f"{GIVEN['files']['plain']}:rubric")(graders={"judge": lambda _: 0})
+    return {
+        "threads": threads,
+        "pickle": total(pickle.loads(pickle.dumps(hook)), TRACES[0]),
+        "cloudpickle": total(cloudpickle.loads(cloudpickle.dumps(by_value)), TRACES[0]),
+    }
+
+
+def refusals():
+    recipes = {name: refusal(imported(name).rubric) for name in GIVEN["refused"]}
+    return {"recipes": recipes, "param": refusal(PLAIN.rubric, params={"bonus": 2})}
+
+
+def example():
+    return printed_by("dry_run.py")
+
+
+report(evaluated, plugged, fault, travels, refusals, example)

@@ -1,0 +1,199 @@
+/** The installed verl loads the written file, and its trainer computes the advantages. */
+
+import { beforeAll, describe, expect, test } from "vitest";
+import { expectClose } from "../support/scoring.js";
+import {
+  CAUSES,
+  DEMANDING,
+  isUnjudged,
+  logsOf,
+  PLAIN,
+  REPLIES,
+  runTrainer,
+  scored,
+} from "./adapters.js";
+
+const WHOLE = `${PLAIN}
+input prompt: episode text
+input num_turns: episode number
+reward asked = 0.001 * chars(prompt) * num_turns
+reward late = 0.01 * train.step
+reward short = 0.1 * relative_length(math.correct)
+keep = level != 1 and std(math.correct per group) > 0
+advantage = gdpo(terms.correct, terms.short, 0.5) + total - mean(total per batch)
+`;
+
+const TURNS = `
+use agent
+reward progress = agent.progress
+advantage = discounted(step_total, 0.5) - mean(total per group)
+`;
+
+const AGREED = REPLIES.slice(0, 2);
+
+/** The second rollout is two samples. */
+const IN_TURNS = [
+  { parts: [["ab", "-", "c", "--", "de"]], reported: { progress: [0, 0.5, 1] } },
+  { parts: [["a", "-", "bc"], ["d"]], reported: { progress: [0.25, 0, 0] } },
+].map((turns) => ({ ...REPLIES[0], ...turns }));
+
+const CONFLICTS = {
+  "trainer.use_v1": false,
+  "trainer.v1.sampler.custom_sampler.name": null,
+  "trainer.v1.sampler.custom_sampler.path": null,
+  "trainer.v1.sampler.sync_refill_failed_groups": true,
+  "algorithm.adv_estimator": "grpo",
+  "algorithm.use_kl_in_reward": true,
+  "algorithm.filter_groups.enable": true,
+  "reward.reward_model.enable": true,
+  "reward.custom_reward_function.reward_kwargs": { params: {} },
+};
+
+const REFUSED = ["advantage", "keep", "groups", "tokens", "logits"];
+const BONUS = ["--set", "bonus=0.3"];
+
+const counted = (replies) =>
+  replies.map((reply) => ({
+    ...reply,
+    num_turns: 2,
+    tokens: Buffer.byteLength(reply.completion) + 1,
+  }));
+const meanOf = (numbers) => numbers.reduce((sum, number) => sum + number) / numbers.length;
+const resultOf = (row, reply) => ({
+  score: row.total,
+  ...logsOf(row),
+  "missing/verdict": +isUnjudged(reply),
+});
+
+function expectMeans(metrics, rows, nameOf) {
+  const logs = rows.map((row) => ({ score: row.total, ...logsOf(row) }));
+  for (const name of Object.keys(logs[0])) {
+    expect(metrics[nameOf(name)], name).toBeCloseTo(meanOf(logs.map((log) => log[name])), 6);
+  }
+}
+
+const inValidation = (name) => `val-aux/sums/${name}/mean@4`;
+
+let results;
+beforeAll(() => {
+  const given = { agreed: AGREED, turns: IN_TURNS, conflicts: CONFLICTS, refused: REFUSED };
+  results = runTrainer("verl", { whole: WHOLE, turns: TURNS }, given);
+}, 600_000);
+
+describe("compute_score", () => {
+  test("gives verl the rewards and names of the step, from which it makes GRPO's advantage", () => {
+    const rows = scored(DEMANDING.schedule, REPLIES, "--step", "7", ...BONUS);
+    const { samples } = results.function.train;
+    expectClose(
+      samples.map(({ score, logs, advantages }) => [score, logs, advantages[0]]),
+      rows.map((row, at) => [row.total, resultOf(row, REPLIES[at]), row.advantage]),
+    );
+  });
+
+  test("has each term and metric in the validation metrics", () => {
+    const rows = scored(DEMANDING.schedule, REPLIES, "--step", "8", ...BONUS);
+    expectMeans(results.function.validation, rows, inValidation);
+  });
+
+  test("works from a thread pool, and after pickling", () => {
+    const expected = scored(PLAIN, REPLIES, ...BONUS).map((row, at) => resultOf(row, REPLIES[at]));
+    const { threads, pickle, cloudpickle, elsewhere } = results.travels;
+    expectClose(threads, Array(4).fill(expected).flat());
+    expectClose([pickle, cloudpickle], [expected[0], expected[0]]);
+    const [replayed] = scored(PLAIN, [{ ...REPLIES[0], level: 1, verdict: 2 }]);
+    expectClose(elsewhere.score, replayed.total);
+  });
+
+  test("finds inputs in a ground truth that is a dict, and by `columns`", () => {
+    const [first] = results.travels.threads;
+    expect([results.fields.renamed, results.fields.dict]).toEqual([first, first]);
+  });
+
+  test.each([
+    ["lost", "there is no `target`\n  hint: did you mean `targets`?"],
+    ["missing", "`level` is missing"],
+    ["stepless", "verl passed no `global_steps`"],
+    ["param", "did you mean `bonus`?"],
+  ])("raises an error for %s", (name, message) => {
+    expect(results.fields[name]).toMatch(/^RewardError: /);
+    expect(results.fields[name]).toContain(message);
+  });
+
+  test.each(REFUSED)("refuses %s when verl loads it", (name) => {
+    const refusal = results.refusals.function[name];
+    expect(refusal).toMatch(/^RewardError: verl's `compute_score` cannot honour/);
+    expect(refusal).toContain(CAUSES[name]);
+    expect(refusal).toContain(name === "logits" ? "use `trl_trainer" : "use `VerlSampler`");
+  });
+
+  test("does not keep a refused recipe from `score`", () => {
+    expect(results.refusals.score).toBe(false);
+  });
+});
+
+describe("VerlSampler", () => {
+  test("gives the trainer the recipe's rewards, advantages and `keep`", () => {
+    const episodes = counted(REPLIES);
+    const rows = scored(WHOLE, episodes, "--step", "7", ...BONUS);
+    const { samples, size, metrics } = results.sampler.train;
+    expect(rows.filter((row) => row.keep)).toHaveLength(8);
+    expect(size, "verl pads the batch").toBe(16);
+    expectClose(
+      samples.map(({ score, advantages, mask }) => ({ score, advantages, mask })),
+      rows.map(({ total, advantage, keep }, at) => ({
+        score: total,
+        advantages: Array(episodes[at].tokens).fill(keep ? advantage : 0),
+        mask: Array(episodes[at].tokens).fill(+keep),
+      })),
+    );
+    expectMeans(metrics, rows, (name) => `reward/${name}`);
+    expectClose(metrics["critic/score/mean"], meanOf(rows.map((row) => row.total)));
+    expectClose(metrics["reward/keep"], 8 / 12);
+    expectClose(metrics["reward/missing/verdict"], meanOf(REPLIES.map((one) => +isUnjudged(one))));
+  });
+
+  test("has each term and metric in the validation metrics", () => {
+    const rows = scored(WHOLE, counted(REPLIES), "--step", "8", ...BONUS);
+    expectMeans(results.sampler.validation, rows, inValidation);
+  });
+
+  test("leaves a batch of which nothing is kept its tokens, with no advantage", () => {
+    for (const { mask, advantages } of results.sampler.agreed.samples) {
+      expect(mask.every((flag) => flag === 1)).toBe(true);
+      expect(advantages.every((advantage) => advantage === 0)).toBe(true);
+    }
+  });
+
+  test("gives each turn the advantage of its step, in the asynchronous trainer", () => {
+    const episodes = IN_TURNS.map(({ reported }) => ({ group: 1, ...reported }));
+    const [[a, b, c], [d, e, f]] = scored(TURNS, episodes).map((row) => row.advantage);
+    expectClose(
+      results.turns.train.samples.map((sample) => sample.advantages),
+      [[a, a, 0, b, 0, 0, c, c], [d, 0, e, e], [f]],
+    );
+    expect(results.turns.uneven).toMatch(/^RewardError: .* has 3 steps, .* has 1 turns/);
+  });
+
+  test("stops the trainer at a fault in a rollout", () => {
+    expect(results.sampler.fault).toMatch(/^RewardError: .*`level` is "high"/);
+  });
+
+  test.each([
+    ["logits", CAUSES.logits],
+    ["setting", "did you mean `params`?"],
+    ["param", "outside its range"],
+  ])("refuses %s when the trainer is made", (name, message) => {
+    expect(results.refusals[name]).toMatch(/^RewardError: /);
+    expect(results.refusals[name]).toContain(message);
+  });
+
+  test.each(Object.keys(CONFLICTS))("refuses a wrong %s when the manager is loaded", (key) => {
+    expect(results.refusals.manager[key]).toMatch(/^RewardError: `VerlManager`/);
+    expect(results.refusals.manager[key]).toContain(key);
+  });
+});
+
+test("the example runs", () => {
+  expect(results.example).toContain("'correct': 1.0");
+  expect(results.example).toContain("'correct': 0.0");
+});
