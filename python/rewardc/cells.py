@@ -71,7 +71,7 @@ def read_number(raw: Any, within: Interval) -> float:
         mistyped(raw, "a number")
     if not (isinstance(raw, bool) or is_finite_number(raw)):
         mistyped(raw, "a finite number")
-    if not within[0] <= raw <= within[1]:
+    if not within[0] <= float(raw) <= within[1]:
         raise BadValue(f"is {spell_number(raw)}, outside its range {show_interval(within)}")
     return float(raw)
 

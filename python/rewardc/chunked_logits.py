@@ -100,4 +100,6 @@ def two_highest_logits(torch: Any, logits: Any, block: int) -> Any:
         peaks.scatter_(-1, best, -math.inf),
         logits[..., peaks.shape[-1] * block :],
     ]
-    return torch.cat(candidates, -1).topk(2).values
+    # Under autocast, `cat` refuses the other kind of 16-bit float.
+    with torch.autocast("cpu", enabled=False), torch.autocast("cuda", enabled=False):
+        return torch.cat(candidates, -1).topk(2).values

@@ -6,7 +6,7 @@ import difflib
 import json
 import math
 from collections.abc import Iterable, Mapping
-from decimal import Decimal
+from decimal import Context, Decimal
 from typing import Any, NoReturn
 
 __all__ = ["RewardError"]
@@ -42,7 +42,7 @@ def spell_number(number: float) -> str:
     """The shortest digits, laid out as JavaScript does, so that they are the same text in Node."""
     if not math.isfinite(number):
         return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
-    digits = Decimal(repr(float(number) + 0.0)).normalize()
+    digits = Decimal(repr(float(number) + 0.0)).normalize(Context(prec=17))
     return format(digits, "f" if -7 < digits.adjusted() < 21 else "e")
 
 
@@ -57,7 +57,7 @@ def show(raw: Any) -> str:
         return str(raw) if abs(raw) < 10**60 else "a huge number"
     if isinstance(raw, Mapping):
         return "an object"
-    return "an array" if isinstance(raw, list | tuple) else f"a {type(raw).__name__}"
+    return "an array" if isinstance(raw, list | tuple) else f"of type {type(raw).__name__}"
 
 
 def list_names(names: Iterable[Any]) -> str:

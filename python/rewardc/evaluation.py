@@ -50,7 +50,6 @@ def score_columns(
 ) -> dict[Value, Array]:
     """The first fault is refused: of `checks`, then of the assumptions, then of the outputs."""
     columns = compute_columns(batch, recipe.roots(), supplied)
-    xp = batch.arrays.xp
 
     def broken(assumption: Condition, place: str, _: int) -> NoReturn:
         refuse(f"{place}: {assumption.text} does not hold", at=assumption.at)
@@ -67,12 +66,15 @@ def score_columns(
     for title, output in recipe.outputs().items():
         faults = ~(abs(columns[output.value]) <= batch.arrays.largest_output)
         checks.append(Check(output.value.level, faults, partial(not_finite, title, output)))
+    settle(batch, checks)
+    return columns
 
+
+def settle(batch: Batch, checks: list[Check]) -> None:
+    """Refuses the first fault. Looking for one waits for the device, once."""
     faults = [check.faults & batch.shape.live(check.level) for check in checks]
-    # The one wait for the device.
-    flags = xp.stack([found.any() for found in faults]).tolist()
+    flags = batch.arrays.xp.stack([found.any() for found in faults]).tolist() if faults else []
     if any(flags):
         first = flags.index(True)
         index = faults[first].tolist().index(True)
         checks[first].refuse(batch.shape.place(checks[first].level, index), index)
-    return columns

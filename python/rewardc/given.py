@@ -21,7 +21,7 @@ class Givens:
         self.primitives = {value.name: value for value in live if isinstance(value, Primitive)}
 
     def name_of(self, key: str) -> str | None:
-        return key if key in self.primitives else self.recipe.canonical_name(key)
+        return key if key in self.primitives else self.recipe.canonical_name(str(key))
 
     def lookup(self, primitive: Primitive) -> Lookup:
         return Lookup(primitive.name, primitive.level, primitive.kind, self.find)
@@ -63,7 +63,7 @@ class Givens:
             if name is None or name in self.recipe.idle_primitives:
                 continue
             if name not in self.primitives:
-                hint = did_you_mean(key, self.primitives)
+                hint = did_you_mean(str(key), self.primitives)
                 problem = f"`$given` names `{key}`, which is not a primitive"
                 raise BadRecord(f"{problem}; {hint}" if hint else problem, *path)
             primitive = self.primitives[name]

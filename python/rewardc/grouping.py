@@ -6,7 +6,7 @@ import json
 from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
-from .cells import MAX_SAFE_INTEGER, field_of, is_absent, plain, read_count
+from .cells import MAX_SAFE_INTEGER, field_of, is_absent, is_finite_number, plain, read_count
 from .errors import BadRecord, BadValue, spell_number
 from .records import Fields
 
@@ -69,9 +69,12 @@ def answer_of(episode: Fields) -> Any:
     answer = field_of(episode, "answer")
     if is_absent(answer):
         return None
-    if isinstance(answer, float):
-        return spell_number(answer)
-    return str(answer) if type(answer) is int else answer
+    return spell_id(answer) if is_finite_number(answer) else answer
+
+
+def spell_id(number: float) -> str:
+    """A whole number that no float holds keeps its digits, so that its neighbours stay apart."""
+    return spell_number(number) if float(number) == number else str(number)
 
 
 def spell_key(field: str, value: Any) -> str:
@@ -84,11 +87,9 @@ def spell_key(field: str, value: Any) -> str:
             return "{" + ",".join(f"{spell(key)}:{item}" for key, item in entries) + "}"
         if isinstance(raw, list):
             return "[" + ",".join(map(spell, raw)) + "]"
-        return (
-            spell_number(raw)
-            if isinstance(raw, float)
-            else json.dumps(raw, ensure_ascii=False, default=str)
-        )
+        if is_finite_number(raw):
+            return spell_id(raw)
+        return json.dumps(raw, ensure_ascii=False, default=str)
 
     try:
         return spell(value)

@@ -20,6 +20,8 @@ from .shapes import Shape, place_of
 from .sources import Input, Primitive, Summary, TokenCount
 from .values import Value, read_by
 
+MAX_BATCH_ELEMENTS = 200_000_000
+
 
 def refuse_record(index: int, fault: BadRecord) -> NoReturn:
     refuse(f"{place_of(index, fault.step)}: {fault}")
@@ -69,6 +71,8 @@ class Intake:
             sizes[STEP] = [record.step_count for record in self.records.values()]
         if self.finest == TOKEN:
             sizes[TOKEN] = list(chain(*self.of_each(tokens_of)))
+        if sum(sizes.get(STEP, ())) + sum(sizes.get(TOKEN, ())) > MAX_BATCH_ELEMENTS:
+            refuse(f"one batch has at most {MAX_BATCH_ELEMENTS:,} steps and tokens")
         arrays = Arrays()
         starts = {level: arrays.offsets(counts) for level, counts in sizes.items()}
         lengths = {level: sum(counts) for level, counts in sizes.items()}

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .arrays import Array
-from .cells import plain
+from .cells import is_absent, plain
 from .errors import refuse, show
 from .grouping import spell_key
 from .padding import Marks
@@ -35,7 +35,8 @@ def marks_of(
     group = arrays.arange(episodes)
     if "group" in given:
         given = {**given, "group": numbered_groups(torch, given["group"])}
-        group = tensor_of("group", "episodes", (episodes,))
+        ids = tensor_of("group", "episodes", (episodes,))
+        group = comparable_ids(arrays, ids) if ids.is_floating_point() else ids.long()
     steps = torch.ones(episodes, 1, dtype=torch.bool, device=arrays.device)
     if "step_mask" in given:
         steps = tensor_of("step_mask", "episodes, steps", (episodes, None)) != 0
@@ -55,9 +56,16 @@ def marks_of(
     return Marks(group, steps, tokens, torch.zeros_like(tokens, dtype=torch.int64))
 
 
+def comparable_ids(arrays: TorchArrays, ids: Array) -> Array:
+    """Each float by its bits. An episode with NaN is alone, so it gets a NaN of its own."""
+    bits = (arrays.numbers(ids) + 0.0).view(arrays.torch.int64)
+    return arrays.torch.where(ids.isnan(), -1 - arrays.arange(len(ids)), bits)
+
+
 def numbered_groups(torch: Any, ids: Any) -> Any:
-    """Groups may have names, as the rollouts' do."""
+    """Groups may have names, as the rollouts' do. An episode with None is alone."""
     if torch.is_tensor(ids) or not isinstance(names := plain(ids), list):
         return ids
-    numbers: dict[str, int] = {}
-    return [numbers.setdefault(spell_key("group", name), len(numbers)) for name in names]
+    numbers: dict[str | int, int] = {}
+    keys = [at if is_absent(name) else spell_key("group", name) for at, name in enumerate(names)]
+    return [numbers.setdefault(key, len(numbers)) for key in keys]

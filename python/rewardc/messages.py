@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from .errors import BadRecord
 from .tool_calls import as_chat_json, bad_chat_field, first_tool_call, tool_calls_in
 
+OTHER_CHAT_ROLES = ("system", "developer", "user", "tool", "function")
+
 
 class ChatNeeds(NamedTuple):
     """What a recipe can take from messages. The compiler's `chatNeedsOf` works it out."""
@@ -45,6 +47,10 @@ class Chat:
                 self.between.append([])
             else:
                 self.between[-1].append(message)
+        # An assistant under another name must not pass for one that said nothing.
+        for fields, path in () if self.turns else self.between[0]:
+            if fields["role"] not in OTHER_CHAT_ROLES:
+                bad_chat_field(f"{path}.role", fields["role"], '"assistant" for the agent\'s turns')
 
     def prompt(self) -> list[str]:
         prompt = as_chat_json(self.episode.get("prompt"))

@@ -41,7 +41,10 @@ def pattern_matches(data: bytes, pattern: str) -> Iterator[Any]:
 
 
 def matches(text: str, pattern: str) -> bool:
-    return compile_pattern(pattern).search(to_utf8(text)) is not None
+    """An empty match between the bytes of one character is none."""
+    data = to_utf8(text)
+    starts = (found.start() for found in compile_pattern(pattern).finditer(data))
+    return any(start == len(data) or data[start] & 0xC0 != 0x80 for start in starts)
 
 
 def count_matches(text: str, pattern: str) -> int:

@@ -51,6 +51,7 @@ class Recipe(NamedTuple):
     guards: Sequence[Condition] = ()
     assumptions: Sequence[Condition] = ()
     # Those that no output needs. Rollouts may give them all the same.
+    idle_inputs: Sequence[str] = ()
     idle_primitives: Sequence[str] = ()
     # What a module's params and primitives start with, by the way to it from its user.
     modules: Mapping[str, str] = {}

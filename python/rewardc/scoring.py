@@ -8,6 +8,7 @@ from typing import Any
 
 from .batches import Graders
 from .episodes import score_episodes
+from .errors import refuse, show
 from .recipe import RECIPE
 from .settings import CONCURRENCY, settings_for
 from .tensors import score_padded
@@ -51,6 +52,8 @@ def score_tensors(
     `mask` is [episodes, tokens], `step_mask` [episodes, steps], and `group` has an id for each
     episode. `token_step` gives each token's step. Inputs go by name, or in `columns`.
     """
+    if not isinstance(columns, Mapping | None):
+        refuse(f"the first argument is {show(columns)}", hint="pass tensors by the inputs' names")
     marks = {"group": group, "mask": mask, "step_mask": step_mask, "token_step": token_step}
     return score_padded(
         RECIPE,

@@ -31,6 +31,7 @@ def settings_for(
     for name, grader in (graders or {}).items():
         if not callable(grader):
             refuse(f"the grader `{name}` is {show(grader)}, but should be a function")
+    concurrency = plain(concurrency)
     if not (isinstance(concurrency, int) and concurrency >= 1):
         refuse(f"`concurrency` is {show(concurrency)}, but should be a whole number from 1")
     try:
@@ -53,12 +54,13 @@ def set_params(recipe: Recipe, given: Mapping[str, Any]) -> dict[str, float]:
         if not param:
             hint = did_you_mean(str(name), params) or f"it has {list_names(params)}"
             refuse(f"the recipe has no param `{name}`", hint=hint)
-        value = values[param.name] = plain(raw)
+        value = plain(raw)
         setting = f"the param `{param.name}` is set to {show(value)}"
         if not is_finite_number(value):
             refuse(f"{setting}, which is not a finite number", at=param.at)
         if not param.within[0] <= value <= param.within[1]:
             refuse(f"{setting}, outside its range {show_interval(param.within)}", at=param.at)
+        values[param.name] = float(value)
     return values
 
 

@@ -82,7 +82,7 @@ class TrainStep(Value):
             refuse(
                 f"{place}: the recipe reads `train.step`, and no training step is given",
                 at=self.at,
-                hint="pass `step=N`, like `--step` of `rewardc score`, or give a `train_step`",
+                hint="pass `step=N`, which is what `--step` is to `rewardc score`",
             )
         return batch.arrays.full(1, batch.settings.step)
 

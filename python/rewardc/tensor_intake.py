@@ -6,17 +6,19 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
+import numpy as np
+
 from .arrays import Array
 from .batches import Batch, Cell
 from .cells import plain, read_cell
-from .errors import BadValue, did_you_mean, refuse, show
+from .errors import BadValue, refuse, show
 from .evaluation import Check
 from .graded import Graded
 from .levels import EPISODE, STEP, TOKEN, Level
 from .padding import Padding
-from .recipes import needs_of
 from .shapes import place_of
 from .sources import Input, Primitive, Summary, TokenCount
+from .tensor_arguments import axes_of
 from .tensor_logits import summarize_tensor
 from .values import Value
 
@@ -31,14 +33,12 @@ class TensorIntake:
         self.torch = padding.arrays.torch
         self.columns: dict[Value, Array] = {}
         self.checks: list[Check] = []
-        self.known: set[str] = set()
 
     def read(self, values: list[Value]) -> None:
         def is_read(field: Input | Primitive) -> bool:
             return field not in graded if isinstance(field, Input) else field.name in self.inputs
 
         graded = {value.field for value in values if isinstance(value, Graded)}
-        self.known = set(needs_of(values).inputs)
         summaries: dict[Input, list[Summary]] = {}
         for value in values:
             if isinstance(value, Graded) and value.field.name in self.inputs:
@@ -64,19 +64,16 @@ class TensorIntake:
             return self.torch.ones_like(marks.group, dtype=self.torch.bool)
         return marks.steps if level == STEP else marks.tokens
 
-    def is_passed(self, field: Input | Primitive) -> bool:
-        if field.name in self.inputs:
-            return True
-        hint = did_you_mean(field.name, self.inputs.keys() - self.known)
-        if hint or not field.optional:
-            refuse(f"`{field.name}` is missing", at=field.at, hint=hint or f"pass `{field.name}=…`")
-        return False
+    def left_out(self, field: Input | Primitive) -> Array:
+        if not field.optional:
+            refuse(f"`{field.name}` is missing", at=field.at, hint=f"pass `{field.name}=…`")
+        return self.filled(field.level, math.nan)
 
     def shaped(self, name: str, raw: Any, level: Level, *, has_rows: bool = False) -> Array:
         """The one step of an episode needs no axis."""
         try:
-            tensor = raw if self.torch.is_tensor(raw) else self.batch.arrays.numbers(raw)
-        except (TypeError, ValueError):
+            tensor = raw if self.torch.is_tensor(raw) else self.torch.from_numpy(floats_of(raw))
+        except (TypeError, ValueError, OverflowError):
             refuse(f"`{name}` is {show(raw)}, but should be a tensor")
         wanted = tuple(self.mask_of(level).shape)
         if level == STEP and wanted[1] == 1 and tensor.dim() == 1 + has_rows:
@@ -91,8 +88,8 @@ class TensorIntake:
         return tensor.to(self.padding.arrays.device)
 
     def numbers(self, field: Input | Primitive) -> Array:
-        if not self.is_passed(field):
-            return self.filled(field.level, math.nan)
+        if field.name not in self.inputs:
+            return self.left_out(field)
         raw = self.texts(field) if field.kind in ("text", "list") else self.inputs[field.name]
         level, torch = max(field.level, EPISODE), self.torch
         tensor = self.shaped(field.name, raw, level)
@@ -104,15 +101,19 @@ class TensorIntake:
             except BadValue as fault:
                 refuse(f"{place}: `{field.name}` {fault}", at=field.at)
 
-        if field.kind == "number" or (field.kind == "bool" and tensor.dtype != torch.bool):
-            is_sound = (column == 0) | (column == 1)
-            if field.kind == "number":
-                is_sound = (
-                    column.isfinite() & (column >= field.within[0]) & (column <= field.within[1])
-                )
+        def check(is_sound: Array) -> None:
             faults = ~(is_sound | column.isnan()) if field.optional else ~is_sound
             self.checks.append(Check(level, faults, explain))
-        return self.agreed(field, column)
+
+        if field.kind == "bool" and tensor.dtype != torch.bool:
+            check((column == 0) | (column == 1))
+        if field.kind != "number":
+            return self.agreed(field, column)
+        # The 0.1 of float32 is a little more than 0.1, and stands for it.
+        dtype = tensor.dtype if tensor.is_floating_point() else torch.float64
+        low, high = map(float, torch.tensor(field.within, dtype=dtype, device="cpu"))
+        check(column.isfinite() & (column >= low) & (column <= high))
+        return self.agreed(field, column.clamp(*map(float, field.within)))
 
     def agreed(self, field: Input | Primitive, column: Array) -> Array:
         """An input of a group or a batch stands on each of its episodes."""
@@ -144,15 +145,20 @@ class TensorIntake:
 
         mask = self.mask_of(field.level)
         marked = mask.tolist() if field.level > EPISODE else [True] * len(mask)
-        return self.batch.encode(field.kind, read(self.inputs[field.name], marked)).view(mask.shape)
+        raw = self.inputs[field.name]
+        if field.level == STEP and field.kind == "text" and mask.shape[1] == 1 == axes_of(raw):
+            marked = mask[:, 0].tolist()
+        return self.batch.encode(field.kind, read(raw, marked)).view(mask.shape)
 
     def summarize(self, field: Input, wanted: list[Summary]) -> None:
-        if not self.is_passed(field):
-            self.columns |= {summary: self.filled(field.level, math.nan) for summary in wanted}
+        if field.name not in self.inputs:
+            self.columns |= {summary: self.left_out(field) for summary in wanted}
             return
         level = max(field.level, EPISODE)
         logits = self.shaped(field.name, self.inputs[field.name], level, has_rows=True)
         mask = self.mask_of(level)
+        if not logits.is_floating_point() or logits.element_size() < 2:
+            refuse(f"`{field.name}` is {logits.dtype}, and should be floats of at least 16 bits")
         if logits.shape[-1] == 0:
             refuse(f"`{field.name}` has no vocabulary", at=field.at)
         parts = {summary.part for summary in wanted} - {"choices"} or {"top1"}
@@ -174,6 +180,14 @@ class TensorIntake:
     def token_counts(self, level: Level) -> Array:
         counts = self.padding.tokens_in_steps() if level == STEP else self.mask_of(TOKEN).sum(1)
         return self.padding.column(level, counts)
+
+
+def floats_of(raw: Any) -> np.ndarray:
+    """None becomes NaN."""
+    array = np.asarray(raw)
+    if array.dtype.kind in "SU":
+        raise TypeError
+    return np.array(array, dtype=array.dtype if array.dtype.kind == "f" else np.float64, order="C")
 
 
 def refusal(problem: str, at: str | None = None) -> Callable[[str, int], NoReturn]:

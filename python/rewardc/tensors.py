@@ -4,24 +4,24 @@ from __future__ import annotations
 
 import importlib
 import warnings
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping
 from typing import Any
 
 from .arrays import Array
 from .batches import Batch, Settings, Tally
 from .episodes import failed_calls
-from .errors import refuse
-from .evaluation import Check, score_columns
+from .evaluation import Check, score_columns, settle
 from .graded import Graded
-from .levels import EPISODE, STEP, TOKEN
+from .levels import EPISODE, TOKEN
 from .marking import marks_of
 from .padding import Padding
 from .recipes import LONELY_GROUPS, Output, Recipe
 from .settings import fixed_value
-from .sources import Input, Primitive, TokenCount
+from .sources import TokenCount
+from .tensor_arguments import count_episodes, sort_arguments
 from .tensor_intake import TensorIntake, refusal
 from .torch_arrays import TorchArrays
-from .values import Value, read_by
+from .values import Value
 
 
 def score_padded(
@@ -29,15 +29,11 @@ def score_padded(
 ) -> dict[str, Any]:
     """`marks` has those of `group`, `mask`, `step_mask` and `token_step` that were passed."""
     torch: Any = importlib.import_module("torch")
-
-    def is_passed(value: Value) -> bool:
-        named = value.field if isinstance(value, Graded) else value
-        return isinstance(named, Input | Primitive) and named.name in inputs
-
-    values = read_by(recipe.roots(), is_passed)
+    arguments = sort_arguments(recipe, inputs)
+    inputs, values = arguments
     finest = max(value.reads for value in values)
     reads_tokens = finest == TOKEN or any(isinstance(value, TokenCount) for value in values)
-    if not reads_tokens and "mask" in marks and has_step_axis(values, inputs):
+    if not reads_tokens and "mask" in marks and arguments.has_step_axis():
         marks = {"step_mask": marks["mask"], **marks}
 
     passed = [*marks.values(), *inputs.values()]
@@ -54,24 +50,16 @@ def score_padded(
             problem = "`token_step` has to name marked steps, in their order"
             intake.checks.append(Check(EPISODE, padding.stray_tokens(), refusal(problem)))
         intake.read(values)
+        # A grader is not to be given what will be refused.
+        if any(isinstance(value, Graded) and value not in intake.columns for value in values):
+            settle(batch, intake.checks)
         columns = score_columns(recipe, batch, intake.columns, intake.checks)
 
-    lonely = "group" not in marks and recipe.compares_in_groups()
-    for warning in [*[LONELY_GROUPS] * lonely, *failed_calls(tallies)]:
+    if "group" not in marks and recipe.compares_in_groups():
+        warnings.warn(LONELY_GROUPS, stacklevel=3)
+    for warning in failed_calls(tallies):
         warnings.warn(warning, stacklevel=3)
     return padded_results(recipe, settings, padding, columns)
-
-
-def has_step_axis(values: list[Value], inputs: Mapping[str, Any]) -> bool:
-    names = [value.name for value in values if isinstance(value, Input) and value.level == STEP]
-    return any(getattr(inputs.get(name), "ndim", 0) == 2 for name in names)
-
-
-def count_episodes(passed: list[Any]) -> int:
-    first = passed[0] if passed else None
-    if not isinstance(first, Sized) or getattr(first, "ndim", 1) == 0 or len(first) == 0:
-        refuse("`score_tensors` takes tensors with a row for each episode, and at least one")
-    return len(first)
 
 
 def padded_results(

@@ -31,7 +31,7 @@ class TorchArrays(Arrays):
         return self.torch.as_tensor(values, dtype=self.torch.int64, device=self.device)
 
     def full(self, length: int, value: float) -> Array:
-        return self.torch.full((length,), value, dtype=self.dtype, device=self.device)
+        return self.torch.full((length,), float(value), dtype=self.dtype, device=self.device)
 
     def arange(self, length: int) -> Array:
         return self.torch.arange(length, device=self.device)

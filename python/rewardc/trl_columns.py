@@ -8,12 +8,13 @@ from typing import Any
 
 from .batches import Graders
 from .cells import NOT_THERE
-from .errors import did_you_mean, list_names, refuse, show
+from .errors import did_you_mean, list_names, refuse
 from .graded import Graded
 from .levels import TOKEN
 from .messages import CHAT_EPISODE_FIELDS, CHAT_STEP_FIELDS, expand_messages
 from .recipe import RECIPE
 from .recipes import needs_of
+from .replies import checked_columns
 from .sources import Input
 from .values import Value, read_by
 
@@ -26,15 +27,7 @@ class TrlColumns:
 
     def __init__(self, chosen: Mapping[str, str] | None) -> None:
         inputs = needs_of(RECIPE.roots()).inputs
-        if not isinstance(chosen, Mapping | None):
-            refuse(f"`columns` is {show(chosen)}, but should be a dict")
-        self.chosen = dict(chosen or {})
-        for name, path in self.chosen.items():
-            if name not in inputs:
-                hint = did_you_mean(str(name), inputs) or f"it reads {list_names(inputs)}"
-                refuse(f"`columns` names `{name}`, and the recipe reads no such input", hint=hint)
-            if not isinstance(path, str):
-                refuse(f"`columns` has {show(path)} for `{name}`, but should name a column")
+        self.chosen = checked_columns(chosen)
 
         # What the policy wrote is never taken from a column that happens to have its name.
         self.paths = {

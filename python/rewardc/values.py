@@ -28,7 +28,7 @@ class Value:
         # The level to which its operands are repeated.
         self.reads = max(finest, self.level)
         self.depth: int = 1 + max((operand.depth for operand in self.operands), default=0)
-        # Whether it reads an item of a list, and so has a column only inside `over_list`.
+        # Whether it reads an item of a list, and so has a column only inside `OverList`.
         self.per_item: bool = any(operand.per_item for operand in self.operands)
 
     def compute(self, batch: Batch, columns: list[Array]) -> Array:
@@ -59,7 +59,7 @@ class Value:
         return value_of(other) / self
 
     def __pow__(self, other: Operand) -> Value:
-        return Elementwise("number", operator.pow, self, other)
+        return Elementwise("number", raised, self, other)
 
     def __rpow__(self, other: Operand) -> Value:
         return value_of(other) ** self
@@ -110,6 +110,11 @@ class Elementwise(Value):
 
     def compute(self, batch: Batch, columns: list[Array]) -> Array:
         return batch.arrays.numbers(self.function(*columns))
+
+
+def raised(base: Array, exponent: Array) -> Array:
+    """Where the exponent is one repeated number, NumPy may take a root, unlike C's `pow`."""
+    return base ** (exponent + 0.0)
 
 
 def value_of(operand: Operand) -> Value:

@@ -83,6 +83,49 @@ result = [look.call_count, scores["total"].device.type, list(scores["metrics"]["
   expect(await run(file, program)).toEqual([1, "meta", [4, 3]]);
 });
 
+test.each([
+  ["input y: step number? reward r = default(y, 1)", "mask=T([[1, 1], [0, 0]])", [2, 0]],
+  [
+    "input t: step text reward r = chars(t)",
+    'mask=T([[1, 1], [1, 0]]), t=[["a", "bc"], ["d"]]',
+    [3, 1],
+  ],
+  ["input t: step text reward r = chars(t)", 'mask=T([[1, 1], [1, 0]]), t=["abc", "d"]', [3, 1]],
+  ["input x: episode number? reward r = default(x, 7)", "lr=0.1, x=[None, 2]", [7, 2]],
+  [
+    "input x_a: episode number? input x_b: episode number reward r = default(x_a, 7)",
+    "group=[1], x_b=T([1])",
+    [7],
+  ],
+  ["input x: episode number in [0, 0.1] reward r = x == 0.1", "x=T([0.1, 0])", [1, 0]],
+  ["input x: episode number in [0, 1e20] param cap = 1e20 reward r = min(x, cap)", "x=T([1])", [1]],
+  ["reward r = group.size", "group=[None, None, 1, 1]", [1, 1, 2, 2]],
+  ["reward r = group.size", "group=T([nan, nan, 0, -0.0, 0.5])", [1, 1, 2, 2, 1]],
+  ["reward r = group.size", "group=T([True, False, True])", [2, 1, 2]],
+  ["use math reward r = math.correct", '{"math.correct": T([1, 0])}', [1, 0]],
+])("%s takes %s", async (source, given, totals) => {
+  const program = `result = reward.score_tensors(${given})["total"].tolist()`;
+  expect(await run(writePython(source), program)).toEqual(totals);
+});
+
+test("autocast changes nothing", async () => {
+  const program = `with torch.autocast("cpu"):
+    result = reward.score_tensors(mask=T([[1]]), logits=torch.zeros(1, 1, 5000).half())["total"].item()`;
+  const file = writePython("input logits: token logits reward r = 5000 * top2(logits)");
+  expect(await run(file, program)).toBeCloseTo(1);
+});
+
+test("a grader is not given what is refused", async () => {
+  const file = writePython(
+    "input x: episode number in [0, 1] input a: episode number from f(x) reward r = a",
+  );
+  const program = `import contextlib
+result = []
+with contextlib.suppress(reward.RewardError):
+    reward.score_tensors(x=T([5.0]), graders={"f": result.append})`;
+  expect(await run(file, program)).toEqual([]);
+});
+
 describe("a refusal", () => {
   const refusal = (message: string) => ({
     name: "RewardError",
@@ -95,13 +138,15 @@ describe("a refusal", () => {
       "episode 2 (index 1), steps[0].tokens[1]: `logits` needs a finite logit",
     ],
     ['given["success"] = T([1, 2])', "episode 2 (index 1): `success` is 2, but should be a bool"],
-    ['given["sucess"] = given.pop("success")', "did you mean `sucess`?"],
+    ['given["sucess"] = given.pop("success")', "did you mean `success`?"],
     ['given["success"] = "yes"', '`success` is "yes", but should be a tensor'],
     [
       'given["logits"] = given["logits"][:, 1:]',
       "the shape [2, 2, 2], but should have [2, 3, vocabulary]",
     ],
     ['given["mask"] = given["mask"][:1]', "`mask` has the shape [1, 3]"],
+    ['given["steps_mask"] = T([[1], [1]])', "did you mean `step_mask`?"],
+    ['given["logits"] = given["logits"].long()', "should be floats"],
     ['del given["mask"]', "pass `mask`"],
     ['given["step_mask"] = T([[1, 1], [1, 1]])', "`token_step` has to say"],
     [
@@ -128,7 +173,7 @@ describe("a refusal", () => {
       "episode 1 (index 0), steps[1]: `progress` is NaN, which means missing",
     ],
     ["progress=torch.ones(2, 2), level=T([1, 2])", "episode 2 (index 1): `level` is not the same"],
-    ["progress=torch.ones(2, 2), levels=T([1, 1])", "did you mean `levels`?"],
+    ["progress=torch.ones(2, 2), levels=T([1, 1])", "did you mean `level`?"],
     [
       "progress=torch.ones(2, 2), level=T([1e308, 1e308], dtype=torch.float64)",
       "the term `r` is Infinity",

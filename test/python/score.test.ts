@@ -112,10 +112,24 @@ result = [[row["total"] for row in rows], rows[2]["advantage"] < 0, repr(episode
   });
 });
 
+test("the caller's decimal precision does not reach a number's spelling", async () => {
+  const program = `import decimal
+with decimal.localcontext(decimal.Context(prec=4)):
+    result = reward.score([{"t": 123456}])[0]["total"]`;
+  expect(
+    await call("run", writePython('input t: episode text reward r = t == "123456"'), program),
+  ).toBe(1);
+});
+
+test("`**` is C's `pow`", async () => {
+  const file = writePython("input x: episode number reward r = log(x) ** 0.5 > 1");
+  expect((await call("score", file, [{ x: 0 }, { x: 0 }], {}))[0].total).toBe(1);
+});
+
 test("the text built-ins give what Node's give", async () => {
   const pieces = [..."abAB1 .\n\téİΣςß😀\u001c\u0085\u00a0\u2003\ufeff", "\ud800", "ab", "go on "];
   const patterns =
-    String.raw`a* (a)|b \b\w+\b ^.|.$ (?i)[é-ς]+ \pL(\S?) (?m)^$ [^a]{2} (b*)a?? \s+`.split(" ");
+    String.raw`a* (a)|b \b\w+\b ^.|.$ (?i)[é-ς]+ \pL(\S?) (?m)^$ [^a]{2} (b*)a?? \B \s+`.split(" ");
   const source = `input t: episode text input u: episode text input n: episode number
 reward r = chars(t) + 100 * words(t)
 metric lowered = chars(lower(t)) + 100 * count_matches(lower(t), "ς")

@@ -10,6 +10,8 @@ export interface Message {
   readonly path: string;
 }
 
+const OTHER_ROLES: readonly unknown[] = ["system", "developer", "user", "tool", "function"];
+
 /** Each message of the assistant is a turn. */
 export class Chat {
   readonly turns: Message[] = [];
@@ -25,6 +27,11 @@ export class Chat {
         this.turns.push(message);
         this.between.push([]);
       } else this.between.at(-1)!.push(message);
+    }
+    // An assistant under another name must not pass for one that said nothing.
+    const stranger = this.between[0]!.find(({ fields }) => !OTHER_ROLES.includes(fields.role));
+    if (this.turns.length === 0 && stranger) {
+      badField(`${stranger.path}.role`, stranger.fields.role, '"assistant" for the agent\'s turns');
     }
   }
 

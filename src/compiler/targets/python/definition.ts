@@ -88,6 +88,10 @@ function printRecipe(program: Program, expressions: Expressions, params: readonl
 
   const live = new Set(reachable(rootsOf(program)));
   const idle = [...program.primitives].flatMap(([name, { node }]) => (live.has(node) ? [] : name));
+  const read = new Set(
+    [...live].flatMap((node) => (node.op === "input" || node.op === "summary" ? node.name : [])),
+  );
+  const idleInputs = [...program.inputs.keys()].filter((name) => !read.has(name));
   const declares = program.namespace.tree.declarations.flatMap(({ kind }) =>
     kind === "advantage" || kind === "keep" ? kind : [],
   );
@@ -110,6 +114,7 @@ function printRecipe(program: Program, expressions: Expressions, params: readonl
       ),
     ),
     assumptions: list(program.assumptions.map(condition)),
+    idle_inputs: list(idleInputs.map(printText)),
     idle_primitives: list(idle.map(printText)),
     modules: modules.length > 0 ? printDictionary(modules) : undefined,
     chat: printChatNeeds(program),

@@ -39,6 +39,8 @@ export function printText(text: string): Doc {
 export function printLiteral(value: number | boolean | string): Doc {
   if (typeof value === "string") return printText(value);
   if (typeof value === "boolean") return value ? "True" : "False";
+  // Python would read the digits as a whole number, which torch cannot take.
+  if (Number.isFinite(value) && Math.abs(value) > 2 ** 53) return value.toExponential();
   return Object.is(value, -0) ? "-0.0" : String(value).replace("Infinity", "INF");
 }
 

@@ -11,10 +11,10 @@ const MOST_OPERATIONS = 12;
 /** These are shorter than any name for them. */
 const COUNTERS: ReadonlySet<Node["op"]> = new Set(["index", "size", "tokens", "summary"]);
 
-/** Linters take the last three for digits. */
 const KEYWORDS = `False None True and as assert async await break class continue def del elif else
   except finally for from global if import in is lambda nonlocal not or pass raise return try while
-  with yield l I O`.split(/\s+/);
+  with yield`.split(/\s+/);
+const LIKE_DIGITS = ["l", "I", "O"];
 
 export interface Statement {
   readonly name: string;
@@ -58,7 +58,7 @@ export function statementsOf(
     labels.set(node, { node, name, comments: [] });
   }
 
-  const taken = new Set([...KEYWORDS, ...reserved]);
+  const taken = new Set([...KEYWORDS, ...LIKE_DIGITS, ...reserved]);
   const statements = new Map(
     [...labels].map(([node, label]) => [node, { ...label, name: freshName(label.name, taken) }]),
   );
@@ -109,9 +109,8 @@ function fallbackName(node: Node): string {
 }
 
 function freshName(wanted: string, taken: Set<string>): string {
-  const stem = wanted
-    .replaceAll(".", "_")
-    .replace(/^_+(?=[A-Za-z])|^(?=_)/, (found) => (found ? "" : "value"));
+  // A leading underscore means something to Python and to its linters.
+  const stem = wanted.replaceAll(".", "_").replace(/^_/, "value_");
   let name = stem;
   for (let count = 2; taken.has(name); count++) name = `${stem}_${count}`;
   taken.add(name);
