@@ -15,6 +15,7 @@ const { metafile } = await build({
     cli: "src/cli/main.ts",
     prettier: "src/api/prettier.ts",
     tfjs: "src/api/tfjs.ts",
+    train: "src/trainer/index.ts",
     worker: "src/runtime/wasm/worker.js",
   },
   // As deep as `src/api` and `src/cli`, which find `primitives/` and `package.json` from there.

@@ -22,7 +22,10 @@ async function compilePython(source: Source, unchecked?: boolean): Promise<strin
   // A module has a specification too, and is refused only as a program.
   loadProgram(source);
   const specification = loadSpecification(source);
-  if (!unchecked) (await import("./checked.js")).expectSound(specification);
+  const warnings = unchecked
+    ? []
+    : (await import("../api/soundness.js")).expectSound(specification);
+  for (const warning of warnings) console.error(`${warning}\n`);
   return (await import("../api/python.js")).toPython(specification);
 }
 

@@ -1,26 +1,13 @@
 /** What the commands read and write. */
 
 import { once } from "node:events";
-import {
-  accessSync,
-  closeSync,
-  constants,
-  fstatSync,
-  openSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-  type Stats,
-} from "node:fs";
+import { accessSync, constants, fstatSync, realpathSync, statSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import type { Command } from "commander";
 import { readRecipe } from "../api/loader.js";
 import { refuse } from "../parser/diagnostic.js";
+import { replaceFile, withFile, writePieces, writing, type Pieces } from "../report/files.js";
 import { systemReason } from "../rollouts/files.js";
-
-export type Pieces = Iterable<string | Uint8Array>;
 
 export function recipeText(path: string): string {
   try {
@@ -57,14 +44,6 @@ export function checkOutput(
   writing(out, () => accessSync(target ? out : dirname(out), constants.W_OK));
 }
 
-function writing(out: string, work: () => void): void {
-  try {
-    work();
-  } catch (thrown) {
-    refuse("output", `cannot write ${out}: ${systemReason(thrown)}`);
-  }
-}
-
 /** Writes to standard output, or to a file: whole, or not at all. */
 export async function writeOutput(out: string | undefined, pieces: Pieces): Promise<void> {
   const existing = out === undefined ? undefined : statusOf(out);
@@ -76,26 +55,7 @@ export async function writeOutput(out: string | undefined, pieces: Pieces): Prom
   }
   writing(out, () => {
     // A device or a pipe cannot be replaced.
-    if (existing && !existing.isFile()) writeAll(out, pieces);
-    else replace(existing ? realpathSync(out) : out, pieces, existing?.mode);
+    if (existing && !existing.isFile()) withFile(out, "w", (file) => writePieces(file, pieces));
+    else replaceFile(existing ? realpathSync(out) : out, pieces, existing?.mode);
   });
-}
-
-function replace(path: string, pieces: Pieces, mode: number | undefined): void {
-  const draft = `${path}.${process.pid}.partial`;
-  try {
-    writeAll(draft, pieces, mode);
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
-
-function writeAll(path: string, pieces: Pieces, mode?: number): void {
-  const file = openSync(path, "w", mode);
-  try {
-    for (const piece of pieces) writeFileSync(file, piece);
-  } finally {
-    closeSync(file);
-  }
 }

@@ -7,6 +7,7 @@ import { addCompile } from "./compile.js";
 import { addFmt } from "./fmt.js";
 import { addScore } from "./score.js";
 import { addTest } from "./test.js";
+import { addTrain } from "./train.js";
 
 const BAD_INPUT = 1;
 const WRONG_CALL = 2;
@@ -20,6 +21,7 @@ addCheck(program);
 addTest(program);
 addFmt(program);
 addCompile(program);
+addTrain(program);
 
 // Whoever closed the pipe has read all that they want. What was found still sets the status.
 process.stdout.on("error", (thrown: NodeJS.ErrnoException) => {

@@ -1,14 +1,13 @@
-import { extname, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
-import { InvalidArgumentError, Option, type Command } from "commander";
-import { BACKEND_NAMES, compile, type CompileOptions } from "../api/compile.js";
+import { extname } from "node:path";
+import { Option, type Command } from "commander";
+import { compile, type CompileOptions } from "../api/compile.js";
 import { readRollouts } from "../api/rollouts.js";
-import { printable, refuse } from "../parser/diagnostic.js";
+import { printable } from "../parser/diagnostic.js";
 import { quote } from "../parser/wording.js";
-import { isObject, reasonOf } from "../runtime/values.js";
 import { checkOutput, recipeText, writeOutput } from "./files.js";
 import { FORMATS, type Format } from "./formats.js";
-import { setOption } from "./settings.js";
+import { backendOption, gradersOption, importGraders } from "./scoring-options.js";
+import { parseWhole, setOption } from "./settings.js";
 
 interface Flags {
   readonly format?: Format;
@@ -31,12 +30,10 @@ export function addScore(program: Command): void {
     .argument("<data...>", "JSON Lines, one episode on each line; - is standard input")
     .addOption(format.choices(Object.keys(FORMATS)))
     .option("--out <file>", "write there, and not to standard output")
-    .option("--step <n>", "the training step, in place of the episodes' train_step", parseStep)
+    .option("--step <n>", "the training step, in place of the episodes' train_step", parseWhole)
     .addOption(setOption())
-    .addOption(
-      new Option("--backend <name>", "what computes").choices(BACKEND_NAMES).default("wasm"),
-    )
-    .option("--graders <file>", "a JavaScript module whose exports are the graders")
+    .addOption(backendOption())
+    .addOption(gradersOption())
     .action(score);
 }
 
@@ -44,7 +41,7 @@ async function score(path: string, data: string[], flags: Flags, command: Comman
   const { out, step, backend } = flags;
   checkOutput(command, out, [path, ...data, flags.graders ?? path]);
   const source = recipeText(path);
-  const graders = flags.graders === undefined ? {} : await importGraders(flags.graders);
+  const graders = await importGraders(flags.graders);
   const recipe = await compile(source, { path, backend, graders });
   const scores = await recipe.score(readRollouts(data), { step, params: flags.set });
 
@@ -58,24 +55,5 @@ async function score(path: string, data: string[], flags: Flags, command: Comman
   for (const warning of scores.warnings) console.error(`warning: ${printable(warning)}`);
   for (const [name, share] of Object.entries(scores.missing)) {
     console.error(`note: ${Number((100 * share).toPrecision(3))}% of ${quote(name)} is missing`);
-  }
-}
-
-function parseStep(text: string): number {
-  if (/^\d{1,15}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("It should be a whole number from 0.");
-}
-
-async function importGraders(path: string): Promise<CompileOptions["graders"]> {
-  try {
-    const exports = (await import(pathToFileURL(resolve(path)).href)) as Record<string, unknown>;
-    // A CommonJS module's exports are its default.
-    return {
-      ...(isObject(exports.default) && exports.default),
-      ...exports,
-    } as CompileOptions["graders"];
-  } catch (thrown) {
-    const reason = reasonOf(thrown).replace(/ imported from .*/, "");
-    refuse("grader", `cannot load ${path}: ${reason}`);
   }
 }

@@ -15,3 +15,8 @@ function parseSetting(
   if (name && Number.isFinite(value)) return { ...earlier, [name]: value };
   throw new InvalidArgumentError("It should be a name and a number, as in scale=0.2.");
 }
+
+export function parseWhole(text: string): number {
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("It should be a whole number from 0.");
+}

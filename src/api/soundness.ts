@@ -1,0 +1,19 @@
+/** The check that comes before a recipe is trained on. */
+
+import { checkSpecification } from "../checker/check.js";
+import type { Specification } from "../compiler/lower/specification.js";
+import { error, render, RewardError } from "../parser/diagnostic.js";
+import { setParams } from "../runtime/params.js";
+import type { Settings } from "./examine.js";
+
+/** Gives the checker's warnings, ready to print, and refuses a recipe that has an error. */
+export function expectSound(specification: Specification, params: Settings = {}): string[] {
+  const { lints } = checkSpecification(specification, setParams(specification.program, params));
+  if (lints.every(({ severity }) => severity !== "error")) return lints.map(render);
+  throw new RewardError([
+    ...lints,
+    error("check", "the checker found an error in the recipe", {
+      hint: "`rewardc check` shows its witness, and `--unchecked` goes on all the same",
+    }),
+  ]);
+}

@@ -1,0 +1,34 @@
+/** What a world has to offer to be trained in. This has to keep working for good. */
+
+export type Awaitable<Value> = Value | Promise<Value>;
+
+export interface Environment<Task = unknown> {
+  /**
+   * `train` is trained on. `validation` is for choosing among runs, and `warmup` for grounding a
+   * policy's verdicts. The others are tests.
+   */
+  readonly splits: Readonly<Record<string, readonly Task[]>>;
+  /** An episode that is not done by then is cut off. */
+  readonly maxSteps: number;
+  /** Many games of one task may be open at once. The same actions must give the same game. */
+  reset(task: Task): Awaitable<Game>;
+}
+
+/** What the agent sees before it acts. */
+export interface View {
+  readonly observation: string;
+  readonly commands: readonly string[];
+}
+
+export interface Game extends View {
+  /** The task, in words. */
+  readonly instruction: string;
+  step(action: string): Awaitable<Outcome>;
+}
+
+/** A recipe reads any further field by its name: at step level each, and else the last step's. */
+export interface Outcome extends View {
+  readonly done: boolean;
+  readonly success: boolean;
+  readonly [signal: string]: unknown;
+}

@@ -1,0 +1,18 @@
+/** A generated text world after ALFWorld. */
+
+import type { Environment } from "../../environment.js";
+import { HouseholdGame } from "./game.js";
+import { makeRoom, type Room } from "./room.js";
+import { makeSplits, type Task } from "./tasks.js";
+
+export function household(): Environment<Task> {
+  const rooms = new Map<Task, Room>();
+  return {
+    splits: makeSplits(),
+    maxSteps: 50,
+    reset(task) {
+      if (!rooms.has(task)) rooms.set(task, makeRoom(task));
+      return new HouseholdGame(task, rooms.get(task)!);
+    },
+  };
+}

@@ -1,0 +1,28 @@
+/** From an episode's scores to what a policy learns from each of its turns. */
+
+import type { Nested, Row } from "../runtime/scores.js";
+import type { Episode } from "./playing.js";
+import type { Lesson } from "./policy.js";
+
+/** The critic learns the rewards from each turn on. Without step terms, all comes at the end. */
+function returnsOf(row: Row, turns: number, discount: number): number[] {
+  const returns = row.step_total?.slice() ?? new Array<number>(turns).fill(0).fill(row.total, -1);
+  for (let turn = turns - 2; turn >= 0; turn--) returns[turn]! += discount * returns[turn + 1]!;
+  return returns;
+}
+
+/** `discount` is given where there is a critic. */
+export function lessonOf({ transcript }: Episode, row: Row, discount: number | undefined): Lesson {
+  const turns = transcript.turns.length;
+  const forEachTurn = (value: Nested<number>): number[] | number[][] =>
+    typeof value === "number" ? new Array<number>(turns).fill(value) : value;
+  return {
+    transcript,
+    advantages: forEachTurn(row.advantage),
+    returns: discount === undefined ? undefined : returnsOf(row, turns, discount),
+    forecast: row.forecast && {
+      chunk: row.forecast.chunk,
+      weights: forEachTurn(row.forecast.weight) as number[],
+    },
+  };
+}

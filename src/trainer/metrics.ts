@@ -1,0 +1,58 @@
+/** What is logged of each training step. */
+
+import type { Nested, Row, Scores } from "../runtime/scores.js";
+import { hasSucceeded, type Episode } from "./playing.js";
+
+export interface Scored {
+  readonly episode: Episode;
+  readonly row: Row;
+}
+
+type Numbers = Readonly<Record<string, number>>;
+
+/** A line of `metrics.jsonl`. Means are over all episodes of the step, kept or not. */
+export interface StepMetrics {
+  /** From 0, as `train.step`. */
+  readonly step: number;
+  /** Played so far, in all. */
+  readonly episodes: number;
+  readonly success: number;
+  /** Turns in an episode. */
+  readonly length: number;
+  readonly kept: number;
+  readonly total: number;
+  readonly terms: Numbers;
+  readonly metrics: Numbers;
+  /** For each graded input, the share that is missing. */
+  readonly missing: Numbers;
+  /** What the policy's update reports. */
+  readonly losses: Numbers;
+}
+
+export function meanOf(values: readonly Nested<number | boolean>[]): number {
+  const flat = values.some(Array.isArray) ? values.flat(2) : (values as (number | boolean)[]);
+  return flat.reduce<number>((sum, value) => sum + Number(value), 0) / Math.max(flat.length, 1);
+}
+
+function meansOf(records: readonly Readonly<Record<string, Nested<number | boolean>>>[]): Numbers {
+  const names = Object.keys(records[0]!);
+  return Object.fromEntries(
+    names.map((name) => [name, meanOf(records.map((record) => record[name]!))]),
+  );
+}
+
+export function measure(
+  batch: readonly Scored[],
+  rounds: readonly Scores[],
+): Omit<StepMetrics, "step" | "episodes" | "losses"> {
+  const rows = batch.map(({ row }) => row);
+  return {
+    success: meanOf(batch.map(({ episode }) => hasSucceeded(episode))),
+    length: meanOf(batch.map(({ episode }) => episode.outcomes.length)),
+    kept: meanOf(rows.map(({ keep }) => keep)),
+    total: meanOf(rows.map(({ total }) => total)),
+    terms: meansOf(rows.map(({ terms }) => terms)),
+    metrics: meansOf(rows.map(({ metrics }) => metrics)),
+    missing: meansOf(rounds.map(({ missing }) => missing)),
+  };
+}

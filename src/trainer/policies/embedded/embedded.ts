@@ -1,0 +1,153 @@
+/** A small policy that reads only text and scores each command, so that it plays any environment. */
+
+import {
+  POLICY_INPUTS,
+  type Lesson,
+  type Policy,
+  type Request,
+  type Transcript,
+  type UpdateSettings,
+} from "../../policy.js";
+import { Heads, JUDGEMENTS, VERDICTS, type Move } from "./heads.js";
+import { lossesOf, type Losses } from "./loss.js";
+import { Memory } from "./memory.js";
+import type { LinearHead } from "./network.js";
+import { Reader } from "./reading.js";
+import { loadWeights, saveWeights } from "./saving.js";
+import { Weights, type Bag } from "./weights.js";
+
+const GROUNDING = { passes: 60, learningRate: 0.1 };
+/** Beyond this many texts the reader starts afresh. */
+const MOST_CACHED = 200_000;
+
+export class EmbeddedPolicy implements Policy<Move> {
+  readonly abilities = [...POLICY_INPUTS, "forecast"] as const;
+  weights!: Weights;
+  heads!: Heads;
+  private reader!: Reader;
+
+  constructor(private readonly seed: number) {
+    this.start();
+  }
+
+  act(transcripts: readonly Transcript<Move>[], request: Request): Move[] {
+    return transcripts.map((transcript) => this.decide(transcript, request));
+  }
+
+  judge(transcripts: readonly Transcript<Move>[], { random }: Request): number[][] {
+    return transcripts.map((transcript) =>
+      this.inHindsight(transcript).map((bags, turn) => {
+        const drawn = this.heads.hindsight.choose(bags).draw(random);
+        transcript.turns[turn]!.decision.hindsight = { bags, drawn };
+        return JUDGEMENTS[drawn.index]!;
+      }),
+    );
+  }
+
+  /**
+   * Progress is approved of in hindsight, and makes the next verdict positive. After a repeated
+   * action without any it is negative.
+   */
+  ground(transcripts: readonly Transcript<Move>[], progress: readonly number[][]): void {
+    const { verdict, hindsight } = this.heads;
+    const examples: [head: LinearHead, bags: readonly Bag[], label: number][] = [];
+    transcripts.forEach((transcript, episode) => {
+      const { turns } = transcript;
+      const helped = (turn: number): boolean => progress[episode]![turn]! > 0;
+      this.inHindsight(transcript).forEach((bags, turn) => {
+        const said = helped(turn - 1)
+          ? "positive"
+          : turns[turn - 1]?.decision.isRepeat
+            ? "negative"
+            : "neutral";
+        examples.push([verdict, turns[turn]!.decision.position.context, VERDICTS.indexOf(said)]);
+        examples.push([hindsight, bags, JUDGEMENTS.indexOf(helped(turn) ? 1 : -1)]);
+      });
+    });
+
+    const batch = Math.ceil((3 * examples.length) / GROUNDING.passes);
+    for (let at = 0; at < batch * GROUNDING.passes; at++) {
+      const [head, bags, label] = examples[at % examples.length]!;
+      head.choose(bags).crossEntropy(label, 1 / batch);
+      head.backward();
+      if ((at + 1) % batch === 0) this.weights.descend(GROUNDING.learningRate);
+    }
+    this.weights.forgetMomentum();
+  }
+
+  update(lessons: readonly Lesson<Move>[], settings: UpdateSettings): Losses {
+    const size = Math.ceil(lessons.length / settings.minibatches);
+    const parts = Math.ceil(lessons.length / size);
+    const losses = { policy: 0, kl: 0, value: 0, forecast: 0 };
+    for (let update = 0; update < settings.epochs * parts; update++) {
+      const start = (update % parts) * size;
+      const found = lossesOf(this.heads, lessons.slice(start, start + size), settings);
+      this.weights.descend(settings.learningRate);
+      for (const name of Object.keys(losses) as (keyof Losses)[]) {
+        losses[name] += found[name] / (settings.epochs * parts);
+      }
+    }
+    if (this.reader.size > MOST_CACHED) this.reader = new Reader(this.weights);
+    return losses;
+  }
+
+  save(): Uint8Array {
+    return saveWeights(this.weights);
+  }
+
+  load(saved: Uint8Array): void {
+    this.start();
+    loadWeights(this.weights, saved);
+  }
+
+  private start(): void {
+    this.weights = new Weights(this.seed);
+    this.heads = new Heads(this.weights);
+    this.reader = new Reader(this.weights);
+  }
+
+  private decide(transcript: Transcript<Move>, { wants, random }: Request): Move {
+    const { heads } = this;
+    const { turns, instruction, commands } = transcript;
+    const memory = turns.at(-1)?.decision.memory ?? new Memory(this.reader, instruction);
+    const position = memory.look(transcript);
+    heads.layer.forward(position.context);
+
+    const verdict = wants.has("assessment")
+      ? heads.verdict.choose(position.context).draw(random)
+      : undefined;
+    const value = wants.has("value")
+      ? heads.layer.choose(heads.critic, undefined).logits[0]
+      : undefined;
+    const choice = heads.layer.choose(position.options, heads.cueOf(verdict));
+    const drawn = choice.draw(random);
+    const action = commands[drawn.index]!;
+    memory.note(action);
+    return {
+      action,
+      assessment: verdict && VERDICTS[verdict.index],
+      logits: wants.has("logits") ? [choice.logits.slice(0, choice.count)] : undefined,
+      value,
+      memory,
+      position,
+      drawn,
+      verdict,
+      taken: memory.last!,
+      isRepeat: memory.isRepeating,
+      hindsight: undefined,
+    };
+  }
+
+  /** For each turn: the position that it led to, and how the episode ended. */
+  private inHindsight({ turns, observation }: Transcript<Move>): Bag[][] {
+    const ending = this.reader.ending(observation, turns.length);
+    return turns.map(({ decision: { memory, taken }, feedback }, turn) => {
+      const next = turns[turn + 1]?.decision.position.context ?? [
+        memory.task.bag,
+        this.reader.observation(feedback),
+        taken,
+      ];
+      return [...next, ending];
+    });
+  }
+}

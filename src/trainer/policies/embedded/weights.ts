@@ -1,0 +1,131 @@
+/**
+ * A row of weights for each feature, and Adam over the rows that a batch touched.
+ *
+ * The network only ever reads the sum of some rows. Such a bag comes up thousands of times between
+ * two updates, so it keeps its sum, and collects its gradient for all of its rows at once.
+ */
+
+import { hashOf, Random } from "../../random.js";
+
+/** The shared layer's units come first in a row, and then one weight for each linear output. */
+export const UNITS = 8;
+export const [VERDICT_COLUMNS, HINDSIGHT_COLUMNS] = [
+  [UNITS, UNITS + 1, UNITS + 2],
+  [UNITS + 3, UNITS + 4],
+];
+export const WIDTH = UNITS + 5;
+
+const [BETA_1, BETA_2, EPSILON] = [0.9, 0.99, 1e-8];
+const SPREAD = 0.5;
+
+export interface Row {
+  readonly values: Float64Array;
+  readonly gradient: Float64Array;
+  readonly mean: Float64Array;
+  readonly square: Float64Array;
+  /** How many updates have touched it. */
+  updates: number;
+}
+
+const zeros = (): Float64Array => new Float64Array(WIDTH);
+
+function addTo(total: Float64Array, values: Float64Array): void {
+  for (let at = 0; at < total.length; at++) total[at]! += values[at]!;
+}
+
+export class Bag {
+  private readonly total = zeros();
+  private summedAt = -1;
+  readonly gradient = zeros();
+  isTouched = false;
+
+  constructor(
+    private readonly weights: Weights,
+    readonly rows: readonly Row[],
+  ) {}
+
+  sum(): Float64Array {
+    if (this.summedAt !== this.weights.version) this.addUp();
+    return this.total;
+  }
+
+  /** The array to add to. */
+  touch(): Float64Array {
+    if (!this.isTouched) this.weights.touched.push(this);
+    this.isTouched = true;
+    return this.gradient;
+  }
+
+  private addUp(): void {
+    const { total } = this;
+    for (let at = 0; at < total.length; at++) total[at] = 0;
+    for (const { values } of this.rows) addTo(total, values);
+    this.summedAt = this.weights.version;
+  }
+}
+
+export class Weights {
+  readonly rows = new Map<string, Row>();
+  readonly touched: Bag[] = [];
+  /** It changes whenever a weight does. */
+  version = 0;
+
+  constructor(private readonly seed: number) {}
+
+  /** The rows of commands start at 0, so that the untrained policy picks each as often. */
+  bag(kind: "context" | "output", features: readonly string[]): Bag {
+    const rows = features.map((feature) => {
+      let row = this.rows.get(feature);
+      if (row) return row;
+      row = { values: zeros(), gradient: zeros(), mean: zeros(), square: zeros(), updates: 0 };
+      const random = new Random(hashOf(this.seed, feature));
+      for (let unit = 0; kind === "context" && unit < UNITS; unit++) {
+        row.values[unit] = SPREAD * (2 * random.fraction() - 1);
+      }
+      this.rows.set(feature, row);
+      return row;
+    });
+    return new Bag(this, rows);
+  }
+
+  /** Moves the bags' gradients to their rows, and gives those. */
+  collect(): Set<Row> {
+    const rows = new Set<Row>();
+    for (const bag of this.touched.splice(0)) {
+      const { gradient } = bag;
+      for (const row of bag.rows) {
+        rows.add(row);
+        addTo(row.gradient, gradient);
+      }
+      for (let at = 0; at < gradient.length; at++) gradient[at] = 0;
+      bag.isTouched = false;
+    }
+    return rows;
+  }
+
+  /** What one task has taught Adam of the gradients' sizes says nothing of the next. */
+  forgetMomentum(): void {
+    for (const row of this.rows.values()) {
+      row.mean.fill(0);
+      row.square.fill(0);
+      row.updates = 0;
+    }
+  }
+
+  descend(learningRate: number): void {
+    for (const row of this.collect()) {
+      const { values, gradient, mean, square } = row;
+      const updates = ++row.updates;
+      const rate = (learningRate * Math.sqrt(1 - BETA_2 ** updates)) / (1 - BETA_1 ** updates);
+      for (let at = 0; at < values.length; at++) {
+        const slope = gradient[at]!;
+        if (slope === 0 && square[at] === 0) continue;
+        gradient[at] = 0;
+        mean[at] = BETA_1 * mean[at]! + (1 - BETA_1) * slope;
+        square[at] = BETA_2 * square[at]! + (1 - BETA_2) * slope * slope;
+        values[at]! -= (rate * mean[at]!) / (Math.sqrt(square[at]!) + EPSILON);
+      }
+    }
+    this.version++;
+  }
+}

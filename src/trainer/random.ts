@@ -1,0 +1,40 @@
+/** Seeded chance. A run draws each step's numbers from a stream of their own, so it keeps no state. */
+
+/** FNV-1a, for seeds that are made of words and numbers. */
+export function hashOf(...parts: readonly (string | number)[]): number {
+  const text = parts.join(" ");
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return hash;
+}
+
+/** Mulberry32. */
+export class Random {
+  constructor(private state: number) {}
+
+  /** From 0, and below 1. */
+  fraction(): number {
+    this.state = (this.state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(this.state ^ (this.state >>> 15), 1 | this.state);
+    mixed = (mixed + Math.imul(mixed ^ (mixed >>> 7), 61 | mixed)) ^ mixed;
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  }
+
+  /** From `low` to `high`, both included. */
+  whole(low: number, high: number): number {
+    return low + Math.floor(this.fraction() * (high - low + 1));
+  }
+
+  pick<Item>(items: readonly Item[]): Item {
+    return items[this.whole(0, items.length - 1)]!;
+  }
+
+  shuffled<Item>(items: readonly Item[]): Item[] {
+    const result = [...items];
+    for (let at = result.length - 1; at > 0; at--) {
+      const other = this.whole(0, at);
+      [result[at], result[other]] = [result[other]!, result[at]!];
+    }
+    return result;
+  }
+}

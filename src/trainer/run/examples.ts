@@ -1,0 +1,42 @@
+/** The best and the worst episodes of a batch, as text. */
+
+import type { Scored } from "../metrics.js";
+import { hasSucceeded } from "../playing.js";
+
+const EACH_END = 2;
+
+export interface Example {
+  readonly title: string;
+  readonly text: string;
+}
+
+const rounded = (value: number): string => String(Number(value.toPrecision(3)));
+
+function exampleOf(place: string, { episode, row }: Scored): Example {
+  const { instruction, turns } = episode.transcript;
+  const terms = Object.entries(row.terms).map(([name, value]) => `${name} ${rounded(value)}`);
+  const lines = turns.flatMap(({ decision: { action, assessment }, feedback }, turn) => {
+    const notes = [
+      assessment && `said ${assessment}`,
+      episode.hindsight && `judged ${rounded(episode.hindsight[turn]!)}`,
+      row.step_total?.[turn] && `paid ${rounded(row.step_total[turn])}`,
+    ].filter(Boolean);
+    return [`> ${action}${notes.length > 0 ? `    [${notes.join(", ")}]` : ""}`, feedback];
+  });
+  const ending = hasSucceeded(episode) ? "a success" : "a failure";
+  return {
+    title: `${place}: ${ending} with a total of ${rounded(row.total)} (${terms.join(", ")})`,
+    text: [`Task: ${instruction}`, turns[0]!.observation, ...lines].join("\n"),
+  };
+}
+
+export function examplesOf(batch: readonly Scored[]): Example[] {
+  const ranked = batch.toSorted((a, b) => b.row.total - a.row.total);
+  return [
+    ...ranked.slice(0, EACH_END).map((scored) => exampleOf("Best", scored)),
+    ...ranked
+      .slice(EACH_END)
+      .slice(-EACH_END)
+      .map((scored) => exampleOf("Worst", scored)),
+  ];
+}

@@ -1,0 +1,69 @@
+/** All that decides how a run turns out. Only a run with the same plan may go on in its folder. */
+
+import type { Program } from "../../compiler/program.js";
+import { refuse } from "../../parser/diagnostic.js";
+import { quote } from "../../parser/wording.js";
+import { DEFAULT_SETTINGS, type Settings } from "../settings.js";
+
+const DEFAULT_STEPS = 100;
+
+export interface Plan {
+  /** The user's own files, by the prefix of their names. The recipe's is empty. */
+  readonly files: Readonly<Record<string, string>>;
+  readonly env: string;
+  readonly policy: string;
+  readonly seed: number;
+  /** This alone may change, so that a run can be made longer. */
+  readonly steps: number;
+  readonly params: Readonly<Record<string, number>>;
+  readonly settings: Settings;
+}
+
+/** What a caller says of the plan. */
+export interface Wishes extends Pick<Plan, "files" | "env" | "policy" | "params"> {
+  readonly seed: number | undefined;
+  readonly steps: number | undefined;
+  readonly settings: Partial<Settings>;
+}
+
+/** The standard library is left out: a later release may mend it. */
+export function filesOf({ namespace }: Program): Plan["files"] {
+  const modules = new Set([namespace]);
+  for (const { tree, uses } of modules) {
+    for (const found of tree.declarations) {
+      if (found.kind === "use" && found.isFile) modules.add(uses.get(found.name.value)!);
+    }
+  }
+  return Object.fromEntries([...modules].map(({ prefix, tree }) => [prefix, tree.source.text]));
+}
+
+export function newPlan({ seed = 0, steps = DEFAULT_STEPS, settings, ...rest }: Wishes): Plan {
+  return { ...rest, seed, steps, settings: { ...DEFAULT_SETTINGS, ...settings } };
+}
+
+/** What is left unsaid stays as it was. */
+export function resumedPlan(plan: Plan, wishes: Wishes, storedAt: string): Plan {
+  const cannot = (cause: string): never =>
+    refuse("resume", `the run cannot go on, because ${cause}`, {
+      hint: `${storedAt} has what it was started with; for a new run, name another folder`,
+    });
+  if (JSON.stringify(wishes.files) !== JSON.stringify(plan.files)) cannot("its recipe has changed");
+
+  const flat = ({ env, policy, seed, settings }: Wishes): object => ({
+    env,
+    policy,
+    seed,
+    ...settings,
+  });
+  for (const [now, then] of [
+    [flat(wishes), flat(plan)],
+    [wishes.params, plan.params],
+  ] as const) {
+    const before = new Map(Object.entries(then));
+    for (const [name, value] of Object.entries(now)) {
+      if (value === undefined || value === before.get(name)) continue;
+      cannot(`${quote(name)} is ${value} now, and was ${before.get(name) ?? "not set"}`);
+    }
+  }
+  return { ...plan, steps: wishes.steps ?? plan.steps };
+}

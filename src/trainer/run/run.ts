@@ -1,0 +1,92 @@
+/** Takes a trainer through its plan, with checkpoints on the way if there is a folder for them. */
+
+import { printable, refuse, RewardError } from "../../parser/diagnostic.js";
+import { asking } from "../blame.js";
+import type { StepMetrics } from "../metrics.js";
+import { Trainer, type Setup } from "../trainer.js";
+import { examplesOf, type Example } from "./examples.js";
+import type { RunFolder, Snapshot } from "./folder.js";
+import type { Plan } from "./plan.js";
+
+/** After a save, training goes on for this many times as long as it took, and at least this long. */
+const [SAVING_RATIO, LEAST_MILLISECONDS] = [20, 1000];
+
+export interface Listener {
+  readonly onStep?: (metrics: StepMetrics, steps: number) => void;
+  /** Each comes once, ready to print. */
+  readonly onWarning?: (warning: string) => void;
+}
+
+export class Run {
+  readonly trainer: Trainer;
+  private history: StepMetrics[] = [];
+  private examples: () => readonly Example[] = () => [];
+  private readonly warnings = new Set<string>();
+  private nextSave = 0;
+
+  constructor(
+    private readonly setup: Setup,
+    private readonly plan: Plan,
+    private readonly folder: RunFolder | undefined,
+    private readonly listener: Listener,
+  ) {
+    this.trainer = new Trainer(setup);
+  }
+
+  get state(): Omit<Snapshot, "policy"> {
+    return { progress: this.trainer.progress, history: this.history, examples: this.examples() };
+  }
+
+  async complete(): Promise<void> {
+    await this.restore();
+    try {
+      while (this.trainer.progress.steps < this.plan.steps) {
+        await this.step();
+        if (performance.now() >= this.nextSave) await this.save();
+      }
+    } catch (thrown) {
+      // Only a fault of its own can have left the policy halfway through an update.
+      const rule = thrown instanceof RewardError && thrown.diagnostics[0]!.rule;
+      if (rule && rule !== "policy" && rule !== "output") await this.save();
+      throw thrown;
+    }
+    await this.save();
+  }
+
+  private async restore(): Promise<void> {
+    const snapshot = this.folder?.readSnapshot();
+    if (!snapshot) return;
+    const { progress, history, examples, policy } = snapshot;
+    if (progress.steps > this.plan.steps) {
+      refuse(
+        "resume",
+        `the run is at step ${progress.steps} already, so it cannot end at ${this.plan.steps}`,
+      );
+    }
+    await asking("policy", "in `load`", () => this.setup.policy.load(policy));
+    [this.trainer.progress, this.history, this.examples] = [progress, [...history], () => examples];
+  }
+
+  private async step(): Promise<void> {
+    const { metrics, batch, warnings } = await this.trainer.step();
+    this.history.push(metrics);
+    this.examples = () => examplesOf(batch);
+    this.listener.onStep?.(metrics, this.plan.steps);
+    for (const warning of warnings) {
+      // A grader's failures are counted anew in each step.
+      const kind = warning.replace(/\d.*/s, "");
+      if (!this.warnings.has(kind)) this.listener.onWarning?.(`warning: ${printable(warning)}`);
+      this.warnings.add(kind);
+    }
+  }
+
+  private async save(): Promise<void> {
+    if (!this.folder || this.history.length === 0) return;
+    const start = performance.now();
+    const policy = await asking("policy", "in `save`", () => this.setup.policy.save());
+    if (!(policy instanceof Uint8Array)) refuse("policy", "`save` should give a Uint8Array");
+    this.folder.save(this.plan, { ...this.state, policy });
+    const now = performance.now();
+    this.nextSave = now + Math.max(SAVING_RATIO * (now - start), LEAST_MILLISECONDS);
+  }
+}
