@@ -19,12 +19,12 @@ export const DEFAULT_SETTINGS: Settings = {
   groups: 4,
   groupSize: 4,
   rounds: 4,
-  learningRate: 0.01,
+  learningRate: 0.03,
   epochs: 1,
   minibatches: 2,
   clipLow: 0.2,
   clipHigh: 0.2,
-  kl: 0.003,
+  kl: 0,
   discount: 0.99,
 };
 

@@ -1,32 +1,12 @@
-/** One episode in the household: what may be done, what comes of it, and how far the task is. */
+/** One episode in the household: what comes of each action, and how far the task is. */
 
 import type { Game, Outcome } from "../../environment.js";
+import { IN_HAND, NOWHERE, offerIn, type Move, type Offer } from "./offers.js";
 import { remembered } from "./phrases.js";
 import { canClose, listed, type Room } from "./room.js";
-import { APPLIANCES, instructionOf, type Task, type Treatment } from "./tasks.js";
+import { APPLIANCES, instructionOf, TREATMENTS, type Task } from "./tasks.js";
 
-const [NOWHERE, IN_HAND] = [-1, -2];
 const NO_EFFECT = "Nothing happens.";
-
-const TREATMENTS = new Map(
-  Object.entries(APPLIANCES).map(([treatment, place]) => [place, treatment as Treatment]),
-);
-
-const inOrOn = (place: string): string => `${canClose(place) ? "in" : "on"} ${place}`;
-
-const COMMANDS = {
-  go: remembered((place) => `go to ${place}`),
-  open: remembered((place) => `open ${place}`),
-  close: remembered((place) => `close ${place}`),
-  take: remembered((thing, place) => `take ${thing} from ${place}`),
-  put: remembered((thing, place) => `put ${thing} ${inOrOn(place)}`),
-  treat: remembered((thing, place) => `${TREATMENTS.get(place)} ${thing} with ${place}`),
-  shine: remembered((thing) => `examine ${thing} under lamp`),
-  inspect: remembered((name) => `inspect ${name}`),
-  look: () => "look",
-  inventory: () => "inventory",
-};
-type Verb = keyof typeof COMMANDS;
 
 const DONE = remembered((command) => `You ${command}.`);
 const CLOSED = remembered((place) => `The ${place} is closed.`);
@@ -37,10 +17,7 @@ const AND = remembered((things, thing) => (things ? `${things}, the ${thing}` : 
 export class HouseholdGame implements Game {
   readonly instruction: string;
   readonly observation: string;
-  commands: string[] = [];
-  /** For each command: its verb, and the index of the place or thing that it is about. */
-  private verbs: Verb[] = [];
-  private objects: number[] = [];
+  private offer: Offer;
 
   private here = NOWHERE;
   private readonly spots: number[];
@@ -62,15 +39,24 @@ export class HouseholdGame implements Game {
     this.closed = room.places.map(canClose);
     this.wanted = task.kind === "place two" ? 2 : 1;
     this.subgoals = 3 * this.wanted + (task.kind in APPLIANCES ? 3 : 0);
-    this.offer();
+    this.offer = offerIn(room, NOWHERE, false, this.spots);
+  }
+
+  get commands(): readonly string[] {
+    return this.offer.commands;
   }
 
   step(action: string): Outcome {
-    const [choice, before] = [this.commands.indexOf(action), this.reached.size];
-    const result =
-      choice < 0 ? NO_EFFECT : this.carryOut(this.verbs[choice]!, this.objects[choice]!);
-    const success = this.isSolved(this.verbs[choice], this.objects[choice]);
-    this.offer();
+    const move = this.offer.moves[this.commands.indexOf(action)];
+    const before = this.reached.size;
+    const result = move ? this.carryOut(move) : NO_EFFECT;
+    const success = move !== undefined && this.isSolved(move);
+    this.offer = offerIn(
+      this.room,
+      this.here,
+      this.here !== NOWHERE && !this.closed[this.here],
+      this.spots,
+    );
     return {
       observation: result ?? DONE(action),
       commands: this.commands,
@@ -83,7 +69,7 @@ export class HouseholdGame implements Game {
   }
 
   /** Nothing where there is no more to say than that it is done. */
-  private carryOut(verb: Verb, object: number): string | undefined {
+  private carryOut({ verb, object }: Move): string | undefined {
     const { task, here, spots, closed } = this;
     const place = this.room.places[here]!;
     const isWanted = object < this.wanted;
@@ -129,7 +115,7 @@ export class HouseholdGame implements Game {
     return this.room.places[this.spots[thing]!] === destination;
   }
 
-  private isSolved(verb: Verb | undefined, object: number | undefined): boolean {
+  private isSolved({ verb, object }: Move): boolean {
     if (verb === "shine") return this.task.kind === "examine" && object === 0;
     return verb === "put" && this.isDelivered(0) && this.isDelivered(this.wanted - 1);
   }
@@ -145,38 +131,5 @@ export class HouseholdGame implements Game {
       if (thing < this.wanted) this.reached.add(`found ${thing}`);
     });
     return SEEN(place, things);
-  }
-
-  private offer(): void {
-    const { here, spots } = this;
-    const { places, things, lamp } = this.room;
-    const [place, held] = [places[here]!, spots.indexOf(IN_HAND)];
-    this.commands = [];
-    this.verbs = [];
-    this.objects = [];
-    const add = (verb: Verb, object: number, name: string): void => {
-      this.commands.push(COMMANDS[verb](name, verb === "go" ? "" : place));
-      this.verbs.push(verb);
-      this.objects.push(object);
-    };
-
-    places.forEach((other, index) => index === here || add("go", index, other));
-    add("look", here, "");
-    add("inventory", here, "");
-    if (here === NOWHERE) return;
-
-    const isOpen = !this.closed[here];
-    add(isOpen && canClose(place) ? "close" : "open", here, place);
-    add("inspect", here, held < 0 ? place : things[held]!);
-    if (held < 0) {
-      for (let thing = 0; isOpen && thing < spots.length; thing++) {
-        if (spots[thing] !== here) continue;
-        add("take", thing, things[thing]!);
-        if (TREATMENTS.has(place)) add("treat", thing, things[thing]!);
-      }
-      return;
-    }
-    if (isOpen) add("put", held, things[held]!);
-    if (here === lamp) add("shine", held, things[held]!);
   }
 }

@@ -2,8 +2,8 @@
 
 import { hashOf, Random } from "../../random.js";
 
-export type Treatment = "clean" | "heat" | "cool";
-export type Kind = "place" | "examine" | Treatment | "place two";
+type Treatment = "clean" | "heat" | "cool";
+type Kind = "place" | "examine" | Treatment | "place two";
 
 export interface Task {
   readonly kind: Kind;
@@ -19,6 +19,10 @@ export const APPLIANCES: Readonly<Record<Treatment, string>> = {
   heat: "microwave",
   cool: "fridge",
 };
+
+export const TREATMENTS = new Map(
+  Object.entries(APPLIANCES).map(([treatment, place]) => [place, treatment]),
+);
 
 export const SURFACES = ["counter", "table", "shelf", "desk", "stool"];
 export const CONTAINERS = ["cabinet", "drawer", "chest"];

@@ -57,6 +57,8 @@ export function lossesOf(
       // A turn has one token.
       const given = advantages[turn]!;
       const advantage = share * (typeof given === "number" ? given : given[0]!);
+      // Most episodes of a sparse reward are level with their group.
+      if (advantage === 0 && settings.kl === 0 && !returns && !forecast?.weights[turn]) continue;
 
       layer.forward(position.context);
       const choice = layer.choose(position.options, heads.cueOf(verdict));

@@ -33,15 +33,9 @@ export class Memory {
 
   look({ observation, commands }: View): Position {
     const { reader, task, last } = this;
-    const options: Bag[] = [];
-    let offered = reader.nothingOffered;
-    for (const text of commands) {
-      const command = task.command(text);
-      const { deed, asOption } = command.meaning;
-      options.push(asOption[this.useOf(command)]!);
-      if (deed) offered = offered.with(deed);
-    }
-    const context = [task.bag, reader.observation(observation), this.done.bag, offered.bag];
+    const menu = task.menu(commands);
+    const options = menu.commands.map((command) => command.meaning.asOption[this.useOf(command)]!);
+    const context = [task.bag, reader.observation(observation), this.done.bag, menu.offered];
     if (last) context.push(last);
     return { context, options };
   }

@@ -9,6 +9,12 @@
 import { Choice } from "./choices.js";
 import { UNITS, type Bag } from "./weights.js";
 
+/** Over the eight units. Written out, it takes half as long as a loop. */
+function product(a: Float64Array, b: Float64Array): number {
+  const low = a[0]! * b[0]! + a[1]! * b[1]! + (a[2]! * b[2]! + a[3]! * b[3]!);
+  return low + (a[4]! * b[4]! + a[5]! * b[5]! + (a[6]! * b[6]! + a[7]! * b[7]!));
+}
+
 /** The layer for one context at a time, and one choice on it at a time. */
 export class Layer {
   private readonly units = new Float64Array(UNITS);
@@ -40,12 +46,7 @@ export class Layer {
     for (let at = 0; at < width; at++) query[at] = units[at]! + (shift ? shift[at]! : 0);
 
     const logits = this.choice.begin(options.length);
-    for (let option = 0; option < options.length; option++) {
-      const sum = options[option]!.sum();
-      let logit = 0;
-      for (let at = 0; at < width; at++) logit += query[at]! * sum[at]!;
-      logits[option] = logit;
-    }
+    for (let at = 0; at < options.length; at++) logits[at] = product(query, options[at]!.sum());
     return this.choice.normalize();
   }
 

@@ -37,6 +37,12 @@ export interface Command {
   readonly meaning: Meaning;
 }
 
+export interface Menu {
+  readonly commands: readonly Command[];
+  /** The deeds among them. */
+  readonly offered: Bag;
+}
+
 /** A set of deeds, which remembers the sets that are one larger. */
 export class Deeds {
   private readonly larger = new Map<Deed, Deeds>();
@@ -69,6 +75,7 @@ export class Task {
   readonly bag: Bag;
   private readonly words: readonly string[];
   private readonly commands = new Map<string, Command>();
+  private readonly menus = new WeakMap<readonly string[], Menu>();
 
   constructor(
     private readonly reader: Reader,
@@ -86,6 +93,18 @@ export class Task {
       this.commands.set(text, command);
     }
     return command;
+  }
+
+  /** A frozen array cannot change, so it is read only once. */
+  menu(texts: readonly string[]): Menu {
+    let menu = this.menus.get(texts);
+    if (menu) return menu;
+    const commands = texts.map((text) => this.command(text));
+    let offered = this.reader.nothingOffered;
+    for (const { meaning } of commands) if (meaning.deed) offered = offered.with(meaning.deed);
+    menu = { commands, offered: offered.bag };
+    if (Object.isFrozen(texts)) this.menus.set(texts, menu);
+    return menu;
   }
 
   private roleOf(word: string): string {
