@@ -8,6 +8,7 @@ import { grading } from "./grading.js";
 import { logits } from "./logits.js";
 import { hostile, scaling } from "./scaling.js";
 import { tensors } from "./tensors.js";
+import { training } from "./training.js";
 
 const WORKS: Record<string, () => unknown> = {
   logits,
@@ -16,6 +17,7 @@ const WORKS: Record<string, () => unknown> = {
   python: tensors,
   formulas,
   shipped,
+  training,
   scaling,
   hostile,
   start,

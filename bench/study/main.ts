@@ -1,0 +1,59 @@
+/** `npm run study`: trains every method on every seed, and rewrites the tables of `docs/results.md`. */
+
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { format, resolveConfig } from "prettier";
+import { check } from "rewardc";
+import { HAZARDS, METHODS, type Method } from "./methods.js";
+import { hazardsTable, methodsTable, SEEDS, type Results } from "./tables.js";
+import type { Result } from "./trial.js";
+
+const PAGE = "docs/results.md";
+
+async function rulesOf({ path }: Method): Promise<string[]> {
+  const source = readFileSync(path, "utf8").replace(/^allow \w+\s+".*"$/gm, "");
+  return (await check(source, { path })).diagnostics.map(({ rule }) => rule);
+}
+
+async function expectPredictions(): Promise<void> {
+  for (const {
+    pair: [warned, mended],
+    rule,
+  } of HAZARDS) {
+    if (!(await rulesOf(warned)).includes(rule)) {
+      throw new Error(`${warned.path} raises no ${rule}.`);
+    }
+    const left = await rulesOf(mended);
+    if (left.length > 0) throw new Error(`${mended.path} raises ${left.join(", ")}.`);
+  }
+}
+
+async function runTrials(methods: readonly Method[]): Promise<Results> {
+  const results = new Map(methods.map((method) => [method, [] as Result[]]));
+  const trials = methods.flatMap((method) =>
+    Array.from({ length: SEEDS }, (_, seed) => ({ method, seed })),
+  );
+  const queue = trials.values();
+  const work = async (): Promise<void> => {
+    const child = fork(new URL("trial.ts", import.meta.url), { serialization: "advanced" });
+    child.on("exit", (status) => status && process.exit(status));
+    for (const trial of queue) {
+      if (trial.seed === 0) console.error(trial.method.title);
+      child.send(trial);
+      [results.get(trial.method)![trial.seed]] = (await once(child, "message")) as [Result];
+    }
+    child.disconnect();
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  return results;
+}
+
+await expectPredictions();
+const results = await runTrials([...new Set([...METHODS, ...HAZARDS.flatMap(({ pair }) => pair)])]);
+
+const tables = [methodsTable(results), hazardsTable(results)];
+const page = readFileSync(PAGE, "utf8").replace(/^(?:\|.*\n)+/gm, () => `${tables.shift()}\n`);
+writeFileSync(PAGE, await format(page, { ...(await resolveConfig(PAGE)), filepath: PAGE }));
+console.log(`Wrote ${PAGE}. Its prose is yours to hold against the tables.`);
