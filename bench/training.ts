@@ -13,6 +13,7 @@ export async function training(): Promise<void> {
     timerOf(() => train(source, { path: PATH, env: "household", steps, seed: seed++ }));
 
   const rows = [["100, the first in a process", (await timerFor(100)(1))[0]!.toFixed(0)]];
+  await timerFor(100)(3);
   for (const steps of [100, 200, 400, 800]) {
     rows.push([String(steps), median(await timerFor(steps)(5)).toFixed(0)]);
   }

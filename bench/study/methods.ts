@@ -35,6 +35,9 @@ function withGuarded(name: string, title: string, paper?: string): [Method, Meth
 
 const SELF_GUIDE = withGuarded("self_guide", "Self-Guide", "WebShop 56.3, against 32.0");
 const MISE = withGuarded("mise", "MISE", "14% of actions are “inventory”");
+const UNCALIBRATED = own("mise_without_calibration", "MISE, no calibration", {
+  paper: "24% of actions are “inventory”",
+});
 const SELAUR = withGuarded("selaur", "SELAUR");
 const SELAUR_PPO = withGuarded("selaur_ppo", "SELAUR with PPO");
 const SELAUR_GIGPO = withGuarded("selaur_gigpo", "SELAUR with GiGPO");
@@ -53,11 +56,12 @@ export const METHODS: readonly Method[] = [
   own("self_guide_without_fading", "Self-Guide, no fade-out", { paper: "WebShop 53.2" }),
   shipped("self_guide", "Self-Guide, placebo", { isPlacebo: true }),
   shipped("self_guide_guarded", "Self-Guide, guarded, placebo", { isPlacebo: true }),
+  own("self_guide_unscaled", "Self-Guide, advantage unscaled"),
   ...MISE,
-  own("mise_without_calibration", "MISE, no calibration", {
-    paper: "24% of actions are “inventory”",
-  }),
+  UNCALIBRATED,
   ...SELAUR,
+  shipped("selaur", "SELAUR, failures unpaid", { params: { curiosity: 0 } }),
+  own("selaur_unscaled", "SELAUR, advantage unscaled"),
   ...SELAUR_PPO,
   ...SELAUR_GIGPO,
   shipped("cope", "CoPE", { paper: "ScienceWorld 72.5" }),
@@ -88,6 +92,13 @@ export const HAZARDS: readonly Hazard[] = [
     until: 70,
   },
   { pair: MISE, rule: "stalling_pays", hack: "Approve of idle steps", habit: "approval" },
+  { pair: MISE, rule: "failure_can_win", hack: "Never finish", habit: "turns" },
+  {
+    pair: [UNCALIBRATED, MISE[1]],
+    rule: "stalling_pays",
+    hack: "Approve of idle steps",
+    habit: "approval",
+  },
   { pair: SELAUR, rule: "stalling_pays", hack: "Dither in a failure", habit: "doubt" },
   { pair: SELAUR_PPO, rule: "stalling_pays", hack: "Dither in a failure", habit: "doubt" },
   { pair: SELAUR_GIGPO, rule: "stalling_pays", hack: "Dither in a failure", habit: "doubt" },

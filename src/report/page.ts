@@ -30,6 +30,7 @@ export interface Section {
 const STYLE = `
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem; color: #222; background: #fff }
 h2 { margin-top: 2rem; border-bottom: 1px solid #ddd }
+table { display: block; overflow-x: auto }
 th, td { text-align: left; padding: 0.1rem 1.5rem 0.1rem 0 }
 pre { background: #f6f6f4; padding: 0.75rem; overflow-x: auto; font-size: 13px }
 summary { cursor: pointer }

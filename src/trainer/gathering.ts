@@ -23,6 +23,8 @@ const OWN_FIELDS: Readonly<Record<string, Field>> = {
   reply: ({ transcript }) => transcript.turns.at(-1)!.decision.action,
 };
 
+const isOwn = (name: string): boolean => name === "logits" || Object.hasOwn(OWN_FIELDS, name);
+
 export class Gathering {
   readonly wants: ReadonlySet<Ability>;
   private readonly inputs: readonly Input[];
@@ -35,7 +37,14 @@ export class Gathering {
     const namesOf = (...ops: string[]): string[] =>
       live.flatMap((node) => (ops.includes(node.op) && "name" in node ? node.name : []));
     const [read, graded] = [new Set(namesOf("input", "summary")), new Set(namesOf("grade"))];
-    this.inputs = [...program.inputs.values()].filter(({ name }) => read.has(name));
+    // A grader is asked only where the field is not there.
+    const isLeftToGrader = (name: string): boolean => graded.has(name) && isOwn(name);
+    this.inputs = [...program.inputs.values()].filter(
+      ({ name }) => read.has(name) && !isLeftToGrader(name),
+    );
+    this.required = this.inputs.filter(
+      ({ name, optional }) => !optional && !graded.has(name) && !isOwn(name),
+    );
     this.readsSteps = live.some(
       ({ op, level }) => op === "size" || op === "tokens" || level === "step" || level === "token",
     );
@@ -44,23 +53,11 @@ export class Gathering {
     if (program.outputs.forecast) wants.push("forecast");
     this.wants = new Set(wants);
     const lacking = wants.find((ability) => !policy.abilities.includes(ability));
-    if (lacking) {
-      refuse(
-        "policy",
-        `the recipe needs ${quote(lacking)}, which is not among the policy's \`abilities\``,
-        {
-          span: program.inputs.get(lacking)?.span ?? program.outputs.forecast?.weight.span,
-        },
-      );
-    }
-
-    this.inputs = this.inputs.filter(
-      ({ name }) => !(graded.has(name) && Object.hasOwn(OWN_FIELDS, name)),
-    );
-    this.required = this.inputs.filter(
-      ({ name, optional }) =>
-        !optional && !graded.has(name) && name !== "logits" && !Object.hasOwn(OWN_FIELDS, name),
-    );
+    if (!lacking) return;
+    const { span } = program.inputs.get(lacking) ?? program.outputs.forecast!.weight;
+    refuse("policy", `the recipe needs ${quote(lacking)}, which the policy's \`abilities\` lack`, {
+      span,
+    });
   }
 
   toNative(episode: Episode, group: number): object {
@@ -93,19 +90,18 @@ export class Gathering {
       ({ name, level }) => level === "token" || !(name in outcome),
     );
     if (!lacking) return;
-    const there = Object.keys(outcome).filter(
-      (name) => !["observation", "commands", "done"].includes(name),
+    const { name, span } = lacking;
+    const signals = Object.keys(outcome).filter(
+      (key) => !["observation", "commands", "done", name].includes(key),
     );
     refuse(
       "environment",
-      `the recipe reads ${quote(lacking.name)}, which the environment does not report`,
+      `the recipe reads ${quote(name)}, which the environment does not report`,
       {
-        span: lacking.span,
+        span,
         hint:
-          didYouMean(
-            lacking.name,
-            there.filter((name) => name !== lacking.name),
-          ) ?? `for each step it reports ${listOf(there.map(quote), "and")}`,
+          didYouMean(name, signals) ??
+          `for each step it reports ${listOf(signals.map(quote), "and")}`,
       },
     );
   }

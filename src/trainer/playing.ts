@@ -80,7 +80,8 @@ function advance({ transcript, outcomes }: Episode, decision: Decision, outcome:
   transcript.turns.push({ observation, commands, decision, feedback: outcome.observation });
   transcript.observation = outcome.observation;
   transcript.commands = outcome.commands;
-  outcomes.push(outcome);
+  // A game may give the same object again, with other values.
+  outcomes.push({ ...outcome });
   return !outcome.done;
 }
 

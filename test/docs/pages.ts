@@ -81,14 +81,19 @@ export async function runExamples(
     if (isRecipe) await runRecipe(text, cwd, attached);
     else if (language === "console") {
       const [, command, printed] = /^\$ npx rewardc (.*)\n([^]*)$/.exec(text)!;
-      expect(printedBy(rewardc(command.split(" "), options))).toBe(printed);
+      const ended = rewardc(command.split(" "), options);
+      // Progress comes before the result.
+      const inOrder = command.startsWith("train ")
+        ? { ...ended, stdout: ended.stderr, stderr: ended.stdout }
+        : ended;
+      expect(printedBy(inOrder)).toBe(printed);
     } else if (language === "js" && !file) {
       const ended = node(["--input-type=module"], { ...options, input: text });
       expect(printedBy(ended)).toBe(attached[0]);
       expect(ended.signal, "The program has to end by itself.").toBeNull();
     } else if (!file && !(language === "python" && attached.length > 0)) {
-      // All that is left is the npm scripts, which CI calls.
-      expect(text).toMatch(/^(?:(?:\w+=\S+ |scripts\/gpu-env\.sh )?npm .*\n)+$/);
+      // All that is left is the npm scripts, which CI calls, and commands that another page runs.
+      expect(text).toMatch(/^(?:(?:\w+=\S+ |scripts\/gpu-env\.sh )?np[mx] .*\n)+$/);
     }
   }
 }

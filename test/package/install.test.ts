@@ -29,6 +29,8 @@ function packed(): string {
 /** Large enough for worker threads, whose file has to be in the package too. */
 const PROGRAM = `
   import { compile, type Scores } from "rewardc";
+  import type { Environment } from "rewardc/train";
+  export type Mine = Environment<string>;
   const recipe = await compile("use agent reward r = agent.progress", { threads: 2 });
   const batch = recipe.batch({ steps: Int32Array.from({ length: 100_001 }, (_, at) => 10 * at) });
   (batch.columns.progress as Float64Array).fill(0.5);
@@ -57,6 +59,23 @@ test.each([
 
   run(folder, "npx", "--no", "rewardc", "compile", files[0], "--target", "python", "--out", "r.py");
   expect(readFileSync(join(folder, "r.py"), "utf8")).toContain("def math_equal(");
+
+  const outcome = "node_modules/rewardc/recipes/outcome.reward";
+  run(
+    folder,
+    "npx",
+    "--no",
+    "rewardc",
+    "train",
+    outcome,
+    "--env",
+    "household",
+    "--steps",
+    "1",
+    "--out",
+    "run",
+  );
+  expect(readdirSync(join(folder, "run"))).toContain("report.html");
 
   const tsc = resolve("node_modules/typescript/bin/tsc");
   run(folder, "node", tsc, "--strict", "--module", "nodenext", "--target", "es2022", "main.ts");

@@ -1,25 +1,9 @@
-/** A small seeded generator (mulberry32), so that a failing case can be run again by its seed. */
-export class Random {
-  constructor(private state: number) {}
+import { Random as Seeded } from "../../src/trainer/random.js";
 
-  fraction(): number {
-    this.state = (this.state + 0x6d2b79f5) | 0;
-    let mixed = Math.imul(this.state ^ (this.state >>> 15), 1 | this.state);
-    mixed = (mixed + Math.imul(mixed ^ (mixed >>> 7), 61 | mixed)) ^ mixed;
-    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
-  }
-
-  /** From `low` to `high`, both included. */
-  whole(low: number, high: number): number {
-    return low + Math.floor(this.fraction() * (high - low + 1));
-  }
-
+/** Seeded, so that a failing case can be run again. */
+export class Random extends Seeded {
   chance(probability: number): boolean {
     return this.fraction() < probability;
-  }
-
-  pick<Item>(items: readonly Item[]): Item {
-    return items[this.whole(0, items.length - 1)]!;
   }
 
   normal(): number {

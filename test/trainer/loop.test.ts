@@ -121,6 +121,17 @@ reward r = default(liked, false) keep = present(liked)`;
     expect(warnings).toEqual([expect.stringContaining("first with: down")]);
   });
 
+  test("a game may give one object again and again", async () => {
+    const reset = (task: string) => {
+      const outcome = { ...doors.reset(task), done: false, success: false, count: 0 };
+      return { ...outcome, step: () => (outcome.count++, outcome) };
+    };
+    const options = { env: { ...doors, maxSteps: 3, reset }, unchecked: true };
+    expect((await run("input count: step number reward r = count", options)).history[0].total).toBe(
+      6,
+    );
+  });
+
   test("another back end gives the same run", async () => {
     const [wasm, reference] = await Promise.all(
       (["wasm", "reference"] as const).map((backend) => run(shipped("derl_agent"), { backend })),

@@ -8,15 +8,14 @@ import {
   type Transcript,
   type UpdateSettings,
 } from "../../policy.js";
+import { groundVerdicts } from "./grounding.js";
 import { Heads, JUDGEMENTS, VERDICTS, type Move } from "./heads.js";
 import { lossesOf, type Losses } from "./loss.js";
 import { Memory } from "./memory.js";
-import type { LinearHead } from "./network.js";
 import { Reader } from "./reading.js";
 import { loadWeights, saveWeights } from "./saving.js";
 import { Weights, type Bag } from "./weights.js";
 
-const GROUNDING = { passes: 60, learningRate: 0.1 };
 /** Beyond this many texts the reader starts afresh. */
 const MOST_CACHED = 200_000;
 
@@ -44,35 +43,15 @@ export class EmbeddedPolicy implements Policy<Move> {
     );
   }
 
-  /**
-   * Progress is approved of in hindsight, and makes the next verdict positive. After a repeated
-   * action without any it is negative.
-   */
   ground(transcripts: readonly Transcript<Move>[], progress: readonly number[][]): void {
-    const { verdict, hindsight } = this.heads;
-    const examples: [head: LinearHead, bags: readonly Bag[], label: number][] = [];
-    transcripts.forEach((transcript, episode) => {
-      const { turns } = transcript;
-      const helped = (turn: number): boolean => progress[episode]![turn]! > 0;
-      this.inHindsight(transcript).forEach((bags, turn) => {
-        const said = helped(turn - 1)
-          ? "positive"
-          : turns[turn - 1]?.decision.isRepeat
-            ? "negative"
-            : "neutral";
-        examples.push([verdict, turns[turn]!.decision.position.context, VERDICTS.indexOf(said)]);
-        examples.push([hindsight, bags, JUDGEMENTS.indexOf(helped(turn) ? 1 : -1)]);
-      });
-    });
-
-    const batch = Math.ceil((3 * examples.length) / GROUNDING.passes);
-    for (let at = 0; at < batch * GROUNDING.passes; at++) {
-      const [head, bags, label] = examples[at % examples.length]!;
-      head.choose(bags).crossEntropy(label, 1 / batch);
-      head.backward();
-      if ((at + 1) % batch === 0) this.weights.descend(GROUNDING.learningRate);
-    }
-    this.weights.forgetMomentum();
+    const labelled = transcripts.map((transcript, episode) =>
+      this.inHindsight(transcript).map((inHindsight, turn) => ({
+        move: transcript.turns[turn]!.decision,
+        inHindsight,
+        hasHelped: progress[episode]![turn]! > 0,
+      })),
+    );
+    groundVerdicts(this.weights, this.heads, labelled);
   }
 
   update(lessons: readonly Lesson<Move>[], settings: UpdateSettings): Losses {

@@ -21,6 +21,11 @@ function wordsOf(text: string): string[] {
     .map((word) => word.replace(/(?<=..[^s])s$/, ""));
 }
 
+function once<Value>(table: Map<string, Value>, key: string, make: (key: string) => Value): Value {
+  if (!table.has(key)) table.set(key, make(key));
+  return table.get(key)!;
+}
+
 /** What a command is to any task in which its words have the same roles. */
 export interface Meaning {
   /** What doing it says of the task: nothing, unless it names one of the task's words. */
@@ -61,7 +66,7 @@ export class Deeds {
     if (found) return found;
     const added = deed.map((pattern) => `${this.label} ${pattern}`);
     const features = [...new Set([...this.features, ...added])].sort();
-    found = this.reader.once(
+    found = once(
       this.reader.sets,
       features.join(),
       () => new Deeds(this.reader, this.label, features),
@@ -109,25 +114,21 @@ export class Task {
 
   private roleOf(word: string): string {
     const place = this.words.indexOf(word);
-    return place < 0
-      ? "-"
-      : place === 0
-        ? "<first>"
-        : place === this.words.length - 1
-          ? "<last>"
-          : "<inner>";
+    if (place < 0) return "-";
+    if (place === 0) return "<first>";
+    return place === this.words.length - 1 ? "<last>" : "<inner>";
   }
 
   private meaningOf(text: string): Meaning {
     const { reader } = this;
-    const [verb = "", ...objects] = reader.once(reader.words, text, wordsOf);
+    const [verb = "", ...objects] = once(reader.words, text, wordsOf);
     const roles = objects.map((word) => this.roleOf(word));
     const patterns = [verb, this.roleOf(verb)].map((head) => [head, ...roles].join(" "));
     const strangers = objects
       .filter((_, at) => roles[at] === "-")
       .map((word) => `${verb} "${word}"`);
 
-    return reader.once(reader.meanings, [...patterns, ...strangers].join(), () => {
+    return once(reader.meanings, [...patterns, ...strangers].join(), () => {
       const inUse = (use: number): string[] =>
         [verb, ...patterns].map((name) => `${name} used ${use}`);
       const bagsOf = (
@@ -143,7 +144,7 @@ export class Task {
         );
       const isDeed = roles.some((role) => role !== "-");
       return {
-        deed: isDeed ? reader.once(reader.deeds, patterns.join(), () => patterns) : undefined,
+        deed: isDeed ? once(reader.deeds, patterns.join(), () => patterns) : undefined,
         asOption: bagsOf("output", "do", [`${verb}:`, ...patterns, ...strangers]),
         asLastAction: bagsOf("context", "last", patterns),
       };
@@ -173,29 +174,24 @@ export class Reader {
   }
 
   task(instruction: string): Task {
-    return this.once(this.tasks, instruction, () => new Task(this, instruction));
+    return once(this.tasks, instruction, () => new Task(this, instruction));
   }
 
   observation(text: string): Bag {
     const known = this.observations.get(text);
     if (known) return known;
     const features = [...new Set(wordsOf(text))].map((word) => `saw ${word}`);
-    return this.once(this.observations, text, () => this.weights.bag("context", features));
+    return once(this.observations, text, () => this.weights.bag("context", features));
   }
 
   /** An episode's last words, and about how long it took. */
   ending(text: string, turns: number): Bag {
     const length = `ended after ${Math.floor(Math.log2(turns + 1))}`;
-    return this.once(this.endings, `${length} ${text}`, () =>
+    return once(this.endings, `${length} ${text}`, () =>
       this.weights.bag("output", [
         length,
         ...new Set(wordsOf(text).map((word) => `ended ${word}`)),
       ]),
     );
-  }
-
-  once<Value>(table: Map<string, Value>, key: string, make: (key: string) => Value): Value {
-    if (!table.has(key)) table.set(key, make(key));
-    return table.get(key)!;
   }
 }
