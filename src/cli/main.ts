@@ -34,7 +34,7 @@ process.stdout.on("error", (thrown: NodeJS.ErrnoException) => {
 
 // Nothing is left to run, and yet the command has not ended.
 process.once("beforeExit", () => {
-  console.error("error[grader]: a grader's promise never settled");
+  console.error("error[promise]: one of a grader, an environment or a policy never settled");
   process.exit(BAD_INPUT);
 });
 

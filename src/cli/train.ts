@@ -56,10 +56,14 @@ async function run(
   // Loaded on demand, so that scoring does not wait for the trainer.
   const { train } = await import("../trainer/index.js");
   const progress = new Progress((line) => console.error(line));
+  // A second Ctrl-C ends the process at once.
+  const stop = new AbortController();
+  process.once("SIGINT", () => stop.abort());
   const summary = await train(recipeText(path), {
     ...flags,
     path,
     params: set,
+    signal: stop.signal,
     graders: await importGraders(graders),
     onStep: (metrics, steps) => progress.note(metrics, steps),
     onWarning: (warning) => console.error(`${warning}\n`),

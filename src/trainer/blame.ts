@@ -27,23 +27,29 @@ export async function asking<Result>(
   }
 }
 
-/** All calls begin before any is awaited, so that a worker can answer them together. */
-export function askingEach<Item, Result>(
+/**
+ * Asks the environment about each item, and `take`s each answer as soon as it is there. All calls
+ * begin before any is awaited, so that a worker can answer them together.
+ */
+export function askingEach<Item, Answer, Result>(
   items: readonly Item[],
   doing: (item: Item) => string,
-  work: (item: Item, index: number) => Awaitable<Result>,
+  work: (item: Item, index: number) => Awaitable<Answer>,
+  take: (answer: Answer) => Result,
 ): Awaitable<Result[]> {
   let waits = false;
   const results = items.map((item, index) => {
-    let result;
+    let answer;
     try {
-      result = work(item, index);
+      answer = work(item, index);
+      if (typeof (answer as Promise<Answer>)?.then !== "function") return take(answer as Answer);
     } catch (thrown) {
-      result = Promise.reject(thrown);
+      answer = Promise.reject(thrown);
     }
-    if (!(result instanceof Promise)) return result;
     waits = true;
-    return result.catch((thrown) => blame("environment", doing(item), thrown));
+    return Promise.resolve(answer as Promise<Answer>)
+      .then(take)
+      .catch((thrown) => blame("environment", doing(item), thrown));
   });
   return waits ? Promise.all(results) : (results as Result[]);
 }

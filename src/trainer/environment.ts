@@ -10,8 +10,8 @@ export interface Environment<Task = unknown> {
   readonly splits: Readonly<Record<string, readonly Task[]>>;
   /** An episode that is not done by then is cut off. */
   readonly maxSteps: number;
-  /** Many games of one task may be open at once. The same actions must give the same game. */
-  reset(task: Task): Awaitable<Game>;
+  /** Many games may be open at once. All chance in one has to come from `seed`, which a group shares. */
+  reset(task: Task, seed: number): Awaitable<Game>;
 }
 
 /** What the agent sees before it acts. */

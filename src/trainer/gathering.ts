@@ -23,13 +23,32 @@ const OWN_FIELDS: Readonly<Record<string, Field>> = {
   reply: ({ transcript }) => transcript.turns.at(-1)!.decision.action,
 };
 
-const isOwn = (name: string): boolean => name === "logits" || Object.hasOwn(OWN_FIELDS, name);
+const OF_THE_EPISODE = ["prompt", "completion", "reply"];
+
+/** An input of the same name at another level is the environment's. */
+function isOwn({ name, level }: Input): boolean {
+  if (name === "logits") return level === "token";
+  return Object.hasOwn(OWN_FIELDS, name) && (level === "step") !== OF_THE_EPISODE.includes(name);
+}
+
+function expectSuppliable(input: Input): void {
+  const { name, level, span } = input;
+  if (level === "token" && !isOwn(input)) {
+    refuse("input", "in training, `logits` is the only input that tokens have", { span });
+  }
+  if (["tokens", "steps", "group"].includes(name)) {
+    refuse("input", `in training, ${quote(name)} is a field of the rollouts' own`, {
+      span,
+      hint: "give the signal another name",
+    });
+  }
+}
 
 export class Gathering {
   readonly wants: ReadonlySet<Ability>;
   private readonly inputs: readonly Input[];
-  /** Those that the environment has to report. A grader's input may be left to the grader. */
-  private readonly required: readonly Input[];
+  /** Those that only the environment can give. */
+  private readonly signals: readonly Input[];
   private readonly readsSteps: boolean;
 
   constructor(program: Program, policy: Policy) {
@@ -38,18 +57,18 @@ export class Gathering {
       live.flatMap((node) => (ops.includes(node.op) && "name" in node ? node.name : []));
     const [read, graded] = [new Set(namesOf("input", "summary")), new Set(namesOf("grade"))];
     // A grader is asked only where the field is not there.
-    const isLeftToGrader = (name: string): boolean => graded.has(name) && isOwn(name);
     this.inputs = [...program.inputs.values()].filter(
-      ({ name }) => read.has(name) && !isLeftToGrader(name),
+      (input) => read.has(input.name) && !(graded.has(input.name) && isOwn(input)),
     );
-    this.required = this.inputs.filter(
-      ({ name, optional }) => !optional && !graded.has(name) && !isOwn(name),
-    );
+    const ungraded = this.inputs.filter(({ name }) => !graded.has(name));
+    ungraded.forEach(expectSuppliable);
+    this.signals = ungraded.filter((input) => !isOwn(input));
     this.readsSteps = live.some(
       ({ op, level }) => op === "size" || op === "tokens" || level === "step" || level === "token",
     );
 
-    const wants: Ability[] = POLICY_INPUTS.filter((name) => read.has(name) && !graded.has(name));
+    const own = this.inputs.filter(isOwn).map(({ name }) => name);
+    const wants: Ability[] = POLICY_INPUTS.filter((name) => own.includes(name));
     if (program.outputs.forecast) wants.push("forecast");
     this.wants = new Set(wants);
     const lacking = wants.find((ability) => !policy.abilities.includes(ability));
@@ -65,11 +84,10 @@ export class Gathering {
     this.expectReported(outcomes.at(-1)!);
     const fieldsAt = (turn: number, isOfStep: boolean): Record<string, unknown> => {
       const fields: Record<string, unknown> = {};
-      for (const { name, level } of this.inputs) {
+      for (const input of this.inputs) {
+        const { name, level } = input;
         if (level === "token" || (level === "step") !== isOfStep) continue;
-        fields[name] = Object.hasOwn(OWN_FIELDS, name)
-          ? OWN_FIELDS[name]!(episode, turn)
-          : outcomes[turn]![name];
+        fields[name] = isOwn(input) ? OWN_FIELDS[name]!(episode, turn) : outcomes[turn]![name];
       }
       return fields;
     };
@@ -85,24 +103,24 @@ export class Gathering {
     return native;
   }
 
+  /** An optional input may be left out, unless it looks misspelt. */
   private expectReported(outcome: object): void {
-    const lacking = this.required.find(
-      ({ name, level }) => level === "token" || !(name in outcome),
-    );
-    if (!lacking) return;
-    const { name, span } = lacking;
-    const signals = Object.keys(outcome).filter(
-      (key) => !["observation", "commands", "done", name].includes(key),
-    );
-    refuse(
-      "environment",
-      `the recipe reads ${quote(name)}, which the environment does not report`,
-      {
-        span,
-        hint:
-          didYouMean(name, signals) ??
-          `for each step it reports ${listOf(signals.map(quote), "and")}`,
-      },
-    );
+    for (const { name, span, optional } of this.signals) {
+      if (name in outcome) continue;
+      const reported = Object.keys(outcome).filter(
+        (key) => !["observation", "commands", "done"].includes(key),
+      );
+      const unread = reported.filter((key) => !this.inputs.some((input) => input.name === key));
+      const guess = didYouMean(name, unread);
+      if (optional && !guess) continue;
+      refuse(
+        "environment",
+        `the recipe reads ${quote(name)}, which the environment does not report`,
+        {
+          span,
+          hint: guess ?? `for each step it reports ${listOf(reported.map(quote), "and")}`,
+        },
+      );
+    }
   }
 }

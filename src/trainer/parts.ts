@@ -25,10 +25,19 @@ export function nameOfPart(given: unknown): string {
   return typeof given === "string" ? basename(given) : "custom";
 }
 
+/** CommonJS that was compiled from a module has its default one level down. */
+function defaultOf({ default: found }: Record<string, unknown>): unknown {
+  return isObject(found) && found.__esModule ? found.default : found;
+}
+
+function make(maker: Maker, seed: number): unknown {
+  return /^class\b/.test(String(maker)) ? Reflect.construct(maker, [{ seed }]) : maker({ seed });
+}
+
 async function open(party: Party, given: unknown, seed: number): Promise<Record<string, unknown>> {
   let found = given;
   if (typeof given === "string" && isPath(given)) {
-    found = (await importModule(given, party)).default;
+    found = defaultOf(await importModule(given, party));
   } else if (typeof given === "string") {
     const names = Object.keys(SHIPPED[party]);
     if (!names.includes(given)) {
@@ -42,7 +51,7 @@ async function open(party: Party, given: unknown, seed: number): Promise<Record<
   }
   const part =
     typeof found === "function"
-      ? await asking(party, "to start", () => (found as Maker)({ seed }))
+      ? await asking(party, "to start", () => make(found as Maker, seed))
       : found;
   if (isObject(part)) return part;
   refuse(party, `the ${party} is ${show(part)}`, {

@@ -74,7 +74,7 @@ export interface Policy<Made extends Decision = Decision> {
     lessons: readonly Lesson<Made>[],
     settings: UpdateSettings,
   ): Awaitable<Readonly<Record<string, number>> | undefined>;
-  /** All that it takes to go on as if nothing had happened, the optimizer's state included. */
+  /** All that it takes to go on as if nothing had happened. Only `update` and `ground` may change it. */
   save(): Awaitable<Uint8Array>;
   load(saved: Uint8Array): Awaitable<void>;
 }

@@ -28,8 +28,8 @@ export const DEFAULT_SETTINGS: Settings = {
   discount: 0.99,
 };
 
-const isCount = (value: number): boolean => Number.isSafeInteger(value) && value >= 1;
-const COUNT = [isCount, "a whole number from 1"] as const;
+const isCount = (value: number): boolean => Number.isInteger(value) && value >= 1 && value <= 1024;
+const COUNT = [isCount, "a whole number from 1 to 1,024"] as const;
 const SHARE = [(value: number) => value >= 0 && value <= 1, "a number from 0 to 1"] as const;
 const WEIGHT = [(value: number) => value >= 0 && value < Infinity, "a number from 0"] as const;
 

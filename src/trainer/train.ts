@@ -6,6 +6,7 @@ import { expectKeys, expectRecord, expectText, expectWhole } from "../api/option
 import { loadProgram, loadSpecification } from "../api/program.js";
 import { expectSound } from "../api/soundness.js";
 import { refuse } from "../parser/diagnostic.js";
+import { quote } from "../parser/wording.js";
 import type { Environment } from "./environment.js";
 import { nameOfPart, openEnvironment, openPolicy } from "./parts.js";
 import type { Policy } from "./policy.js";
@@ -46,8 +47,15 @@ export interface Summary {
 
 const OPTIONS = [
   ...["path", "backend", "graders", "concurrency", "env", "policy", "steps", "seed", "params"],
-  ...["unchecked", "out", "resume", "onStep", "onWarning", ...SETTING_NAMES],
+  ...["unchecked", "out", "resume", "onStep", "onWarning", "signal", ...SETTING_NAMES],
 ];
+
+const TYPES = {
+  unchecked: "boolean",
+  resume: "boolean",
+  onStep: "function",
+  onWarning: "function",
+};
 
 export async function train(source: string, options: TrainOptions): Promise<Summary> {
   expectKeys(options, "train", OPTIONS);
@@ -63,6 +71,12 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
   } = options;
   expectWhole(seed, "seed", 0);
   expectWhole(steps, "steps", 1);
+  for (const [name, type] of Object.entries(TYPES)) {
+    const value = options[name as keyof typeof TYPES];
+    if (value !== undefined && typeof value !== type) {
+      refuse("usage", `${quote(name)} should be a ${type}`);
+    }
+  }
   expectRecord(params, "`params`");
   if (out !== undefined) expectText(out, "folder `out`");
   else if (resume) refuse("usage", "`resume` needs `out`, the folder of the run");
@@ -108,8 +122,7 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
       }
     }
     const summary = { ...run.trainer.progress, success: Object.fromEntries(success) };
-    folder?.write("report.html", [renderReport(basename(path), plan, run.state, summary.success)]);
-    folder?.writeJson("summary.json", summary);
+    folder?.finish(summary, renderReport(basename(path), plan, run.state, summary.success));
     return summary;
   } finally {
     folder?.release();

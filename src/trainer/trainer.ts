@@ -2,15 +2,17 @@
 
 import type { Recipe } from "../api/recipe.js";
 import type { Program } from "../compiler/program.js";
-import { refuse } from "../parser/diagnostic.js";
+import { refuse, RewardError, type Diagnostic } from "../parser/diagnostic.js";
 import type { Scores } from "../runtime/scores.js";
+import { show } from "../runtime/values.js";
 import { asking } from "./blame.js";
 import type { Environment } from "./environment.js";
 import { Gathering } from "./gathering.js";
+import { numbersIn } from "./intake.js";
 import { lessonOf } from "./lessons.js";
 import { meanOf, measure, type Scored, type StepMetrics } from "./metrics.js";
-import { hasSucceeded, play, type Episode } from "./playing.js";
-import type { Policy, Request } from "./policy.js";
+import { hasSucceeded, play, type Episode, type Start } from "./playing.js";
+import type { Lesson, Policy, Request } from "./policy.js";
 import { hashOf, Random } from "./random.js";
 import type { Settings } from "./settings.js";
 
@@ -38,6 +40,8 @@ export interface Trained {
 
 export class Trainer {
   progress: Progress = { steps: 0, episodes: 0 };
+  /** It stays true after an update that failed, which may have left the policy half changed. */
+  isUpdating = false;
   private readonly gathering: Gathering;
 
   constructor(private readonly setup: Setup) {
@@ -45,7 +49,7 @@ export class Trainer {
   }
 
   async step(): Promise<Trained> {
-    const { environment, policy, seed, settings } = this.setup;
+    const { seed, settings } = this.setup;
     const { steps: step, episodes } = this.progress;
     if (step === 0) await this.ground();
 
@@ -56,13 +60,7 @@ export class Trainer {
       rounds.length < settings.rounds &&
       kept().length < settings.groups * settings.groupSize
     ) {
-      const tasks = Array.from({ length: settings.groups }, () =>
-        random.pick(environment.splits.train!),
-      );
-      const played = await this.rollOut(
-        tasks.flatMap((task) => new Array(settings.groupSize).fill(task)),
-        random,
-      );
+      const played = await this.rollOut(random, hashOf(seed, step, rounds.length));
       const scores = await this.score(played, step);
       rounds.push(scores);
       scores.rows().forEach((row, index) => batch.push({ episode: played[index]!, row }));
@@ -70,16 +68,14 @@ export class Trainer {
 
     const discount = this.gathering.wants.has("value") ? settings.discount : undefined;
     const lessons = kept().map(({ episode, row }) => lessonOf(episode, row, discount));
-    const losses =
-      lessons.length > 0 &&
-      (await asking("policy", "in `update`", () => policy.update(lessons, settings)));
+    const losses = lessons.length > 0 ? await this.update(lessons) : {};
 
     this.progress = { steps: step + 1, episodes: episodes + batch.length };
     const metrics = {
       step,
       episodes: this.progress.episodes,
       ...measure(batch, rounds),
-      losses: losses || {},
+      losses,
     };
     return { metrics, batch, warnings: rounds.flatMap(({ warnings }) => warnings) };
   }
@@ -87,34 +83,66 @@ export class Trainer {
   /** The share of a split's tasks that the policy solves with its likeliest actions. */
   async evaluate(split: string): Promise<number> {
     const { environment, policy } = this.setup;
-    const request = this.requestWith(undefined);
-    return meanOf(
-      (await play(environment, policy, environment.splits[split]!, request)).map(hasSucceeded),
+    const episodes = await play(
+      environment,
+      policy,
+      this.allOf(split),
+      this.requestWith(undefined),
     );
+    return meanOf(episodes.map(hasSucceeded));
+  }
+
+  private allOf(split: string): Start[] {
+    const tasks = this.setup.environment.splits[split]!;
+    return tasks.map((_, index) => ({ split, index, seed: hashOf(split, index) >>> 0 }));
   }
 
   private requestWith(random: Random | undefined): Request {
     return { wants: this.gathering.wants, random: random && (() => random.fraction()) };
   }
 
-  private async rollOut(tasks: readonly unknown[], random: Random): Promise<Episode[]> {
-    const { environment, policy } = this.setup;
+  private async rollOut(random: Random, salt: number): Promise<Episode[]> {
+    const { environment, policy, settings } = this.setup;
+    const starts = Array.from({ length: settings.groups }, (_, group) => {
+      const index = random.whole(0, environment.splits.train!.length - 1);
+      const start = { split: "train", index, seed: hashOf(salt, group) >>> 0 };
+      return new Array<Start>(settings.groupSize).fill(start);
+    });
     const request = this.requestWith(random);
-    const episodes = await play(environment, policy, tasks, request);
+    const episodes = await play(environment, policy, starts.flat(), request);
     if (!request.wants.has("hindsight")) return episodes;
 
     const transcripts = episodes.map(({ transcript }) => transcript);
     const judged = await asking("policy", "in `judge`", () => policy.judge!(transcripts, request));
-    episodes.forEach((episode, index) => (episode.hindsight = judged?.[index] ?? []));
+    episodes.forEach((episode, index) => {
+      episode.hindsight = judged?.[index];
+      if (episode.hindsight?.length === episode.outcomes.length) return;
+      refuse("policy", "`judge` should give a number for each turn of each transcript");
+    });
     return episodes;
   }
 
-  private score(episodes: readonly Episode[], step: number): Promise<Scores> {
+  private async score(episodes: readonly Episode[], step: number): Promise<Scores> {
     const { recipe, params, settings } = this.setup;
     const natives = episodes.map((episode, index) =>
       this.gathering.toNative(episode, Math.floor(index / settings.groupSize)),
     );
-    return recipe.score(natives, { step, params });
+    try {
+      return await recipe.score(natives, { step, params });
+    } catch (thrown) {
+      throw new RewardError(
+        RewardError.causesOf(thrown).map((cause) => placed(cause, episodes, step)),
+      );
+    }
+  }
+
+  private async update(lessons: readonly Lesson[]): Promise<Record<string, number>> {
+    const { policy, settings } = this.setup;
+    this.isUpdating = true;
+    const doing = `in \`update\`, at training step ${this.progress.steps}`;
+    const report = await asking("policy", doing, () => policy.update(lessons, { ...settings }));
+    this.isUpdating = false;
+    return numbersIn(report);
   }
 
   /** A verdict teaches nothing unless it means something, as a language model's does from the start. */
@@ -124,12 +152,8 @@ export class Trainer {
     const { warmup } = environment.splits;
     if (!(wants.has("assessment") || wants.has("hindsight")) || !policy.ground || !warmup) return;
 
-    const episodes = await play(
-      environment,
-      policy,
-      warmup,
-      this.requestWith(new Random(hashOf(seed, "warmup"))),
-    );
+    const request = this.requestWith(new Random(hashOf(seed, "warmup")));
+    const episodes = await play(environment, policy, this.allOf("warmup"), request);
     const progress = episodes.map(({ outcomes }) =>
       outcomes.map((outcome) => Number(outcome.progress)),
     );
@@ -142,4 +166,20 @@ export class Trainer {
     const transcripts = episodes.map(({ transcript }) => transcript);
     await asking("policy", "in `ground`", () => policy.ground!(transcripts, progress));
   }
+}
+
+/** Scoring knows an episode only by its place in the batch. */
+function placed(cause: Diagnostic, episodes: readonly Episode[], step: number): Diagnostic {
+  const [, index, turn] = /\(index (\d+)\)(?:, steps\[(\d+)\])?/.exec(cause.message) ?? [];
+  const { instruction, turns } = episodes[Number(index)]?.transcript ?? {};
+  const action = turns?.[Number(turn)]?.decision.action;
+  const facts = [
+    `at training step ${step}`,
+    instruction && `in ${show(instruction)}`,
+    action && `after ${show(action)}`,
+  ];
+  return {
+    ...cause,
+    notes: [`that was ${facts.filter(Boolean).join(", ")}`, ...(cause.notes ?? [])],
+  };
 }

@@ -26,6 +26,7 @@ let resets = 0;
 export default { ...doors, reset(task) {
   if (++resets === Number(process.env.THROW_AT)) throw new Error("the door fell off");
   if (resets === Number(process.env.KILL_AT)) process.kill(process.pid, "SIGKILL");
+  if (resets === Number(process.env.STOP_AT)) process.kill(process.pid, "SIGINT");
   if (resets === Number(process.env.WAIT_AT)) return new Promise(() => setInterval(() => {}, 1000));
   return doors.reset(task);
 } };`;
@@ -110,6 +111,19 @@ describe("--resume ends as an unbroken run does", () => {
     ]);
     expect(jsonLines(contents(join(cwd, "threw"))["metrics.jsonl"])).toHaveLength(10);
     expect(trained("threw", "--resume")).toEqual(unbroken());
+  });
+
+  test.skipIf(process.platform === "win32")("after Ctrl-C, which finishes the step", () => {
+    trained("stopped", "--steps", "2", "--seed", "5");
+    const env = { ...process.env, STOP_AT: "100" };
+    const { status, stderr } = rewardc(callFor("stopped", ...flags, "--resume"), { cwd, env });
+    expect([status, stderr]).toEqual([1, expect.stringContaining("stopped after 9 steps")]);
+    expect(readdirSync(join(cwd, "stopped"))).toEqual([
+      "checkpoint.bin",
+      "metrics.jsonl",
+      "run.json",
+    ]);
+    expect(trained("stopped", "--resume")).toEqual(unbroken());
   });
 
   // A limit on the size of files fails a write partway, as a full disk does.

@@ -5,7 +5,7 @@ import { APPLIANCES, type Task } from "../../src/trainer/environments/household/
 import { Random } from "../support/random.js";
 
 const world = household();
-const start = (task: Task) => world.reset(task) as Game;
+const start = (task: Task) => world.reset(task, 0) as Game;
 
 /** Solves a task from its texts alone, and takes only commands that are on offer. */
 function solve(task: Task): Outcome[] {

@@ -6,6 +6,7 @@ import { RECIPES } from "../library/shipped.js";
 import { expectClose, refusal, score } from "../support/scoring.js";
 import { OUTCOME, run, shipped } from "./parts.js";
 
+const SHARED = {};
 const FOR_AGENTS = RECIPES.filter((name) => /^use agent$/m.test(shipped(name)));
 
 test.each(FOR_AGENTS)("%s trains, and one seed gives the same run twice", async (name) => {
@@ -132,6 +133,40 @@ reward r = default(liked, false) keep = present(liked)`;
     );
   });
 
+  test.each([
+    ["share one outcome", (outcome: object) => Object.assign(SHARED, outcome)],
+    [
+      "have getters",
+      ({ success, ...rest }) =>
+        Object.assign(
+          new (class {
+            get success() {
+              return success;
+            }
+          })(),
+          rest,
+        ),
+    ],
+    ["give thenables", (outcome: object) => ({ then: (done) => done(outcome) })],
+  ])("games may %s", async (_, change) => {
+    const reset = (task: string) => ({
+      ...doors.reset(task),
+      step: (action: string) => change(doors.reset(task).step(action)),
+    });
+    expect((await run(OUTCOME, { env: { ...doors, reset } })).history).toEqual(
+      (await run(OUTCOME, { env: doors })).history,
+    );
+  });
+
+  test("a group's games share a seed, and no other group has it", async () => {
+    const seeds: number[] = [];
+    const reset = (task: string, seed: number) => (seeds.push(seed), doors.reset(task));
+    await run(OUTCOME, { env: { ...doors, splits: { train: ["red"] }, reset } });
+    expect([seeds.length, new Set(seeds).size, new Set(seeds.slice(0, 4)).size]).toEqual([
+      48, 12, 1,
+    ]);
+  });
+
   test("another back end gives the same run", async () => {
     const [wasm, reference] = await Promise.all(
       (["wasm", "reference"] as const).map((backend) => run(shipped("derl_agent"), { backend })),
@@ -179,7 +214,11 @@ describe("a refusal", () => {
     [OUTCOME, { env: "houshold" }, /did you mean `household`/],
     [OUTCOME, { env: "./nowhere.js" }, /cannot load \.\/nowhere\.js/],
     [OUTCOME, { env: { ...doors, splits: { train: [] } } }, /`splits.train` should be an array/],
-    [OUTCOME, { env: { ...doors, reset: failing } }, /failed in `reset`: out of paint/],
+    [
+      OUTCOME,
+      { env: { ...doors, reset: failing } },
+      /failed in `reset`, on task \d of "train": out of paint/,
+    ],
     [
       OUTCOME,
       { env: stepping(async () => failing()) },
@@ -193,6 +232,15 @@ describe("a refusal", () => {
     ],
     [OUTCOME, { policy: policy({ act: () => [] }) }, /`act` should give/],
     [OUTCOME, { policy: policy({ update: failing }) }, /the policy failed in `update`/],
+    [shipped("ppo"), { policy: policy({ abilities: ["value"] }) }, /`value` is wanted/],
+    [`${OUTCOME}input scor: episode number? metric m = present(scor)`, {}, /did you mean `score`/],
+    [`${OUTCOME}input lp: token number? metric m = present(lp)`, {}, /only input that tokens have/],
+    [`${OUTCOME}input tokens: step number metric m = tokens`, {}, /another name/],
+    ["input value: episode number reward r = tanh(value)", {}, /does not report/],
+    [`${OUTCOME}assume agent.valid`, {}, /that was at training step 0, in ".*", after "open /],
+    [OUTCOME, { env: doors, learningRate: 1e308 }, /at training step 0: its weights have diverged/],
+    [OUTCOME, { groups: 2 ** 33 }, /from 1 to 1,024/],
+    [OUTCOME, { unchecked: "false" }, /should be a boolean/],
     [OUTCOME, { params: { w: 1 } }, /no param `w`/],
     [OUTCOME, { clipLow: 2 }, /`clipLow` is 2/],
     [OUTCOME, { step: 5 }, /did you mean `steps`/],

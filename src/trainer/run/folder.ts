@@ -29,6 +29,7 @@ import type { Plan } from "./plan.js";
 export const FORMAT = 1;
 
 const [PLAN, METRICS, CHECKPOINT] = ["run.json", "metrics.jsonl", "checkpoint.bin"];
+const [SUMMARY, REPORT] = ["summary.json", "report.html"];
 const DRAFT = /^(?:run\.json|checkpoint\.bin|summary\.json|report\.html)\.\d+\.partial$/;
 const GO_ON = "what was saved before is whole: mend this, and go on with `--resume`";
 
@@ -104,6 +105,8 @@ export class RunFolder {
 
   /** A run that fails before this leaves the folder empty. */
   save(plan: Plan, { progress, history, examples, policy }: Snapshot): void {
+    // They would be those of a shorter run.
+    for (const name of [SUMMARY, REPORT]) rmSync(join(this.path, name), { force: true });
     if (plan !== this.storedPlan) this.writeJson(PLAN, plan);
     this.storedPlan = plan;
 
@@ -125,11 +128,16 @@ export class RunFolder {
     this.saved = { lines: history.length, bytes: metricsBytes };
   }
 
-  writeJson(name: string, value: object): void {
+  finish(summary: object, report: string): void {
+    this.write(REPORT, [report]);
+    this.writeJson(SUMMARY, summary);
+  }
+
+  private writeJson(name: string, value: object): void {
     this.write(name, [`${JSON.stringify({ format: FORMAT, ...value }, null, 2)}\n`]);
   }
 
-  write(name: string, pieces: Pieces): void {
+  private write(name: string, pieces: Pieces): void {
     const path = join(this.path, name);
     writing(path, () => replaceFile(path, pieces), GO_ON);
   }

@@ -1,6 +1,8 @@
 /** Takes a trainer through its plan, with checkpoints on the way if there is a folder for them. */
 
-import { printable, refuse, RewardError } from "../../parser/diagnostic.js";
+import { setImmediate } from "node:timers/promises";
+import { printable, refuse } from "../../parser/diagnostic.js";
+import { counted } from "../../parser/wording.js";
 import { asking } from "../blame.js";
 import type { StepMetrics } from "../metrics.js";
 import { Trainer, type Setup } from "../trainer.js";
@@ -15,6 +17,8 @@ export interface Listener {
   readonly onStep?: (metrics: StepMetrics, steps: number) => void;
   /** Each comes once, ready to print. */
   readonly onWarning?: (warning: string) => void;
+  /** Once it is aborted, the run finishes its step, saves and rejects. */
+  readonly signal?: AbortSignal;
 }
 
 export class Run {
@@ -23,6 +27,7 @@ export class Run {
   private examples: () => readonly Example[] = () => [];
   private readonly warnings = new Set<string>();
   private nextSave = 0;
+  private unsaved = false;
 
   constructor(
     private readonly setup: Setup,
@@ -41,16 +46,22 @@ export class Run {
     await this.restore();
     try {
       while (this.trainer.progress.steps < this.plan.steps) {
+        // A signal is only seen when the event loop turns.
+        if (this.listener.signal) await setImmediate();
+        if (this.listener.signal?.aborted) this.stop();
         await this.step();
         if (performance.now() >= this.nextSave) await this.save();
       }
-    } catch (thrown) {
-      // Only a fault of its own can have left the policy halfway through an update.
-      const rule = thrown instanceof RewardError && thrown.diagnostics[0]!.rule;
-      if (rule && rule !== "policy" && rule !== "output") await this.save();
-      throw thrown;
+    } finally {
+      // Whatever went wrong, the finished steps are worth keeping.
+      if (!this.trainer.isUpdating && this.unsaved) await this.save();
     }
-    await this.save();
+  }
+
+  private stop(): never {
+    refuse("stopped", `the run was stopped after ${counted(this.trainer.progress.steps, "step")}`, {
+      hint: this.folder && "go on with `--resume`",
+    });
   }
 
   private async restore(): Promise<void> {
@@ -70,6 +81,7 @@ export class Run {
   private async step(): Promise<void> {
     const { metrics, batch, warnings } = await this.trainer.step();
     this.history.push(metrics);
+    this.unsaved = true;
     this.examples = () => examplesOf(batch);
     this.listener.onStep?.(metrics, this.plan.steps);
     for (const warning of warnings) {
@@ -81,7 +93,8 @@ export class Run {
   }
 
   private async save(): Promise<void> {
-    if (!this.folder || this.history.length === 0) return;
+    this.unsaved = false;
+    if (!this.folder) return;
     const start = performance.now();
     const policy = await asking("policy", "in `save`", () => this.setup.policy.save());
     if (!(policy instanceof Uint8Array)) refuse("policy", "`save` should give a Uint8Array");

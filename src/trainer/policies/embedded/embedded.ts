@@ -55,12 +55,12 @@ export class EmbeddedPolicy implements Policy<Move> {
   }
 
   update(lessons: readonly Lesson<Move>[], settings: UpdateSettings): Losses {
-    const size = Math.ceil(lessons.length / settings.minibatches);
-    const parts = Math.ceil(lessons.length / size);
+    const parts = Math.min(settings.minibatches, lessons.length);
+    const startOf = (part: number): number => Math.floor((part * lessons.length) / parts);
     const losses = { policy: 0, kl: 0, value: 0, forecast: 0 };
     for (let update = 0; update < settings.epochs * parts; update++) {
-      const start = (update % parts) * size;
-      const found = lossesOf(this.heads, lessons.slice(start, start + size), settings);
+      const part = update % parts;
+      const found = lossesOf(this.heads, lessons.slice(startOf(part), startOf(part + 1)), settings);
       this.weights.descend(settings.learningRate);
       for (const name of Object.keys(losses) as (keyof Losses)[]) {
         losses[name] += found[name] / (settings.epochs * parts);

@@ -16,6 +16,7 @@ export const [VERDICT_COLUMNS, HINDSIGHT_COLUMNS] = [
 export const WIDTH = UNITS + 5;
 
 const [BETA_1, BETA_2, EPSILON] = [0.9, 0.99, 1e-8];
+const DIVERGED = "its weights have diverged; lower the learning rate, or scale the advantage down";
 const SPREAD = 0.5;
 
 export interface Row {
@@ -124,6 +125,7 @@ export class Weights {
         mean[at] = BETA_1 * mean[at]! + (1 - BETA_1) * slope;
         square[at] = BETA_2 * square[at]! + (1 - BETA_2) * slope * slope;
         values[at]! -= (rate * mean[at]!) / (Math.sqrt(square[at]!) + EPSILON);
+        if (!Number.isFinite(values[at]! * values[at]! + square[at]!)) throw new Error(DIVERGED);
       }
     }
     this.version++;
