@@ -48,17 +48,18 @@ function commandsOf(
     );
   }
   if (isOver) return [];
-  if (
-    Array.isArray(commands) &&
-    commands.length > 0 &&
-    commands.every((text) => typeof text === "string")
-  ) {
-    return Object.isFrozen(commands) ? commands : [...commands];
-  }
+  if (areTexts(commands)) return Object.isFrozen(commands) ? commands : [...commands];
   refuse(
     "environment",
     `${quote(callee)} should give \`commands\`: an array of texts, with at least one`,
   );
+}
+
+/** V8 runs `every` many times slower on a frozen array. */
+function areTexts(items: unknown): items is readonly string[] {
+  if (!Array.isArray(items) || items.length === 0) return false;
+  for (let at = 0; at < items.length; at++) if (typeof items[at] !== "string") return false;
+  return true;
 }
 
 const PARTS = {

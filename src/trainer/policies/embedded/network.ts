@@ -29,12 +29,13 @@ export class Layer {
     const { units, gradient } = this;
     const width = units.length;
     this.context = context;
-    for (let at = 0; at < width; at++) units[at] = gradient[at] = 0;
-    for (const bag of context) {
-      const sum = bag.sum();
-      for (let at = 0; at < width; at++) units[at]! += sum[at]!;
+    const sums = context.map((bag) => bag.sum());
+    for (let at = 0; at < width; at++) {
+      let total = 0;
+      for (let bag = 0; bag < sums.length; bag++) total += sums[bag]![at]!;
+      units[at] = total / (1 + Math.abs(total));
+      gradient[at] = 0;
     }
-    for (let at = 0; at < width; at++) units[at]! /= 1 + Math.abs(units[at]!);
   }
 
   choose(options: readonly Bag[], cue: Bag | undefined): Choice {
