@@ -14,7 +14,8 @@ A reward recipe, compiled by rewardc. Change the recipe and compile it again, an
     score(episodes)      rewards and advantages for rollouts
     score_tensors(...)   the same for padded tensors of torch, on their device
 
-The other names of \`__all__\` are for TRL, verl, OpenRLHF and verifiers. The rest is private.
+\`compute_score\`, \`reward_func\` and the other names of \`__all__\` are for verl, OpenRLHF, TRL and
+verifiers. The rest is private.
 """`;
 
 /** `library` has the modules of `python/rewardc`. */
