@@ -74,7 +74,7 @@ describe.each(BACKENDS)("%s", (backend) => {
     const silent = { progress: 0, observation: "", assessment: "", hindsight: 0, value: 0 };
     const episodes = [{ ...blank, passed: null, steps: [{ ...silent, action: "", tokens: [] }] }];
     // These assume a step.
-    if (!name.startsWith("selaur_ppo")) episodes.push({ ...episodes[0], steps: [] });
+    if (!name.includes("ppo")) episodes.push({ ...episodes[0], steps: [] });
     // A NaN or infinite output would be refused.
     expect(await run(name, episodes)).toHaveLength(episodes.length);
   });
