@@ -2,8 +2,8 @@
 
 import type { Level, Type } from "../parser/syntax.js";
 import { reachable } from "./dag.js";
-import type { Node } from "./graph.js";
 import { rootsOf, type Program } from "./program.js";
+import { fieldsOf } from "./sources.js";
 
 export interface ChatNeeds {
   /** The fields that may hold the messages. The first that does is taken. */
@@ -38,9 +38,7 @@ const SUPPLIED: ReadonlySet<`${string}: ${Level} ${Type}`> = new Set([
 
 export function chatNeedsOf(program: Program): ChatNeeds {
   const live = reachable(rootsOf(program));
-  const namesOf = (...ops: Node["op"][]): Set<string> =>
-    new Set(live.flatMap((node) => (ops.includes(node.op) && "name" in node ? node.name : [])));
-  const [isRead, isGraded] = [namesOf("input", "summary"), namesOf("grade")];
+  const { read: isRead, graded: isGraded } = fieldsOf(program);
 
   const inputs = [...program.inputs.values()];
   const read = inputs.filter(({ name }) => isRead.has(name));

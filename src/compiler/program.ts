@@ -58,6 +58,13 @@ export interface Namespace {
   readonly uses: ReadonlyMap<string, Namespace>;
 }
 
+/** The recipe, and then every module that it leads to, nearest first. */
+export function modulesOf({ namespace }: Program): Namespace[] {
+  const modules = new Set([namespace]);
+  for (const { uses } of modules) for (const used of uses.values()) modules.add(used);
+  return [...modules];
+}
+
 /** What scoring gives. Each is at episode level or finer. */
 export interface Outputs {
   /** Summed over the episode. */

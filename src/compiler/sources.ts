@@ -17,6 +17,16 @@ export function sourcesOf(program: Program, isSupplied: (node: Node) => boolean)
   return reachable(rootsOf(program), isSource).filter(isSource);
 }
 
+/** The names of the inputs that scoring reads, and of those among them that have a grader. */
+export function fieldsOf(program: Program): { read: Set<string>; graded: Set<string> } {
+  const [read, graded] = [new Set<string>(), new Set<string>()];
+  for (const node of reachable(rootsOf(program))) {
+    if (node.op === "input" || node.op === "summary") read.add(node.name);
+    if (node.op === "grade") graded.add(node.name);
+  }
+  return { read, graded };
+}
+
 /** The finite numbers that a column of the rollouts may hold, where the node is such a column. */
 export function allowedRange(program: Program, node: Node): Interval | undefined {
   if (node.op !== "input" && node.op !== "grade" && node.op !== "summary") return undefined;

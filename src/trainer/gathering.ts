@@ -2,6 +2,7 @@
 
 import { reachable } from "../compiler/dag.js";
 import { rootsOf, type Input, type Program } from "../compiler/program.js";
+import { fieldsOf } from "../compiler/sources.js";
 import { refuse } from "../parser/diagnostic.js";
 import { didYouMean, listOf, quote } from "../parser/wording.js";
 import type { Episode } from "./playing.js";
@@ -52,10 +53,7 @@ export class Gathering {
   private readonly readsSteps: boolean;
 
   constructor(program: Program, policy: Policy) {
-    const live = reachable(rootsOf(program));
-    const namesOf = (...ops: string[]): string[] =>
-      live.flatMap((node) => (ops.includes(node.op) && "name" in node ? node.name : []));
-    const [read, graded] = [new Set(namesOf("input", "summary")), new Set(namesOf("grade"))];
+    const { read, graded } = fieldsOf(program);
     // A grader is asked only where the field is not there.
     this.inputs = [...program.inputs.values()].filter(
       (input) => read.has(input.name) && !(graded.has(input.name) && isOwn(input)),
@@ -63,7 +61,7 @@ export class Gathering {
     const ungraded = this.inputs.filter(({ name }) => !graded.has(name));
     ungraded.forEach(expectSuppliable);
     this.signals = ungraded.filter((input) => !isOwn(input));
-    this.readsSteps = live.some(
+    this.readsSteps = reachable(rootsOf(program)).some(
       ({ op, level }) => op === "size" || op === "tokens" || level === "step" || level === "token",
     );
 

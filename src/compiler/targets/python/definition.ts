@@ -6,7 +6,8 @@ import { chatNeedsOf } from "../../chat.js";
 import { reachable } from "../../dag.js";
 import type { Node } from "../../graph.js";
 import type { Specification } from "../../lower/specification.js";
-import { listOutputs, rootsOf, type Declared, type Program } from "../../program.js";
+import { modulesOf, rootsOf, type Declared, type Program } from "../../program.js";
+import { fieldsOf } from "../../sources.js";
 import { Expressions, printInput } from "./expressions.js";
 import { headerOf } from "./labels.js";
 import {
@@ -34,12 +35,13 @@ export function printDefinition(specification: Specification, reserved: Iterable
   const guards = program.guards.filter(({ condition }) =>
     reachable([condition]).some(({ op }) => op === "param"),
   );
-  const params = [...specification.results.values()].flat().filter(({ op }) => op === "param");
+  const declared = new Set([...specification.results.values()].flat());
+  const params = [...declared].filter(({ op }) => op === "param");
   const roots = [
-    ...[...program.assumptions, ...listOutputs(program.outputs)].map(({ node }) => node),
+    ...rootsOf(program),
     ...(forecast ? [forecast.chunk] : []),
     ...guards.map(({ condition }) => condition),
-    ...new Set(params),
+    ...params,
   ];
 
   const statements = statementsOf(specification, roots, reserved);
@@ -67,7 +69,7 @@ export function printDefinition(specification: Specification, reserved: Iterable
     join(hardline, [...assignments, ""]),
     hardline,
     "return ",
-    printRecipe({ ...program, guards }, expressions, [...new Set(params)]),
+    printRecipe({ ...program, guards }, expressions, params),
   ];
   const doc = ["def define_recipe() -> Recipe:", indent([hardline, body])];
   return printer.printDocToString(doc, { printWidth: WIDTH, tabWidth: INDENT }).formatted;
@@ -88,14 +90,14 @@ function printRecipe(program: Program, expressions: Expressions, params: readonl
 
   const live = new Set(reachable(rootsOf(program)));
   const idle = [...program.primitives].flatMap(([name, { node }]) => (live.has(node) ? [] : name));
-  const read = new Set(
-    [...live].flatMap((node) => (node.op === "input" || node.op === "summary" ? node.name : [])),
-  );
+  const { read } = fieldsOf(program);
   const idleInputs = [...program.inputs.keys()].filter((name) => !read.has(name));
   const declares = program.namespace.tree.declarations.flatMap(({ kind }) =>
     kind === "advantage" || kind === "keep" ? kind : [],
   );
-  const modules = modulesOf(program);
+  const modules = modulesOf(program).flatMap(({ prefix, uses }) =>
+    [...uses].map(([alias, used]) => [prefix + alias, printText(used.prefix)] as const),
+  );
   return printKeywords("Recipe", {
     name: printText(withoutFolders(program.source.path).replace(/\.reward$/, "")),
     terms: outputs(terms),
@@ -126,18 +128,6 @@ function printKeywords(callee: string, values: Readonly<Record<string, Doc | und
     value ? [[`${name}=`, value]] : [],
   );
   return printCall(callee, ...given);
-}
-
-function modulesOf({ namespace }: Program): [string, Doc][] {
-  const modules = new Set([namespace]);
-  const ways: [string, Doc][] = [];
-  for (const { prefix, uses } of modules) {
-    for (const [alias, used] of uses) {
-      modules.add(used);
-      ways.push([prefix + alias, printText(used.prefix)]);
-    }
-  }
-  return ways;
 }
 
 function printChatNeeds(program: Program): Doc {

@@ -3,7 +3,7 @@
 import type { Declaration, SyntaxTree } from "../../../parser/syntax.js";
 import type { Node } from "../../graph.js";
 import type { Specification } from "../../lower/specification.js";
-import type { Namespace } from "../../program.js";
+import { modulesOf, type Namespace } from "../../program.js";
 
 export interface Label {
   readonly node: Node;
@@ -23,9 +23,6 @@ const UNSCORED = new Set(["goal", "require"]);
 
 /** Modules come before their users, and declarations in the order in which they are written. */
 export function labelsOf({ program, results }: Specification): Label[] {
-  const modules = new Set([program.namespace]);
-  for (const module of modules) for (const used of module.uses.values()) modules.add(used);
-
   const labelsIn = ({ tree, prefix }: Namespace): Label[] => {
     const comments = commentsOf(tree);
     return tree.declarations.flatMap((declaration) => {
@@ -40,7 +37,7 @@ export function labelsOf({ program, results }: Specification): Label[] {
       return { node, name, comments: isFirst ? beside.slice(1) : beside };
     });
   };
-  return [...modules].reverse().flatMap(labelsIn);
+  return modulesOf(program).reverse().flatMap(labelsIn);
 }
 
 /** What a file says first. */
