@@ -5,6 +5,7 @@ import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Loaded, Loader } from "../compiler/lower/modules.js";
+import { refuse } from "../parser/diagnostic.js";
 import { MAX_SOURCE_LENGTH, parse, type Parsed } from "../parser/parse.js";
 import type { Source } from "../parser/source.js";
 import { counted, didYouMean, listOf, quote } from "../parser/wording.js";
@@ -25,6 +26,14 @@ export function readRecipe(path: string): string {
   const bytes = readFileSync(path);
   if (!isUtf8(bytes)) throw new Error(encodingProblem(bytes));
   return bytes.toString();
+}
+
+export function recipeText(path: string): string {
+  try {
+    return readRecipe(path);
+  } catch (thrown) {
+    refuse("recipe", `cannot read ${path}: ${systemReason(thrown)}`);
+  }
 }
 
 /** A loader for one compilation. It knows the recipe, so that a file that uses it is a cycle. */

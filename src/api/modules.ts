@@ -3,7 +3,8 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { refuse } from "../parser/diagnostic.js";
-import { reasonOf } from "../runtime/values.js";
+import type { Grader } from "../runtime/graders.js";
+import { isObject, reasonOf } from "../runtime/values.js";
 
 /** `rule` names what the module is for. */
 export async function importModule(path: string, rule: string): Promise<Record<string, unknown>> {
@@ -12,4 +13,11 @@ export async function importModule(path: string, rule: string): Promise<Record<s
   } catch (thrown) {
     refuse(rule, `cannot load ${path}: ${reasonOf(thrown).replace(/ imported from .*/, "")}`);
   }
+}
+
+export async function importGraders(path: string | undefined): Promise<Record<string, Grader>> {
+  const exports = path === undefined ? {} : await importModule(path, "grader");
+  // A CommonJS module's exports are its default.
+  const graders = { ...(isObject(exports.default) && exports.default), ...exports };
+  return graders as Record<string, Grader>;
 }

@@ -7,13 +7,14 @@ import {
   type Examination,
   type Settings,
 } from "../api/examine.js";
+import { recipeText } from "../api/loader.js";
 import { RULES } from "../checker/rules/index.js";
 import { RewardError } from "../parser/diagnostic.js";
 import { printAnnotations } from "../report/check/github.js";
 import { printSarif } from "../report/check/sarif.js";
 import { printText } from "../report/check/text.js";
 import type { CheckFlags } from "./check.js";
-import { recipeText, writeOutput } from "./files.js";
+import { writeOutput } from "./files.js";
 import { recipeFiles } from "./paths.js";
 
 type Printer = (examinations: readonly Examination[], version: string) => string;

@@ -1,9 +1,10 @@
 import { Option, type Command } from "commander";
+import { recipeText } from "../api/loader.js";
 import { loadProgram, loadSpecification } from "../api/program.js";
 import { printStandalone } from "../compiler/targets/wasm/standalone.js";
 import { printStandaloneWgsl } from "../compiler/targets/wgsl/standalone.js";
 import type { Source } from "../parser/source.js";
-import { checkOutput, recipeText, writeOutput } from "./files.js";
+import { checkOutput, writeOutput } from "./files.js";
 
 interface Flags {
   readonly target: keyof typeof TARGETS;

@@ -4,18 +4,7 @@ import { once } from "node:events";
 import { accessSync, constants, fstatSync, realpathSync, statSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import type { Command } from "commander";
-import { readRecipe } from "../api/loader.js";
-import { refuse } from "../parser/diagnostic.js";
 import { replaceFile, withFile, writePieces, writing, type Pieces } from "../report/files.js";
-import { systemReason } from "../rollouts/files.js";
-
-export function recipeText(path: string): string {
-  try {
-    return readRecipe(path);
-  } catch (thrown) {
-    refuse("recipe", `cannot read ${path}: ${systemReason(thrown)}`);
-  }
-}
 
 function statusOf(path: string): Stats | undefined {
   try {

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { format } from "../api/format.js";
+import { recipeText } from "../api/loader.js";
 import { printable, RewardError } from "../parser/diagnostic.js";
-import { recipeText, writeOutput } from "./files.js";
+import { writeOutput } from "./files.js";
 import { recipeFiles } from "./paths.js";
 
 interface Flags {

@@ -1,12 +1,14 @@
 import { extname } from "node:path";
 import { Option, type Command } from "commander";
 import { compile, type CompileOptions } from "../api/compile.js";
+import { recipeText } from "../api/loader.js";
+import { importGraders } from "../api/modules.js";
 import { readRollouts } from "../api/rollouts.js";
 import { printable } from "../parser/diagnostic.js";
 import { quote } from "../parser/wording.js";
-import { checkOutput, recipeText, writeOutput } from "./files.js";
+import { checkOutput, writeOutput } from "./files.js";
 import { FORMATS, type Format } from "./formats.js";
-import { backendOption, gradersOption, importGraders } from "./scoring-options.js";
+import { backendOption, gradersOption } from "./scoring-options.js";
 import { parseWhole, setOption } from "./settings.js";
 
 interface Flags {

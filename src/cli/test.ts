@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import { recipeText } from "../api/loader.js";
 import { runTests } from "../api/test.js";
 import { printable, RewardError } from "../parser/diagnostic.js";
-import { recipeText } from "./files.js";
 import { recipeFiles } from "./paths.js";
 
 export function addTest(program: Command): void {

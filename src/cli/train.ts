@@ -1,9 +1,11 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
+import { recipeText } from "../api/loader.js";
+import { importGraders } from "../api/modules.js";
 import type { TrainOptions } from "../trainer/index.js";
 import { DEFAULT_SETTINGS, type Settings } from "../trainer/settings.js";
-import { recipeText, writeOutput } from "./files.js";
+import { writeOutput } from "./files.js";
 import { Progress, renderSummary } from "./progress.js";
-import { backendOption, gradersOption, importGraders } from "./scoring-options.js";
+import { backendOption, gradersOption } from "./scoring-options.js";
 import { parseWhole, setOption } from "./settings.js";
 
 type Flags = Omit<TrainOptions, "graders" | "params"> & {

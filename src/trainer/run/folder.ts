@@ -6,32 +6,20 @@
  */
 
 import { createHash } from "node:crypto";
-import {
-  existsSync,
-  fsyncSync,
-  ftruncateSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-} from "node:fs";
-import { join } from "node:path";
-import { refuse, RewardError } from "../../parser/diagnostic.js";
-import { replaceFile, withFile, writePieces, writing, type Pieces } from "../../report/files.js";
-import { systemReason } from "../../rollouts/files.js";
+import { fsyncSync, ftruncateSync } from "node:fs";
+import { withFile, writePieces } from "../../report/files.js";
 import type { StepMetrics } from "../metrics.js";
 import type { Progress } from "../trainer.js";
 import type { Example } from "./examples.js";
-import { isLock, lockFolder } from "./lock.js";
 import type { Plan } from "./plan.js";
+import { Store } from "./store.js";
 
 /** That of `run.json`, `checkpoint.bin` and `summary.json`. */
-export const FORMAT = 1;
+const FORMAT = 1;
 
 const [PLAN, METRICS, CHECKPOINT] = ["run.json", "metrics.jsonl", "checkpoint.bin"];
 const [SUMMARY, REPORT] = ["summary.json", "report.html"];
-const DRAFT = /^(?:run\.json|checkpoint\.bin|summary\.json|report\.html)\.\d+\.partial$/;
-const GO_ON = "what was saved before is whole: mend this, and go on with `--resume`";
+const FILES = /^(?:run\.json|checkpoint\.bin|summary\.json|report\.html)$/;
 
 export interface Snapshot {
   readonly progress: Progress;
@@ -49,30 +37,13 @@ interface Head extends Progress, Pick<Snapshot, "examples"> {
 
 const digestOf = (bytes: Uint8Array): string => createHash("sha256").update(bytes).digest("hex");
 
-export class RunFolder {
-  readonly release: () => void;
-  readonly planPath: string;
+export class RunFolder extends Store {
+  readonly planPath = this.pathOf(PLAN);
   private saved = { lines: 0, bytes: 0 };
   private storedPlan: Plan | undefined;
 
-  /** Takes the folder, unless it holds something else. */
-  constructor(
-    private readonly path: string,
-    resumes: boolean,
-  ) {
-    this.planPath = join(path, PLAN);
-    const names = writing(path, () => {
-      mkdirSync(path, { recursive: true });
-      return readdirSync(path).filter((name) => !isLock(name) && !DRAFT.test(name));
-    });
-    const isRun = names.includes(PLAN);
-    if (isRun ? !resumes : names.length > 0) {
-      refuse("output", `${path} ${isRun ? "holds a run already" : "is not empty"}`, {
-        hint: isRun ? "go on with `--resume`, or name another folder" : "name a new folder",
-      });
-    }
-    this.release = writing(path, () => lockFolder(path));
-    for (const name of readdirSync(path)) if (DRAFT.test(name)) rmSync(join(path, name));
+  constructor(path: string, resumes: boolean) {
+    super(path, { noun: "run", format: FORMAT, files: FILES }, resumes);
   }
 
   readPlan(): Plan | undefined {
@@ -106,7 +77,7 @@ export class RunFolder {
   /** A run that fails before this leaves the folder empty. */
   save(plan: Plan, { progress, history, examples, policy }: Snapshot): void {
     // They would be those of a shorter run.
-    for (const name of [SUMMARY, REPORT]) rmSync(join(this.path, name), { force: true });
+    this.remove([SUMMARY, REPORT]);
     if (plan !== this.storedPlan) this.writeJson(PLAN, plan);
     this.storedPlan = plan;
 
@@ -119,8 +90,7 @@ export class RunFolder {
       writePieces(file, [lines]);
       fsyncSync(file);
     };
-    const metricsPath = join(this.path, METRICS);
-    writing(metricsPath, () => withFile(metricsPath, "a", append), GO_ON);
+    this.change(METRICS, (path) => withFile(path, "a", append));
 
     const metricsBytes = this.saved.bytes + Buffer.byteLength(lines);
     const head: Head = { ...progress, metricsBytes, policySha256: digestOf(policy), examples };
@@ -131,36 +101,5 @@ export class RunFolder {
   finish(summary: object, report: string): void {
     this.write(REPORT, [report]);
     this.writeJson(SUMMARY, summary);
-  }
-
-  private writeJson(name: string, value: object): void {
-    this.write(name, [`${JSON.stringify({ format: FORMAT, ...value }, null, 2)}\n`]);
-  }
-
-  private write(name: string, pieces: Pieces): void {
-    const path = join(this.path, name);
-    writing(path, () => replaceFile(path, pieces), GO_ON);
-  }
-
-  private read<Value>(name: string, parse: (bytes: Buffer) => Value): Value | undefined {
-    const path = join(this.path, name);
-    try {
-      return existsSync(path) ? parse(readFileSync(path)) : undefined;
-    } catch (thrown) {
-      if (thrown instanceof RewardError) throw thrown;
-      refuse(
-        "resume",
-        `cannot read ${path}: ${thrown instanceof SyntaxError ? "it is damaged" : systemReason(thrown)}`,
-      );
-    }
-  }
-
-  private parse<Value>(name: string, bytes: Buffer, fields: readonly (keyof Value)[]): Value {
-    const found = JSON.parse(bytes.toString()) as (Value & { format?: unknown }) | null;
-    if (typeof found?.format === "number" && found.format > FORMAT) {
-      throw new Error(`it has format ${found.format}, which needs a later rewardc`);
-    }
-    if (found?.format === FORMAT && fields.every((field) => found[field])) return found;
-    throw new Error(`it is no ${name} of rewardc`);
   }
 }

@@ -23,7 +23,7 @@ const held = new Set<string>();
 export function lockFolder(folder: string): () => void {
   const inUse = (pid: number): never =>
     refuse("output", `${folder} is in use by process ${pid}`, {
-      hint: `if that is no run of rewardc, remove ${join(folder, `${pid}.lock`)}`,
+      hint: `if that is not rewardc, remove ${join(folder, `${pid}.lock`)}`,
     });
   const key = realpathSync(folder);
   if (held.has(key)) inUse(process.pid);
