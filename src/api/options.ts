@@ -30,3 +30,18 @@ export function expectText(value: unknown, name: string): void {
   if (typeof value === "string") return;
   refuse("usage", `the ${name} should be a text, not ${show(value)}`);
 }
+
+export function expectOneOf(value: unknown, name: string, known: readonly string[]): void {
+  if (value === undefined || known.includes(value as string)) return;
+  const wanted = listOf(known.map(show), "or");
+  refuse("usage", `${quote(name)} is ${show(value)}, but should be ${wanted}`);
+}
+
+/** `types` has what `typeof` should say of each option that is given. */
+export function expectTypes(options: object, types: Readonly<Record<string, string>>): void {
+  for (const [name, value] of Object.entries(options)) {
+    if (value === undefined || !Object.hasOwn(types, name) || typeof value === types[name])
+      continue;
+    refuse("usage", `${quote(name)} should be a ${types[name]}`);
+  }
+}

@@ -6,6 +6,7 @@ import { addCheck } from "./check.js";
 import { addCompile } from "./compile.js";
 import { addFmt } from "./fmt.js";
 import { addScore } from "./score.js";
+import { addSearch } from "./search.js";
 import { addTest } from "./test.js";
 import { addTrain } from "./train.js";
 
@@ -22,6 +23,7 @@ addTest(program);
 addFmt(program);
 addCompile(program);
 addTrain(program);
+addSearch(program);
 
 // Whoever closed the pipe has read all that they want. What was found still sets the status.
 process.stdout.on("error", (thrown: NodeJS.ErrnoException) => {

@@ -5,7 +5,7 @@ export function setOption(): Option {
   return new Option("--set <name=value>", "set a param; may be repeated").argParser(parseSetting);
 }
 
-function parseSetting(
+export function parseSetting(
   text: string,
   earlier: Record<string, number> | undefined,
 ): Record<string, number> {
@@ -19,4 +19,14 @@ function parseSetting(
 export function parseWhole(text: string): number {
   if (/^\d{1,15}$/.test(text)) return Number(text);
   throw new InvalidArgumentError("It should be a whole number from 0.");
+}
+
+export function parseNumber(text: string): number {
+  if (text.trim() !== "" && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError("It should be a number.");
+}
+
+/** As in `--group-size` for `groupSize`. */
+export function flagOf(option: string): string {
+  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }

@@ -1,4 +1,10 @@
-import { EOF, isRecognitionException, tokenMatcher, type IToken } from "chevrotain";
+import {
+  EOF,
+  isRecognitionException,
+  tokenMatcher,
+  type IToken,
+  type Rule as GrammarRule,
+} from "chevrotain";
 import { DeclarationRules } from "./declaration-rules.js";
 import { error, type Diagnostic } from "./diagnostic.js";
 import { explain, nextDeclaration, spanOf, startsLine } from "./recovery.js";
@@ -111,6 +117,12 @@ function remains(source: Source, tokens: readonly IToken[]): Declaration {
 
 let parser: FileParser | undefined;
 
+const sharedParser = (): FileParser => (parser ??= new FileParser({ validate: false }));
+
+export function ruleNamed(name: string): GrammarRule {
+  return sharedParser().getGAstProductions()[name]!;
+}
+
 export function parse(source: Source): Parsed {
   if (source.text.length > MAX_SOURCE_LENGTH) {
     const span = { source, start: 0, end: 0 };
@@ -119,6 +131,5 @@ export function parse(source: Source): Parsed {
     const declarations = [{ kind: "broken", keyword: "", name: undefined, span }] as const;
     return { tree: { source, declarations, comments: [] }, diagnostics };
   }
-  parser ??= new FileParser({ validate: false });
-  return parser.parse(source);
+  return sharedParser().parse(source);
 }

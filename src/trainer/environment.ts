@@ -14,6 +14,11 @@ export interface Environment<Task = unknown> {
   reset(task: Task, seed: number): Awaitable<Game>;
 }
 
+/** Those on which a trained policy is measured. */
+export function testedSplits({ splits }: Environment): string[] {
+  return Object.keys(splits).filter((split) => split !== "train" && split !== "warmup");
+}
+
 /** What the agent sees before it acts. */
 export interface View {
   readonly observation: string;

@@ -18,7 +18,7 @@ const SHIPPED: Readonly<Record<Party, Readonly<Record<string, Maker>>>> = {
   policy: { embedded: ({ seed }) => new EmbeddedPolicy(seed) },
 };
 
-const isPath = (name: string): boolean => /[/\\]|\.[cm]?[jt]s$/.test(name);
+export const isPath = (name: string): boolean => /[/\\]|\.[cm]?[jt]s$/.test(name);
 
 /** How a run folder knows it again, wherever the module has moved. */
 export function nameOfPart(given: unknown): string {
@@ -93,4 +93,14 @@ export async function openPolicy(given: unknown, seed: number): Promise<Policy> 
   const judging = part.abilities.includes("hindsight") ? ["judge"] : [];
   expectFunctions("policy", part, ["act", "update", "save", "load", ...judging]);
   return part as unknown as Policy;
+}
+
+export async function savePolicy(policy: Policy): Promise<Uint8Array> {
+  const saved = await asking("policy", "in `save`", () => policy.save());
+  if (!(saved instanceof Uint8Array)) refuse("policy", "`save` should give a Uint8Array");
+  return saved;
+}
+
+export function loadPolicy(policy: Policy, saved: Uint8Array): Promise<void> {
+  return asking("policy", "in `load`", () => policy.load(saved));
 }

@@ -2,12 +2,11 @@
 
 import { basename } from "node:path";
 import { compile, type CompileOptions } from "../api/compile.js";
-import { expectKeys, expectRecord, expectText, expectWhole } from "../api/options.js";
+import { expectKeys, expectRecord, expectText, expectTypes, expectWhole } from "../api/options.js";
 import { loadProgram, loadSpecification } from "../api/program.js";
 import { expectSound } from "../api/soundness.js";
 import { refuse } from "../parser/diagnostic.js";
-import { quote } from "../parser/wording.js";
-import type { Environment } from "./environment.js";
+import { testedSplits, type Environment } from "./environment.js";
 import { nameOfPart, openEnvironment, openPolicy } from "./parts.js";
 import type { Policy } from "./policy.js";
 import { RunFolder } from "./run/folder.js";
@@ -71,12 +70,7 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
   } = options;
   expectWhole(seed, "seed", 0);
   expectWhole(steps, "steps", 1);
-  for (const [name, type] of Object.entries(TYPES)) {
-    const value = options[name as keyof typeof TYPES];
-    if (value !== undefined && typeof value !== type) {
-      refuse("usage", `${quote(name)} should be a ${type}`);
-    }
-  }
+  expectTypes(options, TYPES);
   expectRecord(params, "`params`");
   if (out !== undefined) expectText(out, "folder `out`");
   else if (resume) refuse("usage", "`resume` needs `out`, the folder of the run");
@@ -116,10 +110,8 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
     await run.complete();
 
     const success: [string, number][] = [];
-    for (const split of Object.keys(environment.splits)) {
-      if (split !== "train" && split !== "warmup") {
-        success.push([split, await run.trainer.evaluate(split)]);
-      }
+    for (const split of testedSplits(environment)) {
+      success.push([split, await run.trainer.evaluate(split)]);
     }
     const summary = { ...run.trainer.progress, success: Object.fromEntries(success) };
     folder?.finish(summary, renderReport(basename(path), plan, run.state, summary.success));

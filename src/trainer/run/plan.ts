@@ -41,29 +41,42 @@ export function newPlan({ seed = 0, steps = DEFAULT_STEPS, settings, ...rest }: 
   return { ...rest, seed, steps, settings: { ...DEFAULT_SETTINGS, ...settings } };
 }
 
-/** What is left unsaid stays as it was. */
-export function resumedPlan(plan: Plan, wishes: Wishes, storedAt: string): Plan {
-  const cannot = (cause: string): never =>
-    refuse("resume", `the run cannot go on, because ${cause}`, {
-      hint: `${storedAt} has what it was started with; for a new run, name another folder`,
-    });
-  if (JSON.stringify(wishes.files) !== JSON.stringify(plan.files)) cannot("its recipe has changed");
+type Pair = readonly [now: object, then: object];
 
-  const flat = ({ env, policy, seed, settings }: Wishes): object => ({
-    env,
-    policy,
-    seed,
-    ...settings,
-  });
-  for (const [now, then] of [
-    [flat(wishes), flat(plan)],
-    [wishes.params, plan.params],
-  ] as const) {
+/** Refuses to go on where the files differ, or a value that is given now. */
+export function expectUnchanged(
+  noun: string,
+  storedAt: string,
+  files: Pair,
+  values: readonly Pair[],
+): void {
+  const cannot = (cause: string): never =>
+    refuse("resume", `the ${noun} cannot go on, because ${cause}`, {
+      hint: `${storedAt} has what it was started with; for a new ${noun}, name another folder`,
+    });
+  if (JSON.stringify(files[0]) !== JSON.stringify(files[1])) cannot("its recipe has changed");
+
+  for (const [now, then] of values) {
     const before = new Map(Object.entries(then));
     for (const [name, value] of Object.entries(now)) {
       if (value === undefined || value === before.get(name)) continue;
       cannot(`${quote(name)} is ${value} now, and was ${before.get(name) ?? "not set"}`);
     }
   }
+}
+
+/** What is left unsaid stays as it was. */
+export function resumedPlan(plan: Plan, wishes: Wishes, storedAt: string): Plan {
+  const { env, policy, seed, settings, params, files } = wishes;
+  expectUnchanged(
+    "run",
+    storedAt,
+    [files, plan.files],
+    [
+      [{ env, policy, seed }, plan],
+      [settings, plan.settings],
+      [params, plan.params],
+    ],
+  );
   return { ...plan, steps: wishes.steps ?? plan.steps };
 }

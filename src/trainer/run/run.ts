@@ -3,8 +3,8 @@
 import { setImmediate } from "node:timers/promises";
 import { printable, refuse } from "../../parser/diagnostic.js";
 import { counted } from "../../parser/wording.js";
-import { asking } from "../blame.js";
 import type { StepMetrics } from "../metrics.js";
+import { loadPolicy, savePolicy } from "../parts.js";
 import { Trainer, type Setup } from "../trainer.js";
 import { examplesOf, type Example } from "./examples.js";
 import type { RunFolder, Snapshot } from "./folder.js";
@@ -74,7 +74,7 @@ export class Run {
         `the run is at step ${progress.steps} already, so it cannot end at ${this.plan.steps}`,
       );
     }
-    await asking("policy", "in `load`", () => this.setup.policy.load(policy));
+    await loadPolicy(this.setup.policy, policy);
     [this.trainer.progress, this.history, this.examples] = [progress, [...history], () => examples];
   }
 
@@ -96,8 +96,7 @@ export class Run {
     this.unsaved = false;
     if (!this.folder) return;
     const start = performance.now();
-    const policy = await asking("policy", "in `save`", () => this.setup.policy.save());
-    if (!(policy instanceof Uint8Array)) refuse("policy", "`save` should give a Uint8Array");
+    const policy = await savePolicy(this.setup.policy);
     this.folder.save(this.plan, { ...this.state, policy });
     const now = performance.now();
     this.nextSave = now + Math.max(SAVING_RATIO * (now - start), LEAST_MILLISECONDS);

@@ -1,0 +1,55 @@
+/** What `search` shows on a terminal. */
+
+import { printable } from "../parser/diagnostic.js";
+import { counted, listOf } from "../parser/wording.js";
+import { renderTable } from "../report/table.js";
+import { ranked } from "../search/candidates.js";
+import type { Candidate, Summary } from "../search/index.js";
+import { showScore, TITLES } from "../search/titles.js";
+
+const COLUMNS = ["round", "refused", "trained", "   mean", "   best"];
+
+/** The mean and the best are of those that were scored. The first round has the heading. */
+export function renderRound(candidates: readonly Candidate[], areShares: boolean): string {
+  const { round } = candidates[0]!;
+  const [best] = ranked(candidates);
+  const scored = candidates.filter(({ status }) => status === "scored");
+  const mean = scored.reduce((sum, { score }) => sum + score!, 0) / scored.length;
+  const cells = [
+    round,
+    candidates.filter(({ status }) => status === "refused").length,
+    candidates.filter(({ trained }) => trained).length,
+    ...(best ? [mean, best.score!].map((score) => showScore(score, areShares)) : []),
+  ].map((cell, column) => String(cell).padStart(COLUMNS[column]!.length));
+  const line = [...cells, ...(best ? [printable(best.formula)] : [])].join("  ");
+  return round === 1 ? `${COLUMNS.join("  ")}  its formula\n${line}` : line;
+}
+
+export function renderSearch(
+  summary: Summary,
+  path: string | undefined,
+  areShares: boolean,
+): string {
+  const { best, winner, success, baselines, trials } = summary;
+  const splits = Object.keys(success);
+  const rows = Object.entries({ winner: success, ...baselines }).map(([name, scores]) => [
+    TITLES[name]!,
+    ...splits.map((split) => (split in scores ? showScore(scores[split]!, areShares) : "failed")),
+  ]);
+  const columns = [
+    { title: "on fresh seeds", align: "left" } as const,
+    ...splits.map((title) => ({ title, align: "right" }) as const),
+  ];
+  const findings = winner?.findings ?? [];
+  return [
+    `\nThe best recipe, after ${counted(trials, "trial")}${path ? `, is in ${printable(path)}` : ""}:\n`,
+    best
+      .split("\n")
+      .map((line) => line && `  ${printable(line)}`)
+      .join("\n"),
+    renderTable(columns, [rows]),
+    ...(findings.length > 0
+      ? [`The checker finds ${listOf(findings, "and")} in it, as \`rewardc check\` shows.\n`]
+      : []),
+  ].join("\n");
+}

@@ -1,0 +1,39 @@
+/** The flags of every command that trains. */
+
+import { Option } from "commander";
+import { DEFAULT_SETTINGS, type Settings } from "../trainer/settings.js";
+import { flagOf, parseNumber } from "./settings.js";
+
+const SETTINGS: Readonly<Record<keyof Settings, string>> = {
+  groups: "tasks in a batch",
+  groupSize: "episodes of each task",
+  rounds: "the most batches that a step samples for `keep`",
+  learningRate: "the optimizer's step size",
+  epochs: "passes over each batch",
+  minibatches: "updates in each pass",
+  clipLow: "how far below 1 the ratio is clipped",
+  clipHigh: "how far above 1 the ratio is clipped",
+  kl: "the weight of the KL term",
+  discount: "of the returns that a critic learns",
+};
+
+export function partOptions(): [env: Option, policy: Option] {
+  return [
+    new Option("--env <name>", "household, or a JavaScript module such as ./mine.js"),
+    new Option("--policy <name>", "embedded, which is the default, or a module"),
+  ];
+}
+
+export function settingOptions(): Option[] {
+  return Object.entries(SETTINGS).map(([name, meaning]) => {
+    const help = `${meaning} (default: ${DEFAULT_SETTINGS[name as keyof Settings]})`;
+    return new Option(`${flagOf(name)} <n>`, help).argParser(parseNumber);
+  });
+}
+
+/** Ctrl-C aborts it, and a second one ends the process at once. */
+export function interruption(): AbortSignal {
+  const stop = new AbortController();
+  process.once("SIGINT", () => stop.abort());
+  return stop.signal;
+}

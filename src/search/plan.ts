@@ -1,0 +1,53 @@
+/** All that decides how a search turns out. Only one with the same plan may go on in its folder. */
+
+import { expectUnchanged } from "../trainer/run/plan.js";
+import { DEFAULT_SETTINGS, type Settings } from "../trainer/settings.js";
+import { DEFAULTS, type Choices } from "./choices.js";
+import { BASE_FILE, DERL_BASE, type Files } from "./space/base.js";
+
+export interface Plan extends Choices {
+  /** Null where the user's command trains. */
+  readonly env: string | null;
+  readonly policy: string;
+  readonly settings: Settings;
+  readonly files: Files;
+}
+
+/** What a caller says of the plan. It has no field that is undefined but `files`. */
+export interface Wishes {
+  readonly env: string | null;
+  readonly policy: string;
+  readonly choices: Partial<Choices>;
+  readonly settings: Partial<Settings>;
+  readonly files: Files | undefined;
+}
+
+export function newPlan({ env, policy, choices, settings, files }: Wishes): Plan {
+  return {
+    env,
+    policy,
+    ...DEFAULTS,
+    ...choices,
+    settings: { ...DEFAULT_SETTINGS, ...settings },
+    files: files ?? { [BASE_FILE]: DERL_BASE },
+  };
+}
+
+/** What is left unsaid stays as it was. Only `rounds` may change, so that a search can go further. */
+export function resumedPlan(plan: Plan, wishes: Wishes, storedAt: string): Plan {
+  const { env, policy, settings, files = plan.files } = wishes;
+  const { rounds = plan.rounds, ...choices } = wishes.choices;
+  expectUnchanged(
+    "search",
+    storedAt,
+    [files, plan.files],
+    [
+      [
+        { env: env ?? "a command", policy, ...choices },
+        { ...plan, env: plan.env ?? "a command" },
+      ],
+      [settings, plan.settings],
+    ],
+  );
+  return rounds === plan.rounds ? plan : { ...plan, rounds };
+}

@@ -1,0 +1,135 @@
+/** The recipe that a search starts from. A candidate is that recipe with a formula for its terms. */
+
+import { format } from "../../api/format.js";
+import { loadSpecification } from "../../api/program.js";
+import { unused } from "../../checker/rules/unused.js";
+import type { Specification } from "../../compiler/lower/specification.js";
+import type { Namespace } from "../../compiler/program.js";
+import { refuse, RewardError } from "../../parser/diagnostic.js";
+import { textOf, type Source } from "../../parser/source.js";
+import type { Declaration } from "../../parser/syntax.js";
+import { namesIn } from "./names.js";
+import { signalsOf, type Signal } from "./signals.js";
+
+export const BASE_FILE = "base.reward";
+
+export const DERL_BASE = `use agent
+
+goal = agent.success
+
+reward mean = (agent.success + agent.early + agent.middle + agent.late) / 4
+`;
+
+/** Texts by their names in one folder. */
+export type Files = Readonly<Record<string, string>>;
+
+const fileOf = ({ prefix }: Namespace): string => (prefix ? `${prefix}module.reward` : BASE_FILE);
+
+/** The recipe and the user's own modules, with each `use` rewritten so that they stand together. */
+export function gatherFiles({ program }: Specification): Files {
+  const modules = new Set([program.namespace]);
+  const files: Record<string, string> = {};
+  for (const module of modules) {
+    let { text } = module.tree.source;
+    for (const found of module.tree.declarations.toReversed()) {
+      if (found.kind !== "use" || !found.isFile) continue;
+      const [used, { start, end }] = [module.uses.get(found.name.value)!, found.target.span];
+      modules.add(used);
+      text = `${text.slice(0, start)}"./${fileOf(used)}"${text.slice(end)}`;
+    }
+    files[fileOf(module)] = text;
+  }
+  return files;
+}
+
+/** These speak of the base's own terms. */
+const DROPPED: readonly Declaration["kind"][] = ["reward", "test", "allow"];
+
+function keptOf(declarations: readonly Declaration[]): Declaration[] {
+  return declarations.filter((declaration) => {
+    if (DROPPED.includes(declaration.kind)) return false;
+    const [terms] = namesIn(declaration).find(([root]) => root!.value === "terms") ?? [];
+    if (!terms) return true;
+    if (declaration.kind === "metric") return false;
+    refuse("search", "a search replaces the recipe's terms, so nothing else can read them", {
+      span: terms.span,
+      hint: "read `total`, or name the value with `let`",
+    });
+  });
+}
+
+type Line = Pick<Declaration, "kind"> & { readonly text: string };
+
+const lineOf = ({ kind, span }: Declaration): Line => ({ kind, text: textOf(span) });
+
+function joined(lines: readonly Line[]): string {
+  return lines
+    .map(({ kind, text }, at) => (kind === lines[at - 1]?.kind ? text : `\n${text}`))
+    .join("\n");
+}
+
+export class Base {
+  /** The goal comes first. */
+  readonly signals: readonly Signal[];
+  /** The names that it declares, which hide the built-in ones. */
+  readonly names: ReadonlySet<string>;
+  readonly source: Source;
+  private readonly hasOwnTerms: boolean;
+  private readonly lines: readonly Line[];
+
+  constructor(specification: Specification) {
+    const { declarations, source } = specification.program.namespace.tree;
+    const kept = keptOf(declarations);
+    this.signals = signalsOf(specification);
+    this.names = new Set(
+      kept.flatMap((found) =>
+        "name" in found && found.kind !== "metric" ? found.name!.value : [],
+      ),
+    );
+    this.source = source;
+    this.hasOwnTerms = specification.terms.size > 0 && source.text !== DERL_BASE;
+    this.lines = kept.map(lineOf);
+  }
+
+  /** A recipe that stands beside the base. */
+  load(text: string): Specification {
+    return loadSpecification({ path: this.source.path, text });
+  }
+
+  get meanFormula(): string {
+    const [goal, ...others] = this.signals;
+    const rest = others.map(({ text, isBad }) => ` ${isBad ? "-" : "+"} ${text}`).join("");
+    return `(${goal!.text}${rest}) / ${this.signals.length}`;
+  }
+
+  /** The recipes that a winner is held against. */
+  async baselines(): Promise<{ outcome: string; mean: string; given?: string }> {
+    return {
+      outcome: await this.recipeOf(this.signals[0]!.text),
+      mean: await this.recipeOf(this.meanFormula),
+      ...(this.hasOwnTerms && { given: this.source.text }),
+    };
+  }
+
+  /** Formatted, and without what the formula leaves unused. */
+  recipeOf(formula: string): Promise<string> {
+    return format(
+      this.pruned([...this.lines, { kind: "reward", text: `reward found = ${formula}` }]),
+    );
+  }
+
+  private pruned(lines: readonly Line[]): string {
+    const text = joined(lines);
+    let specification: Specification;
+    try {
+      specification = this.load(text);
+    } catch (thrown) {
+      if (thrown instanceof RewardError) return text; // The gate says why.
+      throw thrown;
+    }
+    const starts = unused.find(specification).map(({ span }) => span.start);
+    if (starts.length === 0) return text;
+    const { declarations } = specification.program.namespace.tree;
+    return this.pruned(declarations.filter(({ span }) => !starts.includes(span.start)).map(lineOf));
+  }
+}

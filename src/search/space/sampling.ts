@@ -1,0 +1,94 @@
+/**
+ * Well-formed formulas, drawn by chance: a few weighted terms, most often led by the goal. The
+ * meta-optimizer is warmed up on them, and random search is nothing else.
+ */
+
+import type { Random } from "../../trainer/random.js";
+import { MOST_WORDS } from "./draft.js";
+import type { Word } from "./words.js";
+
+/** How often each thing is written, where it could be. */
+const CHANCES = {
+  goalFirst: 0.8,
+  minus: 0.25,
+  weight: 0.5,
+  schedule: 0.1,
+  product: 0.15,
+  quotient: 0.3,
+  bracket: 0.25,
+  call: 0.3,
+  constant: 0.05,
+};
+
+const DEEPEST = 2;
+
+class Sampler {
+  readonly formula: Word[] = [];
+  /** Each signal comes up once before any comes twice. */
+  private deck: Word[];
+
+  constructor(
+    private readonly words: readonly Word[],
+    private readonly random: Random,
+  ) {
+    const [goal, ...others] = this.all("signal");
+    this.deck = this.does("goalFirst") ? [goal!, ...random.shuffled(others)] : [];
+    this.sum(random.whole(2, 4), 0);
+  }
+
+  private does(thing: keyof typeof CHANCES): boolean {
+    return this.random.fraction() < CHANCES[thing];
+  }
+
+  private all(role: Word["role"]): Word[] {
+    return this.words.filter((word) => word.role === role);
+  }
+
+  private write(role: Word["role"], text?: string): Word {
+    const choices = this.all(role).filter((word) => word.text === (text ?? word.text));
+    this.formula.push(this.random.pick(choices));
+    return this.formula.at(-1)!;
+  }
+
+  private sum(terms: number, depth: number): void {
+    for (let term = 0; term < terms; term++) {
+      if (term > 0) this.write("operator", this.does("minus") ? "-" : "+");
+      if (term > 0 && this.does("weight")) this.scaleBy("number");
+      if (term > 0 && this.does("schedule")) this.scaleBy("schedule");
+      this.factor(term > 0 ? depth : DEEPEST);
+      if (!this.does("product")) continue;
+      this.write("operator", this.does("quotient") ? "/" : "*");
+      this.factor(depth);
+    }
+  }
+
+  private scaleBy(role: "number" | "schedule"): void {
+    if (this.all(role).length === 0) return;
+    this.write(role);
+    this.write("operator", "*");
+  }
+
+  private factor(depth: number): void {
+    if (depth < DEEPEST && this.does("bracket")) {
+      const { text, debts } = this.write("opening", this.does("call") ? undefined : "(");
+      for (const debt of debts) {
+        this.sum(text === "(" ? this.random.whole(2, 3) : 1, depth + 1);
+        this.write(debt);
+      }
+    } else if (this.does("constant")) {
+      this.write("number");
+    } else {
+      if (this.deck.length === 0) this.deck = this.random.shuffled(this.all("signal"));
+      this.formula.push(this.deck.shift()!);
+    }
+  }
+}
+
+export function sampleFormulas(words: readonly Word[], count: number, random: Random): Word[][] {
+  const formulas: Word[][] = [];
+  while (formulas.length < count) {
+    const { formula } = new Sampler(words, random);
+    if (formula.length <= MOST_WORDS) formulas.push(formula);
+  }
+  return formulas;
+}

@@ -1,0 +1,81 @@
+/** What a base recipe offers to build formulas from. Each is one number for an episode. */
+
+import { isNumeric, type Node } from "../../compiler/graph.js";
+import { isFiner } from "../../compiler/levels.js";
+import type { Specification } from "../../compiler/lower/specification.js";
+import type { Namespace } from "../../compiler/program.js";
+import { refuse } from "../../parser/diagnostic.js";
+import type { Declaration } from "../../parser/syntax.js";
+import { namesIn } from "./names.js";
+
+export interface Signal {
+  readonly text: string;
+  readonly isBad: boolean;
+}
+
+type Path = readonly string[];
+
+function declarationAt({ tree, uses }: Namespace, [name, ...rest]: Path): Declaration | undefined {
+  if (rest.length === 0) {
+    return tree.declarations.find(
+      (found) =>
+        (found.kind === "input" || found.kind === "let" || found.kind === "primitive") &&
+        found.name.value === name,
+    );
+  }
+  const module = uses.get(name!);
+  return module && declarationAt(module, rest);
+}
+
+function primitivesOf({ tree }: Namespace): Path[] {
+  return tree.declarations.flatMap((found) =>
+    found.kind === "primitive" ? [[found.name.value]] : [],
+  );
+}
+
+function readBy({ tree }: Namespace, kind: Declaration["kind"]): Path[] {
+  const declarations = tree.declarations.filter((found) => found.kind === kind);
+  return declarations.flatMap(namesIn).map((path) => path.map(({ value }) => value));
+}
+
+function signalsAt({ program, results }: Specification, paths: readonly Path[]): Signal[] {
+  const signals = new Map<Node, Signal>();
+  for (const path of paths) {
+    const declaration = declarationAt(program.namespace, path);
+    const [node] = (declaration && results.get(declaration)) ?? [];
+    if (!node || !isNumeric(node) || node.optional || node.fixed || signals.has(node)) continue;
+    const name = path.join(".");
+    signals.set(node, {
+      text: isFiner(node.level, "episode") ? `mean(${name} per episode)` : name,
+      isBad: "direction" in declaration! && declaration.direction === "bad",
+    });
+  }
+  return [...signals.values()];
+}
+
+/** The goal comes first. */
+export function signalsOf(specification: Specification): Signal[] {
+  const { program, goal, unmentioned } = specification;
+  const { namespace, source } = program;
+  if (!goal) {
+    refuse("no_goal", "a search needs a goal to hold its candidates to", {
+      span: { source, start: 0, end: 0 },
+      hint: "name the true objective, as in `goal = agent.success`",
+    });
+  }
+
+  const ofGoal = readBy(namespace, "goal");
+  const spare = unmentioned.flatMap(({ kind, name }) => (kind === "input" ? [[name.value]] : []));
+  const own = [...primitivesOf(namespace), ...spare, ...readBy(namespace, "reward")];
+  const ofModules = [...namespace.uses].flatMap(([alias, module]) =>
+    primitivesOf(module).map((path) => [alias, ...path]),
+  );
+  for (const paths of [own, ofModules]) {
+    const signals = signalsAt(specification, [...ofGoal, ...paths]);
+    if (signals.length > 1) return signals;
+  }
+  refuse("search", "there is nothing but the goal to build a reward from", {
+    span: goal.span,
+    hint: "declare some building blocks, as in `primitive brief = episode.steps < 20`",
+  });
+}

@@ -1,0 +1,36 @@
+/** What a search comes to. This has to keep working for good. */
+
+import type { Candidate } from "./candidates.js";
+import { meansOf, type Finals } from "./finals.js";
+import type { Scores } from "./trial/job.js";
+
+export interface Summary {
+  /** The text of `best.reward`. */
+  readonly best: string;
+  /** Null where no candidate got a score. */
+  readonly winner: Pick<Candidate, "round" | "formula" | "structure" | "findings"> | null;
+  /** For each split, the winner's mean over fresh seeds. */
+  readonly success: Scores;
+  /** Likewise for `outcome`, `mean` and, where the base has terms of its own, `given`. */
+  readonly baselines: Readonly<Record<string, Scores>>;
+  /** Those of the rounds, the finals and the tests. */
+  readonly trials: number;
+}
+
+export function summaryOf({ best, finalists, tests }: Finals, trials: number): Summary {
+  const { winner: runs, ...baselines } = tests;
+  const [winner = null] = finalists.map(
+    ({ candidate: { round, formula, structure, findings } }) => {
+      return { round, formula, structure, findings };
+    },
+  );
+  return {
+    best,
+    winner,
+    success: meansOf(runs!),
+    baselines: Object.fromEntries(
+      Object.entries(baselines).map(([name, found]) => [name, meansOf(found)]),
+    ),
+    trials,
+  };
+}

@@ -1,0 +1,84 @@
+/** A trial in the user's own trainer. Nothing of the search goes into the command's text. */
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  closeSync,
+  copyFileSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { show } from "../../runtime/values.js";
+import { endingOf, lastLineOf, TAIL_BYTES } from "../processes.js";
+import { failure, trialFolder, type Job, type Result } from "./job.js";
+
+const NUMERAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
+
+/** Each attempt starts in a new folder. Gives the command's variables. */
+function prepare(job: Job, folder: string): NodeJS.ProcessEnv {
+  const [recipe, out] = [join(folder, "recipe.reward"), join(folder, "out")];
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(out, { recursive: true });
+  writeFileSync(recipe, job.source);
+  for (const name of job.modules) copyFileSync(join(job.folder, name), join(folder, name));
+  return {
+    REWARDC_RECIPE: recipe,
+    REWARDC_SEED: String(job.seed),
+    REWARDC_OUT: out,
+    REWARDC_STEPS: String(job.steps),
+    REWARDC_SPLIT: job.split,
+    REWARDC_START: job.start && join(trialFolder(job, job.start), "out"),
+  };
+}
+
+function lastLineIn(file: number): string {
+  const tail = Buffer.alloc(TAIL_BYTES);
+  const length = readSync(
+    file,
+    tail,
+    0,
+    TAIL_BYTES,
+    Math.max(fstatSync(file).size - TAIL_BYTES, 0),
+  );
+  return lastLineOf(tail.toString("utf8", 0, length));
+}
+
+function resultOf(line: string, { split }: Job): Result {
+  if (line === "not_finite") {
+    return {
+      status: "not_finite",
+      scores: { [split]: 0 },
+      reason: "not_finite: the command says so",
+    };
+  }
+  if (NUMERAL.test(line) && Number.isFinite(Number(line))) {
+    return { status: "scored", scores: { [split]: Number(line) } };
+  }
+  return failure(
+    line
+      ? `the command's last line is ${show(line)}, which is no score`
+      : "the command printed no score",
+  );
+}
+
+export async function runCommand(job: Job, command: string): Promise<Result> {
+  const folder = trialFolder(job, job.name);
+  const env = { ...process.env, ...prepare(job, folder) };
+  // A pipe would stay open for as long as any server that the command leaves behind.
+  const [output, errors] = ["stdout.txt", "stderr.txt"].map((name) =>
+    openSync(join(folder, name), "a+"),
+  ) as [number, number];
+  try {
+    const child = spawn(command, { shell: true, env, stdio: ["ignore", output, errors] });
+    await once(child, "exit");
+    if (child.exitCode === 0) return resultOf(lastLineIn(output), job);
+    return failure(endingOf("the command", child, lastLineIn(errors)));
+  } finally {
+    for (const file of [output, errors]) closeSync(file);
+  }
+}

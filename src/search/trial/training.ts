@@ -1,0 +1,58 @@
+/** A trial in rewardc's own trainer. */
+
+import { mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { compile } from "../../api/compile.js";
+import { importGraders } from "../../api/modules.js";
+import { loadProgram } from "../../api/program.js";
+import { RewardError } from "../../parser/diagnostic.js";
+import { replaceFile } from "../../report/files.js";
+import { testedSplits } from "../../trainer/environment.js";
+import { loadPolicy, openEnvironment, openPolicy, savePolicy } from "../../trainer/parts.js";
+import { Trainer } from "../../trainer/trainer.js";
+import { trialFolder, type Job, type Result, type Training } from "./job.js";
+
+const CHECKPOINT = "policy.bin";
+
+export async function trainOn(job: Job, training: Training): Promise<Result> {
+  const { source, seed, start } = job;
+  const path = join(job.folder, "candidate.reward");
+  const environment = await openEnvironment(training.env, seed);
+  const policy = await openPolicy(training.policy, seed);
+  if (start) await loadPolicy(policy, readFileSync(join(trialFolder(job, start), CHECKPOINT)));
+  const graders = await importGraders(training.graders);
+  const trainer = new Trainer({
+    program: loadProgram({ path, text: source }),
+    recipe: await compile(source, { path, graders, threads: 1 }),
+    settings: training.settings,
+    params: {},
+    environment,
+    policy,
+    seed,
+  });
+
+  const splits = new Set([
+    "validation",
+    ...(job.split === "test" ? testedSplits(environment) : []),
+  ]);
+  const scores = Object.fromEntries([...splits].map((split) => [split, 0]));
+  try {
+    while (trainer.progress.steps < job.steps) await trainer.step();
+  } catch (thrown) {
+    const cause = RewardError.causesOf(thrown).find(({ rule }) => rule === "not_finite");
+    if (cause) return { status: "not_finite", scores, reason: `not_finite: ${cause.message}` };
+    throw thrown;
+  }
+  for (const split of splits) {
+    scores[split] = await trainer.evaluate(
+      Object.hasOwn(environment.splits, split) ? split : "train",
+    );
+  }
+
+  if (job.keeps) {
+    const folder = trialFolder(job, job.name);
+    mkdirSync(folder, { recursive: true });
+    replaceFile(join(folder, CHECKPOINT), [await savePolicy(policy)]);
+  }
+  return { status: "scored", scores };
+}
