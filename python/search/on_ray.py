@@ -150,7 +150,7 @@ def watch(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(1)
     time.sleep(10)
-    os.killpg(0, signal.SIGKILL)
+    os.killpg(os.getpid(), signal.SIGKILL)
 
 
 def main() -> None:

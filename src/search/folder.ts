@@ -7,6 +7,7 @@
 
 import { fsyncSync, ftruncateSync } from "node:fs";
 import { withFile, writePieces } from "../report/files.js";
+import { isObject } from "../runtime/values.js";
 import { Store } from "../trainer/run/store.js";
 import type { Candidate, Proposal } from "./candidates.js";
 import type { Plan } from "./plan.js";
@@ -18,6 +19,8 @@ const FORMAT = 1;
 const [PLAN, JOURNAL, CANDIDATES] = ["search.json", "journal.jsonl", "candidates.jsonl"];
 const [BEST, REPORT, SUMMARY] = ["best.reward", "report.html", "summary.json"];
 const FILES = /^(?:search\.json|candidates\.jsonl|report\.html|summary\.json|[\w.]+\.reward)$/;
+/** A stored plan may come from anyone, and its files must stay inside the folder. */
+const RECIPE = /^[\w.]+\.reward$/;
 
 type Entry =
   | { readonly round: number; readonly proposals: readonly Proposal[] }
@@ -40,13 +43,14 @@ export class SearchFolder extends Store {
 
   /** Reads all that is stored, and gives the plan. */
   open(): Plan | undefined {
-    const plan = this.read(PLAN, (bytes) =>
-      this.parse<Plan>(PLAN, bytes, ["files", "settings", "strategy"]),
-    );
+    const plan = this.read(PLAN, (bytes) => {
+      const found = this.parse<Plan>(PLAN, bytes, ["files", "settings", "strategy"]);
+      return Object.keys(found.files).every((name) => RECIPE.test(name)) ? found : damaged();
+    });
     this.read(JOURNAL, (bytes) => {
       this.journalBytes = bytes.lastIndexOf("\n") + 1;
       const lines = bytes.toString("utf8", 0, this.journalBytes).split("\n").slice(0, -1);
-      for (const line of lines) this.take(JSON.parse(line) as Entry);
+      for (const line of lines) this.take(entryOf(line));
     });
     return plan;
   }
@@ -57,10 +61,7 @@ export class SearchFolder extends Store {
       this.remove([SUMMARY, REPORT, BEST]);
       this.writeJson(PLAN, plan);
     }
-    for (const [name, text] of Object.entries(plan.files)) {
-      if (!FILES.test(name) || !name.endsWith(".reward")) this.read(PLAN, damaged);
-      this.write(name, [text]);
-    }
+    for (const [name, text] of Object.entries(plan.files)) this.write(name, [text]);
   }
 
   record(entry: Entry): void {
@@ -86,19 +87,29 @@ export class SearchFolder extends Store {
   }
 
   private take(entry: Entry): void {
-    if (typeof entry !== "object" || entry === null) damaged();
     if ("proposals" in entry) {
       this.rounds.set(entry.round, entry.proposals);
     } else if ("result" in entry) {
       this.results.set(entry.trial, entry.result);
       if (entry.result.status === "failed") this.latestFailures.push(entry.trial);
       else this.latestFailures = [];
-    } else if (entry.halted) {
-      for (const trial of this.latestFailures.splice(0)) this.results.delete(trial);
     } else {
-      damaged();
+      for (const trial of this.latestFailures.splice(0)) this.results.delete(trial);
     }
   }
+}
+
+function entryOf(line: string): Entry {
+  const entry: unknown = JSON.parse(line);
+  if (!isObject(entry)) damaged();
+  const { proposals, result, halted } = entry;
+  const isProposal = (found: unknown): boolean =>
+    isObject(found) && Array.isArray(found.words) && typeof found.source === "string";
+  const isSound = Array.isArray(proposals)
+    ? proposals.every(isProposal)
+    : halted === true ||
+      (isObject(result) && (result.status === "failed" || isObject(result.scores)));
+  return isSound ? (entry as Entry) : damaged();
 }
 
 function damaged(): never {

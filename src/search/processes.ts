@@ -39,6 +39,7 @@ export interface Listener {
  */
 export class Helper {
   private readonly child: ChildProcess;
+  private isKilled = false;
 
   constructor(who: string, [program, ...args]: readonly string[], listener: Listener) {
     const child = (this.child = spawn(program!, [...args, "3", String(process.pid)], {
@@ -73,8 +74,12 @@ export class Helper {
   }
 
   kill(): void {
+    const { pid } = this.child;
+    // One that never started has no id, and a dead one's id may go to another.
+    if (pid === undefined || this.isKilled) return;
+    this.isKilled = true;
     try {
-      process.kill(-this.child.pid!, "SIGKILL");
+      process.kill(-pid, "SIGKILL");
     } catch {
       this.child.kill("SIGKILL"); // The group is gone, or the system has no groups.
     }

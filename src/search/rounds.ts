@@ -4,7 +4,8 @@ import { hashOf, Random } from "../trainer/random.js";
 import { ranked, type Candidate, type Proposal } from "./candidates.js";
 import { rule } from "./gate.js";
 import { randomOptimizer, type Optimizer, type Rated } from "./optimizer.js";
-import { spell, wordsOf, type Word } from "./space/words.js";
+import { spell } from "./space/spelling.js";
+import { wordsOf, type Word } from "./space/words.js";
 import type { Setup, Trials } from "./trials.js";
 
 /** The candidates that the winner is chosen from, and the checkpoint from which they started. */

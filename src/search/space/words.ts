@@ -42,13 +42,3 @@ export function wordsOf({ signals, names }: Base, steps: number): Word[] {
     ...calls.filter(({ tokens: [callee] }) => !names.has(callee!.image)),
   ];
 }
-
-/** As the formatter would space it. */
-export function spell(words: readonly string[]): string {
-  const spaced = words.map((text, at) => {
-    const last = words[at - 1] ?? "(";
-    const isSign = last === "-" && /[-+*/(,]$/.test(words[at - 2] ?? "(");
-    return isSign || last.endsWith("(") || /^[,)]/.test(text) ? text : ` ${text}`;
-  });
-  return spaced.join("");
-}

@@ -10,7 +10,6 @@ import { RewardError } from "../../parser/diagnostic.js";
 import { reasonOf } from "../../runtime/values.js";
 import { runCommand } from "./command.js";
 import { failure, type Job, type Result } from "./job.js";
-import { trainOn } from "./training.js";
 
 /**
  * Ends this process, and all that it has started, once its parent is gone. It needs a thread of its
@@ -23,7 +22,8 @@ const WATCHDOG = `
 async function run(job: Job): Promise<Result> {
   const { trainer } = job;
   try {
-    return await ("command" in trainer ? runCommand(job, trainer.command) : trainOn(job, trainer));
+    if ("command" in trainer) return await runCommand(job, trainer.command);
+    return await (await import("./training.js")).trainOn(job, trainer);
   } catch (thrown) {
     if (!(thrown instanceof RewardError)) return failure(reasonOf(thrown));
     const { message, hint } = thrown.diagnostics[0]!;
