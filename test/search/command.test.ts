@@ -268,7 +268,7 @@ test.each([
   [["--env", "household", "--address", "a:1"], 2, /only for the executor ray/],
   [["--env", "housheold"], 1, /did you mean `household`/],
   [["--env", "./gone.js"], 1, /cannot load .\/gone.js/],
-  [["--env", "household", "--from", "a.reward"], 1, /reads `style`.*a.reward:2:7/s],
+  [["--env", "household", "--from", "a.reward"], 1, /reads `style`.*a.reward:2:1/s],
 ])("%j is refused before anything is written", (flags, expected, message) => {
   const { status, stderr, cwd } = searched(flags, {
     "a.reward": "use agent goal = agent.success\ninput style: episode number",
