@@ -9,7 +9,7 @@ export default defineConfig({
         test: {
           name: "core",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/{data,gpu,package,python,trainers}/**"],
+          exclude: ["test/{data,gpu,package,python,ray,trainers}/**"],
         },
       },
       { extends: true, test: { name: "data", include: ["test/data/*.test.ts"] } },
@@ -18,6 +18,10 @@ export default defineConfig({
         test: { name: "gpu", include: ["test/gpu/*.test.ts"], env: { TF_CPP_MIN_LOG_LEVEL: "2" } },
       },
       { extends: true, test: { name: "python", include: ["test/python/*.test.ts"] } },
+      {
+        extends: true,
+        test: { name: "ray", testTimeout: 300_000, include: ["test/ray/*.test.ts"] },
+      },
       {
         extends: true,
         test: { name: "trainers", testTimeout: 600_000, include: ["test/trainers/*.test.ts"] },

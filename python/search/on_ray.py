@@ -122,6 +122,10 @@ def task_of(ray: Any, resources: dict[str, float], send: Callable[[Json], None])
 
 def serve(send: Callable[[Json], None], home: str) -> None:
     setup = json.loads(sys.stdin.buffer.readline())
+    address = setup.get("address") or os.environ.get("RAY_ADDRESS")
+    if not address:
+        # Ray reads this as it is imported, and on any system. It then listens on loopback alone.
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
     try:
         ray = importlib.import_module("ray")
     except ImportError:
@@ -134,7 +138,6 @@ def serve(send: Callable[[Json], None], home: str) -> None:
         send({"id": number, **(lost or done.result())})
 
     try:
-        address = setup.get("address") or os.environ.get("RAY_ADDRESS")
         setup["variables"] = join_cluster(ray, address, home)
         task = task_of(ray, setup["resources"], send)
         for line in sys.stdin.buffer:
