@@ -2,15 +2,13 @@
 
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { format, resolveConfig } from "prettier";
 import { check } from "rewardc";
 import { HAZARDS, METHODS, type Method } from "./methods.js";
 import { hazardsTable, methodsTable, SEEDS, type Results } from "./tables.js";
 import type { Result } from "./trial.js";
-
-const PAGE = "docs/results.md";
+import { rewrite } from "./writing.js";
 
 async function rulesOf({ path }: Method): Promise<string[]> {
   const source = readFileSync(path, "utf8").replace(/^allow \w+\s+".*"$/gm, "");
@@ -53,7 +51,4 @@ async function runTrials(methods: readonly Method[]): Promise<Results> {
 await expectPredictions();
 const results = await runTrials([...new Set([...METHODS, ...HAZARDS.flatMap(({ pair }) => pair)])]);
 
-const tables = [methodsTable(results), hazardsTable(results)];
-const page = readFileSync(PAGE, "utf8").replace(/^(?:\|.*\n)+/gm, () => `${tables.shift()}\n`);
-writeFileSync(PAGE, await format(page, { ...(await resolveConfig(PAGE)), filepath: PAGE }));
-console.log(`Wrote ${PAGE}. Its prose is yours to hold against the tables.`);
+await rewrite("docs/results.md", [methodsTable(results), hazardsTable(results)]);

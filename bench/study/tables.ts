@@ -5,36 +5,14 @@ import { meanOf } from "../../src/trainer/metrics.js";
 import { HABITS } from "./habits.js";
 import { BASELINE, HAZARDS, METHODS, type Method } from "./methods.js";
 import type { Result } from "./trial.js";
+import { estimate, shown, table, type Estimate } from "./writing.js";
 
 export const SEEDS = 10;
-/** Student's t for 95%, by the degrees of freedom from 1. */
-const T = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262];
 
 export type Results = ReadonlyMap<Method, readonly Result[]>;
 
-interface Estimate {
-  readonly mean: number;
-  readonly margin: number;
-}
-
-function estimate(values: readonly number[]): Estimate {
-  const [mean, count] = [meanOf(values), values.length];
-  const variance = values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (count - 1);
-  return { mean, margin: T[count - 2]! * Math.sqrt(variance / count) };
-}
-
-function shown({ mean, margin }: Estimate, digits: number): string {
-  return mean.toFixed(digits) + (Number.isNaN(margin) ? "" : ` ± ${margin.toFixed(digits)}`);
-}
-
 function successOn(results: readonly Result[], split: string): string {
   return shown(estimate(results.map(({ success }) => 100 * success[split]!)), 0);
-}
-
-function table(titles: readonly string[], rows: readonly (readonly string[])[]): string {
-  return [titles, titles.map(() => "---"), ...rows]
-    .map((cells) => `| ${cells.join(" | ")} |`)
-    .join("\n");
 }
 
 export function methodsTable(results: Results): string {

@@ -81,7 +81,7 @@ export async function holdFinals(setup: Setup, trials: Trials, field: Field): Pr
 
   const baselines = await base.baselines();
   if (finalists.length === 0)
-    warn("no candidate got a score, so the best recipe is the goal alone");
+    {warn("no candidate got a score, so the best recipe is the goal alone");}
   const best = finalists[0]?.candidate.source ?? baselines.outcome;
   const runs = [
     ["winner", lastLeg(best, "test", field.start)] as const,

@@ -83,7 +83,7 @@ export function conflictIn(
   if (!given("env", "evaluate")) return `a search needs ${env} or ${evaluate}`;
   const ofTrainer = given("env", "policy", "graders", ...SETTINGS);
   if (given("evaluate") && ofTrainer)
-    return `${ofTrainer} cannot go with ${evaluate}, whose command trains`;
+    {return `${ofTrainer} cannot go with ${evaluate}, whose command trains`;}
   const isRay = options.executor === "ray";
   const ofOther = isRay ? given("workers") : given("address", "resources");
   if (ofOther) return `${ofOther} is only for the executor ${isRay ? "local" : "ray"}`;
@@ -99,9 +99,9 @@ export function expectOptions(options: SearchOptions): void {
     if (options[name].trim() === "") refuse("usage", `${quote(name)} is empty`);
   }
   for (const [name, least] of Object.entries(LEAST))
-    expectWhole(options[name as Name], name, least);
+    {expectWhole(options[name as Name], name, least);}
   for (const [name, known] of Object.entries(AMONG))
-    expectOneOf(options[name as Name], name, known);
+    {expectOneOf(options[name as Name], name, known);}
 
   const { timeout = 1, resources = {} } = options;
   if (!(typeof timeout === "number" && timeout > 0 && timeout < Infinity)) {

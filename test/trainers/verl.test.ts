@@ -197,3 +197,11 @@ test("the example runs", () => {
   expect(results.example).toContain("'correct': 1.0");
   expect(results.example).toContain("'correct': 0.0");
 });
+
+test("the trial for a search sets verl up, and reads the accuracy from its log", () => {
+  const accuracy = meanOf(
+    scored("use math reward r = math.correct", REPLIES).map((row) => row.total),
+  );
+  expect(accuracy).toBeGreaterThan(0);
+  expectClose(results.trial, [7, "a b.parquet", accuracy]);
+});

@@ -1,7 +1,10 @@
 """Has verl load and call the written files. verl.test.ts judges the results."""
 
+import os
 import pickle
+import runpy
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from adapter_runs import (
     FILES,
@@ -17,8 +20,10 @@ from adapter_runs import (
 from verl_stage import EXAMPLE, USUAL, Stage, configured
 
 # isort: split
+from hydra import compose, initialize_config_dir
 from ray import cloudpickle
 from verl.trainer.ppo.reward import get_custom_reward_fn, load_reward_manager
+from verl.utils.tracking import FileLogger
 
 SETTINGS = {"params": {"bonus": 0.3}, "graders": GRADERS_FILE}
 
@@ -114,4 +119,16 @@ def example():
     return printed_by("dry_run.py")
 
 
-report(function, sampler, turns, travels, fields, refusals, example)
+def trial():
+    """The example for a search, around one real validation."""
+    script = runpy.run_path("trial.py")
+    given = {"OUT": os.getcwd(), "SEED": "7", "STEPS": "3", "SPLIT": "test"}
+    variables = {f"REWARDC_{name}": value for name, value in given.items()}
+    with initialize_config_dir(os.getcwd(), version_base=None):
+        config = compose("config", script["overrides"](variables | {"TEST_FILES": "a b.parquet"}))
+    os.environ["VERL_FILE_LOGGER_PATH"] = "metrics.jsonl"
+    FileLogger("", "").log(Stage(configured(config, {})).validate(REPLIES, 3), 3)
+    return [config.data.seed, config.data.val_files, script["accuracy_in"](Path("metrics.jsonl"))]
+
+
+report(function, sampler, turns, travels, fields, refusals, example, trial)

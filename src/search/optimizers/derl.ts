@@ -14,8 +14,8 @@ import type { Word } from "../space/words.js";
 import { movesOf, positionOf, type Move } from "./features.js";
 import { Network } from "./network.js";
 
-export const WARM_UP = { formulas: 200, updates: 80, batch: 128, learningRate: 0.05 };
-export const GRPO = { updates: 8, learningRate: 0.02, clip: 0.3, epsilon: 1e-6, replay: 1 };
+const WARM_UP = { formulas: 200, updates: 80, batch: 128, learningRate: 0.05 };
+const GRPO = { updates: 8, learningRate: 0.01, clip: 0.3 };
 
 export class DerlOptimizer implements Optimizer {
   private readonly network: Network;

@@ -1,6 +1,6 @@
 /** What the network sees of a draft: a row of 0s and 1s, and the mask of its choices. */
 
-import { Draft } from "../space/draft.js";
+import { Draft, isSign } from "../space/draft.js";
 import type { Word } from "../space/words.js";
 
 const [MOST_DEBTS, MOST_TERMS] = [3, 5];
@@ -17,7 +17,7 @@ export interface Move extends Position {
 
 export function positionOf(draft: Draft, words: readonly Word[]): Position {
   const [last, second] = [draft.words.at(-1), draft.words.at(-2)];
-  const signs = draft.words.filter(({ text }) => text === "+" || text === "-");
+  const signs = draft.words.filter(isSign);
   const oneOf = (value: number, most: number): boolean[] =>
     Array.from({ length: most + 1 }, (_, at) => at === Math.min(value, most));
   const features = [

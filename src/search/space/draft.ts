@@ -1,7 +1,7 @@
 /**
  * A formula in the making, and the mask of what may come next. The parser's grammar decides. On top
- * of it, a call gets as many arguments as it takes, a signal is never called, and the formula ends
- * in time.
+ * of it, a call gets as many arguments as it takes, a signal is never called, no sign follows
+ * another, and the formula ends in time.
  */
 
 import { Prefix } from "../../parser/prefix.js";
@@ -14,6 +14,8 @@ const isDebt = (role: Word["role"]): role is Debt =>
 
 const needsValue = ({ role }: Word): boolean =>
   role === "operator" || role === "opening" || role === "comma";
+
+export const isSign = (word: Word | undefined): boolean => word?.text === "+" || word?.text === "-";
 
 export class Draft {
   static readonly EMPTY = new Draft([], [], Prefix.of("expression"));
@@ -36,6 +38,7 @@ export class Draft {
     const pays = isDebt(word.role);
     if (pays && !(followsValue && word.role === this.debts[0])) return undefined;
     if (word.role === "opening" && followsValue) return undefined;
+    if (isSign(word) && isSign(last)) return undefined;
 
     const debts = [...word.debts, ...this.debts.slice(Number(pays))];
     const values = Number(needsValue(word)) + debts.filter((debt) => debt === "comma").length;

@@ -10,17 +10,18 @@ import type { Word } from "./words.js";
 /** How often each thing is written, where it could be. */
 const CHANCES = {
   goalFirst: 0.8,
-  minus: 0.25,
+  bundle: 0.3,
+  minus: 0.2,
   weight: 0.5,
   schedule: 0.1,
-  product: 0.15,
+  product: 0.12,
   quotient: 0.3,
-  bracket: 0.25,
-  call: 0.3,
+  bracket: 0.15,
+  call: 0.5,
   constant: 0.05,
 };
 
-const DEEPEST = 2;
+const [DEEPEST, MOST_TERMS] = [2, 4];
 
 class Sampler {
   readonly formula: Word[] = [];
@@ -33,7 +34,7 @@ class Sampler {
   ) {
     const [goal, ...others] = this.all("signal");
     this.deck = this.does("goalFirst") ? [goal!, ...random.shuffled(others)] : [];
-    this.sum(random.whole(2, 4), 0);
+    this.sum(random.whole(2, Math.min(1 + others.length, MOST_TERMS)), 0);
   }
 
   private does(thing: keyof typeof CHANCES): boolean {
@@ -55,6 +56,8 @@ class Sampler {
       if (term > 0) this.write("operator", this.does("minus") ? "-" : "+");
       if (term > 0 && this.does("weight")) this.scaleBy("number");
       if (term > 0 && this.does("schedule")) this.scaleBy("schedule");
+      if (term > 0 && depth === 0 && this.deck.length > 1 && this.does("bundle"))
+        {return this.bundle();}
       this.factor(term > 0 ? depth : DEEPEST);
       if (!this.does("product")) continue;
       this.write("operator", this.does("quotient") ? "/" : "*");
@@ -62,9 +65,20 @@ class Sampler {
     }
   }
 
+  /** The signals that have not come up yet, under one weight. */
+  private bundle(): void {
+    this.write("opening", "(");
+    for (const [at, signal] of this.deck.splice(0, MOST_TERMS).entries()) {
+      if (at > 0) this.write("operator", "+");
+      this.formula.push(signal);
+    }
+    this.write("closing");
+  }
+
   private scaleBy(role: "number" | "schedule"): void {
-    if (this.all(role).length === 0) return;
-    this.write(role);
+    const scales = this.all(role).filter(({ text }) => text !== "1");
+    if (scales.length === 0) return;
+    this.formula.push(this.random.pick(scales));
     this.write("operator", "*");
   }
 

@@ -1,0 +1,36 @@
+/** Intervals and tables, as every study writes them. */
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { format, resolveConfig } from "prettier";
+import { meanOf } from "../../src/trainer/metrics.js";
+
+/** Student's t for 95%, by the degrees of freedom from 1. */
+const T = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262];
+
+export interface Estimate {
+  readonly mean: number;
+  readonly margin: number;
+}
+
+export function estimate(values: readonly number[]): Estimate {
+  const [mean, count] = [meanOf(values), values.length];
+  const variance = values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (count - 1);
+  return { mean, margin: T[count - 2]! * Math.sqrt(variance / count) };
+}
+
+export function shown({ mean, margin }: Estimate, digits: number): string {
+  return mean.toFixed(digits) + (Number.isNaN(margin) ? "" : ` ± ${margin.toFixed(digits)}`);
+}
+
+export function table(titles: readonly string[], rows: readonly (readonly string[])[]): string {
+  return [titles, titles.map(() => "---"), ...rows]
+    .map((cells) => `| ${cells.join(" | ")} |`)
+    .join("\n");
+}
+
+/** Replaces the page's tables, in their order. */
+export async function rewrite(page: string, tables: string[]): Promise<void> {
+  const text = readFileSync(page, "utf8").replace(/^(?:\|.*\n)+/gm, () => `${tables.shift()}\n`);
+  writeFileSync(page, await format(text, { ...(await resolveConfig(page)), filepath: page }));
+  console.log(`Wrote ${page}. Its prose is yours to hold against the tables.`);
+}

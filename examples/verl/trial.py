@@ -1,0 +1,63 @@
+"""One trial of a search, in verl. Its arguments go on to verl.
+
+npx rewardc search --from solve.reward --evaluate "python trial.py data.train_files=..." --workers 1
+"""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from statistics import fmean
+
+
+def overrides(given: Mapping[str, str]) -> list[str]:
+    """For `config.yaml`. It validates once, after the last step."""
+    out, steps = Path(given["REWARDC_OUT"]), int(given["REWARDC_STEPS"])
+    settings = {
+        "reward.reward_manager.module.path": str(out / "reward.py"),
+        "trainer.v1.sampler.custom_sampler.path": str(out / "reward.py"),
+        "data.seed": int(given["REWARDC_SEED"]),
+        "actor_rollout_ref.rollout.seed": int(given["REWARDC_SEED"]),
+        "trainer.default_local_dir": str(out),
+        "trainer.total_training_steps": steps,
+        "trainer.test_freq": steps,
+        "trainer.val_before_train": False,
+        "trainer.logger": ["console", "file"],
+    }
+    if given["REWARDC_SPLIT"] == "test":
+        settings["data.val_files"] = given["TEST_FILES"]
+    flags = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()]
+    # A candidate has only those params that it reads.
+    return [*flags, "~trainer.v1.sampler.sampler_kwargs.params"]
+
+
+def accuracy_in(log: Path) -> float:
+    """The base's `metric acc`. A candidate's own reward would say nothing of its worth."""
+    last = json.loads(log.read_text().splitlines()[-1])["data"]
+    found = [last[name] for name in last if name.startswith("val-core/") and "/acc/mean@" in name]
+    return fmean(found) if found else sys.exit("verl logged no `acc`. The base needs that metric.")
+
+
+def main() -> None:
+    out = Path(os.environ["REWARDC_OUT"])
+    # The search's gate has checked it.
+    target = ["--unchecked", "--target", "python", "--out", out / "reward.py"]
+    subprocess.run(["npx", "rewardc", "compile", os.environ["REWARDC_RECIPE"], *target], check=True)
+
+    log = out / "metrics.jsonl"
+    config = ["--config-path", Path(__file__).resolve().parent, "--config-name", "config"]
+    subprocess.run(
+        [
+            sys.executable,
+            *["-m", "verl.trainer.main_ppo", *config, *sys.argv[1:], *overrides(os.environ)],
+        ],
+        env={**os.environ, "VERL_FILE_LOGGER_PATH": str(log)},
+        check=True,
+    )
+    print(accuracy_in(log))
+
+
+if __name__ == "__main__":
+    main()
