@@ -40,7 +40,9 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.strict,
   {
-    languageOptions: { globals: { process: "readonly", WebAssembly: "readonly" } },
+    languageOptions: {
+      globals: { console: "readonly", process: "readonly", WebAssembly: "readonly" },
+    },
     rules: {
       // Under `noUncheckedIndexedAccess`, `!` is how a loop says that its index is in bounds.
       "@typescript-eslint/no-non-null-assertion": "off",

@@ -1,5 +1,6 @@
 """One trial of a search, in verl. Its arguments go on to verl.
 
+export TEST_FILES=test.parquet
 npx rewardc search --from solve.reward --evaluate "python trial.py data.train_files=..." --workers 1
 """
 
@@ -26,6 +27,8 @@ def overrides(given: Mapping[str, str]) -> list[str]:
         "trainer.val_before_train": False,
         "trainer.logger": ["console", "file"],
     }
+    if "REWARDC_START" in given:
+        sys.exit("This script starts from no checkpoint, so it is not for derl-pop.")
     if given["REWARDC_SPLIT"] == "test":
         settings["data.val_files"] = given["TEST_FILES"]
     flags = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()]

@@ -40,6 +40,8 @@ export function renderSearch(
     { title: "on fresh seeds", align: "left" } as const,
     ...splits.map((title) => ({ title, align: "right" }) as const),
   ];
+  const [first] = splits as [string];
+  const ahead = Object.keys(baselines).filter((name) => baselines[name]![first]! > success[first]!);
   const findings = winner?.findings ?? [];
   return [
     `\nThe best recipe, after ${counted(trials, "trial")}${path ? `, is in ${printable(path)}` : ""}:\n`,
@@ -48,6 +50,14 @@ export function renderSearch(
       .map((line) => line && `  ${printable(line)}`)
       .join("\n"),
     renderTable(columns, [rows]),
+    ...(ahead.length > 0
+      ? [
+          `On ${first} the winner is behind: ${listOf(
+            ahead.map((name) => TITLES[name]!),
+            "and",
+          )} did better.\n`,
+        ]
+      : []),
     ...(findings.length > 0
       ? [`The checker finds ${listOf(findings, "and")} in it, as \`rewardc check\` shows.\n`]
       : []),

@@ -97,6 +97,11 @@ export class Trials {
     const { folder, retries, warn } = this.setup;
     for (let attempt = 0; !folder.results.has(job.name); attempt++) {
       const result = await this.attempt(job);
+      if (result.status === "failed" && result.isMismatch) {
+        refuse("search", result.reason, {
+          hint: "have your module supply it, or name other primitives with `--from`",
+        });
+      }
       const isFinal = result.status !== "failed" || attempt === retries;
       if (isFinal) folder.record({ trial: job.name, result });
       if (result.status !== "failed") break;

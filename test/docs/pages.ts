@@ -83,7 +83,7 @@ export async function runExamples(
       const [, command, printed] = /^\$ npx rewardc (.*)\n([^]*)$/.exec(text)!;
       const ended = rewardc(command.split(" "), options);
       // Progress comes before the result.
-      const inOrder = command.startsWith("train ")
+      const inOrder = /^(?:train|search) /.test(command)
         ? { ...ended, stdout: ended.stderr, stderr: ended.stdout }
         : ended;
       expect(printedBy(inOrder)).toBe(printed);

@@ -30,7 +30,8 @@ function packed(): string {
 const PROGRAM = `
   import { compile, type Scores } from "rewardc";
   import type { Environment } from "rewardc/train";
-  export type Mine = Environment<string>;
+  import type { Summary } from "rewardc/search";
+  export type Mine = [Environment<string>, Summary];
   const recipe = await compile("use agent reward r = agent.progress", { threads: 2 });
   const batch = recipe.batch({ steps: Int32Array.from({ length: 100_001 }, (_, at) => 10 * at) });
   (batch.columns.progress as Float64Array).fill(0.5);
@@ -39,7 +40,9 @@ const PROGRAM = `
   console.log(scores.total[99_999]);`;
 
 test("npm start works on a fresh clone", () => {
-  expect(run(freshClone(), "npm", "start")).toMatch(/index +group +total +correct/);
+  expect(run(freshClone(), "npm", "start")).toMatch(
+    /failure_can_win.*index +group +total.*reward found =.*the recipe as given/s,
+  );
 });
 
 test.each([
@@ -76,6 +79,9 @@ test.each([
     "run",
   );
   expect(readdirSync(join(folder, "run"))).toContain("report.html");
+
+  const small = "--env household --rounds 1 --steps 1 --finalists 1 --fresh-seeds 1".split(" ");
+  expect(run(folder, "npx", "--no", "rewardc", "search", ...small)).toContain("reward found =");
 
   const tsc = resolve("node_modules/typescript/bin/tsc");
   run(folder, "node", tsc, "--strict", "--module", "nodenext", "--target", "es2022", "main.ts");

@@ -237,6 +237,12 @@ describe("a trial", () => {
   });
 });
 
+test("a signal that the user's environment lacks ends the search at once", () => {
+  const env = resolve("examples/doors.js");
+  const { status, stderr } = searched(flagsOf({ ...TINY, env }));
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^error.*reads `progress`.*--from/s)]);
+});
+
 test("--from brings the user's modules, and holds the winner against their recipe", () => {
   const { cwd, summary, calls } = searched(
     [...EVALUATE, ...flagsOf({ ...TINY, from: "it's $HOME/a.reward" })],

@@ -3,7 +3,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { CLI, rewardc } from "../support/command.js";
 import { folderWith } from "../support/scoring.js";
@@ -87,7 +87,10 @@ describe.each(readdirSync("test/search/fixtures"))("a folder of %s", (format) =>
     const cwd = folderWith();
     cpSync(join("test/search/fixtures", format), join(cwd, "out"), { recursive: true });
     const resume = (...flags: string[]) =>
-      rewardc(["search", "--env", "household", "--out", "out", "--resume", ...flags], { cwd });
+      rewardc(
+        ["search", "--env", resolve("examples/doors.js"), "--out", "out", "--resume", ...flags],
+        { cwd },
+      );
     return { out: join(cwd, "out"), resume };
   }
 

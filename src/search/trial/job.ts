@@ -34,7 +34,13 @@ export type Result =
   | { readonly status: "scored"; readonly scores: Scores; readonly reason?: undefined }
   // The recipe is to blame, so its scores are 0.
   | { readonly status: "not_finite"; readonly scores: Scores; readonly reason: string }
-  | { readonly status: "failed"; readonly scores?: undefined; readonly reason: string };
+  | {
+      readonly status: "failed";
+      readonly scores?: undefined;
+      readonly reason: string;
+      /** The recipe needs what the environment or the policy lacks, so no attempt can do better. */
+      readonly isMismatch?: boolean;
+    };
 
 export const failure = (reason: string): Result => ({ status: "failed", reason });
 

@@ -26,8 +26,10 @@ async function run(job: Job): Promise<Result> {
     return await (await import("./training.js")).trainOn(job, trainer);
   } catch (thrown) {
     if (!(thrown instanceof RewardError)) return failure(reasonOf(thrown));
-    const { message, hint } = thrown.diagnostics[0]!;
-    return failure(hint ? `${message} (${hint})` : message);
+    const { rule, file, message, hint } = thrown.diagnostics[0]!;
+    const reason = hint ? `${message} (${hint})` : message;
+    const isMismatch = file !== undefined && (rule === "environment" || rule === "policy");
+    return isMismatch ? { status: "failed", reason, isMismatch } : failure(reason);
   }
 }
 

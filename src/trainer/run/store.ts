@@ -81,7 +81,10 @@ export class Store {
     if (typeof found?.format === "number" && found.format > format) {
       throw new Error(`it has format ${found.format}, which needs a later rewardc`);
     }
-    if (found?.format === format && fields.every((field) => found[field])) return found;
+    if (found?.format === format && fields.every((field) => found[field])) {
+      delete found.format;
+      return found;
+    }
     throw new Error(`it is no ${name} of rewardc`);
   }
 }
