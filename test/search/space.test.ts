@@ -16,7 +16,7 @@ import { sampleFormulas } from "../../src/search/space/sampling.js";
 import { spell } from "../../src/search/space/spelling.js";
 import { wordsOf, type Word } from "../../src/search/space/words.js";
 import { Random } from "../../src/trainer/random.js";
-import { folderWith } from "../support/scoring.js";
+import { expectClose, folderWith } from "../support/scoring.js";
 import { run, shipped } from "../trainer/parts.js";
 import { baseOf } from "./parts.js";
 
@@ -25,6 +25,12 @@ const words = wordsOf(base, 100);
 const textsOf = (formula: readonly Word[]) => formula.map(({ text }) => text);
 const graphOf = (formula: string) =>
   fingerprintOf(base.load(`use agent reward r = ${formula}`).program);
+/** JavaScript reads arithmetic as recipes do. Any function that tells its arguments apart will serve. */
+const valueOf = (formula: string) =>
+  new Function("agent", "f", `return ${formula.replace(/\w+\(/g, "f(")}`)(
+    { success: 1.3, early: 0.71, middle: 2.9, late: 0.37 },
+    (a, b) => 1.7 * a + 0.31 * b,
+  );
 const drafted = (formula: readonly Word[]) =>
   formula.reduce<Draft | undefined>((draft, word) => draft?.with(word), Draft.EMPTY);
 
@@ -60,7 +66,8 @@ describe("the mask", () => {
     expect(Math.max(...walks.map(({ length }) => length))).toBe(MOST_WORDS);
     expect(new Set(walks.flat()).size).toBe(words.length);
     for (const formula of walks.map(textsOf)) {
-      expect(graphOf(spell(formula)), formula.join(" ")).toBe(graphOf(formula.join(" ")));
+      expect(graphOf(spell(formula))).toBeDefined();
+      expectClose(valueOf(spell(formula)), valueOf(formula.join(" ")));
     }
   });
 
@@ -74,6 +81,7 @@ describe("the mask", () => {
 test.each([
   ["( ( a + b ) )", "a + b"],
   ["a + ( b * ( c ) )", "a + b * c"],
+  ["a + ( b - c ) + ( d + e ) * f", "a + b - c + (d + e) * f"],
   ["a - ( b - c )", "a - (b - c)"],
   ["( a * b ) / ( c * - d )", "a * b / (c * -d)"],
   ["- ( a * b )", "-(a * b)"],

@@ -13,14 +13,15 @@ function bindingAt(words: readonly string[], at: number): number {
   return word === "*" || word === "/" ? PRODUCT : 0;
 }
 
-/** Where the bracket at `start` closes, if the formula would be parsed alike without it. */
+/** Where the bracket at `start` closes, if the formula means the same without it, but for rounding. */
 function spareUntil(words: readonly string[], start: number): number | undefined {
   let [end, depth, loosest] = [start + 1, 0, SIGN];
   for (; depth > 0 || !closes(words[end]!); end++) {
     if (depth === 0) loosest = Math.min(loosest, bindingAt(words, end) || SIGN);
     depth += Number(opens(words[end]!)) - Number(closes(words[end]!));
   }
-  const holds = loosest > bindingAt(words, start - 1) && loosest >= bindingAt(words, end + 1);
+  const before = words[start - 1] === "+" ? 0 : bindingAt(words, start - 1);
+  const holds = loosest > before && loosest >= bindingAt(words, end + 1);
   return holds || loosest === SIGN ? end : undefined;
 }
 
