@@ -34,6 +34,9 @@ process.stdout.on("error", (thrown: NodeJS.ErrnoException) => {
   process.exit();
 });
 
+// Progress that nobody reads is no reason to stop.
+process.stderr.on("error", () => {});
+
 // Nothing is left to run, and yet the command has not ended.
 process.once("beforeExit", () => {
   console.error("error[promise]: one of a grader, an environment or a policy never settled");

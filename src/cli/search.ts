@@ -58,7 +58,7 @@ async function run(flags: SearchOptions, command: Command): Promise<void> {
   const areShares = flags.env !== undefined;
   const summary = await search({
     ...flags,
-    signal: interruption(),
+    signal: interruption("SIGINT", "SIGTERM"),
     onRound: (candidates) => console.error(renderRound(candidates, areShares)),
     onWarning: (warning) => console.error(warning),
   });

@@ -46,7 +46,7 @@ async function run(
     ...flags,
     path,
     params: set,
-    signal: interruption(),
+    signal: interruption("SIGINT"),
     graders: await importGraders(graders),
     onStep: (metrics, steps) => progress.note(metrics, steps),
     onWarning: (warning) => console.error(`${warning}\n`),

@@ -31,9 +31,9 @@ export function settingOptions(): Option[] {
   });
 }
 
-/** Ctrl-C aborts it, and a second one ends the process at once. */
-export function interruption(): AbortSignal {
+/** Each signal aborts it, and ends the process at once the second time. */
+export function interruption(...signals: readonly NodeJS.Signals[]): AbortSignal {
   const stop = new AbortController();
-  process.once("SIGINT", () => stop.abort());
+  for (const signal of signals) process.once(signal, () => stop.abort());
   return stop.signal;
 }

@@ -25,7 +25,7 @@ const RECIPE = /^[\w.]+\.reward$/;
 type Entry =
   | { readonly round: number; readonly proposals: readonly Proposal[] }
   | { readonly trial: string; readonly result: Result }
-  // The search gave up, so the failures since its last success are worth another try.
+  // The search gave up, so its failures are worth another try.
   | { readonly halted: true };
 
 const lineOf = (value: object): string => `${JSON.stringify(value)}\n`;
@@ -34,7 +34,6 @@ export class SearchFolder extends Store {
   readonly planPath = this.pathOf(PLAN);
   readonly rounds = new Map<number, readonly Proposal[]>();
   readonly results = new Map<string, Result>();
-  private latestFailures: string[] = [];
   private journalBytes = 0;
 
   constructor(path: string, resumes: boolean) {
@@ -91,10 +90,10 @@ export class SearchFolder extends Store {
       this.rounds.set(entry.round, entry.proposals);
     } else if ("result" in entry) {
       this.results.set(entry.trial, entry.result);
-      if (entry.result.status === "failed") this.latestFailures.push(entry.trial);
-      else this.latestFailures = [];
     } else {
-      for (const trial of this.latestFailures.splice(0)) this.results.delete(trial);
+      for (const [trial, { status }] of this.results) {
+        if (status === "failed") this.results.delete(trial);
+      }
     }
   }
 }

@@ -41,7 +41,7 @@ export interface SearchOptions extends Partial<Choices>, Partial<Omit<Settings, 
   readonly out?: string;
   /** Go on with the search in `out`, if it has one. */
   readonly resume?: boolean;
-  readonly onRound?: (candidates: readonly Candidate[]) => void;
+  readonly onRound?: (candidates: readonly Candidate[]) => unknown;
   /** Each is ready to print. */
   readonly onWarning?: (warning: string) => void;
   /** Once it is aborted, the search ends its trials and rejects. */
@@ -82,8 +82,9 @@ export function conflictIn(
   const [env, evaluate] = [spell("env"), spell("evaluate")];
   if (!given("env", "evaluate")) return `a search needs ${env} or ${evaluate}`;
   const ofTrainer = given("env", "policy", "graders", ...SETTINGS);
-  if (given("evaluate") && ofTrainer)
-    {return `${ofTrainer} cannot go with ${evaluate}, whose command trains`;}
+  if (given("evaluate") && ofTrainer) {
+    return `${ofTrainer} cannot go with ${evaluate}, whose command trains`;
+  }
   const isRay = options.executor === "ray";
   const ofOther = isRay ? given("workers") : given("address", "resources");
   if (ofOther) return `${ofOther} is only for the executor ${isRay ? "local" : "ray"}`;
@@ -98,10 +99,12 @@ export function expectOptions(options: SearchOptions): void {
     expectText(options[name], `option ${quote(name)}`);
     if (options[name].trim() === "") refuse("usage", `${quote(name)} is empty`);
   }
-  for (const [name, least] of Object.entries(LEAST))
-    {expectWhole(options[name as Name], name, least);}
-  for (const [name, known] of Object.entries(AMONG))
-    {expectOneOf(options[name as Name], name, known);}
+  for (const [name, least] of Object.entries(LEAST)) {
+    expectWhole(options[name as Name], name, least);
+  }
+  for (const [name, known] of Object.entries(AMONG)) {
+    expectOneOf(options[name as Name], name, known);
+  }
 
   const { timeout = 1, resources = {} } = options;
   if (!(typeof timeout === "number" && timeout > 0 && timeout < Infinity)) {
@@ -114,6 +117,9 @@ export function expectOptions(options: SearchOptions): void {
       "usage",
       `the resource ${quote(name)} is ${show(amount)}, but should be a number from 0`,
     );
+  }
+  if (!(options.signal === undefined || options.signal instanceof AbortSignal)) {
+    refuse("usage", `\`signal\` is ${show(options.signal)}, but should be an AbortSignal`);
   }
   const conflict = conflictIn(options, quote);
   if (conflict) refuse("usage", conflict);

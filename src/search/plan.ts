@@ -1,8 +1,10 @@
 /** All that decides how a search turns out. Only one with the same plan may go on in its folder. */
 
+import { basename } from "node:path";
 import { expectUnchanged } from "../trainer/run/plan.js";
 import { DEFAULT_SETTINGS, type Settings } from "../trainer/settings.js";
 import { DEFAULTS, type Choices } from "./choices.js";
+import { digestOf } from "./fingerprint.js";
 import { BASE_FILE, DERL_BASE, type Files } from "./space/base.js";
 
 export interface Plan extends Choices {
@@ -11,21 +13,27 @@ export interface Plan extends Choices {
   readonly policy: string;
   readonly settings: Settings;
   readonly files: Files;
+  /** A digest of the command, which may hold a secret, or of the graders' name. It may be mended. */
+  readonly scorer: string | undefined;
 }
 
-/** What a caller says of the plan. It has no field that is undefined but `files`. */
-export interface Wishes {
-  readonly env: string | null;
-  readonly policy: string;
+export function scorerOf(command: string | undefined, graders: string | undefined): Plan["scorer"] {
+  const name = command ?? (graders && basename(graders));
+  return name && digestOf(name);
+}
+
+/** What a caller says of the plan. */
+export interface Wishes extends Pick<Plan, "env" | "policy" | "scorer"> {
   readonly choices: Partial<Choices>;
   readonly settings: Partial<Settings>;
   readonly files: Files | undefined;
 }
 
-export function newPlan({ env, policy, choices, settings, files }: Wishes): Plan {
+export function newPlan({ env, policy, scorer, choices, settings, files }: Wishes): Plan {
   return {
     env,
     policy,
+    scorer,
     ...DEFAULTS,
     ...choices,
     settings: { ...DEFAULT_SETTINGS, ...settings },
@@ -35,7 +43,7 @@ export function newPlan({ env, policy, choices, settings, files }: Wishes): Plan
 
 /** What is left unsaid stays as it was. Only `rounds` may change, so that a search can go further. */
 export function resumedPlan(plan: Plan, wishes: Wishes, storedAt: string): Plan {
-  const { env, policy, settings, files = plan.files } = wishes;
+  const { env, policy, scorer, settings, files = plan.files } = wishes;
   const { rounds = plan.rounds, ...choices } = wishes.choices;
   expectUnchanged(
     "search",
@@ -49,5 +57,5 @@ export function resumedPlan(plan: Plan, wishes: Wishes, storedAt: string): Plan 
       [settings, plan.settings],
     ],
   );
-  return rounds === plan.rounds ? plan : { ...plan, rounds };
+  return rounds === plan.rounds && scorer === plan.scorer ? plan : { ...plan, rounds, scorer };
 }

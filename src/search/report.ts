@@ -3,6 +3,7 @@
 import { renderPage, type Block, type Chart } from "../report/page.js";
 import { meanOf } from "../trainer/metrics.js";
 import type { Candidate } from "./candidates.js";
+import { DEFAULTS, type Choices } from "./choices.js";
 import type { Finals } from "./finals.js";
 import type { Plan } from "./plan.js";
 import { showScore, TITLES } from "./titles.js";
@@ -48,7 +49,10 @@ function chartsOf({ rounds }: Plan, candidates: readonly Candidate[]): Chart[] {
 }
 
 export function renderReport(plan: Plan, candidates: readonly Candidate[], finals: Finals): string {
-  const { files, settings, env, policy, ...choices } = plan;
+  const { files, settings, env, policy } = plan;
+  const choices = Object.fromEntries(
+    Object.keys(DEFAULTS).map((name) => [name, plan[name as keyof Choices]]),
+  );
   const score = (value: number | null): string =>
     value === null ? "" : showScore(value, env !== null);
   const spread = (values: readonly number[]): string => {

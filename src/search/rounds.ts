@@ -45,7 +45,7 @@ export class Rounds {
     this.candidates.push(...candidates);
     this.lessons.push(this.lessonOf(proposals, candidates));
     if (!this.isPopulation) this.field = { ...this.field, candidates: this.candidates };
-    else if (ranked(candidates).length > 0) {
+    else if (ranked(candidates).length > 0 || this.field.candidates.length === 0) {
       this.field = { candidates, start, legs: start ? this.field.legs + 1 : 1 };
     }
     return candidates;

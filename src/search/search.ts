@@ -15,7 +15,7 @@ import { RayExecutor } from "./executors/ray.js";
 import { holdFinals } from "./finals.js";
 import { SearchFolder } from "./folder.js";
 import { choicesIn, expectOptions, type SearchOptions } from "./options.js";
-import { newPlan, resumedPlan, type Plan } from "./plan.js";
+import { newPlan, resumedPlan, scorerOf, type Plan } from "./plan.js";
 import { rehearse } from "./rehearsal.js";
 import { renderReport } from "./report.js";
 import { Rounds } from "./rounds.js";
@@ -56,6 +56,7 @@ async function setUp(options: SearchOptions, folder: SearchFolder): Promise<Setu
   const wishes = {
     env: env === undefined ? null : nameOfPart(env),
     policy: nameOfPart(policy),
+    scorer: scorerOf(evaluate, graders),
     choices: choicesIn(options),
     settings: settingsIn({ ...options, rounds: undefined }),
     files: given && gatherFiles(given),
@@ -68,10 +69,15 @@ async function setUp(options: SearchOptions, folder: SearchFolder): Promise<Setu
     );
   }
 
+  if (plan.scorer !== stored?.scorer && [...folder.results.values()].some(({ scores }) => scores)) {
+    warn("the command or the graders have changed, and the scores so far are kept as they are");
+  }
+
   const trainer: Setup["trainer"] =
     env === undefined ? { command: evaluate! } : { env, policy, graders, settings: plan.settings };
   if (given) {
     const base = new Base(given);
+    base.expectSearchable();
     if (!("command" in trainer)) await rehearse(base, trainer);
   }
   folder.begin(plan, plan === stored);
@@ -107,7 +113,7 @@ async function conduct(
   for (let round = 1; round <= plan.rounds; round++) {
     const candidates = await rounds.play(round);
     folder.list(rounds.candidates);
-    onRound?.(candidates);
+    await onRound?.(candidates);
     trials.haltIfHopeless();
   }
   const finals = await holdFinals(setup, trials, rounds.field);

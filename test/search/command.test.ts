@@ -183,7 +183,7 @@ describe("a trial", () => {
   test.each([
     ["crashes", 'throw new Error("out of memory")', /ended with status 1: Error: out of memory/],
     ["hangs", "for (;;);", /did not end within 2 s/],
-    ["prints no score", "score = NaN", /last line is "NaN"/],
+    ["prints no score last", 'score = "42\\nat a loss"', /last line is "at a loss"/],
   ])("that %s is tried again, and then has failed", (_, trouble, reason) => {
     const options = { timeout: 2, retries: 1, workers: 1 };
     const { calls, candidates, stderr, status } = troubled(`${FIRST} ${trouble}`, options);
@@ -235,6 +235,33 @@ describe("a trial", () => {
       "failed",
     );
   });
+});
+
+test("a winner whose test failed is tested again, and a changed command is told of", () => {
+  const { cwd, stderr } = troubled(
+    'if (call.split === "test" && earlier.at(-1).split !== "test") process.exit(1)',
+    { retries: 0, workers: 1 },
+  );
+  expect(stderr).toMatch(/1 of 1 tests of the winner failed.*could not be trained/s);
+  const resumed = rewardc(["search", "--evaluate", "echo 7", "--out", "out", "--resume"], { cwd });
+  expect(resumed.stdout).toMatch(/the winner +7\n/);
+  expect(resumed.stderr).toContain("the command or the graders have changed");
+});
+
+test("among negative scores, a finalist that is not finite does not win with its 0", () => {
+  const { summary, calls } = troubled(
+    'score = source === earlier[0]?.source && call.seed !== earlier[0].seed ? "not_finite" : -2',
+    { finalists: 4, workers: 1 },
+  );
+  expect(summary().best).not.toBe(calls[0].source);
+  expect(summary().success.test).toBe(-2);
+});
+
+test("where the gate refuses all, it says why", () => {
+  const { stderr, summary } = searched([...EVALUATE, ...flagsOf({ ...TINY, from: "a.reward" })], {
+    "a.reward": "use agent goal = agent.success reward r = agent.late require total > 100",
+  });
+  expect([summary().winner, stderr]).toEqual([null, expect.stringContaining("most often: ")]);
 });
 
 test("a signal that the user's environment lacks ends the search at once", () => {
@@ -289,6 +316,7 @@ test.each([
   [{ gate: "open" }, /should be "stable", "valid" or "none"/],
   [{ timeout: -1 }, /number above 0/],
   [{ env: {} }, /should be a text/],
+  [{ signal: new AbortController() }, /should be an AbortSignal/],
   [{ resume: true }, /`resume` needs `out`/],
   [{ signal: AbortSignal.abort(), strategy: "random" }, /was stopped/],
 ])("the library refuses %j", (options, message) =>

@@ -122,7 +122,18 @@ describe("a base", () => {
     ["use agent reward r = agent.early", /needs a goal/],
     ["input won: episode bool goal = won", /nothing but the goal/],
     ["use agent goal = agent.success reward r = agent.late\nkeep = terms.r > 0", /terms.*:2:8/s],
-  ])("is refused: %s", (text, message) => expect(() => baseOf(text)).toThrow(message));
+    [
+      "use agent goal = agent.success reward r = agent.late\nadvantage = agent.late",
+      /`total`.*:2:/s,
+    ],
+    ["use agent goal = agent.success let mean = 3 reward r = mean * agent.valid", /`mean`/],
+  ])("is refused: %s", (text, message) => {
+    expect(() => baseOf(text).expectSearchable()).toThrow(message);
+  });
+
+  test.each(["gigpo", "ppo", "reinforce_pp"])("may have the advantage of %s", (name) => {
+    expect(() => baseOf(shipped(name)).expectSearchable()).not.toThrow();
+  });
 
   test("keeps all but its terms, and what the formula leaves unused", async () => {
     const mine = baseOf(`use agent use uncertainty

@@ -60,7 +60,11 @@ export class RayExecutor implements Executor {
       },
       onEnd: (reason) =>
         end(
-          cause ?? refusal(reason, /did not start/.test(reason) ? HINT : "go on with `--resume`"),
+          cause ??
+            refusal(
+              reason,
+              /did not start/.test(reason) ? HINT : "once that is mended, `--resume` goes on",
+            ),
         ),
     });
     this.helper.send({

@@ -3,6 +3,7 @@
 import { format } from "../../api/format.js";
 import { loadSpecification } from "../../api/program.js";
 import { unused } from "../../checker/rules/unused.js";
+import { reachable } from "../../compiler/dag.js";
 import type { Specification } from "../../compiler/lower/specification.js";
 import type { Namespace } from "../../compiler/program.js";
 import { refuse, RewardError } from "../../parser/diagnostic.js";
@@ -94,6 +95,21 @@ export class Base {
   /** A recipe that stands beside the base. */
   load(text: string): Specification {
     return loadSpecification({ path: this.source.path, text });
+  }
+
+  /** Refuses a base in which no formula compiles, or none would reach the policy. */
+  expectSearchable(): void {
+    // Equal nodes are shared, so the term has to be like nothing that the base computes.
+    const probe = `reward probe_of_a_search = ${this.meanFormula} * 0.8125731`;
+    const { terms, advantage } = this.load(`${this.source.text}\n${probe}`).program.outputs;
+    if (reachable([advantage.node]).includes(terms.get("probe_of_a_search")!.node)) return;
+    refuse(
+      "search",
+      "the advantage does not read `total`, so no candidate would change the training",
+      {
+        span: advantage.span,
+      },
+    );
   }
 
   get meanFormula(): string {

@@ -56,8 +56,9 @@ class Sampler {
       if (term > 0) this.write("operator", this.does("minus") ? "-" : "+");
       if (term > 0 && this.does("weight")) this.scaleBy("number");
       if (term > 0 && this.does("schedule")) this.scaleBy("schedule");
-      if (term > 0 && depth === 0 && this.deck.length > 1 && this.does("bundle"))
-        {return this.bundle();}
+      if (term > 0 && depth === 0 && this.deck.length > 1 && this.does("bundle")) {
+        return this.bundle();
+      }
       this.factor(term > 0 ? depth : DEEPEST);
       if (!this.does("product")) continue;
       this.write("operator", this.does("quotient") ? "/" : "*");

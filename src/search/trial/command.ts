@@ -36,7 +36,7 @@ function prepare(job: Job, folder: string): NodeJS.ProcessEnv {
   };
 }
 
-function lastLineIn(file: number): string {
+function tailOf(file: number): string {
   const tail = Buffer.alloc(TAIL_BYTES);
   const length = readSync(
     file,
@@ -45,10 +45,15 @@ function lastLineIn(file: number): string {
     TAIL_BYTES,
     Math.max(fstatSync(file).size - TAIL_BYTES, 0),
   );
-  return lastLineOf(tail.toString("utf8", 0, length));
+  return tail.toString("utf8", 0, length);
 }
 
-function resultOf(line: string, { split }: Job): Result {
+function resultOf(output: string, { split }: Job): Result {
+  const line = output
+    .trim()
+    .split(/[\r\n]/)
+    .at(-1)!
+    .trim();
   if (line === "not_finite") {
     return {
       status: "not_finite",
@@ -76,8 +81,8 @@ export async function runCommand(job: Job, command: string): Promise<Result> {
   try {
     const child = spawn(command, { shell: true, env, stdio: ["ignore", output, errors] });
     await once(child, "exit");
-    if (child.exitCode === 0) return resultOf(lastLineIn(output), job);
-    return failure(endingOf("the command", child, lastLineIn(errors)));
+    if (child.exitCode === 0) return resultOf(tailOf(output), job);
+    return failure(endingOf("the command", child, lastLineOf(tailOf(errors))));
   } finally {
     for (const file of [output, errors]) closeSync(file);
   }
