@@ -9,7 +9,7 @@ export default defineConfig({
         test: {
           name: "core",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/{data,gpu,package,python,ray,trainers}/**"],
+          exclude: ["test/{data,gpu,package,python,ray,trainers,workers}/**"],
         },
       },
       { extends: true, test: { name: "data", include: ["test/data/*.test.ts"] } },
@@ -21,6 +21,10 @@ export default defineConfig({
       {
         extends: true,
         test: { name: "ray", testTimeout: 300_000, include: ["test/ray/*.test.ts"] },
+      },
+      {
+        extends: true,
+        test: { name: "workers", testTimeout: 600_000, include: ["test/workers/*.test.ts"] },
       },
       {
         extends: true,

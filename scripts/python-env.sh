@@ -16,7 +16,8 @@ uv="$cache/uv-$UV"
 environment="$cache/$1"
 # A package that NAME.bare.txt lists is installed without what it depends on.
 bare="${requirements%.txt}.bare.txt"
-wanted="$(cat "$requirements" "$bare" 2>/dev/null; python3 --version)"
+included="$(sed -n "s|^-r |$(dirname "$requirements")/|p" "$requirements")"
+wanted="$(cat "$requirements" "$bare" $included 2>/dev/null; python3 --version)"
 
 install_uv() {
   python3 -m venv "$uv"

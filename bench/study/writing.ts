@@ -28,9 +28,13 @@ export function table(titles: readonly string[], rows: readonly (readonly string
     .join("\n");
 }
 
-/** Replaces the page's tables, in their order. */
-export async function rewrite(page: string, tables: string[]): Promise<void> {
-  const text = readFileSync(page, "utf8").replace(/^(?:\|.*\n)+/gm, () => `${tables.shift()}\n`);
+/** Replaces the page's tables in their order, but for the first `kept`. */
+export async function rewrite(page: string, tables: string[], kept = 0): Promise<void> {
+  let place = -kept;
+  const text = readFileSync(page, "utf8").replace(
+    /^(?:\|.*\n)+/gm,
+    (old) => `${tables[place++] ?? old.trimEnd()}\n`,
+  );
   writeFileSync(page, await format(text, { ...(await resolveConfig(page)), filepath: page }));
   console.log(`Wrote ${page}. Its prose is yours to hold against the tables.`);
 }

@@ -129,8 +129,7 @@ def serve(send: Callable[[Json], None], home: str) -> None:
     try:
         ray = importlib.import_module("ray")
     except ImportError:
-        hint = "run `pip install ray`, or set REWARDC_PYTHON to a Python that has it"
-        raise Fatal(f"{sys.executable} has no Ray", hint) from None
+        raise Fatal(f"{sys.executable} has no Ray", None) from None
 
     def answer(number: int, done: "Future[Json]") -> None:
         error = done.exception()

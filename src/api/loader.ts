@@ -3,15 +3,15 @@
 import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Loaded, Loader } from "../compiler/lower/modules.js";
 import { refuse } from "../parser/diagnostic.js";
 import { MAX_SOURCE_LENGTH, parse, type Parsed } from "../parser/parse.js";
 import type { Source } from "../parser/source.js";
 import { counted, didYouMean, listOf, quote } from "../parser/wording.js";
 import { encodingProblem, systemReason } from "../rollouts/files.js";
+import { pathInPackage } from "./package.js";
 
-const LIBRARY = fileURLToPath(new URL("../../primitives", import.meta.url));
+const LIBRARY = pathInPackage("primitives");
 
 /** The standard library does not change while a process runs. */
 const library = new Map<string, Parsed>();

@@ -40,8 +40,9 @@ export function expectOneOf(value: unknown, name: string, known: readonly string
 /** `types` has what `typeof` should say of each option that is given. */
 export function expectTypes(options: object, types: Readonly<Record<string, string>>): void {
   for (const [name, value] of Object.entries(options)) {
-    if (value === undefined || !Object.hasOwn(types, name) || typeof value === types[name])
+    if (value === undefined || !Object.hasOwn(types, name) || typeof value === types[name]) {
       continue;
+    }
     refuse("usage", `${quote(name)} should be a ${types[name]}`);
   }
 }

@@ -2,12 +2,12 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Specification } from "../compiler/lower/specification.js";
 import { printPython } from "../compiler/targets/python/file.js";
 import { readModule, type Module } from "../compiler/targets/python/modules.js";
+import { pathInPackage } from "./package.js";
 
-const PACKAGE = fileURLToPath(new URL("../../python/rewardc", import.meta.url));
+const PACKAGE = pathInPackage("python/rewardc");
 
 let library: Module[] | undefined;
 

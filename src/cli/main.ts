@@ -7,6 +7,7 @@ import { addCompile } from "./compile.js";
 import { addFmt } from "./fmt.js";
 import { addScore } from "./score.js";
 import { addSearch } from "./search.js";
+import { addSetup } from "./setup.js";
 import { addTest } from "./test.js";
 import { addTrain } from "./train.js";
 
@@ -24,6 +25,7 @@ addFmt(program);
 addCompile(program);
 addTrain(program);
 addSearch(program);
+addSetup(program);
 
 // Whoever closed the pipe has read all that they want. What was found still sets the status.
 process.stdout.on("error", (thrown: NodeJS.ErrnoException) => {

@@ -19,8 +19,11 @@ const SETTINGS: Readonly<Record<keyof Settings, string>> = {
 
 export function partOptions(): [env: Option, policy: Option] {
   return [
-    new Option("--env <name>", "household, or a JavaScript module such as ./mine.js"),
-    new Option("--policy <name>", "embedded, which is the default, or a module"),
+    new Option(
+      "--env <name>",
+      "household, textworld-express, textworld, scienceworld, alfworld, math:FILE, or a module such as ./mine.js or ./mine.py",
+    ),
+    new Option("--policy <name>", "embedded, which is the default, hf:NAME, or a module"),
   ];
 }
 

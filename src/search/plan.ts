@@ -2,7 +2,7 @@
 
 import { basename } from "node:path";
 import { expectUnchanged } from "../trainer/run/plan.js";
-import { DEFAULT_SETTINGS, type Settings } from "../trainer/settings.js";
+import { defaultSettingsOf, type Settings } from "../trainer/settings.js";
 import { DEFAULTS, type Choices } from "./choices.js";
 import { digestOf } from "./fingerprint.js";
 import { BASE_FILE, DERL_BASE, type Files } from "./space/base.js";
@@ -36,7 +36,7 @@ export function newPlan({ env, policy, scorer, choices, settings, files }: Wishe
     scorer,
     ...DEFAULTS,
     ...choices,
-    settings: { ...DEFAULT_SETTINGS, ...settings },
+    settings: { ...defaultSettingsOf(policy), ...settings },
     files: files ?? { [BASE_FILE]: DERL_BASE },
   };
 }

@@ -5,30 +5,36 @@ import { compile } from "../api/compile.js";
 import { loadProgram } from "../api/program.js";
 import { refuse, RewardError } from "../parser/diagnostic.js";
 import { systemReason } from "../rollouts/files.js";
-import { isPath, openEnvironment, openPolicy } from "../trainer/parts.js";
+import { isModule } from "../trainer/naming.js";
+import { Parts } from "../trainer/parts.js";
+import { needsWorker } from "../trainer/shipped.js";
 import { Trainer } from "../trainer/trainer.js";
 import type { Base } from "./space/base.js";
 import type { Training } from "./trial/job.js";
 
-/** A user's module may crash or hang, so here it is only looked for. Trials run it. */
-function isModule(rule: string, name: string): boolean {
-  if (rule !== "grader" && !isPath(name)) return false;
+function expectFile(rule: string, path: string): void {
   try {
-    accessSync(name);
-    return true;
+    accessSync(path);
   } catch (thrown) {
-    refuse(rule, `cannot load ${name}: ${systemReason(thrown)}`);
+    refuse(rule, `cannot load ${path}: ${systemReason(thrown)}`);
   }
 }
 
+/** A user's module may crash or hang, and a worker may need another node. Only trials run those. */
 export async function rehearse(
   base: Base,
   { env, policy, graders, settings }: Training,
 ): Promise<void> {
-  const environment = isModule("environment", env) ? undefined : await openEnvironment(env, 0);
-  const agent = isModule("policy", policy) ? undefined : await openPolicy(policy, 0);
-  const hasGraders = graders !== undefined && isModule("grader", graders);
-  if (!environment || !agent || hasGraders) return;
+  const [parts, isLight] = [
+    new Parts(),
+    (name: string): boolean => !isModule(name) && !needsWorker(name),
+  ];
+  if (isModule(env)) expectFile("environment", env);
+  if (isModule(policy)) expectFile("policy", policy);
+  if (graders !== undefined) expectFile("grader", graders);
+  const environment = isLight(env) && (await parts.environment(env, 0));
+  const agent = isLight(policy) && (await parts.policy(policy, 0));
+  if (!environment || !agent || graders !== undefined) return;
 
   const { path } = base.source;
   const text = `${base.source.text}\nreward all_that_a_search_reads = ${base.meanFormula}`;

@@ -7,7 +7,7 @@ import { recipeText } from "../api/loader.js";
 import { loadSpecification } from "../api/program.js";
 import { refuse } from "../parser/diagnostic.js";
 import { counted } from "../parser/wording.js";
-import { nameOfPart } from "../trainer/parts.js";
+import { nameOfPart } from "../trainer/naming.js";
 import { settingsIn } from "../trainer/settings.js";
 import type { Executor } from "./executor.js";
 import { LocalExecutor } from "./executors/local.js";

@@ -10,8 +10,12 @@ export interface Environment<Task = unknown> {
   readonly splits: Readonly<Record<string, readonly Task[]>>;
   /** An episode that is not done by then is cut off. */
   readonly maxSteps: number;
+  /** The most games that may be open at once. Default: any number. */
+  readonly maxGames?: number;
   /** Many games may be open at once. All chance in one has to come from `seed`, which a group shares. */
   reset(task: Task, seed: number): Awaitable<Game>;
+  /** It is called when a run that has opened the environment by name is over. */
+  close?(): Awaitable<void>;
 }
 
 /** Those on which a trained policy is measured. */
@@ -22,6 +26,7 @@ export function testedSplits({ splits }: Environment): string[] {
 /** What the agent sees before it acts. */
 export interface View {
   readonly observation: string;
+  /** Empty where any text is an action. */
   readonly commands: readonly string[];
 }
 

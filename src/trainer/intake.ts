@@ -49,15 +49,12 @@ function commandsOf(
   }
   if (isOver) return [];
   if (areTexts(commands)) return Object.isFrozen(commands) ? commands : [...commands];
-  refuse(
-    "environment",
-    `${quote(callee)} should give \`commands\`: an array of texts, with at least one`,
-  );
+  refuse("environment", `${quote(callee)} should give \`commands\`: an array of texts`);
 }
 
 /** V8 runs `every` many times slower on a frozen array. */
 function areTexts(items: unknown): items is readonly string[] {
-  if (!Array.isArray(items) || items.length === 0) return false;
+  if (!Array.isArray(items)) return false;
   for (let at = 0; at < items.length; at++) if (typeof items[at] !== "string") return false;
   return true;
 }

@@ -1,29 +1,16 @@
 /** Finds the environment and the policy of a run: shipped, in a module of the user's, or given. */
 
-import { basename } from "node:path";
 import { importModule } from "../api/modules.js";
 import { refuse } from "../parser/diagnostic.js";
-import { didYouMean, listOf, quote } from "../parser/wording.js";
+import { quote } from "../parser/wording.js";
 import { isObject, show } from "../runtime/values.js";
 import { asking, type Party } from "./blame.js";
 import type { Environment } from "./environment.js";
-import { household } from "./environments/household/household.js";
-import { EmbeddedPolicy } from "./policies/embedded/embedded.js";
+import { isModule } from "./naming.js";
 import type { Policy } from "./policy.js";
+import { openNamed } from "./shipped.js";
 
 type Maker = (options: { readonly seed: number }) => unknown;
-
-const SHIPPED: Readonly<Record<Party, Readonly<Record<string, Maker>>>> = {
-  environment: { household },
-  policy: { embedded: ({ seed }) => new EmbeddedPolicy(seed) },
-};
-
-export const isPath = (name: string): boolean => /[/\\]|\.[cm]?[jt]s$/.test(name);
-
-/** How a run folder knows it again, wherever the module has moved. */
-export function nameOfPart(given: unknown): string {
-  return typeof given === "string" ? basename(given) : "custom";
-}
 
 /** CommonJS that was compiled from a module has its default one level down. */
 function defaultOf({ default: found }: Record<string, unknown>): unknown {
@@ -36,18 +23,10 @@ function make(maker: Maker, seed: number): unknown {
 
 async function open(party: Party, given: unknown, seed: number): Promise<Record<string, unknown>> {
   let found = given;
-  if (typeof given === "string" && isPath(given)) {
-    found = defaultOf(await importModule(given, party));
-  } else if (typeof given === "string") {
-    const names = Object.keys(SHIPPED[party]);
-    if (!names.includes(given)) {
-      refuse(party, `there is no ${party} ${quote(given)}`, {
-        hint:
-          didYouMean(given, names) ??
-          `name ${listOf(names.map(quote), "or")}, or a module, as in ./mine.js`,
-      });
-    }
-    found = SHIPPED[party][given];
+  if (typeof given === "string") {
+    found = isModule(given)
+      ? defaultOf(await importModule(given, party))
+      : await openNamed(party, given, seed);
   }
   const part =
     typeof found === "function"
@@ -68,31 +47,58 @@ function expectFunctions(
   if (lacking) refuse(party, `the ${party} needs a function ${quote(lacking)}`);
 }
 
-export async function openEnvironment(given: unknown, seed: number): Promise<Environment> {
-  const part = await open("environment", given, seed);
+function expectEnvironment(part: Record<string, unknown>): void {
   expectFunctions("environment", part, ["reset"]);
-  if (!(Number.isSafeInteger(part.maxSteps) && (part.maxSteps as number) >= 1)) {
-    refuse(
-      "environment",
-      `\`maxSteps\` is ${show(part.maxSteps)}, but should be a whole number from 1`,
-    );
+  const { maxSteps, maxGames = 1 } = part;
+  for (const [name, count] of Object.entries({ maxSteps, maxGames })) {
+    if (Number.isSafeInteger(count) && (count as number) >= 1) continue;
+    refuse("environment", `${quote(name)} is ${show(count)}, but should be a whole number from 1`);
   }
   const splits = { train: undefined, ...(part.splits as object) };
   for (const [name, tasks] of Object.entries<unknown>(splits)) {
     if (Array.isArray(tasks) && tasks.length > 0) continue;
     refuse("environment", `${quote(`splits.${name}`)} should be an array with at least one task`);
   }
-  return part as unknown as Environment;
 }
 
-export async function openPolicy(given: unknown, seed: number): Promise<Policy> {
-  const part = await open("policy", given, seed);
+function expectPolicy(part: Record<string, unknown>): void {
   if (!Array.isArray(part.abilities)) {
     refuse("policy", "the policy needs `abilities`, an array that may be empty");
   }
   const judging = part.abilities.includes("hindsight") ? ["judge"] : [];
   expectFunctions("policy", part, ["act", "update", "save", "load", ...judging]);
-  return part as unknown as Policy;
+}
+
+/** Opens parts, and closes those that it has opened by name. An object stays its caller's. */
+export class Parts {
+  private readonly owned: object[] = [];
+
+  environment(given: unknown, seed: number): Promise<Environment> {
+    return this.open("environment", given, seed, expectEnvironment);
+  }
+
+  policy(given: unknown, seed: number): Promise<Policy> {
+    return this.open("policy", given, seed, expectPolicy);
+  }
+
+  /** The work is done or has failed by now, so a part that cannot close is no news. */
+  async close(): Promise<void> {
+    await Promise.allSettled(
+      this.owned.splice(0).map(async (part) => (part as { close?(): unknown }).close?.()),
+    );
+  }
+
+  private async open<Part>(
+    party: Party,
+    given: unknown,
+    seed: number,
+    expect: typeof expectPolicy,
+  ): Promise<Part> {
+    const part = await open(party, given, seed);
+    if (typeof given === "string") this.owned.push(part);
+    expect(part);
+    return part as Part;
+  }
 }
 
 export async function savePolicy(policy: Policy): Promise<Uint8Array> {

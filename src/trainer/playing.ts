@@ -40,6 +40,22 @@ export async function play(
   starts: readonly Start[],
   request: Request,
 ): Promise<Episode[]> {
+  const { maxGames = starts.length } = environment;
+  const batches: Episode[][] = [];
+  for (let first = 0; first < starts.length; first += maxGames) {
+    batches.push(
+      await playTogether(environment, policy, starts.slice(first, first + maxGames), request),
+    );
+  }
+  return batches.flat();
+}
+
+async function playTogether(
+  environment: Environment,
+  policy: Policy,
+  starts: readonly Start[],
+  request: Request,
+): Promise<Episode[]> {
   const episodes = await askingEach(
     starts,
     ({ split, index }) => `in \`reset\`, on task ${index} of ${show(split)}`,

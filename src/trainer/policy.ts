@@ -77,4 +77,6 @@ export interface Policy<Made extends Decision = Decision> {
   /** All that it takes to go on as if nothing had happened. Only `update` and `ground` may change it. */
   save(): Awaitable<Uint8Array>;
   load(saved: Uint8Array): Awaitable<void>;
+  /** It is called when a run that has opened the policy by name is over. */
+  close?(): Awaitable<void>;
 }

@@ -28,6 +28,13 @@ export const DEFAULT_SETTINGS: Settings = {
   discount: 0.99,
 };
 
+/** A pretrained model takes far smaller steps than the embedded policy. */
+export function defaultSettingsOf(policy: string): Settings {
+  return policy.startsWith("hf:")
+    ? { ...DEFAULT_SETTINGS, learningRate: 0.0003 }
+    : DEFAULT_SETTINGS;
+}
+
 const isCount = (value: number): boolean => Number.isInteger(value) && value >= 1 && value <= 1024;
 const COUNT = [isCount, "a whole number from 1 to 1,024"] as const;
 const SHARE = [(value: number) => value >= 0 && value <= 1, "a number from 0 to 1"] as const;

@@ -7,7 +7,8 @@ import { loadProgram, loadSpecification } from "../api/program.js";
 import { expectSound } from "../api/soundness.js";
 import { refuse } from "../parser/diagnostic.js";
 import { testedSplits, type Environment } from "./environment.js";
-import { nameOfPart, openEnvironment, openPolicy } from "./parts.js";
+import { nameOfPart } from "./naming.js";
+import { Parts } from "./parts.js";
 import type { Policy } from "./policy.js";
 import { RunFolder } from "./run/folder.js";
 import { filesOf, newPlan, resumedPlan } from "./run/plan.js";
@@ -20,7 +21,7 @@ export interface TrainOptions
     Pick<CompileOptions, "path" | "backend" | "graders" | "concurrency">,
     Partial<Settings>,
     Listener {
-  /** `household`, the path of a module, or the environment itself. */
+  /** A name such as `household`, the path of a module, or the environment itself. */
   readonly env: string | Environment;
   /** Likewise. Default: `embedded`. */
   readonly policy?: string | Policy;
@@ -89,6 +90,7 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
   };
 
   const folder = out === undefined ? undefined : new RunFolder(out, resume);
+  const parts = new Parts();
   try {
     const stored = folder?.readPlan();
     const plan = stored ? resumedPlan(stored, wishes, folder!.planPath) : newPlan(wishes);
@@ -98,13 +100,13 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
       }
     }
 
-    const environment = await openEnvironment(env, plan.seed);
+    const environment = await parts.environment(env, plan.seed);
     const setup = {
       ...plan,
       program,
       recipe,
       environment,
-      policy: await openPolicy(policy, plan.seed),
+      policy: await parts.policy(policy, plan.seed),
     };
     const run = new Run(setup, plan, folder, options);
     await run.complete();
@@ -118,5 +120,6 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
     return summary;
   } finally {
     folder?.release();
+    await parts.close();
   }
 }

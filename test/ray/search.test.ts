@@ -73,7 +73,7 @@ test("without an address it starts a cluster, where a hang and a crash are failu
 
 test.each([
   ["nobody listens", PYTHON, /nothing answers at 127.0.0.2.*ray start/s],
-  ["Python has no Ray", pythonOf("core"), /has no Ray.*pip install ray/s],
+  ["Python has no Ray", pythonOf("core"), /has no Ray.*rewardc setup ray/s],
   ["there is no Python", "./python-that-is-not", /did not start.*REWARDC_PYTHON/s],
 ])("where %s, the error says what to do", async (_, REWARDC_PYTHON, message) => {
   const flags = flagsOf({ env: "household", strategy: "random", address: await freeAddress() });

@@ -1,12 +1,9 @@
 /** Trials in processes on this machine. One that has served well is kept, since it runs warm. */
 
 import { Limiter } from "../../runtime/limiter.js";
-import { overdue, type Executor } from "../executor.js";
-import { Helper, TRIAL_SCRIPT } from "../processes.js";
+import { after, Helper } from "../../trainer/workers/helper.js";
+import { overdue, TRIAL_SCRIPT, type Executor } from "../executor.js";
 import { failure, type Job, type Result } from "../trial/job.js";
-
-/** A timer that is set for longer goes off at once. */
-const MOST_MILLISECONDS = 2 ** 31 - 1;
 
 class Worker {
   hasEnded = false;
@@ -23,7 +20,7 @@ class Worker {
   async run(job: Job, seconds: number): Promise<Result> {
     const result = new Promise<Result>((answer) => (this.answer = answer));
     const giveUp = (): void => this.answer(failure(overdue(seconds)));
-    this.timer = setTimeout(giveUp, Math.min(1000 * seconds, MOST_MILLISECONDS));
+    this.timer = after(seconds, giveUp);
     this.helper.send(job);
     return result.finally(() => clearTimeout(this.timer));
   }

@@ -1,15 +1,10 @@
 /** Trials as tasks on a Ray cluster. Ray has no client for Node, so `on_ray.py` submits them. */
 
+import { pathInPackage } from "../../api/package.js";
 import { error, RewardError } from "../../parser/diagnostic.js";
-import { overdue, type Executor } from "../executor.js";
-import {
-  endingOf,
-  Helper,
-  lastLineOf,
-  RAY_SCRIPT,
-  TRIAL_SCRIPT,
-  type Ending,
-} from "../processes.js";
+import { endingOf, Helper, lastLineOf, type Ending } from "../../trainer/workers/helper.js";
+import { python, setupHint } from "../../trainer/workers/python.js";
+import { overdue, TRIAL_SCRIPT, type Executor } from "../executor.js";
 import { failure, type Job, type Result } from "../trial/job.js";
 
 export interface Cluster {
@@ -27,9 +22,8 @@ type Answer =
 type Reply =
   | (Answer & { readonly id: number })
   | { readonly warning: string }
-  | { readonly fatal: string; readonly hint: string };
+  | { readonly fatal: string; readonly hint?: string };
 
-const HINT = "`python3`, or the program that REWARDC_PYTHON names, needs `pip install ray`";
 /** How long the driver gets to take down a cluster of its own. */
 const CLOSING_MILLISECONDS = 20_000;
 
@@ -50,12 +44,11 @@ export class RayExecutor implements Executor {
     const refusal = (message: string, hint: string): RewardError =>
       new RewardError([error("ray", message, { hint })]);
 
-    const python = process.env.REWARDC_PYTHON || "python3";
-    this.helper = new Helper("Ray's driver", [python, RAY_SCRIPT], {
+    this.helper = new Helper("Ray's driver", [python(), pathInPackage("python/search/on_ray.py")], {
       onReply: (given) => {
         const reply = given as Reply;
         if ("warning" in reply) warn(reply.warning);
-        else if ("fatal" in reply) cause = refusal(reply.fatal, reply.hint);
+        else if ("fatal" in reply) cause = refusal(reply.fatal, reply.hint ?? setupHint("ray"));
         else this.waiting.get(reply.id)?.(this.resultOf(reply));
       },
       onEnd: (reason) =>
@@ -63,7 +56,9 @@ export class RayExecutor implements Executor {
           cause ??
             refusal(
               reason,
-              /did not start/.test(reason) ? HINT : "once that is mended, `--resume` goes on",
+              /did not start/.test(reason)
+                ? setupHint("ray")
+                : "once that is mended, `--resume` goes on",
             ),
         ),
     });

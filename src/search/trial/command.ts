@@ -14,7 +14,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { show } from "../../runtime/values.js";
-import { endingOf, lastLineOf, TAIL_BYTES } from "../processes.js";
+import { endingOf, lastLineOf, TAIL_BYTES } from "../../trainer/workers/helper.js";
 import { failure, trialFolder, type Job, type Result } from "./job.js";
 
 const NUMERAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;

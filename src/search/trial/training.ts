@@ -7,18 +7,33 @@ import { importGraders } from "../../api/modules.js";
 import { loadProgram } from "../../api/program.js";
 import { RewardError } from "../../parser/diagnostic.js";
 import { replaceFile } from "../../report/files.js";
-import { testedSplits } from "../../trainer/environment.js";
-import { loadPolicy, openEnvironment, openPolicy, savePolicy } from "../../trainer/parts.js";
+import { testedSplits, type Environment } from "../../trainer/environment.js";
+import { loadPolicy, Parts, savePolicy } from "../../trainer/parts.js";
+import { needsWorker } from "../../trainer/shipped.js";
 import { Trainer } from "../../trainer/trainer.js";
 import { trialFolder, type Job, type Result, type Training } from "./job.js";
 
 const CHECKPOINT = "policy.bin";
 
+/** An environment in a worker serves all the trials of this process, and keeps what it has cached. */
+let lasting: Environment | undefined;
+
 export async function trainOn(job: Job, training: Training): Promise<Result> {
+  const parts = new Parts();
+  try {
+    return await trainWith(parts, job, training);
+  } finally {
+    await parts.close();
+  }
+}
+
+async function trainWith(parts: Parts, job: Job, training: Training): Promise<Result> {
   const { source, seed, start } = job;
   const path = join(job.folder, "candidate.reward");
-  const environment = await openEnvironment(training.env, seed);
-  const policy = await openPolicy(training.policy, seed);
+  const environment = needsWorker(training.env)
+    ? (lasting ??= await new Parts().environment(training.env, seed))
+    : await parts.environment(training.env, seed);
+  const policy = await parts.policy(training.policy, seed);
   if (start) await loadPolicy(policy, readFileSync(join(trialFolder(job, start), CHECKPOINT)));
   const graders = await importGraders(training.graders);
   const trainer = new Trainer({

@@ -3,7 +3,7 @@
 import type { Program } from "../../compiler/program.js";
 import { refuse } from "../../parser/diagnostic.js";
 import { quote } from "../../parser/wording.js";
-import { DEFAULT_SETTINGS, type Settings } from "../settings.js";
+import { defaultSettingsOf, type Settings } from "../settings.js";
 
 const DEFAULT_STEPS = 100;
 
@@ -38,7 +38,7 @@ export function filesOf({ namespace }: Program): Plan["files"] {
 }
 
 export function newPlan({ seed = 0, steps = DEFAULT_STEPS, settings, ...rest }: Wishes): Plan {
-  return { ...rest, seed, steps, settings: { ...DEFAULT_SETTINGS, ...settings } };
+  return { ...rest, seed, steps, settings: { ...defaultSettingsOf(rest.policy), ...settings } };
 }
 
 type Pair = readonly [now: object, then: object];

@@ -1,5 +1,6 @@
 /** A small policy that reads only text and scores each command, so that it plays any environment. */
 
+import { refuse } from "../../../parser/diagnostic.js";
 import {
   POLICY_INPUTS,
   type Lesson,
@@ -88,6 +89,15 @@ export class EmbeddedPolicy implements Policy<Move> {
   private decide(transcript: Transcript<Move>, { wants, random }: Request): Move {
     const { heads } = this;
     const { turns, instruction, commands } = transcript;
+    if (commands.length === 0) {
+      refuse(
+        "environment",
+        "it offers no `commands`, and the embedded policy only picks among those",
+        {
+          hint: "a language model writes its own, as with `--policy hf:NAME`",
+        },
+      );
+    }
     const memory = turns.at(-1)?.decision.memory ?? new Memory(this.reader, instruction);
     const position = memory.look(transcript);
     heads.layer.forward(position.context);

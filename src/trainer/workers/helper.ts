@@ -1,14 +1,16 @@
-/** The programs that a search starts, and how it tells of their ends. */
+/** The programs that a run or a search starts, and how it tells of their ends. */
 
 import { spawn, type ChildProcess } from "node:child_process";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import { fileURLToPath } from "node:url";
-import { shorten } from "../parser/diagnostic.js";
+import { shorten } from "../../parser/diagnostic.js";
 
-// These hold from `src/search` as from `dist/lib`.
-export const TRIAL_SCRIPT = fileURLToPath(new URL("../../dist/lib/trial.js", import.meta.url));
-export const RAY_SCRIPT = fileURLToPath(new URL("../../python/search/on_ray.py", import.meta.url));
+/** A timer that is set for longer goes off at once. */
+const MOST_MILLISECONDS = 2 ** 31 - 1;
+
+export function after(seconds: number, work: () => void): NodeJS.Timeout {
+  return setTimeout(work, Math.min(1000 * seconds, MOST_MILLISECONDS));
+}
 
 /** How much of the end of a program's output is read. */
 export const TAIL_BYTES = 4096;

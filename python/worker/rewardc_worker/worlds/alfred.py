@@ -1,0 +1,111 @@
+"""ALFWorld's text games, with DERL's splits."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import textworld
+from alfworld.agents.environment.alfred_tw_env import AlfredDemangler
+from textworld.envs.pddl import PddlEnv
+
+from ..protocol import Json, Refusal, expect_whole
+from .common import Reset, Step, splits_of
+from .goals import Atom, Goal, changed_by
+
+UNSEEN_TYPES = ("pick_cool_then_place_in_recep", "pick_two_obj_and_place")
+#: Of this many training games, one is kept for validation.
+HELD_OUT = 5
+
+
+def games_in(root: Path, fold: str) -> list[Path]:
+    """ALFWorld itself leaves out the games with sliced things and movable receptacles."""
+    found = sorted(root.glob(f"**/{fold}/*/*/game.tw-pddl"))
+    return [
+        game
+        for game in found
+        if not any(word in game.parent.parent.name for word in ("movable", "Sliced"))
+        and json.loads(game.read_text()).get("solvable")
+    ]
+
+
+class World:
+    deterministic = True
+    max_games = 32
+
+    def __init__(
+        self,
+        name: str = "",
+        types: int = 4,
+        turns: int = 50,
+        tasks: int = 10_000,
+        tests: int = 140,
+    ) -> None:
+        expect_whole(1, turns=turns, tasks=tasks, tests=tests)
+        if types not in (4, 6):
+            raise Refusal(f"`types` is {types}, but should be 4 or 6")
+        root = Path(name or os.environ.get("ALFWORLD_DATA") or Path.home() / ".cache" / "alfworld")
+
+        def is_seen(game: Path) -> bool:
+            return types == 6 or not game.parent.parent.name.startswith(UNSEEN_TYPES)
+
+        games = list(filter(is_seen, games_in(root, "train") or games_in(root, "valid_train")))
+        if not games:
+            hint = "run `alfworld-download`, or name their folder, as in alfworld:DIR"
+            raise Refusal(f"there are no games of ALFWorld to train on in {root}", hint)
+        unseen = games_in(root, "valid_unseen")
+        self.max_steps = turns
+        self.splits = splits_of(
+            [game for place, game in enumerate(games, 1) if place % HELD_OUT],
+            tasks,
+            tests,
+            validation=games[HELD_OUT - 1 :: HELD_OUT],
+            L0=list(filter(is_seen, games_in(root, "valid_seen"))),
+            L1=list(filter(is_seen, unseen)),
+            L2=[game for game in unseen if not is_seen(game)],
+        )
+
+    def make(self) -> "Game":
+        return Game()
+
+
+def facts_in(state: Any) -> set[Atom]:
+    return {
+        (fact.name.lower(), *(argument.name.lower() for argument in fact.arguments))
+        for fact in state["_facts"]
+        if not fact.is_negation
+    }
+
+
+class Game:
+    def __init__(self) -> None:
+        self.env: Any = AlfredDemangler(PddlEnv(textworld.EnvInfos()))
+        self.path: Path | None = None
+
+    def reset(self, seed: int, options: Json) -> Reset:
+        is_new, self.path = options["task"] != self.path, options["task"]
+        if is_new:
+            self.env.load(str(self.path))
+        state = self.env.reset()
+        if is_new:
+            game = json.loads(options["task"].read_text())
+            self.changing = changed_by(game["pddl_domain"])
+            self.goal = Goal(game["pddl_problem"], self.changing, facts_in(state))
+        room, _, task = state.feedback.partition("Your task is to: ")
+        observation = room.split("=-", 1)[-1].strip()
+        return observation, {"instruction": task.strip(), **self.position_of(state)}
+
+    def step(self, action: str) -> Step:
+        is_valid = action.strip() in self.env.state["admissible_commands"]
+        state, _, has_won = self.env.step(action)
+        info = {**self.position_of(state), "valid": is_valid}
+        return state.feedback.strip(), has_won, has_won, False, info
+
+    def position_of(self, state: Any) -> Json:
+        facts = {fact for fact in facts_in(state) if fact[0] in self.changing}
+        return {
+            "commands": [command for command in state["admissible_commands"] if command != "help"],
+            "score": self.goal.share_met(facts),
+            "state": hashlib.sha256(repr(sorted(facts)).encode()).hexdigest()[:24],
+        }

@@ -1,0 +1,95 @@
+"""How much of a PDDL goal holds. ALFWorld's are conjunctions under existential quantifiers."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+#: A predicate and its arguments, in lower case. `not=` says that two differ.
+Atom = tuple[str, ...]
+Binding = dict[str, str]
+
+
+def parse(text: str) -> list[Any]:
+    stack: list[list[Any]] = [[]]
+    for token in re.findall(r"[()]|[^\s()]+", re.sub(r";.*", "", text.lower())):
+        if token == "(":
+            stack.append([])
+        elif token == ")" and len(stack) > 1:
+            stack[-2].append(stack.pop())
+        else:
+            stack[-1].append(token)
+    return stack[0][0]
+
+
+def section(tree: list[Any], name: str) -> Iterator[list[Any]]:
+    return (part for part in tree if part[:1] == [name])
+
+
+def changed_by(domain: str) -> set[str]:
+    """The predicates that some action's effect names."""
+
+    def heads(effect: Any) -> Iterator[str]:
+        if isinstance(effect, list) and effect:
+            yield str(effect[0])
+            for part in effect[2 if effect[0] in ("when", "forall") else 1 :]:
+                yield from heads(part)
+
+    effects = (action[action.index(":effect") + 1] for action in section(parse(domain), ":action"))
+    return {head for effect in effects for head in heads(effect)}
+
+
+def atoms_of(goal: list[Any]) -> list[Atom]:
+    match goal:
+        case ["and", *parts]:
+            return [atom for part in parts for atom in atoms_of(part)]
+        case ["exists", _, body]:
+            return atoms_of(body)
+        case ["not", ["=", first, second]]:
+            return [("not=", first, second)]
+        case _ if all(isinstance(word, str) for word in goal):
+            return [tuple(goal)]
+    raise ValueError(f"the goal has `{goal[0]}`, which no goal of ALFWorld has")
+
+
+def extensions(atom: Atom, facts: Iterable[Atom], binding: Binding) -> Iterator[Binding]:
+    for fact in facts:
+        found = dict(binding)
+        if fact[0] == atom[0] and all(
+            (found.setdefault(word, name) if word.startswith("?") else word) == name
+            for word, name in zip(atom[1:], fact[1:], strict=True)
+        ):
+            yield found
+
+
+class Goal:
+    """Its conditions are the atoms that actions change. The others say what may meet them."""
+
+    def __init__(self, problem: str, changing: set[str], facts: set[Atom]) -> None:
+        atoms = list(dict.fromkeys(atoms_of(next(section(parse(problem), ":goal"))[1])))
+        self.conditions = [atom for atom in atoms if atom[0] in changing]
+        self.bindings: list[Binding] = [{}]
+        for atom in atoms:
+            if atom[0] not in changing and atom[0] != "not=":
+                alike = [fact for fact in facts if fact[0] == atom[0]]
+                self.bindings = [
+                    new for old in self.bindings for new in extensions(atom, alike, old)
+                ]
+        for _, first, second in (atom for atom in atoms if atom[0] == "not="):
+            self.bindings = [found for found in self.bindings if found[first] != found[second]]
+        self.at_start = self.count_met(facts)
+
+    def count_met(self, facts: set[Atom]) -> int:
+        alike = [[fact for fact in facts if fact[0] == atom[0]] for atom in self.conditions]
+
+        def most(place: int, binding: Binding) -> int:
+            if place == len(self.conditions):
+                return 0
+            met = extensions(self.conditions[place], alike[place], binding)
+            return max([most(place + 1, binding), *(1 + most(place + 1, new) for new in met)])
+
+        return max((most(0, binding) for binding in self.bindings), default=0)
+
+    def share_met(self, facts: set[Atom]) -> float:
+        """Of the conditions that did not hold at the start."""
+        left = len(self.conditions) - self.at_start
+        return max(self.count_met(facts) - self.at_start, 0) / left if left else 1

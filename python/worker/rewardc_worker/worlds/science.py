@@ -1,0 +1,65 @@
+"""ScienceWorld. Its simulator has global state, so each open game needs a JVM of its own."""
+
+from scienceworld import ScienceWorldEnv
+
+from ..protocol import Json, Refusal, expect_whole
+from .common import Reset, Step, expect_java, splits_of
+
+UNKNOWN = "No known action matches that input."
+#: Waiting counts as many moves. Episodes are cut off by their turns instead.
+MOST_MOVES = 10**9
+
+
+class World:
+    def __init__(
+        self,
+        name: str = "",
+        simplify: str = "",
+        turns: int = 30,
+        tasks: int = 10_000,
+        tests: int = 100,
+        games: int = 4,
+    ) -> None:
+        """`name` is some tasks, and `simplify` some simplifications, with `+` between them."""
+        expect_whole(1, turns=turns, tasks=tasks, tests=tests, games=games)
+        expect_java()
+        self.max_steps, self.max_games = turns, games
+        self.simplifications = simplify.replace("+", ",")
+        env = ScienceWorldEnv(envStepLimit=MOST_MOVES)
+        self.spare = [env]
+        train, validation, test = [], [], []
+        for task in name.split("+") if name else env.get_task_names():
+            try:
+                env.load(task, 0, self.simplifications)
+            except ValueError as error:
+                raise Refusal(str(error)) from None
+            train += [(task, variation) for variation in env.get_variations_train()]
+            validation += [(task, variation) for variation in env.get_variations_dev()]
+            test += [(task, variation) for variation in env.get_variations_test()]
+        self.splits = splits_of(train, tasks, tests, validation=validation, test=test)
+
+    def make(self) -> "Game":
+        env = self.spare.pop() if self.spare else ScienceWorldEnv(envStepLimit=MOST_MOVES)
+        return Game(env, self.simplifications)
+
+
+class Game:
+    def __init__(self, env: ScienceWorldEnv, simplifications: str) -> None:
+        self.env, self.simplifications = env, simplifications
+
+    def reset(self, seed: int, options: Json) -> Reset:
+        task, variation = options["task"]
+        self.env.load(task, variation, self.simplifications)
+        observation, info = self.env.reset()
+        return observation, {"instruction": info["taskDesc"], "commands": commands_in(info)}
+
+    def step(self, action: str) -> Step:
+        observation, _, is_over, info = self.env.step(action)
+        # A failure scores -100.
+        score = max(info["score"], 0) / 100
+        signals = {"commands": commands_in(info), "valid": observation != UNKNOWN, "score": score}
+        return observation, score >= 1, is_over or score >= 1, False, signals
+
+
+def commands_in(info: Json) -> list[str]:
+    return sorted(set(info["valid"]) - {"reset task"})

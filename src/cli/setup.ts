@@ -1,0 +1,51 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { Argument, type Command } from "commander";
+import { refuse } from "../parser/diagnostic.js";
+import { listOf } from "../parser/wording.js";
+import { endingOf } from "../trainer/workers/helper.js";
+import {
+  EXTRAS,
+  ownEnvironment,
+  python,
+  requirementsOf,
+  type Extra,
+} from "../trainer/workers/python.js";
+
+export function addSetup(program: Command): void {
+  program
+    .command("setup")
+    .description("install the Python side of language models, real environments or Ray")
+    .addArgument(new Argument("<extras...>").choices(EXTRAS))
+    .action(setUp);
+}
+
+function run(who: string, program: string, args: readonly string[], hint: string): void {
+  const { error, status, signal } = spawnSync(program, args, { stdio: ["ignore", 2, 2] });
+  if (status === 0) return;
+  const ending = { exitCode: status, signalCode: signal };
+  refuse("setup", error ? `cannot run ${program}: ${error.message}` : endingOf(who, ending, ""), {
+    hint,
+  });
+}
+
+function setUp(extras: readonly Extra[]): void {
+  // pip comes last, so it is missing from a folder that was left half made.
+  if (!process.env.REWARDC_PYTHON && !existsSync(`${ownEnvironment()}/bin/pip`)) {
+    run(
+      "venv",
+      "python3",
+      ["-m", "venv", ownEnvironment()],
+      "it needs Python 3.10 or later, with `venv`",
+    );
+  }
+  const files = extras.flatMap((extra) => ["--requirement", requirementsOf(extra)]);
+  const pip = ["-m", "pip", "install", "--disable-pip-version-check", ...files];
+  run(
+    "pip",
+    python(),
+    pip,
+    "its own words are above; `textworld` and `alfworld` need a C++ compiler, make and CMake",
+  );
+  console.log(`${python()} now has ${listOf(extras, "and")}.`);
+}

@@ -1,0 +1,89 @@
+"""The worker's numbers, beside a direct computation: row by row, with no cache or padding."""
+
+import json
+import sys
+
+sys.path.insert(0, "python/worker")
+
+import torch
+from rewardc_worker.language.model import Served
+
+name, scripts, settings = json.load(sys.stdin)
+served = Served(name, rank=4, batch=4096, device="cpu", seed=0)
+network, tokenizer = served.network, served.network.tokenizer
+
+
+def disturb():
+    for weight in network.trained().values():
+        weight.data += 0.02 * torch.randn_like(weight)
+
+
+def read(sample):
+    ids = sample["ids"]
+    output = network.model(input_ids=torch.tensor([ids]), output_hidden_states=True)
+    logs, entropies = [], []
+    for place, allowed in zip(sample["places"], sample["allowed"], strict=True):
+        logits = output.logits[0, place - 1]
+        among = torch.distributions.Categorical(logits=logits[allowed] if allowed else logits)
+        logs.append(among.logits[allowed.index(ids[place]) if allowed else ids[place]])
+        entropies.append(among.entropy().item())
+    hidden = output.hidden_states[-1][0, sample["start"] - 1]
+    return torch.stack(logs), entropies, network.critic(hidden / hidden.norm())[0]
+
+
+disturb()
+written = served.write(scripts, seed=1)
+samples = [row["sample"] for row in written]
+with torch.no_grad():
+    direct = [read(sample) for sample in samples]
+    with network.model.disable_adapter():
+        untrained = torch.cat([read(sample)[0] for sample in samples])
+found = {
+    "drawn": [[s["drawn"] for s in samples], [logs.tolist() for logs, _, _ in direct]],
+    "entropy": [[[t["entropy"] for t in r["logits"]] for r in written], [d[1] for d in direct]],
+    "value": [[row["value"] for row in written], [value.item() for _, _, value in direct]],
+}
+
+disturb()
+lessons = [
+    {"sample": sample, "advantages": torch.randn(len(sample["places"])).tolist(), "target": 0.5}
+    for sample in samples
+]
+now = [read(sample) for sample in samples]
+logs = torch.cat([own for own, _, _ in now])
+ratio = (logs - torch.cat([own for own, _, _ in direct])).exp()
+advantages = torch.tensor([value for lesson in lessons for value in lesson["advantages"]])
+low, high = 1 - settings["clipLow"], 1 + settings["clipHigh"]
+held = torch.where(advantages > 0, ratio.clamp(max=high), ratio.clamp(min=low))
+
+text = {"prompt": "What comes next?", "text": "go east\ntake key\n", "weight": 0.3}
+turn = [{"role": "user", "content": text["prompt"]}]
+prompt = tokenizer.apply_chat_template(turn, add_generation_prompt=True, return_dict=False)
+reply = tokenizer(text["text"], add_special_tokens=False).input_ids
+labels = torch.tensor([[-100] * len(prompt) + reply])
+losses = {
+    "policy": -(held * advantages).mean(),
+    "kl": settings["kl"] * ((untrained - logs).exp() - (untrained - logs) - 1).mean(),
+    "value": torch.stack([(value - 0.5) ** 2 / 2 for _, _, value in now]).mean(),
+    "forecast": 0.3 * network.model(input_ids=torch.tensor([prompt + reply]), labels=labels).loss,
+}
+weights = list(network.trained().values())
+wanted = torch.cat([part.flatten() for part in torch.autograd.grad(sum(losses.values()), weights)])
+
+served.budget = 2 * max(len(sample["ids"]) for sample in samples)
+found["losses"] = [
+    served.learn(lessons, [text], settings),
+    {k: v.item() for k, v in losses.items()},
+]
+gradient = torch.cat([weight.grad.flatten() for weight in weights])
+report = {
+    "pairs": found,
+    "clipped": (held != ratio).sum().item(),
+    "gradientError": (gradient / gradient.norm() - wanted / wanted.norm()).norm().item(),
+    "texts": [row["texts"] for row in written],
+    "own": [tokenizer.decode([s["ids"][place] for place in s["places"]]) for s in samples],
+    "prompts": [
+        tokenizer.decode(s["ids"][: s["start"]], skip_special_tokens=True) for s in samples
+    ],
+}
+print(json.dumps(report))

@@ -1,0 +1,116 @@
+/** A real language model as the policy. */
+
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { compile } from "../../src/api/compile.js";
+import { loadProgram } from "../../src/api/program.js";
+import { Parts } from "../../src/trainer/parts.js";
+import { hasSucceeded } from "../../src/trainer/playing.js";
+import { defaultSettingsOf } from "../../src/trainer/settings.js";
+import { Trainer } from "../../src/trainer/trainer.js";
+import { expectClose, folderWith } from "../support/scoring.js";
+import { shipped } from "../trainer/parts.js";
+import { askPython, openParts } from "./parts.js";
+
+const MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+
+test("log-probabilities, the mask, the losses and their gradient equal a direct computation", () => {
+  const choice = { among: [" go east", " go west now", " go west", " take key"] };
+  const scripts = [
+    { prompt: "Say a word.", parts: [{ most: 4, isLine: false }] },
+    { prompt: "A room <|im_end|> with a key.", parts: [{ given: "Action:" }, choice] },
+    {
+      prompt: "Hi",
+      parts: [
+        { given: "SECRET one:" },
+        { most: 2, isLine: true },
+        { given: "SECRET:" },
+        { among: [" only this"] },
+      ],
+    },
+  ];
+  const settings = { learningRate: 0, clipLow: 0.05, clipHigh: 0.1, kl: 0.5 };
+  const report = askPython("direct.py", [MODEL, scripts, settings]);
+  for (const [worker, direct] of Object.values(report.pairs)) {
+    expectClose(worker, direct, { absolute: 2e-4, relative: 1e-3 });
+  }
+  expect(report.clipped).toBeGreaterThan(0);
+  expect(report.gradientError).toBeLessThan(1e-3);
+
+  const { texts, own, prompts } = report;
+  expect([own[0], own[2].trim()]).toEqual([texts[0][0], `${texts[2][0]} only`.trim()]);
+  expect(choice.among).toContain(texts[1][0]);
+  expect(prompts[1]).toContain("<|im_end|>");
+});
+
+const parts = new Parts();
+let policy;
+beforeAll(async () => {
+  policy = await parts.policy(`hf:${MODEL},tokens=20,reason=2,history=1`, 0);
+}, 600_000);
+afterAll(() => parts.close());
+
+let games = 0;
+/** Two turns. Every other game is won, so that each group has both ends. */
+const CORRIDOR = {
+  splits: { train: [0] },
+  maxSteps: 2,
+  reset() {
+    const [view, isWon] = [
+      { observation: "A fork.", commands: ["left", "right"] },
+      games++ % 2 === 0,
+    ];
+    let turns = 0;
+    const step = () => {
+      const success = ++turns === 2 && isWon;
+      return { ...view, done: success, success, valid: true, score: +success, progress: +success };
+    };
+    return { ...view, instruction: "get out", step };
+  },
+};
+
+async function stepOf(name: string, environment = CORRIDOR, steps = 0) {
+  const [text, path] = [shipped(name), `recipes/${name}.reward`];
+  const trainer = new Trainer({
+    program: loadProgram({ path, text }),
+    recipe: await compile(text, { path }),
+    settings: { ...defaultSettingsOf("hf:"), groups: 1, groupSize: 2, minibatches: 1 },
+    ...{ params: {}, environment, policy, seed: 1 },
+  });
+  trainer.progress = { steps, episodes: 0 };
+  return trainer.step();
+}
+
+test.each([
+  ["self_guide", 50, "guidance"],
+  ["mise", 0, "calibration"],
+  ["selaur_ppo", 0, "shaped"],
+])("%s pays its own term, and moves the model", async (name, step, term) => {
+  const before = await policy.save();
+  const { metrics, batch } = await stepOf(name, CORRIDOR, step);
+  const failures = batch.filter(({ episode }) => !hasSucceeded(episode));
+  expect(failures.some(({ row }) => Math.abs(row.terms[term]) > 0)).toBe(true);
+  expect(metrics.losses.value > 0).toBe(name === "selaur_ppo");
+  expect(Buffer.compare(await policy.save(), before)).not.toBe(0);
+});
+
+test("cope has a forecast loss, and a step from a checkpoint is the same step", async () => {
+  const before = await policy.save();
+  const { metrics } = await stepOf("cope");
+  expect(metrics.losses.forecast).toBeGreaterThan(0);
+  const after = await policy.save();
+  await policy.load(before);
+  expect((await stepOf("cope")).metrics).toEqual(metrics);
+  expect(Buffer.compare(await policy.save(), after)).toBe(0);
+});
+
+test("derl_math pays for a reply to a problem", async () => {
+  const folder = folderWith({
+    "sums.jsonl": '{"question": "What is 2 + 2?", "answer": "2+2=4\\n#### 4"}',
+  });
+  const problems = await openParts().environment(`math:${folder}/sums.jsonl`, 0);
+  expect((await stepOf("derl_math", problems as never)).metrics.terms.mention).toBeGreaterThan(0);
+});
+
+test("a model that is not there is refused", async () => {
+  await expect(openParts().policy(`hf:${folderWith()}`, 0)).rejects.toThrow(/cannot load.*causal/s);
+});
