@@ -29,7 +29,7 @@ test("log-probabilities, the mask, the losses and their gradient equal a direct 
     },
   ];
   const settings = { learningRate: 0, clipLow: 0.05, clipHigh: 0.1, kl: 0.5 };
-  const report = askPython("direct.py", [MODEL, scripts, settings]);
+  const report = askPython("direct.py", [MODEL, [...scripts, scripts[0]], settings]);
   for (const [worker, direct] of Object.values(report.pairs)) {
     expectClose(worker, direct, { absolute: 2e-4, relative: 1e-3 });
   }

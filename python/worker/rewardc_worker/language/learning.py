@@ -12,26 +12,26 @@ import torch
 
 from ..protocol import Json
 from .network import Network
-from .samples import Sample, in_batches, log_probabilities, padded
+from .samples import Sample, distinct, in_batches, log_probabilities, padded
 
 Losses = dict[str, torch.Tensor]
 
 
 def read(network: Network, samples: list[Sample]) -> tuple[torch.Tensor, torch.Tensor]:
     """The log-probabilities of all their own tokens in a row, and each one's value."""
-    rows = [sample["ids"][:-1] for sample in samples]
+    rows, found = distinct([sample["ids"][:-1] for sample in samples])
     last = max(len(sample["ids"]) - sample["start"] for sample in samples)
     logits, values, _ = network(last, **padded(rows, network.device), use_cache=False)
     # The logits of a token stand one place before it. These count from the end.
     own = [
         (row, place - len(sample["ids"]), sample["ids"][place])
-        for row, sample in enumerate(samples)
+        for row, sample in zip(found, samples, strict=True)
         for place in sample["places"]
     ]
     row, column, token = torch.tensor(own, device=network.device).T
     logs = log_probabilities(logits[row, column], [a for s in samples for a in s["allowed"]])
     starts = [sample["start"] - len(sample["ids"]) for sample in samples]
-    return logs.gather(1, token[:, None])[:, 0], values[range(len(samples)), starts]
+    return logs.gather(1, token[:, None])[:, 0], values[found, starts]
 
 
 def practice(

@@ -32,6 +32,13 @@ def in_batches(lengths: list[int], budget: int) -> Iterator[list[int]]:
         yield batch
 
 
+def distinct(rows: list[list[int]]) -> tuple[list[list[int]], list[int]]:
+    """And the place of each row among those. The episodes of a group begin alike."""
+    places: dict[tuple[int, ...], int] = {}
+    found = [places.setdefault(tuple(row), len(places)) for row in rows]
+    return list(map(list, places)), found
+
+
 def padded(rows: list[list[int]], device: torch.device) -> dict[str, Any]:
     """On the left, so that all rows end together."""
     width = max(map(len, rows))

@@ -11,7 +11,7 @@ import torch
 
 from ..protocol import Json
 from .network import Network
-from .samples import Sample, in_batches, log_probabilities, padded
+from .samples import Sample, distinct, in_batches, log_probabilities, padded
 
 #: Yields what may come next (None for anything), and is sent the token that was drawn.
 Steps = Generator[list[int] | None, int, None]
@@ -118,10 +118,13 @@ class Writer:
         """A row that is ahead is fed its given tokens one by one, while the others draw."""
         device = self.network.device
         fed = [len(row.sample["ids"]) for row in rows]
-        inputs = padded([row.sample["ids"] for row in rows], device)
+        prompts, places = distinct([row.sample["ids"] for row in rows])
+        inputs, index = padded(prompts, device), torch.tensor(places, device=device)
         given = [len(row.sample["ids"]) - row.sample["start"] for row in rows]
         logits, values, cache = self.network(max(given) + 1, **inputs, use_cache=True)
-        for row, found, count in zip(rows, values.tolist(), given, strict=True):
+        logits, inputs = logits[index, -1:], {name: part[index] for name, part in inputs.items()}
+        cache.reorder_cache(index)
+        for row, found, count in zip(rows, values[index].tolist(), given, strict=True):
             row.value = found[-1 - count]
         while True:
             ready = [
