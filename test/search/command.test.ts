@@ -182,10 +182,10 @@ describe("a trial", () => {
 
   test.each([
     ["crashes", 'throw new Error("out of memory")', /ended with status 1: Error: out of memory/],
-    ["hangs", "for (;;);", /did not end within 2 s/],
+    ["hangs", "for (;;);", /did not end within 4 s/],
     ["prints no score last", 'score = "42\\nat a loss"', /last line is "at a loss"/],
   ])("that %s is tried again, and then has failed", (_, trouble, reason) => {
-    const options = { timeout: 2, retries: 1, workers: 1 };
+    const options = { timeout: 4, retries: 1, workers: 1 };
     const { calls, candidates, stderr, status } = troubled(`${FIRST} ${trouble}`, options);
     const attempts = calls.filter(({ source }) => source === calls[0].source);
     expect([status, attempts.length]).toEqual([0, 2]);

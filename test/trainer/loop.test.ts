@@ -227,7 +227,7 @@ describe("a refusal", () => {
     [OUTCOME, { env: stepping(() => ({ done: true })) }, /`done` and `success` are bools/],
     [
       OUTCOME,
-      { env: stepping(() => ({ done: false, success: false, observation: "", commands: [] })) },
+      { env: stepping(() => ({ done: false, success: false, observation: "", commands: [1] })) },
       /`commands`/,
     ],
     [OUTCOME, { policy: policy({ act: () => [] }) }, /`act` should give/],

@@ -72,13 +72,13 @@ test.each([
   ["exits", "sys.exit(4)", /failed in `play`: SystemExit: 4/],
   ["raises", "{}['door']", /KeyError: 'door'.*raised at .*world.py:\d+/s],
   ["runs out of memory", "bytearray(2**60)", /MemoryError.*fewer games/s],
-  ["hangs", "re.match('(a*)*b', 'a' * 99)", /did not answer `play` within 3 s/],
+  ["hangs", "re.match('(a*)*b', 'a' * 99)", /did not answer `play` within 5 s/],
 ])("after a worker that %s, the run goes on to the same result", (_, trouble, message) => {
   const world = worldWith(`if steps > 400 and "TROUBLE" in os.environ: ${trouble}`, UNCACHED);
   const mark = randomUUID();
   const { status, stderr, cwd, read } = trained(world, {
     TROUBLE: mark,
-    REWARDC_WORKER_TIMEOUT: "3",
+    REWARDC_WORKER_TIMEOUT: "5",
   });
   expect([status, stderr, processesWith(mark)]).toEqual([1, expect.stringMatching(message), []]);
   expect(read("out/metrics.jsonl")).not.toBe("");
