@@ -1,6 +1,6 @@
 /** Runs the examples that are marked `gpu`, after the files that their page saves. */
 
-import { existsSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "vitest";
@@ -10,7 +10,8 @@ import { withoutDawnWarnings } from "./backends.js";
 /** An `import` does not look in `NODE_PATH`, so the packages are put where a user has them. */
 function linkOptionalPackages(cwd: string): void {
   const folders = createRequire(import.meta.url).resolve.paths("webgpu")!;
-  for (const name of ["webgpu", "@tensorflow"]) {
+  mkdirSync(join(cwd, "node_modules", "@tensorflow"), { recursive: true });
+  for (const name of ["webgpu", "@tensorflow/tfjs-node-gpu"]) {
     const found = folders.map((folder) => join(folder, name)).find(existsSync);
     if (found) symlinkSync(found, join(cwd, "node_modules", name), "junction");
   }
