@@ -123,4 +123,15 @@ test("ALFWorld", async () => {
     [0.5, 1],
     [0.5, 1],
   ]);
+
+  const files = chosen.map((at) => join(folder, games[at], "game.tw-pddl"));
+  for (const [at, turns] of askPython("wander.py", [files, 25]).entries()) {
+    const game = await whole.reset(tasks[at], 0);
+    let view = game;
+    for (const [commands, action, observation] of turns) {
+      expect(view.commands).toEqual(commands);
+      view = await game.step(action);
+      expect(view.observation).toBe(observation);
+    }
+  }
 });

@@ -13,6 +13,7 @@ from textworld.envs.pddl import PddlEnv
 from ..protocol import Json, Refusal, expect_whole
 from .common import Reset, Step, splits_of
 from .goals import Atom, Goal, changed_by
+from .shortcuts import take_shortcuts
 
 UNSEEN_TYPES = ("pick_cool_then_place_in_recep", "pick_two_obj_and_place")
 #: Of this many training games, one is kept for validation.
@@ -55,6 +56,7 @@ class World:
             hint = "run `alfworld-download`, or name their folder, as in alfworld:DIR"
             raise Refusal(f"there are no games of ALFWorld to train on in {root}", hint)
         unseen = games_in(root, "valid_unseen")
+        take_shortcuts()
         self.max_steps = turns
         self.splits = splits_of(
             [game for place, game in enumerate(games, 1) if place % HELD_OUT],
