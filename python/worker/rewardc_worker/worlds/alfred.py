@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -72,10 +73,10 @@ class World:
         return Game()
 
 
-def facts_in(state: Any) -> set[Atom]:
+def atoms_in(facts: Iterable[Any]) -> set[Atom]:
     return {
         (fact.name.lower(), *(argument.name.lower() for argument in fact.arguments))
-        for fact in state["_facts"]
+        for fact in facts
         if not fact.is_negation
     }
 
@@ -93,7 +94,7 @@ class Game:
         if is_new:
             game = json.loads(options["task"].read_text())
             self.changing = changed_by(game["pddl_domain"])
-            self.goal = Goal(game["pddl_problem"], self.changing, facts_in(state))
+            self.goal = Goal(game["pddl_problem"], self.changing, atoms_in(state["_facts"]))
         room, _, task = state.feedback.partition("Your task is to: ")
         observation = room.split("=-", 1)[-1].strip()
         return observation, {"instruction": task.strip(), **self.position_of(state)}
@@ -105,7 +106,7 @@ class Game:
         return state.feedback.strip(), has_won, has_won, False, info
 
     def position_of(self, state: Any) -> Json:
-        facts = {fact for fact in facts_in(state) if fact[0] in self.changing}
+        facts = atoms_in(fact for fact in state["_facts"] if fact.name.lower() in self.changing)
         return {
             "commands": [command for command in state["admissible_commands"] if command != "help"],
             "score": self.goal.share_met(facts),

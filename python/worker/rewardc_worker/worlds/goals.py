@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 #: A predicate and its arguments, in lower case. `not=` says that two differ.
@@ -25,6 +26,7 @@ def section(tree: list[Any], name: str) -> Iterator[list[Any]]:
     return (part for part in tree if part[:1] == [name])
 
 
+@cache
 def changed_by(domain: str) -> set[str]:
     """The predicates that some action's effect names."""
 

@@ -15,6 +15,8 @@ const CHARACTERS_OF_AN_ENTRY = 200;
 
 export class Transitions {
   private readonly positions = new Map<string, Position>();
+  /** Many positions offer the same commands, which are most of an answer. */
+  private readonly menus = new Map<string, unknown>();
   private characters = 0;
 
   /** A state means something only within its task. */
@@ -31,14 +33,25 @@ export class Transitions {
   record(task: string, from: Position, action: string, answer: Answer): Position {
     const known = from.get(action);
     if (known) return known.next;
-    this.characters += CHARACTERS_OF_AN_ENTRY + JSON.stringify(answer).length;
     if (this.characters > MOST_CHARACTERS) {
       this.positions.clear();
+      this.menus.clear();
       this.characters = 0;
     }
+    const { commands, ...rest } = answer;
+    this.characters += CHARACTERS_OF_AN_ENTRY + JSON.stringify(rest).length;
     const next = this.positionOf(task, answer);
-    from.set(action, { answer, next });
+    from.set(action, { answer: { ...rest, commands: this.shared(commands) } as Answer, next });
     return next;
+  }
+
+  private shared(commands: unknown): unknown {
+    const text = JSON.stringify(commands);
+    if (!this.menus.has(text)) {
+      this.menus.set(text, Object.freeze(commands));
+      this.characters += 2 * text.length;
+    }
+    return this.menus.get(text);
   }
 
   private named(name: string): Position {
