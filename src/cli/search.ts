@@ -8,14 +8,15 @@ import { renderRound, renderSearch } from "./search-progress.js";
 import { flagOf, parseNumber, parseSetting, parseWhole } from "./settings.js";
 import { interruption, partOptions, settingOptions } from "./training-options.js";
 
-const COUNTS: Readonly<Record<Exclude<keyof Choices, "strategy" | "gate">, string>> = {
-  rounds: "rounds of the search",
-  candidates: "formulas in each round",
-  steps: "training steps in each trial",
-  finalists: "how many of the best are trained again",
-  freshSeeds: "seeds for each finalist, and for each test",
-  seed: "one seed gives one search",
-};
+const COUNTS: Readonly<Record<Exclude<keyof Choices, "strategy" | "optimizer" | "gate">, string>> =
+  {
+    rounds: "rounds of the search",
+    candidates: "formulas in each round",
+    steps: "training steps in each trial",
+    finalists: "how many of the best are trained again",
+    freshSeeds: "seeds for each finalist, and for each test",
+    seed: "one seed gives one search",
+  };
 
 export function addSearch(program: Command): void {
   const choice = (flag: string, help: string, known: readonly string[]): Option =>
@@ -26,7 +27,11 @@ export function addSearch(program: Command): void {
     new Option("--from <recipe>", "its goal, assumptions and primitives are searched over"),
     new Option("--out <folder>", "where to keep the candidates, the winner and the report"),
     new Option("--resume", "go on with the search in that folder"),
-    choice("strategy", "what writes the formulas", STRATEGIES),
+    choice("strategy", "how formulas are found", STRATEGIES),
+    new Option(
+      "--optimizer <name>",
+      "what writes them: embedded, which is the default, or hf:NAME",
+    ),
     choice("gate", "the structures that are trained", GATES),
     ...Object.entries(COUNTS).map(([name, meaning]) => {
       const help = `${meaning} (default: ${DEFAULTS[name as keyof Choices]})`;

@@ -1,7 +1,7 @@
 /** The flags of every command that trains. */
 
 import { Option } from "commander";
-import { DEFAULT_SETTINGS, type Settings } from "../trainer/settings.js";
+import { DEFAULT_SETTINGS, defaultSettingsOf, type Settings } from "../trainer/settings.js";
 import { flagOf, parseNumber } from "./settings.js";
 
 const SETTINGS: Readonly<Record<keyof Settings, string>> = {
@@ -29,7 +29,10 @@ export function partOptions(): [env: Option, policy: Option] {
 
 export function settingOptions(): Option[] {
   return Object.entries(SETTINGS).map(([name, meaning]) => {
-    const help = `${meaning} (default: ${DEFAULT_SETTINGS[name as keyof Settings]})`;
+    const [usual, ofModels] = [DEFAULT_SETTINGS, defaultSettingsOf("hf:")].map(
+      (settings) => settings[name as keyof Settings],
+    );
+    const help = `${meaning} (default: ${usual}${usual === ofModels ? "" : `, and ${ofModels} for hf`})`;
     return new Option(`${flagOf(name)} <n>`, help).argParser(parseNumber);
   });
 }

@@ -6,6 +6,8 @@ export const EXECUTORS = ["local", "ray"] as const;
 
 export interface Choices {
   readonly strategy: (typeof STRATEGIES)[number];
+  /** What writes the formulas of DERL: `embedded`, or `hf:NAME` for a language model. */
+  readonly optimizer: string;
   readonly gate: (typeof GATES)[number];
   readonly rounds: number;
   /** In each round. */
@@ -21,6 +23,7 @@ export interface Choices {
 
 export const DEFAULTS: Choices = {
   strategy: "derl",
+  optimizer: "embedded",
   gate: "stable",
   rounds: 8,
   candidates: 8,

@@ -1,8 +1,8 @@
 /** What writes a search's formulas. It has no state but what follows from its seed and its lessons. */
 
 import type { Awaitable } from "../trainer/environment.js";
+import { meanOf } from "../trainer/metrics.js";
 import type { Random } from "../trainer/random.js";
-import { sampleFormulas } from "./space/sampling.js";
 import type { Word } from "./space/words.js";
 
 export interface Rated {
@@ -14,8 +14,17 @@ export interface Optimizer {
   write(count: number, random: Random): Awaitable<(readonly Word[])[]>;
   /** One round is one group. */
   learn(round: readonly Rated[]): Awaitable<void>;
+  close?(): void;
 }
 
-export function randomOptimizer(words: readonly Word[]): Optimizer {
-  return { write: (count, random) => sampleFormulas(words, count, random), learn: () => {} };
+export const WARM_UP_FORMULAS = 200;
+
+/** GRPO's: each score against the round's others. There are none where all scores are equal. */
+export function advantagesOf(round: readonly Rated[]): number[] | undefined {
+  const scores = round.map(({ score }) => score);
+  if (scores.every((score) => score === scores[0])) return undefined;
+  const mean = meanOf(scores);
+  const centred = scores.map((score) => score - mean);
+  const deviation = Math.hypot(...centred) / Math.sqrt(scores.length - 1);
+  return centred.map((score) => score / deviation);
 }

@@ -53,7 +53,16 @@ type Name = keyof SearchOptions;
 /** The trainer's own `rounds` keeps its default. */
 const SETTINGS = SETTING_NAMES.filter((name) => name !== "rounds");
 
-const TEXTS = ["env", "policy", "graders", "evaluate", "from", "address", "out"] as const;
+const TEXTS = [
+  "env",
+  "policy",
+  "optimizer",
+  "graders",
+  "evaluate",
+  "from",
+  "address",
+  "out",
+] as const;
 const LEAST = {
   rounds: 1,
   candidates: 1,
@@ -84,6 +93,9 @@ export function conflictIn(
   const ofTrainer = given("env", "policy", "graders", ...SETTINGS);
   if (given("evaluate") && ofTrainer) {
     return `${ofTrainer} cannot go with ${evaluate}, whose command trains`;
+  }
+  if (options.strategy === "random" && given("optimizer")) {
+    return `${spell("optimizer")} cannot go with the strategy random, which learns nothing`;
   }
   const isRay = options.executor === "ray";
   const ofOther = isRay ? given("workers") : given("address", "resources");

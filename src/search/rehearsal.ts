@@ -9,7 +9,10 @@ import { isModule } from "../trainer/naming.js";
 import { Parts } from "../trainer/parts.js";
 import { needsWorker } from "../trainer/shipped.js";
 import { Trainer } from "../trainer/trainer.js";
+import type { Choices } from "./choices.js";
+import { openOptimizer } from "./optimizers/opening.js";
 import type { Base } from "./space/base.js";
+import { wordsOf } from "./space/words.js";
 import type { Training } from "./trial/job.js";
 
 function expectFile(rule: string, path: string): void {
@@ -52,4 +55,8 @@ export async function rehearse(
   } catch (thrown) {
     if (RewardError.causesOf(thrown).some(({ rule }) => rule !== "not_finite")) throw thrown;
   }
+}
+
+export async function rehearseOptimizer(base: Base, choices: Choices): Promise<void> {
+  (await openOptimizer(choices, wordsOf(base, choices.steps))).close?.();
 }

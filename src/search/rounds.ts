@@ -3,7 +3,8 @@
 import { hashOf, Random } from "../trainer/random.js";
 import { ranked, type Candidate, type Proposal } from "./candidates.js";
 import { rule } from "./gate.js";
-import { randomOptimizer, type Optimizer, type Rated } from "./optimizer.js";
+import type { Optimizer, Rated } from "./optimizer.js";
+import { openOptimizer } from "./optimizers/opening.js";
 import { spell } from "./space/spelling.js";
 import { wordsOf, type Word } from "./space/words.js";
 import type { Setup, Trials } from "./trials.js";
@@ -22,7 +23,7 @@ export class Rounds {
   private readonly words: readonly Word[];
   private readonly isPopulation: boolean;
   private optimizer: Optimizer | undefined;
-  /** What the optimizer has yet to learn. A search that only replays its rounds needs none. */
+  /** What the optimizer has yet to learn. */
   private readonly lessons: Rated[][] = [];
 
   constructor(
@@ -51,13 +52,23 @@ export class Rounds {
     return candidates;
   }
 
+  close(): void {
+    this.optimizer?.close?.();
+  }
+
+  /** A search that only replays its rounds needs none. */
+  private async openOptimizer(): Promise<Optimizer> {
+    const { plan, optimizer = plan.optimizer } = this.setup;
+    return (this.optimizer ??= await openOptimizer({ ...plan, optimizer }, this.words));
+  }
+
   private async propose(round: number): Promise<Proposal[]> {
     const { plan, base } = this.setup;
-    const optimizer = (this.optimizer ??= await this.openOptimizer());
-    for (const lesson of this.lessons.splice(0)) await optimizer.learn(lesson);
-
-    const random = new Random(hashOf(plan.seed, "formulas", round));
-    const formulas = await optimizer.write(plan.candidates, random);
+    const optimizer = await this.openOptimizer();
+    const formulas = await this.trials.untilStopped(async () => {
+      for (const lesson of this.lessons.splice(0)) await optimizer.learn(lesson);
+      return optimizer.write(plan.candidates, new Random(hashOf(plan.seed, "formulas", round)));
+    });
     return Promise.all(
       formulas.map(async (formula) => {
         const words = formula.map(({ text }) => text);
@@ -65,13 +76,6 @@ export class Rounds {
         return { words, source, ...rule(plan.gate, { path: base.source.path, text: source }) };
       }),
     );
-  }
-
-  private async openOptimizer(): Promise<Optimizer> {
-    const { strategy, seed } = this.setup.plan;
-    if (strategy === "random") return randomOptimizer(this.words);
-    const { DerlOptimizer } = await import("./optimizers/derl.js");
-    return new DerlOptimizer(this.words, seed);
   }
 
   private async score(

@@ -16,7 +16,7 @@ import { holdFinals } from "./finals.js";
 import { SearchFolder } from "./folder.js";
 import { choicesIn, expectOptions, type SearchOptions } from "./options.js";
 import { newPlan, resumedPlan, scorerOf, type Plan } from "./plan.js";
-import { rehearse } from "./rehearsal.js";
+import { rehearse, rehearseOptimizer } from "./rehearsal.js";
 import { renderReport } from "./report.js";
 import { Rounds } from "./rounds.js";
 import { Base, BASE_FILE, DERL_BASE, gatherFiles } from "./space/base.js";
@@ -32,9 +32,11 @@ export async function search(options: SearchOptions): Promise<Summary> {
   try {
     const setup = await setUp(options, folder);
     const trials = new Trials(setup, options.signal);
+    const rounds = new Rounds(setup, trials);
     try {
-      return await conduct(setup, trials, options.onRound);
+      return await conduct(setup, trials, rounds, options.onRound);
     } finally {
+      rounds.close();
       await trials.close();
     }
   } finally {
@@ -45,7 +47,7 @@ export async function search(options: SearchOptions): Promise<Summary> {
 
 /** Nothing is written until all that the user has named is known to work together. */
 async function setUp(options: SearchOptions, folder: SearchFolder): Promise<Setup> {
-  const { env, policy = "embedded", graders, evaluate, from, retries = 2 } = options;
+  const { env, policy = "embedded", optimizer, graders, evaluate, from, retries = 2 } = options;
   const warn = (warning: string): void => options.onWarning?.(`warning: ${warning}`);
   const stored = folder.open();
   const source =
@@ -57,7 +59,7 @@ async function setUp(options: SearchOptions, folder: SearchFolder): Promise<Setu
     env: env === undefined ? null : nameOfPart(env),
     policy: nameOfPart(policy),
     scorer: scorerOf(evaluate, graders),
-    choices: choicesIn(options),
+    choices: choicesIn({ ...options, optimizer: optimizer && nameOfPart(optimizer) }),
     settings: settingsIn({ ...options, rounds: undefined }),
     files: given && gatherFiles(given),
   };
@@ -79,6 +81,7 @@ async function setUp(options: SearchOptions, folder: SearchFolder): Promise<Setu
     const base = new Base(given);
     base.expectSearchable();
     if (!("command" in trainer)) await rehearse(base, trainer);
+    if (optimizer && !stored) await rehearseOptimizer(base, { ...plan, optimizer });
   }
   folder.begin(plan, plan === stored);
   const base = new Base(
@@ -89,6 +92,7 @@ async function setUp(options: SearchOptions, folder: SearchFolder): Promise<Setu
     base,
     folder,
     trainer,
+    optimizer,
     retries,
     warn,
     startExecutor: () => executorFor(options, plan, warn),
@@ -106,16 +110,17 @@ function executorFor(options: SearchOptions, plan: Plan, warn: Setup["warn"]): E
 async function conduct(
   setup: Setup,
   trials: Trials,
+  rounds: Rounds,
   onRound: SearchOptions["onRound"],
 ): Promise<Summary> {
   const { plan, folder } = setup;
-  const rounds = new Rounds(setup, trials);
   for (let round = 1; round <= plan.rounds; round++) {
     const candidates = await rounds.play(round);
     folder.list(rounds.candidates);
     await onRound?.(candidates);
     trials.haltIfHopeless();
   }
+  rounds.close();
   const finals = await holdFinals(setup, trials, rounds.field);
   const summary = summaryOf(finals, trials.count);
   folder.finish(finals.best, renderReport(plan, rounds.candidates, finals), summary);

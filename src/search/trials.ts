@@ -15,6 +15,8 @@ export interface Setup {
   readonly base: Base;
   readonly folder: SearchFolder;
   readonly trainer: Job["trainer"];
+  /** As it was named this time, with the options that the plan leaves out. */
+  readonly optimizer: string | undefined;
   readonly retries: number;
   /** It is called when the first trial has to run, if one has to. */
   readonly startExecutor: () => Executor;
@@ -88,15 +90,26 @@ export class Trials {
     });
   }
 
+  /** Waits for some work, unless the search is stopped first. */
+  async untilStopped<Done extends object>(work: () => Promise<Done>): Promise<Done> {
+    if (!this.isClosed && !this.signal?.aborted) {
+      const done = await Promise.race([work(), this.aborted]);
+      if (done) return done;
+    }
+    refuse("stopped", "the search was stopped", {
+      hint: "with `--out`, `--resume` goes on from here",
+    });
+  }
+
   async close(): Promise<void> {
     this.isClosed = true;
     await this.executor?.close();
   }
 
   private async settle(job: Job): Promise<Result> {
-    const { folder, retries, warn } = this.setup;
+    const { folder, retries, warn, startExecutor } = this.setup;
     for (let attempt = 0; !folder.results.has(job.name); attempt++) {
-      const result = await this.attempt(job);
+      const result = await this.untilStopped(() => (this.executor ??= startExecutor()).run(job));
       if (result.status === "failed" && result.isMismatch) {
         refuse("search", result.reason, {
           hint: "have your module supply it, or name other primitives with `--from`",
@@ -109,16 +122,5 @@ export class Trials {
       warn(`trial ${job.name} ${fate}, because ${printable(result.reason)}`);
     }
     return folder.results.get(job.name)!;
-  }
-
-  private async attempt(job: Job): Promise<Result> {
-    if (!this.isClosed && !this.signal?.aborted) {
-      const running = (this.executor ??= this.setup.startExecutor()).run(job);
-      const result = await Promise.race([running, this.aborted]);
-      if (result) return result;
-    }
-    refuse("stopped", "the search was stopped", {
-      hint: "with `--out`, `--resume` goes on from here",
-    });
   }
 }

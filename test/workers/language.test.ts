@@ -9,9 +9,7 @@ import { defaultSettingsOf } from "../../src/trainer/settings.js";
 import { Trainer } from "../../src/trainer/trainer.js";
 import { expectClose, folderWith } from "../support/scoring.js";
 import { shipped } from "../trainer/parts.js";
-import { askPython, openParts } from "./parts.js";
-
-const MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+import { askPython, MODEL, openParts } from "./parts.js";
 
 test("log-probabilities, the mask, the losses and their gradient equal a direct computation", () => {
   const choice = { among: [" go east", " go west now", " go west", " take key"] };

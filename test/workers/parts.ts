@@ -12,6 +12,8 @@ process.env.OMP_NUM_THREADS = "1";
 // Without its bytecode, a library takes three times as long to import.
 delete process.env.PYTHONDONTWRITEBYTECODE;
 
+export const MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+
 export function openParts(): Parts {
   const parts = new Parts();
   onTestFinished(() => parts.close());

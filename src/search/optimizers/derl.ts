@@ -5,16 +5,15 @@
  */
 
 import * as tf from "@tensorflow/tfjs-core";
-import { meanOf } from "../../trainer/metrics.js";
 import { hashOf, Random } from "../../trainer/random.js";
-import type { Optimizer, Rated } from "../optimizer.js";
+import { advantagesOf, WARM_UP_FORMULAS, type Optimizer, type Rated } from "../optimizer.js";
 import { Draft } from "../space/draft.js";
 import { sampleFormulas } from "../space/sampling.js";
 import type { Word } from "../space/words.js";
 import { movesOf, positionOf, type Move } from "./features.js";
 import { Network } from "./network.js";
 
-const WARM_UP = { formulas: 200, updates: 80, batch: 128, learningRate: 0.05 };
+const WARM_UP = { updates: 80, batch: 128, learningRate: 0.05 };
 const GRPO = { updates: 8, learningRate: 0.01, clip: 0.3 };
 
 export class DerlOptimizer implements Optimizer {
@@ -26,7 +25,7 @@ export class DerlOptimizer implements Optimizer {
   ) {
     const random = new Random(hashOf(seed, "warm-up"));
     this.network = new Network(positionOf(Draft.EMPTY, words), random);
-    const formulas = sampleFormulas(words, WARM_UP.formulas, random);
+    const formulas = sampleFormulas(words, WARM_UP_FORMULAS, random);
     const moves = formulas.flatMap((formula) => movesOf(formula, words));
     this.descend(WARM_UP, () => {
       const batch = Array.from({ length: WARM_UP.batch }, () => random.pick(moves));
@@ -45,17 +44,11 @@ export class DerlOptimizer implements Optimizer {
   }
 
   learn(round: readonly Rated[]): void {
-    const scores = round.map(({ score }) => score);
-    if (scores.every((score) => score === scores[0])) return;
-    const mean = meanOf(scores);
-    const deviation =
-      Math.hypot(...scores.map((score) => score - mean)) / Math.sqrt(scores.length - 1);
+    const ofFormulas = advantagesOf(round);
+    if (!ofFormulas) return;
 
-    const moves = round.flatMap(({ formula, score }) =>
-      movesOf(formula, this.words).map((move) => ({
-        ...move,
-        advantage: (score - mean) / deviation,
-      })),
+    const moves = round.flatMap(({ formula }, at) =>
+      movesOf(formula, this.words).map((move) => ({ ...move, advantage: ofFormulas[at]! })),
     );
     const advantages = moves.map(({ advantage }) => advantage);
     const before = tf.tidy(() => this.logProbabilitiesOf(moves).dataSync());

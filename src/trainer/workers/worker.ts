@@ -20,10 +20,15 @@ interface Failure {
 
 type Reply = { readonly result: unknown } | Failure;
 
+/** What the worker is to the user. */
+export type Role = Party | "optimizer";
+
 const DEFAULT_SECONDS = 3600;
 
-const LESS_MEMORY: Readonly<Record<Party, string>> = {
-  policy: "give it fewer tokens at a time, as in hf:NAME,batch=1024",
+const FEWER_TOKENS = "give it fewer tokens at a time, as in hf:NAME,batch=1024";
+const LESS_MEMORY: Readonly<Record<Role, string>> = {
+  policy: FEWER_TOKENS,
+  optimizer: FEWER_TOKENS,
   environment: "let it keep fewer games open",
 };
 
@@ -42,11 +47,11 @@ export class Worker {
   private ending: Failure | undefined;
 
   constructor(
-    private readonly party: Party,
+    private readonly role: Role,
     private readonly extra: Extra | undefined,
   ) {
     const command = [python(), pathInPackage("python/worker/main.py")];
-    this.helper = new Helper(`the ${party}'s worker`, command, {
+    this.helper = new Helper(`the ${role}'s worker`, command, {
       onReply: (reply) => this.answer(reply as Reply),
       onEnd: (reason) => this.end({ error: reason, hint: this.hintFor(reason) }),
     });
@@ -71,13 +76,13 @@ export class Worker {
   }
 
   close(): void {
-    this.end({ error: `the ${this.party}'s worker was closed` });
+    this.end({ error: `the ${this.role}'s worker was closed` });
   }
 
   private exchange(call: string, given: object): Promise<Reply> {
     const timer = after(this.seconds, () =>
       this.end({
-        error: `the ${this.party}'s worker did not answer ${quote(call)} within ${this.seconds} s`,
+        error: `the ${this.role}'s worker did not answer ${quote(call)} within ${this.seconds} s`,
         hint: "REWARDC_WORKER_TIMEOUT sets the seconds",
       }),
     );
@@ -96,23 +101,23 @@ export class Worker {
       return `it needs Python 3.10 or later: ${setupHint(this.extra)}`;
     }
     if (!reason.includes("SIGKILL")) return undefined;
-    return `that is how the system ends a process when memory runs out; ${LESS_MEMORY[this.party]}`;
+    return `that is how the system ends a process when memory runs out; ${LESS_MEMORY[this.role]}`;
   }
 
   private errorOf(call: string, failure: Failure): RewardError {
-    const { party } = this;
+    const { role } = this;
     const { error: cause, hint, place, lacks, isOutOfMemory } = failure;
     if (lacks) {
-      const message = `the ${party} needs the Python module ${quote(lacks)}`;
-      return new RewardError([error(party, message, { hint: setupHint(this.extra) })]);
+      const message = `the ${role} needs the Python module ${quote(lacks)}`;
+      return new RewardError([error(role, message, { hint: setupHint(this.extra) })]);
     }
-    if (!place) return new RewardError([error(party, cause, { hint })]);
+    if (!place) return new RewardError([error(role, cause, { hint })]);
     const details = {
       notes: [`raised at ${place}`],
-      hint: isOutOfMemory ? LESS_MEMORY[party] : undefined,
+      hint: isOutOfMemory ? LESS_MEMORY[role] : undefined,
     };
     return new RewardError([
-      error(party, `the ${party} failed in ${quote(call)}: ${cause}`, details),
+      error(role, `the ${role} failed in ${quote(call)}: ${cause}`, details),
     ]);
   }
 }

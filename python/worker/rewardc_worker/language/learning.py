@@ -34,6 +34,16 @@ def read(network: Network, samples: list[Sample]) -> tuple[torch.Tensor, torch.T
     return logs.gather(1, token[:, None])[:, 0], values[found, starts]
 
 
+@torch.no_grad()
+def fill_drawn(network: Network, samples: list[Sample], budget: int) -> None:
+    """With the log-probabilities that their own tokens have now."""
+    for places in in_batches([len(sample["ids"]) for sample in samples], budget):
+        batch = [samples[place] for place in places]
+        each = read(network, batch)[0].split([len(sample["places"]) for sample in batch])
+        for sample, logs in zip(batch, each, strict=True):
+            sample["drawn"] = logs.tolist()
+
+
 def practice(
     network: Network, lessons: list[Json], settings: Json, budget: int
 ) -> Iterator[Losses]:

@@ -7,7 +7,7 @@ import torch
 import transformers
 
 from ..protocol import Json, Refusal
-from .learning import imitate, practice
+from .learning import fill_drawn, imitate, practice
 from .network import Network
 from .writing import Writer
 
@@ -32,6 +32,11 @@ class Served:
             {"texts": row.texts, "sample": row.sample, "logits": row.logits, "value": row.value}
             for row in self.writer.write(scripts, seed)
         ]
+
+    def recite(self, recitals: list[Json]) -> list[Json]:
+        samples = [self.writer.recite(**recital) for recital in recitals]
+        fill_drawn(self.network, samples, self.budget)
+        return [{"sample": sample, "tokens": len(sample["places"])} for sample in samples]
 
     def learn(self, lessons: list[Json], texts: list[Json], settings: Json) -> dict[str, float]:
         """One step of the optimizer. Gives the losses from before it."""

@@ -114,6 +114,14 @@ class Writer:
             self.finish([rows[place] for place in batch], chance)
         return rows
 
+    def recite(self, prompt: str, parts: list[Json], texts: list[str]) -> Sample:
+        """The sample in which each part is a choice, and those texts were chosen."""
+        row = Row(self, prompt, parts)
+        reply = [token for text in texts for token in self.encode(f"{text}\n")]
+        while not row.is_done:
+            row.take(reply[len(row.sample["ids"]) - row.sample["start"]], 0.0, {})
+        return row.sample
+
     def finish(self, rows: list[Row], chance: torch.Generator | None) -> None:
         """A row that is ahead is fed its given tokens one by one, while the others draw."""
         device = self.network.device

@@ -36,7 +36,7 @@ export class LanguagePolicy implements Policy<Utterance> {
       "reason",
       "think",
     ]);
-    return new LanguagePolicy(await LanguageModel.open(name, options, seed), options);
+    return new LanguagePolicy(await LanguageModel.open("policy", name, options, seed), options);
   }
 
   private constructor(

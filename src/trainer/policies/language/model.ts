@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { UpdateSettings } from "../../policy.js";
-import { Worker } from "../../workers/worker.js";
+import { Worker, type Role } from "../../workers/worker.js";
 
 export type Part =
   | { readonly given: string }
@@ -24,6 +24,11 @@ export interface Written {
   /** For each of its own tokens: the entropy, the top two and the number of choices. */
   readonly logits: readonly object[];
   readonly value: number;
+}
+
+/** A script whose parts are all choices, and the text that was chosen in each. */
+export interface Recital extends Script {
+  readonly texts: readonly string[];
 }
 
 export interface Practice {
@@ -52,11 +57,12 @@ export const MODEL_OPTIONS = {
 
 export class LanguageModel {
   static async open(
+    role: Role,
     name: string,
     { rank, batch, device }: typeof MODEL_OPTIONS,
     seed: number,
   ): Promise<LanguageModel> {
-    const worker = new Worker("policy", "hf");
+    const worker = new Worker(role, "hf");
     await worker.open({ kind: "model", name, rank, batch, device, seed });
     return new LanguageModel(worker);
   }
@@ -67,6 +73,11 @@ export class LanguageModel {
   write(scripts: readonly Script[], random: (() => number) | undefined): Promise<Written[]> {
     const seed = random ? Math.floor(random() * 2 ** 32) : null;
     return this.worker.call("write", { scripts, seed });
+  }
+
+  /** Each sample as if it had just been written, and the number of its own tokens. */
+  recite(recitals: readonly Recital[]): Promise<{ sample: unknown; tokens: number }[]> {
+    return this.worker.call("recite", { recitals });
   }
 
   /** One step of the optimizer. */
