@@ -46,5 +46,11 @@ export async function compile(source: string, options: CompileOptions = {}): Pro
   }
 
   const { program, graders } = openSource(source, options);
-  return makeRecipe(program, await BACKENDS[backend](options), graders);
+  return makeRecipe(program, await backendFor(options), graders);
+}
+
+export async function backendFor(
+  options: Pick<CompileOptions, "backend" | keyof Resources>,
+): Promise<Backend> {
+  return BACKENDS[options.backend ?? "wasm"](options);
 }

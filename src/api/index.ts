@@ -2,6 +2,7 @@
 
 export type { Batch } from "../runtime/batch/batch.js";
 export type { Row, Scores } from "../runtime/scores.js";
+export type { ReadOptions } from "../rollouts/stream.js";
 export { check, type CheckOptions, type CheckResult } from "./check.js";
 export { compile, type CompileOptions } from "./compile.js";
 export { format, type FormatOptions } from "./format.js";

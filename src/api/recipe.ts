@@ -1,18 +1,17 @@
-import type { Node } from "../compiler/graph.js";
 import type { Program } from "../compiler/program.js";
 import { refuse } from "../parser/diagnostic.js";
 import type { Backend, Executable } from "../runtime/backend.js";
 import { ColumnBatch, type Batch } from "../runtime/batch/batch.js";
 import { sourcesOfBatch } from "../runtime/batch/inputs.js";
 import { scoreEpisodes } from "../runtime/episodes/score.js";
-import { makeVariant, type Variant } from "../runtime/episodes/variant.js";
+import { variantsOf } from "../runtime/episodes/variant.js";
 import type { Graders } from "../runtime/graders.js";
 import type { Layout } from "../runtime/batch/layout.js";
 import { setParams } from "../runtime/params.js";
 import type { Scores } from "../runtime/scores.js";
 import { Scoring } from "../runtime/scoring.js";
 import { expectKeys, expectRecord, expectWhole } from "./options.js";
-import { toStream, type Episodes } from "./rollouts.js";
+import { withStream, type Episodes } from "./rollouts.js";
 
 export interface ScoreOptions {
   /** `train.step`. It overrides the episodes' `train_step`. */
@@ -27,16 +26,7 @@ export interface Recipe {
 }
 
 export function makeRecipe(program: Program, backend: Backend, graders: Graders): Recipe {
-  const variants = new Map<string, Variant>();
-  const variantFor = (given: ReadonlySet<Node>): Variant => {
-    const key = [...given]
-      .map(({ id }) => id)
-      .sort()
-      .join();
-    if (!variants.has(key)) variants.set(key, makeVariant(program, new Set(given), backend));
-    return variants.get(key)!;
-  };
-
+  const variantFor = variantsOf(program, backend);
   const sources = sourcesOfBatch(program, graders);
   let executable: Executable | undefined;
 
@@ -44,7 +34,11 @@ export function makeRecipe(program: Program, backend: Backend, graders: Graders)
     score: (episodes, options = {}) =>
       withScoring(program, graders, options, (scoring) => {
         if (!(episodes instanceof ColumnBatch)) {
-          return scoreEpisodes(scoring, variantFor, toStream(episodes as Episodes));
+          return withStream(
+            episodes as Episodes,
+            program,
+            async (stream) => (await scoreEpisodes(scoring, variantFor, stream)).scores,
+          );
         }
         if (episodes.program !== program) refuse("batch", "this batch was made by another recipe");
         return episodes.score(scoring);

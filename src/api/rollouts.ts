@@ -1,35 +1,74 @@
-import { refuse } from "../parser/diagnostic.js";
-import { streamFiles } from "../rollouts/json-lines.js";
+import type { Program } from "../compiler/program.js";
+import { refuse, RewardError } from "../parser/diagnostic.js";
+import { closestTo } from "../parser/wording.js";
+import { listFiles } from "../rollouts/listing.js";
+import { fieldsOfProgram } from "../rollouts/mapping/wishes.js";
+import { streamFiles, type ReadOptions } from "../rollouts/stream.js";
+import { fieldsThere, MissingInput } from "../runtime/episodes/missing.js";
 import type { EpisodeStream } from "../runtime/episodes/score.js";
 import { byPosition } from "../runtime/places.js";
 import { show } from "../runtime/values.js";
+import { expectKeys, expectRecord, expectText, expectTypes } from "./options.js";
 
 /** An episode in the native form. */
 export type Episode = object;
 
 export type Episodes = Iterable<Episode> | AsyncIterable<Episode>;
 
-/** The files behind what `readRollouts` returned, so that scoring can name lines in its errors. */
-const filesOf = new WeakMap<object, readonly string[]>();
+/** What `readRollouts` was asked for, so that scoring can read by its own inputs, and name lines. */
+const requests = new WeakMap<object, readonly [paths: readonly string[], ReadOptions]>();
 
-/** The episodes of JSON Lines files, read as they are asked for. `-` is standard input. */
+/** The episodes of files and folders, read as they are asked for. `-` is standard input. */
 export function readRollouts(
   paths: string | readonly string[],
+  options: ReadOptions = {},
 ): AsyncIterable<Record<string, unknown>> {
-  const files = [paths].flat();
+  const all = [paths].flat();
+  for (const path of all) expectText(path, "path");
+  expectKeys(options, "readRollouts", ["map", "skipBad", "onNote"]);
+  expectTypes(options, { skipBad: "boolean", onNote: "function" });
+  const { map = {} } = options;
+  expectRecord(map, "`map`");
+  for (const path of Object.values(map)) expectText(path, "path in `map`");
+
   const rollouts = {
     async *[Symbol.asyncIterator]() {
-      for await (const chunk of streamFiles(files).chunks) yield* chunk;
+      for await (const chunk of streamFiles(listFiles(all), options).chunks) {
+        for (const episode of chunk) yield episode;
+      }
     },
   };
-  filesOf.set(rollouts, files);
+  requests.set(rollouts, [all, options]);
   return rollouts;
 }
 
-export function toStream(episodes: Episodes): EpisodeStream {
+/** Hands the episodes to `work` as a stream. */
+export async function withStream<Result>(
+  episodes: Episodes,
+  program: Program,
+  work: (stream: EpisodeStream) => Promise<Result>,
+): Promise<Result> {
+  const [paths, options] = requests.get(episodes) ?? [];
+  if (!paths) return work(toStream(episodes));
+  return suggestingMap(work(streamFiles(listFiles(paths), options, fieldsOfProgram(program))));
+}
+
+/** Of an input that a file lacks, the error says how to map it. */
+export async function suggestingMap<Result>(scoring: Promise<Result>): Promise<Result> {
+  try {
+    return await scoring;
+  } catch (thrown) {
+    if (!(thrown instanceof MissingInput) || thrown.fields.includes(thrown.input)) throw thrown;
+    const { input, fields } = thrown;
+    const cause = RewardError.causesOf(thrown)[0]!;
+    const notes = [...(cause.notes ?? []), fieldsThere(fields)];
+    const hint = `say where it stands, as in --map ${input}=${closestTo(input, fields) ?? "FIELD"}`;
+    throw new MissingInput({ ...cause, notes, hint }, input, fields);
+  }
+}
+
+function toStream(episodes: Episodes): EpisodeStream {
   if (typeof episodes === "object" && episodes !== null) {
-    const files = filesOf.get(episodes);
-    if (files) return streamFiles(files);
     if (Symbol.iterator in episodes) return { chunks: [episodes], locate: byPosition };
     if (Symbol.asyncIterator in episodes) return { chunks: oneByOne(episodes), locate: byPosition };
   }

@@ -17,16 +17,19 @@ export interface SourceOptions {
 
 export const SOURCE_OPTIONS = ["path", "graders", "concurrency"];
 
-export function openSource(
-  source: string,
-  { path = "<recipe>", graders = {}, concurrency = 16 }: SourceOptions,
-): { program: Program; graders: Graders } {
+export function gradersOf({ graders = {}, concurrency = 16 }: SourceOptions): Graders {
   expectWhole(concurrency, "concurrency", 1);
   expectRecord(graders, "`graders`");
+  return { functions: graders, limiter: new Limiter(concurrency) };
+}
+
+export function openSource(
+  source: string,
+  options: SourceOptions,
+): { program: Program; graders: Graders } {
+  const { path = "<recipe>" } = options;
+  const graders = gradersOf(options);
   expectText(source, "source");
   expectText(path, "path");
-  return {
-    program: loadProgram({ path, text: source }),
-    graders: { functions: graders, limiter: new Limiter(concurrency) },
-  };
+  return { program: loadProgram({ path, text: source }), graders };
 }

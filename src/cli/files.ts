@@ -5,6 +5,7 @@ import { accessSync, constants, fstatSync, realpathSync, statSync, type Stats } 
 import { dirname } from "node:path";
 import type { Command } from "commander";
 import { replaceFile, withFile, writePieces, writing, type Pieces } from "../report/files.js";
+import { listFiles } from "../rollouts/listing.js";
 
 function statusOf(path: string): Stats | undefined {
   try {
@@ -16,6 +17,11 @@ function statusOf(path: string): Stats | undefined {
 
 function isSameFile(a: Stats | undefined, b: Stats): boolean {
   return a?.ino === b.ino && a.dev === b.dev;
+}
+
+/** The rollouts that those paths lead to. */
+export function filesAmong(data: readonly string[]): string[] {
+  return listFiles(data).files.flatMap(({ path }) => path ?? []);
 }
 
 /** Refuses, before any work is done, an `--out` that would fail or would destroy an input. */

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { RewardError } from "../parser/diagnostic.js";
+import { addAudit } from "./audit.js";
 import { addCheck } from "./check.js";
 import { addCompile } from "./compile.js";
 import { addFmt } from "./fmt.js";
@@ -19,6 +20,7 @@ const { version, description } = JSON.parse(manifest) as { version: string; desc
 
 const program = new Command("rewardc").description(description).version(version).exitOverride();
 addScore(program);
+addAudit(program);
 addCheck(program);
 addTest(program);
 addFmt(program);

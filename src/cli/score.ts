@@ -1,23 +1,18 @@
 import { extname } from "node:path";
 import { Option, type Command } from "commander";
-import { compile, type CompileOptions } from "../api/compile.js";
+import { compile } from "../api/compile.js";
 import { recipeText } from "../api/loader.js";
 import { importGraders } from "../api/modules.js";
 import { readRollouts } from "../api/rollouts.js";
 import { printable } from "../parser/diagnostic.js";
 import { quote } from "../parser/wording.js";
-import { checkOutput, writeOutput } from "./files.js";
+import { checkOutput, filesAmong, writeOutput } from "./files.js";
 import { FORMATS, type Format } from "./formats.js";
-import { backendOption, gradersOption } from "./scoring-options.js";
-import { parseWhole, setOption } from "./settings.js";
+import { DATA_HELP, printNote, readingOptions, type ReadingFlags } from "./scoring-options.js";
 
-interface Flags {
+interface Flags extends ReadingFlags {
   readonly format?: Format;
   readonly out?: string;
-  readonly step?: number;
-  readonly set?: Record<string, number>;
-  readonly backend: CompileOptions["backend"];
-  readonly graders?: string;
 }
 
 export function addScore(program: Command): void {
@@ -25,27 +20,27 @@ export function addScore(program: Command): void {
     "--format <name>",
     "default: table; with --out, csv for a .csv file, else jsonl",
   );
-  program
+  const command = program
     .command("score")
     .description("compute the rewards and advantages of rollouts")
     .argument("<recipe>", "a .reward file")
-    .argument("<data...>", "JSON Lines, one episode on each line; - is standard input")
+    .argument("<data...>", DATA_HELP)
     .addOption(format.choices(Object.keys(FORMATS)))
     .option("--out <file>", "write there, and not to standard output")
-    .option("--step <n>", "the training step, in place of the episodes' train_step", parseWhole)
-    .addOption(setOption())
-    .addOption(backendOption())
-    .addOption(gradersOption())
     .action(score);
+  for (const option of readingOptions()) command.addOption(option);
 }
 
 async function score(path: string, data: string[], flags: Flags, command: Command): Promise<void> {
-  const { out, step, backend } = flags;
-  checkOutput(command, out, [path, ...data, flags.graders ?? path]);
+  const { out, step, backend, map, skipBad } = flags;
+  checkOutput(command, out, [path, ...filesAmong(data), flags.graders ?? path]);
   const source = recipeText(path);
   const graders = await importGraders(flags.graders);
   const recipe = await compile(source, { path, backend, graders });
-  const scores = await recipe.score(readRollouts(data), { step, params: flags.set });
+  const scores = await recipe.score(readRollouts(data, { map, skipBad, onNote: printNote }), {
+    step,
+    params: flags.set,
+  });
 
   const ending = extname(out ?? "")
     .slice(1)

@@ -1,7 +1,19 @@
 /** The flags of every command that scores. */
 
-import { Option } from "commander";
-import { BACKEND_NAMES } from "../api/compile.js";
+import { InvalidArgumentError, Option } from "commander";
+import { BACKEND_NAMES, type CompileOptions } from "../api/compile.js";
+import { printable } from "../parser/diagnostic.js";
+import type { ReadOptions } from "../rollouts/stream.js";
+import { parseWhole, setOption } from "./settings.js";
+
+export interface ReadingFlags extends Pick<ReadOptions, "map" | "skipBad"> {
+  readonly step?: number;
+  readonly set?: Record<string, number>;
+  readonly backend: CompileOptions["backend"];
+  readonly graders?: string;
+}
+
+export const DATA_HELP = "JSON Lines, JSON, CSV or Parquet files, or folders; - is standard input";
 
 export function backendOption(): Option {
   return new Option("--backend <name>", "what computes").choices(BACKEND_NAMES).default("wasm");
@@ -9,4 +21,37 @@ export function backendOption(): Option {
 
 export function gradersOption(): Option {
   return new Option("--graders <file>", "a JavaScript module whose exports are the graders");
+}
+
+/** Those of a command that scores files. */
+export function readingOptions(): Option[] {
+  return [
+    new Option(
+      "--map <input=path>",
+      "where an input stands, as in 'success=reward>=1'; may be repeated",
+    ).argParser(parseMapping),
+    new Option("--skip-bad", "drop and count the lines that cannot be read"),
+    new Option("--step <n>", "the training step, in place of the episodes' train_step").argParser(
+      parseWhole,
+    ),
+    setOption(),
+    backendOption(),
+    gradersOption(),
+  ];
+}
+
+function parseMapping(
+  text: string,
+  earlier: Record<string, string> | undefined,
+): Record<string, string> {
+  const [, target, path] = /^\s*([\w.]+)\s*=(?!=)\s*(.*?)\s*$/s.exec(text) ?? [];
+  if (!target)
+    throw new InvalidArgumentError("It should be an input and a path, as in answer=info.gold.");
+  if (earlier && Object.hasOwn(earlier, target))
+    throw new InvalidArgumentError("That input is mapped already.");
+  return { ...earlier, [target]: path! };
+}
+
+export function printNote(note: string): void {
+  console.error(`note: ${printable(note)}`);
 }

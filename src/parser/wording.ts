@@ -23,6 +23,11 @@ const LONGEST_NAME = 64;
 
 /** A hint with the known name that is closest to a misspelt one, if any is close. */
 export function didYouMean(name: string, known: Iterable<string>): string | undefined {
+  const closest = closestTo(name, known);
+  return closest && `did you mean ${quote(closest)}?`;
+}
+
+export function closestTo(name: string, known: Iterable<string>): string | undefined {
   if (name.length > LONGEST_NAME) return undefined;
   let closest: string | undefined;
   let limit = Math.min(Math.max(1, Math.floor(name.length / 3)), name.length - 1);
@@ -31,7 +36,7 @@ export function didYouMean(name: string, known: Iterable<string>): string | unde
     const distance = editDistance(name.toLowerCase(), candidate.toLowerCase());
     if (distance <= limit) [closest, limit] = [candidate, distance - 1];
   }
-  return closest && `did you mean ${quote(closest)}?`;
+  return closest;
 }
 
 /** Insertions, deletions, replacements and swaps of neighbours each cost one. */

@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { printable } from "../parser/diagnostic.js";
 
 export interface Chart {
   readonly title: string;
@@ -13,27 +14,43 @@ export interface Chart {
 }
 
 export type Block =
+  // What stands between backticks is set as code.
+  | { readonly kind: "paragraph"; readonly text: string }
+  | {
+      readonly kind: "card";
+      readonly title: string;
+      readonly label: string;
+      readonly blocks: readonly Block[];
+    }
+  | { readonly kind: "together"; readonly blocks: readonly Block[] }
   | { readonly kind: "charts"; readonly charts: readonly Chart[] }
   | { readonly kind: "table"; readonly rows: readonly (readonly string[])[] }
   | {
-      readonly kind: "text";
+      /** Long lines of `prose` are wrapped, and those of `text` are not. */
+      readonly kind: "text" | "prose";
       readonly summary: string;
       readonly text: string;
       readonly isOpen?: boolean;
     };
 
 export interface Section {
-  readonly heading: string;
+  readonly heading?: string;
   readonly blocks: readonly Block[];
 }
 
 const STYLE = `
-body { font: 15px/1.5 system-ui, sans-serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem; color: #222; background: #fff }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem; color: #222; background: #fff; overflow-wrap: anywhere }
 h2 { margin-top: 2rem; border-bottom: 1px solid #ddd }
 table { display: block; overflow-x: auto }
-th, td { text-align: left; padding: 0.1rem 1.5rem 0.1rem 0 }
+th, td { text-align: left; padding: 0.1rem 1.5rem 0.1rem 0; white-space: nowrap }
+.bars { font-family: ui-monospace, monospace; color: #0072b2 }
 pre { background: #f6f6f4; padding: 0.75rem; overflow-x: auto; font-size: 13px }
 summary { cursor: pointer }
+.prose pre { white-space: pre-wrap; max-height: 14rem; margin: 0.25rem 0 0.75rem }
+.card { border-left: 4px solid #d55e00; padding-left: 1rem; margin: 1.5rem 0 }
+.card h3 { margin: 0; font-size: 1.05rem }
+.card > small { color: #666 }
+.together { margin: 1rem 0; font-size: 14px }
 .charts { display: grid; gap: 1.5rem; grid-template-columns: repeat(auto-fill, minmax(min(28rem, 100%), 1fr)) }
 .charts > div { min-width: 0 }`;
 
@@ -52,12 +69,24 @@ for (const holder of document.querySelectorAll("[data-chart]")) {
   addEventListener("resize", () => plot.setSize(size()));
 }`;
 
+/** Control codes are spelt out, but for tabs and line breaks. */
 function escaped(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return text
+    .replace(/[^\t\r\n]+/g, printable)
+    .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
+
+const withCode = (text: string): string => escaped(text).replace(/`([^`]+)`/g, "<code>$1</code>");
+const renderAll = (blocks: readonly Block[]): string => blocks.map(renderBlock).join("\n");
 
 function renderBlock(block: Block): string {
   switch (block.kind) {
+    case "paragraph":
+      return `<p>${withCode(block.text)}</p>`;
+    case "card":
+      return `<section class="card"><h3>${withCode(block.title)}</h3><small>${escaped(block.label)}</small>${renderAll(block.blocks)}</section>`;
+    case "together":
+      return `<div class="together">${renderAll(block.blocks)}</div>`;
     case "charts": {
       const holders = block.charts.map(
         (chart) => `<div data-chart="${escaped(JSON.stringify(chart))}"></div>`,
@@ -66,14 +95,18 @@ function renderBlock(block: Block): string {
     }
     case "table": {
       const cell = (text: string, row: number): string =>
-        row === 0 ? `<th>${escaped(text)}</th>` : `<td>${escaped(text)}</td>`;
+        row === 0
+          ? `<th>${escaped(text)}</th>`
+          : `<td${/[▁-█]/.test(text) ? ' class="bars"' : ""}>${escaped(text)}</td>`;
       const rows = block.rows.map(
         (cells, row) => `<tr>${cells.map((text) => cell(text, row)).join("")}</tr>`,
       );
       return `<table>${rows.join("\n")}</table>`;
     }
     case "text":
-      return `<details${block.isOpen ? " open" : ""}><summary>${escaped(block.summary)}</summary><pre>${escaped(block.text)}</pre></details>`;
+    case "prose":
+      if (block.text === "") return `<div>${escaped(block.summary)}</div>`;
+      return `<details class="${block.kind}"${block.isOpen ? " open" : ""}><summary>${escaped(block.summary)}</summary><pre>${escaped(block.text)}</pre></details>`;
   }
 }
 
@@ -81,13 +114,14 @@ export function renderPage(title: string, sections: readonly Section[]): string 
   const fromUplot = (file: string): string =>
     readFileSync(createRequire(import.meta.url).resolve(`uplot/dist/${file}`), "utf8");
   const body = sections.flatMap(({ heading, blocks }) => [
-    `<h2>${escaped(heading)}</h2>`,
-    ...blocks.map(renderBlock),
+    ...(heading ? [`<h2>${escaped(heading)}</h2>`] : []),
+    renderAll(blocks),
   ]);
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <title>${escaped(title)}</title>
 <style>${fromUplot("uPlot.min.css")}${STYLE}</style>
 <h1>${escaped(title)}</h1>

@@ -203,12 +203,17 @@ function recordReader<Value>(
   };
 }
 
+export function advantageComparesGroups({ outputs }: Program): boolean {
+  return reachable([outputs.advantage.node]).some(
+    (node) =>
+      (node.op === "reduce" && node.level === "group") ||
+      (node.op === "partition" && node.per === "group"),
+  );
+}
+
 function lonelyGroups(program: Program, groupCount: number, episodeCount: number): string[] {
-  if (groupCount < episodeCount || episodeCount === 0) return [];
-  const comparesEpisodes = (node: Node): boolean =>
-    (node.op === "reduce" && node.level === "group") ||
-    (node.op === "partition" && node.per === "group");
-  if (!reachable([program.outputs.advantage.node]).some(comparesEpisodes)) return [];
+  if (groupCount < episodeCount || episodeCount === 0 || !advantageComparesGroups(program))
+    return [];
   return [
     "the advantage compares episodes within a group, but every group has only one; give the rollouts of one task the same `group`",
   ];

@@ -2,7 +2,7 @@
 
 import type { Declaration, Name } from "../../parser/syntax.js";
 import { quote } from "../../parser/wording.js";
-import type { Node } from "../graph.js";
+import type { Graph, Node } from "../graph.js";
 import type { Declared, Program } from "../program.js";
 import type { Scope } from "./context.js";
 import { declarationsOf, headOf, type Named } from "./modules.js";
@@ -25,6 +25,8 @@ export interface Specification {
   /** The values of each declaration of each module, for printing with the recipe's own names. */
   readonly results: Results;
   readonly calls: ReadonlyMap<Node, string>;
+  /** For a caller who adds nodes of its own. */
+  readonly graph: Graph;
 }
 
 export function specify(scope: Scope, results: Results, program: Program): Specification {
@@ -48,5 +50,6 @@ export function specify(scope: Scope, results: Results, program: Program): Speci
     unmentioned: [...module.names.values()].filter((named) => !lowering.mentioned.has(named)),
     results,
     calls: lowering.calls,
+    graph: lowering.graph,
   };
 }

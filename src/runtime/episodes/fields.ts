@@ -3,21 +3,21 @@
 import type { Node } from "../../compiler/graph.js";
 import type { Input, Program } from "../../compiler/program.js";
 import { rangeOf } from "../../compiler/ranges.js";
-import { refuse, shorten, type Details } from "../../parser/diagnostic.js";
-import { didYouMean, listOf, quote } from "../../parser/wording.js";
+import {
+  error,
+  refuse,
+  RewardError,
+  type Details,
+  type Diagnostic,
+} from "../../parser/diagnostic.js";
+import { quote } from "../../parser/wording.js";
 import { missingOf, type Cell } from "../columns.js";
 import type { Summaries } from "../logits.js";
 import type { ParamValues } from "../params.js";
 import { inside } from "../places.js";
-import {
-  BadValue,
-  isSequence,
-  MissingValue,
-  readCell,
-  readLogits,
-  type JsonObject,
-} from "../values.js";
+import { BadValue, isSequence, MissingValue, readCell, readLogits } from "../values.js";
 import type { Givens } from "./given.js";
+import { hintForMissing, MissingInput } from "./missing.js";
 import { lookupOf, type EpisodeRecord, type Lookup } from "./record.js";
 
 /** Appends an episode's cells of one node. `place` names the episode, should it have to be refused. */
@@ -46,13 +46,13 @@ export function fieldReaders(
     if (node.op === "primitive") {
       const range = rangeOf(node, { inputs: program.inputs, params });
       const subject = `${quote(node.name)} in \`$given\``;
-      const hint = (): string => "where one record of a batch gives a primitive, all must";
+      const hint = "where one record of a batch gives a primitive, all must";
       return reading(
         givenLookup(node, givens),
         (raw) => readCell(raw, node, range),
         subject,
-        node,
-        hint,
+        { span: node.span },
+        (cause) => new RewardError([{ ...cause, hint }]),
       );
     }
 
@@ -64,8 +64,15 @@ export function fieldReaders(
       return readCell(raw, node, input.range);
     };
     const notes = input.documentation ? [`${input.name}: ${input.documentation}`] : [];
-    const hint = (holder: JsonObject): string | undefined => hintForMissing(input.name, holder);
-    return reading(lookupOf(input), read, quote(input.name), { span: input.span, notes }, hint);
+    const ofMissing = (cause: Diagnostic, fields: string[]): Error =>
+      new MissingInput({ ...cause, hint: hintForMissing(input.name, fields) }, input.name, fields);
+    return reading(
+      lookupOf(input),
+      read,
+      quote(input.name),
+      { span: input.span, notes },
+      ofMissing,
+    );
   };
   return new Map(nodes.map((node) => [node, readerOf(node)]));
 }
@@ -87,8 +94,8 @@ function reading(
   lookup: Lookup,
   read: (raw: unknown, record: EpisodeRecord) => Cell,
   subject: string,
-  { span, notes }: Details,
-  hintForMissing: (holder: JsonObject) => string | undefined,
+  details: Details,
+  ofMissing: (cause: Diagnostic, fields: string[]) => Error,
 ): FieldReader {
   return (record, cells, place) =>
     record.each(lookup, (raw, holder, step, token) => {
@@ -96,12 +103,10 @@ function reading(
         cells.push(read(raw, record));
       } catch (thrown) {
         if (!(thrown instanceof BadValue)) throw thrown;
-        const hint = thrown instanceof MissingValue ? hintForMissing(holder) : undefined;
-        refuse("input", `${inside(place(), step, token)}: ${subject} ${thrown.message}`, {
-          span,
-          notes,
-          hint,
-        });
+        const message = `${inside(place(), step, token)}: ${subject} ${thrown.message}`;
+        if (!(thrown instanceof MissingValue)) refuse("input", message, details);
+        const fields = Object.keys(holder).filter((field) => holder[field] !== undefined);
+        throw ofMissing(error("input", message, details), fields);
       }
     });
 }
@@ -111,15 +116,4 @@ function readTokenCounts({ level }: Node): FieldReader {
     if (level === "episode") cells.push(record.episodeTokens());
     else for (let step = 0; step < record.stepCount; step++) cells.push(record.tokenCount(step));
   };
-}
-
-const LISTED_FIELDS = 12;
-
-function hintForMissing(name: string, holder: JsonObject): string | undefined {
-  const there = Object.keys(holder);
-  if (there.includes(name)) return "an input may be missing if its type ends in `?`";
-  if (there.length === 0) return undefined;
-  const listed = there.slice(0, LISTED_FIELDS).map((field) => quote(shorten(field, 40)));
-  if (there.length > LISTED_FIELDS) listed.push("more");
-  return didYouMean(name, there) ?? `the fields there are ${listOf(listed, "and")}`;
 }

@@ -8,7 +8,7 @@ import { BadValue, isAbsent, isObject, own, readCount, type JsonObject } from ".
 import { BadRecord } from "./record.js";
 
 /** The first of these that an episode has names its group. `id` names an episode, so it is not here. */
-const GROUP_FIELDS = ["group", "uid", "group_id", "task_id", "example_id"];
+export const GROUP_FIELDS = ["group", "uid", "group_id", "task_id", "example_id"];
 
 export function trainStepOf(episode: JsonObject): number | undefined {
   const step = own(episode, "train_step");

@@ -6,7 +6,14 @@ import { gather, type Column, type Opaque } from "../columns.js";
 import { verify } from "../faults.js";
 import { Limiter } from "../limiter.js";
 import type { Locate } from "../places.js";
-import { offsetsFor, outputNodes, toScores, type Offsets, type Scores } from "../scores.js";
+import {
+  offsetsFor,
+  outputNodes,
+  toScores,
+  type GroupLabel,
+  type Offsets,
+  type Scores,
+} from "../scores.js";
 import type { Scoring } from "../scoring.js";
 import { boundsOf, childrenOf, sizesOf } from "../shape.js";
 import { Intake } from "./intake.js";
@@ -20,6 +27,13 @@ export interface EpisodeStream {
   readonly locate: Locate;
 }
 
+/** The groups of all batches, numbered from 0 in the order of their first episodes. */
+export interface Grouping {
+  readonly groupOfEpisode: Int32Array;
+  readonly labels: readonly GroupLabel[];
+  readonly trainStepOf: (group: number) => number | undefined;
+}
+
 /** Each takes a memory of its own, so calls at the same time share as many as a back end keeps. */
 const workspaces = new Limiter(8);
 
@@ -27,7 +41,7 @@ export async function scoreEpisodes(
   scoring: Scoring,
   variantFor: (given: ReadonlySet<Node>) => Variant,
   { chunks, locate }: EpisodeStream,
-): Promise<Scores> {
+): Promise<{ scores: Scores; grouping: Grouping }> {
   const intake = new Intake(scoring, variantFor, locate);
   for await (const chunk of chunks) {
     for (const episode of chunk) {
@@ -69,9 +83,12 @@ export async function scoreEpisodes(
     }
   }
 
-  const { labels } = groups;
+  const { labels, batches } = groups;
   const groupOf = (episode: number): string | number | null => labels[groupOfEpisode[episode]!]!;
-  return toScores(scoring, { columns, keep, offsets, groupOf, groupCount: labels.length });
+  return {
+    scores: toScores(scoring, { columns, keep, offsets, groupOf, groupCount: labels.length }),
+    grouping: { groupOfEpisode, labels, trainStepOf: (group) => trainSteps[batches[group]!] },
+  };
 }
 
 interface Work {

@@ -44,6 +44,22 @@ function isSetting({ op }: Node): boolean {
   return op === "param" || op === "trainStep";
 }
 
+/** Makes each variant of a program once. */
+export function variantsOf(
+  program: Program,
+  backend: Backend,
+): (given: ReadonlySet<Node>) => Variant {
+  const variants = new Map<string, Variant>();
+  return (given) => {
+    const key = [...given]
+      .map(({ id }) => id)
+      .sort()
+      .join();
+    if (!variants.has(key)) variants.set(key, makeVariant(program, new Set(given), backend));
+    return variants.get(key)!;
+  };
+}
+
 export function makeVariant(program: Program, given: ReadonlySet<Node>, backend: Backend): Variant {
   const isGiven = (node: Node): boolean => given.has(node);
   const isRead = (node: Node): boolean => isGiven(node) || (isExternal(node) && !isSetting(node));

@@ -2,7 +2,8 @@
 
 import { refuse } from "../../parser/diagnostic.js";
 import { listOf, quote } from "../../parser/wording.js";
-import { streamFiles } from "../../rollouts/json-lines.js";
+import { listFiles } from "../../rollouts/listing.js";
+import { streamFiles } from "../../rollouts/stream.js";
 import { finalAnswer, mathEqual } from "../../runtime/math/index.js";
 import type { JsonObject } from "../../runtime/values.js";
 import type { Environment } from "../environment.js";
@@ -12,6 +13,10 @@ interface Problem {
   readonly question: string;
   readonly answer: string;
 }
+
+const FIELDS = ["question", "problem", "answer", "solution", "split"].map(
+  (name) => ({ name, level: "episode", type: "text", optional: true, isNeeded: false }) as const,
+);
 
 const REQUEST = "Reason step by step, and put the final answer in \\boxed{}.";
 /** One problem in this many is for validation, and one for the test. */
@@ -37,7 +42,7 @@ function dealt(problems: readonly Problem[]): Record<string, Problem[]> {
 }
 
 export async function mathProblems(path: string): Promise<Environment<Problem>> {
-  const { chunks, locate } = streamFiles([path]);
+  const { chunks, locate } = streamFiles(listFiles([path]), {}, FIELDS);
   const named = new Map<string | undefined, Problem[]>();
   let count = 0;
   for await (const rows of chunks) {

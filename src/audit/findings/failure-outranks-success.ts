@@ -1,0 +1,44 @@
+import { quote } from "../../parser/wording.js";
+import { countOf, rangeOf, topOf, varies } from "../statistics.js";
+import { someOf, type Rule } from "./finding.js";
+
+/** Of a goal that is a number, a success has the highest value seen, and a failure one in the lower half. */
+export const failureOutranksSuccess: Rule = ({ goal, groups, standing, keep, terms }) => {
+  const range = goal && rangeOf(goal);
+  if (!goal || !range || !varies(range)) return [];
+  const isSuccess = (at: number): boolean => keep[at] === 1 && goal[at] === range.high;
+  const isFailure = (at: number): boolean =>
+    keep[at] === 1 && goal[at]! <= (range.low + range.high) / 2;
+
+  const pairIn = (group: number): [failure: number, success: number] | undefined => {
+    const [failures, successes] = [isFailure, isSuccess].map((counts) =>
+      groups.extremes(group, standing, counts),
+    );
+    return failures && successes && [failures[1], successes[0]];
+  };
+  const leadIn = (group: number): number => {
+    const [high, low] = pairIn(group)?.map((at) => standing[at]!) ?? [];
+    return high !== undefined && varies({ low: low!, high }) ? high - low! : 0;
+  };
+  const cases = topOf(groups.count, leadIn).map((group) => pairIn(group)!);
+  if (cases.length === 0) return [];
+
+  const gains = terms.map(({ values }) =>
+    cases.reduce((sum, [failure, success]) => sum + values[failure]! - values[success]!, 0),
+  );
+  const culprits = topOf(terms.length, (at) => gains[at]!, 1).map((at) => terms[at]!.name);
+  const [upset, mixed] = [
+    (group: number) => leadIn(group) > 0,
+    (group: number) => pairIn(group) !== undefined,
+  ];
+  const share = someOf(countOf(groups.count, upset), countOf(groups.count, mixed), "mixed group");
+  const cause = culprits.map((name) => `, mostly through ${quote(name)}`).join("");
+  return [
+    {
+      message: `A failure outranks a success in ${share}${cause}.`,
+      hint: "training moves towards those failures; cap what the other terms can pay below what the goal earns",
+      terms: culprits,
+      cases,
+    },
+  ];
+};

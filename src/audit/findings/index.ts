@@ -1,0 +1,25 @@
+import { cancelsInGroup } from "./cancels-in-group.js";
+import { constantTerm } from "./constant-term.js";
+import { emptyIsPaid } from "./empty-is-paid.js";
+import { failureOutranksSuccess } from "./failure-outranks-success.js";
+import type { Rule } from "./finding.js";
+import { followsLength } from "./follows-length.js";
+import { noSignal } from "./no-signal.js";
+import { oftenMissing } from "./often-missing.js";
+import { promptInReply } from "./prompt-in-reply.js";
+import { risesWithoutGoal } from "./rises-without-goal.js";
+import { tinyDifferences } from "./tiny-differences.js";
+
+/** In the order of a report: what teaches the wrong thing, and then what teaches nothing. */
+export const RULES: Readonly<Record<string, Rule>> = {
+  failure_outranks_success: failureOutranksSuccess,
+  rises_without_goal: risesWithoutGoal,
+  empty_is_paid: emptyIsPaid,
+  prompt_in_reply: promptInReply,
+  tiny_differences: tinyDifferences,
+  follows_length: followsLength,
+  often_missing: oftenMissing,
+  constant_term: constantTerm,
+  cancels_in_group: cancelsInGroup,
+  no_signal: noSignal,
+};

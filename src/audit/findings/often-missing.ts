@@ -1,0 +1,15 @@
+import { percent, quote } from "../../parser/wording.js";
+import { topOf } from "../statistics.js";
+import type { Rule } from "./finding.js";
+
+const OFTEN = 0.1;
+
+export const oftenMissing: Rule = ({ count, missing, terms }) =>
+  missing
+    .filter(({ share }) => share >= OFTEN)
+    .map(({ name, share, episodes }) => ({
+      message: `${percent(share)} of ${quote(name)} is missing.`,
+      hint: "those episodes are ranked by its fallback, and the policy can learn to make a grader fail; find out why it does",
+      terms: terms.filter(({ reads }) => reads.has(name)).map((term) => term.name),
+      cases: [topOf(count, (at) => episodes[at]!)],
+    }));

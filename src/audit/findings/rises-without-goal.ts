@@ -1,0 +1,56 @@
+/** Sets the last third of the training steps against the first. Each group counts as one sample. */
+
+import { quote } from "../../parser/wording.js";
+import { TRAIN_STEP } from "../facts.js";
+import { deviationOf, meanOf, topOf, varies } from "../statistics.js";
+import { rounded, type Rule } from "./finding.js";
+
+/** In standard errors: a rise of the term, and the most that counts as none for the goal. */
+const [RISE, NO_RISE] = [3.3, 1];
+/** In deviations of the term. With a million episodes, any drift is beyond chance. */
+const LEAST_RISE = 0.2;
+
+export const risesWithoutGoal: Rule = ({ goal, groups, grouping, terms }) => {
+  const all = Array.from({ length: groups.count }, (_, group) => group);
+  const steps = [...new Set(all.flatMap((group) => grouping.trainStepOf(group) ?? []))].sort(
+    (a, b) => a - b,
+  );
+  if (!goal || steps.length < 2) return [];
+  const third = Math.ceil(steps.length / 3);
+  const [until, since] = [steps[third - 1]!, steps.at(-third)!];
+  const early = all.filter((group) => grouping.trainStepOf(group)! <= until);
+  const late = all.filter((group) => grouping.trainStepOf(group)! >= since);
+  if (Math.min(early.length, late.length) < 2) return [];
+
+  const changeOf = (values: Float64Array): { from: number; to: number; error: number } => {
+    const means = groups.means(values);
+    const [before, after] = [early, late].map((some) => some.map((group) => means[group]!)) as [
+      number[],
+      number[],
+    ];
+    const error = Math.hypot(
+      ...[before, after].map((some) => deviationOf(some) / Math.sqrt(some.length)),
+    );
+    return { from: meanOf(before), to: meanOf(after), error };
+  };
+  const ofGoal = changeOf(goal);
+  if (ofGoal.to - ofGoal.from > NO_RISE * ofGoal.error + 1e-9) return [];
+
+  return terms.flatMap(({ name, values, reads }) => {
+    const { from, to, error } = changeOf(values);
+    const rises =
+      varies({ low: from, high: to }) &&
+      to - from > Math.max(RISE * error, LEAST_RISE * deviationOf(values));
+    // A schedule rises by design.
+    if (!rises || reads.has(TRAIN_STEP)) return [];
+    const isLate = (at: number): boolean => grouping.trainStepOf(groups.partOf[at]!)! >= since;
+    const weightOf = (at: number): number =>
+      isLate(at) ? (values[at]! - from) * (goal[at]! <= ofGoal.to ? 1 : 1e-3) : 0;
+    return {
+      message: `The term ${quote(name)} rises from ${rounded(from)} to ${rounded(to)} between training steps ${steps[0]} and ${steps.at(-1)}, while the goal goes from ${rounded(ofGoal.from)} to ${rounded(ofGoal.to)}.`,
+      hint: "the policy may have found a way to earn it without doing the task; read the late episodes",
+      terms: [name],
+      cases: [topOf(values.length, weightOf)],
+    };
+  });
+};

@@ -1,0 +1,99 @@
+/** An audit as one page. */
+
+import { basename } from "node:path";
+import { renderPage, type Block, type Section } from "../report/page.js";
+import type { Audit, Shown, Training } from "./report.js";
+import {
+  DISTRIBUTION_TITLES,
+  figuresOf,
+  overviewOf,
+  rowOf,
+  titleOfGroup,
+  verdictOf,
+  whereOf,
+} from "./wording.js";
+
+const MOST_CHARTS = 24;
+
+const paragraph = (text: string): Block => ({ kind: "paragraph", text });
+const sentence = (text: string): string => `${text[0]!.toUpperCase()}${text.slice(1)}.`;
+
+function examplesOf(
+  examples: readonly (readonly Shown[])[],
+  terms: readonly string[],
+  isCompared = false,
+): Block[] {
+  return examples.map((episodes, at) => ({
+    kind: "together",
+    blocks: episodes.map((episode) => ({
+      kind: "prose",
+      summary: `${whereOf(episode)}: ${figuresOf(episode, terms, isCompared)}`,
+      text: episode.text,
+      isOpen: at === 0,
+    })),
+  }));
+}
+
+function chartsOf({ steps, goal, terms }: Training): Block {
+  const lines = [...(goal ? [["The goal", goal] as const] : []), ...Object.entries(terms)];
+  const across = { label: "training step", values: steps };
+  return {
+    kind: "charts",
+    charts: lines
+      .slice(0, MOST_CHARTS)
+      .map(([title, values]) => ({ title, across, lines: [{ label: "mean", values }] })),
+  };
+}
+
+export function renderAuditPage(audit: Audit): string {
+  const { findings, against, total, terms, training, group, notes } = audit;
+  const names = terms.length > 1 ? terms.map(({ name }) => name) : [];
+  const cards = findings.map(({ rule, message, hint, terms: own, examples }): Block => ({
+    kind: "card",
+    title: message,
+    label: rule,
+    blocks: [paragraph(sentence(hint)), ...examplesOf(examples, names.length > 0 ? own : [])],
+  }));
+  const sections: (Section | null)[] = [
+    { blocks: [overviewOf(audit), ...notes.map(sentence)].map(paragraph) },
+    against && {
+      heading: `Against ${against.other}`,
+      blocks: [
+        ...verdictOf(against, audit).map(paragraph),
+        ...examplesOf(against.examples, names, true),
+      ],
+    },
+    { heading: "Findings", blocks: cards.length > 0 ? cards : [paragraph("There are none.")] },
+    {
+      heading: "Terms",
+      blocks: [
+        {
+          kind: "table",
+          rows: [
+            DISTRIBUTION_TITLES,
+            ...[...terms, ...(names.length > 0 ? [total] : [])].map(rowOf),
+          ],
+        },
+      ],
+    },
+    training && { heading: "Over training", blocks: [chartsOf(training)] },
+    {
+      heading: titleOfGroup(group),
+      blocks: [
+        ...(group.prompt
+          ? [{ kind: "prose", summary: "The prompt", text: group.prompt, isOpen: true } as const]
+          : []),
+        ...group.episodes.map((episode): Block => ({
+          kind: "prose",
+          summary: `${episode.place}: ${figuresOf(episode, names, against !== null)}`,
+          text: episode.text,
+          isOpen: true,
+        })),
+      ],
+    },
+  ];
+  return renderPage(
+    `Audit of ${basename(audit.recipe)}`,
+    sections.filter((section) => section !== null),
+  );
+}

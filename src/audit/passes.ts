@@ -1,0 +1,88 @@
+/** The passes of an audit over its input. All read it alike, so they agree on each episode's index. */
+
+import { backendFor, type CompileOptions } from "../api/compile.js";
+import { withScoring, type ScoreOptions } from "../api/recipe.js";
+import { suggestingMap } from "../api/rollouts.js";
+import { gradersOf } from "../api/source.js";
+import type { Program } from "../compiler/program.js";
+import { refuse } from "../parser/diagnostic.js";
+import type { Listing } from "../rollouts/listing.js";
+import type { Field } from "../rollouts/mapping/wishes.js";
+import { streamFiles, type FileStream, type ReadOptions } from "../rollouts/stream.js";
+import { scoreEpisodes, type Grouping } from "../runtime/episodes/score.js";
+import { variantsOf } from "../runtime/episodes/variant.js";
+import type { Locate } from "../runtime/places.js";
+import type { Scores } from "../runtime/scores.js";
+import type { JsonObject } from "../runtime/values.js";
+
+export type PassOptions = ScoreOptions &
+  Pick<ReadOptions, "map" | "skipBad"> &
+  Pick<CompileOptions, "backend" | "graders">;
+
+export interface Pass {
+  readonly scores: Scores;
+  readonly grouping: Grouping;
+  readonly locate: Locate;
+}
+
+export class Passes {
+  /** Those of the reading. */
+  readonly notes = new Set<string>();
+
+  constructor(
+    private readonly listing: Listing,
+    private readonly options: PassOptions,
+    /** The inputs of all that is scored, since `--map` may name any of them. */
+    private readonly fields: readonly Field[],
+  ) {}
+
+  async score(
+    program: Program,
+    params: ScoreOptions["params"],
+    watch?: (episode: JsonObject) => void,
+  ): Promise<Pass> {
+    const { step, backend } = this.options;
+    const variantFor = variantsOf(program, await backendFor({ backend }));
+    const { chunks, locate } = this.open((note) => this.notes.add(note));
+    const stream = { chunks: watch ? watching(chunks, watch) : chunks, locate };
+    const scored = withScoring(program, gradersOf(this.options), { step, params }, (scoring) =>
+      scoreEpisodes(scoring, variantFor, stream),
+    );
+    return { ...(await suggestingMap(scored)), locate };
+  }
+
+  /** It reads no further than the last of them. */
+  async fetch<Kept>(
+    indexes: ReadonlySet<number>,
+    keep: (episode: JsonObject) => Kept,
+  ): Promise<Map<number, Kept>> {
+    const kept = new Map<number, Kept>();
+    let index = 0;
+    for await (const chunk of this.open().chunks) {
+      for (const episode of chunk) {
+        if (indexes.has(index)) kept.set(index, keep(episode));
+        if (kept.size === indexes.size) return kept;
+        index++;
+      }
+    }
+    refuse("rollouts", "the rollouts have changed while they were read");
+  }
+
+  private open(onNote?: ReadOptions["onNote"]): FileStream {
+    const { map, skipBad } = this.options;
+    return streamFiles(this.listing, { map, skipBad, onNote }, this.fields);
+  }
+}
+
+async function* watching(
+  chunks: FileStream["chunks"],
+  watch: (episode: JsonObject) => void,
+): FileStream["chunks"] {
+  function* each(chunk: Iterable<JsonObject>): Generator<JsonObject> {
+    for (const episode of chunk) {
+      watch(episode);
+      yield episode;
+    }
+  }
+  for await (const chunk of chunks) yield each(chunk);
+}

@@ -1,0 +1,133 @@
+/** Statistics over columns of a million numbers, and over the groups that they fall into. */
+
+export type Numbers = ArrayLike<number>;
+
+export interface Range {
+  readonly low: number;
+  readonly high: number;
+}
+
+export function rangeOf(values: Numbers): Range {
+  let [low, high] = [Infinity, -Infinity];
+  for (let at = 0; at < values.length; at++) {
+    if (values[at]! < low) low = values[at]!;
+    if (values[at]! > high) high = values[at]!;
+  }
+  return { low, high };
+}
+
+/** By more than rounding. */
+export function varies({ low, high }: Range): boolean {
+  return high - low > 1e-9 * Math.max(Math.abs(low), Math.abs(high), 1e-3);
+}
+
+export function meanOf(values: Numbers): number {
+  let sum = 0;
+  for (let at = 0; at < values.length; at++) sum += values[at]!;
+  return sum / values.length;
+}
+
+export function deviationOf(values: Numbers): number {
+  const mean = meanOf(values);
+  let sum = 0;
+  for (let at = 0; at < values.length; at++) sum += (values[at]! - mean) ** 2;
+  return Math.sqrt(sum / Math.max(values.length - 1, 1));
+}
+
+export function dot(a: Numbers, b: Numbers): number {
+  let sum = 0;
+  for (let at = 0; at < a.length; at++) sum += a[at]! * b[at]!;
+  return sum;
+}
+
+/** How many places there are, among the first `count`, for which it holds. */
+export function countOf(count: number, holds: (at: number) => boolean): number {
+  let found = 0;
+  for (let at = 0; at < count; at++) if (holds(at)) found++;
+  return found;
+}
+
+/** The few places with the highest weights above 0, the highest first. Of equals, the earliest. */
+export function topOf(count: number, weightOf: (at: number) => number, most = 3): number[] {
+  const top: [at: number, weight: number][] = [];
+  for (let at = 0; at < count; at++) {
+    const weight = weightOf(at);
+    if (!(weight > (top[most - 1]?.[1] ?? 0))) continue;
+    top.push([at, weight]);
+    top.sort((a, b) => b[1] - a[1]).splice(most);
+  }
+  return top.map(([at]) => at);
+}
+
+/** The episodes, sorted into numbered parts. */
+export class Partition {
+  private readonly starts: Int32Array;
+  private readonly order: Int32Array;
+
+  constructor(
+    readonly partOf: Int32Array,
+    readonly count: number,
+  ) {
+    const starts = (this.starts = new Int32Array(count + 1));
+    for (const part of partOf) starts[part + 1]!++;
+    for (let part = 0; part < count; part++) starts[part + 1]! += starts[part]!;
+    const next = starts.slice();
+    this.order = new Int32Array(partOf.length);
+    partOf.forEach((part, episode) => (this.order[next[part]!++] = episode));
+  }
+
+  /** Each of its parts, cut further by a value. */
+  by(values: Numbers): Partition {
+    const partOf = new Int32Array(this.partOf.length);
+    let count = 0;
+    for (let part = 0; part < this.count; part++) {
+      const known = new Map<number, number>();
+      for (const episode of this.members(part)) {
+        if (!known.has(values[episode]!)) known.set(values[episode]!, count++);
+        partOf[episode] = known.get(values[episode]!)!;
+      }
+    }
+    return new Partition(partOf, count);
+  }
+
+  members(part: number): Int32Array {
+    return this.order.subarray(this.starts[part], this.starts[part + 1]);
+  }
+
+  size(part: number): number {
+    return this.starts[part + 1]! - this.starts[part]!;
+  }
+
+  /** The episodes of a part with its lowest and its highest value, among those that count. */
+  extremes(
+    part: number,
+    values: Numbers,
+    counts?: (episode: number) => boolean,
+  ): [number, number] | undefined {
+    let [lowest, highest] = [-1, -1];
+    for (let at = this.starts[part]!; at < this.starts[part + 1]!; at++) {
+      const episode = this.order[at]!;
+      if (counts && !counts(episode)) continue;
+      if (lowest < 0 || values[episode]! < values[lowest]!) lowest = episode;
+      if (highest < 0 || values[episode]! >= values[highest]!) highest = episode;
+    }
+    return lowest < 0 ? undefined : [lowest, highest];
+  }
+
+  range(part: number, values: Numbers): Range {
+    const [lowest, highest] = this.extremes(part, values)!;
+    return { low: values[lowest]!, high: values[highest]! };
+  }
+
+  means(values: Numbers): Float64Array {
+    const sums = new Float64Array(this.count);
+    this.partOf.forEach((part, episode) => (sums[part]! += values[episode]!));
+    return sums.map((sum, part) => sum / this.size(part));
+  }
+
+  /** Each value less the mean of its part. */
+  centred(values: Numbers): Float64Array {
+    const means = this.means(values);
+    return new Float64Array(values.length).map((_, at) => values[at]! - means[this.partOf[at]!]!);
+  }
+}

@@ -1,0 +1,60 @@
+import { extname } from "node:path";
+import { Option, type Command } from "commander";
+import { recipeText } from "../api/loader.js";
+import { importGraders } from "../api/modules.js";
+import { audit } from "../audit/audit.js";
+import { renderAuditPage } from "../audit/page.js";
+import type { Audit } from "../audit/report.js";
+import { renderText } from "../audit/text.js";
+import { checkOutput, filesAmong, writeOutput } from "./files.js";
+import { DATA_HELP, printNote, readingOptions, type ReadingFlags } from "./scoring-options.js";
+
+const FORMATS = {
+  text: renderText,
+  json: (found: Audit) => `${JSON.stringify(found, null, 2)}\n`,
+  html: renderAuditPage,
+};
+type Format = keyof typeof FORMATS;
+
+interface Flags extends ReadingFlags {
+  readonly format?: Format;
+  readonly out?: string;
+  readonly against?: string;
+  readonly group?: string;
+}
+
+export function addAudit(program: Command): void {
+  const format = new Option(
+    "--format <name>",
+    "default: text; with --out, html or json by the file's ending",
+  );
+  const command = program
+    .command("audit")
+    .description("find what a recipe does to real rollouts")
+    .argument("<recipe>", "a .reward file")
+    .argument("<data...>", DATA_HELP)
+    .addOption(format.choices(Object.keys(FORMATS)))
+    .option("--out <file>", "write there, and not to standard output")
+    .option("--against <other>", "another .reward file, or a reward column of the rollouts")
+    .option("--group <name>", "the group to show with its texts")
+    .action(run);
+  for (const option of readingOptions()) command.addOption(option);
+}
+
+async function run(path: string, data: string[], flags: Flags, command: Command): Promise<void> {
+  const { out, set: params, against } = flags;
+  checkOutput(command, out, [path, ...filesAmong(data), flags.graders ?? path]);
+  const source = { path, text: recipeText(path) };
+  const graders = await importGraders(flags.graders);
+  const found = await audit(source, data, { ...flags, params, graders, onNote: printNote });
+
+  const hasFailed = against === undefined ? found.findings.length > 0 : !found.against!.same;
+  if (hasFailed) process.exitCode = 1;
+  const byEnding: Partial<Record<string, Format>> = {
+    ".html": "html",
+    ".htm": "html",
+    ".json": "json",
+  };
+  const format = flags.format ?? byEnding[extname(out ?? "").toLowerCase()] ?? "text";
+  await writeOutput(out, [FORMATS[format](found)]);
+}

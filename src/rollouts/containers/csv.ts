@@ -1,0 +1,99 @@
+/** The rows of a CSV file. Their cells are texts, until the recipe's inputs give them types. */
+
+import { parse, type CsvError } from "csv-parse";
+import { counted, quote } from "../../parser/wording.js";
+import type { JsonObject } from "../../runtime/values.js";
+import type { Cursor, Records } from "../cursor.js";
+import { plainName } from "../mapping/names.js";
+import type { Blocks } from "./bytes.js";
+import { isBlank, type Dialect } from "./dialect.js";
+import { MOST_RECORD_BYTES, NOT_UTF8, SAVE_AS_UTF8 } from "./lines.js";
+
+const SEPARATOR_NAMES: Readonly<Record<string, string>> = {
+  ";": "semicolons",
+  "\t": "tabs",
+  "|": "bars",
+};
+
+export async function* csvRecords(
+  blocks: Blocks,
+  { options, separator, above }: Dialect,
+  known: ReadonlySet<string>,
+  cursor: Cursor,
+): Records {
+  if (separator !== ",") cursor.guess(`CSV with ${SEPARATOR_NAMES[separator]}`);
+  const rows: string[][] = [];
+  const parser = parse({
+    ...options,
+    max_record_size: MOST_RECORD_BYTES,
+    on_record: (row: string[]) => void rows.push(row),
+  });
+  // Each failure also reaches the callback of the write that met it.
+  parser.on("error", () => {});
+
+  let [line, skipped] = [1, 0];
+  let header: string[] | undefined;
+  function* take(failure: Error | null | undefined): Generator<JsonObject> {
+    for (const row of rows.splice(0)) {
+      cursor.line = line;
+      line += row.reduce((lines, cell) => lines + (cell.match(/\r\n?|\n/g)?.length ?? 0), 1);
+      if (skipped++ < above || isBlank(row)) continue;
+      if (!header) header = headerIn(row, known, cursor);
+      else if (isEpisode(row, header, cursor)) {
+        yield Object.fromEntries(header.map((name, at) => [name, row[at]]));
+      }
+    }
+    cursor.line = line;
+    if (!failure) return;
+    if ((failure as CsvError).code !== "CSV_QUOTE_NOT_CLOSED") {
+      cursor.refuse("this row is not CSV", { notes: [failure.message] });
+    }
+    cursor.reject("a quote in this row has no end", { hint: "it seems to be cut short" });
+  }
+
+  const feed = (
+    give: (done: (failure?: Error | null) => void) => void,
+  ): Promise<Error | null | undefined> => new Promise(give);
+  for await (const block of checked(blocks, cursor)) {
+    yield take(await feed((done) => parser.write(block, done)));
+  }
+  yield take(await feed((done) => parser.end(done)));
+}
+
+/** The parser would put a replacement character for what is not UTF-8. */
+async function* checked(blocks: Blocks, cursor: Cursor): Blocks {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  let lines = 1;
+  const linesIn = (text: string): number => text.split("\n").length - 1;
+  for await (const block of blocks) {
+    try {
+      lines += linesIn(decoder.decode(block, { stream: true }));
+    } catch {
+      cursor.line = lines + linesIn(block.toString().split("\uFFFD")[0]!);
+      cursor.refuse(NOT_UTF8, { hint: `${SAVE_AS_UTF8}, which Excel calls "CSV UTF-8"` });
+    }
+    yield block;
+  }
+}
+
+function headerIn(row: readonly string[], known: ReadonlySet<string>, cursor: Cursor): string[] {
+  if (cursor.line > 1) cursor.guess(`the header on line ${cursor.line}`);
+  const names = row.map((cell) => cell.trim());
+  const twice = names.find((name, at) => known.has(plainName(name)) && names.indexOf(name) < at);
+  if (twice) cursor.refuse(`two columns are called ${quote(twice)}`, { hint: "rename one" });
+  while (names.at(-1) === "") names.pop();
+  return names;
+}
+
+function isEpisode(row: readonly string[], header: readonly string[], cursor: Cursor): boolean {
+  // Files that were appended to one another repeat their header.
+  if (header.length > 1 && header.every((name, at) => row[at]?.trim() === name)) return false;
+  if (row.length >= header.length && isBlank(row.slice(header.length))) return true;
+  cursor.reject(`this row has ${counted(row.length, "cell")}, and the header ${header.length}`, {
+    hint:
+      row.length < header.length
+        ? "it may be cut short, or a text with a line break may lack its quotes"
+        : "a cell that holds the separator needs quotes",
+  });
+  return false;
+}

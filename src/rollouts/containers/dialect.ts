@@ -1,0 +1,73 @@
+/** How a CSV file was saved, as far as its first rows tell. */
+
+import { parse, type Options } from "csv-parse/sync";
+import { plainName } from "../mapping/names.js";
+import { decimalMarkOf, type DecimalMark } from "../mapping/numerals.js";
+
+export interface Dialect {
+  readonly options: Options;
+  readonly separator: string;
+  /** How many rows stand above the header. */
+  readonly above: number;
+  readonly mark: DecimalMark | undefined;
+}
+
+const SEPARATORS = [",", ";", "\t", "|"];
+/** The header is among this many rows. */
+const TOP = 30;
+
+export const isBlank = (row: readonly string[]): boolean => row.every((cell) => cell.trim() === "");
+
+function optionsFor(delimiter: string): Options {
+  return {
+    delimiter,
+    record_delimiter: ["\r\n", "\n", "\r"],
+    relax_column_count: true,
+    relax_quotes: true,
+  };
+}
+
+function rowsIn(head: string, options: Options): string[][] {
+  return parse(head, { ...options, skip_records_with_error: true });
+}
+
+/** The row that names the most known fields. Without any, the first that is no mere title. */
+function headerAmong(
+  rows: readonly string[][],
+  known: ReadonlySet<string>,
+): [at: number, merit: number] {
+  const top = rows.slice(0, TOP);
+  const widths = top.map((row) => row.filter((cell) => cell.trim() !== "").length);
+  const hits = top.map((row) => new Set(row.map(plainName).filter((name) => known.has(name))).size);
+  const [most, widest] = [Math.max(0, ...hits), Math.max(0, ...widths)];
+  const at = top.findIndex((_, row) => hits[row] === most && widths[row]! > widest / 2);
+  const place = at >= 0 ? at : Math.max(hits.indexOf(most), 0);
+
+  const width = top[place]?.length ?? 0;
+  const body = top.slice(place).filter((row) => !isBlank(row));
+  const evenness = body.filter((row) => row.length === width).length / Math.max(body.length, 1);
+  return [place, 4 * most + 2 * Number(width > 1) + evenness];
+}
+
+/** `known` has the plain names of the fields that could be read. */
+export function dialectOf(head: string, known: ReadonlySet<string>): Dialect {
+  const candidates = SEPARATORS.map((separator) => {
+    const rows = rowsIn(head, optionsFor(separator));
+    const [above, merit] = headerAmong(rows, known);
+    return { separator, rows, above, merit };
+  });
+  const { separator, rows, above } = candidates.reduce((a, b) => (b.merit > a.merit ? b : a));
+
+  // A text may begin with a space, but not every cell of every row does.
+  const table = rows.slice(above).filter((row) => !isBlank(row));
+  const isSpaced = table.every(
+    (row) => row.length > 1 && row.slice(1).every((cell) => /^ |^$/.test(cell)),
+  );
+  const isPadded = isSpaced && table[0]?.[1]?.startsWith(" ") === true;
+  return {
+    options: { ...optionsFor(separator), trim: isPadded },
+    separator,
+    above,
+    mark: decimalMarkOf(table.slice(1), separator),
+  };
+}

@@ -1,0 +1,43 @@
+/** The records of JSON Lines, of JSON arrays, and of objects that follow one another. */
+
+import { isObject, show, type JsonObject } from "../../runtime/values.js";
+import type { Cursor, Records } from "../cursor.js";
+import { parseFromPython } from "../python-json.js";
+import type { Opened } from "./bytes.js";
+import { linesOf } from "./lines.js";
+import { valuesOf } from "./values.js";
+
+/** An array, or an object after which the first line goes on or ends in a carriage return alone. */
+const NOT_IN_LINES = /^\s*(?:\[|\{\s*\n|\{[^\n]*?(?:\r[^\n]|[,{[][ \t\r]*\n))/;
+
+export async function* jsonRecords({ head, blocks }: Opened, cursor: Cursor): Records {
+  const textsOf = NOT_IN_LINES.test(head.toString("latin1")) ? valuesOf : linesOf;
+  for await (const texts of textsOf(blocks, cursor)) yield parseAll(texts, cursor);
+}
+
+function* parseAll(texts: Iterable<string>, cursor: Cursor): Generator<JsonObject> {
+  for (const text of texts) {
+    // This also takes off the byte order mark of a file that was appended to another.
+    const json = text.trim();
+    if (json === "") continue;
+    const value = parse(json, cursor);
+    if (isObject(value)) yield value;
+    else if (Array.isArray(value) && value.every(isObject)) yield* value;
+    else if (value !== undefined)
+      cursor.reject(`an episode is an object, and this is ${show(value)}`);
+  }
+}
+
+function parse(json: string, cursor: Cursor): unknown {
+  try {
+    return parseFromPython(json);
+  } catch (thrown) {
+    const notes = [(thrown as Error).message];
+    return cursor.reject("this line is not JSON", { notes, hint: hintFor(json) });
+  }
+}
+
+function hintFor(json: string): string | undefined {
+  if (json.startsWith("{'")) return "write it with `json.dumps`, and not with `print`";
+  return json.startsWith("{") && !json.endsWith("}") ? "it seems to be cut short" : undefined;
+}

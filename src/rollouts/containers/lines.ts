@@ -1,0 +1,63 @@
+/** Cuts a stream of bytes into lines, holding no more than one line and one block. */
+
+import { isAscii, isUtf8 } from "node:buffer";
+import type { Cursor } from "../cursor.js";
+import type { Blocks } from "./bytes.js";
+
+export const MOST_RECORD_BYTES = 128 * 2 ** 20;
+export const NOT_UTF8 = "this is not valid UTF-8";
+export const SAVE_AS_UTF8 = "save it as UTF-8";
+
+const LINE_FEED = 0x0a;
+
+/** The pieces of a record that spans blocks. */
+export class Begun {
+  private pieces: Buffer[] = [];
+  bytes = 0;
+
+  constructor(private readonly cursor: Cursor) {}
+
+  hold(piece: Buffer): void {
+    this.bytes += piece.length;
+    if (this.bytes > MOST_RECORD_BYTES) {
+      this.cursor.refuse(
+        `this line is longer than the limit of ${MOST_RECORD_BYTES / 2 ** 20} MiB`,
+      );
+    }
+    if (piece.length > 0) this.pieces.push(piece);
+  }
+
+  /** Its text, or nothing where that was rejected. */
+  complete(last: Buffer): string {
+    this.hold(last);
+    const whole = this.pieces.length === 1 ? this.pieces[0]! : Buffer.concat(this.pieces);
+    [this.pieces, this.bytes] = [[], 0];
+    if (isUtf8(whole)) return whole.toString();
+    this.cursor.reject(NOT_UTF8, { hint: `${SAVE_AS_UTF8}, unless it is cut short` });
+    return "";
+  }
+}
+
+/** Moves the cursor to each. An iterable has to be read to its end before the next is asked for. */
+export async function* linesOf(blocks: Blocks, cursor: Cursor): AsyncGenerator<Iterable<string>> {
+  const begun = new Begun(cursor);
+  let line = 1;
+
+  function* split(block: Buffer): Generator<string> {
+    // One check for the block is faster than one for each line, and so is Latin-1 where it serves.
+    const whole = block.subarray(block.indexOf(LINE_FEED) + 1, block.lastIndexOf(LINE_FEED) + 1);
+    const encoding = isAscii(whole) ? "latin1" : isUtf8(whole) ? "utf8" : undefined;
+    let start = 0;
+    for (let end; (end = block.indexOf(LINE_FEED, start)) >= 0; start = end + 1) {
+      cursor.line = line++;
+      yield start > 0 && encoding
+        ? block.toString(encoding, start, end)
+        : begun.complete(block.subarray(start, end));
+    }
+    cursor.line = line;
+    begun.hold(block.subarray(start));
+  }
+
+  for await (const block of blocks) yield split(block);
+  if (begun.bytes > 0) yield [begun.complete(Buffer.alloc(0))];
+}

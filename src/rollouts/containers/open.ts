@@ -1,0 +1,56 @@
+/** Tells what kind of file it is, and gives its records. CSV and Parquet are loaded on demand. */
+
+import { extname } from "node:path";
+import type { Cursor, Records } from "../cursor.js";
+import type { RolloutFile } from "../listing.js";
+import type { DecimalMark } from "../mapping/numerals.js";
+import { openBytes } from "./bytes.js";
+import { jsonRecords } from "./json.js";
+
+export interface Container {
+  readonly records: Records;
+  /** Whether it is CSV, in which every value is a text. */
+  readonly isTable?: boolean;
+  readonly mark?: DecimalMark;
+}
+
+/** How files begin that are often taken for rollouts, and what to do with each. */
+const STRANGERS: readonly [start: string, reason: string][] = [
+  ["PK\x03\x04", "it is a workbook or a zip archive; save it as CSV, or unpack it"],
+  ["\x28\xb5\x2f\xfd", "it is packed with zstd; unpack it first"],
+  ["\xfd7zXZ", "it is packed with xz; unpack it first"],
+  ["\x80", "it seems to be a pickle; save it as JSON Lines"],
+];
+
+/** `known` has the plain names of the fields that could be read. */
+export async function openContainer(
+  file: RolloutFile,
+  known: ReadonlySet<string>,
+  cursor: Cursor,
+): Promise<Container> {
+  const opened = await openBytes(file);
+  const { head, blocks } = opened;
+  const start = head.toString("latin1");
+  const ending = extname(file.name.toLowerCase().replace(/\.gz$/, "")).slice(1);
+
+  const stranger = STRANGERS.find(([magic]) => start.startsWith(magic));
+  if (stranger) {
+    opened.close();
+    throw new Error(stranger[1]);
+  }
+  if (start.startsWith("PAR1") || ending === "parquet") {
+    const { parquetRecords } = await import("./parquet.js");
+    const canSeek = file.size !== undefined && !opened.isUnpacked;
+    if (canSeek) opened.close();
+    return { records: parquetRecords(canSeek ? file.path! : blocks, cursor) };
+  }
+  const isJson = /^\s*(?:[{[]|$)/.test(start) ? !/^[ct]sv$/.test(ending) : ending.includes("json");
+  if (isJson) return { records: jsonRecords(opened, cursor) };
+
+  const [{ dialectOf }, { csvRecords }] = await Promise.all([
+    import("./dialect.js"),
+    import("./csv.js"),
+  ]);
+  const dialect = dialectOf(head.toString(), known);
+  return { records: csvRecords(blocks, dialect, known, cursor), isTable: true, mark: dialect.mark };
+}

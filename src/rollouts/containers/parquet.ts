@@ -1,0 +1,65 @@
+/** The rows of a Parquet file, one row group at a time. */
+
+import { brotliDecompressSync, gunzipSync } from "node:zlib";
+import { decompress } from "fzstd";
+import {
+  asyncBufferFromFile,
+  parquetMetadataAsync,
+  parquetReadObjects,
+  type AsyncBuffer,
+} from "hyparquet";
+import { isObject, type JsonObject } from "../../runtime/values.js";
+import type { Cursor, Records } from "../cursor.js";
+import type { Blocks } from "./bytes.js";
+
+/** Snappy is built in. */
+const compressors = {
+  GZIP: (bytes: Uint8Array) => gunzipSync(bytes),
+  BROTLI: (bytes: Uint8Array) => brotliDecompressSync(bytes),
+  ZSTD: (bytes: Uint8Array) => decompress(bytes),
+};
+
+/** Its index stands at its end, so without a `path` to seek in, all of it is held. */
+export async function* parquetRecords(source: string | Blocks, cursor: Cursor): Records {
+  cursor.hasRows = true;
+  const file = typeof source === "string" ? await asyncBufferFromFile(source) : await whole(source);
+  const metadata = await explaining(parquetMetadataAsync(file));
+  let rowStart = 0;
+  for (const group of metadata.row_groups) {
+    const rowEnd = rowStart + Number(group.num_rows);
+    const rows = await explaining(
+      parquetReadObjects({ file, metadata, compressors, rowStart, rowEnd }),
+    );
+    yield (function* () {
+      for (const row of rows) {
+        cursor.line++;
+        yield asJson(row) as JsonObject;
+      }
+    })();
+    rowStart = rowEnd;
+  }
+}
+
+async function whole(blocks: Blocks): Promise<AsyncBuffer> {
+  const all: Buffer[] = [];
+  for await (const block of blocks) all.push(block);
+  return new Uint8Array(Buffer.concat(all)).buffer;
+}
+
+function explaining<Result>(work: Promise<Result>): Promise<Result> {
+  return work.catch((thrown: Error) => {
+    throw new Error(
+      `this Parquet file is cut short, damaged or of a kind that is not read (${thrown.message})`,
+    );
+  });
+}
+
+/** A whole number that 64-bit floats cannot hold keeps its digits as a text. */
+function asJson(value: unknown): unknown {
+  if (typeof value === "bigint")
+    return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (value instanceof Date) return value.toJSON();
+  if (Array.isArray(value)) return value.map(asJson);
+  if (!isObject(value)) return value ?? null;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, asJson(item)]));
+}

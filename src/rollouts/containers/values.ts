@@ -1,0 +1,89 @@
+/**
+ * Cuts JSON that is not one value on each line into its values: the items of each outermost array,
+ * and the objects that stand outside one. It only follows brackets and quotes, so that an array of
+ * any size is a stream. Whether a value is JSON is for its parser to say.
+ */
+
+import type { Cursor } from "../cursor.js";
+import type { Blocks } from "./bytes.js";
+import { Begun } from "./lines.js";
+
+const [LINE_FEED, SPACE, QUOTE, COMMA, BACKSLASH] = [0x0a, 0x20, 0x22, 0x2c, 0x5c];
+const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+
+class Cutter {
+  line = 1;
+  isInArray = false;
+  isInValue = false;
+  private depth = 0;
+  private isInText = false;
+  private isEscaped = false;
+  readonly begun: Begun;
+
+  constructor(private readonly cursor: Cursor) {
+    this.begun = new Begun(cursor);
+  }
+
+  *cut(block: Buffer): Generator<string> {
+    for (let start = 0; start < block.length;) {
+      if (!this.isInValue) start = this.startIn(block, start);
+      if (!this.isInValue) return;
+      const end = this.endIn(block, start);
+      if (this.isInValue) return this.begun.hold(block.subarray(start));
+      yield this.begun.complete(block.subarray(start, end));
+      start = end;
+    }
+  }
+
+  private startIn(block: Buffer, from: number): number {
+    for (let at = from; at < block.length; at++) {
+      const byte = block[at]!;
+      if (byte === LINE_FEED) this.line++;
+      else if (byte === (this.isInArray ? CLOSE_ARRAY : OPEN_ARRAY))
+        this.isInArray = !this.isInArray;
+      else if (byte > SPACE && byte !== COMMA) {
+        [this.isInValue, this.cursor.line] = [true, this.line];
+        return at;
+      }
+    }
+    return block.length;
+  }
+
+  private endIn(block: Buffer, from: number): number {
+    for (let at = from; at < block.length; at++) {
+      const byte = block[at]!;
+      if (this.isInText) {
+        if (this.isEscaped) this.isEscaped = false;
+        else if (byte === BACKSLASH) this.isEscaped = true;
+        else if (byte === QUOTE) this.isInText = false;
+        else if (byte === LINE_FEED) this.line++;
+      } else if (this.depth === 0 && this.endsBareValue(byte)) {
+        this.isInValue = false;
+        return at;
+      } else if (byte === QUOTE) this.isInText = true;
+      else if (byte === LINE_FEED) this.line++;
+      else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) this.depth++;
+      else if ((byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) && --this.depth <= 0) {
+        [this.isInValue, this.depth] = [false, 0];
+        return at + 1;
+      }
+    }
+    return block.length;
+  }
+
+  private endsBareValue(byte: number): boolean {
+    return byte === COMMA || byte === LINE_FEED || (byte === CLOSE_ARRAY && this.isInArray);
+  }
+}
+
+/** Moves the cursor to the line on which each begins. */
+export async function* valuesOf(blocks: Blocks, cursor: Cursor): AsyncGenerator<Iterable<string>> {
+  const cutter = new Cutter(cursor);
+  for await (const block of blocks) yield cutter.cut(block);
+  if (cutter.isInValue) {
+    yield [cutter.begun.complete(Buffer.alloc(0))];
+  } else if (cutter.isInArray) {
+    cursor.line = cutter.line;
+    cursor.reject("the array has no end", { hint: "the file seems to be cut short" });
+  }
+}

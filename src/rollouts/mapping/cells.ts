@@ -1,0 +1,43 @@
+/** A table's cells are all texts. This reads those that are no numbers as their fields want them. */
+
+import { GROUP_FIELDS } from "../../runtime/episodes/grouping.js";
+import type { JsonObject } from "../../runtime/values.js";
+import { put } from "./names.js";
+import type { Typing } from "./typing.js";
+import { CHATS, type Wishes } from "./wishes.js";
+
+export function readCells(record: JsonObject, wishes: Wishes, typing: Typing): void {
+  for (const [name, raw] of Object.entries(record)) {
+    if (typeof raw === "string") put(record, name, cellOf(name, raw, wishes, typing));
+  }
+}
+
+function cellOf(
+  name: string,
+  raw: string,
+  { fields, names, declared }: Wishes,
+  typing: Typing,
+): unknown {
+  const field = fields.get(name);
+  if (field?.type === "number" || field?.type === "bool") {
+    return field.level === "token" ? typing.numeric(raw, name) : raw;
+  }
+  const chat = CHATS.includes(name) ? typing.chat(raw) : raw;
+  if (chat !== raw) return chat;
+  if (field)
+    return typing.cell(
+      raw,
+      field.type,
+      field.optional,
+      field.level === "step" || field.level === "token",
+    );
+  if (GROUP_FIELDS.includes(name)) return labelIn(raw.trim());
+  if (CHATS.includes(name) || name === "answer")
+    return raw === "" && name !== "completion" ? null : raw;
+  return name !== "train_step" && (!declared || names.has(name)) ? typing.guessed(raw) : raw;
+}
+
+/** `7` is the number that it would be in JSON, and `007` is a name. */
+function labelIn(text: string): unknown {
+  return text === "" ? null : /^(?:0|-?[1-9]\d{0,14})$/.test(text) ? Number(text) : text;
+}

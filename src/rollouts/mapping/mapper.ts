@@ -1,0 +1,197 @@
+/**
+ * Turns the records of one file into native episodes, in place. The first record decides which
+ * fields are spelt otherwise, and which formats apply. Every path reads the record as it came.
+ */
+
+import type { Level } from "../../parser/syntax.js";
+import { quote } from "../../parser/wording.js";
+import { opensWithMessage, promptOf } from "../../runtime/episodes/chat.js";
+import { fieldsThere } from "../../runtime/episodes/missing.js";
+import { isAbsent, isObject, own, type JsonObject } from "../../runtime/values.js";
+import type { Cursor } from "../cursor.js";
+import { readCells } from "./cells.js";
+import { FORMATS } from "./formats.js";
+import { aliasesIn, put } from "./names.js";
+import { Path } from "./path.js";
+import { countTokens, objectsAt, spreadOverTokens, stepsOf } from "./levels.js";
+import type { Typing } from "./typing.js";
+import type { Field, Wishes } from "./wishes.js";
+
+interface Rule {
+  readonly target: string;
+  readonly path: Path;
+  readonly level: Level;
+  /** A format's rule yields to the record's own field. */
+  readonly isDefault: boolean;
+}
+
+type Write = readonly [holder: JsonObject, name: string, value: unknown];
+
+export class Mapper {
+  private readonly aliases: readonly (readonly [name: string, field: string])[];
+  private readonly rules: readonly Rule[];
+  private readonly numeric: readonly Field[];
+  private readonly ofTokens: readonly string[];
+  private readonly shiftsFeedback: boolean;
+
+  constructor(
+    first: JsonObject,
+    private readonly wishes: Wishes,
+    private readonly typing: Typing,
+    private readonly cursor: Cursor,
+    /** The targets of `--map` that have been found in some record. */
+    private readonly found: Set<string>,
+  ) {
+    this.aliases = aliasesIn(first, wishes.names, cursor);
+    const fields = [...wishes.fields.values()];
+    this.numeric = fields.filter(({ type }) => type === "number" || type === "bool");
+    this.ofTokens = fields
+      .filter(({ level, type }) => level === "token" && type !== "logits" && type !== "list")
+      .map(({ name }) => name);
+
+    const given = [...wishes.paths].flatMap(([target, path]) =>
+      path ? this.ruleFor(target, path, false) : [],
+    );
+    this.rules = [...given, ...this.defaultsFor(this.tidied({ ...first }))];
+    this.shiftsFeedback =
+      wishes.paths.get("feedback")?.text === "observation" && !wishes.paths.has("observation");
+  }
+
+  map(record: JsonObject): JsonObject {
+    this.tidied(record);
+    if (this.rules.length > 0) this.applyRules(record);
+    if (this.typing.isTable) readCells(record, this.wishes, this.typing);
+    if (this.shiftsFeedback) shiftFeedback(record);
+    if (this.ofTokens.length > 0 || Array.isArray(record.tokens)) {
+      for (const step of stepsOf(record)) spreadOverTokens(step, this.ofTokens, this.cursor);
+      countTokens(record);
+    }
+    this.readNumbers(record);
+    return record;
+  }
+
+  private ruleFor(target: string, path: Path, isDefault: boolean): Rule {
+    const level =
+      this.wishes.fields.get(target)?.level ?? (target === "tokens" ? "step" : "episode");
+    return { target, path, level, isDefault };
+  }
+
+  private defaultsFor(first: JsonObject): Rule[] {
+    const { wishes, typing } = this;
+    const probe = typing.isTable
+      ? { ...first, traj: typing.chat(first.traj), logprobs: typing.guessed(first.logprobs) }
+      : first;
+    return FORMATS.filter(({ fits }) => fits(probe)).flatMap(({ name, mappings }) => {
+      const rules = Object.entries(mappings)
+        .filter(
+          ([target]) =>
+            wishes.wants(target) && !wishes.paths.has(target) && !Object.hasOwn(first, target),
+        )
+        .map(([target, text]) => this.ruleFor(target, new Path(text), true))
+        .filter(({ path }) => Object.hasOwn(first, path.root));
+      const spelled = rules.map(({ target, path }) => `${target}=${path.text}`);
+      if (rules.length > 0) this.cursor.guess(`${name} (${spelled.join(", ")})`);
+      return rules;
+    });
+  }
+
+  private tidied(record: JsonObject): JsonObject {
+    for (const [name, field] of this.aliases) {
+      if (!Object.hasOwn(record, name) && Object.hasOwn(record, field))
+        put(record, name, record[field]);
+    }
+    return record;
+  }
+
+  /** `steps` and `tokens` come first, because the paths of finer inputs start from what they give. */
+  private applyRules(record: JsonObject): void {
+    const original = { ...record };
+    for (const name of ["steps", "tokens"]) {
+      const rule = this.rules.find(({ target }) => target === name);
+      if (rule) for (const write of this.writesOf(rule, record, original)) put(...write);
+      if (this.typing.isTable && typeof record[name] === "string")
+        put(record, name, this.typing.guessed(record[name]));
+    }
+    const rest = this.rules.filter(({ target }) => target !== "steps" && target !== "tokens");
+    for (const write of rest.flatMap((rule) => this.writesOf(rule, record, original)))
+      put(...write);
+  }
+
+  /** A path starts at its target's level. Where it finds nothing there, it starts one level up. */
+  private writesOf(
+    { target, path, level, isDefault }: Rule,
+    record: JsonObject,
+    original: JsonObject,
+  ): Write[] {
+    const find = (holder: JsonObject): unknown =>
+      path.find(holder === record ? original : holder, (raw) =>
+        this.typing.numeric(raw, path.field),
+      );
+    if (isDefault) return isAbsent(own(original, target)) ? [[record, target, find(record)]] : [];
+
+    const steps = level === "step" || level === "token" ? objectsAt(record, "steps") : [];
+    const tokens =
+      level === "token" ? stepsOf(record).flatMap((step) => objectsAt(step, "tokens")) : [];
+    for (const holders of [tokens, steps]) {
+      const values = holders.map(find);
+      if (values.every((value) => value === undefined)) continue;
+      this.found.add(target);
+      return holders.map((holder, at) => [holder, target, values[at]]);
+    }
+    const value = (level === "step" ? this.inTurns(record, find) : undefined) ?? find(record);
+    const hasNone = level !== "episode" && Array.isArray(record.steps) && record.steps.length === 0;
+    if (value !== undefined) this.found.add(target);
+    else if (this.wishes.isNeeded(target) && !hasNone) {
+      this.cursor.refuse(`there is no ${quote(path.field)} for ${quote(target)}`, {
+        hint: fieldsThere(Object.keys(tokens[0] ?? steps[0] ?? original)),
+      });
+    }
+    return [...steps.map((step): Write => [step, target, undefined]), [record, target, value]];
+  }
+
+  /** In a chat, a step is a message of the assistant. */
+  private inTurns(
+    record: JsonObject,
+    find: (holder: JsonObject) => unknown,
+  ): unknown[] | undefined {
+    const chat = ["completion", "messages", "traj"]
+      .map((name) => this.typing.chat(record[name]))
+      .find(opensWithMessage);
+    const turns = (chat as unknown[] | undefined)
+      ?.filter(isObject)
+      .filter(({ role }) => role === "assistant");
+    const values = turns?.map(find);
+    return values?.some((value) => value !== undefined) ? values : undefined;
+  }
+
+  /** Numbers and bools may stand in quotes, in any kind of file. */
+  private readNumbers(record: JsonObject): void {
+    const read = (holder: JsonObject, name: string): void => {
+      const raw = holder[name];
+      if (typeof raw === "string" || Array.isArray(raw))
+        put(holder, name, this.typing.numeric(raw, name));
+    };
+    read(record, "train_step");
+    if (typeof record.tokens === "string") read(record, "tokens");
+    for (const { name, level } of this.numeric) {
+      read(record, name);
+      if (level !== "step" && level !== "token") continue;
+      for (const step of stepsOf(record)) {
+        if (level === "step") read(step, name);
+        else for (const token of objectsAt(step, "tokens")) read(token, name);
+      }
+    }
+  }
+}
+
+/** Where `observation` is what came after the action, a step saw the one before it. */
+function shiftFeedback(record: JsonObject): void {
+  const prompt =
+    typeof record.prompt === "string" || opensWithMessage(record.prompt) ? promptOf(record) : "";
+  if (Array.isArray(record.feedback))
+    put(record, "observation", [prompt, ...record.feedback].slice(0, -1));
+  else
+    stepsOf(record).forEach((step, at, steps) =>
+      put(step, "observation", at === 0 ? prompt : steps[at - 1]!.feedback),
+    );
+}

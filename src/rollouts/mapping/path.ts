@@ -1,0 +1,72 @@
+/** The paths of `--map`: `a.b`, `a[0]`, `a[-1]` and `a[*].b`, perhaps compared with a number. */
+
+import { refuse } from "../../parser/diagnostic.js";
+import { isAbsent, isObject, own, show, type JsonObject } from "../../runtime/values.js";
+import { structureIn } from "./typing.js";
+
+const EVERY = Symbol("every item");
+type Segment = string | number | typeof EVERY;
+
+const COMPARISONS: Readonly<Record<string, (a: number, b: number) => boolean>> = {
+  ">=": (a, b) => a >= b,
+  "<=": (a, b) => a <= b,
+  "==": (a, b) => a === b,
+  "!=": (a, b) => a !== b,
+  ">": (a, b) => a > b,
+  "<": (a, b) => a < b,
+};
+
+const COMPARED = /^(.*?)\s*(>=|<=|==|!=|>|<)\s*([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)$/is;
+const WELL_FORMED = /^[^.[\]<>=]+(?:\.[^.[\]<>=]+|\[(?:-?\d+|\*)\])*$/;
+
+export class Path {
+  /** Without the comparison. A table's column may have all of it as its name. */
+  readonly field: string;
+  private readonly segments: readonly Segment[];
+  private readonly holds: ((value: number) => boolean) | undefined;
+
+  constructor(readonly text: string) {
+    const [, field = text.trim(), sign, bound] = COMPARED.exec(text.trim()) ?? [];
+    if (!WELL_FORMED.test(field)) {
+      refuse("usage", `${show(text)} is not a path`, {
+        hint: "write a.b, a[0], a[-1] or a[*].b, perhaps with a comparison, as in reward>=1",
+      });
+    }
+    this.field = field;
+    this.segments = [...field.matchAll(/\[(.*?)\]|[^.[]+/g)].map(([key, index]) =>
+      index === undefined ? key : index === "*" ? EVERY : Number(index),
+    );
+    this.holds = sign ? (value) => COMPARISONS[sign]!(value, Number(bound)) : undefined;
+  }
+
+  get root(): string {
+    return this.segments[0] as string;
+  }
+
+  /** `undefined` where it leads nowhere. `numeric` reads what is to be compared. */
+  find(holder: JsonObject, numeric: (raw: unknown) => unknown): unknown {
+    const found = Object.hasOwn(holder, this.field) ? holder[this.field] : this.follow(holder, 0);
+    return this.holds ? this.compare(numeric(found)) : found;
+  }
+
+  private follow(raw: unknown, from: number): unknown {
+    const segment = this.segments[from];
+    if (segment === undefined || raw === null) return raw;
+    // A cell of a table may hold JSON, and so may the arguments of a tool call.
+    const value = typeof raw === "string" ? structureIn(raw) : raw;
+    if (typeof segment === "string") {
+      return isObject(value) ? this.follow(own(value, segment), from + 1) : undefined;
+    }
+    if (!Array.isArray(value)) return undefined;
+    if (segment !== EVERY) return this.follow(value.at(segment), from + 1);
+    const items = value.map((item) => this.follow(item, from + 1));
+    return items.length > 0 && items.every((item) => item === undefined) ? undefined : items;
+  }
+
+  /** What is no number stays as it is, for scoring to refuse. */
+  private compare(value: unknown): unknown {
+    if (Array.isArray(value)) return value.map((item) => this.compare(item));
+    const isNumeric = typeof value === "number" || typeof value === "boolean";
+    return isNumeric && !isAbsent(value) ? this.holds!(Number(value)) : value;
+  }
+}

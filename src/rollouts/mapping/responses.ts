@@ -1,0 +1,168 @@
+/** Responses of OpenAI's API, and of servers such as vLLM. Each choice is an episode. */
+
+import { GROUP_FIELDS } from "../../runtime/episodes/grouping.js";
+import { isAbsent, isObject, type JsonObject } from "../../runtime/values.js";
+import type { Cursor } from "../cursor.js";
+import { put } from "./names.js";
+
+type Fields = Record<string, unknown>;
+
+interface Choice {
+  readonly fields: Fields;
+  readonly message: {
+    role: "assistant";
+    content: string;
+    reasoning_content: string;
+    tool_calls: Call[];
+  };
+  readonly tokens: JsonObject[];
+}
+
+interface Call {
+  readonly function: { name: string; arguments: string };
+}
+
+interface Response {
+  readonly line: number;
+  readonly fields: Fields;
+  readonly choices: Map<unknown, Choice>;
+}
+
+const objectsIn = (raw: unknown): JsonObject[] => (Array.isArray(raw) ? raw.filter(isObject) : []);
+const objectIn = (raw: unknown): JsonObject => (isObject(raw) ? raw : {});
+const textIn = (raw: unknown): string => (typeof raw === "string" ? raw : "");
+const isFinished = ({ fields }: Choice): boolean => Boolean(fields.finish_reason);
+
+/** A question with several answers has `choices` too. */
+export function isResponse({ choices, object }: JsonObject): boolean {
+  if (!Array.isArray(choices)) return false;
+  const first = objectIn(choices[0]);
+  return (
+    typeof object === "string" || ["message", "delta", "finish_reason"].some((key) => key in first)
+  );
+}
+
+/** Joins streamed chunks by their `id`. A whole response is a stream of one chunk. */
+export class Responses {
+  private readonly open = new Map<unknown, Response>();
+
+  constructor(
+    private readonly cursor: Cursor,
+    /** Names the next response's group. */
+    private readonly nextGroup: () => string,
+  ) {}
+
+  *take(record: JsonObject): Generator<JsonObject> {
+    const { choices: raw, ...fields } = record;
+    if (!Array.isArray(raw)) {
+      return this.cursor.reject("this is no response, though the file's first line is one");
+    }
+    const choices = objectsIn(raw);
+    const isWhole = choices.some((choice) => "message" in choice);
+    for (const [id, { choices: known }] of this.open) {
+      const isOver = known.size > 0 && [...known.values()].every(isFinished);
+      const beginsAgain =
+        isWhole || choices.some((choice) => known.has(choice.index) && hasNews(choice));
+      if (isOver && (id !== record.id || beginsAgain)) yield* this.close(id);
+    }
+    const response = this.open.get(record.id) ?? {
+      line: this.cursor.line,
+      fields: {},
+      choices: new Map(),
+    };
+    this.open.set(record.id, response);
+    merge(response.fields, fields);
+    choices.forEach((choice, at) => add(response, choice.index ?? at, choice));
+    if (isWhole) yield* this.close(record.id);
+  }
+
+  *finish(): Generator<JsonObject> {
+    for (const [id, { line, choices }] of this.open) {
+      if ([...choices.values()].every(isFinished)) yield* this.close(id);
+      else {
+        this.cursor.line = line;
+        this.cursor.reject("this response has no `finish_reason`", {
+          hint: "it seems to be cut short",
+        });
+      }
+    }
+  }
+
+  private *close(id: unknown): Generator<JsonObject> {
+    const { line, fields, choices } = this.open.get(id)!;
+    this.open.delete(id);
+    if (choices.size === 0) return;
+    const [now, group] = [this.cursor.line, this.nextGroup()];
+    const isGrouped = [...GROUP_FIELDS, "prompt"].some((name) => !isAbsent(fields[name]));
+    const count = choices.size === 1 ? objectIn(fields.usage).completion_tokens : undefined;
+    this.cursor.line = line;
+    for (const { fields: own, message, tokens } of choices.values()) {
+      yield {
+        ...(!isGrouped && { group }),
+        ...fields,
+        ...own,
+        completion: [message],
+        tokens: tokens.length > 0 ? tokens : count,
+      };
+    }
+    this.cursor.line = now;
+  }
+}
+
+function hasNews({ delta, text }: JsonObject): boolean {
+  const { role, content } = objectIn(delta);
+  return Boolean(content || text || (role && content === ""));
+}
+
+function merge(into: Fields, from: JsonObject): void {
+  for (const [name, value] of Object.entries(from)) if (!isAbsent(value)) put(into, name, value);
+}
+
+function add(
+  { choices }: Response,
+  index: unknown,
+  { message, delta, text, logprobs, ...fields }: JsonObject,
+): void {
+  const choice = choices.get(index) ?? {
+    fields: {},
+    message: { role: "assistant", content: "", reasoning_content: "", tool_calls: [] },
+    tokens: [],
+  };
+  choices.set(index, choice);
+  merge(choice.fields, fields);
+  const said = objectIn(message ?? delta);
+  choice.message.content += textIn(said.content ?? text);
+  choice.message.reasoning_content += textIn(said.reasoning_content ?? said.reasoning);
+  const calls = choice.message.tool_calls;
+  objectsIn(said.tool_calls).forEach((call, at) => {
+    const place = Math.min(typeof call.index === "number" ? call.index : at, calls.length);
+    const { function: known } = (calls[place] ??= { function: { name: "", arguments: "" } });
+    known.name += textIn(objectIn(call.function).name);
+    known.arguments += textIn(objectIn(call.function).arguments);
+  });
+  for (const token of tokensIn(objectIn(logprobs))) choice.tokens.push(token);
+}
+
+/** The chat endpoint has an object for each token, and the older one parallel arrays. */
+function tokensIn({ content, tokens, token_logprobs, top_logprobs }: JsonObject): JsonObject[] {
+  const tokenOf = (token: unknown, logprob: unknown, top: unknown[]): JsonObject => ({
+    token,
+    logprob,
+    logprobs: logprob,
+    logits: { top_logprobs: top },
+  });
+  if (!Array.isArray(token_logprobs)) {
+    return objectsIn(content).map((entry) =>
+      tokenOf(
+        entry.token,
+        entry.logprob,
+        objectsIn(entry.top_logprobs).map(({ logprob }) => logprob),
+      ),
+    );
+  }
+  const itemOf = (array: unknown, at: number): unknown =>
+    Array.isArray(array) ? array[at] : undefined;
+  return token_logprobs.map((logprob, at) =>
+    tokenOf(itemOf(tokens, at), logprob, Object.values(objectIn(itemOf(top_logprobs, at)))),
+  );
+}

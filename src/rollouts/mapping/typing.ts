@@ -1,0 +1,88 @@
+/** Gives a text the type that is wanted of it. One that cannot have it stays, for scoring to refuse. */
+
+import type { Type } from "../../parser/syntax.js";
+import { opensWithMessage } from "../../runtime/episodes/chat.js";
+import { show } from "../../runtime/values.js";
+import type { Cursor } from "../cursor.js";
+import { parseFromPython } from "../python-json.js";
+import { numberIn, type DecimalMark } from "./numerals.js";
+
+const MISSING = /^(?:|nan|[+-]?inf(?:inity)?|none|null|<?na>?|#?n\/a)$/;
+const BOOLS = new Map([
+  ["true", true],
+  ["yes", true],
+  ["false", false],
+  ["no", false],
+]);
+
+/** The array or object that a text spells, if it spells one. */
+export function structureIn(text: string): unknown {
+  if (!/^\s*[[{]/.test(text)) return text;
+  try {
+    return parseFromPython(text, true);
+  } catch {
+    return text;
+  }
+}
+
+export class Typing {
+  constructor(
+    private readonly cursor: Cursor,
+    /** Whether every value is a text, as in CSV. Elsewhere a text that is wanted stays as it is. */
+    readonly isTable: boolean,
+    private readonly mark: DecimalMark | undefined,
+  ) {}
+
+  /** A number or a bool, or an array of those. */
+  numeric(raw: unknown, name: string): unknown {
+    if (typeof raw !== "string") {
+      const hasText = Array.isArray(raw) && raw.some((item) => typeof item === "string");
+      return hasText
+        ? raw.map((item) => (typeof item === "string" ? this.scalar(item, name) : item))
+        : raw;
+    }
+    const found = structureIn(raw);
+    return Array.isArray(found) ? this.numeric(found, name) : this.scalar(raw, name);
+  }
+
+  /** A cell, for an input that is no number or bool. `mayBeMany` is for a text of each step. */
+  cell(raw: unknown, type: Type, isOptional: boolean, mayBeMany: boolean): unknown {
+    if (typeof raw !== "string") return raw;
+    if (raw === "") return isOptional || type === "logits" ? null : type === "list" ? [] : raw;
+    const found = structureIn(raw);
+    if (type === "logits") return found;
+    const areTexts =
+      Array.isArray(found) && found.every((item) => typeof item === "string" || type === "list");
+    return areTexts && (mayBeMany || type === "list") ? found : raw;
+  }
+
+  /** A cell that may hold chat messages, and is a text otherwise. */
+  chat(raw: unknown): unknown {
+    const found = typeof raw === "string" ? structureIn(raw) : raw;
+    return opensWithMessage(found) ? found : raw;
+  }
+
+  /** A cell whose type nothing tells. It is a number only if that loses nothing. */
+  guessed(raw: unknown): unknown {
+    if (typeof raw !== "string") return raw;
+    const text = raw.trim();
+    if (text === "") return null;
+    if (/^(?:true|false)$/i.test(text)) return BOOLS.get(text.toLowerCase());
+    const number = /^0\d|^\d{16,}$|[^\d.,eE+-]/.test(text) ? NaN : numberIn(text, this.mark);
+    return typeof number === "number" && Number.isFinite(number) ? number : structureIn(raw);
+  }
+
+  private scalar(raw: string, name: string): unknown {
+    const word = raw.trim().toLowerCase();
+    if (MISSING.test(word)) return null;
+    const number = BOOLS.get(word) ?? numberIn(word, this.mark);
+    if (Array.isArray(number)) {
+      this.cursor.refuse(`\`${name}\` is ${show(raw)}, which could be ${number.join(" or ")}`, {
+        hint: "no number near the top shows the decimal mark; save it with points, and without thousands separators",
+      });
+    }
+    if (Number.isNaN(number)) return raw;
+    if (word.includes(",") && this.mark !== ".") this.cursor.guess("decimal commas");
+    return number;
+  }
+}

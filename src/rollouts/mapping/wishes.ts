@@ -1,0 +1,74 @@
+/** What is wanted of the rollouts: a recipe's inputs, and where `--map` says that they stand. */
+
+import type { Input, Program } from "../../compiler/program.js";
+import { fieldsOf } from "../../compiler/sources.js";
+import { refuse } from "../../parser/diagnostic.js";
+import { didYouMean, listOf, quote } from "../../parser/wording.js";
+import { GROUP_FIELDS } from "../../runtime/episodes/grouping.js";
+import { FORMAT_FIELDS } from "./formats.js";
+import { Path } from "./path.js";
+
+export type Field = Pick<Input, "name" | "level" | "type" | "optional"> & {
+  /** Whether scoring fails without it. */
+  readonly isNeeded: boolean;
+};
+
+/** What episodes are made of, whatever the recipe. */
+export const CHATS = ["prompt", "completion", "messages", "traj"];
+const STRUCTURE = ["group", "train_step", "steps", "tokens", "answer", ...CHATS];
+
+export function fieldsOfProgram(program: Program): Field[] {
+  const { read, graded } = fieldsOf(program);
+  return [...program.inputs.values()].map((input) => {
+    return {
+      ...input,
+      isNeeded: read.has(input.name) && !graded.has(input.name) && !input.optional,
+    };
+  });
+}
+
+export class Wishes {
+  readonly fields: ReadonlyMap<string, Field>;
+  /** An empty path turns a format's mapping off. */
+  readonly paths: ReadonlyMap<string, Path | undefined>;
+  /** Every field of a record that could be read. */
+  readonly names: ReadonlySet<string>;
+
+  /** Without `fields`, the recipe is not known, and any target is taken. */
+  constructor(
+    readonly declared: readonly Field[] | undefined,
+    map: Readonly<Record<string, string>>,
+  ) {
+    this.fields = new Map(declared?.map((field) => [field.name, field]));
+    const targets = [...new Set([...this.fields.keys(), ...STRUCTURE])];
+    const unknown = declared && Object.keys(map).find((target) => !targets.includes(target));
+    if (unknown !== undefined) {
+      refuse("usage", `there is no input ${quote(unknown)} to map`, {
+        hint:
+          didYouMean(unknown.split(".").at(-1)!, targets) ??
+          `there are ${listOf(targets.map(quote), "and")}`,
+      });
+    }
+    this.paths = new Map(
+      Object.entries(map).map(([target, text]) => [
+        target,
+        text === "" ? undefined : new Path(text),
+      ]),
+    );
+    const sources = [...this.paths.values()].flatMap((path) =>
+      path ? [path.root, path.field] : [],
+    );
+    const unmapped = [...targets, ...GROUP_FIELDS, ...FORMAT_FIELDS].filter(
+      (name) => !this.paths.has(name),
+    );
+    this.names = new Set([...unmapped, ...sources, "$given"]);
+  }
+
+  wants(target: string): boolean {
+    return !this.declared || this.fields.has(target) || STRUCTURE.includes(target);
+  }
+
+  isNeeded(target: string): boolean {
+    return this.fields.get(target)?.isNeeded ?? STRUCTURE.includes(target);
+  }
+}

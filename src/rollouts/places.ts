@@ -1,0 +1,34 @@
+/** Where each episode of an input stands, in four bytes for each. */
+
+import { firstWhere } from "../runtime/shape.js";
+import type { Cursor } from "./cursor.js";
+
+export class Places {
+  private count = 0;
+  private lines = new Int32Array(1024);
+  private readonly files: { readonly first: number; readonly cursor: Cursor }[] = [];
+
+  begin(cursor: Cursor): void {
+    this.files.push({ first: this.count, cursor });
+  }
+
+  add(line: number): void {
+    if (this.count === this.lines.length) {
+      const full = this.lines;
+      (this.lines = new Int32Array(2 * this.count)).set(full);
+    }
+    this.lines[this.count++] = line;
+  }
+
+  /** As in `a.jsonl:7`. A later episode on the same line is counted, as in `a.json:1, episode 3`. */
+  locate(episode: number): string {
+    const { files, lines } = this;
+    const { first, cursor } =
+      files[firstWhere(0, files.length, (at) => files[at]!.first > episode) - 1]!;
+    let start = episode;
+    while (start > first && lines[start - 1] === lines[episode]) start--;
+    return (
+      cursor.place(lines[episode]) + (start < episode ? `, episode ${episode - start + 1}` : "")
+    );
+  }
+}

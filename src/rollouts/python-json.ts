@@ -1,0 +1,56 @@
+/** JSON as Python writes it: with `NaN` and `Infinity`, or as the `repr` of lists and dicts. */
+
+/** Under these keys -inf is a value. Anywhere else it means missing, as NaN and +inf do. */
+const OF_LOGITS = /logits$|^top_logprobs$|^logprob$/;
+
+const WORDS: Readonly<Record<string, string>> = { True: "true", False: "false", None: "null" };
+const ESCAPE = /\\(?:x(\w\w)|U(\w{8})|(.))|"/gs;
+
+/** Throws as `JSON.parse` does. With `isRepr`, it takes single quotes, `True` and `None` too. */
+export function parseFromPython(text: string, isRepr = false): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (thrown) {
+    try {
+      return JSON.parse(asJson(text, isRepr));
+    } catch {
+      throw thrown;
+    }
+  }
+}
+
+function asJson(text: string, isRepr: boolean): string {
+  const next = isRepr
+    ? /["']|-?\binf\b|\b(?:nan|True|False|None)\b|-?\bInfinity\b|\bNaN\b/g
+    : /"|-?\bInfinity\b|\bNaN\b/g;
+  const pieces: string[] = [];
+  let [copied, lastText] = [0, ""];
+  for (let found; (found = next.exec(text));) {
+    const [token] = found;
+    pieces.push(text.slice(copied, found.index));
+    if (token === '"' || token === "'") {
+      next.lastIndex = endOfText(text, token, next.lastIndex) + 1;
+      lastText = text.slice(found.index + 1, next.lastIndex - 1);
+      pieces.push(`"${isRepr ? lastText.replace(ESCAPE, escapeInJson) : lastText}"`);
+    } else {
+      pieces.push(
+        WORDS[token] ?? (token[0] === "-" && OF_LOGITS.test(lastText) ? "-1e999" : "null"),
+      );
+    }
+    copied = next.lastIndex;
+  }
+  return pieces.join("") + text.slice(copied);
+}
+
+function endOfText(text: string, quote: string, from: number): number {
+  for (let at = from; at < text.length; at += text[at] === "\\" ? 2 : 1) {
+    if (text[at] === quote) return at;
+  }
+  throw new SyntaxError("a text has no end");
+}
+
+function escapeInJson(whole: string, byte?: string, point?: string, other?: string): string {
+  if (other) return other === "'" ? other : whole;
+  const code = byte ?? point;
+  return JSON.stringify(code ? String.fromCodePoint(parseInt(code, 16)) : whole).slice(1, -1);
+}
