@@ -11,7 +11,7 @@ export interface World {
 }
 
 export const SEEDS = [0, 1, 2];
-export const SEARCH = { rounds: 3, candidates: 3, finalists: 2, freshSeeds: 1 };
+export const SEARCH = { rounds: 2, candidates: 3, finalists: 1, freshSeeds: 1 };
 
 const METHODS = {
   outcome: "Outcome only",

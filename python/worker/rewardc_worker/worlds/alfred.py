@@ -81,20 +81,29 @@ def atoms_in(facts: Iterable[Any]) -> set[Atom]:
     }
 
 
+GOALS: dict[Path, Goal] = {}
+
+
+def goal_of(path: Path, first_facts: Iterable[Any]) -> Goal:
+    if path not in GOALS:
+        game = json.loads(path.read_text())
+        changing = changed_by(game["pddl_domain"])
+        GOALS[path] = Goal(game["pddl_problem"], changing, atoms_in(first_facts))
+    return GOALS[path]
+
+
 class Game:
     def __init__(self) -> None:
         self.env: Any = AlfredDemangler(PddlEnv(textworld.EnvInfos()))
         self.path: Path | None = None
 
     def reset(self, seed: int, options: Json) -> Reset:
-        is_new, self.path = options["task"] != self.path, options["task"]
-        if is_new:
-            self.env.load(str(self.path))
+        path: Path = options["task"]
+        if path != self.path:
+            self.env.load(str(path))
+            self.path = path
         state = self.env.reset()
-        if is_new:
-            game = json.loads(options["task"].read_text())
-            self.changing = changed_by(game["pddl_domain"])
-            self.goal = Goal(game["pddl_problem"], self.changing, atoms_in(state["_facts"]))
+        self.goal = goal_of(path, state["_facts"])
         room, _, task = state.feedback.partition("Your task is to: ")
         observation = room.split("=-", 1)[-1].strip()
         return observation, {"instruction": task.strip(), **self.position_of(state)}
@@ -106,7 +115,8 @@ class Game:
         return state.feedback.strip(), has_won, has_won, False, info
 
     def position_of(self, state: Any) -> Json:
-        facts = atoms_in(fact for fact in state["_facts"] if fact.name.lower() in self.changing)
+        changing = self.goal.changing
+        facts = atoms_in(fact for fact in state["_facts"] if fact.name.lower() in changing)
         return {
             "commands": [command for command in state["admissible_commands"] if command != "help"],
             "score": self.goal.share_met(facts),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 #: A predicate and its arguments, in lower case. `not=` says that two differ.
@@ -68,6 +68,7 @@ class Goal:
 
     def __init__(self, problem: str, changing: set[str], facts: set[Atom]) -> None:
         atoms = list(dict.fromkeys(atoms_of(next(section(parse(problem), ":goal"))[1])))
+        self.changing = changing
         self.conditions = [atom for atom in atoms if atom[0] in changing]
         self.bindings: list[Binding] = [{}]
         for atom in atoms:
@@ -78,9 +79,15 @@ class Goal:
                 ]
         for _, first, second in (atom for atom in atoms if atom[0] == "not="):
             self.bindings = [found for found in self.bindings if found[first] != found[second]]
+        # Most moves change nothing that a condition is about.
+        self.most_met = lru_cache(64)(self.count_among)
         self.at_start = self.count_met(facts)
 
     def count_met(self, facts: set[Atom]) -> int:
+        names = {atom[0] for atom in self.conditions}
+        return self.most_met(frozenset(fact for fact in facts if fact[0] in names))
+
+    def count_among(self, facts: frozenset[Atom]) -> int:
         alike = [[fact for fact in facts if fact[0] == atom[0]] for atom in self.conditions]
 
         def most(place: int, binding: Binding) -> int:

@@ -8,7 +8,7 @@ test holds against the package as it is. They are for the version that the extra
 import copy
 import gc
 import re
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import fast_downward
@@ -20,7 +20,7 @@ from .goals import changed_by
 #: How many grounded problems are kept, at a few megabytes each.
 PROBLEMS = 256
 
-PddlState, derive = logic.PddlState, textgen.ContextSensitiveGrammar.derive
+derive = textgen.ContextSensitiveGrammar.derive
 spare_planner = cache(fast_downward.load_lib)
 
 
@@ -29,22 +29,42 @@ def one_level(value: Any) -> Any:
     return list(map(copy.copy, value)) if isinstance(value, list) else copy.copy(value)
 
 
+class State(logic.PddlState):
+    """It lists its facts once for each move, and loads its planner only if it is played."""
+
+    planner: Any
+    commands: dict[tuple[Any, ...], str]
+
+    @cached_property
+    def downward_lib(self) -> Any:  # pyright: ignore[reportIncompatibleVariableOverride]
+        self.planner.load_sas(self.sas.encode())
+        return self.planner
+
+    @cached_property
+    def facts(self) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]
+        return tuple(super().facts)
+
+    def apply(self, action: Any) -> Any:
+        vars(self).pop("facts", None)
+        return super().apply(action)
+
+
 @lru_cache(PROBLEMS)
-def first_state(problem: str, rules: Any) -> Any:
-    state: Any = PddlState(spare_planner(), problem, rules)
+def first_state(problem: str, rules: Any) -> State:
+    state = State(spare_planner(), problem, rules)
     state.commands = {}
+    del state.downward_lib
     return state
 
 
-def new_state(planner: Any, problem: str, rules: Any) -> Any:
+def new_state(planner: Any, problem: str, rules: Any) -> State:
     state = copy.copy(first_state(problem, rules))
     for name in ("_facts", "_vars_by_name", "_vars_by_type", "_var_counts"):
         table = copy.copy(getattr(state, name))
         for key, value in table.items():
             table[key] = value.copy() if isinstance(value, set) else value
         setattr(state, name, table)
-    state.downward_lib = planner
-    planner.load_sas(state.sas.encode())
+    state.planner = planner
     return state
 
 
