@@ -241,48 +241,6 @@ test("the schemas refuse what they should", () => {
   ).toBe(false);
 });
 
-describe("readRollouts", () => {
-  const scoreFiles = async (files: Record<string, string | Uint8Array>) => {
-    const folder = folderWith(files);
-    const recipe = await compile("input t: episode text reward r = 1 / chars(t)");
-    return recipe.score(readRollouts(Object.keys(files).map((name) => join(folder, name))));
-  };
-
-  test("takes a BOM, CRLF, blank lines, long lines and no last line break", async () => {
-    const long = "é".repeat(2 ** 19);
-    const { total } = await scoreFiles({
-      a: `\uFEFF{"t": "a"}\r\n\r\n{"t": "${long}"}\n  \n`,
-      b: '{"t": "ab"}',
-    });
-    expect([...total]).toEqual([1, 2 ** -19, 0.5]);
-  });
-
-  test.each([
-    ['{"t": "a"}\n\n{"u": "a"}', "b:3: `t` is missing"],
-    ['\n\n{"t": "a"}\n\n{"t": "a"}\n{"t": ""}', "b:6: the term `r` is Infinity"],
-    ['{"t": "a"}\n{"t": "a', "b:2: this line is not JSON"],
-    ['[{"t": "a"}]', "b:1: an episode is an object"],
-    [Buffer.from('{"t": "a"}\n{"t": "é"}', "latin1"), "b:2: this is not valid UTF-8"],
-    [Buffer.from('\uFEFF{"t": "a"}\n', "utf16le"), "b:1: this is UTF-16"],
-  ])("names the file and line of %j", async (content, message) => {
-    expect((await refusal(scoreFiles({ a: '{"t": "a"}\n', b: content }))).message).toContain(
-      message,
-    );
-  });
-
-  test("refuses a line that is too long", async () => {
-    const { message } = await refusal(scoreFiles({ a: Buffer.alloc(2 ** 27 + 1, "{") }));
-    expect(message).toContain("a:1: this line is longer than the limit of 128 MiB");
-  });
-
-  test("can be read by itself, more than once", async () => {
-    const rollouts = readRollouts(join(folderWith({ a: '{"x": 1}\n{"x": 2}' }), "a"));
-    const seen = [];
-    for (let turn = 0; turn < 2; turn++) for await (const { x } of rollouts) seen.push(x);
-    expect(seen).toEqual([1, 2, 1, 2]);
-  });
-});
-
 test("text that depends on its batch is read with that batch's values", async () => {
   const source = `
     input a: episode text input part: batch text param k = 0

@@ -20,7 +20,7 @@ function* parseAll(texts: Iterable<string>, cursor: Cursor): Generator<JsonObjec
     // This also takes off the byte order mark of a file that was appended to another.
     const json = text.trim();
     if (json === "") continue;
-    const value = parse(json, cursor);
+    const value = parse(json.endsWith("},") ? json.slice(0, -1) : json, cursor);
     if (isObject(value)) yield value;
     else if (Array.isArray(value) && value.every(isObject)) yield* value;
     else if (value !== undefined)

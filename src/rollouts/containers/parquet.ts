@@ -22,7 +22,7 @@ const compressors = {
 /** Its index stands at its end, so without a `path` to seek in, all of it is held. */
 export async function* parquetRecords(source: string | Blocks, cursor: Cursor): Records {
   cursor.hasRows = true;
-  const file = typeof source === "string" ? await asyncBufferFromFile(source) : await whole(source);
+  const file = typeof source === "string" ? await seekable(source) : await whole(source);
   const metadata = await explaining(parquetMetadataAsync(file));
   let rowStart = 0;
   for (const group of metadata.row_groups) {
@@ -38,6 +38,19 @@ export async function* parquetRecords(source: string | Blocks, cursor: Cursor): 
     })();
     rowStart = rowEnd;
   }
+}
+
+/** The library fetches ahead, and may never await a range that a damaged index names. */
+async function seekable(path: string): Promise<AsyncBuffer> {
+  const { byteLength, slice } = await asyncBufferFromFile(path);
+  return {
+    byteLength,
+    slice(start, end) {
+      const bytes = (async () => slice(start, end))();
+      bytes.catch(() => {});
+      return bytes;
+    },
+  };
 }
 
 async function whole(blocks: Blocks): Promise<AsyncBuffer> {

@@ -1,0 +1,212 @@
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { check, readRollouts } from "../../src/api/index.js";
+import { jsonLines, rewardc } from "../support/command.js";
+import { folderWith, refusal, score } from "../support/scoring.js";
+import { csv, jsonl, parquet, RECIPE, SAMPLE, scoreFiles } from "./reading.js";
+
+const CLEAN = await score(RECIPE, SAMPLE);
+const [LINES, TABLE] = [jsonl(SAMPLE), csv(SAMPLE)];
+
+const utf16 = (text: string) => Buffer.from(text, "utf16le");
+const changed = (change: (value) => unknown) =>
+  SAMPLE.map((record) =>
+    Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value)])),
+  );
+const spelt = (type: string, spell: (value) => string) => (value) =>
+  typeof value === type ? spell(value) : String(value ?? "");
+const german = spelt("number", (value) => value.toLocaleString("de-DE"));
+
+test.each<[string, string, string | Uint8Array]>([
+  ["a BOM, CRLF and blank lines", "a.jsonl", `\uFEFF${LINES.replaceAll("\n", "\r\n\r\n")}  \n`],
+  ["carriage returns alone", "a.jsonl", LINES.replaceAll("\n", "\r")],
+  ["no last line break", "a.jsonl", LINES.trimEnd()],
+  ["a comma after each line", "a.jsonl", LINES.replaceAll("\n", ",\n")],
+  [
+    "two files with a BOM, appended",
+    "a.jsonl",
+    [SAMPLE.slice(0, 2), SAMPLE.slice(2)].map((some) => `\uFEFF${jsonl(some)}`).join(""),
+  ],
+  ["Python's NaN", "a.jsonl", LINES.replace("null", "NaN")],
+  ["Python's Infinity", "a.jsonl", LINES.replace("null", "-Infinity")],
+  [
+    "numbers and bools in quotes",
+    "a.jsonl",
+    jsonl(changed((value) => (value === null ? null : String(value)))),
+  ],
+  ["keys in capitals", "a.jsonl", LINES.replace(/"\w+":/g, (key) => key.toUpperCase())],
+  ["UTF-16", "a.jsonl", utf16(`\uFEFF${LINES}`)],
+  ["UTF-16 without a mark", "a.jsonl", utf16(LINES)],
+  ["big-endian UTF-16", "a.jsonl", utf16(`\uFEFF${LINES}`).swap16()],
+  ["gzip", "a.jsonl.gz", gzipSync(LINES)],
+  ["gzip under any name", "dump", gzipSync(utf16(`\uFEFF${LINES}`))],
+  ["an array", "a.json", JSON.stringify(SAMPLE)],
+  ["a pretty array", "a.json", JSON.stringify(SAMPLE, null, 2)],
+  ["a pretty array under the wrong ending", "a.jsonl", JSON.stringify(SAMPLE, null, "\t")],
+  ["pretty objects", "a.json", SAMPLE.map((record) => JSON.stringify(record, null, 2)).join("\n")],
+  ["commas", "a.csv", TABLE],
+  ["tabs", "a.tsv", csv(SAMPLE, { separator: "\t" })],
+  ["bars", "a.txt", csv(SAMPLE, { separator: "|" })],
+  ["a space after each comma", "a.csv", csv(SAMPLE, { separator: ", " })],
+  ["semicolons and decimal commas", "a.csv", csv(SAMPLE, { separator: ";", cell: german })],
+  ["commas and decimal commas", "a.csv", csv(SAMPLE, { cell: german })],
+  [
+    "thousands",
+    "a.csv",
+    csv(SAMPLE, { cell: spelt("number", (value) => value.toLocaleString("en-US")) }),
+  ],
+  ["Excel's line for the separator", "a.csv", `sep=;\n${csv(SAMPLE, { separator: ";" })}`],
+  ["a title above the header", "a.csv", `Last night's run,,,,\nby the cluster\n\n${TABLE}`],
+  ["empty rows", "a.csv", `${TABLE.replace("\nb,", "\n,,,,\n\nb,")},,,,\n`],
+  [
+    "a header in another spelling",
+    "a.csv",
+    csv(SAMPLE, { title: (name) => ` ${name.toUpperCase()} ` }),
+  ],
+  ["a header that comes again", "a.csv", csv(SAMPLE.slice(0, 2)) + csv(SAMPLE.slice(2))],
+  ["pandas' index", "a.csv", csv(SAMPLE.map((record, at) => ({ "": at, ...record })))],
+  ["True", "a.csv", csv(SAMPLE, { cell: spelt("boolean", (value) => (value ? "True" : "FALSE")) })],
+  ["NaN for missing", "a.csv", csv(SAMPLE, { cell: (value) => String(value ?? "NaN") })],
+  ["Excel's Unicode text", "a.txt", utf16(`\uFEFF${csv(SAMPLE, { separator: "\t" })}`)],
+  ["gzipped CSV", "a.csv.gz", gzipSync(TABLE)],
+  ["Parquet", "a.parquet", parquet(SAMPLE)],
+  ["Parquet in row groups", "a.parquet", parquet(SAMPLE, { rowGroupSize: 3 })],
+  ["gzipped Parquet", "a.parquet.gz", gzipSync(parquet(SAMPLE))],
+])("%s gives the clean file's result", async (_, name, content) => {
+  expect((await scoreFiles(RECIPE, { [name]: content })).rows).toEqual(CLEAN);
+});
+
+test.each([
+  ["a.jsonl", jsonl],
+  ["a.json", (records) => JSON.stringify(records, null, 1)],
+  ["a.csv", csv],
+  ["a.csv.gz", (records) => gzipSync(utf16(csv(records)))],
+])("the records of %s may span blocks", async (name, write) => {
+  const sizes = [1, 2 ** 18, 3, 2 ** 16 - 9, 5];
+  const records = sizes.map((size) => ({ n: size, t: '😀"\\\n'.repeat(size) }));
+  const { totals } = await scoreFiles("input t: episode text reward r = chars(t) / 4", {
+    [name]: write(records),
+  });
+  expect(totals).toEqual(sizes);
+});
+
+test("a text keeps the space that it begins with", async () => {
+  const { totals } = await scoreFiles("input t: episode text reward r = chars(t)", {
+    "a.csv": "n, t\n1, a\n2,b\n",
+  });
+  expect(totals).toEqual([2, 1]);
+});
+
+test("says what it guessed, in one line", async () => {
+  const content = `Run 7\n${csv(SAMPLE, { separator: ";", cell: german })}`;
+  expect((await scoreFiles(RECIPE, { "a.csv": content })).notes).toEqual([
+    "guessed CSV with semicolons, the header on line 2 and decimal commas",
+  ]);
+  expect((await scoreFiles(RECIPE, { "a.csv": TABLE, "a.jsonl": LINES })).notes).toEqual([]);
+});
+
+describe("an error names the place and the cause", () => {
+  const INVERSE = "input x: episode number reward r = 1 / x";
+
+  test.each<[string, string | Uint8Array, string]>([
+    ["b.jsonl", '{"x": 1}\n\n{"u": 1}', "b.jsonl:3: `x` is missing"],
+    ["b.jsonl", '\n\n{"x": 1}\n\n{"x": 1}\n{"x": 0}', "b.jsonl:6: the term `r` is Infinity"],
+    ["b.jsonl", '{"x": 1}\n{"x": "a', "b.jsonl:2: this line is not JSON"],
+    ["b.jsonl", '{"x": 1}\n[1]', "b.jsonl:2: an episode is an object"],
+    ["b.jsonl", "{'x': 1}", "json.dumps"],
+    [
+      "b.jsonl",
+      Buffer.from('{"x": 1}\n{"t": "é"}', "latin1"),
+      "b.jsonl:2: this is not valid UTF-8",
+    ],
+    ["b.json", '[\n{"x": 1},\n{"x": 1}, {"x": 0}]', "b.json:3, episode 2: the term"],
+    ["b.json", '[\n{"x": 1},\n', "the array has no end"],
+    ["b.csv", 'x,t\n1,"two\nlines"\nmany,a', 'b.csv:4: `x` is "many"'],
+    ["b.csv", "x,t\n1,a\n,b", "b.csv:3: `x` is"],
+    ["b.csv", "x,t\n1,a,b", "b.csv:2: this row has 3 cells, and the header 2"],
+    ["b.csv", 'x,t\n1,"a', "b.csv:2: a quote in this row has no end"],
+    ["b.csv", "x;t\n1.234;a", "could be 1.234 or 1234"],
+    ["b.csv", 'x,t\n"1,234",a', "could be 1234 or 1.234"],
+    ["b.csv", "x,x\n1,2", "two columns are called `x`"],
+    ["b.jsonl", '{"X": 1, "x ": 2}', "`x` could be `X` or `x `"],
+    ["b.csv", Buffer.from("x,t\n1,a\n2,é\n", "latin1"), "b.csv:3: this is not valid UTF-8"],
+    ["b.parquet", parquet([{ x: 1 }, { x: 0 }]), "b.parquet, row 2: the term"],
+    ["b.parquet", parquet([{ x: 1 }]).subarray(0, -9), "cut short"],
+    ["b.gz", gzipSync('{"x": 1}\n'.repeat(9)).subarray(0, -9), "cut short"],
+    ["b.csv", "PK\x03\x04", "workbook"],
+  ])("%s, case %#", async (name, content, message) => {
+    const files = { "a.jsonl": '{"x": 1}\n', [name]: content };
+    expect((await refusal(scoreFiles(INVERSE, files))).message).toContain(message);
+  });
+
+  test("of a line that is too long", async () => {
+    const { message } = await refusal(scoreFiles(INVERSE, { a: Buffer.alloc(2 ** 27 + 1, "{") }));
+    expect(message).toContain("a:1: this line is longer than the limit of 128 MiB");
+  });
+});
+
+test("`skipBad` drops and counts what cannot be read, and nothing else", async () => {
+  const files = { "a.jsonl": `oops\n${LINES}{"group": "b", "compl` };
+  expect((await refusal(scoreFiles(RECIPE, files))).message).toContain("--skip-bad");
+  expect(await scoreFiles(RECIPE, files, { skipBad: true })).toMatchObject({
+    rows: CLEAN,
+    notes: ["dropped 2 bad lines, the first at a.jsonl:1: this line is not JSON"],
+  });
+  const lacking = scoreFiles(RECIPE, { "a.jsonl": `${LINES}{}` }, { skipBad: true });
+  expect((await refusal(lacking)).message).toContain("a.jsonl:5");
+});
+
+test("a folder is its rollouts in natural order, without their metadata", async () => {
+  const files = {
+    "run/10.jsonl": jsonl(SAMPLE.slice(2, 3)),
+    "run/2.csv": csv(SAMPLE.slice(0, 2)),
+    "run/config.json": "{}",
+    "run/notes.md": "x",
+    "run/.cache/a.jsonl": "x",
+    "run/later/results.jsonl": jsonl(SAMPLE.slice(3)),
+    "run/later/tasks.jsonl": "x",
+  };
+  expect(await scoreFiles(RECIPE, files, { paths: ["run"] })).toMatchObject({
+    rows: CLEAN,
+    notes: ["left out config.json and tasks.jsonl"],
+  });
+  const empty = scoreFiles(RECIPE, { "run/notes.md": "x" }, { paths: ["run"] });
+  expect((await refusal(empty)).message).toContain("there are no rollouts in");
+});
+
+test("rollouts can be read by themselves, more than once", async () => {
+  const rollouts = readRollouts(join(folderWith({ "a.csv": "x,id\n1.5,007\ntrue,a" }), "a.csv"));
+  const seen = [];
+  for (let turn = 0; turn < 2; turn++) for await (const episode of rollouts) seen.push(episode);
+  const once = [
+    { x: 1.5, id: "007" },
+    { x: true, id: "a" },
+  ];
+  expect(seen).toEqual([...once, ...once]);
+});
+
+test.each([TABLE, gzipSync(LINES), parquet(SAMPLE)])(
+  "standard input is any kind of file, case %#",
+  (input) => {
+    const cwd = folderWith({ "a.reward": RECIPE });
+    const { stdout } = rewardc(["score", "a.reward", "-", "--format", "jsonl"], {
+      cwd,
+      input: Buffer.from(input),
+    });
+    expect(jsonLines(stdout)).toEqual(CLEAN);
+  },
+);
+
+test("a recipe and its modules may have a BOM and CRLF", async () => {
+  const windows = (text: string) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
+  const cwd = folderWith({
+    "a.reward": windows('use "./b.reward" as b\n# two\nreward r = 2 * b.paid\n'),
+    "b.reward": windows("input cost: episode number\nprimitive paid = cost\n"),
+    "a.jsonl": LINES,
+  });
+  const { stdout } = rewardc(["score", "a.reward", "a.jsonl", "--format", "jsonl"], { cwd });
+  expect(jsonLines(stdout).map(({ total }) => total)).toEqual([0.5, 2469, -4, 0]);
+  const { diagnostics } = await check(windows("let a = 1\nreward r = b"));
+  expect(diagnostics[0]).toMatchObject({ line: 2, column: 12 });
+});
