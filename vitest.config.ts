@@ -12,9 +12,10 @@ export default defineConfig({
         test: {
           name: "core",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/{data,gpu,package,python,ray,trainers,workers}/**"],
+          exclude: ["test/{browser,data,gpu,package,python,ray,trainers,workers}/**"],
         },
       },
+      { extends: true, test: { name: "browser", include: ["test/browser/*.test.ts"] } },
       { extends: true, test: { name: "data", include: ["test/data/*.test.ts"] } },
       {
         extends: true,

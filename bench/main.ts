@@ -2,6 +2,7 @@
 
 import { availableParallelism, cpus } from "node:os";
 import { agent } from "./agent.js";
+import { auditing, reading } from "./audit.js";
 import { formulas, shipped } from "./checking.js";
 import { largeFile, start } from "./command.js";
 import { grading } from "./grading.js";
@@ -22,6 +23,8 @@ const WORKS: Record<string, () => unknown> = {
   hostile,
   start,
   "large-file": largeFile,
+  reading,
+  audit: auditing,
 };
 
 const asked = process.argv.slice(2);

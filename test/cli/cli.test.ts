@@ -96,7 +96,7 @@ test.each([
 test.each([
   [1, ["score", "gone.reward", "a.jsonl"], "cannot read gone.reward: no such file"],
   [1, ["score", "a.reward", "gone.jsonl"], "cannot read gone.jsonl: no such file"],
-  [1, ["score", "a.reward", "."], "cannot read ."],
+  [1, ["score", ".", "a.jsonl"], "cannot read .: it is a folder"],
   [1, ["score", "a.jsonl", "a.reward"], "expected a declaration"],
   [1, ["score", "a.reward", "a.jsonl"], "--step"],
   [1, [...SCORE, "--set", "v=1"], "no param `v`"],
@@ -107,6 +107,8 @@ test.each([
   [2, ["score", "a.reward"], "missing required argument"],
   [2, [...SCORE, "--step", "1.5"], "whole number"],
   [2, [...SCORE, "--set", "w"], "scale=0.2"],
+  [2, [...SCORE, "--map", "s"], "answer=info.gold"],
+  [2, [...SCORE, "--map", "s=a", "--map", "s=b"], "mapped already"],
   [2, [...SCORE, "--format", "xml"], "table, jsonl, csv"],
   [2, [...SCORE, "--out", "./a.jsonl"], "would overwrite"],
   [2, ["compile", "a.reward", "--out", "a.wasm"], "--target"],

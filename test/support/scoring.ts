@@ -16,6 +16,7 @@ const schema = (name: string) =>
   ajv.compile(JSON.parse(readFileSync(`grammar/${name}.schema.json`, "utf8")));
 export const isEpisode = schema("rollouts");
 export const isRow = schema("output");
+export const isAudit = schema("audit");
 
 /** Scores episodes, and holds both them and their rows to the published schemas. */
 export async function score(

@@ -141,17 +141,40 @@ describe("trl()", () => {
   const withTrlEpsilon = `${RECIPES.plain} advantage = grpo(total, eps = 1e-4)`;
 
   test("trains on the recipe's totals, and logs each term and metric", () => {
-    const { logs, table, moved } = one.plain_function;
+    const { logs, moved } = one.plain_function;
     const batches = rescored(withTrlEpsilon, one.plain_function, ["--set", "brevity=0.05"]);
     expect(batches.map(({ step }) => step)).toEqual([0, 1, 2]);
     expect(moved).toBeGreaterThan(0);
     expectTrainedOn(batches);
     expectLogged(logs, batches, PLAIN_LOGS);
     expect(logs.some((log) => log["plain/missing/verdict"] > 0)).toBe(true);
-    expectClose(
-      table["plain/terms/short"],
-      batches[2].rows.map(({ terms }) => terms.short),
+  });
+
+  test("its Parquet log is scored as it is, and proves a port", () => {
+    const { log } = one.plain_function;
+    const cwd = folderWith({
+      "judged.reward": `input completion: episode text
+        reward judged = 0.5 * (not matches(completion, "^0") and chars(completion) > 2 * floor(chars(completion) / 2))
+        metric at = train.step`,
+      "logged.reward": "input paid: episode number reward paid = paid",
+    });
+    const scored = (...args: string[]) =>
+      jsonLines(rewardc(["score", ...args, log, "--format", "jsonl"], { cwd }).stdout);
+    const batches = rescored(RECIPES.plain, one.plain_function, ["--set", "brevity=0.05"]);
+    const expected = batches.flatMap(({ rows, step }) =>
+      rows.map(({ terms }) => ({ step, terms })),
     );
+    expect(scored("judged.reward").map(({ total, metrics }) => [total, metrics.at])).toEqual(
+      expected.map(({ terms, step }) => [terms.judged, step + 1]),
+    );
+    expectClose(
+      scored("logged.reward", "--map", "paid=plain/terms/short").map(({ total }) => total),
+      expected.map(({ terms }) => terms.short),
+    );
+
+    const against = (column: string) =>
+      rewardc(["audit", "judged.reward", log, "--against", column], { cwd }).status;
+    expect([against("plain/terms/judged"), against("plain")]).toEqual([0, 1]);
   });
 
   test("keeps the total whole under normalize_then_sum", () => {

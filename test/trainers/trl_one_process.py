@@ -11,7 +11,6 @@ from types import SimpleNamespace
 from unittest import mock
 
 import cloudpickle
-import pandas
 import trl
 from datasets import Dataset
 from transformers.trainer_callback import PrinterCallback
@@ -44,8 +43,7 @@ def plain_function():
     args = {"log_completions": True, "num_completions_to_print": 0}
     trainer = build(trl.GRPOTrainer, reward_funcs=function, rows=rows, args=args)
     watched = watch(trainer)
-    table = pandas.read_parquet(f"{trainer.args.output_dir}/completions/completions_00003.parquet")
-    return watched | {"table": table.to_dict("list")}
+    return watched | {"log": f"{trainer.args.output_dir}/completions"}
 
 
 def normalized_first():

@@ -1,0 +1,86 @@
+/** The pages that the commands write, in Chromium, with no network. */
+
+import { existsSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium, type Browser } from "playwright-core";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { FORMAT, run, SOLVE } from "../audit/auditing.js";
+import { jsonl } from "../rollouts/reading.js";
+import { rewardc } from "../support/command.js";
+import { folderWith } from "../support/scoring.js";
+
+const MARKUP = `</pre></script><script>document.title = "run"</script><img src="a.png" onerror="document.title = 'run'"><!--`;
+
+let browser: Browser;
+
+beforeAll(async () => {
+  const folders = process.env.PATH!.split(delimiter);
+  const executablePath = ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .find(existsSync);
+  if (!executablePath) throw new Error("Chromium is not on PATH.");
+  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}, 120_000);
+
+afterAll(() => browser?.close());
+
+/** Whatever the page asks for or complains of fails the test. */
+async function open(path: string, width: number) {
+  const page = await browser.newPage({ offline: true, viewport: { width, height: 800 } });
+  const [address, events] = [pathToFileURL(path).href, [] as string[]];
+  page.on("request", (request) => events.push(request.url()));
+  page.on("console", (message) => events.push(message.text()));
+  page.on("pageerror", ({ message }) => events.push(message));
+  await page.goto(address);
+  expect(events).toEqual([address]);
+  expect(await page.evaluate("document.documentElement.scrollWidth")).toBeLessThanOrEqual(width);
+  return page;
+}
+
+const INKED = `[...document.querySelectorAll("canvas")].filter((canvas) =>
+  canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)).length`;
+
+test.each([1280, 360])("an audit, %i pixels wide", async (width) => {
+  const hostile = (episode) => ({
+    ...episode,
+    group: MARKUP + episode.answer,
+    prompt: MARKUP,
+    completion: episode.completion + MARKUP + "x".repeat(300),
+  });
+  const cwd = folderWith({
+    "<b>.reward": `${SOLVE} ${FORMAT.replace("0.2", "2")}`,
+    "run.jsonl": jsonl(run(hostile)),
+  });
+  rewardc(["audit", "<b>.reward", "run.jsonl", "--against", "tokens", "--out", "audit.html"], {
+    cwd,
+  });
+  const page = await open(join(cwd, "audit.html"), width);
+
+  expect(await page.title()).toBe("Audit of <b>.reward");
+  expect(await page.locator("h2").allTextContents()).toEqual([
+    "Against tokens",
+    "Findings",
+    "Terms",
+    "Over training",
+    expect.stringContaining(`Group ${MARKUP}`),
+  ]);
+  expect(await page.locator(".card h3").first().textContent()).toContain(
+    "A failure outranks a success",
+  );
+  expect([await page.locator("img, b").count(), await page.locator("script").count()]).toEqual([
+    0, 1,
+  ]);
+  expect(await page.evaluate(INKED)).toBe(3);
+
+  const folded = page.locator(".card details").nth(2);
+  expect(await folded.locator("pre").isVisible()).toBe(false);
+  await folded.locator("summary").click();
+  expect(await folded.locator("pre").innerText()).toContain(MARKUP);
+});
+
+test("the report of a run", async () => {
+  const out = join(folderWith(), "run");
+  rewardc(["train", "recipes/outcome.reward", "--env", "household", "--steps", "3", "--out", out]);
+  expect(await (await open(resolve(out, "report.html"), 360)).evaluate(INKED)).toBeGreaterThan(0);
+});
