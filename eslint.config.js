@@ -12,6 +12,7 @@ const LAYERS = [
   "api",
   "report",
   "audit",
+  "explain",
   "trainer",
   "search",
   "editor",

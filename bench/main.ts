@@ -5,6 +5,7 @@ import { agent } from "./agent.js";
 import { auditing, reading } from "./audit.js";
 import { formulas, shipped } from "./checking.js";
 import { largeFile, start } from "./command.js";
+import { editor } from "./editor.js";
 import { grading } from "./grading.js";
 import { logits } from "./logits.js";
 import { hostile, scaling } from "./scaling.js";
@@ -18,6 +19,7 @@ const WORKS: Record<string, () => unknown> = {
   python: tensors,
   formulas,
   shipped,
+  editor,
   training,
   scaling,
   hostile,

@@ -4,9 +4,10 @@
  * packages are 83 MB, of which a search loads 2.
  */
 
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build } from "esbuild";
+import { writeLicenses } from "./licenses.js";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -31,7 +32,7 @@ const privateTfjs = {
 };
 
 rmSync("dist/lib", { recursive: true, force: true });
-const { metafile } = await build({
+const bundle = await build({
   entryPoints: {
     index: "src/api/index.ts",
     cli: "src/cli/main.ts",
@@ -56,14 +57,4 @@ const { metafile } = await build({
 });
 chmodSync("dist/lib/cli.js", 0o755);
 
-const folders = Object.keys(metafile.inputs).flatMap(
-  (path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
-);
-const notices = [...new Set(folders)].sort().map((folder) => {
-  const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
-  const file = readdirSync(folder).find((found) => /^licen[cs]e/i.test(found));
-  const inReadme = () => /^licen[cs]e\b[^]*/im.exec(readFileSync(`${folder}/README.md`, "utf8"));
-  const text = file ? readFileSync(`${folder}/${file}`, "utf8") : inReadme()?.[0];
-  return `${name} ${version}, under ${license}\n\n${text ?? "Its terms stand elsewhere in this file."}`;
-});
-writeFileSync("dist/lib/BUNDLED_LICENSES.txt", notices.join(`\n${"-".repeat(80)}\n\n`));
+writeLicenses("dist/lib", [bundle]);

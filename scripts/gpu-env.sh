@@ -12,9 +12,7 @@ WEBGPU=0.6.2
 TFJS=4.22.0
 
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/rewardc/gpu"
-vulkan="$cache/lavapipe-$LAVAPIPE-loader-$VULKAN_LOADER-glvnd-$GLVND"
-tensorflow="$cache/libtensorflow-$LIBTENSORFLOW"
-packages="$cache/npm-webgpu-$WEBGPU-tfjs-$TFJS-libtensorflow-$LIBTENSORFLOW"
+packages="$cache/webgpu-$WEBGPU-tfjs-$TFJS-libtensorflow-$LIBTENSORFLOW"
 
 fail() {
   echo "gpu-env.sh: $1" >&2
@@ -25,26 +23,6 @@ need() {
   command -v "$1" >/dev/null || fail "$1 is not on PATH. $2"
 }
 
-from_conda_forge() {
-  local folder="$1"
-  shift
-  need micromamba "See https://mamba.readthedocs.io for how to install it."
-  micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@"
-}
-
-# The loader of EGL is for the benchmark's bundle: NVIDIA's Vulkan driver opens it.
-install_vulkan() {
-  from_conda_forge "$vulkan" "mesa-lavapipe=$LAVAPIPE" "libvulkan-loader=$VULKAN_LOADER" \
-    "libegl=$GLVND"
-  # Only these two go on the library path: the rest would shadow the libraries of the system.
-  mkdir "$vulkan/exported"
-  ln -s ../lib/libvulkan.so.1 ../lib/libstdc++.so.6 "$vulkan/exported"
-}
-
-install_tensorflow() {
-  from_conda_forge "$tensorflow" "libtensorflow=$LIBTENSORFLOW=cpu*"
-}
-
 # The install script of tfjs-node-gpu would download CUDA's libtensorflow and a binding for it.
 install_packages() {
   need g++ "It compiles the binding of tfjs-node-gpu."
@@ -52,6 +30,8 @@ install_packages() {
   headers="$(node -p 'path.join(process.execPath, "../../include/node")')"
   [ -f "$headers/node_api.h" ] || fail "Node's headers are not in $headers."
 
+  echo "Installing $packages"
+  rm -rf "$packages"
   mkdir "$packages"
   npm install --prefix "$packages" --ignore-scripts --no-audit --no-fund --loglevel error \
     "webgpu@$WEBGPU" "@tensorflow/tfjs-node-gpu@$TFJS" "@tensorflow/tfjs-backend-wasm@$TFJS"
@@ -63,27 +43,26 @@ install_packages() {
     -L "$tensorflow/lib" -Wl,-rpath,"$tensorflow/lib" \
     -Wl,--no-as-needed -l:libzstd.so.1 -ltensorflow -ltensorflow_framework \
     -o "$binding/lib/napi-v8/tfjs_binding.node"
-}
-
-# A conda environment cannot be moved into place, so a mark says that it is whole.
-ensure() {
-  local folder="$1" install="$2"
-  [ -e "$folder/.installed" ] && return
-  echo "Installing $folder"
-  rm -rf "$folder"
-  "$install"
-  touch "$folder/.installed"
+  touch "$packages/.installed"
 }
 
 [ $# -gt 0 ] || fail "Give a command to run, as in: scripts/gpu-env.sh npm run test:gpu"
 [ "$(uname -sm)" = "Linux x86_64" ] || fail "This is for Linux on x64, not $(uname -sm)."
 
+conda_env="$(dirname "$0")/conda-env.sh"
+# The loader of EGL is for the benchmark's bundle: NVIDIA's Vulkan driver opens it.
+vulkan="$("$conda_env" "mesa-lavapipe=$LAVAPIPE" "libvulkan-loader=$VULKAN_LOADER" "libegl=$GLVND")"
+tensorflow="$("$conda_env" "libtensorflow=$LIBTENSORFLOW=cpu*")"
+
 mkdir -p "$cache"
 (
   flock 9
-  ensure "$vulkan" install_vulkan
-  ensure "$tensorflow" install_tensorflow
-  ensure "$packages" install_packages
+  # Only these two go on the library path: the rest would shadow the libraries of the system.
+  if [ ! -e "$vulkan/exported/libstdc++.so.6" ]; then
+    mkdir -p "$vulkan/exported"
+    ln -sf ../lib/libvulkan.so.1 ../lib/libstdc++.so.6 "$vulkan/exported"
+  fi
+  [ -e "$packages/.installed" ] || install_packages
 ) 9>"$cache/lock" >&2 </dev/null
 
 export NODE_PATH="$packages/node_modules${NODE_PATH:+:$NODE_PATH}"

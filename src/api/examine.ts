@@ -7,6 +7,7 @@ import { positionOf, type Source, type Span } from "../parser/source.js";
 import { didYouMean, listOf, quote } from "../parser/wording.js";
 import { setParams } from "../runtime/params.js";
 import type { CheckResult } from "./check.js";
+import type { Read } from "./loader.js";
 import { loadSpecification } from "./program.js";
 
 export type Settings = Readonly<Record<string, number>>;
@@ -24,10 +25,10 @@ export interface Examination {
 }
 
 /** Settings for params that the file lacks are left out: `expectApplied` looks after them. */
-export function examine(source: Source, settings: Settings): Examination {
+export function examine(source: Source, settings: Settings, read?: Read): Examination {
   let params: Examination["params"];
   try {
-    const specification = loadSpecification(source);
+    const specification = loadSpecification(source, read);
     const { program } = specification;
     params = { names: [...program.params.keys()], applied: settingsFor(program, settings) };
     const verdict = checkSpecification(specification, setParams(program, params.applied));

@@ -1,7 +1,7 @@
 /** Loads modules from the file system, for the compiler, which does no I/O of its own. */
 
 import { isUtf8 } from "node:buffer";
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import type { Loaded, Loader } from "../compiler/lower/modules.js";
 import { refuse } from "../parser/diagnostic.js";
@@ -9,7 +9,7 @@ import { MAX_SOURCE_LENGTH, parse, type Parsed } from "../parser/parse.js";
 import type { Source } from "../parser/source.js";
 import { counted, didYouMean, listOf, quote } from "../parser/wording.js";
 import { encodingProblem, systemReason } from "../rollouts/files.js";
-import { pathInPackage } from "./package.js";
+import { pathInPackage, shippedIn } from "./package.js";
 
 const LIBRARY = pathInPackage("primitives");
 
@@ -28,16 +28,19 @@ export function readRecipe(path: string): string {
   return bytes.toString();
 }
 
-export function recipeText(path: string): string {
+export function recipeAt(path: string): Source {
   try {
-    return readRecipe(path);
+    return { path, text: readRecipe(path) };
   } catch (thrown) {
     refuse("recipe", `cannot read ${path}: ${systemReason(thrown)}`);
   }
 }
 
+/** The text of a file by its real path. An editor has texts that are not saved yet. */
+export type Read = (path: string) => string;
+
 /** A loader for one compilation. It knows the recipe, so that a file that uses it is a cycle. */
-export function fileLoader(root: Parsed): Loader {
+export function fileLoader(root: Parsed, read: Read = readRecipe): Loader {
   const files = new Map<string, Parsed>();
 
   const loadFile = (target: string, from: Source): Loaded => {
@@ -50,7 +53,7 @@ export function fileLoader(root: Parsed): Loader {
       if (!files.has(real) && dirname(real) === LIBRARY) {
         return loadModule(basename(real, ".reward"));
       }
-      if (!files.has(real)) files.set(real, parse({ path, text: readRecipe(real) }));
+      if (!files.has(real)) files.set(real, parse({ path, text: read(real) }));
       return files.get(real)!;
     } catch (thrown) {
       return { problem: `cannot read ${path}: ${systemReason(thrown)}` };
@@ -65,7 +68,7 @@ function folderOf(path: string): string {
   return real === resolve(dirname(path)) ? dirname(path) : real;
 }
 
-function realPath(path: string): string | undefined {
+export function realPath(path: string): string | undefined {
   try {
     return realpathSync(path);
   } catch {
@@ -75,7 +78,7 @@ function realPath(path: string): string | undefined {
 
 function loadModule(name: string): Loaded {
   if (library.has(name)) return library.get(name)!;
-  const names = readdirSync(LIBRARY).map((file) => basename(file, ".reward"));
+  const names = shippedIn("primitives");
   if (!names.includes(name)) {
     return {
       problem: `the standard library has no module ${quote(name)}`,

@@ -12,27 +12,28 @@ import { RewardError, type Diagnostic } from "../parser/diagnostic.js";
 import { MAX_ERRORS, parse, type Parsed } from "../parser/parse.js";
 import type { Source } from "../parser/source.js";
 import { brokenGuards } from "../runtime/params.js";
-import { fileLoader } from "./loader.js";
+import { fileLoader, type Read } from "./loader.js";
 
 export function loadProgram(source: Source): Program {
   return load(source, lower);
 }
 
-export function loadTests(source: Source): Suite {
-  return load(source, lowerTests);
+export function loadTests(source: Source, read?: Read): Suite {
+  return load(source, lowerTests, read);
 }
 
-export function loadSpecification(source: Source): Specification {
-  return load(source, lowerSpecification);
+export function loadSpecification(source: Source, read?: Read): Specification {
+  return load(source, lowerSpecification, read);
 }
 
 /** Parses and lowers a file, or throws all of its errors, in the order of their places. */
 function load<Result>(
   source: Source,
   lowerFile: (parsed: Parsed, load: Loader) => Lowered<Result>,
+  read?: Read,
 ): Result {
   const parsed = parse(source);
-  const { result, guards, params, diagnostics } = lowerFile(parsed, fileLoader(parsed));
+  const { result, guards, params, diagnostics } = lowerFile(parsed, fileLoader(parsed, read));
   const errors = [...diagnostics, ...brokenGuards(guards, defaultsOf(params))];
   if (result && errors.length === 0) return result;
 

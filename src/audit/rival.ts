@@ -1,7 +1,7 @@
 /** What `--against` names: another recipe, or columns of the rollouts. A column is scored as a recipe too. */
 
 import { existsSync } from "node:fs";
-import { recipeText } from "../api/loader.js";
+import { recipeAt } from "../api/loader.js";
 import { loadProgram } from "../api/program.js";
 import type { Program } from "../compiler/program.js";
 import type { Scores } from "../runtime/scores.js";
@@ -21,7 +21,7 @@ export function rivalNamed(name: string): Rival {
     return {
       name,
       kind: "recipe",
-      program: loadProgram({ path: name, text: recipeText(name) }),
+      program: loadProgram(recipeAt(name)),
       map: {},
     };
   }

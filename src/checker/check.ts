@@ -1,14 +1,12 @@
 /** Runs every rule on one file, and sums up what they found. */
 
-import { reachable } from "../compiler/dag.js";
-import type { Node } from "../compiler/graph.js";
 import type { Specification } from "../compiler/lower/specification.js";
-import { rootsOf } from "../compiler/program.js";
 import { UNBOUNDED } from "../compiler/ranges.js";
 import { error, type Diagnostic } from "../parser/diagnostic.js";
 import type { Interval, Name } from "../parser/syntax.js";
 import { didYouMean, listOf, quote } from "../parser/wording.js";
 import type { ParamValues } from "../runtime/params.js";
+import { isTooDeep, MAX_DEPTH } from "./depth.js";
 import type { Premises } from "./model/model.js";
 import type { Description, Report } from "./rule.js";
 import { FURTHER_RULES, PLAIN_RULES, RULES, STRUCTURAL_RULES } from "./rules/index.js";
@@ -39,8 +37,6 @@ interface Proved extends Verdict {
 
 /** The most operations for one file, beyond one pass over its graph for each episode that is compared. */
 const OPERATIONS = 2_000_000;
-/** The checker follows the graph by recursion. A reduction or a scan counts five times. */
-const MAX_DEPTH = 600;
 
 export function checkSpecification(specification: Specification, params: ParamValues): Verdict {
   const { allowed, terms } = specification;
@@ -67,7 +63,7 @@ function isAllowed({ allowed }: Specification, rule: Description): boolean {
  * signal that `$given` sets freely. A claim has to hold for both.
  */
 function prove(specification: Specification, params: ParamValues): Proved {
-  if (depthOf(specification) > MAX_DEPTH) {
+  if (isTooDeep(specification)) {
     return { structure: "unknown", range: UNBOUNDED, lints: [tooDeep(specification)] };
   }
   const subjectFor = (holds: Premises["holds"]): Subject =>
@@ -117,20 +113,6 @@ function unknownRule({ value, span }: Name): Lint[] {
   if (names.includes(value)) return [];
   const hint = didYouMean(value, names) ?? `the rules are ${listOf(names, "and")}`;
   return [{ ...error("name", `there is no rule ${quote(value)}`, { hint }), span }];
-}
-
-function depthOf({ program, requirements }: Specification): number {
-  const depths = new Map<Node, number>();
-  let deepest = 0;
-  for (const node of reachable([...rootsOf(program), ...requirements.map(({ node }) => node)])) {
-    const inner = node.op === "overList" ? reachable([node.value, node.where]).length : 0;
-    const own = node.op === "arithmetic" || node.op === "select" ? 1 : 5;
-    const depth =
-      node.operands.reduce((most, operand) => Math.max(most, depths.get(operand)!), inner) + own;
-    depths.set(node, depth);
-    deepest = Math.max(deepest, depth);
-  }
-  return deepest;
 }
 
 function tooDeep({ program, requirements }: Specification): Lint {

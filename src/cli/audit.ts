@@ -1,12 +1,13 @@
 import { extname } from "node:path";
 import { Option, type Command } from "commander";
-import { recipeText } from "../api/loader.js";
+import { recipeAt } from "../api/loader.js";
 import { importGraders } from "../api/modules.js";
 import { audit } from "../audit/audit.js";
 import { renderAuditPage } from "../audit/page.js";
 import type { Audit } from "../audit/report.js";
 import { renderText } from "../audit/text.js";
 import { checkOutput, filesAmong, writeOutput } from "./files.js";
+import { recipeArgument } from "./paths.js";
 import { DATA_HELP, printNote, readingOptions, type ReadingFlags } from "./scoring-options.js";
 
 const FORMATS = {
@@ -31,7 +32,7 @@ export function addAudit(program: Command): void {
   const command = program
     .command("audit")
     .description("find what a recipe does to real rollouts")
-    .argument("<recipe>", "a .reward file")
+    .addArgument(recipeArgument())
     .argument("<data...>", DATA_HELP)
     .addOption(format.choices(Object.keys(FORMATS)))
     .option("--out <file>", "write there, and not to standard output")
@@ -44,7 +45,7 @@ export function addAudit(program: Command): void {
 async function run(path: string, data: string[], flags: Flags, command: Command): Promise<void> {
   const { out, set: params, against } = flags;
   checkOutput(command, out, [path, ...filesAmong(data), flags.graders ?? path]);
-  const source = { path, text: recipeText(path) };
+  const source = recipeAt(path);
   const graders = await importGraders(flags.graders);
   const found = await audit(source, data, { ...flags, params, graders, onNote: printNote });
 

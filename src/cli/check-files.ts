@@ -7,7 +7,7 @@ import {
   type Examination,
   type Settings,
 } from "../api/examine.js";
-import { recipeText } from "../api/loader.js";
+import { recipeAt } from "../api/loader.js";
 import { RULES } from "../checker/rules/index.js";
 import { RewardError } from "../parser/diagnostic.js";
 import { printAnnotations } from "../report/check/github.js";
@@ -15,7 +15,7 @@ import { printSarif } from "../report/check/sarif.js";
 import { printText } from "../report/check/text.js";
 import type { CheckFlags } from "./check.js";
 import { writeOutput } from "./files.js";
-import { recipeFiles } from "./paths.js";
+import { orShipped, recipeFiles } from "./paths.js";
 
 type Printer = (examinations: readonly Examination[], version: string) => string;
 
@@ -31,7 +31,7 @@ export async function checkFiles(
   { format, strict, set = {} }: CheckFlags,
   version: string,
 ): Promise<void> {
-  const files = recipeFiles(paths, { keepMissing: true });
+  const files = recipeFiles(paths.map(orShipped), { keepMissing: true });
   const examinations = files.map((path) => examineFile(path, set));
   expectApplied(set, examinations);
 
@@ -42,7 +42,7 @@ export async function checkFiles(
 
 function examineFile(path: string, settings: Settings): Examination {
   try {
-    return examine({ path, text: recipeText(path) }, settings);
+    return examine(recipeAt(path), settings);
   } catch (thrown) {
     return { source: { path, text: "" }, problems: RewardError.causesOf(thrown) };
   }

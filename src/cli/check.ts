@@ -14,7 +14,10 @@ export function addCheck(program: Command): void {
   program
     .command("check")
     .description("prove the structure of recipes, and show how they can be hacked")
-    .argument("[paths...]", ".reward files or folders (default: the current folder)")
+    .argument(
+      "[paths...]",
+      ".reward files, folders or shipped recipes (default: the current folder)",
+    )
     .addOption(new Option("--format <name>", "how to report").choices(FORMATS).default("text"))
     .option("--strict", "fail on warnings too")
     .addOption(setOption())

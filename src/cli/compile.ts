@@ -1,10 +1,11 @@
 import { Option, type Command } from "commander";
-import { recipeText } from "../api/loader.js";
+import { recipeAt } from "../api/loader.js";
 import { loadProgram, loadSpecification } from "../api/program.js";
 import { printStandalone } from "../compiler/targets/wasm/standalone.js";
 import { printStandaloneWgsl } from "../compiler/targets/wgsl/standalone.js";
 import type { Source } from "../parser/source.js";
 import { checkOutput, writeOutput } from "./files.js";
+import { recipeArgument } from "./paths.js";
 
 interface Flags {
   readonly target: keyof typeof TARGETS;
@@ -34,7 +35,7 @@ export function addCompile(program: Command): void {
   program
     .command("compile")
     .description("write a recipe as code to use elsewhere")
-    .argument("<recipe>", "a .reward file")
+    .addArgument(recipeArgument())
     .addOption(
       new Option("--target <name>", "what to write")
         .choices(Object.keys(TARGETS))
@@ -44,7 +45,7 @@ export function addCompile(program: Command): void {
     .option("--unchecked", "write Python even if the checker finds an error")
     .action(async (path: string, { target, out, unchecked }: Flags, command: Command) => {
       checkOutput(command, out, [path]);
-      const source = { path, text: recipeText(path) };
+      const source = recipeAt(path);
       await writeOutput(out, [await TARGETS[target](source, unchecked)]);
     });
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { format } from "../api/format.js";
-import { recipeText } from "../api/loader.js";
+import { recipeAt } from "../api/loader.js";
 import { printable, RewardError } from "../parser/diagnostic.js";
 import { writeOutput } from "./files.js";
 import { recipeFiles } from "./paths.js";
@@ -29,7 +29,7 @@ export function addFmt(program: Command): void {
 }
 
 async function formatFile(path: string, { check }: Flags): Promise<void> {
-  const text = recipeText(path);
+  const { text } = recipeAt(path);
   const formatted = await format(text, { path });
   if (formatted === text) return;
   if (check) process.exitCode = 1;

@@ -1,33 +1,10 @@
 #!/usr/bin/env node
-import { readFileSync } from "node:fs";
-import { Command, CommanderError } from "commander";
+import { CommanderError } from "commander";
 import { RewardError } from "../parser/diagnostic.js";
-import { addAudit } from "./audit.js";
-import { addCheck } from "./check.js";
-import { addCompile } from "./compile.js";
-import { addFmt } from "./fmt.js";
-import { addScore } from "./score.js";
-import { addSearch } from "./search.js";
-import { addSetup } from "./setup.js";
-import { addTest } from "./test.js";
-import { addTrain } from "./train.js";
+import { makeProgram } from "./program.js";
 
 const BAD_INPUT = 1;
 const WRONG_CALL = 2;
-
-const manifest = readFileSync(new URL("../../package.json", import.meta.url), "utf8");
-const { version, description } = JSON.parse(manifest) as { version: string; description: string };
-
-const program = new Command("rewardc").description(description).version(version).exitOverride();
-addScore(program);
-addAudit(program);
-addCheck(program);
-addTest(program);
-addFmt(program);
-addCompile(program);
-addTrain(program);
-addSearch(program);
-addSetup(program);
 
 // Whoever closed the pipe has read all that they want. What was found still sets the status.
 process.stdout.on("error", (thrown: NodeJS.ErrnoException) => {
@@ -48,7 +25,7 @@ process.once("beforeExit", () => {
 });
 
 try {
-  await program.parseAsync();
+  await makeProgram().parseAsync();
 } catch (thrown) {
   if (thrown instanceof CommanderError) {
     process.exitCode = thrown.exitCode === 0 ? 0 : WRONG_CALL;

@@ -1,8 +1,38 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
+import { Argument } from "commander";
+import { pathInPackage, shippedIn } from "../api/package.js";
 import { refuse } from "../parser/diagnostic.js";
-import { listOf } from "../parser/wording.js";
+import { didYouMean, listOf, quote } from "../parser/wording.js";
 import { systemReason } from "../rollouts/files.js";
+
+/** From the current folder, if it lies within that. */
+export function pathOfShipped(name: string): string {
+  const names = shippedIn("recipes");
+  if (!names.includes(name)) {
+    refuse("recipe", `there is no file or shipped recipe ${quote(name)}`, {
+      hint: didYouMean(name, names) ?? "`rewardc init` lists the shipped ones",
+    });
+  }
+  const path = pathInPackage(`recipes/${name}.reward`);
+  return relative(".", path).startsWith("..") ? path : relative(".", path);
+}
+
+/** A bare name is that of a shipped recipe, unless a file has it. */
+export function recipePath(given: string): string {
+  const isName = /^\w+$/.test(given) && !(existsSync(given) && !statSync(given).isDirectory());
+  return isName ? pathOfShipped(given) : given;
+}
+
+export function recipeArgument(): Argument {
+  const help = "a .reward file, or the name of a shipped recipe";
+  return new Argument("<recipe>", help).argParser(recipePath);
+}
+
+/** Where a folder may be named, that comes first too. */
+export function orShipped(given: string): string {
+  return !existsSync(given) && shippedIn("recipes").includes(given) ? pathOfShipped(given) : given;
+}
 
 /**
  * The files that are named, and the `.reward` files in the folders that are, or in the current one.

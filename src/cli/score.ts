@@ -1,12 +1,13 @@
 import { extname } from "node:path";
 import { Option, type Command } from "commander";
 import { compile } from "../api/compile.js";
-import { recipeText } from "../api/loader.js";
+import { recipeAt } from "../api/loader.js";
 import { importGraders } from "../api/modules.js";
 import { readRollouts } from "../api/rollouts.js";
 import { printable } from "../parser/diagnostic.js";
 import { quote } from "../parser/wording.js";
 import { checkOutput, filesAmong, writeOutput } from "./files.js";
+import { recipeArgument } from "./paths.js";
 import { FORMATS, type Format } from "./formats.js";
 import { DATA_HELP, printNote, readingOptions, type ReadingFlags } from "./scoring-options.js";
 
@@ -23,7 +24,7 @@ export function addScore(program: Command): void {
   const command = program
     .command("score")
     .description("compute the rewards and advantages of rollouts")
-    .argument("<recipe>", "a .reward file")
+    .addArgument(recipeArgument())
     .argument("<data...>", DATA_HELP)
     .addOption(format.choices(Object.keys(FORMATS)))
     .option("--out <file>", "write there, and not to standard output")
@@ -34,9 +35,9 @@ export function addScore(program: Command): void {
 async function score(path: string, data: string[], flags: Flags, command: Command): Promise<void> {
   const { out, step, backend, map, skipBad } = flags;
   checkOutput(command, out, [path, ...filesAmong(data), flags.graders ?? path]);
-  const source = recipeText(path);
+  const { text } = recipeAt(path);
   const graders = await importGraders(flags.graders);
-  const recipe = await compile(source, { path, backend, graders });
+  const recipe = await compile(text, { path, backend, graders });
   const scores = await recipe.score(readRollouts(data, { map, skipBad, onNote: printNote }), {
     step,
     params: flags.set,

@@ -3,6 +3,7 @@ import { Option, type Command } from "commander";
 import { DEFAULTS, EXECUTORS, GATES, STRATEGIES, type Choices } from "../search/choices.js";
 import { conflictIn, type SearchOptions } from "../search/options.js";
 import { writeOutput } from "./files.js";
+import { recipePath } from "./paths.js";
 import { gradersOption } from "./scoring-options.js";
 import { renderRound, renderSearch } from "./search-progress.js";
 import { flagOf, parseNumber, parseSetting, parseWhole } from "./settings.js";
@@ -24,7 +25,10 @@ export function addSearch(program: Command): void {
   const options = [
     ...partOptions(),
     new Option("--evaluate <command>", "your own trainer, which prints its score last"),
-    new Option("--from <recipe>", "its goal, assumptions and primitives are searched over"),
+    new Option(
+      "--from <recipe>",
+      "its goal, assumptions and primitives are searched over",
+    ).argParser(recipePath),
     new Option("--out <folder>", "where to keep the candidates, the winner and the report"),
     new Option("--resume", "go on with the search in that folder"),
     choice("strategy", "how formulas are found", STRATEGIES),

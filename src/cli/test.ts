@@ -1,20 +1,23 @@
 import type { Command } from "commander";
-import { recipeText } from "../api/loader.js";
+import { recipeAt } from "../api/loader.js";
 import { runTests } from "../api/test.js";
 import { printable, RewardError } from "../parser/diagnostic.js";
-import { recipeFiles } from "./paths.js";
+import { orShipped, recipeFiles } from "./paths.js";
 
 export function addTest(program: Command): void {
   program
     .command("test")
     .description("run the test blocks of recipes and modules")
-    .argument("[paths...]", "files and folders; default: the current folder")
+    .argument(
+      "[paths...]",
+      ".reward files, folders or shipped recipes (default: the current folder)",
+    )
     .action(test);
 }
 
 async function test(paths: string[]): Promise<void> {
   let [passed, failed] = [0, 0];
-  for (const path of recipeFiles(paths)) {
+  for (const path of recipeFiles(paths.map(orShipped))) {
     for (const { title, failures } of await resultsOf(path)) {
       console.log(printable(`${failures.length === 0 ? "ok  " : "FAIL"}  ${path}: ${title}`));
       for (const failure of failures) console.log(`\n${failure}\n`);
@@ -29,7 +32,7 @@ async function test(paths: string[]): Promise<void> {
 /** A file that does not compile counts as one failed test, and the other files still run. */
 async function resultsOf(path: string): ReturnType<typeof runTests> {
   try {
-    return await runTests({ path, text: recipeText(path) });
+    return await runTests(recipeAt(path));
   } catch (thrown) {
     if (thrown instanceof RewardError) {
       return [{ title: "it compiles", failures: [thrown.message] }];

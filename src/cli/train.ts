@@ -1,8 +1,9 @@
 import type { Command } from "commander";
-import { recipeText } from "../api/loader.js";
+import { recipeAt } from "../api/loader.js";
 import { importGraders } from "../api/modules.js";
 import type { TrainOptions } from "../trainer/index.js";
 import { writeOutput } from "./files.js";
+import { recipeArgument } from "./paths.js";
 import { Progress, renderSummary } from "./progress.js";
 import { backendOption, gradersOption } from "./scoring-options.js";
 import { parseWhole, setOption } from "./settings.js";
@@ -18,7 +19,7 @@ export function addTrain(program: Command): void {
   const command = program
     .command("train")
     .description("train a policy on a recipe")
-    .argument("<recipe>", "a .reward file")
+    .addArgument(recipeArgument())
     .addOption(env.makeOptionMandatory())
     .addOption(policy)
     .option("--steps <n>", "training steps (default: 100)", parseWhole)
@@ -42,7 +43,7 @@ async function run(
   // Loaded on demand, so that scoring does not wait for the trainer.
   const { train } = await import("../trainer/index.js");
   const progress = new Progress((line) => console.error(line));
-  const summary = await train(recipeText(path), {
+  const summary = await train(recipeAt(path).text, {
     ...flags,
     path,
     params: set,

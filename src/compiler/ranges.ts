@@ -25,6 +25,12 @@ export function showInterval({ low, high }: Interval): string {
   return `[${low}, ${high}]`.replaceAll("Infinity", "inf");
 }
 
+/** One that was worked out, to six digits. */
+export function showBounds({ low, high }: Interval): string {
+  const round = (end: number): number => Number(end.toPrecision(6));
+  return showInterval({ low: round(low), high: round(high) });
+}
+
 /** What the bounds of a recipe's leaves come from. */
 export interface Leaves {
   readonly inputs: ReadonlyMap<string, { readonly range: Interval }>;

@@ -9,6 +9,7 @@ import {
   NonTerminal,
   Option,
   Repetition,
+  RepetitionWithSeparator,
   Rule,
   Terminal,
   tokenMatcher,
@@ -34,6 +35,13 @@ function unfold(rest: Rest): Rest[] {
   if (first instanceof Option || first instanceof Repetition) {
     const afterOne = first instanceof Repetition ? rest : others;
     return [...unfold(before(first.definition, afterOne)), ...unfold(others)];
+  }
+  if (first instanceof RepetitionWithSeparator) {
+    const { separator, definition } = first;
+    const more = new Repetition({
+      definition: [new Terminal({ terminalType: separator }), ...definition],
+    });
+    return [...unfold(before([...definition, more], others)), ...unfold(others)];
   }
   if (first instanceof NonTerminal || first instanceof Rule || first instanceof Alternative) {
     return unfold(before(first.definition, others));

@@ -134,3 +134,13 @@ export function documentationOf(tree: SyntaxTree, declaration: Declaration): str
   }
   return lines.reverse().join(" ");
 }
+
+/** The first sentence of the comment that opens a file. */
+export function summaryOf({ source }: SyntaxTree): string {
+  const [opening = ""] = /^\s*(?:#.*\r?\n)*/.exec(source.text)!;
+  return opening
+    .replace(/^\s*#/gm, "")
+    .replace(/\s+/g, " ")
+    .trim()
+    .split(/(?<=\.) /)[0]!;
+}

@@ -24,7 +24,16 @@ const LONGEST_NAME = 64;
 /** A hint with the known name that is closest to a misspelt one, if any is close. */
 export function didYouMean(name: string, known: Iterable<string>): string | undefined {
   const closest = closestTo(name, known);
-  return closest && `did you mean ${quote(closest)}?`;
+  return closest && suggesting(closest);
+}
+
+/** A hint that names what should stand in place of a diagnostic's span. */
+export function suggesting(name: string): string {
+  return `did you mean ${quote(name)}?`;
+}
+
+export function suggestedBy(hint: string | undefined): string | undefined {
+  return hint && /^did you mean `(.+)`\?$/.exec(hint)?.[1];
 }
 
 export function closestTo(name: string, known: Iterable<string>): string | undefined {

@@ -5,9 +5,12 @@ import { printable, shorten } from "../parser/diagnostic.js";
 export interface TableColumn {
   readonly title: string;
   readonly align: "left" | "right";
+  /** Its cells are never shortened, so it should come last. */
+  readonly isProse?: boolean;
 }
 
 const WIDEST_CELL = 40;
+const WIDEST_RULE = 80;
 const GAP = "  ";
 
 /** Rows come in sections, with a rule between them. */
@@ -16,7 +19,7 @@ export function renderTable(
   sections: readonly (readonly string[])[][],
 ): string {
   const clean = (row: readonly string[]): string[] =>
-    row.map((cell) => printable(shorten(cell, WIDEST_CELL)));
+    row.map((cell, at) => printable(columns[at]!.isProse ? cell : shorten(cell, WIDEST_CELL)));
   const parts = [[columns.map(({ title }) => title)], ...sections].map((rows) => rows.map(clean));
   const widths = columns.map((_, column) =>
     parts.flat().reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? "")), 0),
@@ -29,7 +32,7 @@ export function renderTable(
     });
     return `${cells.join(GAP).trimEnd()}\n`;
   };
-  const rule = line(widths.map((width) => "─".repeat(width)));
+  const rule = line(widths.map((width) => "─".repeat(Math.min(width, WIDEST_RULE))));
   return parts.map((rows) => rows.map(line).join("")).join(rule);
 }
 

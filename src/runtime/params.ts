@@ -56,11 +56,16 @@ function faultOf({ name, range, span }: Param, value: unknown): Diagnostic | und
   return error("param", `${setting}, outside its range ${showInterval(range)}`, { span });
 }
 
-/** The values of nodes that depend on nothing but constants and params. */
-export function evaluateFixed(nodes: readonly Node[], params: ParamValues): Map<Node, Column> {
+/** The values of nodes that depend on nothing but constants, params and perhaps `train.step`. */
+export function evaluateFixed(
+  nodes: readonly Node[],
+  params: ParamValues,
+  step = NaN,
+): Map<Node, Column> {
   const columns = new Map<Node, Column>();
   for (const node of reachable(nodes)) {
     if (node.op === "param") columns.set(node, Float64Array.of(params.get(node.name)!));
+    if (node.op === "trainStep") columns.set(node, Float64Array.of(step));
   }
   const none = countingTo(0);
   const empty = new Shape({ episode: none, step: none, token: none });

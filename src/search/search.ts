@@ -3,7 +3,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
-import { recipeText } from "../api/loader.js";
+import { recipeAt } from "../api/loader.js";
 import { loadSpecification } from "../api/program.js";
 import { refuse } from "../parser/diagnostic.js";
 import { counted } from "../parser/wording.js";
@@ -50,10 +50,7 @@ async function setUp(options: SearchOptions, folder: SearchFolder): Promise<Setu
   const { env, policy = "embedded", optimizer, graders, evaluate, from, retries = 2 } = options;
   const warn = (warning: string): void => options.onWarning?.(`warning: ${warning}`);
   const stored = folder.open();
-  const source =
-    from === undefined
-      ? { path: BASE_FILE, text: DERL_BASE }
-      : { path: from, text: recipeText(from) };
+  const source = from === undefined ? { path: BASE_FILE, text: DERL_BASE } : recipeAt(from);
   const given = from === undefined && stored ? undefined : loadSpecification(source);
   const wishes = {
     env: env === undefined ? null : nameOfPart(env),

@@ -1,37 +1,26 @@
-/** Installs the package as a user would. It needs git and the npm registry, and tests what is committed. */
+/** Installs the package as a user would. */
 
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { delimiter, join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { jsonLines, node } from "../support/command.js";
+import { Client } from "../editor/client.js";
+import { jsonl, parquet, SAMPLE } from "../rollouts/reading.js";
+import { jsonLines } from "../support/command.js";
 import { folderWith } from "../support/scoring.js";
+import { freshClone, fromCondaForge, run } from "./parts.js";
 
-const run = (cwd: string, command: string, ...args: string[]) =>
-  execFileSync(command, args, { cwd, encoding: "utf8", stdio: "pipe" });
+const NODES = { 20: "nodejs=20.19", 22: "nodejs=22.22", 24: "nodejs=24.16" };
 
-function freshClone(): string {
-  const folder = folderWith();
-  run(folder, "git", "clone", "--quiet", resolve("."), ".");
-  return folder;
-}
+const { exports } = JSON.parse(readFileSync("package.json", "utf8"));
+const ENTRIES = Object.keys(exports)
+  .filter((key) => !key.endsWith(".json"))
+  .map((key) => join("rewardc", key));
 
-function packed(): string {
-  const clone = freshClone();
-  run(clone, "npm", "pack");
-  return join(
-    clone,
-    readdirSync(clone).find((file) => file.endsWith(".tgz"))!,
-  );
-}
-
-/** Large enough for worker threads, whose file has to be in the package too. */
+/** Under `--strict`, an entry without types is an error. The batch is large enough for worker threads. */
 const PROGRAM = `
+  ${ENTRIES.map((entry, at) => `export * as entry${at} from "${entry}";`).join("\n")}
   import { compile, type Scores } from "rewardc";
-  import type { Environment } from "rewardc/train";
-  import type { Summary } from "rewardc/search";
-  export type Mine = [Environment<string>, Summary];
   const recipe = await compile("use agent reward r = agent.progress", { threads: 2 });
   const batch = recipe.batch({ steps: Int32Array.from({ length: 100_001 }, (_, at) => 10 * at) });
   (batch.columns.progress as Float64Array).fill(0.5);
@@ -39,52 +28,64 @@ const PROGRAM = `
   await new Promise((done) => setTimeout(done, 500));
   console.log(scores.total[99_999]);`;
 
-test("npm start works on a fresh clone", () => {
-  expect(run(freshClone(), "npm", "start")).toMatch(
+const FILES = {
+  "package.json": '{"type": "module"}',
+  "main.ts": PROGRAM,
+  "a.parquet": parquet(SAMPLE),
+  "b.csv": "success\n1\n",
+  "c.jsonl": jsonl(SAMPLE),
+};
+
+async function expectWorking(cwd: string, tools: string, major: string) {
+  const env = { ...process.env, PATH: tools + delimiter + process.env.PATH };
+  const call = (command: string, ...args: string[]) =>
+    execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
+  const rewardc = (line: string) => call("node_modules/.bin/rewardc", ...line.split(" "));
+
+  expect(call("node", "--version")).toMatch(`v${major}.`);
+  expect(call("node", "main.js")).toBe("5\n");
+  const rows = jsonLines(rewardc("score outcome a.parquet b.csv c.jsonl --format jsonl"));
+  expect(rows.map(({ total }) => total).join("")).toBe("100111001");
+  expect(rewardc("audit outcome c.jsonl --format html")).toContain("uPlot");
+
+  rewardc(`init derl_math --out ${major}.reward`);
+  expect(rewardc(`check ${major}.reward`) + rewardc(`fmt --check ${major}.reward`)).toContain(
+    "stable",
+  );
+  expect(rewardc(`compile ${major}.reward --target python --out -`)).toContain("def math_equal(");
+  rewardc(`train outcome --env household --steps 1 --out run-${major}`);
+  expect(readdirSync(join(cwd, `run-${major}`))).toContain("report.html");
+  expect(
+    rewardc(
+      "search --env household --rounds 1 --candidates 2 --steps 1 --finalists 1 --fresh-seeds 1",
+    ),
+  ).toContain("reward found =");
+
+  const client = await new Client(
+    [join(cwd, "node_modules/.bin/rewardc"), "lsp"],
+    join(tools, "node"),
+  ).start();
+  expect(await client.open("untitled:a", "use agnet")).toMatchObject([{ code: "module" }]);
+  expect(await client.stop()).toBe(0);
+}
+
+test("a fresh clone tells its story, and packs to a small package that works on each Node", async () => {
+  const [clone, folder] = [freshClone(), folderWith(FILES)];
+  expect(run(clone, "npm", "start")).toMatch(
     /failure_can_win.*index +group +total.*reward found =.*the recipe as given/s,
   );
-});
 
-test.each([
-  ["npm pack", packed],
-  ["a git URL", () => `git+${pathToFileURL(resolve("."))}`],
-])("the command and the library work when installed from %s", (_, source) => {
-  const folder = folderWith({ "package.json": '{"type": "module"}', "main.ts": PROGRAM });
-  run(folder, "npm", "install", source());
-
-  const files = ["recipes/derl_math.reward", "examples/math.jsonl"].map(
-    (file) => `node_modules/rewardc/${file}`,
+  run(clone, "npm", "pack");
+  const tarball = join(
+    clone,
+    readdirSync(clone).find((file) => file.endsWith(".tgz"))!,
   );
-  const rows = jsonLines(
-    run(folder, "npx", "--no", "rewardc", "score", ...files, "--format", "jsonl"),
-  );
-  expect(rows[0].total).toBeCloseTo(1.25);
-
-  run(folder, "npx", "--no", "rewardc", "compile", files[0], "--target", "python", "--out", "r.py");
-  expect(readFileSync(join(folder, "r.py"), "utf8")).toContain("def math_equal(");
-
-  const outcome = "node_modules/rewardc/recipes/outcome.reward";
-  run(
-    folder,
-    "npx",
-    "--no",
-    "rewardc",
-    "train",
-    outcome,
-    "--env",
-    "household",
-    "--steps",
-    "1",
-    "--out",
-    "run",
-  );
-  expect(readdirSync(join(folder, "run"))).toContain("report.html");
-
-  const small = "--env household --rounds 1 --steps 1 --finalists 1 --fresh-seeds 1".split(" ");
-  expect(run(folder, "npx", "--no", "rewardc", "search", ...small)).toContain("reward found =");
+  run(".", "npx", "--no", "--", "publint", "--strict", tarball);
+  run(folder, "npm", "install", tarball);
+  expect(1024 * parseInt(run(folder, "du", "-sk", "node_modules"))).toBeLessThan(60e6);
 
   const tsc = resolve("node_modules/typescript/bin/tsc");
   run(folder, "node", tsc, "--strict", "--module", "nodenext", "--target", "es2022", "main.ts");
-  const { stdout, stderr, status } = node(["main.js"], { cwd: folder });
-  expect([status, stdout, stderr]).toEqual([0, "5\n", ""]);
+  for (const [major, node] of Object.entries(NODES))
+    await expectWorking(folder, fromCondaForge(node), major);
 });

@@ -29,7 +29,7 @@ export function lowerOfEpisode(
     fail(scope, "name", `${quote(episode.value)} is an episode`, { span, hint });
   }
   const value =
-    outputAt(scope, test, members, span) ??
+    outputAt(scope, test, members) ??
     lowerPath({ ...scope, test: undefined, locals: new Map() }, members, span);
   if (isFiner("episode", value.level)) return value;
 
@@ -52,12 +52,7 @@ export function lowerOfEpisode(
 }
 
 /** The outputs, which no recipe can read by name. */
-function outputAt(
-  scope: Scope,
-  { outputs }: TestScope,
-  path: readonly Name[],
-  span: Span,
-): Node | undefined {
+function outputAt(scope: Scope, { outputs }: TestScope, path: readonly Name[]): Node | undefined {
   const [key, label, ...rest] = path.map(({ value }) => value);
   if (!outputs || rest.length > 0) return undefined;
   if (label === undefined) {
@@ -72,7 +67,7 @@ function outputAt(
   const hint = didYouMean(label, outputs[key].keys());
   return (
     outputs[key].get(label)?.node ??
-    fail(scope, "name", `${quote(key)} has no ${quote(label)}`, { span, hint })
+    fail(scope, "name", `${quote(key)} has no ${quote(label)}`, { span: path[1]!.span, hint })
   );
 }
 

@@ -22,6 +22,8 @@ export interface Lowered<Result> {
   readonly guards: readonly Guard[];
   readonly params: ReadonlyMap<string, Param>;
   readonly diagnostics: readonly Diagnostic[];
+  /** The file's own, in which an editor looks names up, errors or not. */
+  readonly scope: Scope;
 }
 
 export interface Suite {
@@ -101,11 +103,12 @@ function lowerFile<Result>(
       .map((param) => [param.name, param]),
   );
 
+  const scope = topOf(used[0]!, lowering);
   let result: Result | undefined;
   try {
     const results = lowerDeclarations(lowering, used, params);
     if (diagnostics.length === 0) {
-      result = attempt(() => finish(topOf(used[0]!, lowering), { params, results }));
+      result = attempt(() => finish(scope, { params, results }));
     }
   } catch (thrown) {
     if (!(thrown instanceof Exhausted)) throw thrown;
@@ -115,6 +118,7 @@ function lowerFile<Result>(
     guards: lowering.guards,
     params,
     diagnostics: diagnostics.slice(0, MAX_ERRORS),
+    scope,
   };
 }
 

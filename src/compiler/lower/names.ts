@@ -2,7 +2,7 @@
 
 import { cover, type Span } from "../../parser/source.js";
 import type { DeclarationOf, Level, Name } from "../../parser/syntax.js";
-import { didYouMean, listOf, quote } from "../../parser/wording.js";
+import { didYouMean, listOf, quote, suggesting } from "../../parser/wording.js";
 import type { Node, Operation } from "../graph.js";
 import { BUILT_INS } from "./built-ins.js";
 import { fail, known, siteOf, type Scope } from "./context.js";
@@ -111,7 +111,7 @@ function resolveMember(scope: Scope, owner: Referent, name: Name): Referent | un
   return { kind: "value", node };
 }
 
-function membersOf(owner: Referent): string[] {
+export function membersOf(owner: Referent): string[] {
   if (owner.kind === "module") return [...owner.module.names.keys()];
   if (owner.kind === "terms") return [...owner.module.terms.keys()];
   return owner.kind === "counters" ? Object.keys(owner.members) : [];
@@ -145,15 +145,21 @@ function failUnknown(scope: Scope, { value, span }: Name, hasMembers: boolean): 
   return fail(scope, "name", `unknown name ${quote(value)}`, { span, hint: hint ?? asModule });
 }
 
-function hintFor({ module, locals, lowering }: Scope, name: string): string | undefined {
+function hintFor(scope: Scope, name: string): string | undefined {
+  const { module } = scope;
   if (module.terms.has(name)) return `a term is read as ${quote(`terms.${name}`)}`;
   for (const [alias, used] of module.uses) {
-    if (used.names.has(name)) return `did you mean ${quote(`${alias}.${name}`)}?`;
+    if (used.names.has(name)) return suggesting(`${alias}.${name}`);
   }
-  return didYouMean(name, [
+  return didYouMean(name, [...namesIn(scope), "true", "false"]);
+}
+
+/** What a path may begin with, the nearest first. */
+export function namesIn({ module, locals, lowering }: Scope): string[] {
+  return [
     ...locals.keys(),
     ...module.names.keys(),
     ...lowering.core.names.keys(),
-    ...[...BUILT_INS.keys(), ...REDUCTIONS, ...TOTALS, ...COUNTERS.keys(), "true", "false"],
-  ]);
+    ...[...BUILT_INS.keys(), ...REDUCTIONS, ...TOTALS, ...COUNTERS.keys(), "terms", "pi"],
+  ];
 }

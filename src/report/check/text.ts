@@ -1,7 +1,7 @@
 /** What `check` tells a person: each problem with its witness, then each file's verdict. */
 
 import type { Examination, Problem } from "../../api/examine.js";
-import { showInterval } from "../../compiler/ranges.js";
+import { showBounds } from "../../compiler/ranges.js";
 import { marginOf, printable, render } from "../../parser/diagnostic.js";
 import { counted } from "../../parser/wording.js";
 import { summaryOf } from "./summary.js";
@@ -9,8 +9,6 @@ import { summaryOf } from "./summary.js";
 /** Beyond either of these, nobody reads a witness. */
 const MOST_EPISODES = 12;
 const MOST_CHARACTERS = 800;
-
-const DIGITS = 6;
 
 export function printText(examinations: readonly Examination[]): string {
   const problems = examinations.flatMap((examination) =>
@@ -22,16 +20,21 @@ export function printText(examinations: readonly Examination[]): string {
   return `${[...problems, verdicts].join("\n\n")}\n`;
 }
 
+/** As JSON Lines, unless it is too long to show. */
+export function shortWitness(witness: readonly object[]): string[] | undefined {
+  const episodes = witness.map((episode) => JSON.stringify(episode));
+  const fits = episodes.length <= MOST_EPISODES && episodes.join("").length <= MOST_CHARACTERS;
+  return fits ? episodes : undefined;
+}
+
 /** `printable` writes JSON's own escapes, so the lines can still be pasted. */
 function witnessLines(problem: Problem, index: number, examination: Examination): string[] {
   if (!problem.witness) return [];
-  const episodes = problem.witness.map((episode) => JSON.stringify(episode));
-  const recipe = argumentsFor(examination);
-  const fits = episodes.length <= MOST_EPISODES && episodes.join("").length <= MOST_CHARACTERS;
-  const [title, body] = fits
+  const [episodes, recipe] = [shortWitness(problem.witness), argumentsFor(examination)];
+  const [title, body] = episodes
     ? [`witness, to paste into \`rewardc score ${recipe} -\`:`, episodes]
     : [
-        `the witness, ${counted(episodes.length, "episode")}, is too long to show. This prints it:`,
+        `the witness, ${counted(problem.witness.length, "episode")}, is too long to show. This prints it:`,
         [`rewardc check ${recipe} --format json | jq -c '.[0].diagnostics[${index}].witness[]'`],
       ];
   return [`= ${title}`, ...body.map((line) => `  ${line}`)].map((line) =>
@@ -57,7 +60,5 @@ function verdictOf({ verdict }: Examination): string {
   if (!verdict) return "not checked";
   const { structure, range } = verdict;
   if (!structure || !range) return "module";
-  const round = (end: number): number => Number(end.toPrecision(DIGITS));
-  const shown = showInterval({ low: round(range.low), high: round(range.high) });
-  return `${structure.padEnd("unstable".length)}  total in ${shown}`;
+  return `${structure.padEnd("unstable".length)}  total in ${showBounds(range)}`;
 }

@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Command } from "commander";
+import { recipeAt } from "../api/loader.js";
+import { shippedIn } from "../api/package.js";
+import { printable, refuse } from "../parser/diagnostic.js";
+import { parse } from "../parser/parse.js";
+import type { Source } from "../parser/source.js";
+import { summaryOf } from "../parser/syntax.js";
+import { writeOutput } from "./files.js";
+import { pathOfShipped } from "./paths.js";
+
+export function addInit(program: Command): void {
+  program
+    .command("init")
+    .description("start a recipe from a shipped one, with its tests")
+    .argument("[name]", "a shipped recipe; without one, they are listed")
+    .option("--out <file>", "where to write it (default: NAME.reward)")
+    .action((name: string | undefined, { out }: { readonly out?: string }) =>
+      name === undefined ? list() : copy(name, out ?? `${name}.reward`),
+    );
+}
+
+function list(): Promise<void> {
+  const names = shippedIn("recipes");
+  const width = Math.max(...names.map(({ length }) => length));
+  const lineOf = (name: string): string =>
+    `${name.padEnd(width)}  ${summaryOf(parse(recipeAt(pathOfShipped(name))).tree)}\n`;
+  return writeOutput(undefined, names.map(lineOf));
+}
+
+/** The shipped recipes that it uses, which stand beside it. */
+function usedBy(source: Source): Source[] {
+  return parse(source).tree.declarations.flatMap((declaration) => {
+    if (declaration.kind !== "use" || !declaration.isFile) return [];
+    const used = recipeAt(join(dirname(source.path), declaration.target.value));
+    return [used, ...usedBy(used)];
+  });
+}
+
+async function copy(name: string, out: string): Promise<void> {
+  const recipe = recipeAt(pathOfShipped(name));
+  // One that is there already serves, even if the user has changed it.
+  const used = usedBy(recipe)
+    .map(({ path, text }) => ({ path: join(dirname(out), basename(path)), text }))
+    .filter(({ path }) => !existsSync(path));
+  if (existsSync(out) || used.some(({ path }) => path === join(out))) {
+    refuse("output", `${out} is taken`, { hint: "name another file with --out" });
+  }
+  for (const { path, text } of [...used, { path: out, text: recipe.text }]) {
+    await writeOutput(path, [text]);
+    console.log(`wrote ${printable(path)}`);
+  }
+}

@@ -1,0 +1,95 @@
+/** A file's errors and lints as an editor shows them, and the fixes of its misspelt names. */
+
+import {
+  CodeActionKind,
+  DiagnosticSeverity,
+  DiagnosticTag,
+  type CodeAction,
+  type Diagnostic,
+} from "vscode-languageserver/node";
+import { examine, spanOf, type Problem } from "../api/examine.js";
+import { fileLoader } from "../api/loader.js";
+import { loadTests } from "../api/program.js";
+import { declarationsOf, loadModules, type Module } from "../compiler/lower/modules.js";
+import { RewardError } from "../parser/diagnostic.js";
+import { parse } from "../parser/parse.js";
+import type { Source, Span } from "../parser/source.js";
+import { quote, suggestedBy } from "../parser/wording.js";
+import { shortWitness } from "../report/check/text.js";
+import type { Workspace } from "./workspace.js";
+
+/** What a diagnostic carries to a later request for fixes. */
+interface Mending {
+  readonly replacement?: string;
+}
+
+export function diagnosticsOf(source: Source, workspace: Workspace): Diagnostic[] {
+  const { verdict, problems } = examine(source, {}, workspace.read);
+  return [...problems, ...(verdict ? problemsOfTests(source, workspace) : [])].map((problem) => {
+    const { rule, severity, hint } = problem;
+    const span = spanOf(problem, source);
+    const isOwn = span.source === source;
+    const data: Mending = { replacement: isOwn ? suggestedBy(hint) : undefined };
+    return {
+      range: workspace.locationOf(isOwn ? span : useLeadingTo(span, source, workspace)).range,
+      severity: severity === "error" ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
+      source: "rewardc",
+      code: rule,
+      message: messageOf(problem),
+      tags: rule === "unused" ? [DiagnosticTag.Unnecessary] : undefined,
+      relatedInformation: isOwn
+        ? undefined
+        : [{ location: workspace.locationOf(span), message: "here" }],
+      data,
+    };
+  });
+}
+
+function problemsOfTests(source: Source, { read }: Workspace): readonly Problem[] {
+  try {
+    loadTests(source, read);
+    return [];
+  } catch (thrown) {
+    return RewardError.causesOf(thrown);
+  }
+}
+
+function messageOf({ message, label, notes = [], hint, witness }: Problem): string {
+  const episodes = witness && (shortWitness(witness) ?? ["too long to show; see `rewardc check`"]);
+  return [
+    label ? `${message}: ${label}` : message,
+    ...notes,
+    ...(hint ? [`hint: ${hint}`] : []),
+    ...(episodes ? ["witness:", ...episodes] : []),
+  ].join("\n");
+}
+
+/** A problem of another file is shown at the `use` that brings it in. */
+function useLeadingTo(span: Span, source: Source, { read }: Workspace): Span {
+  const parsed = parse(source);
+  const [root] = loadModules(parsed, fileLoader(parsed, read), []).used as [Module];
+  const seen = new Set<Module>();
+  const leadsThere = (module: Module | undefined): boolean => {
+    if (!module || seen.has(module)) return false;
+    seen.add(module);
+    return (
+      module.tree.source.path === span.source.path || [...module.uses.values()].some(leadsThere)
+    );
+  };
+  const use = declarationsOf(root, "use").find(({ name }) => leadsThere(root.uses.get(name.value)));
+  return use?.span ?? { source, start: 0, end: 0 };
+}
+
+export function fixesFor(uri: string, diagnostics: readonly Diagnostic[]): CodeAction[] {
+  return diagnostics.flatMap((diagnostic) => {
+    const newText = (diagnostic.data as Mending | undefined)?.replacement;
+    if (diagnostic.source !== "rewardc" || !newText) return [];
+    return {
+      title: `Change to ${quote(newText)}`,
+      kind: CodeActionKind.QuickFix,
+      isPreferred: true,
+      diagnostics: [diagnostic],
+      edit: { changes: { [uri]: [{ range: diagnostic.range, newText }] } },
+    };
+  });
+}

@@ -1,0 +1,45 @@
+import { MarkupKind, type Hover } from "vscode-languageserver/node";
+import { boundsOf } from "../checker/bounds.js";
+import type { Node } from "../compiler/graph.js";
+import { defaultsOf } from "../compiler/program.js";
+import { rangeOf, showBounds } from "../compiler/ranges.js";
+import { commentOf, signatureOf } from "./meaning.js";
+import type { Spot } from "./spot.js";
+import type { Workspace } from "./workspace.js";
+
+export function hoverAt(spot: Spot, workspace: Workspace): Hover | undefined {
+  const { meaning, word } = spot;
+  if (!meaning) return undefined;
+  const { referent } = meaning;
+  const isNumber = referent?.kind === "value" && referent.node.type === "number";
+  const signature = signatureOf(meaning) + (isNumber ? valuesOf(referent.node, spot) : "");
+  const paragraphs = [fenced(signature), asText(commentOf(meaning))];
+  return {
+    contents: { kind: MarkupKind.Markdown, value: paragraphs.join("\n\n").trimEnd() },
+    range: word && workspace.locationOf(word.span).range,
+  };
+}
+
+/** While the file has an error, its assumptions are not used. */
+function valuesOf(node: Node, { lowered: { result, params, scope } }: Spot): string {
+  const defaults = defaultsOf(params);
+  const bounds = result
+    ? boundsOf(node, result, defaults)
+    : rangeOf(node, { inputs: scope.lowering.fields, params: defaults });
+  return node.fixed && bounds.low === bounds.high
+    ? ` = ${bounds.low}`
+    : ` in ${showBounds(bounds)}`;
+}
+
+function fenced(code: string): string {
+  const longest = Math.max(2, ...(code.match(/`+/g) ?? []).map(({ length }) => length));
+  const fence = "`".repeat(longest + 1);
+  return `${fence}reward\n${code}\n${fence}`;
+}
+
+/** A comment's backticks set code, and no other mark of it does anything. */
+function asText(comment: string): string {
+  return comment.replace(/`[^`]+`(?!`)|[\\`*_[\]<>#!&|~]/g, (found) =>
+    found.length > 1 ? found : `\\${found}`,
+  );
+}

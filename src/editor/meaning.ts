@@ -1,0 +1,93 @@
+/** What a name stands for, as far as the compiler can tell in a file that may have errors. */
+
+import { BUILT_INS } from "../compiler/lower/built-ins.js";
+import { attempt, Exhausted, type Scope } from "../compiler/lower/context.js";
+import { lowerExpression } from "../compiler/lower/expressions.js";
+import type { Module, Named } from "../compiler/lower/modules.js";
+import { resolve, type Referent } from "../compiler/lower/names.js";
+import { isReduction } from "../compiler/lower/reductions.js";
+import { textOf } from "../parser/source.js";
+import { documentationOf, summaryOf, type DeclarationOf, type Name } from "../parser/syntax.js";
+
+interface Labelled {
+  readonly declaration: DeclarationOf<"reward" | "metric">;
+  readonly module: Module;
+}
+
+export interface Meaning {
+  readonly path: string;
+  /** A value whose definition has an error has none. */
+  readonly referent: Referent | undefined;
+  /** What is built in has none. */
+  readonly declared:
+    Labelled | { readonly declaration: Named; readonly module: Module } | undefined;
+}
+
+function unlessFailed<Result>(work: () => Result): Result | undefined {
+  try {
+    return attempt(work);
+  } catch (thrown) {
+    if (thrown instanceof Exhausted) return undefined;
+    throw thrown;
+  }
+}
+
+export function referentOf(scope: Scope, path: readonly Name[]): Referent | undefined {
+  return unlessFailed(() => resolve(scope, path));
+}
+
+/** `labelled` is for the name of a term or a metric, which no path leads to by itself. */
+export function meaningOf(
+  scope: Scope,
+  path: readonly Name[],
+  labelled?: Labelled,
+): Meaning | undefined {
+  const valueOf = ({ declaration }: Labelled): Referent | undefined =>
+    unlessFailed(() => ({ kind: "value", node: lowerExpression(scope, declaration.value).node }));
+  const referent = labelled ? valueOf(labelled) : referentOf(scope, path);
+  const declared = labelled ?? declarationAt(scope, path);
+  if (!referent && !declared) return undefined;
+  return { path: path.map(({ value }) => value).join("."), referent, declared };
+}
+
+function declarationAt(scope: Scope, path: readonly Name[]): Meaning["declared"] {
+  const { value } = path.at(-1)!;
+  const owner = path.length > 1 ? referentOf(scope, path.slice(0, -1)) : undefined;
+  const visible =
+    path.length > 1 || scope.locals.has(value) ? [] : [scope.module, scope.lowering.core];
+  for (const module of owner && "module" in owner ? [owner.module] : visible) {
+    const declaration = (owner?.kind === "terms" ? module.terms : module.names).get(value);
+    if (declaration) return { declaration, module } as Meaning["declared"];
+  }
+  return undefined;
+}
+
+/** As in `input agent.progress: step number` or `fn ramp(start, end)`. */
+export function signatureOf({ path, referent, declared }: Meaning): string {
+  const { declaration } = declared ?? {};
+  if (declaration?.kind === "use") return textOf(declaration.span);
+  if (declaration?.kind === "fn") {
+    const parameters = declaration.parameters.map(({ name, fallback }) =>
+      fallback ? `${name.value} = ${textOf(fallback.span)}` : name.value,
+    );
+    const where = declaration.where ? ` where ${textOf(declaration.where.span)}` : "";
+    return `fn ${path}(${parameters.join(", ")})${where}`;
+  }
+  if (referent?.kind === "builtIn") {
+    const { parameters, variadic } = BUILT_INS.get(path) ?? {};
+    const plain = parameters && `${path}(${parameters.join(", ")}${variadic ? ", …" : ""})`;
+    const reducing = isReduction(path) && `${path}(x per level where condition by key)`;
+    return [plain, reducing].filter(Boolean).join("\n");
+  }
+  const keyword = declaration?.kind === "broken" ? declaration.keyword : declaration?.kind;
+  const head = keyword ? `${keyword} ${path}` : path;
+  if (referent?.kind !== "value") return head;
+  const { level, type, optional } = referent.node;
+  return `${head}: ${level} ${type}${optional ? "?" : ""}`;
+}
+
+/** A module's is the comment that opens it. */
+export function commentOf({ referent, declared }: Meaning): string {
+  if (referent?.kind === "module") return summaryOf(referent.module.tree);
+  return declared ? documentationOf(declared.module.tree, declared.declaration) : "";
+}

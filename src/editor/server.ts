@@ -1,0 +1,100 @@
+/** The language server. It keeps nothing but the open texts: each answer comes from the core. */
+
+import {
+  CodeActionKind,
+  createConnection,
+  TextDocumentSyncKind,
+  type ServerCapabilities,
+  type TextDocumentPositionParams,
+  type TextEdit,
+} from "vscode-languageserver/node";
+import { format } from "../api/format.js";
+import { RewardError } from "../parser/diagnostic.js";
+import type { Source } from "../parser/source.js";
+import { completionsAt } from "./completion.js";
+import { diagnosticsOf, fixesFor } from "./diagnostics.js";
+import { hoverAt } from "./hover.js";
+import { Spot } from "./spot.js";
+import { Workspace } from "./workspace.js";
+
+const CAPABILITIES: ServerCapabilities = {
+  textDocumentSync: TextDocumentSyncKind.Incremental,
+  hoverProvider: true,
+  completionProvider: { triggerCharacters: ["."] },
+  definitionProvider: true,
+  documentFormattingProvider: true,
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+};
+
+/** Milliseconds. Keys that come faster are checked together. */
+const PAUSE = 10;
+
+/** The process ends when the client says so, or goes away. */
+export function serve(): void {
+  const connection = createConnection(process.stdin, process.stdout);
+  const workspace = new Workspace();
+  const { documents } = workspace;
+
+  // Any open file may use the one that changed, which goes first.
+  const due = new Set<string>();
+  let timer: NodeJS.Timeout | undefined;
+  function recheck(changed?: string): void {
+    due.clear();
+    for (const uri of [changed ?? [], documents.keys()].flat()) due.add(uri);
+    clearTimeout(timer);
+    timer = setTimeout(checkNext, PAUSE);
+  }
+  function checkNext(): void {
+    const [uri] = due;
+    if (uri === undefined) return;
+    due.delete(uri);
+    timer = setTimeout(checkNext);
+    const source = workspace.sourceAt(uri);
+    const diagnostics = source ? diagnosticsOf(source, workspace) : [];
+    void connection.sendDiagnostics({ uri, version: documents.get(uri)?.version, diagnostics });
+  }
+
+  const atCursor =
+    <Answer>(answer: (spot: Spot) => Answer) =>
+    ({ textDocument: { uri }, position }: TextDocumentPositionParams): Answer | undefined => {
+      const source = workspace.sourceAt(uri);
+      return (
+        source && answer(new Spot(source, documents.get(uri)!.offsetAt(position), workspace.read))
+      );
+    };
+
+  documents.onDidChangeContent(({ document }) => recheck(document.uri));
+  documents.onDidClose(({ document: { uri } }) => {
+    void connection.sendDiagnostics({ uri, diagnostics: [] });
+    recheck();
+  });
+  connection.onDidChangeWatchedFiles(() => recheck());
+  connection.onInitialize(() => ({ capabilities: CAPABILITIES, serverInfo: { name: "rewardc" } }));
+  connection.onHover(atCursor((spot) => hoverAt(spot, workspace)));
+  connection.onCompletion(atCursor(completionsAt));
+  connection.onDefinition(
+    atCursor(({ definition }) => definition && workspace.locationOf(definition)),
+  );
+  connection.onCodeAction(({ textDocument, context }) =>
+    fixesFor(textDocument.uri, context.diagnostics),
+  );
+  connection.onDocumentFormatting(({ textDocument: { uri } }) => {
+    const source = workspace.sourceAt(uri);
+    return source && formatting(source, workspace);
+  });
+
+  documents.listen(connection);
+  connection.listen();
+}
+
+/** A file with syntax errors stays as it is, and its diagnostics say why. */
+async function formatting(source: Source, workspace: Workspace): Promise<TextEdit[]> {
+  try {
+    const newText = await format(source.text);
+    const { range } = workspace.locationOf({ source, start: 0, end: source.text.length });
+    return newText === source.text ? [] : [{ range, newText }];
+  } catch (thrown) {
+    if (thrown instanceof RewardError) return [];
+    throw thrown;
+  }
+}

@@ -1,0 +1,130 @@
+/** A place in a file. It goes by tokens, so it knows its way in a declaration that does not parse. */
+
+import { tokenMatcher, type IToken } from "chevrotain";
+import { fileLoader, type Read } from "../api/loader.js";
+import type { Scope } from "../compiler/lower/context.js";
+import { lowerSpecification, type Lowered } from "../compiler/lower/lower.js";
+import type { Specification } from "../compiler/lower/specification.js";
+import { parse } from "../parser/parse.js";
+import { spanOf } from "../parser/recovery.js";
+import type { Source, Span } from "../parser/source.js";
+import type { Declaration, Name } from "../parser/syntax.js";
+import { lexer, T, Text, UnclosedText, Word } from "../parser/tokens.js";
+import { meaningOf, type Meaning } from "./meaning.js";
+
+const isWord = (token: IToken | undefined): token is IToken =>
+  token !== undefined && tokenMatcher(token, Word);
+
+export class Spot {
+  readonly lowered: Lowered<Specification>;
+  /** The file's, with the names that only this place sees. */
+  readonly scope: Scope;
+  /** Whether it lies in a comment or a text. */
+  readonly isInProse: boolean;
+  /** The word that it touches. */
+  readonly word: Name | undefined;
+  /** The tokens of its declaration, up to that word. */
+  readonly before: readonly IToken[];
+  /** The names before that word, which dots join to it. */
+  readonly owner: readonly Name[];
+
+  private readonly declaration: Declaration | undefined;
+  private readonly locals: readonly Name[];
+  private readonly following: IToken | undefined;
+
+  constructor(
+    private readonly source: Source,
+    private readonly offset: number,
+    read: Read,
+  ) {
+    const parsed = parse(source);
+    const { declarations, comments } = parsed.tree;
+    this.lowered = lowerSpecification(parsed, fileLoader(parsed, read));
+    this.declaration = declarations.findLast(({ span }) => span.start <= offset);
+
+    const { start = 0, end = 0 } = this.declaration?.span ?? {};
+    const tokens = lexer
+      .tokenize(source.text)
+      .tokens.filter(({ startOffset: at }) => at >= start && at < Math.max(end, offset));
+    const touched = tokens.filter((token) => this.touches(spanOf(source, token)));
+    const word = touched.find(isWord);
+    this.word = word && this.nameOf(word);
+    this.before = tokens.filter(({ startOffset }) => startOffset < (word?.startOffset ?? offset));
+    this.following = tokens[this.before.length + 1];
+    this.isInProse =
+      comments.some((comment) => this.touches(comment)) ||
+      touched.some((token) => tokenMatcher(token, Text) || token.tokenType === UnclosedText);
+
+    this.locals = this.localsAmong(tokens);
+    const locals = new Map(this.locals.map(({ value }) => [value, undefined]));
+    this.scope = { ...this.lowered.scope, locals };
+    this.owner = this.ownerOfWord();
+  }
+
+  /** Of the name that it touches, where that is used or where it is declared. */
+  get meaning(): Meaning | undefined {
+    const { declaration, word, owner, scope, before } = this;
+    if (!declaration) return undefined;
+    const { module } = scope;
+    if (declaration.kind === "use") return meaningOf(scope, [declaration.name]);
+    if (!word) return undefined;
+    if (before.length === 0) return undefined;
+    if (before.length === 1 && (declaration.kind === "reward" || declaration.kind === "metric")) {
+      return meaningOf(scope, [word], { declaration, module });
+    }
+    const isLabel = this.following?.tokenType === T["="] && before.length > 1;
+    return isLabel ? undefined : meaningOf(scope, [...owner, word]);
+  }
+
+  get definition(): Span | undefined {
+    const { word, owner, locals, meaning } = this;
+    const local = owner.length === 0 && locals.findLast(({ value }) => value === word?.value);
+    if (local) return local.span;
+    if (meaning?.referent?.kind !== "module") return meaning?.declared?.declaration.name?.span;
+    return { source: meaning.referent.module.tree.source, start: 0, end: 0 };
+  }
+
+  private touches({ start, end }: Span): boolean {
+    return start <= this.offset && this.offset <= end;
+  }
+
+  private nameOf(token: IToken): Name {
+    return { value: token.image, span: spanOf(this.source, token) };
+  }
+
+  /** In a test, what follows an episode's name is a name of the file. */
+  private ownerOfWord(): Name[] {
+    const { before, locals } = this;
+    const names: Name[] = [];
+    for (let at = before.length - 1; before[at]?.tokenType === T["."]; at -= 2) {
+      const token = before[at - 1];
+      if (isWord(token)) names.unshift(this.nameOf(token));
+    }
+    const isOfEpisode =
+      before[0]?.tokenType === T.test && locals.some(({ value }) => value === names[0]?.value);
+    return names.slice(isOfEpisode ? 1 : 0);
+  }
+
+  /** A function's parameters, a test's episodes, and the items of the reductions around it. */
+  private localsAmong(tokens: readonly IToken[]): Name[] {
+    const found: Name[] = [];
+    const open: { readonly at: number; readonly names: Name[] }[] = [];
+    const [isFunction, isTest] = [T.fn, T.test].map((type) => tokens[0]?.tokenType === type);
+    const leave = ({ at, names }: (typeof open)[number], end: number): void => {
+      const isHead = isFunction && at === 2;
+      if (isHead || (tokens[at]!.startOffset < this.offset && this.offset <= end))
+        found.push(...names);
+    };
+    tokens.forEach((token, at) => {
+      const [previous, inner] = [tokens[at - 1]?.image, open.at(-1)];
+      if (token.image === "(") open.push({ at, names: [] });
+      else if (token.image === ")" && inner) leave(open.pop()!, token.startOffset);
+      if (!isWord(token)) return;
+      const isParameter = isFunction && inner?.at === 2 && (previous === "(" || previous === ",");
+      if (isParameter || previous === "for") inner?.names.push(this.nameOf(token));
+      else if (isTest && !inner && tokens[at + 1]?.image === "=") found.push(this.nameOf(token));
+    });
+    for (const unclosed of open) leave(unclosed, Infinity);
+    return found;
+  }
+}
