@@ -81,7 +81,8 @@ export async function runExamples(
     if (isRecipe) await runRecipe(text, cwd, attached);
     else if (language === "console") {
       const [, command, printed] = /^\$ npx rewardc (.*)\n([^]*)$/.exec(text)!;
-      const ended = rewardc(command.split(" "), options);
+      expect(command.replace(/'\S*'/g, ""), "A shell would read this.").not.toMatch(/[<>|&;*$]/);
+      const ended = rewardc(command.replaceAll("'", "").split(" "), options);
       // Progress comes before the result.
       const inOrder = /^(?:train|search) /.test(command)
         ? { ...ended, stdout: ended.stderr, stderr: ended.stdout }
