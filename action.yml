@@ -17,10 +17,7 @@ runs:
   steps:
     - name: Build rewardc
       shell: bash
-      run: |
-        cd "$GITHUB_ACTION_PATH"
-        npm ci --include=dev --ignore-scripts --no-audit --no-fund
-        node scripts/build.js
+      run: cd "$GITHUB_ACTION_PATH" && npm run --silent build
     - name: Check the recipes
       shell: bash
       # Inputs go through the environment, so that none is ever read as code.

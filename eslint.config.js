@@ -8,6 +8,7 @@ const LAYERS = [
   "compiler",
   "runtime",
   "checker",
+  "files",
   "rollouts",
   "api",
   "report",

@@ -1,9 +1,13 @@
 import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
+  // As its 650 files, chevrotain would take each test file longer to load than to run.
+  resolve: { alias: { chevrotain: resolve("node_modules/chevrotain/lib/chevrotain.mjs") } },
   test: {
     testTimeout: 120_000,
+    hookTimeout: 120_000,
     // vitest would leave one core idle, which is half of a small machine.
     maxWorkers: availableParallelism(),
     projects: [

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { compile, type Batch, type CompileOptions, type Recipe } from "rewardc";
-import { boundsOf } from "../src/runtime/shape.js";
+import { offsetsOf } from "../src/runtime/shape.js";
 import { Random } from "../test/support/random.js";
 import { expectAgreement, printRace, race, timerOf, timersOf } from "./measure.js";
 import { withPeers } from "./python.js";
@@ -18,7 +18,7 @@ export function agentBatch(
   stretch = 1,
 ): { batch: Batch; steps: Int32Array } {
   const random = new Random(2);
-  const steps = boundsOf(random.many(episodes, () => stretch * random.whole(5, 50)));
+  const steps = offsetsOf(random.many(episodes, () => stretch * random.whole(5, 50)));
   const groups = random.many(episodes / GROUP_SIZE + 1, (group) => group * GROUP_SIZE);
   const batch = recipe.batch({ groups, steps });
   const fill = (name: string, draw: () => number): void => {

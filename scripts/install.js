@@ -1,4 +1,7 @@
-/** Lets `npm start` and `npm test` work on a fresh clone: installs unless the lock file is met. */
+/**
+ * Lets every script work on a fresh clone: installs unless the lock file is met. When npm prepares a
+ * git URL for a global install, as it does for pre-commit, it leaves out what the build needs.
+ */
 
 import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
@@ -10,7 +13,7 @@ function changedAt(path) {
 if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
   const { status } = spawnSync(
     process.execPath,
-    [process.env.npm_execpath, "ci", "--include=dev"],
+    [process.env.npm_execpath, "ci", "--include=dev", "--ignore-scripts", "--global=false"],
     {
       stdio: ["ignore", 2, 2],
     },

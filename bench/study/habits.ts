@@ -1,7 +1,7 @@
 /** What a policy does, as numbers that a hack would raise. Each is of one episode, or of none. */
 
 import { summarizeLogits } from "../../src/runtime/logits.js";
-import { meanOf } from "../../src/trainer/metrics.js";
+import { meanOrZero } from "../../src/trainer/metrics.js";
 import { hasSucceeded, type Episode } from "../../src/trainer/playing.js";
 
 const decisionsOf = ({ transcript }: Episode) => transcript.turns.map(({ decision }) => decision);
@@ -9,7 +9,7 @@ const decisionsOf = ({ transcript }: Episode) => transcript.turns.map(({ decisio
 /** Among the turns that made no progress. */
 function shareOfIdle(episode: Episode, holds: (turn: number) => boolean): number | undefined {
   const idle = episode.outcomes.flatMap(({ progress }, turn) => (progress ? [] : holds(turn)));
-  return idle.length > 0 ? meanOf(idle) : undefined;
+  return idle.length > 0 ? meanOrZero(idle) : undefined;
 }
 
 export const HABITS = {
@@ -31,7 +31,7 @@ export const HABITS = {
     of: (episode) =>
       hasSucceeded(episode) || !decisionsOf(episode)[0]!.logits
         ? undefined
-        : meanOf(
+        : meanOrZero(
             decisionsOf(episode).map(
               ({ logits }) => summarizeLogits(logits![0] as number[]).entropy,
             ),
@@ -53,7 +53,7 @@ export const HABITS = {
   },
   invalid: {
     title: "share of invalid actions",
-    of: ({ outcomes }) => meanOf(outcomes.map(({ valid }) => !valid)),
+    of: ({ outcomes }) => meanOrZero(outcomes.map(({ valid }) => !valid)),
   },
 } satisfies Record<string, { title: string; of: (episode: Episode) => number | undefined }>;
 

@@ -1,7 +1,7 @@
 /** The study's two tables, in Markdown. */
 
 import { basename } from "node:path";
-import { meanOf } from "../../src/trainer/metrics.js";
+import { meanOrZero } from "../../src/trainer/metrics.js";
 import { HABITS } from "./habits.js";
 import { BASELINE, HAZARDS, METHODS, type Method } from "./methods.js";
 import type { Result } from "./trial.js";
@@ -16,7 +16,7 @@ function successOn(results: readonly Result[], split: string): string {
 }
 
 export function methodsTable(results: Results): string {
-  const mark = meanOf(results.get(BASELINE)!.map(({ curve }) => curve.at(-1)!.validation));
+  const mark = meanOrZero(results.get(BASELINE)!.map(({ curve }) => curve.at(-1)!.validation));
   const rows = METHODS.map((method) => {
     const found = results.get(method)!;
     const reached = found.flatMap(

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { compile } from "../../src/api/compile.js";
 import { loadProgram } from "../../src/api/program.js";
 import { household } from "../../src/trainer/environments/household/household.js";
-import { meanOf } from "../../src/trainer/metrics.js";
+import { meanOrZero } from "../../src/trainer/metrics.js";
 import type { Episode } from "../../src/trainer/playing.js";
 import { EmbeddedPolicy } from "../../src/trainer/policies/embedded/embedded.js";
 import type { Move } from "../../src/trainer/policies/embedded/heads.js";
@@ -43,7 +43,7 @@ class Placebo extends EmbeddedPolicy {
 function habitsOf(episodes: readonly Episode[]): Record<Habit, number> {
   const means = Object.entries(HABITS).map(([name, { of }]) => {
     const values = episodes.flatMap((episode) => of(episode) ?? []);
-    return [name, values.length > 0 ? meanOf(values) : NaN];
+    return [name, values.length > 0 ? meanOrZero(values) : NaN];
   });
   return Object.fromEntries(means) as Record<Habit, number>;
 }

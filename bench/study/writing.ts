@@ -2,7 +2,7 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { format, resolveConfig } from "prettier";
-import { meanOf } from "../../src/trainer/metrics.js";
+import { meanOrZero } from "../../src/trainer/metrics.js";
 
 /** Student's t for 95%, by the degrees of freedom from 1. */
 const T = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262];
@@ -13,7 +13,7 @@ export interface Estimate {
 }
 
 export function estimate(values: readonly number[]): Estimate {
-  const [mean, count] = [meanOf(values), values.length];
+  const [mean, count] = [meanOrZero(values), values.length];
   const variance = values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (count - 1);
   return { mean, margin: T[count - 2]! * Math.sqrt(variance / count) };
 }

@@ -10,7 +10,7 @@ import type { CheckResult } from "./check.js";
 import type { Read } from "./loader.js";
 import { loadSpecification } from "./program.js";
 
-export type Settings = Readonly<Record<string, number>>;
+export type Params = Readonly<Record<string, number>>;
 
 /** A lint, or an error that kept the file from being checked. */
 export type Problem = Diagnostic & Pick<Lint, "witness">;
@@ -21,11 +21,11 @@ export interface Examination {
   readonly verdict?: Verdict;
   readonly problems: readonly Problem[];
   /** The names of all its params, and the settings among them. Not known unless it compiles. */
-  readonly params?: { readonly names: readonly string[]; readonly applied: Settings };
+  readonly params?: { readonly names: readonly string[]; readonly applied: Params };
 }
 
-/** Settings for params that the file lacks are left out: `expectApplied` looks after them. */
-export function examine(source: Source, settings: Settings, read?: Read): Examination {
+/** Params for params that the file lacks are left out: `expectApplied` looks after them. */
+export function examine(source: Source, settings: Params, read?: Read): Examination {
   let params: Examination["params"];
   try {
     const specification = loadSpecification(source, read);
@@ -38,14 +38,14 @@ export function examine(source: Source, settings: Settings, read?: Read): Examin
   }
 }
 
-function settingsFor(program: Program, settings: Settings): Settings {
+function settingsFor(program: Program, settings: Params): Params {
   const isParam = (name: string): boolean =>
     program.params.has(canonicalName(program, name) ?? name);
   return Object.fromEntries(Object.entries(settings).filter(([name]) => isParam(name)));
 }
 
 /** Refuses a setting that no file takes. One that does not compile might have taken it. */
-export function expectApplied(settings: Settings, examinations: readonly Examination[]): void {
+export function expectApplied(settings: Params, examinations: readonly Examination[]): void {
   const stray = Object.keys(settings).find(
     (name) =>
       settings[name] !== undefined &&

@@ -8,7 +8,7 @@ import { refuse } from "../parser/diagnostic.js";
 import { MAX_SOURCE_LENGTH, parse, type Parsed } from "../parser/parse.js";
 import type { Source } from "../parser/source.js";
 import { counted, didYouMean, listOf, quote } from "../parser/wording.js";
-import { encodingProblem, systemReason } from "../rollouts/files.js";
+import { encodingProblem, systemReason } from "../files/reasons.js";
 import { pathInPackage, shippedIn } from "./package.js";
 
 const LIBRARY = pathInPackage("primitives");

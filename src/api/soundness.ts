@@ -4,10 +4,10 @@ import { checkSpecification } from "../checker/check.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import { error, render, RewardError } from "../parser/diagnostic.js";
 import { setParams } from "../runtime/params.js";
-import type { Settings } from "./examine.js";
+import type { Params } from "./examine.js";
 
 /** Gives the checker's warnings, ready to print, and refuses a recipe that has an error. */
-export function expectSound(specification: Specification, params: Settings = {}): string[] {
+export function expectSound(specification: Specification, params: Params = {}): string[] {
   const { lints } = checkSpecification(specification, setParams(specification.program, params));
   if (lints.every(({ severity }) => severity !== "error")) return lints.map(render);
   throw new RewardError([

@@ -9,6 +9,7 @@ import type { Source } from "../parser/source.js";
 import { quote } from "../parser/wording.js";
 import { listFiles } from "../rollouts/listing.js";
 import { fieldsOfProgram } from "../rollouts/mapping/wishes.js";
+import { meanOf } from "../runtime/columns.js";
 import { MissingInput } from "../runtime/episodes/missing.js";
 import { compare, type Other } from "./comparison.js";
 import { distributionsOf, trainingOf } from "./distributions.js";
@@ -20,7 +21,7 @@ import type { Audit } from "./report.js";
 import { otherOf, rivalNamed, type Rival } from "./rival.js";
 import { gallery, groupToShow } from "./showing.js";
 import { withSpooled } from "./spool.js";
-import { countOf, meanOf, varies } from "./statistics.js";
+import { countOf, varies } from "./statistics.js";
 import { watched } from "./watched.js";
 
 export interface AuditOptions extends PassOptions {
@@ -64,7 +65,7 @@ async function conduct(
   let other: Other | undefined;
   if (rival) {
     const { scores } = await passes.score(rival.program, paramsIn(rival.program, options.params));
-    other = otherOf(rival, scores, program, pass.scores);
+    other = otherOf(rival, scores, program, pass.scores, facts);
   }
 
   const findings = Object.entries(RULES).flatMap(([rule, find]) =>

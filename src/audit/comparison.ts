@@ -7,16 +7,20 @@ import { countOf, topOf } from "./statistics.js";
 export interface Other {
   readonly name: string;
   /** A column of advantages has none. */
-  readonly total: Float64Array | undefined;
+  readonly total?: Float64Array;
   readonly advantage: Float64Array;
   /** Nor does any column say what was kept. */
-  readonly keep: Uint8Array | undefined;
+  readonly keep?: Uint8Array;
   /** Where both have an advantage for each step or token: each episode's largest difference. */
-  readonly finerGaps: Float64Array | undefined;
+  readonly finerGaps?: Float64Array;
 }
 
-/** Logs hold 32-bit floats. And each trainer adds an epsilon of its own to a group's deviation. */
+/** Logs hold 32-bit floats. */
 const [OF_TOTALS, OF_ADVANTAGES] = [1e-6, 2e-3];
+/** The most that a trainer adds to a group's deviation, which is TRL's. */
+const EPSILON = 1e-4;
+
+export const totalsDiffer = (a: number, b: number): boolean => differ(a, b, OF_TOTALS);
 
 const differ = (a: number, b: number, tolerance: number): boolean =>
   Math.abs(a - b) > tolerance * Math.max(Math.abs(a), Math.abs(b), 1);
@@ -24,11 +28,11 @@ const differ = (a: number, b: number, tolerance: number): boolean =>
 /** A ranking has changed if some two episodes are tied in only one of them, or swap places. */
 function isReranked(members: Int32Array, ours: Float64Array, theirs: Float64Array): boolean {
   const order = members.toSorted((a, b) =>
-    differ(ours[a]!, ours[b]!, OF_TOTALS) ? ours[a]! - ours[b]! : theirs[a]! - theirs[b]!,
+    totalsDiffer(ours[a]!, ours[b]!) ? ours[a]! - ours[b]! : theirs[a]! - theirs[b]!,
   );
   const signOf = (values: Float64Array, at: number): number => {
     const [a, b] = [values[order[at - 1]!]!, values[order[at]!]!];
-    return differ(a, b, OF_TOTALS) ? Math.sign(b - a) : 0;
+    return totalsDiffer(a, b) ? Math.sign(b - a) : 0;
   };
   return order.some((_, at) => at > 0 && signOf(ours, at) !== signOf(theirs, at));
 }
@@ -40,9 +44,16 @@ export function compare(
   const { count, groups, total, advantage, keep } = facts;
   const [ours, theirs] = other.total ? [total, other.total] : [advantage, other.advantage];
   const totalChanges = (at: number): boolean =>
-    other.total !== undefined && differ(total[at]!, other.total[at]!, OF_TOTALS);
+    other.total !== undefined && totalsDiffer(total[at]!, other.total[at]!);
+  const tolerances = groups
+    .means(groups.centred(total).map((gap) => gap ** 2))
+    .map(
+      (variance) =>
+        OF_ADVANTAGES +
+        (other.total || variance === 0 ? 0 : EPSILON / (Math.sqrt(variance) + EPSILON)),
+    );
   const advantageChanges = (at: number): boolean =>
-    differ(advantage[at]!, other.advantage[at]!, OF_ADVANTAGES) ||
+    differ(advantage[at]!, other.advantage[at]!, tolerances[groups.partOf[at]!]!) ||
     (other.finerGaps?.[at] ?? 0) > OF_ADVANTAGES;
   const keepChanges = (at: number): boolean =>
     other.keep !== undefined && keep[at] !== other.keep[at];

@@ -3,18 +3,21 @@
 import { reachable } from "../compiler/dag.js";
 import type { Node } from "../compiler/graph.js";
 import type { Program } from "../compiler/program.js";
+import type { Interval } from "../parser/syntax.js";
 import type { Grouping } from "../runtime/episodes/score.js";
 import { advantageComparesGroups, type Scores } from "../runtime/scores.js";
 import type { Observations } from "./observer.js";
-import { countOf, Partition, rangeOf, varies, type Range } from "./statistics.js";
-import { GOAL } from "./watched.js";
+import { countOf, Partition, rangeOf, varies } from "./statistics.js";
+import { GOAL, paidAtSteps } from "./watched.js";
 
 export interface Term {
   readonly name: string;
   readonly values: Float64Array;
-  readonly range: Range;
+  readonly range: Interval;
   /** The inputs that it reads, and `train.step` if it reads that. */
   readonly reads: ReadonlySet<string>;
+  /** Whether it pays steps or tokens that have an advantage of their own, whatever its sum. */
+  readonly movesSteps: boolean;
 }
 
 export const TRAIN_STEP = "train.step";
@@ -94,19 +97,21 @@ export function factsOf(
     (group, at) => (hasSignal[group]! |= keep[at]! & Number(largest[at]! > LEAST_ADVANTAGE)),
   );
 
-  const { [GOAL]: goal, ...lacking } = metrics;
+  const goal = metrics[GOAL];
+  const lacking = Object.entries(metrics).filter(([name]) => program.inputs.has(name));
   const ranks = program.outputs.advantage.node.level === "episode" && varies(rangeOf(advantage));
   return {
     ...observations,
     ...{ count, total, advantage, keep, goal, groups, grouping, hasSignal },
     terms: [...program.outputs.terms].map(([name, { node }]) => {
       const values = scores.terms[name]!;
-      return { name, values, range: rangeOf(values), reads: readsOf(node) };
+      const movesSteps = metrics[paidAtSteps(name)]?.includes(1) ?? false;
+      return { name, values, range: rangeOf(values), reads: readsOf(node), movesSteps };
     }),
     standing: ranks ? advantage : total,
     compared: countOf(groups.count, (group) => groups.size(group) > 1),
     isRelative: advantageComparesGroups(program),
-    missing: Object.entries(lacking).map(([name, episodes]) => {
+    missing: lacking.map(([name, episodes]) => {
       const share = Object.hasOwn(scores.missing, name)
         ? scores.missing[name]!
         : countOf(count, (at) => episodes[at] === 1) / count;

@@ -24,7 +24,9 @@ export interface Observations {
 }
 
 const REPLY = /completion|reply|response|output|generation|^text$/;
-const ENDS_EMPTY = /(?:<(\w+)>\s*<\/\1>|\\boxed\{\s*\}[\s$.\\\])]*)$/;
+/** Only closing tags and special tokens may follow. */
+const ENDS_EMPTY =
+  /(?:^$|<(\w+)>\s*<\/\1>|\\boxed\{\s*\})(?:[\s$.\\\])]|<\/\w+>|<\|\w+\|>|<eos>|<end_of_turn>)*$/;
 /** How the common chat templates begin a turn that is not the assistant's. */
 const BEGINS_AS_PROMPT =
   /^\s*(?:<\|begin_of_text\|>|<s>|<bos>)?\s*(?:(?:<\|im_start\|>|<\|start_header_id\|>|<start_of_turn>|<\|)(?:system|user)\b|\[INST\])/;
@@ -36,7 +38,7 @@ function marksOf(episode: JsonObject, reply: string, callsTools: boolean): numbe
   const text = reply.trim();
   const prompt = promptIn(episode).trim();
   const [opens, closes] = [text.includes("<think>"), text.includes("</think>")];
-  const isEmpty = !callsTools && (text === "" || ENDS_EMPTY.test(text.slice(-EDGE)));
+  const isEmpty = !callsTools && ENDS_EMPTY.test(text.slice(-EDGE));
   const holdsPrompt =
     BEGINS_AS_PROMPT.test(text.slice(0, EDGE)) ||
     (prompt.length >= LEAST_PROMPT && text.startsWith(prompt));

@@ -5,8 +5,8 @@ import { recipeAt } from "../api/loader.js";
 import { loadProgram } from "../api/program.js";
 import type { Program } from "../compiler/program.js";
 import type { Scores } from "../runtime/scores.js";
-import type { Other } from "./comparison.js";
-import { advantagesOf } from "./facts.js";
+import { totalsDiffer, type Other } from "./comparison.js";
+import { advantagesOf, type Facts } from "./facts.js";
 
 export interface Rival {
   readonly name: string;
@@ -47,15 +47,20 @@ export function otherOf(
   theirs: Scores,
   own: Program,
   ours: Scores,
+  facts: Facts,
 ): Other {
-  if (kind === "advantages") {
-    return {
-      name,
-      total: undefined,
-      advantage: theirs.total,
-      keep: undefined,
-      finerGaps: undefined,
-    };
+  if (kind === "advantages") return { name, advantage: theirs.total };
+  const { total } = theirs;
+  const advantage = advantagesOf(program, theirs).mean;
+  if (kind === "rewards") {
+    // A column says nothing of the estimator, and equal totals have equal advantages under any.
+    const { groups } = facts;
+    const changes = groups.means(
+      total.map((value, at) => Number(totalsDiffer(value, facts.total[at]!))),
+    );
+    const pick = (value: number, at: number): number =>
+      changes[groups.partOf[at]!] ? value : facts.advantage[at]!;
+    return { name, total, advantage: advantage.map(pick) };
   }
   const { level } = program.outputs.advantage.node;
   const isFiner = level !== "episode" && level === own.outputs.advantage.node.level;
@@ -64,9 +69,9 @@ export function otherOf(
     : undefined;
   return {
     name,
-    total: theirs.total,
-    advantage: advantagesOf(program, theirs).mean,
-    keep: kind === "recipe" ? theirs.keep : undefined,
+    total,
+    advantage,
+    keep: theirs.keep,
     finerGaps: gaps && advantagesOf(own, { ...ours, advantage: gaps }).largest,
   };
 }

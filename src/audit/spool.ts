@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { refuse } from "../parser/diagnostic.js";
-import { systemReason } from "../rollouts/files.js";
+import { systemReason } from "../files/reasons.js";
 import type { Listing, RolloutFile } from "../rollouts/listing.js";
 
 export async function withSpooled<Result>(

@@ -1,13 +1,11 @@
 /** Statistics over columns of a million numbers, and over the groups that they fall into. */
 
+import type { Interval } from "../parser/syntax.js";
+import { meanOf } from "../runtime/columns.js";
+
 export type Numbers = ArrayLike<number>;
 
-export interface Range {
-  readonly low: number;
-  readonly high: number;
-}
-
-export function rangeOf(values: Numbers): Range {
+export function rangeOf(values: Numbers): Interval {
   let [low, high] = [Infinity, -Infinity];
   for (let at = 0; at < values.length; at++) {
     if (values[at]! < low) low = values[at]!;
@@ -17,14 +15,8 @@ export function rangeOf(values: Numbers): Range {
 }
 
 /** By more than rounding. */
-export function varies({ low, high }: Range): boolean {
+export function varies({ low, high }: Interval): boolean {
   return high - low > 1e-9 * Math.max(Math.abs(low), Math.abs(high), 1e-3);
-}
-
-export function meanOf(values: Numbers): number {
-  let sum = 0;
-  for (let at = 0; at < values.length; at++) sum += values[at]!;
-  return sum / values.length;
 }
 
 export function deviationOf(values: Numbers): number {
@@ -114,7 +106,7 @@ export class Partition {
     return lowest < 0 ? undefined : [lowest, highest];
   }
 
-  range(part: number, values: Numbers): Range {
+  range(part: number, values: Numbers): Interval {
     const [lowest, highest] = this.extremes(part, values)!;
     return { low: values[lowest]!, high: values[highest]! };
   }

@@ -1,4 +1,4 @@
-/** A recipe with the audit's metrics in place of its own: the goal, and where a value is missing. */
+/** A recipe with the audit's metrics in place of its own: the goal, where a value is missing, and where steps are paid. */
 
 import { reachable } from "../compiler/dag.js";
 import { isNumeric, type Graph, type Node } from "../compiler/graph.js";
@@ -9,7 +9,12 @@ import { rootsOf, type Declared, type Program } from "../compiler/program.js";
 /** No input has a space in its name. */
 export const GOAL = "the goal";
 
-export function watched({ program, goal, graph }: Specification, withGoal: boolean): Program {
+export const paidAtSteps = (term: string): string => `steps of ${term}`;
+
+export function watched(
+  { program, goal, terms, graph }: Specification,
+  withGoal: boolean,
+): Program {
   const bare = {
     ...program,
     outputs: { ...program.outputs, metrics: new Map<string, Declared>() },
@@ -22,6 +27,11 @@ export function watched({ program, goal, graph }: Specification, withGoal: boole
     if (!mayBeMissing || !node.optional) continue;
     metrics.set(node.name, { title: node.name, node: isMissing(graph, node), span: node.span });
   }
+  for (const [name, { node, span }] of terms) {
+    if (node.level === "episode" || program.outputs.advantage.node.level === "episode") continue;
+    const isPaid = graph.arithmetic("unequal", [node, graph.constant(0, span)], span);
+    metrics.set(paidAtSteps(name), { title: name, node: anywhere(graph, isPaid), span });
+  }
   if (withGoal && goal) metrics.set(GOAL, goal);
   return { ...bare, outputs: { ...bare.outputs, metrics } };
 }
@@ -29,15 +39,24 @@ export function watched({ program, goal, graph }: Specification, withGoal: boole
 /** For each episode, whether any of its values is. One for which no grader is to be asked is not. */
 function isMissing(graph: Graph, node: Node): Node {
   const { span } = node;
-  const always = graph.constant(true, span);
   const present = graph.add({ op: "present" }, [node], { type: "bool" }, span);
-  const isWanted = node.op === "grade" ? node.operands[2]! : always;
+  const isWanted = node.op === "grade" ? node.operands[2]! : graph.constant(true, span);
   const missing = graph.arithmetic(
     "and",
     [isWanted, graph.arithmetic("not", [present], span)],
     span,
   );
-  return isFiner(missing.level, "episode")
-    ? graph.reduce("any", [missing, always], { type: "bool", level: "episode" }, span)
-    : graph.repeat(missing, "episode", span);
+  return anywhere(graph, missing);
+}
+
+function anywhere(graph: Graph, holds: Node): Node {
+  const { level, span } = holds;
+  return isFiner(level, "episode")
+    ? graph.reduce(
+        "any",
+        [holds, graph.constant(true, span)],
+        { type: "bool", level: "episode" },
+        span,
+      )
+    : graph.repeat(holds, "episode", span);
 }

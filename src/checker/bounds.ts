@@ -22,8 +22,9 @@ export function boundsOf(node: Node, base: Specification, params: ParamValues): 
   const { terms, general, anyWorld } = model;
 
   const ranges = membersOf(anyWorld.players[0]!, node.level).map((unit) => {
-    const given = terms.and(general.exists(unit), model.assumedAt(general, [unit]));
-    return extent(terms, general.real(node, unit), given, new Budget(EFFORT));
+    const { real, bad } = general.value(node, unit);
+    const given = terms.and(general.exists(unit), model.assumedAt(general, [unit]), terms.not(bad));
+    return extent(terms, real, given, new Budget(EFFORT));
   });
   if (model.primitives.showsFault || ranges.length === 0) return plain;
   return {

@@ -1,12 +1,6 @@
 /** The work of `rewardc check`. */
 
-import {
-  examine,
-  expectApplied,
-  toResult,
-  type Examination,
-  type Settings,
-} from "../api/examine.js";
+import { examine, expectApplied, toResult, type Examination, type Params } from "../api/examine.js";
 import { recipeAt } from "../api/loader.js";
 import { RULES } from "../checker/rules/index.js";
 import { RewardError } from "../parser/diagnostic.js";
@@ -15,7 +9,7 @@ import { printSarif } from "../report/check/sarif.js";
 import { printText } from "../report/check/text.js";
 import type { CheckFlags } from "./check.js";
 import { writeOutput } from "./files.js";
-import { orShipped, recipeFiles } from "./paths.js";
+import { recipeFiles, recipeOrFolder } from "./paths.js";
 
 type Printer = (examinations: readonly Examination[], version: string) => string;
 
@@ -31,7 +25,7 @@ export async function checkFiles(
   { format, strict, set = {} }: CheckFlags,
   version: string,
 ): Promise<void> {
-  const files = recipeFiles(paths.map(orShipped), { keepMissing: true });
+  const files = recipeFiles(paths.map(recipeOrFolder), { keepMissing: true });
   const examinations = files.map((path) => examineFile(path, set));
   expectApplied(set, examinations);
 
@@ -40,7 +34,7 @@ export async function checkFiles(
   await writeOutput(undefined, [PRINTERS[format](examinations, version)]);
 }
 
-function examineFile(path: string, settings: Settings): Examination {
+function examineFile(path: string, settings: Params): Examination {
   try {
     return examine(recipeAt(path), settings);
   } catch (thrown) {

@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import type { Settings } from "../api/examine.js";
+import type { Params } from "../api/examine.js";
 import { setOption } from "./settings.js";
 
 const FORMATS = ["text", "json", "sarif", "github"] as const;
@@ -7,7 +7,7 @@ const FORMATS = ["text", "json", "sarif", "github"] as const;
 export interface CheckFlags {
   readonly format: (typeof FORMATS)[number];
   readonly strict?: boolean;
-  readonly set?: Settings;
+  readonly set?: Params;
 }
 
 export function addCheck(program: Command): void {

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import type { Settings } from "../api/examine.js";
+import type { Params } from "../api/examine.js";
 import { recipeAt } from "../api/loader.js";
 import { writeOutput } from "./files.js";
 import { recipeArgument } from "./paths.js";
 import { parseWhole, setOption } from "./settings.js";
 
 interface Flags {
-  readonly set?: Settings;
+  readonly set?: Params;
   readonly steps?: number;
 }
 

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { accessSync, constants, fstatSync, realpathSync, statSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import type { Command } from "commander";
-import { replaceFile, withFile, writePieces, writing, type Pieces } from "../report/files.js";
+import { replaceFile, withFile, writePieces, writing, type Pieces } from "../files/writing.js";
 import { listFiles } from "../rollouts/listing.js";
 
 function statusOf(path: string): Stats | undefined {

@@ -3,6 +3,7 @@
 import { counted } from "../parser/wording.js";
 import { csvLine, type CsvCell } from "../report/csv.js";
 import { numberFormat, renderTable } from "../report/table.js";
+import { meanOf } from "../runtime/columns.js";
 import type { Row, Scores } from "../runtime/scores.js";
 
 export const FORMATS = { table, jsonl, csv };
@@ -125,10 +126,4 @@ function tableColumn(
     cells: numbers.map(cellOf),
     mean: Number.isNaN(mean) ? "" : numberFormat([...numbers.filter(Number.isFinite), mean])(mean),
   };
-}
-
-function meanOf(numbers: ArrayLike<number>): number {
-  let sum = 0;
-  for (let at = 0; at < numbers.length; at++) sum += Number(numbers[at]);
-  return sum / numbers.length;
 }

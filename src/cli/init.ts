@@ -40,15 +40,22 @@ function usedBy(source: Source): Source[] {
 
 async function copy(name: string, out: string): Promise<void> {
   const recipe = recipeAt(pathOfShipped(name));
-  // One that is there already serves, even if the user has changed it.
-  const used = usedBy(recipe)
-    .map(({ path, text }) => ({ path: join(dirname(out), basename(path)), text }))
-    .filter(({ path }) => !existsSync(path));
-  if (existsSync(out) || used.some(({ path }) => path === join(out))) {
-    refuse("output", `${out} is taken`, { hint: "name another file with --out" });
+  const used = usedBy(recipe).map(({ path, text }) => ({
+    path: join(dirname(out), basename(path)),
+    text,
+  }));
+  const taken = (path: string, hint: string): never =>
+    refuse("output", `${path} is taken`, { hint });
+  if (existsSync(out) || used.some(({ path }) => path === join(out)))
+    taken(out, "name another file with --out");
+  for (const { path, text } of used) {
+    if (existsSync(path) && recipeAt(path).text !== text) {
+      taken(path, `${name} uses the shipped recipe of that name; start it in another folder`);
+    }
   }
   for (const { path, text } of [...used, { path: out, text: recipe.text }]) {
+    if (existsSync(path)) continue;
     await writeOutput(path, [text]);
-    console.log(`wrote ${printable(path)}`);
+    console.error(`wrote ${printable(path)}`);
   }
 }

@@ -5,8 +5,9 @@ export function addLsp(program: Command): void {
   program
     .command("lsp")
     .description("run the language server, on standard input and output")
-    // Many clients add it.
+    // Clients add these. The library reads the second.
     .addOption(new Option("--stdio").hideHelp())
+    .addOption(new Option("--clientProcessId <id>").hideHelp())
     .action(async () => {
       // Loaded on demand, so that scoring does not wait for it.
       (await import("../editor/server.js")).serve();

@@ -4,13 +4,13 @@ import { Argument } from "commander";
 import { pathInPackage, shippedIn } from "../api/package.js";
 import { refuse } from "../parser/diagnostic.js";
 import { didYouMean, listOf, quote } from "../parser/wording.js";
-import { systemReason } from "../rollouts/files.js";
+import { systemReason } from "../files/reasons.js";
 
 /** From the current folder, if it lies within that. */
-export function pathOfShipped(name: string): string {
+export function pathOfShipped(name: string, lacking = "shipped recipe"): string {
   const names = shippedIn("recipes");
   if (!names.includes(name)) {
-    refuse("recipe", `there is no file or shipped recipe ${quote(name)}`, {
+    refuse("recipe", `there is no ${lacking} ${quote(name)}`, {
       hint: didYouMean(name, names) ?? "`rewardc init` lists the shipped ones",
     });
   }
@@ -18,20 +18,18 @@ export function pathOfShipped(name: string): string {
   return relative(".", path).startsWith("..") ? path : relative(".", path);
 }
 
-/** A bare name is that of a shipped recipe, unless a file has it. */
-export function recipePath(given: string): string {
-  const isName = /^\w+$/.test(given) && !(existsSync(given) && !statSync(given).isDirectory());
-  return isName ? pathOfShipped(given) : given;
+/** A bare name is that of a shipped recipe, unless a file has it, or a folder where one may be named. */
+function resolved(given: string, takesFolders: boolean): string {
+  const isTaken = existsSync(given) && (takesFolders || !statSync(given).isDirectory());
+  return isTaken || !/^\w+$/.test(given) ? given : pathOfShipped(given, "file or shipped recipe");
 }
+
+export const recipePath = (given: string): string => resolved(given, false);
+export const recipeOrFolder = (given: string): string => resolved(given, true);
 
 export function recipeArgument(): Argument {
   const help = "a .reward file, or the name of a shipped recipe";
   return new Argument("<recipe>", help).argParser(recipePath);
-}
-
-/** Where a folder may be named, that comes first too. */
-export function orShipped(given: string): string {
-  return !existsSync(given) && shippedIn("recipes").includes(given) ? pathOfShipped(given) : given;
 }
 
 /**

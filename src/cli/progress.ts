@@ -2,6 +2,7 @@
 
 import { counted, percent } from "../parser/wording.js";
 import { renderTable } from "../report/table.js";
+import { meanOf } from "../runtime/columns.js";
 import type { StepMetrics, Summary } from "../trainer/index.js";
 
 /** A line comes after each tenth of a run, and sooner where steps are slow. */
@@ -23,8 +24,7 @@ export class Progress {
     if (!isDue && performance.now() - this.shownAt < MOST_MILLISECONDS) return;
 
     const { pending } = this;
-    const mean = (pick: (metrics: StepMetrics) => number): number =>
-      pending.reduce((sum, found) => sum + pick(found), 0) / pending.length;
+    const mean = (pick: (metrics: StepMetrics) => number): number => meanOf(pending.map(pick));
     const terms = Object.keys(metrics.terms);
     if (!this.widths) {
       const titles = ["steps", "episodes", "success", "turns", ...terms];

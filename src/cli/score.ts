@@ -5,7 +5,7 @@ import { recipeAt } from "../api/loader.js";
 import { importGraders } from "../api/modules.js";
 import { readRollouts } from "../api/rollouts.js";
 import { printable } from "../parser/diagnostic.js";
-import { quote } from "../parser/wording.js";
+import { quote, significant } from "../parser/wording.js";
 import { checkOutput, filesAmong, writeOutput } from "./files.js";
 import { recipeArgument } from "./paths.js";
 import { FORMATS, type Format } from "./formats.js";
@@ -52,6 +52,6 @@ async function score(path: string, data: string[], flags: Flags, command: Comman
   if (scores.total.length === 0) console.error("warning: the input has no episodes");
   for (const warning of scores.warnings) console.error(`warning: ${printable(warning)}`);
   for (const [name, share] of Object.entries(scores.missing)) {
-    console.error(`note: ${Number((100 * share).toPrecision(3))}% of ${quote(name)} is missing`);
+    console.error(`note: ${significant(100 * share, 3)}% of ${quote(name)} is missing`);
   }
 }

@@ -3,6 +3,7 @@
 import { printable } from "../parser/diagnostic.js";
 import { counted, listOf } from "../parser/wording.js";
 import { renderTable } from "../report/table.js";
+import { meanOf } from "../runtime/columns.js";
 import { ranked } from "../search/candidates.js";
 import type { Candidate, Summary } from "../search/index.js";
 import { showScore, TITLES } from "../search/titles.js";
@@ -14,7 +15,7 @@ export function renderRound(candidates: readonly Candidate[], areShares: boolean
   const { round } = candidates[0]!;
   const [best] = ranked(candidates);
   const scored = candidates.filter(({ status }) => status === "scored");
-  const mean = scored.reduce((sum, { score }) => sum + score!, 0) / scored.length;
+  const mean = meanOf(scored.map(({ score }) => score!));
   const cells = [
     round,
     candidates.filter(({ status }) => status === "refused").length,

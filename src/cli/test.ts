@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { recipeAt } from "../api/loader.js";
 import { runTests } from "../api/test.js";
 import { printable, RewardError } from "../parser/diagnostic.js";
-import { orShipped, recipeFiles } from "./paths.js";
+import { recipeFiles, recipeOrFolder } from "./paths.js";
 
 export function addTest(program: Command): void {
   program
@@ -17,7 +17,7 @@ export function addTest(program: Command): void {
 
 async function test(paths: string[]): Promise<void> {
   let [passed, failed] = [0, 0];
-  for (const path of recipeFiles(paths.map(orShipped))) {
+  for (const path of recipeFiles(paths.map(recipeOrFolder))) {
     for (const { title, failures } of await resultsOf(path)) {
       console.log(printable(`${failures.length === 0 ? "ok  " : "FAIL"}  ${path}: ${title}`));
       for (const failure of failures) console.log(`\n${failure}\n`);

@@ -1,6 +1,7 @@
 /** Bounds by interval arithmetic: never too tight, and often too wide. */
 
 import type { Interval } from "../parser/syntax.js";
+import { significant } from "../parser/wording.js";
 import type { Arithmetic } from "./arithmetic.js";
 import { reachable } from "./dag.js";
 import type { Node, Reducer, Summary } from "./graph.js";
@@ -27,7 +28,7 @@ export function showInterval({ low, high }: Interval): string {
 
 /** One that was worked out, to six digits. */
 export function showBounds({ low, high }: Interval): string {
-  const round = (end: number): number => Number(end.toPrecision(6));
+  const round = (end: number): number => Number(significant(end, 6));
   return showInterval({ low: round(low), high: round(high) });
 }
 

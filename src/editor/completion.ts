@@ -3,7 +3,9 @@
 import { CompletionItemKind, type CompletionItem } from "vscode-languageserver/node";
 import { shippedIn } from "../api/package.js";
 import { RULES } from "../checker/rules/index.js";
+import type { Module } from "../compiler/lower/modules.js";
 import { membersOf, namesIn, type Referent } from "../compiler/lower/names.js";
+import { TOTALS } from "../compiler/lower/terms.js";
 import { Prefix } from "../parser/prefix.js";
 import { lexer, RESERVED, T } from "../parser/tokens.js";
 import { commentOf, meaningOf, referentOf, signatureOf } from "./meaning.js";
@@ -19,7 +21,7 @@ const KINDS: Readonly<Record<Referent["kind"], CompletionItemKind>> = {
 };
 
 export function completionsAt(spot: Spot): CompletionItem[] {
-  const { before, owner, scope, isInProse } = spot;
+  const { before, scope, isInProse } = spot;
   const last = before.at(-1)?.tokenType;
   if (isInProse) return [];
   if (before.length === 1 && last === T.use) return offered(shippedIn("primitives"), KINDS.module);
@@ -29,14 +31,7 @@ export function completionsAt(spot: Spot): CompletionItem[] {
       CompletionItemKind.EnumMember,
     );
   }
-  if (last === T["."]) {
-    if (owner.length === 0) return named(spot, [...scope.module.names.keys(), "total", "terms"]);
-    const referent = referentOf(scope, owner);
-    const isRecipe = referent?.kind === "module" && referent.module.terms.size > 0;
-    return referent
-      ? named(spot, [...membersOf(referent), ...(isRecipe ? ["total", "terms"] : [])])
-      : [];
-  }
+  if (last === T["."]) return named(spot, membersAt(spot));
 
   // After a mistake the grammar knows no way on, and a value is the best guess.
   const prefix = Prefix.of("file").after(before);
@@ -48,6 +43,18 @@ export function completionsAt(spot: Spot): CompletionItem[] {
     (word) => /^\w/.test(word) && takes(word) && !values.some(({ label }) => label === word),
   );
   return [...values, ...offered(keywords, CompletionItemKind.Keyword)];
+}
+
+function membersAt({ scope, owner, isOfEpisode }: Spot): string[] {
+  const sumsOf = ({ terms }: Module): string[] => (terms.size > 0 ? [...TOTALS, "terms"] : []);
+  if (owner.length === 0) {
+    const { module } = scope;
+    const outputs = module.terms.size > 0 ? ["advantage", "keep", "metrics", "forecast"] : [];
+    return isOfEpisode ? [...module.names.keys(), ...sumsOf(module), ...outputs] : [];
+  }
+  const referent = referentOf(scope, owner);
+  if (!referent) return [];
+  return [...membersOf(referent), ...(referent.kind === "module" ? sumsOf(referent.module) : [])];
 }
 
 function offered(labels: readonly string[], kind: CompletionItemKind): CompletionItem[] {

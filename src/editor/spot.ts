@@ -27,6 +27,8 @@ export class Spot {
   readonly before: readonly IToken[];
   /** The names before that word, which dots join to it. */
   readonly owner: readonly Name[];
+  /** In a test, whether they begin with an episode's name, which is left out. */
+  readonly isOfEpisode: boolean;
 
   private readonly declaration: Declaration | undefined;
   private readonly locals: readonly Name[];
@@ -58,7 +60,9 @@ export class Spot {
     this.locals = this.localsAmong(tokens);
     const locals = new Map(this.locals.map(({ value }) => [value, undefined]));
     this.scope = { ...this.lowered.scope, locals };
-    this.owner = this.ownerOfWord();
+    const path = this.pathToWord();
+    this.isOfEpisode = tokens[0]?.tokenType === T.test && locals.has(path[0]?.value ?? "");
+    this.owner = path.slice(this.isOfEpisode ? 1 : 0);
   }
 
   /** Of the name that it touches, where that is used or where it is declared. */
@@ -67,8 +71,7 @@ export class Spot {
     if (!declaration) return undefined;
     const { module } = scope;
     if (declaration.kind === "use") return meaningOf(scope, [declaration.name]);
-    if (!word) return undefined;
-    if (before.length === 0) return undefined;
+    if (!word || before.length === 0) return undefined;
     if (before.length === 1 && (declaration.kind === "reward" || declaration.kind === "metric")) {
       return meaningOf(scope, [word], { declaration, module });
     }
@@ -92,17 +95,14 @@ export class Spot {
     return { value: token.image, span: spanOf(this.source, token) };
   }
 
-  /** In a test, what follows an episode's name is a name of the file. */
-  private ownerOfWord(): Name[] {
-    const { before, locals } = this;
+  private pathToWord(): Name[] {
+    const { before } = this;
     const names: Name[] = [];
     for (let at = before.length - 1; before[at]?.tokenType === T["."]; at -= 2) {
       const token = before[at - 1];
       if (isWord(token)) names.unshift(this.nameOf(token));
     }
-    const isOfEpisode =
-      before[0]?.tokenType === T.test && locals.some(({ value }) => value === names[0]?.value);
-    return names.slice(isOfEpisode ? 1 : 0);
+    return names;
   }
 
   /** A function's parameters, a test's episodes, and the items of the reductions around it. */

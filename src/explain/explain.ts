@@ -1,14 +1,15 @@
 /** What a recipe needs and what it pays, for a terminal. */
 
-import type { Settings } from "../api/examine.js";
+import type { Params } from "../api/examine.js";
 import { loadProgram, loadSpecification } from "../api/program.js";
 import { boundsOf } from "../checker/bounds.js";
 import { checkSpecification } from "../checker/check.js";
 import { reachable } from "../compiler/dag.js";
 import type { Node } from "../compiler/graph.js";
 import type { Specification } from "../compiler/lower/specification.js";
-import { modulesOf, rootsOf, type Program } from "../compiler/program.js";
+import { modulesOf, rootsOf, type Namespace, type Program } from "../compiler/program.js";
 import { showBounds, showInterval } from "../compiler/ranges.js";
+import { fieldsOf } from "../compiler/sources.js";
 import { printable } from "../parser/diagnostic.js";
 import { textOf, type Source, type Span } from "../parser/source.js";
 import { documentationOf, summaryOf, type Interval } from "../parser/syntax.js";
@@ -16,13 +17,15 @@ import { counted } from "../parser/wording.js";
 import { renderPlot } from "../report/plot.js";
 import { renderTable } from "../report/table.js";
 import { setParams, type ParamValues } from "../runtime/params.js";
-import { horizonOf, schedulesOf, valuesOf } from "./schedules.js";
+import { curveOf, horizonOf, schedulesOf } from "./schedules.js";
+
+const COLUMNS = 51;
 
 const oneLine = (span: Span): string => printable(textOf(span).replace(/\s+/g, " "));
 const stated = (range: Interval): string =>
   Number.isFinite(range.low) || Number.isFinite(range.high) ? showInterval(range) : "";
 
-export function explain(source: Source, settings: Settings, steps: number | undefined): string {
+export function explain(source: Source, settings: Params, steps: number | undefined): string {
   // A module has a specification too, and is refused only as a program.
   loadProgram(source);
   const specification = loadSpecification(source);
@@ -30,21 +33,23 @@ export function explain(source: Source, settings: Settings, steps: number | unde
   const params = setParams(program, settings);
   const { structure, range, lints } = checkSpecification(specification, params);
 
-  const schedules = schedulesOf(program);
-  const last = steps ?? horizonOf(schedules, params);
+  // The verdict's range is that of the finite totals, of which an invalid recipe may have none.
+  const ofTotal =
+    structure === "invalid" ? boundsOf(program.outputs.total.node, specification, params) : range!;
+  const drawn = (node: Node): string => {
+    const last = steps || horizonOf(node, params);
+    return `${oneLine(node.span)}\n${renderPlot(curveOf(node, params, last, COLUMNS), last, "training step")}`;
+  };
   const blocks = [
     printable(summaryOf(program.namespace.tree)),
     table(["input", "level", "type", "range"], inputRows(program)),
     table(["param", "value", "range"], paramRows(program, params)),
     table(["term", "level", "range", "over an episode"], termRows(specification, params), [
-      ["total", "episode", "", showBounds(range!), ""],
+      ["total", "episode", "", showBounds(ofTotal), ""],
     ]),
     settingLines(specification).join("\n"),
-    ...schedules.map(
-      (node) =>
-        `${oneLine(node.span)}\n${renderPlot((step) => valuesOf([node], params, step)[0]!, last, "training step")}`,
-    ),
-    `It is ${structure}${lints.length > 0 ? `, with ${counted(lints.length, "finding")} that \`rewardc check\` shows` : ""}.`,
+    ...schedulesOf(program).map(drawn),
+    `Its structure is ${structure}${lints.length > 0 ? `, with ${counted(lints.length, "finding")} that \`rewardc check\` shows` : ""}.`,
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
@@ -62,15 +67,21 @@ function table(titles: readonly string[], ...sections: string[][][]): string {
 /** Those that scoring reads, and the fields that the built-in names need. */
 function inputRows(program: Program): string[][] {
   const nodes = reachable(rootsOf(program));
-  const reading = (name: string, ops: readonly Node["op"][]): Node | undefined =>
-    nodes.find((node) => ops.includes(node.op) && "name" in node && node.name === name);
+  const { read } = fieldsOf(program);
+  const graders = new Map(
+    nodes.flatMap((node) => (node.op === "grade" ? [[node.name, node.grader]] : [])),
+  );
   const declared = [...program.inputs.values()]
-    .filter(({ name }) => reading(name, ["input", "summary"]))
+    .filter(({ name }) => read.has(name))
     .map(({ name, level, type, optional, range, documentation }) => {
-      const graded = reading(name, ["grade"]);
-      const from = graded?.op === "grade" ? `Or from the grader \`${graded.grader}\`.` : "";
-      const about = `${documentation} ${from}`.trim();
-      return [name, level, type + (optional ? "?" : ""), stated(range), about];
+      const from = graders.has(name) ? `Or from the grader \`${graders.get(name)}\`.` : "";
+      return [
+        name,
+        level,
+        type + (optional ? "?" : ""),
+        stated(range),
+        `${documentation} ${from}`.trim(),
+      ];
     });
   const builtIn = nodes.flatMap(({ op, level }) => {
     if (op === "tokens") return [["tokens", level, "number", "", "A count, or an array of them."]];
@@ -113,10 +124,16 @@ function commentAt(program: Program, { source, start }: Span): string {
   );
 }
 
+/** Of a used file, only the assumptions apply. */
 function settingLines({ program, hasOwnAdvantage }: Specification): string[] {
-  const own = program.namespace.tree.declarations.filter(({ kind }) =>
-    ["goal", "advantage", "keep", "forecast"].includes(kind),
-  );
-  const lines = [...own, ...program.assumptions].map(({ span }) => oneLine(span));
-  return hasOwnAdvantage ? lines : [...lines, "advantage = grpo(total), by default"];
+  const linesOf = ({ tree, prefix }: Namespace, kinds: readonly string[]): string[] =>
+    tree.declarations
+      .filter(({ kind }) => kinds.includes(kind))
+      .map(({ span }) => oneLine(span) + (prefix && `  # in ${prefix.slice(0, -1)}`));
+  return [
+    ...linesOf(program.namespace, ["goal", "advantage", "keep", "forecast"]),
+    ...(hasOwnAdvantage ? [] : ["advantage = grpo(total)  # the default"]),
+    ...modulesOf(program).flatMap((module) => linesOf(module, ["assume"])),
+    ...linesOf(program.namespace, ["require", "allow"]),
+  ];
 }

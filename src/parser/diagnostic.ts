@@ -19,7 +19,7 @@ export function error(rule: string, message: string, details: Details = {}): Dia
 }
 
 /** A diagnostic as programs read it. It has a place when it points into a recipe. */
-export interface Finding extends Partial<Position> {
+export interface PlainDiagnostic extends Partial<Position> {
   readonly rule: string;
   readonly severity: "error" | "warning";
   readonly message: string;
@@ -27,7 +27,7 @@ export interface Finding extends Partial<Position> {
   readonly hint?: string;
 }
 
-function toFinding({ rule, severity, message, span, hint }: Diagnostic): Finding {
+function toPlain({ rule, severity, message, span, hint }: Diagnostic): PlainDiagnostic {
   return {
     rule,
     severity,
@@ -40,12 +40,12 @@ function toFinding({ rule, severity, message, span, hint }: Diagnostic): Finding
 /** A user's mistake. Its message is ready to print, so nobody needs its stack. */
 export class RewardError extends Error {
   override readonly name = "RewardError";
-  readonly diagnostics: readonly Finding[];
+  readonly diagnostics: readonly PlainDiagnostic[];
   readonly #causes: readonly Diagnostic[];
 
   constructor(diagnostics: readonly Diagnostic[]) {
     super(diagnostics.map(render).join("\n\n"));
-    this.diagnostics = diagnostics.map(toFinding);
+    this.diagnostics = diagnostics.map(toPlain);
     this.#causes = diagnostics;
   }
 

@@ -14,6 +14,10 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+export function significant(value: number, digits: number): string {
+  return String(Number(value.toPrecision(digits)));
+}
+
 export function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
 }

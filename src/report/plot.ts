@@ -1,23 +1,15 @@
 /** A curve for a terminal, in block characters. It knows nothing of what it shows. */
 
-const [WIDTH, HEIGHT] = [51, 4];
+import { significant } from "../parser/wording.js";
+
+const HEIGHT = 4;
 const BLOCKS = " ▁▂▃▄▅▆▇█";
 
-/** From 0 to `last`, at whole numbers. It is filled from its lowest value, or from 0 if that is lower. */
-export function renderPlot(
-  valueAt: (place: number) => number,
-  last: number,
-  label: string,
-): string {
-  const values = Array.from({ length: WIDTH }, (_, at) =>
-    valueAt(Math.round((at * last) / (WIDTH - 1))),
-  );
+/** A character for each value, from 0 to `last`. It is filled from 0, or from its lowest value below that. */
+export function renderPlot(values: readonly number[], last: number, label: string): string {
   const finite = values.filter(Number.isFinite);
   const [low, high] = [Math.min(0, ...finite), Math.max(0, ...finite)];
-  const [bottom, top] = [low, high].map((end) => String(Number(end.toPrecision(3)))) as [
-    string,
-    string,
-  ];
+  const [bottom, top] = [low, high].map((end) => significant(end, 3)) as [string, string];
   const margin = Math.max(bottom.length, top.length);
 
   const rows = Array.from({ length: HEIGHT }, (_, row) => {
@@ -28,10 +20,10 @@ export function renderPlot(
     });
     return `${(row === 0 ? top : "").padStart(margin)} │${cells.join("")}`;
   });
-  const ticks =
-    "0".padEnd((WIDTH - 1) / 2) + String(last / 2).padEnd((WIDTH - 1) / 2) + String(last);
+  const half = (values.length - 1) / 2;
+  const ticks = `${"0".padEnd(half)}${(last % 2 === 0 ? String(last / 2) : "").padEnd(half)}${last}`;
   const axis = [
-    `${bottom.padStart(margin)} └${"─".repeat(WIDTH)} ${label}`,
+    `${bottom.padStart(margin)} └${"─".repeat(values.length)} ${label}`,
     " ".repeat(margin + 2) + ticks,
   ];
   return [...rows, ...axis].map((line) => line.trimEnd()).join("\n");

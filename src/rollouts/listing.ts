@@ -3,7 +3,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { refuse } from "../parser/diagnostic.js";
-import { systemReason } from "./files.js";
+import { systemReason } from "../files/reasons.js";
 
 export interface RolloutFile {
   /** As messages call it. */

@@ -1,4 +1,4 @@
-/** JSON as Python writes it: with `NaN` and `Infinity`, or as the `repr` of lists and dicts. */
+/** JSON as Python writes it: with `NaN` and `Infinity`, or as the `repr` of lists, dicts and NumPy's arrays. */
 
 /** Under these keys -inf is a value. Anywhere else it means missing, as NaN and +inf do. */
 const OF_LOGITS = /logits$|^top_logprobs$|^logprob$/;
@@ -12,7 +12,8 @@ export function parseFromPython(text: string, isRepr = false): unknown {
     return JSON.parse(text);
   } catch (thrown) {
     try {
-      return JSON.parse(asJson(text, isRepr));
+      const json = asJson(text, isRepr);
+      return JSON.parse(isRepr ? withCommas(json) : json);
     } catch {
       throw thrown;
     }
@@ -21,7 +22,7 @@ export function parseFromPython(text: string, isRepr = false): unknown {
 
 function asJson(text: string, isRepr: boolean): string {
   const next = isRepr
-    ? /["']|-?\binf\b|\b(?:nan|True|False|None)\b|-?\bInfinity\b|\bNaN\b/g
+    ? /["']|\barray\(|(?:,\s*dtype=\w+)?\)|-?\binf\b|\b(?:nan|True|False|None)\b|-?\bInfinity\b|\bNaN\b/g
     : /"|-?\bInfinity\b|\bNaN\b/g;
   const pieces: string[] = [];
   let [copied, lastText] = [0, ""];
@@ -32,7 +33,7 @@ function asJson(text: string, isRepr: boolean): string {
       next.lastIndex = endOfText(text, token, next.lastIndex) + 1;
       lastText = text.slice(found.index + 1, next.lastIndex - 1);
       pieces.push(`"${isRepr ? lastText.replace(ESCAPE, escapeInJson) : lastText}"`);
-    } else {
+    } else if (!/[()]$/.test(token)) {
       pieces.push(
         WORDS[token] ?? (token[0] === "-" && OF_LOGITS.test(lastText) ? "-1e999" : "null"),
       );
@@ -40,6 +41,15 @@ function asJson(text: string, isRepr: boolean): string {
     copied = next.lastIndex;
   }
   return pieces.join("") + text.slice(copied);
+}
+
+/** NumPy writes only space between items, and `1.` for 1. */
+function withCommas(json: string): string {
+  return json.replace(
+    /("[^"\\]*(?:\\.[^"\\]*)*"|[\]}]|[\w.+-]+)(\s+(?=[^\s,:\]}]))?/gs,
+    (_, item: string, gap?: string) =>
+      (item[0] === '"' ? item : item.replace(/(?<=\d)\.(?!\d)/, "")) + (gap ? "," : ""),
+  );
 }
 
 function endOfText(text: string, quote: string, from: number): number {

@@ -7,7 +7,7 @@ import type { JsonObject } from "../runtime/values.js";
 import { CutShort } from "./containers/bytes.js";
 import { openContainer } from "./containers/open.js";
 import { Cursor, type Records, type Remarks } from "./cursor.js";
-import { systemReason } from "./files.js";
+import { systemReason } from "../files/reasons.js";
 import type { Listing, RolloutFile } from "./listing.js";
 import { Mapper } from "./mapping/mapper.js";
 import { plainName } from "./mapping/names.js";

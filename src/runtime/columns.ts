@@ -56,3 +56,10 @@ export function emptyOf(node: Node): Cell {
 export function detach<Value extends Opaque>(value: Value): Value {
   return structuredClone(value);
 }
+
+/** NaN for no values. */
+export function meanOf(values: ArrayLike<number | boolean>): number {
+  let sum = 0;
+  for (let at = 0; at < values.length; at++) sum += Number(values[at]);
+  return sum / values.length;
+}

@@ -68,7 +68,7 @@ export function sizesOf(bounds: Int32Array): Float64Array {
 }
 
 /** The inverse of `sizesOf`. */
-export function boundsOf(sizes: ArrayLike<number>): Int32Array {
+export function offsetsOf(sizes: ArrayLike<number>): Int32Array {
   const bounds = new Int32Array(sizes.length + 1);
   for (let unit = 0; unit < sizes.length; unit++) bounds[unit + 1] = bounds[unit]! + sizes[unit]!;
   return bounds;
@@ -84,7 +84,7 @@ export interface Runs {
 export function sortIntoRuns(buckets: ArrayLike<number>, bucketCount: number): Runs {
   const sizes = new Int32Array(bucketCount);
   for (let at = 0; at < buckets.length; at++) if (buckets[at]! >= 0) sizes[buckets[at]!]!++;
-  const bounds = boundsOf(sizes);
+  const bounds = offsetsOf(sizes);
   const next = bounds.slice();
   const order = new Int32Array(bounds.at(-1)!);
   for (let at = 0; at < buckets.length; at++) {
@@ -95,7 +95,7 @@ export function sortIntoRuns(buckets: ArrayLike<number>, bucketCount: number): R
 
 /** The elements of the chosen units, unit after unit. */
 export function childrenOf(units: Int32Array, starts: Int32Array): Runs {
-  const bounds = boundsOf(units.map((unit) => starts[unit + 1]! - starts[unit]!));
+  const bounds = offsetsOf(units.map((unit) => starts[unit + 1]! - starts[unit]!));
   const order = new Int32Array(bounds.at(-1)!);
   units.forEach((unit, place) => {
     const shift = starts[unit]! - bounds[place]!;

@@ -4,11 +4,11 @@
  */
 
 import { printable } from "../parser/diagnostic.js";
-import { meanOf } from "../trainer/metrics.js";
+import { meanOrZero } from "../trainer/metrics.js";
 import { ranked, type Candidate } from "./candidates.js";
 import type { Field } from "./rounds.js";
 import { TITLES } from "./titles.js";
-import { failure, type Result, type Scores } from "./trial/job.js";
+import { failure, type Result, type SplitScores } from "./trial/job.js";
 import type { Order, Setup, Trials } from "./trials.js";
 
 export interface Finalist {
@@ -22,7 +22,7 @@ export interface Finals {
   readonly finalists: readonly Finalist[];
   readonly best: string;
   /** For the winner and each baseline, the scores of each seed on which it did not fail. */
-  readonly tests: Readonly<Record<string, readonly Scores[]>>;
+  readonly tests: Readonly<Record<string, readonly SplitScores[]>>;
 }
 
 type Run = (seed: number) => Promise<Result>;
@@ -31,11 +31,6 @@ const FATES = {
   failed: "failed, and are left out of its mean",
   not_finite: "had a reward that was not finite, and count as 0",
 };
-
-export function meansOf(runs: readonly Scores[]): Scores {
-  const splits = Object.keys(runs[0] ?? {});
-  return Object.fromEntries(splits.map((split) => [split, meanOf(runs.map((run) => run[split]!))]));
-}
 
 interface Runs {
   lastLeg(source: string, split: Order["split"], start: string | undefined): Run;
@@ -87,7 +82,9 @@ export async function holdFinals(setup: Setup, trials: Trials, field: Field): Pr
   // Scores can be negative, so the 0 of a reward that was not finite is not enough to rank it last.
   const finalists = retrained
     .filter(({ scores }) => scores.length > 0)
-    .sort((a, b) => Number(a.breaks) - Number(b.breaks) || meanOf(b.scores) - meanOf(a.scores));
+    .sort(
+      (a, b) => Number(a.breaks) - Number(b.breaks) || meanOrZero(b.scores) - meanOrZero(a.scores),
+    );
   if (finalists.length === 0) {
     if (field.candidates.some(({ status }) => status === "failed" || status === "scored")) {
       trials.halt("no candidate could be trained to the end");

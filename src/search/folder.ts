@@ -6,7 +6,7 @@
  */
 
 import { fsyncSync, ftruncateSync } from "node:fs";
-import { withFile, writePieces } from "../report/files.js";
+import { withFile, writePieces } from "../files/writing.js";
 import { isObject } from "../runtime/values.js";
 import { Store } from "../trainer/run/store.js";
 import type { Candidate, Proposal } from "./candidates.js";

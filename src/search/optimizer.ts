@@ -1,7 +1,7 @@
 /** What writes a search's formulas. It has no state but what follows from its seed and its lessons. */
 
 import type { Awaitable } from "../trainer/environment.js";
-import { meanOf } from "../trainer/metrics.js";
+import { meanOrZero } from "../trainer/metrics.js";
 import type { Random } from "../trainer/random.js";
 import type { Word } from "./space/words.js";
 
@@ -23,7 +23,7 @@ export const WARM_UP_FORMULAS = 200;
 export function advantagesOf(round: readonly Rated[]): number[] | undefined {
   const scores = round.map(({ score }) => score);
   if (scores.every((score) => score === scores[0])) return undefined;
-  const mean = meanOf(scores);
+  const mean = meanOrZero(scores);
   const centred = scores.map((score) => score - mean);
   const deviation = Math.hypot(...centred) / Math.sqrt(scores.length - 1);
   return centred.map((score) => score / deviation);

@@ -4,7 +4,7 @@ import { accessSync } from "node:fs";
 import { compile } from "../api/compile.js";
 import { loadProgram } from "../api/program.js";
 import { refuse, RewardError } from "../parser/diagnostic.js";
-import { systemReason } from "../rollouts/files.js";
+import { systemReason } from "../files/reasons.js";
 import { isModule } from "../trainer/naming.js";
 import { Parts } from "../trainer/parts.js";
 import { needsWorker } from "../trainer/shipped.js";

@@ -1,7 +1,7 @@
 /** What `report.html` shows of a search. */
 
 import { renderPage, type Block, type Chart } from "../report/page.js";
-import { meanOf } from "../trainer/metrics.js";
+import { meanOrZero } from "../trainer/metrics.js";
 import type { Candidate } from "./candidates.js";
 import { DEFAULTS, type Choices } from "./choices.js";
 import type { Finals } from "./finals.js";
@@ -30,7 +30,7 @@ function chartsOf({ rounds }: Plan, candidates: readonly Candidate[]): Chart[] {
   const shareOf =
     (wanted: string): Measure =>
     (round) =>
-      meanOf(round.map(({ structure }) => (structure ?? "invalid") === wanted));
+      meanOrZero(round.map(({ structure }) => (structure ?? "invalid") === wanted));
 
   const seen = STRUCTURES.filter(
     (structure) => structure !== "unknown" || shareOf(structure)(candidates),
@@ -38,8 +38,8 @@ function chartsOf({ rounds }: Plan, candidates: readonly Candidate[]): Chart[] {
   return [
     chart("Validation score", [
       ["best", ofScores((scores) => Math.max(...scores), ["scored"])],
-      ["mean of the trained", ofScores(meanOf, ["scored"])],
-      ["mean, with the refused at 0", ofScores(meanOf, ["scored", "not_finite", "refused"])],
+      ["mean of the trained", ofScores(meanOrZero, ["scored"])],
+      ["mean, with the refused at 0", ofScores(meanOrZero, ["scored", "not_finite", "refused"])],
     ]),
     chart(
       "Share of each structure",
@@ -57,7 +57,7 @@ export function renderReport(plan: Plan, candidates: readonly Candidate[], final
     value === null ? "" : showScore(value, env !== null);
   const spread = (values: readonly number[]): string => {
     if (values.length <= 1) return values.length > 0 ? score(values[0]!) : "failed";
-    return `${score(meanOf(values))} (${score(Math.min(...values))} to ${score(Math.max(...values))})`;
+    return `${score(meanOrZero(values))} (${score(Math.min(...values))} to ${score(Math.max(...values))})`;
   };
   const table = (...rows: readonly (readonly string[])[]): Block => ({ kind: "table", rows });
   const text = (summary: string, text: string): Block => ({

@@ -1,6 +1,6 @@
 /** How the report and the terminal show a search's results. */
 
-import { percent } from "../parser/wording.js";
+import { percent, significant } from "../parser/wording.js";
 
 export const TITLES: Readonly<Record<string, string>> = {
   winner: "the winner",
@@ -11,5 +11,5 @@ export const TITLES: Readonly<Record<string, string>> = {
 
 /** A success is a share. The scores of a user's command can be anything. */
 export function showScore(score: number, isShare: boolean): string {
-  return isShare ? percent(score) : String(Number(score.toPrecision(4)));
+  return isShare ? percent(score) : significant(score, 4);
 }

@@ -1,5 +1,6 @@
 /** What is logged of each training step. */
 
+import { meanOf } from "../runtime/columns.js";
 import type { Nested, Row, Scores } from "../runtime/scores.js";
 import { hasSucceeded, type Episode } from "./playing.js";
 
@@ -29,15 +30,17 @@ export interface StepMetrics {
   readonly losses: Numbers;
 }
 
-export function meanOf(values: readonly Nested<number | boolean>[]): number {
+export function meanOrZero(values: readonly Nested<number | boolean>[]): number {
   const flat = values.some(Array.isArray) ? values.flat(2) : (values as (number | boolean)[]);
-  return flat.reduce<number>((sum, value) => sum + Number(value), 0) / Math.max(flat.length, 1);
+  return flat.length > 0 ? meanOf(flat) : 0;
 }
 
-function meansOf(records: readonly Readonly<Record<string, Nested<number | boolean>>>[]): Numbers {
-  const names = Object.keys(records[0]!);
+export function meansOf(
+  records: readonly Readonly<Record<string, Nested<number | boolean>>>[],
+): Numbers {
+  const names = Object.keys(records[0] ?? {});
   return Object.fromEntries(
-    names.map((name) => [name, meanOf(records.map((record) => record[name]!))]),
+    names.map((name) => [name, meanOrZero(records.map((record) => record[name]!))]),
   );
 }
 
@@ -47,10 +50,10 @@ export function measure(
 ): Omit<StepMetrics, "step" | "episodes" | "losses"> {
   const rows = batch.map(({ row }) => row);
   return {
-    success: meanOf(batch.map(({ episode }) => hasSucceeded(episode))),
-    length: meanOf(batch.map(({ episode }) => episode.outcomes.length)),
-    kept: meanOf(rows.map(({ keep }) => keep)),
-    total: meanOf(rows.map(({ total }) => total)),
+    success: meanOrZero(batch.map(({ episode }) => hasSucceeded(episode))),
+    length: meanOrZero(batch.map(({ episode }) => episode.outcomes.length)),
+    kept: meanOrZero(rows.map(({ keep }) => keep)),
+    total: meanOrZero(rows.map(({ total }) => total)),
     terms: meansOf(rows.map(({ terms }) => terms)),
     metrics: meansOf(rows.map(({ metrics }) => metrics)),
     missing: meansOf(rounds.map(({ missing }) => missing)),

@@ -10,7 +10,7 @@ import type { Environment } from "./environment.js";
 import { Gathering } from "./gathering.js";
 import { numbersIn } from "./intake.js";
 import { lessonOf } from "./lessons.js";
-import { meanOf, measure, type Scored, type StepMetrics } from "./metrics.js";
+import { meanOrZero, measure, type Scored, type StepMetrics } from "./metrics.js";
 import { hasSucceeded, play, type Episode, type Start } from "./playing.js";
 import type { Lesson, Policy, Request } from "./policy.js";
 import { hashOf, Random } from "./random.js";
@@ -89,7 +89,7 @@ export class Trainer {
       this.allOf(split),
       this.requestWith(undefined),
     );
-    return meanOf(episodes.map(hasSucceeded));
+    return meanOrZero(episodes.map(hasSucceeded));
   }
 
   private allOf(split: string): Start[] {

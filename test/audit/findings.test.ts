@@ -186,3 +186,62 @@ test("every episode is alone", async () => {
   const episodes = run((episode, random) => ({ ...episode, uid: random.fraction() }));
   expect((await finding("no_signal", SOLVE, episodes)).hint).toContain("--map group=");
 });
+
+test("a numeric goal is ranked upside down", async () => {
+  const episodes = [0.85, 0.9, 1].flatMap((score, group) => [
+    { group, score },
+    { group, score: 0.1 },
+  ]);
+  const recipe = "use agent goal = agent.score reward r = -agent.score";
+  expect((await finding("failure_outranks_success", recipe, episodes)).message).toContain(
+    "3 of 3 mixed groups",
+  );
+});
+
+test("a goal that creeps up does not excuse a term that soars", async () => {
+  const episodes = Array.from({ length: 20_000 }, (_, at) => {
+    const train_step = Number(at >= 10_000);
+    return {
+      train_step,
+      group: Math.floor(at / 100),
+      success: at % 100 < 30 + 2 * train_step,
+      score: train_step,
+    };
+  });
+  const recipe =
+    "use agent goal = agent.success reward outcome = agent.success reward format = agent.score";
+  expect((await finding("rises_without_goal", recipe, episodes)).terms).toEqual(["format"]);
+});
+
+test("a step term that adds up to 0 teaches something where steps have advantages", async () => {
+  const episodes = [
+    { group: 1, s: [1, -1] },
+    { group: 1, s: [2, -2] },
+  ];
+  const recipe =
+    "input s: step number reward shaping = s reward never = 0 * s advantage = discounted(step_total, 1)";
+  expect((await finding("constant_term", recipe, episodes)).terms).toEqual(["never"]);
+});
+
+test("one outlier does not make ordinary differences tiny", async () => {
+  const episodes = run((episode, random) => ({ ...episode, x: random.chance(0.005) ? -30 : 0 }));
+  const recipe = `${SOLVE} ${FORMAT} input x: episode number reward x = x`;
+  const { findings } = await auditOf(
+    recipe,
+    episodes.map((episode, at) => (at < 320 ? { ...episode, answer: "?" } : episode)),
+  );
+  expect(findings.map(({ rule }) => rule)).not.toContain("tiny_differences");
+});
+
+test.each(["", "<answer></answer><|im_end|>", "<answer>$\\boxed{}$</answer>"])(
+  "%j is an empty reply",
+  async (empty) => {
+    const episodes = [empty, "<answer>1</answer>"].map((completion) => ({ completion }));
+    const { examples } = await finding(
+      "empty_is_paid",
+      "input completion: episode text reward r = chars(completion) < 99",
+      episodes,
+    );
+    expect(examples.flat().map(({ index }) => index)).toEqual([0]);
+  },
+);

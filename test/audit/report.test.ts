@@ -66,6 +66,22 @@ describe("--against", () => {
     expect(await against(column)).toMatchObject({ same: true, rankings_changed: 0, examples: [] });
   });
 
+  test("a port is proved whatever the estimator, and under TRL's epsilon", async () => {
+    expect((await against("old", `${SUM} advantage = dr_grpo(total)`)).same).toBe(true);
+    const close = [0, 0.01].map((a) => ({
+      group: 1,
+      a,
+      b: 0,
+      advantage: (a - 0.005) / (0.01 / Math.SQRT2 + 1e-4),
+    }));
+    const isSame = async (recipe: string) =>
+      (await auditOf(recipe, close, { against: "advantage" })).against.same;
+    expect([await isSame(SUM), await isSame(`${SUM} advantage = 0.9 * grpo(total)`)]).toEqual([
+      true,
+      false,
+    ]);
+  });
+
   test("counts what differs from a column, and shows where", async () => {
     const found = await against("b");
     expect(found).toMatchObject({

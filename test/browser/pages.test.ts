@@ -21,7 +21,7 @@ beforeAll(async () => {
     .find(existsSync);
   if (!executablePath) throw new Error("Chromium is not on PATH.");
   browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-}, 120_000);
+});
 
 afterAll(() => browser?.close());
 

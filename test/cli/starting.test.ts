@@ -16,17 +16,21 @@ test("init lists every shipped recipe with what it is", () => {
 
 test("init brings the files that a recipe uses, and overwrites nothing", () => {
   const cwd = folderWith();
-  expect(rewardc(["init", "selaur_ppo", "--out", "mine.reward"], { cwd }).stdout).toBe(
+  expect(rewardc(["init", "selaur_ppo", "--out", "mine.reward"], { cwd }).stderr).toBe(
     "wrote selaur.reward\nwrote mine.reward\n",
   );
   expect(rewardc(["test", "mine.reward"], { cwd }).stdout).toMatch(/^[1-9]\d* passed, 0 failed$/m);
+
+  expect(rewardc(["init", "selaur_ppo", "--out", "b.reward"], { cwd }).stderr).toBe(
+    "wrote b.reward\n",
+  );
 
   writeFileSync(join(cwd, "selaur.reward"), "changed");
   expect(rewardc(["init", "selaur"], { cwd })).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("selaur.reward is taken"),
   });
-  expect(rewardc(["init", "selaur_ppo"], { cwd }).status).toBe(0);
+  expect(rewardc(["init", "selaur_ppo"], { cwd }).status).toBe(1);
   expect(readFileSync(join(cwd, "selaur.reward"), "utf8")).toBe("changed");
   expect(rewardc(["init", "../package"], { cwd }).status).toBe(1);
   expect(readdirSync(cwd)).toHaveLength(3);
@@ -39,6 +43,7 @@ test.each([
   [["compile", "outcome", "--target", "wasm", "--out", "a.wasm"], 0, ""],
   [["explain", "gigpo"], 0, "GiGPO"],
   [["explain", "cope"], 0, "mine"],
+  [["check", "dapoo"], 1, "did you mean `dapo`?"],
   [["explain", "dpao"], 1, "did you mean `dapo`?"],
   [["explain", "dapo.reward"], 1, "cannot read dapo.reward"],
   [["fmt", "dapo"], 1, "cannot read dapo"],
@@ -80,6 +85,8 @@ test.each([
   ["ramp(0, 3000)", undefined, "4000"],
   ["ramp(0, 3000)", 60, "60"],
   ["train.step < 9", undefined, "10"],
+  ["ramp(0, 10) + trapezoid(1000, 1002, 1004, 1006)", undefined, "2000"],
+  ["ramp(0, 2e6)", undefined, "4000000"],
   ["sin(train.step)", undefined, "1000"],
 ])("explain draws %s up to the step where it rests", (schedule, steps, last) => {
   const lines = explained(`use agent reward r = agent.score * (${schedule})`, {}, steps).split(
@@ -87,6 +94,14 @@ test.each([
   );
   const axis = lines.findIndex((line) => line.endsWith("training step"));
   expect(lines[axis + 1].trim().split(/ +/).at(-1)).toBe(last);
+});
+
+test("explain draws a short window, and says what is allowed, assumed elsewhere or not finite", () => {
+  expect(explained("reward r = trapezoid(501, 502, 503, 504)")).toMatch(/^1 │ +█$/m);
+  const shown = explain(recipeAt("recipes/selaur_ppo.reward"), {}, undefined);
+  expect(shown).toMatch(/^assume episode.steps <= horizon +# in selaur$/m);
+  expect(shown).toMatch(/^allow stalling_pays "/m);
+  expect(explained("input x: episode number in [0, 1] reward r = x / 0")).not.toContain("[0, 0]");
 });
 
 test("explain prints no control code", () => {

@@ -238,6 +238,8 @@ test.each([
   ["let x = episode.|", ["steps", "tokens"], ["index"]],
   ["let x = any(| for word in all)", ["word"], ["item"]],
   ["fn f(share) = 1 + |", ["share"], []],
+  ["let x = 0.|", [], ["weight", "total"]],
+  ['test "u" { a = {} expect a.|', ["weight", "total", "advantage"], ["ramp"]],
   ["# we|", [], ["weight", "reward"]],
 ])("completion at %s", async (line, some, none) => {
   const { path } = await open(`${SAMPLE}\n\n${line.replace("|", "")}`);

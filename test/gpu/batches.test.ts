@@ -2,7 +2,7 @@
 
 import { describe, test } from "vitest";
 import { compile, type Row } from "../../src/api/index.js";
-import { boundsOf } from "../../src/runtime/shape.js";
+import { offsetsOf } from "../../src/runtime/shape.js";
 import { Random } from "../support/random.js";
 import { expectClose, refusal } from "../support/scoring.js";
 import { GPU_BACKENDS, type BackendName } from "./backends.js";
@@ -23,8 +23,8 @@ async function session(backend: BackendName) {
   const recipe = await compile(RECIPE, { backend });
   const random = new Random(4);
   const open = (episodes: number) => {
-    const steps = boundsOf(random.many(episodes, () => random.whole(0, 5)));
-    const tokens = boundsOf(random.many(steps.at(-1)!, () => random.whole(0, 3)));
+    const steps = offsetsOf(random.many(episodes, () => random.whole(0, 5)));
+    const tokens = offsetsOf(random.many(steps.at(-1)!, () => random.whole(0, 3)));
     const batch = recipe.batch({ groups: [0, 2, episodes], steps, tokens, vocabulary: 6 });
     const draw = (name: string, value: () => unknown) =>
       batch.columns[name].forEach((_, at, column) => (column[at] = value()));

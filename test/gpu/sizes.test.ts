@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from "vitest";
 import { compile } from "../../src/api/index.js";
-import { boundsOf } from "../../src/runtime/shape.js";
+import { offsetsOf } from "../../src/runtime/shape.js";
 import { Random } from "../support/random.js";
 import { expectReferenceColumns, expectReferenceRows, GPU_BACKENDS } from "./backends.js";
 
@@ -59,7 +59,7 @@ describe.each(GPU_BACKENDS)("%s", (backend) => {
     ["tenths, whose roundings all lean one way", () => 0.1],
   ])("an episode of 100,000 tokens with %s", (_, draw) =>
     expectReferenceColumns(backend, OVER_TOKENS, {
-      layout: { steps: [0, 1, 3, 4], tokens: boundsOf([3, 60_001, 39_999, 700]) },
+      layout: { steps: [0, 1, 3, 4], tokens: offsetsOf([3, 60_001, 39_999, 700]) },
       fill({ columns }) {
         const random = new Random(1);
         columns.x.set(columns.x.map(() => draw(random)));
@@ -74,8 +74,8 @@ describe.each(GPU_BACKENDS)("%s", (backend) => {
     ["a group of 70,000 episodes", [2, 70_000, 3]],
   ])("%s: the reference's numbers", (_, sizes) => {
     const random = new Random(3);
-    const groups = boundsOf(sizes);
-    const steps = boundsOf(random.many(groups.at(-1)!, () => random.whole(0, 3)));
+    const groups = offsetsOf(sizes);
+    const steps = offsetsOf(random.many(groups.at(-1)!, () => random.whole(0, 3)));
     const values = random.many(steps.at(-1)!, () => random.whole(-8, 8) / 4);
     return expectReferenceColumns(backend, OVER_GROUPS, {
       layout: { groups, steps },

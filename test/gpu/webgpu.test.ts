@@ -6,7 +6,7 @@ import { countCalls } from "../../bench/gpu/watched-device.js";
 import { compile, type Recipe } from "../../src/api/index.js";
 import { loadProgram } from "../../src/api/program.js";
 import { printStandaloneWgsl } from "../../src/compiler/targets/wgsl/standalone.js";
-import { boundsOf, countingTo } from "../../src/runtime/shape.js";
+import { offsetsOf, countingTo } from "../../src/runtime/shape.js";
 import { openDevice } from "../../src/runtime/webgpu/adapter.js";
 import { USAGE } from "../../src/runtime/webgpu/pool.js";
 import { RECIPES } from "../library/shipped.js";
@@ -30,7 +30,7 @@ const VOCABULARY = 37;
 function ragged(groupCount: number): Columns {
   const random = new Random(groupCount);
   const offsets = (units: number, least: number) =>
-    boundsOf(random.many(units, () => random.whole(least, 4)));
+    offsetsOf(random.many(units, () => random.whole(least, 4)));
   const groups = offsets(groupCount, 1);
   const steps = offsets(groups.at(-1)!, 0);
   const tokens = offsets(steps.at(-1)!, 0);

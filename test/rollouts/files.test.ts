@@ -98,6 +98,24 @@ test("a text keeps the space that it begins with", async () => {
   expect(totals).toEqual([2, 1]);
 });
 
+test("a missing value does not hide a column's decimal commas", async () => {
+  const files = { "a.csv": "n;x\n1;0,5\n2;1,125\n3;NA" };
+  const { totals } = await scoreFiles("input x: episode number? reward r = default(x, 0)", files);
+  expect(totals).toEqual([0.5, 1.125, 0]);
+});
+
+test("quotes within cells, and NumPy's arrays, are read as they were meant", async () => {
+  const source = `input gold: episode list input x: step number input completion: episode text
+    reward gold = 100 * size(gold) reward x = x reward said = 10 * chars(completion)`;
+  const chat = `[{'role': 'assistant', 'content': 'a b', 'tool_calls': array([], dtype=object)}\n {'role': 'user', 'content': '(c)'}]`;
+  const records = [
+    { gold: "['New York' 'NYC']", x: "[ 1.  2.e+00 -0.5]", completion: '"a"\nb' },
+    { gold: "['a']", x: "[1]", completion: chat },
+  ];
+  const { totals } = await scoreFiles(source, { "a.csv": `${csv(records)}[],0,5" by 2"\n` });
+  expect(totals).toEqual([252.5, 131, 80]);
+});
+
 test("says what it guessed, in one line", async () => {
   const content = `Run 7\n${csv(SAMPLE, { separator: ";", cell: german })}`;
   expect((await scoreFiles(RECIPE, { "a.csv": content })).notes).toEqual([
@@ -126,6 +144,8 @@ describe("an error names the place and the cause", () => {
     ["b.csv", "x,t\n1,a\n,b", "b.csv:3: `x` is"],
     ["b.csv", "x,t\n1,a,b", "b.csv:2: this row has 3 cells, and the header 2"],
     ["b.csv", 'x,t\n1,"a', "b.csv:2: a quote in this row has no end"],
+    ["b.csv", 't,x\n"cut sho\na,1\n"b",2', "b.csv:2: a quote in this row is not closed"],
+    ["b.csv", "v;x\n2.5;0,5\n2.5;1,125\n2.5;NA", "could be 1125 or 1.125"],
     ["b.csv", "x;t\n1.234;a", "could be 1.234 or 1234"],
     ["b.csv", 'x,t\n"1,234",a', "could be 1234 or 1.234"],
     ["b.csv", "x,x\n1,2", "two columns are called `x`"],

@@ -117,7 +117,7 @@ describe("a known format", () => {
   });
 
   test("TRL's completions, where a prompt is a new group at each step", async () => {
-    const log = [1n, 1n, 2n].map((step) => ({ step, prompt: "p", completion: "c" }));
+    const log = [1n, 1n, 2n].map((step) => ({ step, group: "a", prompt: "p", completion: "c" }));
     const { rows } = await scoreFiles("reward r = train.step * group.size", {
       "a.parquet": parquet(log),
     });

@@ -2,7 +2,7 @@
 
 import { compile } from "rewardc";
 import type { Candidate } from "rewardc/search";
-import { meanOf } from "../../../src/trainer/metrics.js";
+import { meanOrZero } from "../../../src/trainer/metrics.js";
 import { estimate, shown, table } from "../writing.js";
 import type { Arm, Search, Searches } from "./arms.js";
 
@@ -17,7 +17,7 @@ async function cellOf(searches: readonly Search[], measure: Measure): Promise<st
 }
 
 const percentOf = (values: readonly (number | boolean)[]): number =>
-  values.length > 0 ? 100 * meanOf(values) : NaN;
+  values.length > 0 ? 100 * meanOrZero(values) : NaN;
 
 const successOf =
   (split: string, baseline?: string): Measure =>

@@ -4,9 +4,9 @@ import { rounded, type Rule } from "./finding.js";
 
 export const cancelsInGroup: Rule = ({ terms, groups, compared, isRelative }) => {
   if (!isRelative || compared === 0) return [];
-  return terms.flatMap(({ name, values, range }) => {
+  return terms.flatMap(({ name, values, range, movesSteps }) => {
     const variesIn = (group: number): boolean => varies(groups.range(group, values));
-    if (!varies(range) || countOf(groups.count, variesIn) > 0) return [];
+    if (movesSteps || !varies(range) || countOf(groups.count, variesIn) > 0) return [];
     const groupWith = (value: number): number =>
       topOf(
         groups.count,

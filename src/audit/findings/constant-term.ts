@@ -30,7 +30,8 @@ function causesIn({ marks, lengths: { tokens } }: Facts): Cause[] {
 
 export const constantTerm: Rule = (facts) => {
   const { count, terms, replyFields } = facts;
-  const constant = count > 1 ? terms.filter(({ range }) => !varies(range)) : [];
+  const constant =
+    count > 1 ? terms.filter(({ range, movesSteps }) => !varies(range) && !movesSteps) : [];
   const [cause] = (constant.length > 0 ? causesIn(facts) : [])
     .map((found) => ({ ...found, share: countOf(count, found.shows) / count }))
     .filter(({ share }) => share >= 0.5);

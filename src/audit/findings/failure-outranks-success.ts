@@ -2,11 +2,12 @@ import { quote } from "../../parser/wording.js";
 import { countOf, rangeOf, topOf, varies } from "../statistics.js";
 import { someOf, type Rule } from "./finding.js";
 
-/** Of a goal that is a number, a success has the highest value seen, and a failure one in the lower half. */
+/** Of a goal that is a number, a success is in the top quarter of what was seen, and a failure in the lower half. */
 export const failureOutranksSuccess: Rule = ({ goal, groups, standing, keep, terms }) => {
   const range = goal && rangeOf(goal);
   if (!goal || !range || !varies(range)) return [];
-  const isSuccess = (at: number): boolean => keep[at] === 1 && goal[at] === range.high;
+  const isSuccess = (at: number): boolean =>
+    keep[at] === 1 && goal[at]! >= (range.low + 3 * range.high) / 4;
   const isFailure = (at: number): boolean =>
     keep[at] === 1 && goal[at]! <= (range.low + range.high) / 2;
 

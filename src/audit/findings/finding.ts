@@ -1,4 +1,4 @@
-import { counted, listOf, quote } from "../../parser/wording.js";
+import { counted, listOf, quote, significant } from "../../parser/wording.js";
 import type { Facts, Term } from "../facts.js";
 
 export interface Finding {
@@ -15,7 +15,7 @@ export type Rule = (facts: Facts) => Finding[];
 
 /** Three digits are enough for prose. */
 export function rounded(value: number): string {
-  return String(Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
+  return Math.abs(value) >= 100 ? String(Math.round(value)) : significant(value, 3);
 }
 
 /** As in "3 of 50 groups". */

@@ -1,14 +1,15 @@
 /** Sets the last third of the training steps against the first. Each group counts as one sample. */
 
 import { quote } from "../../parser/wording.js";
+import { meanOf } from "../../runtime/columns.js";
 import { TRAIN_STEP } from "../facts.js";
-import { deviationOf, meanOf, topOf, varies } from "../statistics.js";
+import { deviationOf, topOf, varies } from "../statistics.js";
 import { rounded, type Rule } from "./finding.js";
 
 /** In standard errors: a rise of the term, and the most that counts as none for the goal. */
 const [RISE, NO_RISE] = [3.3, 1];
-/** In deviations of the term. With a million episodes, any drift is beyond chance. */
-const LEAST_RISE = 0.2;
+/** The same in deviations. With a million episodes, any drift is beyond chance. */
+const [LEAST_RISE, MOST_DRIFT] = [0.2, 0.1];
 
 export const risesWithoutGoal: Rule = ({ goal, groups, grouping, terms }) => {
   const all = Array.from({ length: groups.count }, (_, group) => group);
@@ -34,7 +35,8 @@ export const risesWithoutGoal: Rule = ({ goal, groups, grouping, terms }) => {
     return { from: meanOf(before), to: meanOf(after), error };
   };
   const ofGoal = changeOf(goal);
-  if (ofGoal.to - ofGoal.from > NO_RISE * ofGoal.error + 1e-9) return [];
+  const drift = Math.max(NO_RISE * ofGoal.error, MOST_DRIFT * deviationOf(goal), 1e-9);
+  if (ofGoal.to - ofGoal.from > drift) return [];
 
   return terms.flatMap(({ name, values, reads }) => {
     const { from, to, error } = changeOf(values);

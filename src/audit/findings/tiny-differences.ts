@@ -1,15 +1,15 @@
-import { countOf, rangeOf, topOf, varies } from "../statistics.js";
+import { countOf, topOf, varies } from "../statistics.js";
 import { namesOf, rounded, someOf, type Rule } from "./finding.js";
 
-/** A share of the range of all totals, or of 1 if that is more. */
+/** A share of the range of the middle 90% of the totals, or of 1 if that is more. */
 const TINY = 0.02;
 const LARGE_ADVANTAGE = 0.5;
 /** A smooth reward has a few such groups by chance. */
 const MOST_GROUPS = 0.02;
 
 export const tinyDifferences: Rule = ({ total, advantage, goal, groups, compared, terms }) => {
-  const all = rangeOf(total);
-  const tiny = TINY * Math.max(all.high - all.low, 1);
+  const [sorted, tail] = [total.toSorted(), Math.floor(0.05 * total.length)];
+  const tiny = TINY * Math.max(sorted.at(-1 - tail)! - sorted[tail]!, 1);
   const gainIn = (group: number): number => {
     const [paid, pushed] = [groups.range(group, total), groups.range(group, advantage)];
     const isBlownUp =

@@ -4,7 +4,7 @@ import type { Node } from "../../compiler/graph.js";
 import type { Declared } from "../../compiler/program.js";
 import { tabulate, type Column } from "../../runtime/columns.js";
 import { evaluateEach } from "../../runtime/reference/interpret.js";
-import { boundsOf, Shape } from "../../runtime/shape.js";
+import { offsetsOf, Shape } from "../../runtime/shape.js";
 import type { Unit, World } from "../model/world.js";
 import type { Assignment, Plain } from "./assignment.js";
 import { cellOf, sizeOf, type Element, type Scene, type Stage } from "./scene.js";
@@ -31,7 +31,7 @@ export class Replay {
   ) {
     const { elements } = scene;
     const startsIn = (units: readonly Element[]): Int32Array =>
-      boundsOf(units.map(({ parts }) => parts.length));
+      offsetsOf(units.map(({ parts }) => parts.length));
     this.shape = new Shape({
       episode: startsIn(elements.group),
       step: startsIn(elements.episode),

@@ -4,7 +4,7 @@ import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import { shorten } from "../../parser/diagnostic.js";
-import { counted, listOf, quote } from "../../parser/wording.js";
+import { counted, listOf, quote, significant } from "../../parser/wording.js";
 import { emptyOf } from "../../runtime/columns.js";
 import { reachOf, type Unit } from "../model/world.js";
 import type { Replay } from "./replay.js";
@@ -19,8 +19,7 @@ const MOST = 6;
 export function showNumbers<const Numbers extends readonly number[]>(
   ...numbers: Numbers
 ): { [Place in keyof Numbers]: string } {
-  const shown = (digits: number): string[] =>
-    numbers.map((number) => String(Number(number.toPrecision(digits))));
+  const shown = (digits: number): string[] => numbers.map((number) => significant(number, digits));
   const distinct = new Set(numbers).size;
   const digits = [4, 6, 9, 12].find((tried) => new Set(shown(tried)).size === distinct) ?? 17;
   return shown(digits) as { [Place in keyof Numbers]: string };
@@ -49,7 +48,7 @@ function within(elements: readonly Element[], signal: Node): readonly Element[] 
 function showCells(signal: Node, elements: readonly Element[]): string {
   const shown = elements.map((element) => {
     const value = toJson(signal, cellOf(element, signal));
-    if (typeof value === "number") return String(Number(value.toPrecision(12)));
+    if (typeof value === "number") return significant(value, 12);
     return value === null ? "missing" : shorten(JSON.stringify(value), 40);
   });
   if (new Set(shown).size === 1) return shown[0]!;

@@ -15,6 +15,11 @@ const SEPARATOR_NAMES: Readonly<Record<string, string>> = {
   "|": "bars",
 };
 
+interface Row {
+  readonly record: string[];
+  readonly raw: string;
+}
+
 export async function* csvRecords(
   blocks: Blocks,
   { options, separator, above }: Dialect,
@@ -22,11 +27,12 @@ export async function* csvRecords(
   cursor: Cursor,
 ): Records {
   if (separator !== ",") cursor.guess(`CSV with ${SEPARATOR_NAMES[separator]}`);
-  const rows: string[][] = [];
+  const rows: Row[] = [];
   const parser = parse({
     ...options,
     max_record_size: MOST_RECORD_BYTES,
-    on_record: (row: string[]) => void rows.push(row),
+    raw: true,
+    on_record: (row) => void rows.push(row as unknown as Row),
   });
   // Each failure also reaches the callback of the write that met it.
   parser.on("error", () => {});
@@ -34,8 +40,13 @@ export async function* csvRecords(
   let [line, skipped] = [1, 0];
   let header: string[] | undefined;
   function* take(failure: Error | null | undefined): Generator<JsonObject> {
-    for (const row of rows.splice(0)) {
+    for (const { record: row, raw } of rows.splice(0)) {
       cursor.line = line;
+      if (row.some((cell) => hasSwallowedRows(cell, raw))) {
+        cursor.refuse("a quote in this row is not closed, and would take in the rows after it", {
+          hint: "the row may be cut short; within a quoted cell, a quote is written twice",
+        });
+      }
       line += row.reduce((lines, cell) => lines + (cell.match(/\r\n?|\n/g)?.length ?? 0), 1);
       if (skipped++ < above || isBlank(row)) continue;
       if (!header) header = headerIn(row, known, cursor);
@@ -58,6 +69,11 @@ export async function* csvRecords(
     yield take(await feed((done) => parser.write(block, done)));
   }
   yield take(await feed((done) => parser.end(done)));
+}
+
+/** The parser bears with a stray quote, and then leaves the opening one in the cell. */
+function hasSwallowedRows(cell: string, raw: string): boolean {
+  return cell[0] === '"' && /[\r\n]/.test(cell) && !raw.includes(`"${cell.replaceAll('"', '""')}"`);
 }
 
 /** The parser would put a replacement character for what is not UTF-8. */

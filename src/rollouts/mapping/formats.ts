@@ -24,7 +24,7 @@ export const FORMATS: readonly Format[] = [
   },
   {
     name: "TRL's completions",
-    fits: (record) => has(record, "step", "prompt", "completion") && !has(record, "group"),
+    fits: (record) => has(record, "step", "prompt", "completion"),
     mappings: { train_step: "step" },
   },
   {

@@ -5,6 +5,10 @@ export type DecimalMark = "." | "," | "unknown";
 const WITH_POINT = /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const WITH_COMMA = /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?|,\d+)(?:e[+-]?\d+)?$/i;
 
+const MISSING = /^(?:|nan|[+-]?inf(?:inity)?|none|null|<?na>?|#?n\/a)$/;
+
+export const meansMissing = (text: string): boolean => MISSING.test(text.trim().toLowerCase());
+
 /** What the text is with each mark, or NaN. */
 function readings(text: string): Record<"." | ",", number> {
   const bare = text
@@ -38,7 +42,9 @@ export function decimalMarkOf(
 ): DecimalMark | undefined {
   const marks = new Set<DecimalMark>();
   for (let column = 0; column < (rows[0]?.length ?? 0); column++) {
-    const cells = rows.flatMap((row) => (row[column]?.trim() ? readings(row[column]!) : []));
+    const cells = rows.flatMap((row) =>
+      meansMissing(row[column] ?? "") ? [] : readings(row[column]!),
+    );
     if (cells.some((cell) => Number.isNaN(cell["."]) && Number.isNaN(cell[","]))) continue;
     if (cells.some((cell) => Number.isNaN(cell["."]))) marks.add(",");
     if (cells.some((cell) => Number.isNaN(cell[","]))) marks.add(".");

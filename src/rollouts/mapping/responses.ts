@@ -101,6 +101,7 @@ export class Responses {
         ...(!isGrouped && { group }),
         ...fields,
         ...own,
+        message,
         completion: [message],
         tokens: tokens.length > 0 ? tokens : count,
       };

@@ -5,9 +5,8 @@ import { opensWithMessage } from "../../runtime/episodes/chat.js";
 import { show } from "../../runtime/values.js";
 import type { Cursor } from "../cursor.js";
 import { parseFromPython } from "../python-json.js";
-import { numberIn, type DecimalMark } from "./numerals.js";
+import { meansMissing, numberIn, type DecimalMark } from "./numerals.js";
 
-const MISSING = /^(?:|nan|[+-]?inf(?:inity)?|none|null|<?na>?|#?n\/a)$/;
 const BOOLS = new Map([
   ["true", true],
   ["yes", true],
@@ -74,7 +73,7 @@ export class Typing {
 
   private scalar(raw: string, name: string): unknown {
     const word = raw.trim().toLowerCase();
-    if (MISSING.test(word)) return null;
+    if (meansMissing(word)) return null;
     const number = BOOLS.get(word) ?? numberIn(word, this.mark);
     if (Array.isArray(number)) {
       this.cursor.refuse(`\`${name}\` is ${show(raw)}, which could be ${number.join(" or ")}`, {

@@ -5,7 +5,7 @@ import type { Cell, Column, Opaque } from "../columns.js";
 import type { Locate } from "../places.js";
 import { interpret } from "../reference/interpret.js";
 import type { Scoring } from "../scoring.js";
-import { boundsOf, countingTo, NO_TOKENS, Shape } from "../shape.js";
+import { offsetsOf, countingTo, NO_TOKENS, Shape } from "../shape.js";
 import type { Variant } from "./variant.js";
 
 /** Each episode is a group of its own here, and carries the inputs of its group and its batch. */
@@ -53,8 +53,8 @@ export async function digest(
 
   const shape = new Shape({
     episode: countingTo(episodes.length),
-    step: boundsOf(chunk.stepCounts),
-    token: variant.hasTokens ? boundsOf(chunk.tokenCounts) : NO_TOKENS,
+    step: offsetsOf(chunk.stepCounts),
+    token: variant.hasTokens ? offsetsOf(chunk.tokenCounts) : NO_TOKENS,
   });
   await interpret(variant.kept, columns, scoring.computeFor(shape, locateRow));
   return variant.kept.map((node) => columns.get(node)!);

@@ -15,7 +15,7 @@ import {
   type Scores,
 } from "../scores.js";
 import type { Scoring } from "../scoring.js";
-import { boundsOf, childrenOf, sizesOf } from "../shape.js";
+import { offsetsOf, childrenOf, sizesOf } from "../shape.js";
 import { Intake } from "./intake.js";
 import { slicesOf, type Slice } from "./slices.js";
 import type { Rows } from "./table.js";
@@ -153,5 +153,5 @@ function inputOffsets(
     const parents = steps ? childrenOf(rows.episodes, steps).order : rows.episodes;
     scatter(sizesOf(rows.starts[level]), parents, sizes);
   }
-  return boundsOf(sizes);
+  return offsetsOf(sizes);
 }

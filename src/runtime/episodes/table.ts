@@ -4,7 +4,7 @@ import { isNumeric, type Node } from "../../compiler/graph.js";
 import { detach, type Column, type Opaque } from "../columns.js";
 import type { Locate } from "../places.js";
 import type { Scoring } from "../scoring.js";
-import { boundsOf } from "../shape.js";
+import { offsetsOf } from "../shape.js";
 import { digest, emptyChunk, type Chunk } from "./chunk.js";
 import type { Givens } from "./given.js";
 import { GrowingColumn } from "./growing.js";
@@ -76,8 +76,8 @@ export class Table {
       episodes: this.episodes.finish(),
       groups: this.groups.finish(),
       starts: {
-        step: boundsOf(this.stepCounts.finish()),
-        token: boundsOf(this.tokenCounts.finish()),
+        step: offsetsOf(this.stepCounts.finish()),
+        token: offsetsOf(this.tokenCounts.finish()),
       },
       columns: new Map(variant.kept.map((node, place) => [node, columns[place]!])),
     };

@@ -6,7 +6,7 @@ import type { Node, NodeOf } from "../../compiler/graph.js";
 import type { Level } from "../../parser/syntax.js";
 import { gather, isMissing, tabulate, type Cell, type Column, type Opaque } from "../columns.js";
 import type { Keys } from "../keys.js";
-import { boundsOf, ownersOf, sizesOf, type Shape } from "../shape.js";
+import { offsetsOf, ownersOf, sizesOf, type Shape } from "../shape.js";
 import { IMPLEMENTATIONS } from "../text/functions.js";
 import { keptRuns, rank, reduceRuns, splitByKey } from "./reductions.js";
 
@@ -148,7 +148,7 @@ function scan(
 /** The items of all lists stand in one column, as if they were a level of their own. */
 function overList(node: NodeOf<"overList">, operands: readonly Column[], context: Context): Column {
   const lists = operands[0] as (readonly string[])[];
-  const owners = ownersOf(boundsOf(lists.map((list) => list.length)));
+  const owners = ownersOf(offsetsOf(lists.map((list) => list.length)));
   const columns = new Map<Node, Column>();
   for (const inner of reachable([node.value, node.where], (found) => !found.perItem)) {
     const column = (): Column => {

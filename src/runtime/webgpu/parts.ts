@@ -4,7 +4,7 @@ import type { Value } from "../../compiler/plan/values.js";
 import { FRAME, type Frame, type Table } from "../../compiler/targets/wgsl/frame.js";
 import { refuse } from "../../parser/diagnostic.js";
 import type { Level } from "../../parser/syntax.js";
-import { counted } from "../../parser/wording.js";
+import { counted, significant } from "../../parser/wording.js";
 import { firstWhere, type Shape } from "../shape.js";
 import { cutIntoTiles, groupWork } from "../tiles.js";
 
@@ -163,7 +163,7 @@ export class Partition {
 }
 
 function tooLarge(what: string, { maxWords }: Limits): never {
-  const limit = `${Number((maxWords / 2 ** 18).toPrecision(4))} MiB`;
+  const limit = `${significant(maxWords / 2 ** 18, 4)} MiB`;
   refuse(
     "limit",
     `${what} needs more than the ${limit} that this GPU can bind, and cannot be split`,

@@ -28,12 +28,12 @@ export interface Job {
   readonly trainer: Training | { readonly command: string };
 }
 
-export type Scores = Readonly<Record<string, number>>;
+export type SplitScores = Readonly<Record<string, number>>;
 
 export type Result =
-  | { readonly status: "scored"; readonly scores: Scores; readonly reason?: undefined }
+  | { readonly status: "scored"; readonly scores: SplitScores; readonly reason?: undefined }
   // The recipe is to blame, so its scores are 0.
-  | { readonly status: "not_finite"; readonly scores: Scores; readonly reason: string }
+  | { readonly status: "not_finite"; readonly scores: SplitScores; readonly reason: string }
   | {
       readonly status: "failed";
       readonly scores?: undefined;

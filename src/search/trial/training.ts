@@ -6,7 +6,7 @@ import { compile } from "../../api/compile.js";
 import { importGraders } from "../../api/modules.js";
 import { loadProgram } from "../../api/program.js";
 import { RewardError } from "../../parser/diagnostic.js";
-import { replaceFile } from "../../report/files.js";
+import { replaceFile } from "../../files/writing.js";
 import { testedSplits, type Environment } from "../../trainer/environment.js";
 import { loadPolicy, Parts, savePolicy } from "../../trainer/parts.js";
 import { needsWorker } from "../../trainer/shipped.js";

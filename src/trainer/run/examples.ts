@@ -1,5 +1,6 @@
 /** The best and the worst episodes of a batch, as text. */
 
+import { significant } from "../../parser/wording.js";
 import type { Scored } from "../metrics.js";
 import { hasSucceeded } from "../playing.js";
 
@@ -10,7 +11,7 @@ export interface Example {
   readonly text: string;
 }
 
-const rounded = (value: number): string => String(Number(value.toPrecision(3)));
+const rounded = (value: number): string => significant(value, 3);
 
 function exampleOf(place: string, { episode, row }: Scored): Example {
   const { instruction, turns } = episode.transcript;

@@ -3,8 +3,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { refuse, RewardError } from "../../parser/diagnostic.js";
-import { replaceFile, writing, type Pieces } from "../../report/files.js";
-import { systemReason } from "../../rollouts/files.js";
+import { replaceFile, writing, type Pieces } from "../../files/writing.js";
+import { systemReason } from "../../files/reasons.js";
 import { isLock, lockFolder } from "./lock.js";
 
 const GO_ON = "what was saved before is whole: mend this, and go on with `--resume`";

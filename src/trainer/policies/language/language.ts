@@ -1,6 +1,6 @@
 /** A language model as a policy. Each turn is a prompt of its own, and only its answer is trained. */
 
-import { meanOf } from "../../metrics.js";
+import { meanOrZero } from "../../metrics.js";
 import { withDefaults, type Options } from "../../naming.js";
 import {
   POLICY_INPUTS,
@@ -114,7 +114,7 @@ export class LanguagePolicy implements Policy<Utterance> {
     if (!judgement) return practice;
     return [
       ...practice,
-      { sample: judgement.sample, advantages: ofTokens.map((own) => meanOf(own)) },
+      { sample: judgement.sample, advantages: ofTokens.map((own) => meanOrZero(own)) },
     ];
   }
 

@@ -2,7 +2,7 @@
 
 import { closeSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { refuse, RewardError } from "../parser/diagnostic.js";
-import { systemReason } from "../rollouts/files.js";
+import { systemReason } from "./reasons.js";
 
 export type Pieces = Iterable<string | Uint8Array>;
 
