@@ -26,8 +26,9 @@ export async function reading(): Promise<void> {
       const last: unknown[] = [];
       const timers = {
         bare: timerOf(() => {
-          for (const line of readFileSync(path, "utf8").split("\n"))
+          for (const line of readFileSync(path, "utf8").split("\n")) {
             if (line) last[0] = JSON.parse(line);
+          }
         }),
         parsing: ((lines) => timerOf(() => lines.forEach((line) => (last[0] = JSON.parse(line)))))(
           readFileSync(path, "utf8").trim().split("\n"),

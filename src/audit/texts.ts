@@ -87,8 +87,9 @@ export function transcriptOf(episode: JsonObject, fields: readonly string[]): st
     return unlessMalformed(() => messages.map(lineOf).join("\n")) ?? "";
   }
   const [actions, feedback] = [ofSteps(episode, "action"), ofSteps(episode, "feedback")];
-  if (!actions.some(Boolean) || !feedback.some(Boolean))
+  if (!actions.some(Boolean) || !feedback.some(Boolean)) {
     return speechOf(episode, fields).reply ?? "";
+  }
   return actions.map((action, at) => joinTexts([`> ${action}`, feedback[at] ?? ""])).join("\n");
 }
 

@@ -13,10 +13,11 @@ export function overviewOf({ episodes, groups, groups_with_signal: useful, goal 
 export function verdictOf(against: Comparison, { episodes, groups }: Audit): string[] {
   const { other, same, totals_changed: totals, largest_difference: largest } = against;
   const things = totals === null ? "advantage" : "total, ranking and advantage";
-  if (same)
+  if (same) {
     return [
       `Every ${things} equals that of ${quote(other)}. The largest difference is ${rounded(largest)}.`,
     ];
+  }
   const by = `, by up to ${rounded(largest)}`;
   return [
     ...(totals === null

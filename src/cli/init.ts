@@ -46,8 +46,9 @@ async function copy(name: string, out: string): Promise<void> {
   }));
   const taken = (path: string, hint: string): never =>
     refuse("output", `${path} is taken`, { hint });
-  if (existsSync(out) || used.some(({ path }) => path === join(out)))
+  if (existsSync(out) || used.some(({ path }) => path === join(out))) {
     taken(out, "name another file with --out");
+  }
   for (const { path, text } of used) {
     if (existsSync(path) && recipeAt(path).text !== text) {
       taken(path, `${name} uses the shipped recipe of that name; start it in another folder`);

@@ -45,10 +45,12 @@ function parseMapping(
   earlier: Record<string, string> | undefined,
 ): Record<string, string> {
   const [, target, path] = /^\s*([\w.]+)\s*=(?!=)\s*(.*?)\s*$/s.exec(text) ?? [];
-  if (!target)
+  if (!target) {
     throw new InvalidArgumentError("It should be an input and a path, as in answer=info.gold.");
-  if (earlier && Object.hasOwn(earlier, target))
+  }
+  if (earlier && Object.hasOwn(earlier, target)) {
     throw new InvalidArgumentError("That input is mapped already.");
+  }
   return { ...earlier, [target]: path! };
 }
 

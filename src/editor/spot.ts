@@ -112,8 +112,9 @@ export class Spot {
     const [isFunction, isTest] = [T.fn, T.test].map((type) => tokens[0]?.tokenType === type);
     const leave = ({ at, names }: (typeof open)[number], end: number): void => {
       const isHead = isFunction && at === 2;
-      if (isHead || (tokens[at]!.startOffset < this.offset && this.offset <= end))
+      if (isHead || (tokens[at]!.startOffset < this.offset && this.offset <= end)) {
         found.push(...names);
+      }
     };
     tokens.forEach((token, at) => {
       const [previous, inner] = [tokens[at - 1]?.image, open.at(-1)];

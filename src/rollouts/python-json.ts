@@ -1,4 +1,4 @@
-/** JSON as Python writes it: with `NaN` and `Infinity`, or as the `repr` of lists, dicts and NumPy's arrays. */
+/** JSON as Python and people write it: with `NaN`, `Infinity` and a last comma, or as the `repr` of lists, dicts and NumPy's arrays. */
 
 /** Under these keys -inf is a value. Anywhere else it means missing, as NaN and +inf do. */
 const OF_LOGITS = /logits$|^top_logprobs$|^logprob$/;
@@ -23,7 +23,7 @@ export function parseFromPython(text: string, isRepr = false): unknown {
 function asJson(text: string, isRepr: boolean): string {
   const next = isRepr
     ? /["']|\barray\(|(?:,\s*dtype=\w+)?\)|-?\binf\b|\b(?:nan|True|False|None)\b|-?\bInfinity\b|\bNaN\b/g
-    : /"|-?\bInfinity\b|\bNaN\b/g;
+    : /"|,(?=\s*[\]}])|-?\bInfinity\b|\bNaN\b/g;
   const pieces: string[] = [];
   let [copied, lastText] = [0, ""];
   for (let found; (found = next.exec(text));) {
@@ -33,7 +33,7 @@ function asJson(text: string, isRepr: boolean): string {
       next.lastIndex = endOfText(text, token, next.lastIndex) + 1;
       lastText = text.slice(found.index + 1, next.lastIndex - 1);
       pieces.push(`"${isRepr ? lastText.replace(ESCAPE, escapeInJson) : lastText}"`);
-    } else if (!/[()]$/.test(token)) {
+    } else if (!/[(),]$/.test(token)) {
       pieces.push(
         WORDS[token] ?? (token[0] === "-" && OF_LOGITS.test(lastText) ? "-1e999" : "null"),
       );

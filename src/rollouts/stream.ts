@@ -126,7 +126,8 @@ class Reader {
         : []),
     ];
     if (parts.length > 0) yield parts.join("; ");
-    if (dropped?.first)
+    if (dropped?.first) {
       yield `dropped ${counted(dropped.count, "bad line")}, the first at ${dropped.first}`;
+    }
   }
 }

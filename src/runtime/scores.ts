@@ -212,8 +212,9 @@ export function advantageComparesGroups({ outputs }: Program): boolean {
 }
 
 function lonelyGroups(program: Program, groupCount: number, episodeCount: number): string[] {
-  if (groupCount < episodeCount || episodeCount === 0 || !advantageComparesGroups(program))
+  if (groupCount < episodeCount || episodeCount === 0 || !advantageComparesGroups(program)) {
     return [];
+  }
   return [
     "the advantage compares episodes within a group, but every group has only one; give the rollouts of one task the same `group`",
   ];

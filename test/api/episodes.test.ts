@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { compile, readRollouts } from "../../src/api/index.js";
+import { compile } from "../../src/api/index.js";
 import { BACKENDS, folderWith, isEpisode, isRow, refusal, score } from "../support/scoring.js";
 
 const totals = async (source: string, episodes: object[], options = {}) =>

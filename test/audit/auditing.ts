@@ -14,7 +14,10 @@ export const SOLVE = `
 export const FORMAT = `reward format = 0.2 * matches(completion, "^<think>.*</think>")`;
 
 /** 10 training steps of 8 groups of 8. The policy gets better, and length says nothing. */
-export function run(change = (episode, random: Random): object => episode, seed = 1): object[] {
+export function run(
+  change: (episode, random: Random) => object = (episode) => episode,
+  seed = 1,
+): object[] {
   const random = new Random(seed);
   return random.many(640, (at) => {
     const [step, task] = [at >> 6, at >> 3];

@@ -169,8 +169,9 @@ test("a term rises over training, and is a finding only if the goal does not", a
   }));
   const { terms, examples } = await finding("rises_without_goal", recipe, stuck);
   expect(terms).toEqual(["praised"]);
-  for (const { goal, train_step } of examples[0])
+  for (const { goal, train_step } of examples[0]) {
     expect([goal, train_step >= 6]).toEqual([0, true]);
+  }
   expect((await auditOf(recipe, run(flatter))).findings).toEqual([]);
 });
 

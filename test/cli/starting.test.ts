@@ -56,8 +56,9 @@ test.each([
 test.each(shippedIn("recipes"))("explain has a range for each term of %s", (name) => {
   const source = recipeAt(`recipes/${name}.reward`);
   const shown = explain(source, {}, undefined);
-  for (const [, term] of source.text.matchAll(/^reward (\w+)/gm))
+  for (const [, term] of source.text.matchAll(/^reward (\w+)/gm)) {
     expect(shown).toMatch(new RegExp(`^${term} .*\\[`, "m"));
+  }
 });
 
 const explained = (text: string, settings = {}, steps?: number) =>
@@ -67,7 +68,7 @@ test("explain leaves out what is not read, and follows --set", () => {
   const text =
     "use agent use reasoning param w = 1 param k = 2 reward r = w * agent.score forecast(k) = 1 metric n = episode.tokens";
   const shown = explained(text, { w: 3 });
-  expect(shown.match(/^\w+(?=  )/gm)).toEqual([
+  expect(shown.match(/^\w+(?= {2})/gm)).toEqual([
     "input",
     "score",
     "tokens",

@@ -44,8 +44,9 @@ test.each(SHIPPED)("%s", (path) => {
     if (tokenMatcher(token, Text)) return /^string/;
     if (token.tokenType === Numeral) return /^constant.numeric/;
     if (!tokenMatcher(token, Word)) return /^keyword.operator|^storage.type|^$/;
-    if (tokens[at - 1].image === "." || token.tokenType.name === "IDENTIFIER")
+    if (tokens[at - 1].image === "." || token.tokenType.name === "IDENTIFIER") {
       return /^variable.other|^entity/;
+    }
     return tokenMatcher(token, Name) ? /./ : /^keyword.control|^\w+.language|^storage/;
   };
   const wrong = [

@@ -86,6 +86,7 @@ test("a fresh clone tells its story, and packs to a small package that works on 
 
   const tsc = resolve("node_modules/typescript/bin/tsc");
   run(folder, "node", tsc, "--strict", "--module", "nodenext", "--target", "es2022", "main.ts");
-  for (const [major, node] of Object.entries(NODES))
+  for (const [major, node] of Object.entries(NODES)) {
     await expectWorking(folder, fromCondaForge(node), major);
+  }
 });

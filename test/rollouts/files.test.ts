@@ -28,6 +28,9 @@ test.each<[string, string, string | Uint8Array]>([
     "a.jsonl",
     [SAMPLE.slice(0, 2), SAMPLE.slice(2)].map((some) => `\uFEFF${jsonl(some)}`).join(""),
   ],
+  ["a comma after the last field", "a.jsonl", LINES.replaceAll("}", ",}")],
+  ["comments", "a.jsonl", `// exported, once\n${LINES}# the end`],
+  ["a comment above an array", "a.json", `// exported, "once\n${JSON.stringify(SAMPLE, null, 1)}`],
   ["Python's NaN", "a.jsonl", LINES.replace("null", "NaN")],
   ["Python's Infinity", "a.jsonl", LINES.replace("null", "-Infinity")],
   [
@@ -49,6 +52,11 @@ test.each<[string, string, string | Uint8Array]>([
   ["tabs", "a.tsv", csv(SAMPLE, { separator: "\t" })],
   ["bars", "a.txt", csv(SAMPLE, { separator: "|" })],
   ["a space after each comma", "a.csv", csv(SAMPLE, { separator: ", " })],
+  [
+    "a space before each cell without quotes",
+    "a.csv",
+    csv(SAMPLE, { separator: ", " }).replaceAll(', "', ',"').replace('So,"', 'So, "'),
+  ],
   ["semicolons and decimal commas", "a.csv", csv(SAMPLE, { separator: ";", cell: german })],
   ["commas and decimal commas", "a.csv", csv(SAMPLE, { cell: german })],
   [

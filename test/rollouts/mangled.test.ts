@@ -85,10 +85,11 @@ test.each(Object.entries(SAMPLES))("%s", async (name, sample) => {
         expect(thrown, shown).toBeInstanceOf(RewardError);
         expect(thrown.message, shown).toContain(name);
         // A fault of ours is not to pass for one of the file.
-        if (!name.endsWith("parquet"))
+        if (!name.endsWith("parquet")) {
           expect(thrown.message, shown).not.toMatch(
             /Cannot read prop|is not (a function|iterable)/,
           );
+        }
         outcomes.add("refused");
       },
     );

@@ -57,20 +57,18 @@ export function dialectOf(head: string, known: ReadonlySet<string>): Dialect {
     return { separator, rows, above, merit };
   });
   const { separator, rows, above } = candidates.reduce((a, b) => (b.merit > a.merit ? b : a));
-  const options = { ...optionsFor(separator), trim: isPadded(rows.slice(above), separator) };
+  const options = { ...optionsFor(separator), trim: isPadded(head, above, separator) };
   const body = (options.trim ? rowsIn(head, options) : rows).slice(above + 1);
   const filled = body.filter((row) => !isBlank(row));
   return { options, separator, above, mark: decimalMarkOf(filled, separator) };
 }
 
-/**
- * A text may begin with a space, but not every cell of every row does. A quote after a space has not
- * been taken for one, so what it holds is put together again and left out.
- */
-function isPadded(table: readonly string[][], separator: string): boolean {
-  const text = table.map((row) => row.join(separator)).join("\n");
-  const cells = text.replace(/ "(?:[^"]|"")*"?/g, " ").split(separator);
-  return (
-    table[0]?.[1]?.startsWith(" ") === true && cells.slice(1).every((cell) => /^\s|^$/.test(cell))
-  );
+/** A text may begin with a space, but not every cell of every row does. Quoted cells tell nothing. */
+function isPadded(head: string, above: number, separator: string): boolean {
+  const lines = head
+    .replace(/"[^"]*"?/g, '"')
+    .split(/\r\n?|\n/)
+    .slice(above);
+  const cells = lines.flatMap((line) => line.split(separator).slice(1));
+  return cells[0]?.[0] === " " && cells.every((cell) => /^[ "]|^$/.test(cell));
 }

@@ -10,8 +10,12 @@ import { valuesOf } from "./values.js";
 /** An array, or an object after which the first line goes on or ends in a carriage return alone. */
 const NOT_IN_LINES = /^\s*(?:\[|\{\s*\n|\{[^\n]*?(?:\r[^\n]|[,{[][ \t\r]*\n))/;
 
+const COMMENTS = /^(?:\s*(?:\/\/|#).*(?!.))+/;
+
 export async function* jsonRecords({ head, blocks }: Opened, cursor: Cursor): Records {
-  const textsOf = NOT_IN_LINES.test(head.toString("latin1")) ? valuesOf : linesOf;
+  const textsOf = NOT_IN_LINES.test(head.toString("latin1").replace(COMMENTS, ""))
+    ? valuesOf
+    : linesOf;
   for await (const texts of textsOf(blocks, cursor)) yield parseAll(texts, cursor);
 }
 
@@ -19,12 +23,13 @@ function* parseAll(texts: Iterable<string>, cursor: Cursor): Generator<JsonObjec
   for (const text of texts) {
     // This also takes off the byte order mark of a file that was appended to another.
     const json = text.trim();
-    if (json === "") continue;
+    if (json === "" || (json[0] !== "{" && COMMENTS.test(json))) continue;
     const value = parse(json.endsWith("},") ? json.slice(0, -1) : json, cursor);
     if (isObject(value)) yield value;
     else if (Array.isArray(value) && value.every(isObject)) yield* value;
-    else if (value !== undefined)
+    else if (value !== undefined) {
       cursor.reject(`an episode is an object, and this is ${show(value)}`);
+    }
   }
 }
 

@@ -69,8 +69,9 @@ function explaining<Result>(work: Promise<Result>): Promise<Result> {
 
 /** A whole number that 64-bit floats cannot hold keeps its digits as a text. */
 function asJson(value: unknown): unknown {
-  if (typeof value === "bigint")
+  if (typeof value === "bigint") {
     return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  }
   if (value instanceof Date) return value.toJSON();
   if (Array.isArray(value)) return value.map(asJson);
   if (!isObject(value)) return value ?? null;

@@ -9,6 +9,7 @@ import type { Blocks } from "./bytes.js";
 import { Begun } from "./lines.js";
 
 const [LINE_FEED, SPACE, QUOTE, COMMA, BACKSLASH] = [0x0a, 0x20, 0x22, 0x2c, 0x5c];
+const [SLASH, HASH] = [0x2f, 0x23];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 
 class Cutter {
@@ -18,6 +19,7 @@ class Cutter {
   private depth = 0;
   private isInText = false;
   private isEscaped = false;
+  private isInComment = false;
   readonly begun: Begun;
 
   constructor(private readonly cursor: Cursor) {
@@ -38,10 +40,11 @@ class Cutter {
   private startIn(block: Buffer, from: number): number {
     for (let at = from; at < block.length; at++) {
       const byte = block[at]!;
-      if (byte === LINE_FEED) this.line++;
-      else if (byte === (this.isInArray ? CLOSE_ARRAY : OPEN_ARRAY))
+      if (byte === LINE_FEED) [this.line, this.isInComment] = [this.line + 1, false];
+      else if (this.isInComment || byte === SLASH || byte === HASH) this.isInComment = true;
+      else if (byte === (this.isInArray ? CLOSE_ARRAY : OPEN_ARRAY)) {
         this.isInArray = !this.isInArray;
-      else if (byte > SPACE && byte !== COMMA) {
+      } else if (byte > SPACE && byte !== COMMA) {
         [this.isInValue, this.cursor.line] = [true, this.line];
         return at;
       }

@@ -24,16 +24,18 @@ function cellOf(
   }
   const chat = CHATS.includes(name) ? typing.chat(raw) : raw;
   if (chat !== raw) return chat;
-  if (field)
+  if (field) {
     return typing.cell(
       raw,
       field.type,
       field.optional,
       field.level === "step" || field.level === "token",
     );
+  }
   if (GROUP_FIELDS.includes(name)) return labelIn(raw.trim());
-  if (CHATS.includes(name) || name === "answer")
+  if (CHATS.includes(name) || name === "answer") {
     return raw === "" && name !== "completion" ? null : raw;
+  }
   return name !== "train_step" && (!declared || names.has(name)) ? typing.guessed(raw) : raw;
 }
 

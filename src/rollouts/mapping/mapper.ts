@@ -97,8 +97,9 @@ export class Mapper {
 
   private tidied(record: JsonObject): JsonObject {
     for (const [name, field] of this.aliases) {
-      if (!Object.hasOwn(record, name) && Object.hasOwn(record, field))
+      if (!Object.hasOwn(record, name) && Object.hasOwn(record, field)) {
         put(record, name, record[field]);
+      }
     }
     return record;
   }
@@ -109,12 +110,14 @@ export class Mapper {
     for (const name of ["steps", "tokens"]) {
       const rule = this.rules.find(({ target }) => target === name);
       if (rule) for (const write of this.writesOf(rule, record, original)) put(...write);
-      if (this.typing.isTable && typeof record[name] === "string")
+      if (this.typing.isTable && typeof record[name] === "string") {
         put(record, name, this.typing.guessed(record[name]));
+      }
     }
     const rest = this.rules.filter(({ target }) => target !== "steps" && target !== "tokens");
-    for (const write of rest.flatMap((rule) => this.writesOf(rule, record, original)))
+    for (const write of rest.flatMap((rule) => this.writesOf(rule, record, original))) {
       put(...write);
+    }
   }
 
   /** A path starts at its target's level. Where it finds nothing there, it starts one level up. */
@@ -168,8 +171,9 @@ export class Mapper {
   private readNumbers(record: JsonObject): void {
     const read = (holder: JsonObject, name: string): void => {
       const raw = holder[name];
-      if (typeof raw === "string" || Array.isArray(raw))
+      if (typeof raw === "string" || Array.isArray(raw)) {
         put(holder, name, this.typing.numeric(raw, name));
+      }
     };
     read(record, "train_step");
     if (typeof record.tokens === "string") read(record, "tokens");
@@ -188,10 +192,11 @@ export class Mapper {
 function shiftFeedback(record: JsonObject): void {
   const prompt =
     typeof record.prompt === "string" || opensWithMessage(record.prompt) ? promptOf(record) : "";
-  if (Array.isArray(record.feedback))
+  if (Array.isArray(record.feedback)) {
     put(record, "observation", [prompt, ...record.feedback].slice(0, -1));
-  else
+  } else {
     stepsOf(record).forEach((step, at, steps) =>
       put(step, "observation", at === 0 ? prompt : steps[at - 1]!.feedback),
     );
+  }
 }

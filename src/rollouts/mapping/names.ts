@@ -33,11 +33,12 @@ export function aliasesIn(
 /** Unlike an assignment, this takes `__proto__` for a name. */
 export function put(holder: JsonObject, name: string, value: unknown): void {
   if (name !== "__proto__") (holder as Record<string, unknown>)[name] = value;
-  else
+  else {
     Object.defineProperty(holder, name, {
       value,
       enumerable: true,
       writable: true,
       configurable: true,
     });
+  }
 }

@@ -29,8 +29,9 @@ function readings(text: string): Record<"." | ",", number> {
  */
 export function numberIn(text: string, mark: DecimalMark | undefined): number | [number, number] {
   const { ".": point, ",": comma } = readings(text);
-  if (Number.isNaN(point) || Number.isNaN(comma) || point === comma)
+  if (Number.isNaN(point) || Number.isNaN(comma) || point === comma) {
     return Number.isNaN(point) ? comma : point;
+  }
   if (mark === "." || mark === ",") return mark === "." ? point : comma;
   return mark === undefined && !text.includes(",") ? point : [point, comma];
 }
