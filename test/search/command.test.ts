@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { search } from "../../src/search/index.js";
-import { meanOf } from "../../src/trainer/metrics.js";
+import { meanOrZero } from "../../src/trainer/metrics.js";
 import { node, rewardc } from "../support/command.js";
 import { folderWith } from "../support/scoring.js";
 import { EVALUATE, flagsOf, isAlive, linesOf, resultsIn, trainerWith } from "./parts.js";
@@ -90,7 +90,7 @@ test("the gate and equal graphs cost no training, and fresh seeds choose the win
 
   const scores = linesOf(dirname(calls[0].out), "../../../scores.jsonl");
   const meanAmong = (found, wanted) =>
-    meanOf(
+    meanOrZero(
       scores
         .filter(({ pid, source }) => source === wanted && found.some((call) => call.pid === pid))
         .map(({ score }) => score),

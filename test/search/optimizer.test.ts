@@ -4,7 +4,7 @@ import { rule } from "../../src/search/gate.js";
 import { DerlOptimizer } from "../../src/search/optimizers/derl.js";
 import { spell } from "../../src/search/space/spelling.js";
 import { wordsOf, type Word } from "../../src/search/space/words.js";
-import { meanOf } from "../../src/trainer/metrics.js";
+import { meanOrZero } from "../../src/trainer/metrics.js";
 import { Random } from "../../src/trainer/random.js";
 import { baseOf } from "./parts.js";
 
@@ -17,7 +17,7 @@ test("once warmed up, it writes varied formulas, many of them stable", () => {
     rule("stable", { path: "", text: `use agent goal = agent.success reward r = ${formula}` }),
   );
   expect(new Set(formulas).size).toBeGreaterThan(50);
-  expect(meanOf(rulings.map(({ refusal }) => !refusal))).toBeGreaterThan(0.4);
+  expect(meanOrZero(rulings.map(({ refusal }) => !refusal))).toBeGreaterThan(0.4);
 });
 
 test.each([
@@ -27,7 +27,7 @@ test.each([
   const [optimizer, random] = [new DerlOptimizer(words, 1), new Random(1)];
   const scoreOf = (formula: readonly Word[]) =>
     Number(textOf(formula).includes(wanted)) - Number(textOf(formula).includes(unwanted));
-  const level = () => meanOf(optimizer.write(100, random).map(scoreOf));
+  const level = () => meanOrZero(optimizer.write(100, random).map(scoreOf));
   const [before, tensors] = [level(), tf.memory().numTensors];
   for (let round = 0; round < 8; round++) {
     optimizer.learn(

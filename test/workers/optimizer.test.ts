@@ -7,7 +7,7 @@ import { search } from "rewardc/search";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { LanguageOptimizer } from "../../src/search/optimizers/language.js";
 import { wordsOf } from "../../src/search/space/words.js";
-import { meanOf } from "../../src/trainer/metrics.js";
+import { meanOrZero } from "../../src/trainer/metrics.js";
 import { LanguageModel, MODEL_OPTIONS } from "../../src/trainer/policies/language/model.js";
 import { Random } from "../../src/trainer/random.js";
 import { baseOf } from "../search/parts.js";
@@ -40,14 +40,14 @@ test("it learns from the scores of its rounds", async () => {
   const optimizer = await LanguageOptimizer.open(tiny, { warmup: 8 }, wordsOf(baseOf(), 100), 0);
   onTestFinished(() => optimizer.close());
   const random = new Random(0);
-  const scoreOf = (formula) => meanOf(formula.map(({ role }) => role === "number"));
+  const scoreOf = (formula) => meanOrZero(formula.map(({ role }) => role === "number"));
   const levels = [];
   for (let round = 0; round < 6; round++) {
     const formulas = await optimizer.write(8, random);
-    levels.push(meanOf(formulas.map(scoreOf)));
+    levels.push(meanOrZero(formulas.map(scoreOf)));
     await optimizer.learn(formulas.map((formula) => ({ formula, score: scoreOf(formula) })));
   }
-  expect(meanOf(levels.slice(-2))).toBeGreaterThan(meanOf(levels.slice(0, 2)) + 0.1);
+  expect(meanOrZero(levels.slice(-2))).toBeGreaterThan(meanOrZero(levels.slice(0, 2)) + 0.1);
 });
 
 const SMALL = {
