@@ -4,10 +4,17 @@
  * packages are 83 MB, of which a search loads 2.
  */
 
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build } from "esbuild";
 import { writeLicenses } from "./licenses.js";
+
+// Suites that run side by side each ask for a build, and must not take it from under one another.
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const within = (folder) =>
+  readdirSync(folder, { recursive: true }).map((path) => `${folder}/${path}`);
+const inputs = ["package.json", "package-lock.json", "src", ...["src", "scripts"].flatMap(within)];
+if (Math.max(...inputs.map(changedAt)) < changedAt("dist/lib/BUNDLED_LICENSES.txt")) process.exit();
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 

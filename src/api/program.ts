@@ -9,8 +9,9 @@ import type { Loader } from "../compiler/lower/modules.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import { defaultsOf, type Program } from "../compiler/program.js";
 import { RewardError, type Diagnostic } from "../parser/diagnostic.js";
-import { MAX_ERRORS, parse, type Parsed } from "../parser/parse.js";
+import { MAX_ERRORS, parse } from "../parser/parse.js";
 import type { Source } from "../parser/source.js";
+import type { Parsed } from "../parser/syntax.js";
 import { brokenGuards } from "../runtime/params.js";
 import { fileLoader, type Read } from "./loader.js";
 

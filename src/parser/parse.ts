@@ -6,10 +6,10 @@ import {
   type Rule as GrammarRule,
 } from "chevrotain";
 import { DeclarationRules } from "./declaration-rules.js";
-import { error, type Diagnostic } from "./diagnostic.js";
+import { error } from "./diagnostic.js";
 import { explain, nextDeclaration, spanOf, startsLine } from "./recovery.js";
 import { cover, type Source } from "./source.js";
-import type { Declaration, SyntaxTree } from "./syntax.js";
+import type { Declaration, Parsed } from "./syntax.js";
 import { MAX_NESTING, TooDeep, type Rule } from "./token-reader.js";
 import { lexer, Name, Opener, T } from "./tokens.js";
 import { counted } from "./wording.js";
@@ -18,11 +18,6 @@ export const MAX_SOURCE_LENGTH = 1_000_000;
 
 /** More errors than this help nobody, so a run stops looking. */
 export const MAX_ERRORS = 100;
-
-export interface Parsed {
-  readonly tree: SyntaxTree;
-  readonly diagnostics: readonly Diagnostic[];
-}
 
 /** Reads a file as declarations. One that does not parse is reported, and the rest are read. */
 export class FileParser extends DeclarationRules {

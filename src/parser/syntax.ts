@@ -1,5 +1,6 @@
 /** The syntax tree. Every part has a span, so the source's own spelling is always at hand. */
 
+import type { Diagnostic } from "./diagnostic.js";
 import type { Source, Span } from "./source.js";
 
 /** From coarse to fine. */
@@ -117,6 +118,11 @@ export interface SyntaxTree {
   readonly source: Source;
   readonly declarations: readonly Declaration[];
   readonly comments: readonly Span[];
+}
+
+export interface Parsed {
+  readonly tree: SyntaxTree;
+  readonly diagnostics: readonly Diagnostic[];
 }
 
 /** The text of the comment lines that stand directly above a declaration. */

@@ -4,9 +4,10 @@
  */
 
 import { printable } from "../parser/diagnostic.js";
-import { meanOrZero } from "../trainer/metrics.js";
+import { meanOrZero, meansOf } from "../trainer/metrics.js";
 import { ranked, type Candidate } from "./candidates.js";
 import type { Field } from "./rounds.js";
+import type { Summary } from "./summary.js";
 import { TITLES } from "./titles.js";
 import { failure, type Result, type SplitScores } from "./trial/job.js";
 import type { Order, Setup, Trials } from "./trials.js";
@@ -113,4 +114,22 @@ export async function holdFinals(setup: Setup, trials: Trials, field: Field): Pr
   );
   if (tested[0]![1].length === 0) trials.halt("the winner could not be trained for its test");
   return { finalists, best, tests: Object.fromEntries(tested) };
+}
+
+export function summarize({ best, finalists, tests }: Finals, trials: number): Summary {
+  const { winner: runs, ...baselines } = tests;
+  const [winner = null] = finalists.map(
+    ({ candidate: { round, formula, structure, findings } }) => {
+      return { round, formula, structure, findings };
+    },
+  );
+  return {
+    best,
+    winner,
+    success: meansOf(runs!),
+    baselines: Object.fromEntries(
+      Object.entries(baselines).map(([name, found]) => [name, meansOf(found)]),
+    ),
+    trials,
+  };
 }

@@ -12,7 +12,7 @@ import { settingsIn } from "../trainer/settings.js";
 import type { Executor } from "./executor.js";
 import { LocalExecutor } from "./executors/local.js";
 import { RayExecutor } from "./executors/ray.js";
-import { holdFinals } from "./finals.js";
+import { holdFinals, summarize } from "./finals.js";
 import { SearchFolder } from "./folder.js";
 import { choicesIn, expectOptions, type SearchOptions } from "./options.js";
 import { newPlan, resumedPlan, scorerOf, type Plan } from "./plan.js";
@@ -20,7 +20,7 @@ import { rehearse, rehearseOptimizer } from "./rehearsal.js";
 import { renderReport } from "./report.js";
 import { Rounds } from "./rounds.js";
 import { Base, BASE_FILE, DERL_BASE, gatherFiles } from "./space/base.js";
-import { summaryOf, type Summary } from "./summary.js";
+import type { Summary } from "./summary.js";
 import { Trials, type Setup } from "./trials.js";
 
 const [MINUTE, DAY] = [60, 24 * 60 * 60];
@@ -119,7 +119,7 @@ async function conduct(
   }
   rounds.close();
   const finals = await holdFinals(setup, trials, rounds.field);
-  const summary = summaryOf(finals, trials.count);
+  const summary = summarize(finals, trials.count);
   folder.finish(finals.best, renderReport(plan, rounds.candidates, finals), summary);
   return summary;
 }

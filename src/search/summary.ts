@@ -1,8 +1,6 @@
 /** What a search comes to. This has to keep working for good. */
 
-import { meansOf } from "../trainer/metrics.js";
 import type { Candidate } from "./candidates.js";
-import type { Finals } from "./finals.js";
 import type { SplitScores } from "./trial/job.js";
 
 export interface Summary {
@@ -16,22 +14,4 @@ export interface Summary {
   readonly baselines: Readonly<Record<string, SplitScores>>;
   /** Those of the rounds, the finals and the tests. */
   readonly trials: number;
-}
-
-export function summaryOf({ best, finalists, tests }: Finals, trials: number): Summary {
-  const { winner: runs, ...baselines } = tests;
-  const [winner = null] = finalists.map(
-    ({ candidate: { round, formula, structure, findings } }) => {
-      return { round, formula, structure, findings };
-    },
-  );
-  return {
-    best,
-    winner,
-    success: meansOf(runs!),
-    baselines: Object.fromEntries(
-      Object.entries(baselines).map(([name, found]) => [name, meansOf(found)]),
-    ),
-    trials,
-  };
 }

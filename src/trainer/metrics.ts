@@ -30,6 +30,14 @@ export interface StepMetrics {
   readonly losses: Numbers;
 }
 
+export interface Listener {
+  readonly onStep?: (metrics: StepMetrics, steps: number) => void;
+  /** Each comes once, ready to print. */
+  readonly onWarning?: (warning: string) => void;
+  /** Once it is aborted, the run finishes its step, saves and rejects. */
+  readonly signal?: AbortSignal;
+}
+
 export function meanOrZero(values: readonly Nested<number | boolean>[]): number {
   const flat = values.some(Array.isArray) ? values.flat(2) : (values as (number | boolean)[]);
   return flat.length > 0 ? meanOf(flat) : 0;

@@ -8,12 +8,13 @@ import { expectSound } from "../api/soundness.js";
 import { refuse } from "../parser/diagnostic.js";
 import { testedSplits, type Environment } from "./environment.js";
 import { nameOfPart } from "./naming.js";
+import type { Listener } from "./metrics.js";
 import { Parts } from "./parts.js";
 import type { Policy } from "./policy.js";
 import { RunFolder } from "./run/folder.js";
 import { filesOf, newPlan, resumedPlan } from "./run/plan.js";
 import { renderReport } from "./run/report.js";
-import { Run, type Listener } from "./run/run.js";
+import { Run } from "./run/run.js";
 import { SETTING_NAMES, settingsIn, type Settings } from "./settings.js";
 
 export interface TrainOptions

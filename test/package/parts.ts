@@ -1,11 +1,15 @@
 /** These tests need git and the npm registry, and test what is committed. */
 
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
+import { expect } from "vitest";
 import { folderWith } from "../support/scoring.js";
 
-export const run = (cwd: string, command: string, ...args: string[]) =>
-  execFileSync(command, args, { cwd, encoding: "utf8", stdio: "pipe" });
+export function run(cwd: string, command: string, ...args: string[]): string {
+  const { status, stdout, stderr } = spawnSync(command, args, { cwd, encoding: "utf8" });
+  expect(status, `${command} ${args.join(" ")}\n${stdout}${stderr}`).toBe(0);
+  return stdout;
+}
 
 export function freshClone(): string {
   const folder = folderWith();

@@ -1,9 +1,9 @@
 /** Syntax tree to typed graph: names, types and levels. */
 
 import type { Diagnostic } from "../../parser/diagnostic.js";
-import { MAX_ERRORS, type Parsed } from "../../parser/parse.js";
+import { MAX_ERRORS } from "../../parser/parse.js";
 import type { Span } from "../../parser/source.js";
-import type { Declaration } from "../../parser/syntax.js";
+import type { Declaration, Parsed } from "../../parser/syntax.js";
 import { Graph, type Node } from "../graph.js";
 import type { Declared, Guard, Outputs, Param, Primitive, Program } from "../program.js";
 import { all, attempt, Exhausted, fail, topOf, type Lowering, type Scope } from "./context.js";

@@ -1,9 +1,8 @@
 /** Finds the files that a recipe uses, and what each one declares. */
 
 import { error, type Diagnostic } from "../../parser/diagnostic.js";
-import type { Parsed } from "../../parser/parse.js";
 import { positionOf, type Source, type Span } from "../../parser/source.js";
-import type { Declaration, DeclarationOf, SyntaxTree } from "../../parser/syntax.js";
+import type { Declaration, DeclarationOf, Parsed, SyntaxTree } from "../../parser/syntax.js";
 import { quote } from "../../parser/wording.js";
 
 const MAX_MODULES = 200;

@@ -3,7 +3,7 @@
 import { setImmediate } from "node:timers/promises";
 import { printable, refuse } from "../../parser/diagnostic.js";
 import { counted } from "../../parser/wording.js";
-import type { StepMetrics } from "../metrics.js";
+import type { Listener, StepMetrics } from "../metrics.js";
 import { loadPolicy, savePolicy } from "../parts.js";
 import { Trainer, type Setup } from "../trainer.js";
 import { examplesOf, type Example } from "./examples.js";
@@ -12,14 +12,6 @@ import type { Plan } from "./plan.js";
 
 /** After a save, training goes on for this many times as long as it took, and at least this long. */
 const [SAVING_RATIO, LEAST_MILLISECONDS] = [20, 1000];
-
-export interface Listener {
-  readonly onStep?: (metrics: StepMetrics, steps: number) => void;
-  /** Each comes once, ready to print. */
-  readonly onWarning?: (warning: string) => void;
-  /** Once it is aborted, the run finishes its step, saves and rejects. */
-  readonly signal?: AbortSignal;
-}
 
 export class Run {
   readonly trainer: Trainer;
