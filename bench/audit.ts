@@ -1,11 +1,26 @@
 /** How fast JSON Lines is read, and what an audit of a million episodes takes. */
 
-import { appendFileSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, createReadStream, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { readRollouts } from "rewardc";
 import { readDataLines } from "../test/data/published.js";
 import { peakOf, withFolder, writeSolutions } from "./command.js";
 import { printTable, race, timerOf } from "./measure.js";
+
+/** The least that reads a file: it decodes each line from the bytes, and checks nothing. */
+async function parseLines(path: string, take: (value: unknown) => void): Promise<void> {
+  let rest = Buffer.alloc(0);
+  for await (const block of createReadStream(path, {
+    highWaterMark: 2 ** 18,
+  }) as AsyncIterable<Buffer>) {
+    let start = block.indexOf(10) + 1;
+    take(JSON.parse(Buffer.concat([rest, block.subarray(0, start)]).toString()));
+    for (let end; (end = block.indexOf(10, start)) >= 0; start = end + 1) {
+      take(JSON.parse(block.toString("utf8", start, end)));
+    }
+    rest = Buffer.from(block.subarray(start));
+  }
+}
 
 export async function reading(): Promise<void> {
   const samples = {
@@ -25,11 +40,7 @@ export async function reading(): Promise<void> {
 
       const last: unknown[] = [];
       const timers = {
-        bare: timerOf(() => {
-          for (const line of readFileSync(path, "utf8").split("\n")) {
-            if (line) last[0] = JSON.parse(line);
-          }
-        }),
+        bare: timerOf(() => parseLines(path, (value) => (last[0] = value))),
         parsing: ((lines) => timerOf(() => lines.forEach((line) => (last[0] = JSON.parse(line)))))(
           readFileSync(path, "utf8").trim().split("\n"),
         ),

@@ -1,9 +1,10 @@
 import type { Program } from "../compiler/program.js";
 import { refuse, RewardError } from "../parser/diagnostic.js";
 import { closestTo } from "../parser/wording.js";
+import { flattened } from "../rollouts/flatten.js";
 import { listFiles } from "../rollouts/listing.js";
 import { fieldsOfProgram } from "../rollouts/mapping/wishes.js";
-import { streamFiles, type ReadOptions } from "../rollouts/stream.js";
+import { streamFiles, type FileStream, type ReadOptions } from "../rollouts/stream.js";
 import { fieldsThere, MissingInput } from "../runtime/episodes/missing.js";
 import type { EpisodeStream } from "../runtime/episodes/score.js";
 import { byPosition } from "../runtime/places.js";
@@ -31,13 +32,10 @@ export function readRollouts(
   expectRecord(map, "`map`");
   for (const path of Object.values(map)) expectText(path, "path in `map`");
 
-  const rollouts = {
-    async *[Symbol.asyncIterator]() {
-      for await (const chunk of streamFiles(listFiles(all), options).chunks) {
-        for (const episode of chunk) yield episode;
-      }
-    },
-  };
+  async function* chunks(): FileStream["chunks"] {
+    yield* streamFiles(listFiles(all), options).chunks;
+  }
+  const rollouts = { [Symbol.asyncIterator]: () => flattened(chunks()) };
   requests.set(rollouts, [all, options]);
   return rollouts;
 }

@@ -203,6 +203,21 @@ test("a folder is its rollouts in natural order, without their metadata", async 
   expect((await refusal(empty)).message).toContain("there are no rollouts in");
 });
 
+test("a reader may ask for many episodes at once, or stop early", async () => {
+  const records = Array.from({ length: 300 }, (_, at) => ({ at, text: "a".repeat(3000) }));
+  const path = join(folderWith({ "a.jsonl": `${jsonl(records)}{` }), "a.jsonl");
+  const episodes = readRollouts(path)[Symbol.asyncIterator]();
+  const steps = await Promise.all(records.map(() => episodes.next()));
+  expect(steps.map(({ value }) => value)).toEqual(records);
+  expect((await refusal(episodes.next())).message).toContain("a.jsonl:301");
+  expect((await episodes.next()).done).toBe(true);
+
+  const stopped = readRollouts(path)[Symbol.asyncIterator]();
+  await stopped.next();
+  await stopped.return();
+  expect((await stopped.next()).done).toBe(true);
+});
+
 test("rollouts can be read by themselves, more than once", async () => {
   const rollouts = readRollouts(join(folderWith({ "a.csv": "x,id\n1.5,007\ntrue,a" }), "a.csv"));
   const seen = [];

@@ -59,7 +59,9 @@ export class Mapper {
 
   map(record: JsonObject): JsonObject {
     this.tidied(record);
-    if (this.rules.length > 0) this.applyRules(record);
+    if (this.rules.length > 0 && (this.wishes.paths.size > 0 || this.typing.isTable))
+      {this.applyRules(record);}
+    else this.applyDefaults(record);
     if (this.typing.isTable) readCells(record, this.wishes, this.typing);
     if (this.shiftsFeedback) shiftFeedback(record);
     if (this.ofTokens.length > 0 || Array.isArray(record.tokens)) {
@@ -102,6 +104,18 @@ export class Mapper {
       }
     }
     return record;
+  }
+
+  /** A format's rules never read what they write, so by themselves they need no copy of the record. */
+  private applyDefaults(record: JsonObject): void {
+    for (const { target, path } of this.rules) {
+      if (!isAbsent(record[target])) continue;
+      put(
+        record,
+        target,
+        path.find(record, (raw) => this.typing.numeric(raw, path.field)),
+      );
+    }
   }
 
   /** `steps` and `tokens` come first, because the paths of finer inputs start from what they give. */
