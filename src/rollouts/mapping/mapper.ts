@@ -59,9 +59,9 @@ export class Mapper {
 
   map(record: JsonObject): JsonObject {
     this.tidied(record);
-    if (this.rules.length > 0 && (this.wishes.paths.size > 0 || this.typing.isTable))
-      {this.applyRules(record);}
-    else this.applyDefaults(record);
+    if (this.rules.length > 0 && (this.wishes.paths.size > 0 || this.typing.isTable)) {
+      this.applyRules(record);
+    } else this.applyDefaults(record);
     if (this.typing.isTable) readCells(record, this.wishes, this.typing);
     if (this.shiftsFeedback) shiftFeedback(record);
     if (this.ofTokens.length > 0 || Array.isArray(record.tokens)) {
