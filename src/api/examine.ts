@@ -24,7 +24,7 @@ export interface Examination {
   readonly params?: { readonly names: readonly string[]; readonly applied: Params };
 }
 
-/** Params for params that the file lacks are left out: `expectApplied` looks after them. */
+/** Settings for params that the file lacks are left out: `expectApplied` looks after them. */
 export function examine(source: Source, settings: Params, read?: Read): Examination {
   let params: Examination["params"];
   try {

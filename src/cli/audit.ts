@@ -2,18 +2,16 @@ import { extname } from "node:path";
 import { Option, type Command } from "commander";
 import { recipeAt } from "../api/loader.js";
 import { importGraders } from "../api/modules.js";
-import { audit } from "../audit/audit.js";
-import { renderAuditPage } from "../audit/page.js";
 import type { Audit } from "../audit/report.js";
-import { renderText } from "../audit/text.js";
 import { checkOutput, filesAmong, writeOutput } from "./files.js";
 import { recipeArgument } from "./paths.js";
 import { DATA_HELP, printNote, readingOptions, type ReadingFlags } from "./scoring-options.js";
 
+/** The audit is loaded on demand, so that scoring does not wait for it. */
 const FORMATS = {
-  text: renderText,
+  text: async (found: Audit) => (await import("../audit/text.js")).renderText(found),
   json: (found: Audit) => `${JSON.stringify(found, null, 2)}\n`,
-  html: renderAuditPage,
+  html: async (found: Audit) => (await import("../audit/page.js")).renderAuditPage(found),
 };
 type Format = keyof typeof FORMATS;
 
@@ -47,6 +45,7 @@ async function run(path: string, data: string[], flags: Flags, command: Command)
   checkOutput(command, out, [path, ...filesAmong(data), flags.graders ?? path]);
   const source = recipeAt(path);
   const graders = await importGraders(flags.graders);
+  const { audit } = await import("../audit/audit.js");
   const found = await audit(source, data, { ...flags, params, graders, onNote: printNote });
 
   const hasFailed = against === undefined ? found.findings.length > 0 : !found.against!.same;
@@ -57,5 +56,5 @@ async function run(path: string, data: string[], flags: Flags, command: Command)
     ".json": "json",
   };
   const format = flags.format ?? byEnding[extname(out ?? "").toLowerCase()] ?? "text";
-  await writeOutput(out, [FORMATS[format](found)]);
+  await writeOutput(out, [await FORMATS[format](found)]);
 }
