@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from .chat_json import as_chat_json
+from .chats import Chat, chat_prompt
 from .errors import BadRecord
-from .tool_calls import as_chat_json, bad_chat_field, first_tool_call, tool_calls_in
-
-OTHER_CHAT_ROLES = ("system", "developer", "user", "tool", "function")
+from .message_lists import chat_text, opens_with_message
+from .tool_calls import first_tool_call, tool_calls_in
 
 
 class ChatNeeds(NamedTuple):
@@ -26,60 +27,18 @@ class ChatNeeds(NamedTuple):
     step_primitives: Sequence[str]
 
 
-class ChatMessage(NamedTuple):
-    fields: Mapping[str, Any]
-    # As in `completion[2]`.
-    path: str
-
-
-class Chat:
-    """Each message of the assistant is a turn. Texts are read only when they are asked for."""
-
-    def __init__(self, episode: Mapping[str, Any], source: str) -> None:
-        self.episode = episode
-        self.source = source
-        self.turns: list[ChatMessage] = []
-        # The others' messages before each turn, and after the last.
-        self.between: list[list[ChatMessage]] = [[]]
-        for message in chat_messages_in(episode, source):
-            if message.fields["role"] == "assistant":
-                self.turns.append(message)
-                self.between.append([])
-            else:
-                self.between[-1].append(message)
-        # An assistant under another name must not pass for one that said nothing.
-        for fields, path in () if self.turns else self.between[0]:
-            if fields["role"] not in OTHER_CHAT_ROLES:
-                bad_chat_field(f"{path}.role", fields["role"], '"assistant" for the agent\'s turns')
-
-    def prompt(self) -> list[str]:
-        prompt = as_chat_json(self.episode.get("prompt"))
-        if prompt is None or isinstance(prompt, str):
-            return [prompt or ""]
-        if not isinstance(prompt, list):
-            bad_chat_field("prompt", prompt, "a text or an array of messages")
-        return [chat_text(message) for message in chat_messages_in(self.episode, "prompt")]
-
-    def observation(self, step: int) -> str:
-        """`messages` and `traj` hold their own prompt, unless they open with the assistant."""
-        before = self.between[step]
-        follows_prompt = step == 0 and (self.source == "completion" or not before)
-        prompt = self.prompt() if follows_prompt else []
-        return join_chat_texts([*prompt, *map(chat_text, before)])
-
-
 CHAT_EPISODE_FIELDS: Mapping[str, Callable[[Chat], str]] = {
-    "completion": lambda chat: join_chat_texts([*map(chat_text_with_reasoning, chat.turns)]),
+    "completion": Chat.completion,
     "reply": lambda chat: chat_text(chat.turns[-1]) if chat.turns else "",
 }
 
 CHAT_STEP_FIELDS: Mapping[str, Callable[[Chat, int], str | int]] = {
     "action": lambda chat, step: chat_text(chat.turns[step]),
-    "tool": lambda chat, step: first_tool_call(*chat.turns[step]).name,
-    "arguments": lambda chat, step: first_tool_call(*chat.turns[step]).arguments,
-    "tool_calls": lambda chat, step: len(tool_calls_in(*chat.turns[step])),
+    "tool": lambda chat, step: first_tool_call(chat.turns[step]).name,
+    "arguments": lambda chat, step: first_tool_call(chat.turns[step]).arguments,
+    "tool_calls": lambda chat, step: len(tool_calls_in(chat.turns[step])),
     "observation": Chat.observation,
-    "feedback": lambda chat, step: join_chat_texts([*map(chat_text, chat.between[step + 1])]),
+    "feedback": Chat.feedback,
 }
 
 # For a caller that has no recipe at hand.
@@ -103,7 +62,7 @@ def expand_messages(
     source = chat_source_of(episode, needs.sources)
     added: dict[str, Any] = {}
     if "prompt" in needs.wanted and opens_with_message(episode.get("prompt")):
-        added["prompt"] = join_chat_texts([*map(chat_text, chat_messages_in(episode, "prompt"))])
+        added["prompt"] = chat_prompt(episode)
     if source is not None:
         added |= fields_from_chat(episode, source, needs)
     return {**episode, **added} if added else episode
@@ -121,12 +80,6 @@ def chat_source_of(episode: Mapping[str, Any], sources: Sequence[str]) -> str | 
         if empty is None and as_chat_json(raw) == []:
             empty = source
     return empty
-
-
-def opens_with_message(raw: Any) -> bool:
-    listed = as_chat_json(raw)
-    opening = as_chat_json(listed[0]) if isinstance(listed, list) and listed else None
-    return isinstance(opening, Mapping) and "role" in opening
 
 
 def fields_from_chat(episode: Mapping[str, Any], source: str, needs: ChatNeeds) -> dict[str, Any]:
@@ -180,52 +133,3 @@ def own_steps_of(episode: Mapping[str, Any], needs: ChatNeeds) -> tuple[str, int
             return name, len(raw)
     singles = [(name, as_chat_json(episode.get(name))) for name in ("steps", *needs.step_values)]
     return next(((name, 1) for name, raw in (*singles, *primitives) if raw is not None), None)
-
-
-def chat_messages_in(episode: Mapping[str, Any], source: str) -> list[ChatMessage]:
-    messages = []
-    for index, raw in enumerate(as_chat_json(episode[source])):
-        fields, path = as_chat_json(raw), f"{source}[{index}]"
-        if not isinstance(fields, Mapping):
-            bad_chat_field(path, fields, "a message: an object with a `role`")
-        if not isinstance(fields.get("role"), str):
-            bad_chat_field(f"{path}.role", fields.get("role"), "a text")
-        messages.append(ChatMessage(fields, path))
-    return messages
-
-
-def chat_text(message: ChatMessage) -> str:
-    content, path = as_chat_json(message.fields.get("content")), f"{message.path}.content"
-    if content is None or isinstance(content, str):
-        return content or ""
-    if not isinstance(content, list):
-        bad_chat_field(path, content, "a text or an array of parts")
-    return "".join(chat_part_text(part, f"{path}[{index}]") for index, part in enumerate(content))
-
-
-def chat_part_text(raw: Any, path: str) -> str:
-    """Images and other parts have none."""
-    part = as_chat_json(raw)
-    if isinstance(part, str):
-        return part
-    if not isinstance(part, Mapping):
-        bad_chat_field(path, part, "a text or an object")
-    if part.get("type") not in (None, "text", "input_text", "output_text"):
-        return ""
-    return optional_chat_text(part, "text", path)
-
-
-def chat_text_with_reasoning(message: ChatMessage) -> str:
-    reasoning = optional_chat_text(message.fields, "reasoning_content", message.path)
-    return (f"<think>{reasoning}</think>" if reasoning else "") + chat_text(message)
-
-
-def optional_chat_text(holder: Mapping[str, Any], name: str, path: str) -> str:
-    raw = as_chat_json(holder.get(name))
-    if raw is not None and not isinstance(raw, str):
-        bad_chat_field(f"{path}.{name}", raw, "a text")
-    return raw or ""
-
-
-def join_chat_texts(texts: Sequence[str]) -> str:
-    return "\n".join(filter(None, texts))

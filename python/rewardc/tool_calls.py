@@ -3,17 +3,32 @@
 from __future__ import annotations
 
 import contextlib
-import json
-import math
-import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
-import numpy as np
+from .chat_json import (
+    as_chat_json,
+    bad_chat_field,
+    chat_field,
+    first_present,
+    parse_strict_json,
+    respell_chat_json,
+    spell_chat_json,
+)
+from .message_lists import ChatMessage, chat_parts
 
-from .errors import BadRecord, show, spell_number
+BUILT_IN_TOOLS = {"executable_code": "code_execution", "web_search_call": "web_search"}
 
-MAX_ARGUMENTS_DEPTH = 64
+TOOL_ARGUMENT_FIELDS = ("arguments", "input", "args", "parameters", "action", "code")
+
+
+class WrittenCall(NamedTuple):
+    """A call as it is written. It is read only if the recipe asks for its name or its arguments."""
+
+    raw: Any
+    path: str
+    # The name of a built-in tool, whose calls state none.
+    built_in: str | None = None
 
 
 class ToolCall(NamedTuple):
@@ -21,92 +36,60 @@ class ToolCall(NamedTuple):
     arguments: str
 
 
-def bad_chat_field(path: str, raw: Any, wanted: str) -> NoReturn:
-    found = "missing" if raw is None else show(raw)
-    raise BadRecord(f"`{path}` is {found}, but should be {wanted}")
+def tool_calls_in(message: ChatMessage) -> list[WrittenCall]:
+    listed = listed_tool_calls(message.fields, message.path)
+    # LangChain lists the calls that it finds in the content a second time.
+    ids = [chat_field(call.raw, "id") for call in listed if isinstance(call.raw, Mapping)]
+    in_content = []
+    for part in chat_parts(message):
+        call_id = chat_field(part.fields, first_present(part.fields, ["call_id"]) or "id")
+        if part.kind == "call" and not (isinstance(call_id, str) and call_id in ids):
+            in_content.append(WrittenCall(part.fields, part.path, BUILT_IN_TOOLS.get(part.type)))
+    return in_content + listed
 
 
-def as_chat_json(raw: Any) -> Any:
-    """Clients hand over pydantic models, and data frames NumPy's arrays and NaN for null."""
-    if isinstance(raw, np.ndarray | np.generic):
-        raw = raw.tolist()
-    if isinstance(raw, float):
-        return None if math.isnan(raw) else raw
-    if isinstance(raw, tuple):
-        return list(raw)
-    return raw.model_dump() if hasattr(raw, "model_dump") else raw
-
-
-def tool_calls_in(message: Mapping[str, Any], path: str) -> list[Any]:
-    calls = as_chat_json(message.get("tool_calls"))
-    if calls is not None and not isinstance(calls, list):
-        bad_chat_field(f"{path}.tool_calls", calls, "an array")
-    return calls or []
-
-
-def first_tool_call(message: Mapping[str, Any], path: str) -> ToolCall:
-    calls = tool_calls_in(message, path)
+def first_tool_call(message: ChatMessage) -> ToolCall:
+    calls = tool_calls_in(message)
     if not calls:
         return ToolCall("", "")
-    path += ".tool_calls[0]"
-    call = as_chat_json(calls[0])
+    call, path, built_in = calls[0]
     if isinstance(call, str):
         with contextlib.suppress(ValueError, RecursionError):
             call = parse_strict_json(call)
     if not isinstance(call, Mapping):
-        bad_chat_field(path, calls[0], "an object, or the JSON of one")
-    if isinstance(function := as_chat_json(call.get("function")), Mapping):
-        call, path = function, f"{path}.function"
+        bad_chat_field(path, calls[0].raw, "an object, or the JSON of one")
+    for wrapper in ("function", "custom"):
+        if isinstance(inner := chat_field(call, wrapper), Mapping):
+            call, path = inner, f"{path}.{wrapper}"
+            break
 
-    name = call.get("name")
+    # Inspect has the name in `function`.
+    name = built_in or chat_field(call, first_present(call, ("name", "function")) or "name")
     if not isinstance(name, str):
         bad_chat_field(f"{path}.name", name, "a text")
-    return ToolCall(name, spell_tool_arguments(as_chat_json(call.get("arguments")), path))
+    field = first_present(call, TOOL_ARGUMENT_FIELDS)
+    if field is None:
+        return ToolCall(name, "")
+    given = chat_field(call, field)
+    # A text that is not JSON is the model's mistake and not the rollouts', so it is kept.
+    if isinstance(given, str):
+        return ToolCall(name, respell_chat_json(given))
+    return ToolCall(name, spell_chat_json(given, f"{path}.{field}"))
 
 
-def spell_tool_arguments(arguments: Any, path: str) -> str:
-    """A text that is not JSON is the model's mistake and not the rollouts', so it is kept."""
-    if arguments is None:
-        return ""
-    try:
-        parsed = parse_strict_json(arguments) if isinstance(arguments, str) else arguments
-        return spell_sorted_json(parsed, MAX_ARGUMENTS_DEPTH)
-    except (ValueError, RecursionError):
-        if isinstance(arguments, str):
-            return arguments
-    raise BadRecord(f"`{path}.arguments` is nested too deeply, or holds what JSON cannot")
-
-
-def parse_strict_json(written: str) -> Any:
-    """As `JSON.parse` does, every number is a float. `int` refuses NaN and Infinity."""
-    return json.loads(written, parse_int=float, parse_constant=int)
-
-
-def spell_sorted_json(raw: Any, depth: int) -> str:
-    """Without spaces, and with keys in the order of their UTF-16 units."""
-    raw = as_chat_json(raw)
-    if isinstance(raw, str):
-        return spell_json_text(raw)
-    if raw is None or isinstance(raw, bool):
-        return json.dumps(raw)
-    if isinstance(raw, int | float):
-        # Halfway from the largest float to 2 ** 1024, whole numbers begin to round to infinity.
-        return spell_number(float(raw)) if abs(raw) < 2**1024 - 2**970 else "null"
-    if isinstance(raw, list) and depth > 0:
-        return "[" + ",".join(spell_sorted_json(item, depth - 1) for item in raw) + "]"
-    if isinstance(raw, Mapping) and depth > 0:
-        keys = sorted(raw, key=lambda key: str(key).encode("utf-16-be", "surrogatepass"))
-        pairs = (
-            f"{spell_json_text(str(key))}:{spell_sorted_json(raw[key], depth - 1)}" for key in keys
-        )
-        return "{" + ",".join(pairs) + "}"
-    raise ValueError("not JSON")
-
-
-def spell_json_text(raw: str) -> str:
-    """Beyond ASCII, only half of a surrogate pair is escaped."""
-    if raw.isascii():
-        return json.dumps(raw, ensure_ascii=False)
-    paired = raw.encode("utf-16-be", "surrogatepass").decode("utf-16-be", "surrogatepass")
-    spelled = json.dumps(paired, ensure_ascii=False)
-    return re.sub(r"[\ud800-\udfff]", lambda half: f"\\u{ord(half[0]):04x}", spelled)
+def listed_tool_calls(fields: Mapping[str, Any], path: str) -> list[WrittenCall]:
+    """The calls beside the content. `function_call` is OpenAI's older form of one."""
+    listed = []
+    for name in ("tool_calls", "invalid_tool_calls"):
+        calls = chat_field(fields, name)
+        if calls is not None and not isinstance(calls, list):
+            bad_chat_field(f"{path}.{name}", calls, "an array")
+        for at, raw in enumerate(calls or ()):
+            listed.append(WrittenCall(as_chat_json(raw), f"{path}.{name}[{at}]"))
+    single = chat_field(fields, "function_call")
+    is_none = (
+        first_present(single, single) is None
+        if isinstance(single, Mapping)
+        else single in (None, "")
+    )
+    return listed if listed or is_none else [WrittenCall(single, f"{path}.function_call")]

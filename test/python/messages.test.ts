@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { PART_TYPES } from "../../src/runtime/episodes/part-types.js";
 import { expectSameExpansions, READS_EVERYTHING, runPython } from "./expanding.js";
 
 const { chats, scoring, refusals } = JSON.parse(
@@ -41,13 +42,21 @@ test("random chats, sound or not, are read as in Node", () => {
   const object = (fields, requiredKeys: string[] = []) => fc.record(fields, { requiredKeys });
   const text = mostly(fc.constantFrom("", "a", "é\n"));
   const call = object({ name: text, arguments: mostly(fc.json()) }, ["name"]);
-  const part = object({ type: mostly(fc.constantFrom("text", "image")), text });
+  const type = mostly(fc.constantFrom(...PART_TYPES.keys()));
+  const inner = object({ type, text, json: odd });
+  const part = fc.oneof(
+    object({ type, text, name: text, thinking: text, content: fc.oneof(text, some(inner)) }),
+    object({ text, thought: fc.boolean() }),
+    object({ toolUse: call, functionResponse: object({ response: inner }) }),
+  );
   const chat = some(
     object(
       {
-        role: mostly(fc.constantFrom("assistant", "assistant", "user", "tool")),
+        role: mostly(fc.constantFrom("assistant", "model", "user", "tool")),
         content: fc.oneof(text, some(part)),
         reasoning_content: text,
+        reasoning: fc.oneof(text, some(inner)),
+        function_call: mostly(call),
         tool_calls: some(fc.oneof(call, object({ function: call }), call.map(JSON.stringify))),
       },
       ["role"],
@@ -64,6 +73,30 @@ test("random chats, sound or not, are read as in Node", () => {
   );
   const refused = expand(episodes).filter((outcome) => typeof outcome === "string");
   expect(refused.length / episodes.length).toSatisfy((share) => share > 0.1 && share < 0.9);
+});
+
+test("the table of parts is Node's", () => {
+  const script = `
+import json
+from rewardc.part_types import PART_TYPES
+print(json.dumps({name: part._asdict() for name, part in PART_TYPES.items()}))`;
+  expect(JSON.parse(runPython(["-c", script]))).toEqual(Object.fromEntries(PART_TYPES));
+});
+
+test("the turns that repeat a prompt are found as in Node", () => {
+  const role = fc.constantFrom("system", "user", "user", "assistant", "assistant");
+  const content = fc.constantFrom("", "a", "b");
+  const chat = fc.array(fc.record({ role, content }), { maxLength: 4 });
+  const source = fc.constantFrom("completion", "messages");
+  const text = fc.constantFrom(undefined, undefined, "a", "a b a");
+  expand(
+    draw(fc.tuple(source, text, chat, chat, fc.nat(4))).map(
+      ([name, prompt, given, more, kept]) => ({
+        prompt: prompt ?? given,
+        [name]: [...given.slice(0, kept), ...more],
+      }),
+    ),
+  );
 });
 
 test("models, tuples and NumPy's arrays are read as their JSON is", () => {

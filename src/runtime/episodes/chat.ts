@@ -1,50 +1,72 @@
-/** A list of chat messages, and the texts in it. They are read only when they are asked for. */
+/** A chat, as the policy's turns and the messages between them. Texts are read on demand. */
 
-import { quote } from "../../parser/wording.js";
-import { isAbsent, isObject, own, show, type JsonObject } from "../values.js";
-import { BadRecord } from "./record.js";
+import { isAbsent, own, type JsonObject } from "../values.js";
+import { badField, joinTexts } from "./chat-json.js";
+import { historyLength, isMarkedAsGiven } from "./history.js";
+import {
+  endsInThought,
+  messagesIn,
+  textOf,
+  textWithReasoning,
+  toolOutputOf,
+  type Message,
+} from "./message-list.js";
 
-export interface Message {
-  readonly fields: JsonObject;
-  /** As in `completion[2]`. */
-  readonly path: string;
-}
+export { joinTexts } from "./chat-json.js";
+export { opensWithMessage, textOf, textWithReasoning, type Message } from "./message-list.js";
 
-const OTHER_ROLES: readonly unknown[] = ["system", "developer", "user", "tool", "function"];
+const OTHER_ROLES = ["system", "developer", "user", "tool", "function"];
 
-/** Each message of the assistant is a turn. */
+/** Messages in these roles are likely the policy's, so they must not pass for the environment's. */
+const POLICY_LIKE_ROLE =
+  /^(?:assistant|model|ai|gpt|bot|(?:tool|function)_calls?|reasoning|thinking|thought)$/i;
+
 export class Chat {
   readonly turns: Message[] = [];
   /** The others' messages before each turn, and after the last. */
   readonly between: Message[][] = [[]];
+  private readonly followsPrompt: boolean;
 
   constructor(
     private readonly episode: JsonObject,
-    private readonly source: string,
+    source: string,
   ) {
-    for (const message of messagesIn(episode, source)) {
-      if (message.fields.role === "assistant") {
+    const messages = messagesIn(episode, source);
+    const history = historyLength(episode, source, messages);
+    messages.forEach((message, at) => {
+      if (message.role === "assistant" && at >= history && !isMarkedAsGiven(message)) {
         this.turns.push(message);
         this.between.push([]);
       } else this.between.at(-1)!.push(message);
-    }
-    // An assistant under another name must not pass for one that said nothing.
-    const stranger = this.between[0]!.find(({ fields }) => !OTHER_ROLES.includes(fields.role));
-    if (this.turns.length === 0 && stranger) {
-      badField(`${stranger.path}.role`, stranger.fields.role, '"assistant" for the agent\'s turns');
+    });
+    // `messages` and `traj` hold their own prompt, unless they open with a turn.
+    this.followsPrompt = source === "completion" ? history === 0 : this.between[0]!.length === 0;
+
+    for (const { role, path } of messages.slice(history)) {
+      if (role === "assistant" || OTHER_ROLES.includes(role)) continue;
+      if (this.turns.length === 0 || POLICY_LIKE_ROLE.test(role)) {
+        badField(`${path}.role`, role, '"assistant" for the agent\'s turns');
+      }
     }
   }
 
-  /** `messages` and `traj` hold their own prompt, unless they open with the assistant. */
+  /** A thought that the token limit cut short gets no closing tag, since the policy wrote none. */
+  completion(): string {
+    const text = joinTexts(this.turns.map(textWithReasoning));
+    const last = this.turns.at(-1);
+    const isOpen = last && [this.episode, last.fields].some(isCutShort) && endsInThought(last);
+    return isOpen ? text.slice(0, -"</think>".length) : text;
+  }
+
   observation(step: number): string {
-    const before = this.between[step]!;
-    const followsPrompt = step === 0 && (this.source === "completion" || before.length === 0);
-    return joinTexts([followsPrompt ? promptOf(this.episode) : "", ...before.map(textOf)]);
+    if (step > 0) return this.feedback(step - 1);
+    const prompt = this.followsPrompt ? promptOf(this.episode) : "";
+    return joinTexts([prompt, ...this.between[0]!.map(textOf)]);
   }
-}
 
-export function opensWithMessage(raw: unknown): boolean {
-  return Array.isArray(raw) && isObject(raw[0]) && Object.hasOwn(raw[0], "role");
+  feedback(step: number): string {
+    return joinTexts([toolOutputOf(this.turns[step]!), ...this.between[step + 1]!.map(textOf)]);
+  }
 }
 
 export function promptOf(episode: JsonObject): string {
@@ -55,48 +77,6 @@ export function promptOf(episode: JsonObject): string {
   return joinTexts(messagesIn(episode, "prompt").map(textOf));
 }
 
-export function textOf({ fields, path }: Message): string {
-  const content = own(fields, "content");
-  if (isAbsent(content)) return "";
-  if (typeof content === "string") return content;
-  if (!Array.isArray(content)) badField(`${path}.content`, content, "a text or an array of parts");
-  return content.map((part, index) => textOfPart(part, `${path}.content[${index}]`)).join("");
-}
-
-export function textWithReasoning(message: Message): string {
-  const reasoning = optionalText(message.fields, "reasoning_content", message.path);
-  return (reasoning && `<think>${reasoning}</think>`) + textOf(message);
-}
-
-export function joinTexts(texts: readonly string[]): string {
-  return texts.filter((text) => text !== "").join("\n");
-}
-
-export function badField(path: string, raw: unknown, wanted: string): never {
-  const found = isAbsent(raw) ? "missing" : show(raw);
-  throw new BadRecord(`${quote(path)} is ${found}, but should be ${wanted}`);
-}
-
-function messagesIn(episode: JsonObject, source: string): Message[] {
-  return Array.from(episode[source] as unknown[], (fields, index) => {
-    const path = `${source}[${index}]`;
-    if (!isObject(fields)) badField(path, fields, "a message: an object with a `role`");
-    if (typeof fields.role !== "string") badField(`${path}.role`, fields.role, "a text");
-    return { fields, path };
-  });
-}
-
-const TEXT_TYPES: readonly unknown[] = ["text", "input_text", "output_text"];
-
-/** Images and other parts have none. */
-function textOfPart(part: unknown, path: string): string {
-  if (typeof part === "string") return part;
-  if (!isObject(part)) badField(path, part, "a text or an object");
-  return TEXT_TYPES.includes(part.type ?? "text") ? optionalText(part, "text", path) : "";
-}
-
-function optionalText(holder: JsonObject, name: string, path: string): string {
-  const raw = own(holder, name);
-  if (isAbsent(raw)) return "";
-  return typeof raw === "string" ? raw : badField(`${path}.${name}`, raw, "a text");
+function isCutShort(holder: JsonObject): boolean {
+  return holder.finish_reason === "length" || holder.stop_reason === "max_tokens";
 }

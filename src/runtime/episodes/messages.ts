@@ -3,12 +3,12 @@
 import type { ChatNeeds } from "../../compiler/chat.js";
 import { quote } from "../../parser/wording.js";
 import { isAbsent, isObject, isSequence, own, type JsonObject } from "../values.js";
-import { Chat, joinTexts, opensWithMessage, promptOf, textOf, textWithReasoning } from "./chat.js";
+import { Chat, opensWithMessage, promptOf, textOf } from "./chat.js";
 import { BadRecord } from "./record.js";
 import { firstToolCall, toolCallsIn } from "./tool-calls.js";
 
 const EPISODE_FIELDS: Readonly<Record<string, (chat: Chat) => string>> = {
-  completion: ({ turns }) => joinTexts(turns.map(textWithReasoning)),
+  completion: (chat) => chat.completion(),
   reply: ({ turns }) => (turns.length > 0 ? textOf(turns.at(-1)!) : ""),
 };
 
@@ -18,7 +18,7 @@ const STEP_FIELDS: Readonly<Record<string, (chat: Chat, step: number) => string 
   arguments: ({ turns }, step) => firstToolCall(turns[step]!).arguments,
   tool_calls: ({ turns }, step) => toolCallsIn(turns[step]!).length,
   observation: (chat, step) => chat.observation(step),
-  feedback: ({ between }, step) => joinTexts(between[step + 1]!.map(textOf)),
+  feedback: (chat, step) => chat.feedback(step),
 };
 
 /**

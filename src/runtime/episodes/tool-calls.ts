@@ -1,57 +1,76 @@
 /** The tool calls of a chat message, with arguments that are the same text as in Python. */
 
-import { quote } from "../../parser/wording.js";
-import { isAbsent, isObject, own } from "../values.js";
-import { badField, type Message } from "./chat.js";
-import { BadRecord } from "./record.js";
+import { isAbsent, isObject } from "../values.js";
+import { attempt, badField, firstPresent, respellJson, spellJson } from "./chat-json.js";
+import { partsOf, type Message } from "./message-list.js";
 
-const MAX_ARGUMENTS_DEPTH = 64;
+/** A call as it is written. It is read only if the recipe asks for its name or its arguments. */
+interface WrittenCall {
+  readonly raw: unknown;
+  readonly path: string;
+  /** The name of a built-in tool, whose calls state none. */
+  readonly builtIn?: string | undefined;
+}
 
-export function toolCallsIn({ fields, path }: Message): readonly unknown[] {
-  const calls = own(fields, "tool_calls");
-  if (isAbsent(calls)) return [];
-  return Array.isArray(calls) ? calls : badField(`${path}.tool_calls`, calls, "an array");
+const BUILT_IN_TOOLS = new Map([
+  ["executable_code", "code_execution"],
+  ["web_search_call", "web_search"],
+]);
+
+const ARGUMENT_FIELDS = ["arguments", "input", "args", "parameters", "action", "code"];
+
+export function toolCallsIn(message: Message): WrittenCall[] {
+  const listed = listedCalls(message);
+  // LangChain lists the calls that it finds in the content a second time.
+  const ids = new Set(listed.map(({ raw }) => (isObject(raw) ? raw.id : undefined)));
+  const inContent = partsOf(message).filter(({ kind, fields }) => {
+    const id = fields.call_id ?? fields.id;
+    return kind === "call" && !(typeof id === "string" && ids.has(id));
+  });
+  return [
+    ...inContent.map(({ type, fields, path }) => ({
+      raw: fields,
+      path,
+      builtIn: BUILT_IN_TOOLS.get(type),
+    })),
+    ...listed,
+  ];
 }
 
 export function firstToolCall(message: Message): { name: string; arguments: string } {
-  const calls = toolCallsIn(message);
-  if (calls.length === 0) return { name: "", arguments: "" };
-  const [raw] = calls;
-  const outerPath = `${message.path}.tool_calls[0]`;
+  const [first] = toolCallsIn(message);
+  if (!first) return { name: "", arguments: "" };
+  const { raw, path: outerPath, builtIn } = first;
   const outer = typeof raw === "string" ? attempt((): unknown => JSON.parse(raw)) : raw;
   if (!isObject(outer)) badField(outerPath, raw, "an object, or the JSON of one");
-  const [call, path] = isObject(outer.function)
-    ? [outer.function, `${outerPath}.function`]
-    : [outer, outerPath];
+  const wrapper = ["function", "custom"].find((field) => isObject(outer[field]));
+  const call = wrapper ? (outer[wrapper] as typeof outer) : outer;
+  const path = wrapper ? `${outerPath}.${wrapper}` : outerPath;
 
-  const { name } = call;
+  // Inspect has the name in `function`.
+  const name = builtIn ?? call[firstPresent(call, ["name", "function"]) ?? "name"];
   if (typeof name !== "string") badField(`${path}.name`, name, "a text");
-  return { name, arguments: spellArguments(call.arguments, path) };
+  const field = firstPresent(call, ARGUMENT_FIELDS);
+  if (!field) return { name, arguments: "" };
+  // A text that is not JSON is the model's mistake and not the rollouts', so it is kept.
+  const given = call[field];
+  const spelled =
+    typeof given === "string" ? respellJson(given) : spellJson(given, `${path}.${field}`);
+  return { name, arguments: spelled };
 }
 
-/** A text that is not JSON is the model's mistake and not the rollouts', so it is kept. */
-function spellArguments(raw: unknown, path: string): string {
-  if (isAbsent(raw)) return "";
-  if (typeof raw === "string") return attempt(() => spellSorted(JSON.parse(raw))) ?? raw;
-  const spelled = attempt(() => spellSorted(raw));
-  if (spelled !== undefined) return spelled;
-  const field = quote(`${path}.arguments`);
-  throw new BadRecord(`${field} is nested too deeply, or holds what JSON cannot`);
-}
-
-/** An object lists keys such as "10" in the order of their numbers, so this spells objects itself. */
-function spellSorted(raw: unknown, depth = MAX_ARGUMENTS_DEPTH): string {
-  if (!Array.isArray(raw) && !isObject(raw)) return JSON.stringify(raw) ?? "null";
-  if (depth === 0) throw new RangeError("nested too deeply");
-  if (Array.isArray(raw)) return `[${raw.map((item) => spellSorted(item, depth - 1)).join()}]`;
-  const keys = Object.keys(raw).sort();
-  return `{${keys.map((key) => `${JSON.stringify(key)}:${spellSorted(raw[key], depth - 1)}`).join()}}`;
-}
-
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
+/** The calls beside the content. `function_call` is OpenAI's older form of one. */
+function listedCalls({ fields, path }: Message): WrittenCall[] {
+  const listed = ["tool_calls", "invalid_tool_calls"].flatMap((name) => {
+    const calls = fields[name];
+    if (isAbsent(calls)) return [];
+    if (!Array.isArray(calls)) badField(`${path}.${name}`, calls, "an array");
+    return Array.from(calls, (raw: unknown, at) => ({ raw, path: `${path}.${name}[${at}]` }));
+  });
+  const single = fields.function_call;
+  const isNone =
+    isAbsent(single) ||
+    single === "" ||
+    (isObject(single) && Object.values(single).every(isAbsent));
+  return listed.length > 0 || isNone ? listed : [{ raw: single, path: `${path}.function_call` }];
 }
