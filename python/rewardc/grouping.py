@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
@@ -14,6 +15,16 @@ GroupLabel: TypeAlias = str | float | None
 
 # The first of these that an episode has names its group. `id` names an episode, so it is not here.
 GROUP_FIELDS = ("group", "uid", "group_id", "task_id", "example_id")
+
+# In an episode that has no `train_step` field, the first of these tells the training steps apart.
+STEP_FIELDS = ("global_step", "global_steps", "training_step", "step")
+
+# The first of these that an episode has is its reference, if it also has a reply to compare.
+REFERENCE_FIELDS = ("answer", "answers", "ground_truth")
+REPLY_FIELDS = ("completion", "reply", "response", "output", "messages", "traj")
+
+# verl's `uid` for one row, `{uuid}_{rollout}_{sample}`. The uuid names the group.
+VERL_ROW_KEY = r"([0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12})_[0-9]+_[0-9]+"
 
 
 class Group(NamedTuple):
@@ -27,18 +38,29 @@ class Grouping:
         # By training step, and then by whatever tells the groups apart.
         self.batches: dict[int | None, dict[Hashable, Group]] = {}
         self.prompts = 0
+        # For each name of a task, the first reference that one of its episodes had.
+        self.first_references: dict[Hashable, str] = {}
 
     def add(self, index: int, episode: Fields) -> None:
-        groups = self.batches.setdefault(train_step_of(episode), {})
-        label = group_name_of(episode)
+        train_step, origin = train_step_of(episode), run_and_step_of(episode)
+        groups = self.batches.setdefault(train_step, {})
+        field = first_field_held(episode, GROUP_FIELDS)
         prompt = field_of(episode, "prompt")
-        if label is not None:
-            key = label
+        label = None
+        if field is not None:
+            label = group_name_in(field, field_of(episode, field))
+            key = (origin, label)
+            # Two runs or data sets may number their tasks alike.
+            reference = "" if field == "group" else spell_reference(episode)
+            if reference and reference != self.first_references.setdefault(
+                (train_step, key), reference
+            ):
+                key = (origin, label, reference)
         elif is_absent(prompt):
-            key = ("alone", index)
+            key = index
         else:
             # Tasks may share a prompt and differ only in the answer.
-            key = (spell_key("prompt", prompt), spell_key("answer", answer_of(episode)))
+            key = (origin, (spell_key("prompt", prompt), spell_key("answer", answer_of(episode))))
             if key not in groups:
                 label, self.prompts = f"prompt {self.prompts}", self.prompts + 1
         groups.setdefault(key, Group(label, [])).members.append(index)
@@ -52,17 +74,43 @@ def train_step_of(episode: Fields) -> int | None:
         raise BadRecord(f"`train_step` {fault}") from None
 
 
-def group_name_of(episode: Fields) -> GroupLabel:
-    for field in GROUP_FIELDS:
-        name = field_of(episode, field) if field in episode else None
-        if is_absent(name):
-            continue
-        if isinstance(name, bool) or not isinstance(name, str | int | float):
-            return spell_key(field, name)
-        if isinstance(name, str) or abs(name) <= MAX_SAFE_INTEGER:
-            return name
-        raise BadRecord(f"`{field}` has more digits than a number keeps; put it in quotes")
+def first_field_held(episode: Fields, fields: tuple[str, ...]) -> str | None:
+    for field in fields:
+        if field in episode and not is_absent(field_of(episode, field)):
+            return field
     return None
+
+
+def run_and_step_of(episode: Fields) -> tuple[str | None, float | None]:
+    """The episode's run, and its training step where another field than `train_step` holds that."""
+    run = field_of(episode, "train_run")
+    spelled = None if is_absent(run) else spell_key("train_run", run)
+    if "train_step" not in episode:
+        for field in STEP_FIELDS:
+            step = field_of(episode, field) if field in episode else None
+            if step is not None and is_finite_number(step) and step == int(step):
+                return spelled, step
+    return spelled, None
+
+
+def spell_reference(episode: Fields) -> str:
+    """An empty text where the episode has none."""
+    field = first_field_held(episode, REFERENCE_FIELDS)
+    if field is None or first_field_held(episode, REPLY_FIELDS) is None:
+        return ""
+    reference = field_of(episode, field)
+    return reference.strip() if isinstance(reference, str) else spell_key(field, reference)
+
+
+def group_name_in(field: str, name: Any) -> str | float:
+    if isinstance(name, str):
+        row_key = field == "uid" and re.fullmatch(VERL_ROW_KEY, name)
+        return row_key[1] if row_key else name
+    if isinstance(name, bool) or not isinstance(name, int | float):
+        return spell_key(field, name)
+    if abs(name) <= MAX_SAFE_INTEGER:
+        return name
+    raise BadRecord(f"`{field}` has more digits than a number keeps; put it in quotes")
 
 
 def answer_of(episode: Fields) -> Any:

@@ -2,17 +2,16 @@
 
 import { refuse, RewardError } from "../parser/diagnostic.js";
 import { counted, listOf, quote } from "../parser/wording.js";
+import { BadRecord } from "../runtime/episodes/record.js";
 import type { EpisodeStream } from "../runtime/episodes/score.js";
 import type { JsonObject } from "../runtime/values.js";
-import { CutShort } from "./containers/bytes.js";
-import { openContainer } from "./containers/open.js";
+import { originsOf } from "./batches/origins.js";
+import { Runs } from "./batches/runs.js";
+import { separatingHints, type Hinted } from "./batches/survey.js";
+import { TrainSteps } from "./batches/train-steps.js";
 import { Cursor, type Records, type Remarks } from "./cursor.js";
-import { systemReason } from "../files/reasons.js";
-import type { Listing, RolloutFile } from "./listing.js";
-import { Mapper } from "./mapping/mapper.js";
-import { plainName } from "./mapping/names.js";
-import { isResponse, Responses } from "./mapping/responses.js";
-import { Typing } from "./mapping/typing.js";
+import { FileReader, type Shared } from "./file-reader.js";
+import type { Listing } from "./listing.js";
 import { Wishes, type Field } from "./mapping/wishes.js";
 import { Places } from "./places.js";
 
@@ -35,82 +34,103 @@ export function streamFiles(
   options: ReadOptions = {},
   fields?: readonly Field[],
 ): FileStream {
-  const reader = new Reader(new Wishes(fields, options.map ?? {}), options);
-  return { chunks: reader.read(listing), locate: (episode) => reader.places.locate(episode) };
+  const reader = new Reader(listing, new Wishes(fields, options.map ?? {}), options);
+  return { chunks: reader.read(), locate: (episode) => reader.places.locate(episode) };
+}
+
+/** Some episodes of one file, which have yet to be given their step and their run. */
+interface Chunk {
+  readonly episodes: Iterable<JsonObject>;
+  readonly cursor: Cursor;
+  readonly runs: Runs;
 }
 
 class Reader {
   readonly places = new Places();
   private readonly remarks: Remarks;
-  private readonly found = new Set<string>();
-  private responses = 0;
+  private readonly shared: Shared;
   private isEmpty = true;
 
   constructor(
+    private readonly listing: Listing,
     private readonly wishes: Wishes,
     private readonly options: ReadOptions,
   ) {
     this.remarks = { guesses: new Set(), dropped: options.skipBad ? { count: 0 } : undefined };
+    this.shared = { wishes, found: new Set(), responses: 0 };
   }
 
-  async *read({ files, leftOut }: Listing): Records {
+  async *read(): Records {
+    let [current, separating]: [Runs?, number?] = [];
     try {
-      for (const file of files) yield* this.readFile(file);
+      for await (const chunk of this.chunks()) {
+        const { cursor, runs } = chunk;
+        if (runs !== current) {
+          [current, this.isEmpty] = [runs, false];
+          this.places.begin(cursor);
+          if (runs.hints.length > 0) runs.separateBy((separating ??= await this.survey()));
+        }
+        yield this.placed(chunk);
+      }
       this.expectMappingsFound();
     } finally {
-      for (const note of this.notes([...leftOut])) this.options.onNote?.(note);
+      for (const note of this.notes([...this.listing.leftOut])) this.options.onNote?.(note);
     }
   }
 
-  private async *readFile(file: RolloutFile): Records {
-    const { wishes, places } = this;
-    const cursor = new Cursor(file.name, this.remarks);
-    places.begin(cursor);
-    let typing: Typing;
-    let mapper: Mapper | undefined;
-    let responses: Responses | undefined;
-
-    const mapped = (record: JsonObject): JsonObject => {
-      mapper ??= new Mapper(record, wishes, typing, cursor, this.found);
-      this.isEmpty = false;
-      places.add(cursor.line);
-      return mapper.map(record);
-    };
-    const joining = (): Responses => {
-      cursor.guess("responses of OpenAI's API (each choice is an episode)");
-      return new Responses(cursor, () => `response ${this.responses++}`);
-    };
-    function* episodesOf(records: Iterable<JsonObject>): Generator<JsonObject> {
-      for (const record of records) {
-        if (!mapper && !responses && isResponse(record)) responses = joining();
-        if (!responses) yield mapped(record);
-        else for (const choice of responses.take(record)) yield mapped(choice);
+  /** A file's first episode comes by itself, since it decides where the step and the run stand. */
+  private async *chunks(): AsyncGenerator<Chunk> {
+    const { listing, wishes } = this;
+    const origins = originsOf(listing.files);
+    const fromZero = new Set<string>();
+    for (const [at, file] of listing.files.entries()) {
+      const cursor = new Cursor(file.name, this.remarks);
+      const reader = new FileReader(file, cursor, this.shared);
+      let runs: Runs | undefined;
+      for await (const episodes of reader.read()) {
+        if (!runs) {
+          const { done, value: first } = episodes.next();
+          if (done) continue;
+          const origin = origins[at]!;
+          const steps = new TrainSteps(first, reader.trainer, origin, wishes, cursor, fromZero);
+          runs = new Runs(first, origin, steps, wishes, cursor);
+          yield { episodes: [first], cursor, runs };
+        }
+        yield { episodes, cursor, runs };
       }
     }
-    function* lastEpisodes(): Generator<JsonObject> {
-      for (const choice of responses?.finish() ?? []) yield mapped(choice);
-    }
+  }
 
-    try {
-      const container = await openContainer(
-        file,
-        new Set([...wishes.names].map(plainName)),
-        cursor,
-      );
-      typing = new Typing(cursor, container.isTable ?? false, container.mark);
-      for await (const records of container.records) yield episodesOf(records);
-    } catch (thrown) {
-      if (thrown instanceof RewardError) throw thrown;
-      if (thrown instanceof CutShort) cursor.reject(thrown.message);
-      else refuse("rollouts", `cannot read ${file.name}: ${systemReason(thrown)}`);
+  private *placed({ episodes, cursor, runs }: Chunk): Generator<JsonObject> {
+    for (const episode of episodes) {
+      this.places.add(cursor.line);
+      yield runs.assign(episode);
     }
-    yield lastEpisodes();
+  }
+
+  /** Reads ahead with a second reader. A pipe cannot be read twice, so there every hint separates. */
+  private async survey(): Promise<number> {
+    if (this.listing.files.some(({ size }) => size === undefined)) return Infinity;
+    const second = new Reader(this.listing, this.wishes, this.options);
+    function* hinted({ episodes, runs }: Chunk): Generator<Hinted> {
+      for (const episode of episodes) yield [runs.assign(episode), runs.hints];
+    }
+    async function* chunks(): AsyncGenerator<Iterable<Hinted>> {
+      for await (const chunk of second.chunks()) yield hinted(chunk);
+    }
+    try {
+      return await separatingHints(chunks());
+    } catch (thrown) {
+      // The first reader will come to the same fault, and name its place.
+      if (thrown instanceof RewardError || thrown instanceof BadRecord) return Infinity;
+      throw thrown;
+    }
   }
 
   /** An optional input may be missing in any episode. In all of them, its path is a mistake. */
   private expectMappingsFound(): void {
     for (const [target, path] of this.wishes.paths) {
-      if (!path || this.isEmpty || this.found.has(target)) continue;
+      if (!path || this.isEmpty || this.shared.found.has(target)) continue;
       refuse("rollouts", `no episode has ${quote(path.field)} for ${quote(target)}`);
     }
   }

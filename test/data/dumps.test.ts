@@ -81,7 +81,7 @@ test("the runs of verifiers are one input", () => {
 
 test("verl's dump has 2 successes among 128 episodes that are alone", () => {
   const recipe = `use agent input completion: episode text
-    reward paid = agent.score reward marked = contains(completion, "####") * train.step`;
+    reward paid = agent.score reward marked = contains(completion, "####") * (train.step + 1)`;
   const { episodes, groups, terms, findings } = audited(recipe, dataPath("verl-rollout-dump"));
   const marked = readDataLines<{ output: string }>("verl-rollout-dump/1.jsonl").filter(
     ({ output }) => output.includes("####"),

@@ -104,11 +104,11 @@ describe("a known format", () => {
     }));
     const { rows, notes } = await scoreLines(CORRECT, dump);
     expect(rows.map(({ group, total, metrics }) => [group, total, metrics.at])).toEqual([
-      ["prompt 0", 1, 3],
-      ["prompt 0", 0, 3],
+      ["prompt 0", 1, 2],
+      ["prompt 0", 0, 2],
     ]);
     expect(notes).toEqual([
-      "guessed a verl dump (completion=output, prompt=input, answer=gts, train_step=step)",
+      "guessed a verl dump (completion=output, prompt=input, answer=gts) and verl's training, since there is no `reward` column (train_step is step - 1)",
     ]);
     expect((await scoreLines(CORRECT, dump, { answer: "other" })).totals).toEqual([0, 1]);
     expect((await refusal(scoreLines(CORRECT, dump, { answer: "" }))).message).toContain(
@@ -117,7 +117,7 @@ describe("a known format", () => {
   });
 
   test("TRL's completions, where a prompt is a new group at each step", async () => {
-    const log = [1n, 1n, 2n].map((step) => ({ step, group: "a", prompt: "p", completion: "c" }));
+    const log = [2n, 2n, 3n].map((step) => ({ step, group: "a", prompt: "p", completion: "c" }));
     const { rows } = await scoreFiles("reward r = train.step * group.size", {
       "a.parquet": parquet(log),
     });

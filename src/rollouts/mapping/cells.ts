@@ -32,7 +32,7 @@ function cellOf(
       field.level === "step" || field.level === "token",
     );
   }
-  if (GROUP_FIELDS.includes(name)) return labelIn(raw.trim());
+  if (GROUP_FIELDS.includes(name) || name === "train_run") return labelIn(raw.trim());
   if (CHATS.includes(name) || name === "answer") {
     return raw === "" && name !== "completion" ? null : raw;
   }

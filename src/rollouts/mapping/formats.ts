@@ -3,12 +3,16 @@
 import { opensWithMessage } from "../../runtime/episodes/chat.js";
 import { isObject, own, type JsonObject } from "../../runtime/values.js";
 
+export type Trainer = "verl" | "TRL";
+
 export interface Format {
   readonly name: string;
   /** By a file's first record. */
   readonly fits: (record: JsonObject) => boolean;
   /** Each applies where the record has the path, and lacks the target. */
   readonly mappings: Readonly<Record<string, string>>;
+  /** The trainer that writes it, where that logs a `step` in its own way. */
+  readonly trainer?: Trainer;
 }
 
 const has = (record: JsonObject, ...names: string[]): boolean =>
@@ -20,12 +24,14 @@ export const FORMATS: readonly Format[] = [
     name: "a verl dump",
     fits: (record) =>
       has(record, "input", "output") && ["score", "gts", "step"].some((name) => has(record, name)),
-    mappings: { completion: "output", prompt: "input", answer: "gts", train_step: "step" },
+    mappings: { completion: "output", prompt: "input", answer: "gts" },
+    trainer: "verl",
   },
   {
     name: "TRL's completions",
     fits: (record) => has(record, "step", "prompt", "completion"),
-    mappings: { train_step: "step" },
+    mappings: {},
+    trainer: "TRL",
   },
   {
     name: "tau-bench",

@@ -10,7 +10,7 @@ import { fieldsThere } from "../../runtime/episodes/missing.js";
 import { isAbsent, isObject, own, type JsonObject } from "../../runtime/values.js";
 import type { Cursor } from "../cursor.js";
 import { readCells } from "./cells.js";
-import { FORMATS } from "./formats.js";
+import { FORMATS, type Format, type Trainer } from "./formats.js";
 import { aliasesIn, put } from "./names.js";
 import { Path } from "./path.js";
 import { countTokens, objectsAt, spreadOverTokens, stepsOf } from "./levels.js";
@@ -28,6 +28,8 @@ interface Rule {
 type Write = readonly [holder: JsonObject, name: string, value: unknown];
 
 export class Mapper {
+  /** The trainer whose log this is. */
+  readonly trainer: Trainer | undefined;
   private readonly aliases: readonly (readonly [name: string, field: string])[];
   private readonly rules: readonly Rule[];
   private readonly numeric: readonly Field[];
@@ -52,7 +54,10 @@ export class Mapper {
     const given = [...wishes.paths].flatMap(([target, path]) =>
       path ? this.ruleFor(target, path, false) : [],
     );
-    this.rules = [...given, ...this.defaultsFor(this.tidied({ ...first }))];
+    const tidied = this.tidied({ ...first });
+    const formats = this.formatsOf(tidied);
+    this.rules = [...given, ...this.defaultsFor(tidied, formats)];
+    this.trainer = formats.find(({ trainer }) => trainer)?.trainer;
     this.shiftsFeedback =
       wishes.paths.get("feedback")?.text === "observation" && !wishes.paths.has("observation");
   }
@@ -78,12 +83,17 @@ export class Mapper {
     return { target, path, level, isDefault };
   }
 
-  private defaultsFor(first: JsonObject): Rule[] {
-    const { wishes, typing } = this;
+  private formatsOf(first: JsonObject): Format[] {
+    const { typing } = this;
     const probe = typing.isTable
       ? { ...first, traj: typing.chat(first.traj), logprobs: typing.guessed(first.logprobs) }
       : first;
-    return FORMATS.filter(({ fits }) => fits(probe)).flatMap(({ name, mappings }) => {
+    return FORMATS.filter(({ fits }) => fits(probe));
+  }
+
+  private defaultsFor(first: JsonObject, formats: readonly Format[]): Rule[] {
+    const { wishes } = this;
+    return formats.flatMap(({ name, mappings }) => {
       const rules = Object.entries(mappings)
         .filter(
           ([target]) =>

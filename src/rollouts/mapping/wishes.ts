@@ -4,7 +4,8 @@ import type { Input, Program } from "../../compiler/program.js";
 import { fieldsOf } from "../../compiler/sources.js";
 import { refuse } from "../../parser/diagnostic.js";
 import { didYouMean, listOf, quote } from "../../parser/wording.js";
-import { GROUP_FIELDS } from "../../runtime/episodes/grouping.js";
+import { GROUP_FIELDS, STEP_FIELDS } from "../../runtime/episodes/grouping.js";
+import { HINT_FIELDS } from "../batches/fields.js";
 import { FORMAT_FIELDS } from "./formats.js";
 import { Path } from "./path.js";
 
@@ -15,7 +16,7 @@ export type Field = Pick<Input, "name" | "level" | "type" | "optional"> & {
 
 /** What episodes are made of, whatever the recipe. */
 export const CHATS = ["prompt", "completion", "messages", "traj"];
-const STRUCTURE = ["group", "train_step", "steps", "tokens", "answer", ...CHATS];
+const STRUCTURE = ["group", "train_step", "train_run", "steps", "tokens", "answer", ...CHATS];
 
 export function fieldsOfProgram(program: Program): Field[] {
   const { read, graded } = fieldsOf(program);
@@ -31,6 +32,8 @@ export class Wishes {
   readonly fields: ReadonlyMap<string, Field>;
   /** An empty path turns a format's mapping off. */
   readonly paths: ReadonlyMap<string, Path | undefined>;
+  /** The fields that those paths read. */
+  readonly sources: ReadonlySet<string>;
   /** Every field of a record that could be read. */
   readonly names: ReadonlySet<string>;
 
@@ -55,13 +58,12 @@ export class Wishes {
         text === "" ? undefined : new Path(text),
       ]),
     );
-    const sources = [...this.paths.values()].flatMap((path) =>
-      path ? [path.root, path.field] : [],
+    this.sources = new Set(
+      [...this.paths.values()].flatMap((path) => (path ? [path.root, path.field] : [])),
     );
-    const unmapped = [...targets, ...GROUP_FIELDS, ...FORMAT_FIELDS].filter(
-      (name) => !this.paths.has(name),
-    );
-    this.names = new Set([...unmapped, ...sources, "$given"]);
+    const known = [...GROUP_FIELDS, ...STEP_FIELDS, ...HINT_FIELDS, ...FORMAT_FIELDS];
+    const unmapped = [...targets, ...known].filter((name) => !this.paths.has(name));
+    this.names = new Set([...unmapped, ...this.sources, "$given"]);
   }
 
   wants(target: string): boolean {

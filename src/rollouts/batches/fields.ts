@@ -1,0 +1,30 @@
+/** The fields in which logs keep their training step and their run. */
+
+import { STEP_FIELDS } from "../../runtime/episodes/grouping.js";
+
+/** A bare `step` within `info` counts the environment's steps, so it is not among these. */
+export const STEP_PATHS = [
+  ...STEP_FIELDS,
+  "train/global_step",
+  ...["metadata", "meta"].flatMap((holder) => STEP_FIELDS.map((name) => `${holder}.${name}`)),
+  ...["metadata", "meta", "info", "extra_info"].flatMap((holder) =>
+    ["train_step", "global_step", "global_steps"].map((name) => `${holder}.${name}`),
+  ),
+];
+
+/** Where a log has no step, one of these that separates batches is the training step. */
+export const ITERATION_FIELDS = ["iteration", "iter", "update", "checkpoint"];
+
+/**
+ * Each of these may separate batches, or may only number a task's rollouts, as `epoch` does in an
+ * evaluation. The coarsest comes first.
+ */
+export const HINT_FIELDS = [
+  "experiment",
+  "experiment_name",
+  "run",
+  "run_name",
+  "run_id",
+  "epoch",
+  ...ITERATION_FIELDS,
+];

@@ -1,0 +1,122 @@
+/** What the paths of an input's files say about their runs and their training steps. */
+
+import { basename, dirname, resolve, sep } from "node:path";
+import { stemOf } from "../endings.js";
+import type { RolloutFile } from "../listing.js";
+
+/** A text is empty where all files of the input agree on it. */
+export interface Origin {
+  /** As in `step_40.jsonl` or `checkpoint-40/`. */
+  readonly step: number | undefined;
+  /** The parts of the path that name a run, an epoch or a round, as in `run_a` or `epoch2`. */
+  readonly run: string;
+  /** For each level, the folder's name. It may be that of a run, or of a single rollout. */
+  readonly folders: readonly string[];
+  /** What sets the file apart within its folder, as `7` or `baseline` does. */
+  readonly series: string;
+  /** Whether another folder of the input holds a file of the same name. */
+  readonly hasNamesake: boolean;
+  readonly isNamedValidation: boolean;
+  /** The folder that holds the file. */
+  readonly home: string;
+}
+
+/** Matches any of these patterns where a word begins. */
+const anyOf = (...patterns: string[]): RegExp =>
+  new RegExp(`(?<![a-z])(?:${patterns.join("|")})`, "g");
+const NUMBER = "[-_=. ]?(\\d+)";
+
+const PROCESSES =
+  "(?:local|global|dp|tp)?[-_]?rank|worker|proc(?:ess)?|pid|thread|gpu|cuda|device|node|host|dp|replica|actor";
+const PIECES = "shard|part|chunk|task|problem|question|example|group";
+/** A piece of one batch: what one process wrote, or the rollouts of one task. */
+const SHARD = anyOf(
+  `(?:${PROCESSES}|${PIECES})(?:[-_]?id)?${NUMBER}(?:[-_]of[-_]\\d+)?`,
+  `(?:${PROCESSES}|${PIECES})[-_=][a-z](?![a-z\\d])`,
+  "\\d+[-_]of[-_]\\d+",
+);
+const STEP = anyOf(`(?:(?:global|train)?step|iter(?:ation)?|update|checkpoint|ckpt)${NUMBER}`);
+const RUN = anyOf(
+  "(?:run|exp|experiment)(?:[-_= ][a-z\\d]+|\\d+|[a-d](?![a-z]))",
+  `(?:epoch|round)${NUMBER}`,
+);
+/** A name that is little but a number, or that has a seed, a version or a date. */
+const SERIES = anyOf(
+  "^(?:rollouts?|completions|generations|samples|trajectories|episodes|batch)?[-_]?\\d+$",
+  "(?:seed|v)[-_=]?\\d",
+  "20\\d\\d-?[01]\\d-?[0-3]\\d",
+);
+/** Words that say what a file holds, or which of a batch's episodes, and not whose they are. */
+const COMMON_WORDS = new Set(
+  `rollouts results episodes samples completions generations trajectories data log out output global
+  first second third last more rest extra retry retries success successes failure failures passed failed
+  correct incorrect right wrong good bad chosen accepted rejected positive negative`.split(/\s+/),
+);
+const VALIDATION =
+  /^(?:val|valid|validation|eval)(?:[-_]?(?:data|dumps?|logs?|dir|generations|rollouts|step|\d+))*$/;
+
+export function originsOf(files: readonly RolloutFile[]): Origin[] {
+  const paths = belowCommonFolder(files.map(({ name }) => resolve(name).split(sep)));
+  const depth = paths.reduce((most, { length }) => Math.max(most, length - 1), 0);
+  const parsed = paths.map((path) => {
+    const folders = path.slice(0, -1).map(withoutShards);
+    const stem = withoutShards(stemOf(path.at(-1)!));
+    const whole = [...folders, stem].join("/");
+    const step = [...whole.matchAll(STEP)].at(-1)?.[1];
+    return {
+      step: step === undefined ? undefined : Number(step),
+      run: whole.match(RUN)?.join(" ") ?? "",
+      folders,
+      series: stem.search(SERIES) >= 0 ? stem : ownWordsIn(stem),
+    };
+  });
+
+  const varies = (part: (origin: (typeof parsed)[number]) => string | undefined): boolean =>
+    parsed.some((origin) => part(origin) !== part(parsed[0]!));
+  const [runsVary, seriesVary] = [varies(({ run }) => run), varies(({ series }) => series)];
+  const levels = Array.from({ length: depth }, (_, level) => level).filter((level) =>
+    varies(({ folders }) => folders[level] ?? ""),
+  );
+  const counts = new Map<string, number>();
+  for (const path of paths) counts.set(path.at(-1)!, (counts.get(path.at(-1)!) ?? 0) + 1);
+
+  return parsed.map(({ step, run, folders, series }, at) => {
+    const { name } = files[at]!;
+    return {
+      step,
+      run: runsVary ? run : "",
+      folders: levels.map((level) => folders[level] ?? ""),
+      series: seriesVary ? series : "",
+      hasNamesake: counts.get(paths[at]!.at(-1)!)! > 1,
+      isNamedValidation: [basename(dirname(name)), stemOf(basename(name))].some((part) =>
+        VALIDATION.test(part.toLowerCase()),
+      ),
+      home: dirname(name),
+    };
+  });
+}
+
+function belowCommonFolder(paths: readonly string[][]): string[][] {
+  const isCommon = (level: number): boolean =>
+    paths.every((path) => level < path.length - 1 && path[level] === paths[0]![level]);
+  let common = 0;
+  while (paths.length > 0 && isCommon(common)) common++;
+  return paths.map((path) => path.slice(common));
+}
+
+function withoutShards(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(SHARD, "")
+    .replace(/^[-_. ]+|[-_. ]+$/g, "");
+}
+
+/** Such as the name of a method or a model. Counters, hashes and single letters number shards. */
+function ownWordsIn(stem: string): string {
+  const words = stem.replace(STEP, " ").split(/[^\p{L}\d]+/u);
+  return words
+    .filter((word) => !/^(?=.*\d)[\da-f]{4,}$/.test(word))
+    .map((word) => word.replace(/\d+$/, ""))
+    .filter((word) => word.length > 1 && !COMMON_WORDS.has(word))
+    .join(" ");
+}

@@ -1,0 +1,96 @@
+/** Gives a file's episodes their `train_step`, from the field or the name in which the log keeps it. */
+
+import { isAbsent, own, type JsonObject } from "../../runtime/values.js";
+import type { Cursor } from "../cursor.js";
+import type { Trainer } from "../mapping/formats.js";
+import { put } from "../mapping/names.js";
+import { Path } from "../mapping/path.js";
+import type { Wishes } from "../mapping/wishes.js";
+import { STEP_PATHS } from "./fields.js";
+import type { Origin } from "./origins.js";
+
+const PATHS = STEP_PATHS.map((text) => new Path(text));
+
+/** The column that shows who wrote a log with a step 0: verl's validation, or TRL's evaluation. */
+const OWN_COLUMN = { verl: "reward", TRL: "advantage" } as const;
+
+export function countIn(raw: unknown): number | undefined {
+  const count = typeof raw === "string" && /^\s*\d+(?:\.0*)?\s*$/.test(raw) ? Number(raw) : raw;
+  return Number.isSafeInteger(count) && (count as number) >= 0 ? (count as number) : undefined;
+}
+
+const countAt = (path: Path, episode: JsonObject): number | undefined =>
+  countIn(path.find(episode, (raw) => raw));
+
+export class TrainSteps {
+  /** Whether the episodes hold their step, so that the file's name is not needed. */
+  readonly areInRecords: boolean;
+  private readonly path: Path | undefined;
+  private readonly isMapped: boolean;
+  private readonly trainer: Trainer | undefined;
+  private lastGuess = "";
+
+  constructor(
+    first: JsonObject,
+    trainer: Trainer | undefined,
+    private readonly origin: Origin,
+    wishes: Wishes,
+    private readonly cursor: Cursor,
+    /** The folders whose logs count their steps from 0, as no trainer's training log does. */
+    private readonly fromZero: Set<string>,
+  ) {
+    this.isMapped = wishes.paths.has("train_step");
+    this.path = PATHS.find((path) => countAt(path, first) !== undefined);
+    this.trainer = this.path?.text === "step" ? trainer : undefined;
+    this.areInRecords =
+      this.isMapped || this.path !== undefined || !isAbsent(own(first, "train_step"));
+  }
+
+  /** Returns whether the episode is from a validation, which shares no batch with training. */
+  assign(episode: JsonObject): boolean {
+    if (!isAbsent(own(episode, "train_step"))) return false;
+    const logged = this.path && countAt(this.path, episode);
+    // With the field present, scoring looks for the step in no other.
+    if (this.isMapped) put(episode, "train_step", null);
+    else if (logged === undefined) this.fromName(episode);
+    else if (this.trainer) return this.fromTrainer(episode, logged, this.trainer);
+    else this.set(episode, logged, `train_step=${this.path!.text}`);
+    return false;
+  }
+
+  private fromName(episode: JsonObject): void {
+    const { step } = this.origin;
+    if (step !== undefined) this.set(episode, step, "the training step from each file's path");
+  }
+
+  /** Both trainers log a batch after its update, and validate with the weights after that update. */
+  private fromTrainer(episode: JsonObject, logged: number, trainer: Trainer): boolean {
+    const { fromZero, origin } = this;
+    const hasOwnColumn = !isAbsent(own(episode, OWN_COLUMN[trainer]));
+    if (logged === 0 && !hasOwnColumn) fromZero.add(origin.home);
+    if (fromZero.has(origin.home)) {
+      this.set(episode, logged, "steps that count from 0 (train_step=step)");
+      return false;
+    }
+    const isValidation =
+      logged === 0 || origin.isNamedValidation || (trainer === "verl" && hasOwnColumn);
+    if (isValidation) this.set(episode, logged, VALIDATION_GUESS[trainer]);
+    else this.set(episode, logged - 1, TRAINING_GUESS[trainer]);
+    return isValidation;
+  }
+
+  private set(episode: JsonObject, step: number, guess: string): void {
+    if (guess !== this.lastGuess) this.cursor.guess((this.lastGuess = guess));
+    put(episode, "train_step", step);
+  }
+}
+
+const TRAINING_GUESS = {
+  verl: "verl's training, since there is no `reward` column (train_step is step - 1)",
+  TRL: "TRL's completions in training (train_step is step - 1)",
+};
+
+const VALIDATION_GUESS = {
+  verl: "verl's validation (train_step=step)",
+  TRL: "TRL's completions in evaluation (train_step=step)",
+};

@@ -1,0 +1,49 @@
+/**
+ * The rows of a dump whose `uid` is verl's row key. An agent loop may write several samples for one
+ * rollout, of which verl scores the last. Rows that only pad a batch are no rollouts at all.
+ */
+
+import { VERL_ROW_KEY } from "../../runtime/episodes/grouping.js";
+import type { JsonObject } from "../../runtime/values.js";
+import type { Cursor } from "../cursor.js";
+
+const PADDING_KEY = /^pad[\da-f]{32}_\d+_0$/;
+
+export function isVerlRow({ uid, input, output }: JsonObject): boolean {
+  const isKeyed = typeof uid === "string" && (VERL_ROW_KEY.test(uid) || PADDING_KEY.test(uid));
+  return isKeyed && input !== undefined && output !== undefined;
+}
+
+interface Row {
+  readonly record: JsonObject;
+  readonly line: number;
+  readonly rollout: string;
+  readonly sample: number;
+}
+
+/** verl sorts a dump by key, so a row is held only until the next one shows whether it was the last. */
+export class VerlRows {
+  private held: Row | undefined;
+
+  constructor(private readonly cursor: Cursor) {}
+
+  *take(record: JsonObject): Generator<JsonObject> {
+    const key = String(record.uid);
+    if (PADDING_KEY.test(key)) return this.cursor.guess("that verl's padding rows are no episodes");
+    const cut = key.lastIndexOf("_");
+    const [rollout, sample] = [key.slice(0, cut), Number(key.slice(cut + 1))];
+    if (this.held?.rollout === rollout && this.held.sample < sample) {
+      this.cursor.guess("that the last sample of a rollout is its episode");
+    } else yield* this.finish();
+    this.held = { record, line: this.cursor.line, rollout, sample };
+  }
+
+  *finish(): Generator<JsonObject> {
+    const { held, cursor } = this;
+    if (!held) return;
+    const now = cursor.line;
+    [this.held, cursor.line] = [undefined, held.line];
+    yield held.record;
+    cursor.line = now;
+  }
+}
