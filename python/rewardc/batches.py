@@ -19,6 +19,7 @@ class Settings(NamedTuple):
     step: int | None
     graders: Graders
     concurrency: int
+    grader_timeout: float
 
 
 class Tally:

@@ -9,11 +9,15 @@ from collections.abc import Iterable, Mapping
 from decimal import Context, Decimal
 from typing import Any, NoReturn
 
-__all__ = ["RewardError"]
+__all__ = ["GraderError", "RewardError"]
 
 
 class RewardError(ValueError):
     """Rollouts, settings or a trainer that the recipe cannot work with."""
+
+
+class GraderError(RewardError):
+    """A grader that is broken, so that training on would be training on missing values."""
 
 
 class BadRecord(Exception):

@@ -7,7 +7,7 @@ from typing import Any
 
 from .arrays import Array
 from .batches import Batch, Cell, Tally
-from .calls import call_side_by_side
+from .calls import call_grader
 from .cells import plain, read_cell
 from .errors import BadValue, did_you_mean, refuse
 from .levels import EPISODE
@@ -67,10 +67,10 @@ class Graded(Value):
     def ask(self, batch: Batch, tally: Tally, due: list[int], columns: list[Array]) -> list[Cell]:
         cells = list(map(batch.decode, [operand.kind for operand in self.operands[3:]], columns))
         calls = [[plain(column[index]) for column in cells] for index in due]
-        answers = call_side_by_side(self.find(batch, due[0]), calls, batch.settings.concurrency)
+        answers = call_grader(self.grader, self.find(batch, due[0]), calls, batch.settings)
         tally.calls += len(calls)
         tally.failures += [
-            str(found) or repr(found) for found in answers if isinstance(found, Exception)
+            str(found) or repr(found) for found in answers if isinstance(found, BaseException)
         ]
         return [self.read(batch, *pair) for pair in zip(due, answers, strict=True)]
 
@@ -87,7 +87,7 @@ class Graded(Value):
         )
 
     def read(self, batch: Batch, index: int, answer: Any) -> Cell:
-        if isinstance(answer, Exception):
+        if isinstance(answer, BaseException):
             return None
         try:
             return read_cell(plain(answer), self.kind, True, self.field.within)

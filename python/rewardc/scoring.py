@@ -10,7 +10,7 @@ from .batches import Graders
 from .episodes import score_episodes
 from .errors import refuse, show
 from .recipe import RECIPE
-from .settings import CONCURRENCY, settings_for
+from .settings import CONCURRENCY, TIMEOUT, settings_for
 from .tensors import score_padded
 
 __all__ = ["score", "score_tensors"]
@@ -23,9 +23,10 @@ def score(
     params: Mapping[str, float] | None = None,
     graders: Graders | None = None,
     concurrency: int = CONCURRENCY,
+    grader_timeout: float = TIMEOUT,
 ) -> list[dict[str, Any]]:
     """A row for each episode, as `rewardc score --format jsonl` gives them."""
-    settings = settings_for(RECIPE, step, params, graders, concurrency)
+    settings = settings_for(RECIPE, step, params, graders, concurrency, grader_timeout)
     scores = score_episodes(RECIPE, episodes, settings)
     for warning in scores.warnings:
         warnings.warn(warning, stacklevel=2)
@@ -44,6 +45,7 @@ def score_tensors(
     params: Mapping[str, float] | None = None,
     graders: Graders | None = None,
     concurrency: int = CONCURRENCY,
+    grader_timeout: float = TIMEOUT,
     **inputs: Any,
 ) -> dict[str, Any]:
     """
@@ -59,5 +61,5 @@ def score_tensors(
         RECIPE,
         {name: found for name, found in marks.items() if found is not None},
         {name: found for name, found in {**(columns or {}), **inputs}.items() if found is not None},
-        settings_for(RECIPE, step, params, graders, concurrency),
+        settings_for(RECIPE, step, params, graders, concurrency, grader_timeout),
     )

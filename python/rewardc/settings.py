@@ -16,6 +16,8 @@ from .values import Value
 
 # How many calls of a grader may be open at once.
 CONCURRENCY = 16
+# The time limit for one call of a grader, in seconds.
+TIMEOUT = 600.0
 
 
 def settings_for(
@@ -24,6 +26,7 @@ def settings_for(
     params: Mapping[str, float] | None = None,
     graders: Graders | None = None,
     concurrency: int = CONCURRENCY,
+    grader_timeout: float = TIMEOUT,
 ) -> Settings:
     for name, option in {"params": params, "graders": graders}.items():
         if not isinstance(option, Mapping | None):
@@ -34,12 +37,15 @@ def settings_for(
     concurrency = plain(concurrency)
     if not (isinstance(concurrency, int) and concurrency >= 1):
         refuse(f"`concurrency` is {show(concurrency)}, but should be a whole number from 1")
+    timeout = plain(grader_timeout)
+    if isinstance(timeout, bool) or not (isinstance(timeout, int | float) and timeout > 0):
+        refuse(f"`grader_timeout` is {show(timeout)}, but should be a number of seconds above 0")
     try:
         step = None if step is None else read_count(plain(step))
     except BadValue as fault:
         refuse(f"`step` {fault}")
 
-    settings = Settings(set_params(recipe, params or {}), step, graders or {}, concurrency)
+    settings = Settings(set_params(recipe, params or {}), step, graders or {}, concurrency, timeout)
     for guard in recipe.guards if params else ():
         if not fixed_value(guard.value, settings):
             refuse(guard.text, at=guard.at, hint=f"see the params {list_names(params or ())}")

@@ -34,6 +34,13 @@ export interface CompileOptions extends SourceOptions, Resources {
 /** Compiles a recipe, or rejects with a `RewardError` that holds all of its errors. */
 export async function compile(source: string, options: CompileOptions = {}): Promise<Recipe> {
   expectKeys(options, "compile", [...SOURCE_OPTIONS, "backend", "threads", "device"]);
+  const { program, graders } = openSource(source, options);
+  return makeRecipe(program, await backendFor(options), graders);
+}
+
+export async function backendFor(
+  options: Pick<CompileOptions, "backend" | keyof Resources>,
+): Promise<Backend> {
   const { backend = "wasm", threads } = options;
   expectWhole(threads, "threads", 1);
   if (!BACKEND_NAMES.includes(backend)) {
@@ -44,13 +51,5 @@ export async function compile(source: string, options: CompileOptions = {}): Pro
   if (options.device !== undefined && backend !== "webgpu") {
     refuse("usage", "`device` is only for the `webgpu` back end");
   }
-
-  const { program, graders } = openSource(source, options);
-  return makeRecipe(program, await backendFor(options), graders);
-}
-
-export async function backendFor(
-  options: Pick<CompileOptions, "backend" | keyof Resources>,
-): Promise<Backend> {
-  return BACKENDS[options.backend ?? "wasm"](options);
+  return BACKENDS[backend](options);
 }

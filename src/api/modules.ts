@@ -3,7 +3,7 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { refuse } from "../parser/diagnostic.js";
-import type { Grader } from "../runtime/graders.js";
+import type { Grader } from "../runtime/graders/graders.js";
 import { isObject, reasonOf } from "../runtime/values.js";
 
 /** `rule` names what the module is for. */

@@ -26,6 +26,11 @@ export function expectWhole(value: unknown, name: string, least: number): void {
   refuse("usage", `${quote(name)} is ${show(value)}, but should be a whole number from ${least}`);
 }
 
+export function expectSeconds(value: unknown, name: string): void {
+  if (value === undefined || (typeof value === "number" && value > 0)) return;
+  refuse("usage", `${quote(name)} is ${show(value)}, but should be a number of seconds above 0`);
+}
+
 export function expectText(value: unknown, name: string): void {
   if (typeof value === "string") return;
   refuse("usage", `the ${name} should be a text, not ${show(value)}`);

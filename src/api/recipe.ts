@@ -5,7 +5,7 @@ import { ColumnBatch, type Batch } from "../runtime/batch/batch.js";
 import { sourcesOfBatch } from "../runtime/batch/inputs.js";
 import { scoreEpisodes } from "../runtime/episodes/score.js";
 import { variantsOf } from "../runtime/episodes/variant.js";
-import type { Graders } from "../runtime/graders.js";
+import type { Graders } from "../runtime/graders/graders.js";
 import type { Layout } from "../runtime/batch/layout.js";
 import { setParams } from "../runtime/params.js";
 import type { Scores } from "../runtime/scores.js";

@@ -1,9 +1,8 @@
 /** What every `compile` does first. */
 
 import type { Program } from "../compiler/program.js";
-import type { Grader, Graders } from "../runtime/graders.js";
-import { Limiter } from "../runtime/limiter.js";
-import { expectRecord, expectText, expectWhole } from "./options.js";
+import { Graders, type Grader } from "../runtime/graders/graders.js";
+import { expectRecord, expectSeconds, expectText, expectWhole } from "./options.js";
 import { loadProgram } from "./program.js";
 
 export interface SourceOptions {
@@ -13,14 +12,18 @@ export interface SourceOptions {
   readonly graders?: Readonly<Record<string, Grader>>;
   /** How many calls of its graders may be open at once. Default: 16. */
   readonly concurrency?: number;
+  /** The time limit for one call of a grader, in seconds. Default: 600. */
+  readonly graderTimeout?: number;
 }
 
-export const SOURCE_OPTIONS = ["path", "graders", "concurrency"];
+export const SOURCE_OPTIONS = ["path", "graders", "concurrency", "graderTimeout"];
 
-export function gradersOf({ graders = {}, concurrency = 16 }: SourceOptions): Graders {
+export function gradersOf(options: SourceOptions): Graders {
+  const { graders = {}, concurrency = 16, graderTimeout = 600 } = options;
+  expectSeconds(graderTimeout, "graderTimeout");
   expectWhole(concurrency, "concurrency", 1);
   expectRecord(graders, "`graders`");
-  return { functions: graders, limiter: new Limiter(concurrency) };
+  return new Graders(graders, { concurrency, timeout: graderTimeout });
 }
 
 export function openSource(

@@ -4,13 +4,14 @@ import { InvalidArgumentError, Option } from "commander";
 import { BACKEND_NAMES, type CompileOptions } from "../api/compile.js";
 import { printable } from "../parser/diagnostic.js";
 import type { ReadOptions } from "../rollouts/stream.js";
-import { parseWhole, setOption } from "./settings.js";
+import { parseSeconds, parseWhole, setOption } from "./settings.js";
 
 export interface ReadingFlags extends Pick<ReadOptions, "map" | "skipBad"> {
   readonly step?: number;
   readonly set?: Record<string, number>;
   readonly backend: CompileOptions["backend"];
   readonly graders?: string;
+  readonly graderTimeout?: number;
 }
 
 export const DATA_HELP = "JSON Lines, JSON, CSV or Parquet files, or folders; - is standard input";
@@ -19,8 +20,14 @@ export function backendOption(): Option {
   return new Option("--backend <name>", "what computes").choices(BACKEND_NAMES).default("wasm");
 }
 
-export function gradersOption(): Option {
-  return new Option("--graders <file>", "a JavaScript module whose exports are the graders");
+export function graderOptions(): Option[] {
+  return [
+    new Option("--graders <file>", "a JavaScript module whose exports are the graders"),
+    new Option(
+      "--grader-timeout <seconds>",
+      "the time limit for one call of a grader (default: 600)",
+    ).argParser(parseSeconds),
+  ];
 }
 
 /** Those of a command that scores files. */
@@ -36,7 +43,7 @@ export function readingOptions(): Option[] {
     ),
     setOption(),
     backendOption(),
-    gradersOption(),
+    ...graderOptions(),
   ];
 }
 

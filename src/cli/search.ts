@@ -4,7 +4,7 @@ import { DEFAULTS, EXECUTORS, GATES, STRATEGIES, type Choices } from "../search/
 import { conflictIn, type SearchOptions } from "../search/options.js";
 import { writeOutput } from "./files.js";
 import { recipePath } from "./paths.js";
-import { gradersOption } from "./scoring-options.js";
+import { graderOptions } from "./scoring-options.js";
 import { renderRound, renderSearch } from "./search-progress.js";
 import { flagOf, parseNumber, parseSetting, parseWhole } from "./settings.js";
 import { interruption, partOptions, settingOptions } from "./training-options.js";
@@ -52,7 +52,7 @@ export function addSearch(program: Command): void {
       "for one attempt (default: 600 with the embedded policy, else a day)",
     ).argParser(parseNumber),
     new Option("--retries <n>", "further attempts at a trial (default: 2)").argParser(parseWhole),
-    gradersOption(),
+    ...graderOptions(),
     ...settingOptions().filter((option) => option.name() !== "rounds"),
   ];
   const command = program.command("search").description("find a recipe").action(run);

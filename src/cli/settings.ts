@@ -26,6 +26,11 @@ export function parseNumber(text: string): number {
   throw new InvalidArgumentError("It should be a number.");
 }
 
+export function parseSeconds(text: string): number {
+  if (parseNumber(text) > 0) return Number(text);
+  throw new InvalidArgumentError("It should be a number of seconds above 0.");
+}
+
 /** As in `--group-size` for `groupSize`. */
 export function flagOf(option: string): string {
   return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;

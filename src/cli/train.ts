@@ -5,7 +5,7 @@ import type { TrainOptions } from "../trainer/index.js";
 import { writeOutput } from "./files.js";
 import { recipeArgument } from "./paths.js";
 import { Progress, renderSummary } from "./progress.js";
-import { backendOption, gradersOption } from "./scoring-options.js";
+import { backendOption, graderOptions } from "./scoring-options.js";
 import { parseWhole, setOption } from "./settings.js";
 import { interruption, partOptions, settingOptions } from "./training-options.js";
 
@@ -29,9 +29,8 @@ export function addTrain(program: Command): void {
     .option("--unchecked", "train even if the checker finds an error")
     .addOption(setOption())
     .addOption(backendOption())
-    .addOption(gradersOption())
     .action(run);
-  for (const option of settingOptions()) command.addOption(option);
+  for (const option of [...graderOptions(), ...settingOptions()]) command.addOption(option);
 }
 
 async function run(

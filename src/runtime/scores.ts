@@ -5,7 +5,7 @@ import type { Node } from "../compiler/graph.js";
 import { finest } from "../compiler/levels.js";
 import type { Declared, Program } from "../compiler/program.js";
 import { counted, quote } from "../parser/wording.js";
-import type { Tally } from "./graders.js";
+import type { Tally } from "./graders/grade.js";
 import { evaluateFixed } from "./params.js";
 import type { Scoring } from "./scoring.js";
 

@@ -3,7 +3,8 @@
 import type { Node } from "../compiler/graph.js";
 import type { Program } from "../compiler/program.js";
 import { refuse } from "../parser/diagnostic.js";
-import { grade, type Graders, type Tally } from "./graders.js";
+import { grade, type Tally } from "./graders/grade.js";
+import type { Graders } from "./graders/graders.js";
 import { Keys } from "./keys.js";
 import type { ParamValues } from "./params.js";
 import { placeIn, type Locate } from "./places.js";

@@ -4,6 +4,7 @@ import {
   expectKeys,
   expectOneOf,
   expectRecord,
+  expectSeconds,
   expectText,
   expectTypes,
   expectWhole,
@@ -22,6 +23,8 @@ export interface SearchOptions extends Partial<Choices>, Partial<Omit<Settings, 
   readonly policy?: string;
   /** The path of a module whose exports are the graders. */
   readonly graders?: string;
+  /** The time limit for one call of a grader, in seconds. Default: 600. */
+  readonly graderTimeout?: number;
   /** A shell command that trains on a recipe and prints its score last. */
   readonly evaluate?: string;
   /** The path of a recipe whose goal, assumptions and primitives are searched over. */
@@ -77,7 +80,7 @@ const TYPES = { resume: "boolean", onRound: "function", onWarning: "function" };
 const AMONG = { strategy: STRATEGIES, gate: GATES, executor: EXECUTORS };
 
 const NAMES = [
-  ...[...TEXTS, ...SETTINGS, "resources", "timeout", "signal"],
+  ...[...TEXTS, ...SETTINGS, "resources", "timeout", "graderTimeout", "signal"],
   ...[LEAST, TYPES, AMONG].flatMap(Object.keys),
 ];
 
@@ -90,7 +93,7 @@ export function conflictIn(
     names.filter((name) => options[name] !== undefined).map(spell)[0];
   const [env, evaluate] = [spell("env"), spell("evaluate")];
   if (!given("env", "evaluate")) return `a search needs ${env} or ${evaluate}`;
-  const ofTrainer = given("env", "policy", "graders", ...SETTINGS);
+  const ofTrainer = given("env", "policy", "graders", "graderTimeout", ...SETTINGS);
   if (given("evaluate") && ofTrainer) {
     return `${ofTrainer} cannot go with ${evaluate}, whose command trains`;
   }
@@ -118,6 +121,7 @@ export function expectOptions(options: SearchOptions): void {
     expectOneOf(options[name as Name], name, known);
   }
 
+  expectSeconds(options.graderTimeout, "graderTimeout");
   const { timeout = 1, resources = {} } = options;
   if (!(typeof timeout === "number" && timeout > 0 && timeout < Infinity)) {
     refuse("usage", `\`timeout\` is ${show(timeout)}, but should be a number above 0`);

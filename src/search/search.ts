@@ -73,7 +73,9 @@ async function setUp(options: SearchOptions, folder: SearchFolder): Promise<Setu
   }
 
   const trainer: Setup["trainer"] =
-    env === undefined ? { command: evaluate! } : { env, policy, graders, settings: plan.settings };
+    env === undefined
+      ? { command: evaluate! }
+      : { env, policy, graders, graderTimeout: options.graderTimeout, settings: plan.settings };
   if (given) {
     const base = new Base(given);
     base.expectSearchable();

@@ -1,10 +1,12 @@
 /** One whole run: the check, the training, the tests, and what is written of them. */
 
 import { basename } from "node:path";
-import { compile, type CompileOptions } from "../api/compile.js";
+import { backendFor, type CompileOptions } from "../api/compile.js";
 import { expectKeys, expectRecord, expectText, expectTypes, expectWhole } from "../api/options.js";
-import { loadProgram, loadSpecification } from "../api/program.js";
+import { loadSpecification } from "../api/program.js";
+import { makeRecipe } from "../api/recipe.js";
 import { expectSound } from "../api/soundness.js";
+import { openSource } from "../api/source.js";
 import { refuse } from "../parser/diagnostic.js";
 import { testedSplits, type Environment } from "./environment.js";
 import { nameOfPart } from "./naming.js";
@@ -19,7 +21,7 @@ import { SETTING_NAMES, settingsIn, type Settings } from "./settings.js";
 
 export interface TrainOptions
   extends
-    Pick<CompileOptions, "path" | "backend" | "graders" | "concurrency">,
+    Pick<CompileOptions, "path" | "backend" | "graders" | "concurrency" | "graderTimeout">,
     Partial<Settings>,
     Listener {
   /** A name such as `household`, the path of a module, or the environment itself. */
@@ -47,8 +49,18 @@ export interface Summary {
 }
 
 const OPTIONS = [
-  ...["path", "backend", "graders", "concurrency", "env", "policy", "steps", "seed", "params"],
-  ...["unchecked", "out", "resume", "onStep", "onWarning", "signal", ...SETTING_NAMES],
+  ...["path", "backend", "graders", "concurrency", "graderTimeout", "env", "policy", "steps"],
+  ...[
+    "seed",
+    "params",
+    "unchecked",
+    "out",
+    "resume",
+    "onStep",
+    "onWarning",
+    "signal",
+    ...SETTING_NAMES,
+  ],
 ];
 
 const TYPES = {
@@ -77,9 +89,8 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
   if (out !== undefined) expectText(out, "folder `out`");
   else if (resume) refuse("usage", "`resume` needs `out`, the folder of the run");
 
-  const { backend, graders, concurrency } = options;
-  const recipe = await compile(source, { path, backend, graders, concurrency });
-  const program = loadProgram({ path, text: source });
+  const { program, graders } = openSource(source, options);
+  const recipe = makeRecipe(program, await backendFor(options), graders);
   const names = { env: nameOfPart(env), policy: nameOfPart(policy) };
   const wishes = {
     files: filesOf(program),
@@ -92,6 +103,8 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
 
   const folder = out === undefined ? undefined : new RunFolder(out, resume);
   const parts = new Parts();
+  const cancelGraders = (): void => graders.cancel(options.signal!.reason);
+  options.signal?.addEventListener("abort", cancelGraders);
   try {
     const stored = folder?.readPlan();
     const plan = stored ? resumedPlan(stored, wishes, folder!.planPath) : newPlan(wishes);
@@ -111,6 +124,7 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
     };
     const run = new Run(setup, plan, folder, options);
     await run.complete();
+    graders.expectWorked();
 
     const success: [string, number][] = [];
     for (const split of testedSplits(environment)) {
@@ -120,6 +134,7 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
     folder?.finish(summary, renderReport(basename(path), plan, run.state, summary.success));
     return summary;
   } finally {
+    options.signal?.removeEventListener("abort", cancelGraders);
     folder?.release();
     await parts.close();
   }

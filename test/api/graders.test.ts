@@ -181,3 +181,61 @@ test("no grader is asked once a call has failed, or when its step is missing", a
   expect((await refusal(scheduled.score(episodes))).message).toContain("--step");
   expect(calls).toBe(0);
 });
+
+describe("a broken grader", () => {
+  const source = `
+    input x: episode number
+    input a: episode number? from judge(x) where x != 0
+    reward r = default(a, -1)`;
+  const episodes = (...xs: number[]) => xs.map((x) => ({ x }));
+  const times = (count: number, x: number) => episodes(...Array(count).fill(x));
+  function judge(x: number) {
+    if (x < 0) throw new RangeError("no verdict");
+    return x;
+  }
+
+  test("stops scoring with its stack trace after 8 failures, over several calls", async () => {
+    const recipe = await compile(source, { graders: { judge } });
+    await recipe.score([...times(7, -1), ...times(100, 0)]);
+    const { message } = await refusal(recipe.score(episodes(-1)));
+    expect(message).toMatch(/`judge` failed in all of its 8 calls.*RangeError: no verdict/);
+    expect(message).toMatch(/at judge \(.*graders.test.ts[^\n]*$/);
+    expect([...(await recipe.score(episodes(2))).total]).toEqual([2]);
+  });
+
+  test("that has worked stops scoring after 32 failures in a row", async () => {
+    let calls = 0;
+    const recipe = await compile(source, { graders: { judge: (x) => judge(x + 0 * calls++) } });
+    await recipe.score([...episodes(1), ...times(31, -1), ...episodes(1)]);
+    const { message } = await refusal(recipe.score(times(1000, -1)));
+    expect(message).toMatch(/failed \d+ times in a row/);
+    expect(calls).toBeLessThan(33 + 32 + 16);
+  });
+
+  test("is not one whose failures come sooner than its first answer", async () => {
+    const allOpen = meetingOf(13);
+    const slowly = async (x: number) => {
+      await allOpen(x);
+      for (let turn = 0; turn < 20 * x; turn++) await pause();
+      return judge(x);
+    };
+    const recipe = await compile(source, { graders: { judge: slowly } });
+    expect((await recipe.score([...episodes(1), ...times(12, -1)])).total[0]).toBe(1);
+  });
+
+  test.each([
+    ["promise", () => new Promise(() => {})],
+    [
+      "loop",
+      () => {
+        for (;;);
+      },
+    ],
+  ])("that hangs in a %s gives a missing value at its time limit", async (_, hang) => {
+    const graders = { judge: (x) => (x === 2 ? hang() : x) };
+    const recipe = await compile(source, { graders, graderTimeout: 0.5 });
+    const { total, warnings } = await recipe.score(episodes(1, 2, 3));
+    expect([...total]).toEqual([1, -1, 3]);
+    expect(warnings).toContainEqual(expect.stringContaining("time limit of 0.5 s"));
+  });
+});

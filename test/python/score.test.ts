@@ -1,8 +1,11 @@
 /** What `score` does for a caller in Python, beyond the conformance cases. */
 
+import { spawnSync } from "node:child_process";
+import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Random } from "../support/random.js";
 import { expectClose, score } from "../support/scoring.js";
+import { pythonOf } from "./environment.js";
 import { pythonScript, writePython } from "./written.js";
 
 const call = pythonScript("calling");
@@ -55,6 +58,97 @@ result = [found, str(caught[-1].message)]`;
     ]);
   });
 
+  test("one that never works stops scoring with its traceback, over several calls", async () => {
+    const program = `def sandbox(code, tests):
+    return undefined_name
+warnings.simplefilter("ignore")
+result = [totals(sandbox), totals(sandbox)]
+try:
+    totals(sandbox)
+except reward.GraderError as error:
+    result.append(str(error))`;
+    const [first, second, message] = await run(program);
+    expect([...first, ...second]).toEqual(Array(6).fill(-1));
+    expect(message).toMatch(/`sandbox` failed in all of its 9 calls.*in sandbox.*undefined_name/s);
+  });
+
+  test.each([1, 16])("one that breaks later stops after 32 failures, %i at once", async (most) => {
+    const program = `calls = []
+def sandbox(code, tests):
+    calls.append(code)
+    return {"good": 1}[code]
+def batch(code, count):
+    return totals(sandbox, [{"code": code, "tests": []}] * count, concurrency=${most})
+warnings.simplefilter("ignore")
+for code, count in [("good", 1), ("bad", 31), ("good", 1), ("", 100)]:
+    batch(code, count)
+try:
+    batch("bad", 1000)
+except reward.GraderError as error:
+    result = [str(error), len(calls), batch("good", 1)]`;
+    const [message, calls, mended] = await run(program);
+    expect(message).toMatch(/times in a row.*KeyError: 'bad'/s);
+    expect(calls).toBeLessThan(33 + 32 + most);
+    expect(mended).toEqual([1]);
+  });
+
+  test("quick failures do not condemn one whose first answer is slow", async () => {
+    const program = `failed = threading.Semaphore(0)
+def sandbox(code, tests):
+    if code == "bad":
+        failed.release()
+        raise ValueError(code)
+    return all(failed.acquire(timeout=60) for _ in range(12))
+warnings.simplefilter("ignore")
+result = totals(sandbox, [{"code": code, "tests": []} for code in ["slow"] + ["bad"] * 12])`;
+    expect(await run(program)).toEqual([1, ...Array(12).fill(-1)]);
+  });
+
+  test.each([
+    ["sync", "def", "threading.Event().wait()", 16],
+    ["sync, on the caller's thread", "def", "threading.Event().wait()", 1],
+    ["async", "async def", "await asyncio.Event().wait()", 16],
+  ])("a call that hangs is missing after its time limit: %s", async (_, def, hang, most) => {
+    const program = `${def} sandbox(code, tests):
+    if code == "b":
+        ${hang}
+    return 1
+with warnings.catch_warnings(record=True) as caught:
+    result = [totals(sandbox, grader_timeout=1, concurrency=${most}), str(caught[0].message)]`;
+    expect(await run(program)).toEqual([[1, -1, 1], expect.stringContaining("time limit of 1 s")]);
+  });
+
+  test("Ctrl-C ends a process whose grader hangs", () => {
+    const program = `import os, signal, threading, reward
+def sandbox(code, tests):
+    if code == "a":
+        os.kill(os.getpid(), signal.SIGINT)
+    threading.Event().wait()
+reward.score([{"code": code, "tests": []} for code in "ba"], graders={"sandbox": sandbox})`;
+    const options = { cwd: dirname(file), encoding: "utf8", timeout: 100_000 } as const;
+    const { signal, stderr } = spawnSync(pythonOf("core"), ["-c", program], options);
+    expect([signal, stderr]).toEqual(["SIGINT", expect.stringContaining("KeyboardInterrupt")]);
+  });
+
+  const MATH_VERIFY = `from math_verify import parse, verify
+def sandbox(code, tests):
+    try:
+        return verify(parse(tests[0]), parse(code))
+    except Exception:
+        return 0
+episodes = [{"code": code, "tests": ["$1/2$"]} for code in ["$0.5$", "$3$", "$2/4$"]]`;
+
+  test("Math-Verify, which uses signals, moves to the main thread", async () => {
+    expect(await run(`${MATH_VERIFY}\nresult = totals(sandbox, episodes)`)).toEqual([1, 0, 1]);
+  });
+
+  test.each([1, 16])("off the main thread its signals are named, %i at once", async (most) => {
+    const program = `${MATH_VERIFY}
+from concurrent.futures import ThreadPoolExecutor
+result = str(ThreadPoolExecutor().submit(totals, sandbox, episodes, concurrency=${most}).exception())`;
+    expect(await run(program)).toMatch(/SIGALRM.*Math-Verify.*parsing_timeout=None/s);
+  });
+
   test("an episode that holds the field needs no arguments, and `where` spares a call", async () => {
     const episodes =
       '[{"passed": 0.25}, {"passed": None}, {"code": "", "tests": []}, {"code": "a", "tests": []}]';
@@ -72,6 +166,7 @@ result = [found, str(caught[-1].message)]`;
     ],
     ['reward.score([{"code": "a", "tests": []}])', "no grader `sandbox` was given"],
     ['totals("sandbox")', "should be a function"],
+    ["totals(len, grader_timeout=0)", "`grader_timeout` is 0, but should be a number of seconds"],
   ])("%s is refused", (program, message) => expect(run(program)).rejects.toThrow(message));
 });
 

@@ -5,12 +5,12 @@ import type { Program } from "../../compiler/program.js";
 import { sourcesOf } from "../../compiler/sources.js";
 import { refuse } from "../../parser/diagnostic.js";
 import { counted, quote } from "../../parser/wording.js";
-import { findGrader, type Graders } from "../graders.js";
+import type { Graders } from "../graders/graders.js";
 import { isSequence, show } from "../values.js";
 
 /** In a batch, an input whose grader was not given is a column like any other. */
 export function sourcesOfBatch(program: Program, graders: Graders): Node[] {
-  return sourcesOf(program, (node) => node.op === "grade" && !findGrader(graders, node.grader));
+  return sourcesOf(program, (node) => node.op === "grade" && !graders.has(node.grader));
 }
 
 /** The sources that the caller fills, other than logits, by name. */

@@ -8,6 +8,7 @@ export interface Training {
   readonly env: string;
   readonly policy: string;
   readonly graders: string | undefined;
+  readonly graderTimeout: number | undefined;
   readonly settings: Settings;
 }
 

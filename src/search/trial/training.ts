@@ -2,9 +2,11 @@
 
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { compile } from "../../api/compile.js";
+import { backendFor } from "../../api/compile.js";
 import { importGraders } from "../../api/modules.js";
 import { loadProgram } from "../../api/program.js";
+import { makeRecipe } from "../../api/recipe.js";
+import { gradersOf } from "../../api/source.js";
 import { RewardError } from "../../parser/diagnostic.js";
 import { replaceFile } from "../../files/writing.js";
 import { testedSplits, type Environment } from "../../trainer/environment.js";
@@ -35,10 +37,12 @@ async function trainWith(parts: Parts, job: Job, training: Training): Promise<Re
     : await parts.environment(training.env, seed);
   const policy = await parts.policy(training.policy, seed);
   if (start) await loadPolicy(policy, readFileSync(join(trialFolder(job, start), CHECKPOINT)));
-  const graders = await importGraders(training.graders);
+  const { graderTimeout } = training;
+  const graders = gradersOf({ graders: await importGraders(training.graders), graderTimeout });
+  const program = loadProgram({ path, text: source });
   const trainer = new Trainer({
-    program: loadProgram({ path, text: source }),
-    recipe: await compile(source, { path, graders, threads: 1 }),
+    program,
+    recipe: makeRecipe(program, await backendFor({ threads: 1 }), graders),
     settings: training.settings,
     params: {},
     environment,
@@ -58,6 +62,7 @@ async function trainWith(parts: Parts, job: Job, training: Training): Promise<Re
     if (cause) return { status: "not_finite", scores, reason: `not_finite: ${cause.message}` };
     throw thrown;
   }
+  graders.expectWorked();
   for (const split of splits) {
     scores[split] = await trainer.evaluate(
       Object.hasOwn(environment.splits, split) ? split : "train",

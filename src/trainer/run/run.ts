@@ -44,6 +44,10 @@ export class Run {
         await this.step();
         if (performance.now() >= this.nextSave) await this.save();
       }
+    } catch (thrown) {
+      // The signal cancels open calls of graders, and with them the step.
+      if (this.listener.signal?.aborted && thrown === this.listener.signal.reason) this.stop();
+      throw thrown;
     } finally {
       // Whatever went wrong, the finished steps are worth keeping.
       if (!this.trainer.isUpdating && this.unsaved) await this.save();

@@ -1,21 +1,12 @@
 /** Asks the host's functions for the inputs that the rollouts lack. */
 
-import type { Node, NodeOf } from "../compiler/graph.js";
-import type { Input } from "../compiler/program.js";
-import { refuse } from "../parser/diagnostic.js";
-import { didYouMean, quote } from "../parser/wording.js";
-import { isMissing, missingOf, type Cell, type Cells, type Column } from "./columns.js";
-import type { Limiter } from "./limiter.js";
-import { BadValue, own, readCell, reasonOf } from "./values.js";
-
-/** It is given texts, numbers, bools and arrays of texts, and may return a promise. */
-export type Grader = (...args: never[]) => unknown;
-
-export interface Graders {
-  readonly functions: Readonly<Record<string, Grader>>;
-  /** It bounds the open calls of all of a recipe's graders together. */
-  readonly limiter: Limiter;
-}
+import type { Node, NodeOf } from "../../compiler/graph.js";
+import type { Input } from "../../compiler/program.js";
+import { refuse } from "../../parser/diagnostic.js";
+import { didYouMean, quote } from "../../parser/wording.js";
+import { isMissing, missingOf, type Cell, type Cells, type Column } from "../columns.js";
+import { BadValue, readCell, reasonOf } from "../values.js";
+import type { Graders } from "./graders.js";
 
 /** What became of one graded input. */
 export interface Tally {
@@ -25,11 +16,6 @@ export interface Tally {
   /** The calls that threw, and what the first one said. */
   failures: number;
   firstFailure?: string;
-}
-
-export function findGrader({ functions }: Graders, name: string): Grader | undefined {
-  const grader = own(functions, name);
-  return typeof grader === "function" ? (grader as Grader) : undefined;
 }
 
 export interface Grading {
@@ -49,8 +35,7 @@ export async function grade(graders: Graders, grading: Grading): Promise<Column>
   const column = held.slice();
   const asked = [...absent.keys()].filter((index) => absent[index] && where[index]);
 
-  const grader = findGrader(graders, node.grader);
-  if (!grader && asked.length > 0) {
+  if (!graders.has(node.grader) && asked.length > 0) {
     const lack = `${quote(node.name)} is missing, and no grader ${quote(node.grader)} was given`;
     refuse("grader", `${placeOf(asked[0]!)}: ${lack}`, {
       span: node.span,
@@ -65,7 +50,7 @@ export async function grade(graders: Graders, grading: Grading): Promise<Column>
     for (const index of queue) {
       await limiter.run(async () => {
         signal.throwIfAborted();
-        (column as Cells)[index] = await ask(grader!, grading, index);
+        (column as Cells)[index] = await ask(graders, grading, index);
       });
     }
   };
@@ -90,24 +75,22 @@ export async function grade(graders: Graders, grading: Grading): Promise<Column>
 }
 
 async function ask(
-  grader: Grader,
+  graders: Graders,
   { node, input, operands, tally, placeOf }: Grading,
   index: number,
 ): Promise<Cell> {
   const args = operands
     .map((column, place) => toArgument(node.operands[place]!, column[index]!))
     .slice(3);
-  let answer: unknown;
+  const result = await graders.call(node.grader, args);
   tally.calls++;
-  try {
-    answer = await grader(...(args as never[]));
-  } catch (thrown) {
+  if ("failure" in result) {
     tally.failures++;
-    tally.firstFailure ??= reasonOf(thrown);
+    tally.firstFailure ??= reasonOf(result.failure);
     return missingOf(node);
   }
   try {
-    return readCell(answer, { ...node, optional: true }, input.range);
+    return readCell(result.answer, { ...node, optional: true }, input.range);
   } catch (thrown) {
     if (!(thrown instanceof BadValue)) throw thrown;
     const subject = `${quote(node.name)} from the grader ${quote(node.grader)}`;

@@ -1,0 +1,65 @@
+/** The user's grader functions, and the limits on calling them. */
+
+import { Limiter } from "../limiter.js";
+import { own } from "../values.js";
+import { GraderHealth } from "./health.js";
+import { TimeLimit } from "./time-limit.js";
+
+/** It is given texts, numbers, bools and arrays of texts, and may return a promise. */
+export type Grader = (...args: never[]) => unknown;
+
+export interface GraderLimits {
+  readonly concurrency: number;
+  /** In seconds, for one call. */
+  readonly timeout: number;
+}
+
+export type GraderResult = { readonly answer: unknown } | { readonly failure: unknown };
+
+export class Graders {
+  /** It bounds the open calls of all of a recipe's graders together. */
+  readonly limiter: Limiter;
+  private readonly timeLimit: TimeLimit;
+  private readonly health = new Map<string, GraderHealth>();
+  private readonly cancellation = new AbortController();
+
+  constructor(
+    readonly functions: Readonly<Record<string, Grader>>,
+    { concurrency, timeout }: GraderLimits,
+  ) {
+    this.limiter = new Limiter(concurrency);
+    this.timeLimit = new TimeLimit(timeout);
+  }
+
+  has(name: string): boolean {
+    return typeof own(this.functions, name) === "function";
+  }
+
+  /** Rejects only once the grader has failed so often that it must be broken. */
+  async call(name: string, args: readonly unknown[]): Promise<GraderResult> {
+    const { signal } = this.cancellation;
+    signal.throwIfAborted();
+    const health = this.health.get(name) ?? new GraderHealth(name);
+    this.health.set(name, health);
+    const call = this.timeLimit.run(this.functions[name]!.bind(undefined, ...(args as never[])));
+    health.track(call);
+    try {
+      return { answer: await call };
+    } catch (failure) {
+      signal.throwIfAborted();
+      await health.expectWorking();
+      return { failure };
+    }
+  }
+
+  /** Rejects the open calls and all later ones, without waiting for the graders. */
+  cancel(reason: unknown): void {
+    this.cancellation.abort(reason);
+    this.timeLimit.rejectAll(reason);
+  }
+
+  /** Refuses a command in which every call of some grader failed. */
+  expectWorked(): void {
+    for (const health of this.health.values()) health.expectWorked();
+  }
+}

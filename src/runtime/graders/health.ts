@@ -1,0 +1,60 @@
+/** Tells a grader that fails now and then from one that is broken. */
+
+import { refuse } from "../../parser/diagnostic.js";
+import { quote } from "../../parser/wording.js";
+import { reasonOf } from "../values.js";
+import { calleeFrames } from "./time-limit.js";
+
+/** A grader is broken after this many failures without one answer, or this many in a row. */
+const FAILURES_AT_START = 8;
+const FAILURES_IN_A_ROW = 32;
+
+/** A grader's record over the life of a compiled recipe. */
+export class GraderHealth {
+  private hasWorked = false;
+  private failuresInARow = 0;
+  private lastFailure: unknown;
+  private readonly openCalls = new Set<Promise<unknown>>();
+
+  constructor(private readonly name: string) {}
+
+  track(call: Promise<unknown>): void {
+    const recorded: Promise<void> = call.then(
+      () => this.record(recorded, true),
+      (thrown) => this.record(recorded, false, thrown),
+    );
+    this.openCalls.add(recorded);
+  }
+
+  /** Failures tend to be quicker than answers, so the calls that are still open are awaited. */
+  async expectWorking(): Promise<void> {
+    if (this.isBroken()) await Promise.all(this.openCalls);
+    if (this.isBroken()) this.refuse();
+  }
+
+  /** For the end of a command, which may be too short to reach the limits above. */
+  expectWorked(): void {
+    if (!this.hasWorked && this.failuresInARow > 0) this.refuse();
+  }
+
+  private record(call: Promise<unknown>, hasWorked: boolean, failure?: unknown): void {
+    this.openCalls.delete(call);
+    this.hasWorked ||= hasWorked;
+    this.failuresInARow = hasWorked ? 0 : this.failuresInARow + 1;
+    this.lastFailure = failure;
+  }
+
+  private isBroken(): boolean {
+    return this.failuresInARow >= (this.hasWorked ? FAILURES_IN_A_ROW : FAILURES_AT_START);
+  }
+
+  private refuse(): never {
+    const { name, failuresInARow: count, lastFailure: failure } = this;
+    const calls = count === 1 ? "its only call" : `all of its ${count} calls`;
+    const extent = this.hasWorked ? `${count} times in a row` : `in ${calls}`;
+    const reason = failure instanceof Error ? String(failure) : reasonOf(failure);
+    refuse("grader", `the grader ${quote(name)} failed ${extent}, last with: ${reason}`, {
+      notes: failure instanceof Error ? calleeFrames(failure) : [],
+    });
+  }
+}
