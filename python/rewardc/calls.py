@@ -26,7 +26,6 @@ from .batches import Settings
 from .grader_health import GraderHealth, health_of
 
 
-
 def call_grader(
     name: str, function: Callable[..., Any], calls: list[list[Any]], settings: Settings
 ) -> list[Any]:
@@ -78,7 +77,7 @@ class GraderThreads:
         try:
             while (waiting or self.open) and not self.health.uses_alarm:
                 # A grader that looks broken gets no new calls until the open ones have settled.
-                is_held = self.open and self.health.is_broken()
+                is_held = bool(self.open) and self.health.is_broken()
                 while waiting and len(self.open) < self.concurrency and not is_held:
                     self.start(*waiting.popleft())
                 index, answer = self.next_result()
@@ -113,7 +112,7 @@ class GraderThreads:
             self.results.put((index, answer))
 
     def next_result(self) -> tuple[int, Any]:
-        """The next answer of an open call, or the timeout of the oldest. Late answers are dropped."""
+        """The next answer of an open call, or the oldest call's timeout. It drops late answers."""
         oldest, (deadline, _) = next(iter(self.open.items()))
         while True:
             wait = min(max(deadline - time.monotonic(), 0), threading.TIMEOUT_MAX)

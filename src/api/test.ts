@@ -11,11 +11,11 @@ import type { Backend } from "../runtime/backend.js";
 import { isMissing, type Cell } from "../runtime/columns.js";
 import { scoreEpisodes } from "../runtime/episodes/score.js";
 import { makeVariant } from "../runtime/episodes/variant.js";
-import { Limiter } from "../runtime/limiter.js";
 import { referenceBackend } from "../runtime/reference/backend.js";
 import { Scoring } from "../runtime/scoring.js";
 import type { JsonObject } from "../runtime/values.js";
 import { loadTests } from "./program.js";
+import { gradersOf } from "./source.js";
 
 export interface TestResult {
   readonly title: string;
@@ -70,7 +70,7 @@ async function probe(base: Program, test: Test): Promise<Map<Node, Cell>> {
       };
     };
 
-  const graders = { functions: {}, limiter: new Limiter(1) };
+  const graders = gradersOf({});
   const scoring = new Scoring(program, {
     step: test.step,
     params: defaultsOf(program.params),

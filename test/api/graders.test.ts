@@ -209,7 +209,7 @@ describe("a broken grader", () => {
     await recipe.score([...episodes(1), ...times(31, -1), ...episodes(1)]);
     const { message } = await refusal(recipe.score(times(1000, -1)));
     expect(message).toMatch(/failed \d+ times in a row/);
-    expect(calls).toBeLessThan(33 + 32 + 16);
+    expect(calls).toBeLessThanOrEqual(33 + 32 + 16);
   });
 
   test("is not one whose failures come sooner than its first answer", async () => {

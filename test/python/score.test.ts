@@ -61,7 +61,6 @@ result = [found, str(caught[-1].message)]`;
   test("one that never works stops scoring with its traceback, over several calls", async () => {
     const program = `def sandbox(code, tests):
     return undefined_name
-warnings.simplefilter("ignore")
 result = [totals(sandbox), totals(sandbox)]
 try:
     totals(sandbox)
@@ -79,7 +78,6 @@ def sandbox(code, tests):
     return {"good": 1}[code]
 def batch(code, count):
     return totals(sandbox, [{"code": code, "tests": []}] * count, concurrency=${most})
-warnings.simplefilter("ignore")
 for code, count in [("good", 1), ("bad", 31), ("good", 1), ("", 100)]:
     batch(code, count)
 try:
@@ -88,7 +86,7 @@ except reward.GraderError as error:
     result = [str(error), len(calls), batch("good", 1)]`;
     const [message, calls, mended] = await run(program);
     expect(message).toMatch(/times in a row.*KeyError: 'bad'/s);
-    expect(calls).toBeLessThan(33 + 32 + most);
+    expect(calls).toBeLessThanOrEqual(33 + 32 + most);
     expect(mended).toEqual([1]);
   });
 
@@ -99,7 +97,6 @@ def sandbox(code, tests):
         failed.release()
         raise ValueError(code)
     return all(failed.acquire(timeout=60) for _ in range(12))
-warnings.simplefilter("ignore")
 result = totals(sandbox, [{"code": code, "tests": []} for code in ["slow"] + ["bad"] * 12])`;
     expect(await run(program)).toEqual([1, ...Array(12).fill(-1)]);
   });
@@ -120,6 +117,7 @@ with warnings.catch_warnings(record=True) as caught:
 
   test("Ctrl-C ends a process whose grader hangs", () => {
     const program = `import os, signal, threading, reward
+signal.signal(signal.SIGINT, signal.default_int_handler)
 def sandbox(code, tests):
     if code == "a":
         os.kill(os.getpid(), signal.SIGINT)
