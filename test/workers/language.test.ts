@@ -1,6 +1,6 @@
 /** A real language model as the policy. */
 
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { compile } from "../../src/api/compile.js";
 import { loadProgram } from "../../src/api/program.js";
 import { Parts } from "../../src/trainer/parts.js";
@@ -40,12 +40,37 @@ test("log-probabilities, the mask, the losses and their gradient equal a direct 
   expect(prompts[1]).toContain("<|im_end|>");
 });
 
+test("the dtype is one that the chosen card computes in natively", () => {
+  const [t4, a100] = [
+    { name: "Tesla T4", major: 7 },
+    { name: "A100", major: 8 },
+  ];
+  const cases = [
+    [[t4], "", "cuda in float32: the Tesla T4 has no native bfloat16"],
+    [[a100], "", "cuda in bfloat16: the A100 supports bfloat16"],
+    [[a100, t4], "cuda:1", "cuda:1 in float32: the Tesla T4 has no native bfloat16"],
+    [[a100], "cpu", "cpu in float32: `device=cpu` is set"],
+    [[], "", "cpu in float32: torch finds no usable CUDA device"],
+    [[], "cuda", "`device=cuda` is set, but torch finds no usable CUDA device"],
+  ];
+  const machines = cases.map((found) => found.slice(0, 2));
+  expect(askPython("placement.py", machines)).toEqual(cases.map((found) => found[2]));
+});
+
 const parts = new Parts();
 let policy;
+let notes;
 beforeAll(async () => {
+  const stderr = vi.spyOn(console, "error");
   policy = await parts.policy(`hf:${MODEL},tokens=20,reason=2,history=1`, 0);
+  notes = stderr.mock.calls.flat();
+  stderr.mockRestore();
 }, 600_000);
 afterAll(() => parts.close());
+
+test("the policy says where it runs", () => {
+  expect(notes).toEqual([expect.stringMatching(/^note: the policy runs on \w+ in b?float\d+: ./)]);
+});
 
 let games = 0;
 /** Two turns. Every other game is won, so that each group has both ends. */

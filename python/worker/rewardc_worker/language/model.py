@@ -25,7 +25,7 @@ class Served:
         self.optimizer = torch.optim.Adam(self.network.trained().values())
 
     def describe(self) -> Json:
-        return {"device": str(self.network.device)}
+        return {"placement": self.network.placement.describe()}
 
     def write(self, scripts: list[Json], seed: int | None) -> list[Json]:
         return [

@@ -9,6 +9,7 @@ import torch
 import transformers
 
 from ..protocol import Refusal
+from .placement import choose_placement
 
 
 def load(name: str, dtype: torch.dtype) -> tuple[Any, Any]:
@@ -25,9 +26,9 @@ def load(name: str, dtype: torch.dtype) -> tuple[Any, Any]:
 class Network(torch.nn.Module):
     def __init__(self, name: str, rank: int, seed: int, device: str) -> None:
         super().__init__()
-        self.device = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
-        is_half = self.device.type == "cuda" and torch.cuda.is_bf16_supported()
-        self.tokenizer, base = load(name, torch.bfloat16 if is_half else torch.float32)
+        self.placement = choose_placement(device)
+        self.device = self.placement.device
+        self.tokenizer, base = load(name, self.placement.dtype)
         self.context: int = getattr(base.config.get_text_config(), "max_position_embeddings", 2**20)
         self.can_skip_logits = "logits_to_keep" in inspect.signature(base.forward).parameters
         ends = [self.tokenizer.eos_token_id, base.generation_config.eos_token_id]

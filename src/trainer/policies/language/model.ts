@@ -63,7 +63,9 @@ export class LanguageModel {
     seed: number,
   ): Promise<LanguageModel> {
     const worker = new Worker(role, "hf");
-    await worker.open({ kind: "model", name, rank, batch, device, seed });
+    const request = { kind: "model", name, rank, batch, device, seed };
+    const { placement } = await worker.open<{ placement: string }>(request);
+    console.error(`note: the ${role} runs on ${placement}`);
     return new LanguageModel(worker);
   }
 
