@@ -10,6 +10,7 @@ import { folderWith } from "../support/scoring.js";
 
 const NATIVE = "@tensorflow/tfjs-node-gpu";
 const SCOPE = dirname(dirname(findPackage(`${NATIVE}/package.json`)!));
+const LIBRARY = pathToFileURL(resolve("dist/lib/tfjs.js"));
 const FILES = { "r.reward": "input x: episode number reward r = 2 * x", "r.jsonl": '{"x": 3}\n' };
 const SCORE = ["score", "r.reward", "r.jsonl", "--backend", "tfjs"];
 
@@ -23,19 +24,54 @@ function projectWith(...packages: string[]) {
 }
 
 /** Prints a total and the back end that computed it. */
-function scoreAfter(preamble: string, options) {
+function runAfter(preamble: string, options) {
   const input = `${preamble}
-    const { compile } = await import("${pathToFileURL(resolve("dist/lib/tfjs.js"))}");
+    const { compile } = await import("${LIBRARY}");
     const score = await compile("${FILES["r.reward"]}");
     const { total } = await score({ groups: [0, 1], columns: { x: [3] } });
     console.log(total.dataSync()[0], (await import("@tensorflow/tfjs-core")).getBackend());`;
-  const { stdout, stderr } = node(["--input-type=module"], { ...options, input });
+  return node(["--input-type=module"], { ...options, input });
+}
+
+function scoreAfter(preamble: string, options) {
+  const { stdout, stderr } = runAfter(preamble, options);
   return stdout || stderr;
 }
 
 test("the command prints its rows and nothing else", () => {
   const { stdout, status } = rewardc([...SCORE, "--format", "jsonl"], projectWith("tfjs-node-gpu"));
   expect([status, JSON.parse(stdout).total]).toEqual([0, 6]);
+});
+
+test("the command says that it runs on the CPU, and why", () => {
+  const project = projectWith("tfjs-node-gpu");
+  const env = { ...project.env, CUDA_VISIBLE_DEVICES: "" };
+  expect(rewardc(SCORE, { ...project, env }).stderr).toContain(
+    "note: tfjs runs on the CPU: CUDA_VISIBLE_DEVICES hides every GPU\n",
+  );
+});
+
+const nativeWith = (fields: object) =>
+  `import tf from "${NATIVE}"; Object.assign(tf.backend(), ${JSON.stringify(fields)});`;
+
+test.each([
+  [nativeWith({ isUsingGpuDevice: false }), "the CPU: TensorFlow found no GPU .* CUDA 11.2 .*"],
+  [nativeWith({ isUsingGpuDevice: true }), "a GPU: .*"],
+  [nativeWith({ isUsingGpuDevice: false, isGPUPackage: false }), "the CPU: .* no GPU support"],
+  [`${nativeWith({})} await tf.setBackend("cpu");`, "the CPU: the active tfjs back end is `cpu`"],
+])("the library says once where it runs, after %s", (preamble, device) => {
+  const project = projectWith("tfjs-node-gpu", "tfjs-core");
+  const env = { ...project.env, CUDA_VISIBLE_DEVICES: undefined };
+  const { stderr } = runAfter(
+    `${preamble} await (await import("${LIBRARY}")).compile("reward r = 1");`,
+    {
+      ...project,
+      env,
+    },
+  );
+  expect(stderr.match(/^note: .*/gm)).toEqual([
+    expect.stringMatching(`^note: tfjs runs on ${device}$`),
+  ]);
 });
 
 test("the native package is loaded, unless the caller has set a back end", () => {

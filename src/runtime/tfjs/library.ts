@@ -51,6 +51,8 @@ export interface Tf
   dispose(nest: unknown): void;
 
   getBackend(): string | null | undefined;
+  /** The active back end. Only the native one has these fields. */
+  backend(): { readonly isUsingGpuDevice?: boolean; readonly isGPUPackage?: boolean };
   engine(): { backendNames(): string[] };
   ready(): Promise<void>;
 }

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { refuse } from "../../parser/diagnostic.js";
 import { findPackage } from "../optional.js";
 import { reasonOf } from "../values.js";
+import { announceDevice } from "./device.js";
 import type { Tf } from "./library.js";
 
 const NATIVE = "@tensorflow/tfjs-node-gpu";
@@ -17,6 +18,7 @@ export async function loadTfjs(): Promise<Tf> {
   const tf = choose(loadedByCaller());
   if (tf.engine().backendNames().includes("tensorflow")) restoreTypeTests();
   await tf.ready();
+  announceDevice(tf);
   return tf;
 }
 
