@@ -6,6 +6,8 @@ import math
 from collections.abc import Collection, Mapping
 from typing import Any
 
+import numpy as np
+
 from .episodes import Row
 
 
@@ -17,11 +19,13 @@ def logged_numbers(
     for kind in ("terms", "metrics"):
         for name, cell in row[kind].items():
             is_free = name not in taken and name not in logged
-            logged[name if is_free else f"{kind}/{name}"] = mean_over_steps(cell)
+            logged[name if is_free else f"{kind}/{name}"] = mean_of_cell(cell)
     return logged | {f"missing/{name}": share for name, share in missing.items()}
 
 
-def mean_over_steps(cell: Any) -> float:
+def mean_of_cell(cell: Any) -> float:
+    """A metric of steps is a list, and one of tokens is a list for each step."""
     if not isinstance(cell, list):
         return float(cell)
-    return sum(cell) / len(cell) if cell else math.nan
+    numbers = np.hstack([[], *cell])
+    return float(numbers.mean()) if len(numbers) else math.nan

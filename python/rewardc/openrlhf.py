@@ -9,6 +9,7 @@ from typing import Any
 from .batches import Graders
 from .errors import RewardError, refuse, show
 from .logged import logged_numbers
+from .openrlhf_filter import extremes_of, filter_score
 from .openrlhf_queries import reply_in_query
 from .recipe import RECIPE
 from .referrals import honour_or_refer
@@ -48,6 +49,7 @@ class OpenRlhfFunction:
     def __init__(self, scorer: ReplyScorer, special_tokens: Sequence[str] | None) -> None:
         self.scorer = scorer
         self.special_tokens = special_tokens
+        self.extremes = extremes_of(RECIPE.total.value, scorer.settings)
 
     def __call__(
         self, queries: Sequence[str], prompts: Sequence[str], labels: Sequence[Any]
@@ -65,10 +67,11 @@ class OpenRlhfFunction:
         # An empty label is what OpenRLHF passes when no `label_key` is set.
         label = None if isinstance(label, str) and not label else label
         reply = reply_in_query(query, prompt, self.special_tokens)
+        message = {"role": "assistant", "content": reply}
         episode = {"label": label, **reference_fields(label), "prompt": prompt}
-        (row,), missing, _ = self.scorer.score_alone({**episode, **reply_fields(reply)})
+        (row,), missing, _ = self.scorer.score_alone({**episode, **reply_fields([message])})
         return {
             "rewards": row["total"],
-            "scores": row["total"],
+            "scores": filter_score(row["total"], self.extremes),
             "extra_logs": logged_numbers(row, missing, OPENRLHF_LOG_NAMES.split()),
         }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from .batches import Graders
@@ -78,6 +78,7 @@ def reference_fields(reference: Any) -> Fields:
     return {} if reference is None else {"answer": reference, "answers": reference}
 
 
-def reply_fields(text: str) -> Fields:
-    """As one message, it also serves `action`. No field of a dataset can take its place."""
-    return {"completion": [{"role": "assistant", "content": text}], "reply": text}
+def reply_fields(messages: Sequence[Fields]) -> Fields:
+    """Each message of the assistant is a step. No field of a dataset can take their place."""
+    turns = [message["content"] for message in messages if message["role"] == "assistant"]
+    return {"completion": list(messages), "reply": turns[-1] if turns else ""}

@@ -15,6 +15,7 @@ from .records import Fields
 from .replies import ReplyScorer
 from .settings import CONCURRENCY
 from .verl_fields import VERL_LOG_NAMES, verl_episode, verl_graders
+from .verl_turns import verl_messages_by_text
 
 
 def score_for_verl(
@@ -32,8 +33,10 @@ def score_for_verl(
 ) -> dict[str, float]:
     """The settings come from `reward_kwargs`. verl adds the last two beside a reward model."""
     scorer = ReplyScorer(params, verl_graders(graders), columns, concurrency)
-    episode = verl_episode(data_source, solution_str, ground_truth, extra_info)
-    (row,), missing, _ = scorer.score_alone(episode, verl_step_in(extra_info or {}))
+    extra_info = extra_info or {}
+    messages = verl_messages_by_text(solution_str, extra_info.get("num_turns"))
+    episode = verl_episode(data_source, messages, ground_truth, extra_info)
+    (row,), missing, _ = scorer.score_alone(episode, verl_step_in(extra_info))
     return {"score": row["total"], **logged_numbers(row, missing, VERL_LOG_NAMES)}
 
 
@@ -46,6 +49,6 @@ def verl_step_in(extra_info: Fields) -> int | None:
         refuse(
             "the recipe reads `train.step`, and verl passed no `global_steps` in `extra_info`",
             at=schedule.at,
-            hint="use the reward manager `naive`, which passes it, or `VerlSampler`",
+            hint="use `VerlSampler`, or the reward manager `naive` of verl 0.7.1 or later",
         )
     return None

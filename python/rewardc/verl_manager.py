@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import asyncio
 import importlib
 import math
 from typing import Any
 
 from .errors import refuse
+from .referrals import token_inputs
 
 __all__ = ["VerlManager"]
 
@@ -33,22 +33,17 @@ class VerlManager:
     """
     A reward manager that leaves the scoring to `VerlSampler`.
 
-    It has the two things that a sampler is not given: the tokenizer, and the whole configuration.
+    A sampler is given neither the configuration nor the tokenizer. So this checks the first, and
+    attaches the path of the second to each reply.
     """
 
-    def __init__(self, config: Any, tokenizer: Any, **_: Any) -> None:
+    def __init__(self, config: Any, **_: Any) -> None:
         expect_verl_config(config)
-        self.tokenizer = tokenizer
+        model = config.actor_rollout_ref.model
+        self.tokenizer_path = model.tokenizer_path or model.path
 
-    async def run_single(self, data: Any) -> dict[str, Any]:
-        """Of a rollout in several parts, the last is the reply."""
-        reply, mask = data.batch["responses"][-1], data.batch["attention_mask"][-1]
-        lengths = data.non_tensor_batch.get("response_len")
-        length = mask[data.batch["prompts"].shape[-1] :].sum() if lengths is None else lengths[-1]
-        text = await asyncio.to_thread(
-            self.tokenizer.decode, reply[: int(length)], skip_special_tokens=True
-        )
-        return {"reward_score": math.nan, "reward_extra_info": {"completion": text}}
+    async def run_single(self, _data: Any) -> dict[str, Any]:
+        return {"reward_score": math.nan, "reward_extra_info": {"tokenizer": self.tokenizer_path}}
 
 
 def expect_verl_config(config: Any) -> None:
@@ -58,6 +53,9 @@ def expect_verl_config(config: Any) -> None:
             refuse(f"`VerlManager` needs `{key}={wanted}`: {reason}")
     if not select(config, "trainer.v1.sampler.custom_sampler.path"):
         refuse("`VerlManager` needs this file's path in `trainer.v1.sampler.custom_sampler.path`")
+    logprobs = "actor_rollout_ref.rollout.calculate_log_probs"
+    if "logprob" in token_inputs() and not select(config, logprobs):
+        refuse(f"`VerlManager` needs `{logprobs}=True`: the recipe reads `logprob`")
     for key, reason in VERL_EXCLUDES.items():
         if select(config, key):
             refuse(f"`VerlManager` cannot work with `{key}`: {reason}")

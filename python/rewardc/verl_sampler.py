@@ -18,15 +18,20 @@ from .episodes import Row
 from .errors import did_you_mean, list_names, refuse
 from .logged import logged_numbers
 from .recipe import RECIPE
-from .referrals import VERL_SAMPLER_HONOURS, honour_or_refer
+from .records import Fields
+from .referrals import honour_or_refer, verl_sampler_honours
 from .replies import ReplyScorer
 from .verl_fields import VERL_LOG_NAMES, verl_graders
 from .verl_manager import VERL_ESTIMATOR
 from .verl_rollouts import (
     VerlSample,
+    load_verl_tokenizer,
     read_verl_rollouts,
     spread_over_verl_tokens,
+    verl_recipe_reads_tokens,
     verl_rollout_episode,
+    verl_tokenizer_path,
+    with_verl_tokens,
     write_verl_fields,
 )
 
@@ -39,8 +44,10 @@ class VerlSampler:
     """For `trainer.v1.sampler.custom_sampler`. verl's own replay buffer still picks the batch."""
 
     def __init__(self, *, trainer_mode: str, sampler_kwargs: Any, **options: Any) -> None:
-        honour_or_refer("`VerlSampler`", VERL_SAMPLER_HONOURS)
+        honour_or_refer("`VerlSampler`", verl_sampler_honours())
         self.scorer = verl_sampler_scorer(sampler_kwargs or {})
+        self.tokenizers: dict[str, Any] = {}
+        self.reads_tokens = verl_recipe_reads_tokens()
         # Of the last batch, for each token of each sample.
         self.advantages: dict[str, Array] = {}
 
@@ -66,7 +73,7 @@ class VerlSampler:
         is_training = partition_id == "train"
         updates = global_steps - 1 if is_training else global_steps
         rollouts = read_verl_rollouts(batch)
-        episodes = [verl_rollout_episode(rollout) for rollout in rollouts]
+        episodes = [self.episode_of(rollout) for rollout in rollouts]
         rows, missing, _ = self.scorer.score(RECIPE, episodes, updates)
         logs = [verl_logs_of(row, missing) for row in rows]
 
@@ -81,6 +88,13 @@ class VerlSampler:
         write_verl_fields(partition_id, fields)
         means = {f"reward/{name}": float(np.mean([log[name] for log in logs])) for name in logs[0]}
         return batch, metrics | means
+
+    def episode_of(self, rollout: list[VerlSample]) -> Fields:
+        path = verl_tokenizer_path(rollout)
+        if path not in self.tokenizers:
+            self.tokenizers[path] = load_verl_tokenizer(path)
+        episode = verl_rollout_episode(rollout, self.tokenizers[path])
+        return with_verl_tokens(episode, rollout) if self.reads_tokens else episode
 
     def prepare_update(
         self, rollouts: list[list[VerlSample]], rows: list[Row]

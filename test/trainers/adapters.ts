@@ -78,7 +78,12 @@ export function logsOf({ terms: { score, ...terms }, metrics: { correct, hard } 
 export const isUnjudged = ({ completion }) => completion.length % 5 === 0;
 
 /** Runs the script of a trainer in one process, in a copy of its example. */
-export function runTrainer(trainer: string, recipes: Record<string, string>, given = {}) {
+export function runTrainer(
+  trainer: string,
+  recipes: Record<string, string>,
+  given = {},
+  { environment = trainer, script = `${trainer}_run.py` } = {},
+) {
   const cwd = mkdtempSync(join(scratch, `${trainer}-`));
   cpSync(`examples/${trainer}`, cwd, { recursive: true });
   const compile = "compile solve.reward --target python --out reward.py";
@@ -90,8 +95,8 @@ export function runTrainer(trainer: string, recipes: Record<string, string>, giv
       writePython(text),
     ]),
   );
-  const script = resolve(`test/trainers/${trainer}_run.py`);
-  const { status, stdout, stderr } = spawnSync(pythonOf(trainer), [script], {
+  const path = resolve("test/trainers", script);
+  const { status, stdout, stderr } = spawnSync(pythonOf(environment), [path], {
     cwd,
     input: JSON.stringify({ files, replies: REPLIES, ...given }),
     // Without its bytecode, a trainer takes three times as long to import.
@@ -100,5 +105,5 @@ export function runTrainer(trainer: string, recipes: Record<string, string>, giv
     timeout: 500_000,
   });
   expect(status, stdout + stderr).toBe(0);
-  return JSON.parse(readFileSync(join(cwd, "results.json"), "utf8"));
+  return { ...JSON.parse(readFileSync(join(cwd, "results.json"), "utf8")), cwd };
 }

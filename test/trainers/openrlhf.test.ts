@@ -30,10 +30,54 @@ const QUERIES = {
   "an overlap by chance": [`? <unk> ${ASKED} 5`, `? é ${ASKED}`, null, LOST],
 };
 
+const [RIGHT, WRONG, UNBOXED] = ["\\boxed{5}", "\\boxed{4}", "No idea."];
+const answered = (...replies: string[]) => replies.map((reply) => [reply, "5"]);
+const valued = (...values: number[]) => values.map((x) => ["", { x }]);
+
+const ANSWERS = {
+  "all right": answered(RIGHT, RIGHT, RIGHT),
+  "most right": answered(RIGHT, RIGHT, WRONG),
+  "one right": answered(RIGHT, UNBOXED, UNBOXED),
+  "none right": answered(UNBOXED, UNBOXED, UNBOXED),
+};
+const MIXED = { groups: ANSWERS, kept: ["most right", "one right"] };
+
+/** Recipes, and the groups that OpenRLHF's dynamic filter has to keep of each. */
+const FILTERS = {
+  binary: { ...MIXED, recipe: SIMPLE },
+  signed: { ...MIXED, recipe: "use math reward r = if math.correct then 1 else -1" },
+  negative: { ...MIXED, recipe: "use math reward r = math.correct - 3" },
+  bonus: {
+    ...MIXED,
+    recipe: `use math goal = math.correct param bonus = 0.1 in [0, 1]
+      reward correct = math.correct reward boxed = bonus * math.has_box`,
+    params: { bonus: 0.7 },
+  },
+  ranged: {
+    recipe: "input x: episode number in [-5, 5] reward r = x",
+    groups: { best: valued(5, 5), worst: valued(-5, -5), near: valued(5, 5 - 1e-9) },
+    kept: ["near"],
+  },
+  unbounded: {
+    recipe: "input x: episode number reward r = x",
+    groups: {
+      zeros: valued(0, 0),
+      ones: valued(1, 1),
+      high: valued(1, 1e30),
+      low: valued(0, -7),
+      both: valued(-3, 5),
+    },
+    kept: ["high", "low", "both"],
+  },
+};
+
 let results;
 beforeAll(() => {
   const queries = Object.values(QUERIES).map((found) => found.slice(0, 3));
-  results = runTrainer("openrlhf", { simple: SIMPLE }, { queries, refused: Object.keys(CAUSES) });
+  const cases = Object.entries(FILTERS);
+  const recipes = Object.fromEntries(cases.map(([name, { recipe }]) => [name, recipe]));
+  const given = { queries, filters: FILTERS, refused: Object.keys(CAUSES) };
+  results = runTrainer("openrlhf", { simple: SIMPLE, ...recipes }, given);
 }, 600_000);
 
 const withSettings = () => scored(PLAIN, REPLIES, "--set", "bonus=0.3");
@@ -42,7 +86,6 @@ test("the file alone gives OpenRLHF the rewards", () => {
   expect(results.bare.outputs).toEqual(
     scored(SIMPLE, REPLIES).map(({ total, terms }) => ({
       reward: total,
-      scores: total,
       extra_logs: terms,
     })),
   );
@@ -51,15 +94,18 @@ test("the file alone gives OpenRLHF the rewards", () => {
 test("settings apply and all names are logged, even where the prompt was cut or changed", () => {
   const expected = withSettings().map((row, at) => ({
     reward: row.total,
-    scores: row.total,
     extra_logs: { ...logsOf(row), "missing/verdict": +isUnjudged(REPLIES[at]) },
   }));
-  expect(Object.keys(results.settings)).toHaveLength(4);
+  expect(Object.keys(results.settings)).toHaveLength(6);
   for (const outputs of Object.values(results.settings)) expectClose(outputs, expected);
 });
 
 test.each(Object.keys(QUERIES).map((name, at) => [name, at]))("a query with %s", (name, at) => {
   expect(results.queries[at]).toEqual(QUERIES[name][3]);
+});
+
+test.each(Object.keys(FILTERS))("the default filter keeps the good groups of %s", (name) => {
+  expect(results.filtered[name]).toEqual(FILTERS[name].kept);
 });
 
 test("a fault gives no reward, and is logged as an error", () => {

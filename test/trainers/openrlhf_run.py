@@ -1,16 +1,13 @@
 """Has OpenRLHF's executor load and call the written files. openrlhf.test.ts judges the results."""
 
-import asyncio
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from types import SimpleNamespace
 
 from adapter_runs import (
     FILES,
     GIVEN,
     REPLIES,
-    byte_tokenizer,
     called_elsewhere,
     imported,
     logged_by_rewardc,
@@ -23,8 +20,8 @@ from adapter_runs import (
 import cloudpickle
 from adapter_graders import judge, judge_now
 from openrlhf.utils.agent import SingleTurnAgentExecutor
+from openrlhf_sampling import TOKENIZER, executed, kept_by_filter
 
-TOKENIZER = byte_tokenizer()
 PLAIN = imported("plain")
 WITH_SETTINGS = """
 from adapter_graders import judge
@@ -38,21 +35,18 @@ def prompt_of(reply):
     return f"<|im_start|>user\n{reply['prompt']}<|im_end|>\n<|im_start|>assistant\n"
 
 
+def example_for(reply):
+    """A few-shot turn that holds the right answer."""
+    return prompt_of(reply) + f"\\boxed{{{reply['answer']}}}<|im_end|>\n"
+
+
 def label_of(reply):
     return {"answer": reply["answer"], "level": reply["level"]}
 
 
-def executed(executor, prompt, completion, label, room=1000):
-    """The engine stands in for vLLM. `room` is how many tokens the prompt may have."""
-
-    async def generate(*_, **__):
-        tokens = TOKENIZER.encode(completion + "<|im_end|>")
-        return SimpleNamespace(outputs=[SimpleNamespace(token_ids=tokens, finish_reason="stop")])
-
-    sampling = SimpleNamespace(max_tokens=1000, logprobs=None)
-    engine = SimpleNamespace(generate=generate)
-    output = asyncio.run(executor.execute(prompt, label, sampling, 1000 + room, TOKENIZER, engine))
-    return {name: output[name] for name in ("reward", "scores", "extra_logs")}
+def result_of(*arguments):
+    output = executed(*arguments)
+    return {name: output[name] for name in ("reward", "extra_logs")}
 
 
 def arguments_of(reply):
@@ -66,13 +60,18 @@ def settings():
 
     def run(reply, opening="", room=1000):
         prompt = opening + prompt_of(reply)
-        return executed(executor, prompt, reply["completion"], label_of(reply), room)
+        return result_of(executor, prompt, reply["completion"], label_of(reply), room)
 
     return {
         "whole": [run(reply) for reply in REPLIES],
         "cut": [run(reply, room=40) for reply in REPLIES],
         "cut inside a character": [
             run(reply, "数学", len(TOKENIZER.encode(prompt_of(reply))) + 4) for reply in REPLIES
+        ],
+        "after an example": [run(reply, example_for(reply)) for reply in REPLIES],
+        "cut inside an example": [
+            run(reply, example_for(reply), len(TOKENIZER.encode(prompt_of(reply))) + 40)
+            for reply in REPLIES
         ],
         "normalized": [run(reply, "Cafe\u0301. ") for reply in REPLIES],
     }
@@ -82,15 +81,24 @@ def bare():
     executor = SingleTurnAgentExecutor(FILES["simple"])
     first = REPLIES[0]
     with logged_by_rewardc() as lines:
-        unlabelled = executed(executor, prompt_of(first), first["completion"], "")
+        unlabelled = result_of(executor, prompt_of(first), first["completion"], "")
     return {
         "outputs": [
-            executed(executor, prompt_of(reply), reply["completion"], reply["answer"])
+            result_of(executor, prompt_of(reply), reply["completion"], reply["answer"])
             for reply in REPLIES
         ],
         "unlabelled": unlabelled,
         "logged": lines,
     }
+
+
+def filtered():
+    def kept(name, groups, params=None, **_):
+        executor = SingleTurnAgentExecutor(FILES[name])
+        executor.reward_func = imported(name).openrlhf(params=params)
+        return kept_by_filter(executor, groups)
+
+    return {name: kept(name, **case) for name, case in GIVEN["filters"].items()}
 
 
 def queries():
@@ -132,4 +140,4 @@ def example():
     return printed_by("dry_run.py")
 
 
-report(settings, bare, queries, travels, refusals, example)
+report(settings, bare, filtered, queries, travels, refusals, example)

@@ -1,7 +1,10 @@
 /** The installed verl loads the written file, and its trainer computes the advantages. */
 
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { expectClose } from "../support/scoring.js";
+import { jsonLines, rewardc } from "../support/command.js";
+import { expectClose, folderWith } from "../support/scoring.js";
 import {
   CAUSES,
   DEMANDING,
@@ -36,6 +39,55 @@ const IN_TURNS = [
   { parts: [["ab", "-", "c", "--", "de"]], reported: { progress: [0, 0.5, 1] } },
   { parts: [["a", "-", "bc"], ["d"]], reported: { progress: [0.25, 0, 0] } },
 ].map((turns) => ({ ...REPLIES[0], ...turns }));
+
+const TOOLS = `
+use math
+use agent
+input completion: episode text
+input reply: episode text
+reward correct = math.correct
+reward found = 0.1 * contains(agent.feedback, "boxed")
+metric said = chars(completion)
+metric concluded = chars(reply)
+`;
+
+const CALL = "<tool_call>{}</tool_call>";
+const toolResult = (text) => `\nuser\n<tool_response>\n${text}\n</tool_response>\nassistant\n`;
+const RIGHT = `\\boxed{${REPLIES[0].answer}}`;
+
+/** In the first, only the tool has the answer. In the last, the policy imitates a tool. */
+const WITH_TOOLS = [
+  [CALL, toolResult(RIGHT), "Unsure."],
+  [CALL, toolResult("none"), CALL, toolResult("none"), RIGHT],
+  [`${CALL}${toolResult(RIGHT)}`],
+].map((texts) => ({ ...REPLIES[0], parts: [texts] }));
+
+const LOGPROBS = `
+input logprob: token number in [-inf, 0]
+reward doubt = mean(-logprob per episode)
+advantage = logprob + step.index + step.tokens
+metric sure = logprob
+`;
+
+/** A letter's log-probability is its token's id over -100. */
+const WITH_LOGPROBS = [[["ab"]], [["a", "--", "bc"], ["d"]]].map((parts) => ({
+  ...REPLIES[0],
+  parts,
+}));
+const logprobOf = (letter: string) => (letter.charCodeAt(0) - "!".charCodeAt(0)) / -100;
+
+/** The schedule changes the order within a group, and so the advantages. */
+const DUMPED = `
+use math
+reward correct = math.correct
+reward boxed = (0.5 - 0.4 * train.step) * math.has_box
+`;
+
+/** A fourth group has the prompt of the first, and other replies. */
+const TO_DUMP = [
+  ...REPLIES,
+  ...[0, 2, 2, 3].map((at) => ({ ...REPLIES[at], group: "the first again" })),
+];
 
 const CONFLICTS = {
   "trainer.use_v1": false,
@@ -76,8 +128,16 @@ const inValidation = (name) => `val-aux/sums/${name}/mean@4`;
 
 let results;
 beforeAll(() => {
-  const given = { agreed: AGREED, turns: IN_TURNS, conflicts: CONFLICTS, refused: REFUSED };
-  results = runTrainer("verl", { whole: WHOLE, turns: TURNS }, given);
+  const recipes = { whole: WHOLE, turns: TURNS, tools: TOOLS, logprobs: LOGPROBS, dumped: DUMPED };
+  results = runTrainer("verl", recipes, {
+    agreed: AGREED,
+    turns: IN_TURNS,
+    tools: WITH_TOOLS,
+    logprobs: WITH_LOGPROBS,
+    dumped: TO_DUMP,
+    conflicts: CONFLICTS,
+    refused: REFUSED,
+  });
 }, 600_000);
 
 describe("compute_score", () => {
@@ -112,6 +172,7 @@ describe("compute_score", () => {
   test.each([
     ["lost", "there is no `target`\n  hint: did you mean `targets`?"],
     ["missing", "`level` is missing"],
+    ["graders", "none.py, which is not a Python file"],
     ["stepless", "verl passed no `global_steps`"],
     ["param", "did you mean `bonus`?"],
   ])("raises an error for %s", (name, message) => {
@@ -174,6 +235,19 @@ describe("VerlSampler", () => {
     expect(results.turns.uneven).toMatch(/^RewardError: .* has 3 steps, .* has 1 turns/);
   });
 
+  test("supplies the log-probabilities of the policy's tokens, and an advantage for each", () => {
+    const [a, b, c, d] = [..."abcd"].map(logprobOf);
+    const { samples, metrics } = results.logprobs.train;
+    expectClose(
+      samples.map((sample) => sample.advantages),
+      [[a + 2, b + 2], [a + 1, 0, 0, b + 3, c + 3], [d + 3]],
+    );
+    const mean = meanOf([meanOf([a, b]), meanOf([a, b, c, d])]);
+    expectClose([metrics["reward/doubt"], metrics["reward/sure"]], [-mean, mean]);
+    expect(results.logprobs.off).toMatch(/^RewardError: .*calculate_log_probs=True/);
+    expect(results.logprobs.function).toContain("use `VerlSampler`");
+  });
+
   test("stops the trainer at a fault in a rollout", () => {
     expect(results.sampler.fault).toMatch(/^RewardError: .*`level` is "high"/);
   });
@@ -190,6 +264,43 @@ describe("VerlSampler", () => {
   test.each(Object.keys(CONFLICTS))("refuses a wrong %s when the manager is loaded", (key) => {
     expect(results.refusals.manager[key]).toMatch(/^RewardError: `VerlManager`/);
     expect(results.refusals.manager[key]).toContain(key);
+  });
+});
+
+test.each(["function", "sampler"])("a tool's result is no part of the reply in the %s", (name) => {
+  const episodes = WITH_TOOLS.map(({ parts: [texts], answer }) => ({
+    answer,
+    completion: texts.map((content, at) => ({ role: at % 2 ? "tool" : "assistant", content })),
+  }));
+  const rows = scored(TOOLS, episodes);
+  expect(rows.map((row) => row.total)).toEqual([0.1, 1, 1]);
+  expect(results.tools[name].samples.map((sample) => sample.logs)).toMatchObject(
+    rows.map(({ terms, metrics }) => ({ ...terms, ...metrics })),
+  );
+});
+
+describe("`rewardc score` on the dumps that verl wrote", () => {
+  /** Each row of the dump's two files, with the row that the command gives for it. */
+  function rescored(folder: string, steps: number[]) {
+    const path = join(results.cwd, folder);
+    const cwd = folderWith({ "dumped.reward": DUMPED });
+    const call = ["score", "dumped.reward", path, "--format", "jsonl"];
+    const { status, stdout, stderr } = rewardc(call, { cwd });
+    expect(status, stderr).toBe(0);
+    const rows = jsonLines(stdout);
+    const dumped = steps.flatMap((step) =>
+      jsonLines(readFileSync(join(path, `${step}.jsonl`), "utf8")),
+    );
+    expect([rows.length, dumped.length]).toEqual(Array(2).fill(2 * TO_DUMP.length));
+    return { rows, dumped };
+  }
+
+  test("gives the rewards of each validation, that of step 0 included", () => {
+    const { rows, dumped } = rescored("validation", [0, 2]);
+    expectClose(
+      rows.map((row) => row.total),
+      dumped.map((row) => row.score),
+    );
   });
 });
 

@@ -73,6 +73,32 @@ def turns():
     return {"train": stage.train(GIVEN["turns"], 1), "uneven": refusal(stage.train, [uneven], 2)}
 
 
+def tools():
+    """The same rollouts of a tool loop, through either adapter."""
+    stages = {"function": as_function("tools", params={}), "sampler": as_sampler("tools", {})}
+    return {name: Stage(config).train(GIVEN["tools"], 1) for name, config in stages.items()}
+
+
+def logprobs():
+    without = {"actor_rollout_ref.rollout.calculate_log_probs": False}
+    return {
+        "train": Stage(as_sampler("logprobs", {})).train(GIVEN["logprobs"], 1),
+        "off": refusal(load_reward_manager, as_sampler("logprobs", {}, without), None),
+        "function": refusal(loaded, "logprobs"),
+    }
+
+
+def dumps():
+    """The start of a run: a validation, two steps, and another validation."""
+    folders = {"trainer.rollout_data_dir": "rollouts", "trainer.validation_data_dir": "validation"}
+    stage = Stage(configured(as_function("dumped", params={}), folders))
+    stage.validate(GIVEN["dumped"], 0)
+    steps = [stage.train(GIVEN["dumped"], step) for step in (1, 2)]
+    stage.validate(GIVEN["dumped"], 2)
+    stage.trainer._shutdown_dump_executor()
+    return [sample for step in steps for sample in step["samples"]]
+
+
 def travels():
     compute_score = loaded("plain")
     with ThreadPoolExecutor(8) as pool:
@@ -94,6 +120,7 @@ def fields():
         "renamed": renamed(source, completion, {"target": answer}, {"meta": {"rank": 0}}),
         "dict": loaded("plain")(source, completion, {"answer": answer, "level": 0}),
         "lost": refusal(renamed, source, completion, {"targets": answer}),
+        "graders": refusal(loaded("plain", graders="none.py"), *arguments_of(REPLIES[0])),
         "missing": refusal(loaded("plain"), source, completion, answer),
         "stepless": refusal(loaded("schedule"), *arguments_of(REPLIES[0])),
         "param": refusal(loaded("plain", params={"bonos": 1}), *arguments_of(REPLIES[0])),
@@ -131,4 +158,4 @@ def trial():
     return [config.data.seed, config.data.val_files, script["accuracy_in"](Path("metrics.jsonl"))]
 
 
-report(function, sampler, turns, travels, fields, refusals, example, trial)
+report(function, sampler, turns, tools, logprobs, dumps, travels, fields, refusals, example, trial)

@@ -8,6 +8,7 @@ import asyncio
 import copy
 import math
 import os
+import uuid
 from types import SimpleNamespace
 
 os.environ |= {
@@ -74,6 +75,7 @@ class Stage:
         core_algos.ADV_ESTIMATOR_REGISTRY.pop("rewardc", None)
         self.trainer = get_trainer_cls(config.trainer.v1.trainer_mode)(config=config)
         self.trainer.tokenizer = TOKENIZER
+        self.trainer._init_dump_executor()
         ranks = SimpleNamespace(_dispatch_info={"actor": [0, 1]})
         self.trainer.actor_rollout_wg = ranks
         self.trainer.resource_pool_manager = SimpleNamespace(get_n_gpus=lambda: 2)
@@ -90,7 +92,7 @@ class Stage:
 
     def roll_out(self, replies, partition, step, updates, uids=None):
         """Hands written replies to the agent loop worker, as if they had just been sampled."""
-        uids = uids or {reply["group"]: reply["group"] for reply in replies}
+        uids = uids or {reply["group"]: str(uuid.uuid4()) for reply in replies}
 
         def post(at, reply):
             return self.agent._agent_loop_postprocess(
@@ -119,8 +121,11 @@ class Stage:
                 global_steps=step, partition_id="train", batch_size=groups
             )
             batch = self.trainer._balance_batch(batch, metrics)
+            keep_rollout_logprobs(batch)
             self.trainer._compute_advantage(batch, metrics)
             self.trainer._compute_metrics(batch, metrics, {"step": 1.0}, step, epoch=0)
+            if folder := self.trainer.config.trainer.rollout_data_dir:
+                self.trainer._log_rollout_data(batch, {}, folder)
             return {"samples": samples_in(batch), "metrics": finite(metrics), "size": len(batch)}
         finally:
             tq.kv_clear(keys=[*tq.kv_list("train")["train"]], partition_id="train")
@@ -140,6 +145,15 @@ class Stage:
         return finite(self.trainer._validate())
 
 
+def keep_rollout_logprobs(batch):
+    """Stands in for the actor, which would compute them again."""
+    data = tq.kv_batch_get(
+        keys=batch.keys, partition_id="train", select_fields=["rollout_log_probs"]
+    )
+    data.rename_key_("rollout_log_probs", "old_log_probs")
+    tq.kv_batch_put(keys=batch.keys, partition_id="train", fields=data)
+
+
 def finite(metrics):
     return {name: float(value) for name, value in metrics.items() if math.isfinite(value)}
 
@@ -155,6 +169,7 @@ def outputs_of(reply, updates):
                 prompt_ids=TOKENIZER.encode(reply["prompt"]),
                 response_ids=[token for run in runs for token in run],
                 response_mask=[1 - at % 2 for at, run in enumerate(runs) for _ in run],
+                response_logprobs=[-token / 100 for run in runs for token in run],
                 num_turns=len(runs) + 1,
                 metrics={},
                 extra_fields=versions | reply.get("reported", {}),
@@ -171,6 +186,7 @@ def samples_in(batch):
     assert all(map(torch.equal, data["loss_mask"].unbind(), data["response_mask"].unbind()))
     return [
         {
+            "key": keys[row],
             "score": data["rm_scores"][row][-1].item(),
             "advantages": data["advantages"][row].tolist(),
             "mask": data["loss_mask"][row].tolist(),
