@@ -7,14 +7,14 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from .batches import Graders
-from .errors import RewardError, refuse, show
+from .errors import GraderError, RewardError, refuse, show
 from .logged import logged_numbers
 from .openrlhf_filter import extremes_of, filter_score
 from .openrlhf_queries import reply_in_query
 from .recipe import RECIPE
 from .referrals import honour_or_refer
 from .replies import ReplyScorer, reference_fields, reply_fields
-from .settings import CONCURRENCY
+from .settings import CONCURRENCY, TIMEOUT
 
 __all__ = ["openrlhf"]
 
@@ -31,6 +31,7 @@ def openrlhf(
     graders: Graders | None = None,
     columns: Mapping[str, str] | None = None,
     concurrency: int = CONCURRENCY,
+    grader_timeout: float = TIMEOUT,
     special_tokens: Sequence[str] | None = None,
 ) -> Callable[..., dict[str, Any]]:
     """
@@ -42,7 +43,12 @@ def openrlhf(
     is_list = isinstance(special_tokens, list | tuple)
     if not (special_tokens is None or (is_list and {*map(type, special_tokens)} <= {str})):
         refuse(f"`special_tokens` is {show(special_tokens)}, but should be a list of texts")
-    return OpenRlhfFunction(ReplyScorer(params, graders, columns, concurrency), special_tokens)
+    scorer = ReplyScorer(params, graders, columns, concurrency, grader_timeout)
+    return OpenRlhfFunction(scorer, special_tokens)
+
+
+class OpenRlhfStop(BaseException):
+    """Stops training with its cause. OpenRLHF swallows any `Exception` of a reward function."""
 
 
 class OpenRlhfFunction:
@@ -61,6 +67,8 @@ class OpenRlhfFunction:
         except RewardError as fault:
             # OpenRLHF calls this a failed request, and stops only later, for lack of a reward.
             logging.getLogger("rewardc").error("%s gives no reward: %s", RECIPE.name, fault)
+            if isinstance(fault, GraderError):
+                raise OpenRlhfStop(str(fault)) from None
             raise
 
     def score(self, query: str, prompt: str, label: Any) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from .errors import did_you_mean, list_names, refuse, show
 from .recipe import RECIPE
 from .recipes import Recipe, needs_of
 from .records import Fields
-from .settings import CONCURRENCY, settings_for
+from .settings import CONCURRENCY, TIMEOUT, settings_for
 
 
 class ReplyScorer:
@@ -25,8 +25,9 @@ class ReplyScorer:
         graders: Graders | None = None,
         columns: Mapping[str, str] | None = None,
         concurrency: int = CONCURRENCY,
+        grader_timeout: float = TIMEOUT,
     ) -> None:
-        self.settings = settings_for(RECIPE, None, params, graders, concurrency)
+        self.settings = settings_for(RECIPE, None, params, graders, concurrency, grader_timeout)
         self.columns = checked_columns(columns)
 
     def score(self, recipe: Recipe, episodes: Iterable[Fields], step: int | None) -> Scores:

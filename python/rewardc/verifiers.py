@@ -9,12 +9,12 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from .batches import Graders
-from .errors import RewardError
+from .errors import GraderError, RewardError
 from .logged import logged_numbers
 from .recipe import RECIPE
 from .referrals import honour_or_refer
 from .replies import ReplyScorer
-from .settings import CONCURRENCY
+from .settings import CONCURRENCY, TIMEOUT
 from .verifiers_traces import episode_of_trace
 
 __all__ = ["rubric"]
@@ -26,10 +26,11 @@ def rubric(
     graders: Graders | None = None,
     columns: Mapping[str, str] | None = None,
     concurrency: int = CONCURRENCY,
+    grader_timeout: float = TIMEOUT,
 ) -> Callable[..., Awaitable[dict[str, float]]]:
     """For `recipe = rubric()` in the class of a task. Each term is a reward, of weight 1."""
     honour_or_refer("verifiers' `rubric()`", {"token_counts"})
-    hook = VerifiersReward(ReplyScorer(params, graders, columns, concurrency))
+    hook = VerifiersReward(ReplyScorer(params, graders, columns, concurrency, grader_timeout))
     return importlib.import_module("verifiers.v1").reward(hook)
 
 
@@ -47,6 +48,9 @@ class VerifiersReward:
         except RewardError as fault:
             # verifiers only notes it on the trace, whose `reward` then reads as 0.
             logging.getLogger("rewardc").error("%s gives no reward: %s", RECIPE.name, fault)
+            if isinstance(fault, GraderError):
+                # Only a cancellation both ends an evaluation and gets a reply from an env server.
+                raise asyncio.CancelledError(str(fault)) from None
             raise
         (row,) = scores.rows
         # Metrics have a dict of their own, so their names never meet those of the terms.

@@ -13,7 +13,7 @@ from .logged import logged_numbers
 from .recipe import RECIPE
 from .records import Fields
 from .replies import ReplyScorer
-from .settings import CONCURRENCY
+from .settings import CONCURRENCY, TIMEOUT
 from .verl_fields import VERL_LOG_NAMES, verl_episode, verl_graders
 from .verl_turns import verl_messages_by_text
 
@@ -28,11 +28,12 @@ def score_for_verl(
     graders: Graders | str | None = None,
     columns: Mapping[str, str] | None = None,
     concurrency: int = CONCURRENCY,
+    grader_timeout: float = TIMEOUT,
     reward_router_address: Any = None,
     reward_model_tokenizer: Any = None,
 ) -> dict[str, float]:
     """The settings come from `reward_kwargs`. verl adds the last two beside a reward model."""
-    scorer = ReplyScorer(params, verl_graders(graders), columns, concurrency)
+    scorer = ReplyScorer(params, verl_graders(graders), columns, concurrency, grader_timeout)
     extra_info = extra_info or {}
     messages = verl_messages_by_text(solution_str, extra_info.get("num_turns"))
     episode = verl_episode(data_source, messages, ground_truth, extra_info)

@@ -37,7 +37,7 @@ from .verl_rollouts import (
 
 __all__ = ["VerlSampler"]
 
-VERL_SAMPLER_SETTINGS = ("params", "graders", "columns", "concurrency")
+VERL_SAMPLER_SETTINGS = ("params", "graders", "columns", "concurrency", "grader_timeout")
 
 
 class VerlSampler:

@@ -14,6 +14,7 @@ from pathlib import Path
 GIVEN = json.load(sys.stdin)
 FILES, REPLIES = GIVEN["files"], GIVEN["replies"]
 GRADERS_FILE = str(Path(__file__).with_name("adapter_graders.py"))
+BROKEN_GRADERS_FILE = str(Path(__file__).with_name("broken_graders.py"))
 
 
 def stay_on_loopback(event, arguments):
@@ -43,19 +44,19 @@ def imported(name):
 def refusal(function, *arguments, **options):
     try:
         function(*arguments, **options)
-    except Exception as fault:  # noqa: BLE001 - the test looks at its type
+    except BaseException as fault:  # noqa: BLE001 - the test looks at its type
         return f"{type(fault).__name__}: {fault}"
     return "accepted"
 
 
 @contextlib.contextmanager
-def logged_by_rewardc():
+def logged_by(name):
     lines = []
     handler = logging.Handler()
-    handler.emit = lambda record: lines.append(f"{record.levelname} {record.getMessage()}")
-    logging.getLogger("rewardc").addHandler(handler)
+    handler.emit = lambda record: lines.append(f"{record.levelname} {handler.format(record)}")
+    logging.getLogger(name).addHandler(handler)
     yield lines
-    logging.getLogger("rewardc").removeHandler(handler)
+    logging.getLogger(name).removeHandler(handler)
 
 
 def called_elsewhere(pickled, *arguments):

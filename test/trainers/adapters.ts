@@ -75,6 +75,9 @@ export function logsOf({ terms: { score, ...terms }, metrics: { correct, hard } 
   return { ...terms, "terms/score": score, "metrics/correct": +correct, hard: +hard };
 }
 
+/** What a trainer has to show of `broken_graders.py`. */
+export const BROKEN_GRADER = /the grader `judge` failed in all .*broken_graders.py.*NameError/s;
+
 export const isUnjudged = ({ completion }) => completion.length % 5 === 0;
 
 /** Runs the script of a trainer in one process, in a copy of its example. */

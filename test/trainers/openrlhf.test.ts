@@ -2,7 +2,16 @@
 
 import { beforeAll, expect, test } from "vitest";
 import { expectClose } from "../support/scoring.js";
-import { CAUSES, isUnjudged, logsOf, PLAIN, REPLIES, runTrainer, scored } from "./adapters.js";
+import {
+  BROKEN_GRADER,
+  CAUSES,
+  isUnjudged,
+  logsOf,
+  PLAIN,
+  REPLIES,
+  runTrainer,
+  scored,
+} from "./adapters.js";
 
 const SIMPLE = "use math\nreward correct = math.correct\n";
 
@@ -111,6 +120,14 @@ test.each(Object.keys(FILTERS))("the default filter keeps the good groups of %s"
 test("a fault gives no reward, and is logged as an error", () => {
   expect(results.bare.unlabelled.reward).toBeNull();
   expect(results.bare.logged).toEqual([expect.stringMatching(/^ERROR .*`answer` is missing/)]);
+});
+
+test("a broken grader stops the samples generator before it has a batch", () => {
+  expect(results.broken.stop).toMatch(BROKEN_GRADER);
+});
+
+test("a grader's call ends at `grader_timeout`", () => {
+  expect(results.broken.hung["missing/verdict"]).toBe(1);
 });
 
 test("the function works from a thread pool, and after pickling", () => {

@@ -10,13 +10,14 @@ from adapter_runs import (
     REPLIES,
     called_elsewhere,
     imported,
-    logged_by_rewardc,
+    logged_by,
     printed_by,
     refusal,
     report,
 )
 
 # isort: split
+import broken_graders
 import cloudpickle
 from adapter_graders import judge, judge_now
 from openrlhf.utils.agent import SingleTurnAgentExecutor
@@ -80,7 +81,7 @@ def settings():
 def bare():
     executor = SingleTurnAgentExecutor(FILES["simple"])
     first = REPLIES[0]
-    with logged_by_rewardc() as lines:
+    with logged_by("rewardc") as lines:
         unlabelled = result_of(executor, prompt_of(first), first["completion"], "")
     return {
         "outputs": [
@@ -99,6 +100,17 @@ def filtered():
         return kept_by_filter(executor, groups)
 
     return {name: kept(name, **case) for name, case in GIVEN["filters"].items()}
+
+
+def broken():
+    executor = SingleTurnAgentExecutor(FILES["plain"])
+    executor.reward_func = PLAIN.openrlhf(graders={"judge": broken_graders.judge})
+    groups = {reply["prompt"]: [(reply["completion"], label_of(reply))] * 4 for reply in REPLIES}
+    hung = PLAIN.openrlhf(graders={"judge": broken_graders.hung_judge}, grader_timeout=0.01)
+    return {
+        "stop": refusal(kept_by_filter, executor, groups),
+        "hung": hung(*arguments_of(REPLIES[0]))["extra_logs"],
+    }
 
 
 def queries():
@@ -140,4 +152,4 @@ def example():
     return printed_by("dry_run.py")
 
 
-report(settings, bare, filtered, queries, travels, refusals, example)
+report(settings, bare, filtered, queries, travels, refusals, example, broken)

@@ -2,7 +2,15 @@
 
 import { beforeAll, expect, test } from "vitest";
 import { expectClose } from "../support/scoring.js";
-import { CAUSES, isUnjudged, PLAIN, REPLIES, runTrainer, scored } from "./adapters.js";
+import {
+  BROKEN_GRADER,
+  CAUSES,
+  isUnjudged,
+  PLAIN,
+  REPLIES,
+  runTrainer,
+  scored,
+} from "./adapters.js";
 
 const TOOLS = `
 use agent
@@ -67,6 +75,14 @@ test("a fault fails the rollout, and is logged as an error", () => {
   expect(trace.errors[0].message).toMatch(/RewardError: .*`answer` is null/);
   expect(Object.values(trace.rewards ?? {}).filter(Boolean)).toEqual([]);
   expect(logged).toEqual([expect.stringMatching(/^ERROR .*`answer` is null/)]);
+});
+
+test("a broken grader ends the evaluation", () => {
+  expect(results.broken.stop).toMatch(BROKEN_GRADER);
+});
+
+test("a grader's call ends at `grader_timeout`", () => {
+  expect(results.broken.hung["missing/verdict"]).toBe(1);
 });
 
 test("the reward works from a thread pool, and after pickling", () => {

@@ -7,7 +7,7 @@ import pickle
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from adapter_runs import GIVEN, REPLIES, imported, logged_by_rewardc, printed_by, refusal, report
+from adapter_runs import GIVEN, REPLIES, imported, logged_by, printed_by, refusal, report
 
 # verifiers keeps its settings and its runtimes' folders under the home folder.
 os.environ |= {"HOME": os.getcwd(), "SCRIPTED_KEY": "none", "NO_PROXY": "127.0.0.1"}
@@ -71,9 +71,24 @@ def plugged():
 
 
 def fault():
-    with logged_by_rewardc() as lines:
+    with logged_by("rewardc") as lines:
         (trace,) = asyncio.run(evaluate([REPLIES[0] | {"answer": None}]))
     return {"trace": trace, "logged": lines}
+
+
+def broken():
+    def rewards_with(grader, settings=""):
+        Path(f"{grader}_plug.py").write_text(
+            f"from broken_graders import {grader}\nfrom reward_plain import rubric\n\n"
+            f"recipe = rubric(graders={{'judge': {grader}}}, {settings})\n"
+        )
+        return {"recipe": {"fn": f"{grader}_plug.py:recipe"}}
+
+    hung = evaluate(REPLIES[:1], rewards=rewards_with("hung_judge", "grader_timeout=0.01"))
+    return {
+        "hung": asyncio.run(hung)[0]["metrics"],
+        "stop": refusal(asyncio.run, evaluate(REPLIES, rewards=rewards_with("judge"))),
+    }
 
 
 def travels():
@@ -100,4 +115,4 @@ def example():
     return printed_by("dry_run.py")
 
 
-report(evaluated, plugged, fault, travels, refusals, example)
+report(evaluated, plugged, fault, travels, refusals, example, broken)

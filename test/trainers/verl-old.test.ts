@@ -2,7 +2,7 @@
 
 import { beforeAll, expect, test } from "vitest";
 import { expectClose } from "../support/scoring.js";
-import { CAUSES, logsOf, PLAIN, REPLIES, runTrainer, scored } from "./adapters.js";
+import { BROKEN_GRADER, CAUSES, logsOf, PLAIN, REPLIES, runTrainer, scored } from "./adapters.js";
 
 let results;
 beforeAll(() => {
@@ -21,6 +21,10 @@ test("the reward manager gets the totals and the logs, with params and a file of
       rows.map((row) => logsOf(row)[name]),
     );
   }
+});
+
+test("a broken grader stops the reward manager in its first batch", () => {
+  expect(results.broken).toMatch(BROKEN_GRADER);
 });
 
 test.each([

@@ -6,6 +6,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { jsonLines, rewardc } from "../support/command.js";
 import { expectClose, folderWith } from "../support/scoring.js";
 import {
+  BROKEN_GRADER,
   CAUSES,
   DEMANDING,
   isUnjudged,
@@ -173,6 +174,7 @@ describe("compute_score", () => {
     ["lost", "there is no `target`\n  hint: did you mean `targets`?"],
     ["missing", "`level` is missing"],
     ["graders", "none.py, which is not a Python file"],
+    ["timeout", "`grader_timeout` is 0"],
     ["stepless", "verl passed no `global_steps`"],
     ["param", "did you mean `bonus`?"],
   ])("raises an error for %s", (name, message) => {
@@ -185,6 +187,11 @@ describe("compute_score", () => {
     expect(refusal).toMatch(/^RewardError: verl's `compute_score` cannot honour/);
     expect(refusal).toContain(CAUSES[name]);
     expect(refusal).toContain(name === "logits" ? "use `trl_trainer" : "use `VerlSampler`");
+  });
+
+  test("leaves verl no rollout to train on once a grader is broken, which stops it", () => {
+    expect(results.broken.function).toMatch(/^RuntimeError: .* no materializable trajectories/);
+    expect(results.broken.log).toMatch(BROKEN_GRADER);
   });
 
   test("does not keep a refused recipe from `score`", () => {
@@ -246,6 +253,10 @@ describe("VerlSampler", () => {
     expectClose([metrics["reward/doubt"], metrics["reward/sure"]], [-mean, mean]);
     expect(results.logprobs.off).toMatch(/^RewardError: .*calculate_log_probs=True/);
     expect(results.logprobs.function).toContain("use `VerlSampler`");
+  });
+
+  test("stops the trainer at a broken grader", () => {
+    expect(results.broken.sampler).toMatch(BROKEN_GRADER);
   });
 
   test("stops the trainer at a fault in a rollout", () => {

@@ -1,6 +1,14 @@
 """Has verl 0.6 load and call the written file. verl-old.test.ts judges the results."""
 
-from adapter_runs import FILES, GRADERS_FILE, REPLIES, byte_tokenizer, refusal, report
+from adapter_runs import (
+    BROKEN_GRADERS_FILE,
+    FILES,
+    GRADERS_FILE,
+    REPLIES,
+    byte_tokenizer,
+    refusal,
+    report,
+)
 
 # isort: split
 import sys
@@ -55,4 +63,8 @@ def refusals():
     return {name: refusal(rewarded, name) for name in ("keep", "schedule")}
 
 
-report(plain, refusals)
+def broken():
+    return refusal(rewarded, "plain", BROKEN_GRADERS_FILE)
+
+
+report(plain, refusals, broken)

@@ -7,12 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from adapter_runs import (
+    BROKEN_GRADERS_FILE,
     FILES,
     GIVEN,
     GRADERS_FILE,
     REPLIES,
     called_elsewhere,
     imported,
+    logged_by,
     printed_by,
     refusal,
     report,
@@ -99,6 +101,16 @@ def dumps():
     return [sample for step in steps for sample in step["samples"]]
 
 
+def broken():
+    """As by default, a validation comes before the first step."""
+    function = Stage(as_function("plain", graders=BROKEN_GRADERS_FILE))
+    with logged_by("verl.trainer.ppo.v1.agent_loop_tq") as lines:
+        refusal(function.validate, REPLIES, 0)
+        stop = refusal(function.train, REPLIES, 1)
+    sampler = Stage(as_sampler("plain", {"graders": BROKEN_GRADERS_FILE, "grader_timeout": 60}))
+    return {"function": stop, "log": lines[-1], "sampler": refusal(sampler.train, REPLIES, 1)}
+
+
 def travels():
     compute_score = loaded("plain")
     with ThreadPoolExecutor(8) as pool:
@@ -121,6 +133,7 @@ def fields():
         "dict": loaded("plain")(source, completion, {"answer": answer, "level": 0}),
         "lost": refusal(renamed, source, completion, {"targets": answer}),
         "graders": refusal(loaded("plain", graders="none.py"), *arguments_of(REPLIES[0])),
+        "timeout": refusal(loaded("plain", grader_timeout=0), *arguments_of(REPLIES[0])),
         "missing": refusal(loaded("plain"), source, completion, answer),
         "stepless": refusal(loaded("schedule"), *arguments_of(REPLIES[0])),
         "param": refusal(loaded("plain", params={"bonos": 1}), *arguments_of(REPLIES[0])),
@@ -158,4 +171,17 @@ def trial():
     return [config.data.seed, config.data.val_files, script["accuracy_in"](Path("metrics.jsonl"))]
 
 
-report(function, sampler, turns, tools, logprobs, dumps, travels, fields, refusals, example, trial)
+report(
+    function,
+    sampler,
+    turns,
+    tools,
+    logprobs,
+    dumps,
+    travels,
+    fields,
+    refusals,
+    example,
+    trial,
+    broken,
+)

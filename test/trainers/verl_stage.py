@@ -84,6 +84,7 @@ class Stage:
         call = SimpleNamespace(remote=self.rewarder.compute_score)
         self.agent = object.__new__(class_of(AgentLoopWorkerTQ))
         vars(self.agent).update(
+            config=config,
             processor=None,
             distillation_enabled=False,
             mm_processor_kwargs={},
@@ -94,11 +95,12 @@ class Stage:
         """Hands written replies to the agent loop worker, as if they had just been sampled."""
         uids = uids or {reply["group"]: str(uuid.uuid4()) for reply in replies}
 
-        def post(at, reply):
-            return self.agent._agent_loop_postprocess(
+        async def run_agent_loop(_sampling, *, session_id, members, uid, **_):
+            at, reply = members[session_id]
+            await self.agent._agent_loop_postprocess(
                 outputs_of(reply, updates),
                 partition == "val",
-                uid=uids[reply["group"]],
+                uid=uid,
                 session_id=at,
                 global_steps=step,
                 data_source="sums",
@@ -107,9 +109,15 @@ class Stage:
                 extra_info={"level": reply["level"], "answer": "a worked solution"},
             )
 
-        LOOP.run_until_complete(asyncio.gather(*(post(*pair) for pair in enumerate(replies))))
-        tag = {"is_prompt": True, "status": "finished", "global_steps": step}
+        def run_prompt(group, uid):
+            members = [(at, reply) for at, reply in enumerate(replies) if reply["group"] == group]
+            prompt = {"uid": uid, "members": members, "__rollout_n__": len(members)}
+            return self.agent._run_prompt(prompt, {}, {"validate": partition == "val"})
+
+        self.agent._run_agent_loop = run_agent_loop
+        tag = {"is_prompt": True, "status": "pending", "global_steps": step}
         tq.kv_batch_put(keys=[*uids.values()], partition_id=partition, tags=[tag] * len(uids))
+        LOOP.run_until_complete(asyncio.gather(*(run_prompt(*pair) for pair in uids.items())))
         return len(uids)
 
     def train(self, replies, step):
