@@ -18,8 +18,8 @@ from .replies import checked_columns
 from .sources import Input
 from .values import Value, read_by
 
-# The name under which the trainer supplies the policy's logits.
-TRL_POLICY_LOGITS = "logits"
+# What the trainer supplies for each token, by the type of the input.
+TRL_TOKEN_INPUTS = {"logits": "logits", "number": "logprob"}
 
 
 class TrlColumns:
@@ -35,20 +35,27 @@ class TrlColumns:
             for name, found in inputs.items()
             if found.level < TOKEN and (name in self.chosen or name not in RECIPE.chat.wanted)
         }
-        self.logits = [
-            name
+        # The inputs of tokens, each with what it gets: "logits" or "logprob".
+        self.token_inputs = {
+            name: TRL_TOKEN_INPUTS[found.kind]
             for name, found in inputs.items()
-            if (found.level, found.kind) == (TOKEN, "logits")
-            and self.chosen.get(name, name) == TRL_POLICY_LOGITS
-        ]
+            if found.level == TOKEN
+            and self.chosen.get(name, name) == TRL_TOKEN_INPUTS.get(found.kind)
+        }
 
-    def episode(self, row: Mapping[str, Any]) -> dict[str, Any]:
-        """All but its group and its tokens. A completion that is a text is one message."""
+    def episode(self, row: Mapping[str, Any], text: str | None = None) -> dict[str, Any]:
+        """
+        All but its group and its tokens. A completion that is a text is one message.
+
+        `text` is what the policy wrote, where the messages are only what TRL parsed out of it.
+        """
         completion = row["completion"]
         if isinstance(completion, str):
             completion = [{"role": "assistant", "content": completion}]
-        # `messages` serves where `columns` gives `completion` another meaning.
+        # `messages` serves where `completion` is a text, or `columns` gives it another meaning.
         chat = {"prompt": row["prompt"], "completion": completion, "messages": completion}
+        if text is not None:
+            chat["completion"] = text
         for name, path in self.chosen.items():
             if is_trl_chat_field(path) and path in row and path not in (name, "completion"):
                 refuse(
@@ -67,7 +74,7 @@ class TrlColumns:
         def is_there(field: Input) -> bool:
             path = self.paths.get(field.name)
             if path is None:
-                return field.name in (*self.logits, *RECIPE.chat.wanted)
+                return field.name in (*self.token_inputs, *RECIPE.chat.wanted)
             if columns is None or is_trl_chat_field(self.chosen.get(field.name, "")):
                 return True
             return path in columns or path.partition(".")[0] in columns
@@ -87,12 +94,12 @@ class TrlColumns:
 
     def report_lack(self, field: Input, columns: Collection[str]) -> None:
         if field.level == TOKEN:
+            known = TRL_TOKEN_INPUTS.get(field.kind)
             refuse(
-                f"TRL cannot supply `{field.name}`: of a token it knows only the policy's logits",
+                f"TRL cannot supply `{field.name}`: of a token it knows only the policy's "
+                + list_names(TRL_TOKEN_INPUTS.values()),
                 at=field.at,
-                hint=f'if it means those, pass `columns={{"{field.name}": "{TRL_POLICY_LOGITS}"}}`'
-                if field.kind == "logits"
-                else None,
+                hint=known and f'if it means that, pass `columns={{"{field.name}": "{known}"}}`',
             )
         path = self.paths[field.name]
         lack = f"the recipe reads `{field.name}`, and TRL has no column `{path}`"

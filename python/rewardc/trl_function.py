@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from .batches import Graders, Settings
 from .demands import demands_of, expect_honoured
 from .episodes import score_episodes
 from .errors import refuse
-from .levels import STEP
+from .grader_health import expect_graders_worked
+from .levels import STEP, Level
 from .recipe import RECIPE
 from .recipes import needs_of
-from .settings import CONCURRENCY, settings_for
+from .settings import CONCURRENCY, TIMEOUT, settings_for
 from .trl_columns import TrlColumns, trl_rows
-from .trl_logs import log_to_trl
+from .trl_graders import check_when_trl_ends
+from .trl_logs import log_to_trl, log_trl_inputs
+from .trl_rollouts import TrlRollout, trl_rollouts
+from .trl_samples import find_trl_generation
 
 __all__ = ["trl"]
 
@@ -28,6 +32,7 @@ def trl(
     graders: Graders | None = None,
     columns: Mapping[str, str] | None = None,
     concurrency: int = CONCURRENCY,
+    grader_timeout: float = TIMEOUT,
 ) -> Callable[..., list[float]]:
     """
     For `GRPOTrainer(model, reward_funcs=trl())`. It gives the total, and TRL makes the advantage.
@@ -36,11 +41,8 @@ def trl(
     """
     hint = "no trainer of TRL has that loss" if RECIPE.forecast else USE_TRL_TRAINER
     expect_honoured(RECIPE, "`trl()`", {"schedule", "token_counts"}, hint)
-    if STEP in needs_of(RECIPE.roots()).token_counts:
-        refuse("`trl()` cannot honour the recipe, which counts each step's tokens", hint=hint)
-    return TrlFunction(
-        settings_for(RECIPE, None, params, graders, concurrency), TrlColumns(columns)
-    )
+    settings = settings_for(RECIPE, None, params, graders, concurrency, grader_timeout)
+    return TrlFunction(settings, TrlColumns(columns))
 
 
 class TrlFunction:
@@ -64,10 +66,16 @@ class TrlFunction:
         rows = trl_rows(prompts, completions, dataset)
         if rows:
             self.columns.expect_supplied(rows[0].keys(), self.settings.graders)
+        if generation := find_trl_generation(completions, completion_ids):
+            rollouts = trl_rollouts(self.columns, rows, generation)
+        else:
+            rollouts = self.rollouts_as_given(rows, completion_ids)
         # A call may hold part of a group, and nothing here reads one.
-        episodes = [self.columns.episode(row) | {"group": at} for at, row in enumerate(rows)]
-        if "token_counts" in demands_of(RECIPE):
-            add_trl_token_counts(episodes, completion_ids)
+        counted = needs_of(RECIPE.roots()).token_counts
+        episodes = [trl_function_episode(found, at, counted) for at, found in enumerate(rollouts)]
+        # TRL's callbacks are methods of the trainer.
+        if hasattr(trainer := getattr(log_metric, "__self__", None), "add_callback"):
+            check_when_trl_ends(trainer, self, self.check_graders)
 
         settings = self.settings._replace(step=trl_step_of(trainer_state))
         scores = score_episodes(RECIPE._replace(advantage=RECIPE.total), episodes, settings)
@@ -75,9 +83,38 @@ class TrlFunction:
             warnings.warn(warning, stacklevel=2)
         if log_metric and log_extra:
             log_to_trl(scores.rows, scores.missing, log_metric, log_extra)
+            log_trl_inputs([rollout.text for rollout in rollouts], settings.step, log_extra)
         else:
             warnings.warn("TRL passed no `log_metric`, so only the total is logged", stacklevel=2)
         return [row["total"] for row in scores.rows]
+
+    def rollouts_as_given(self, rows: list[Any], ids: list[list[int]] | None) -> list[TrlRollout]:
+        """Without a trainer's mask, only the tokens of a single message are known to be its own."""
+        episodes = [self.columns.episode(row) for row in rows]
+        if "token_counts" not in demands_of(RECIPE):
+            return [TrlRollout(episode, None, [], {}) for episode in episodes]
+        if ids is None or len(ids) != len(episodes):
+            refuse("the recipe counts tokens, and needs `completion_ids` for each completion")
+        if any(len(episode["messages"]) > 1 for episode in episodes):
+            refuse(
+                "the recipe counts tokens, and `completion_ids` may hold those of tools",
+                hint="call it in the trainer's process, with the completions that TRL passed",
+            )
+        pairs = zip(episodes, ids, strict=True)
+        return [TrlRollout(episode, None, [range(len(own))], {}) for episode, own in pairs]
+
+    def check_graders(self) -> None:
+        expect_graders_worked(self.settings.graders)
+
+
+def trl_function_episode(
+    rollout: TrlRollout, group: int, counted: Collection[Level]
+) -> dict[str, Any]:
+    """`counted` has the levels whose tokens the recipe counts."""
+    if STEP in counted:
+        return rollout.episode(group, {})
+    tokens = {"tokens": sum(map(len, rollout.turns))} if counted else {}
+    return rollout.fields | {"group": group} | tokens
 
 
 def trl_step_of(trainer_state: Any) -> int | None:
@@ -89,16 +126,3 @@ def trl_step_of(trainer_state: Any) -> int | None:
             hint="`GRPOTrainer` passes it, and `AsyncGRPOTrainer` does not",
         )
     return step
-
-
-def add_trl_token_counts(episodes: list[dict[str, Any]], ids: list[list[int]] | None) -> None:
-    if ids is None or len(ids) != len(episodes):
-        refuse("the recipe counts tokens, and needs `completion_ids` for each completion")
-    for episode, tokens in zip(episodes, ids, strict=True):
-        episode["tokens"] = len(tokens)
-    if any(len(episode["messages"]) > 1 for episode in episodes):
-        warnings.warn(
-            "`episode.tokens` includes the results of tools, which `completion_ids` does not mark; "
-            f"to count only the policy's, {USE_TRL_TRAINER}",
-            stacklevel=3,
-        )

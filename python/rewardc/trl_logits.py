@@ -1,103 +1,153 @@
-"""Summaries of the logits of the policy that TRL has just sampled from.
+"""Reads the logits of the policy that TRL has just sampled from, without holding them all.
 
-TRL never holds whole logits. Its forward pass gathers the head's weights, however they are sharded,
-and hands them with the hidden states to a function that gives log-probabilities and entropy. For
-one pass without gradients, `TrlSummaryHead` stands in for that function.
+The model's own forward pass runs once. A hook on its head takes the hidden states, and applies the
+head to a few of them at a time. The hook runs inside the head's call, where sharded weights are
+whole. Nothing here depends on how TRL computes its own log-probabilities.
 """
 
 from __future__ import annotations
 
 import importlib
-from typing import Any
+import math
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from .errors import refuse
 from .tensor_logits import summarize_tensor
-from .trl_internals import refuse_trl_version, replaced_in_trl
+from .trl_samples import TrlSample
 
 TRL_SUMMARY_PARTS = ("entropy", "top1", "top2", "choices")
 # The most logits that exist at once: 128 MiB in 32 bits.
 TRL_LOGITS_AT_ONCE = 2**25
+TRL_IMAGES = "`trl_trainer()` cannot read `logits` or `logprob` where there are images"
+# A cap of 1 or more changes this logit by less than the precision of 32 bits.
+TRL_SMALL_LOGIT = 2**-12
+
+# For the tokens of one completion: "logits" as [tokens, parts], and "logprob" as [tokens].
+TrlReadings: TypeAlias = dict[str, np.ndarray]
 
 
-class TrlSummaryHead:
-    def __init__(self, temperature: float) -> None:
-        self.temperature = temperature
+class LogitTransform(NamedTuple):
+    """What a model does to the output of its head: it may trim, scale and soft-cap it."""
 
-    def apply(
-        self,
-        hidden: Any,
-        weight: Any,
-        bias: Any,
-        _targets: Any,
-        _temperature: float,
-        _chunk_size: int,
-        softcap: float | None,
-        scale: float,
-        *_: Any,
-    ) -> tuple[Any, ...]:
-        """The summaries, as [positions, parts], take the entropy's place among the results."""
-        torch: Any = importlib.import_module("torch")
-        choices = len(weight)
-        summaries = []
-        for chunk in hidden.split(max(TRL_LOGITS_AT_ONCE // choices, 1)):
-            logits = torch.nn.functional.linear(chunk.to(weight.dtype), weight, bias).float()
-            logits.mul_(scale)
-            if softcap is not None:
-                logits.div_(softcap).tanh_().mul_(softcap)
-            logits.div_(self.temperature)
-            mask = logits.new_ones((1, len(chunk)), dtype=torch.bool)
-            parts = summarize_tensor(logits[None], mask, TRL_SUMMARY_PARTS[:-1])
-            parts["choices"] = logits.new_full(mask.shape, choices)
-            summaries.append(torch.cat([parts[part] for part in TRL_SUMMARY_PARTS]).T)
-            del logits
-        return hidden.new_zeros(len(hidden)), torch.cat(summaries), None, None, None, None
+    choices: int
+    scale: float
+    cap: float
+
+    def apply(self, outputs: Any) -> Any:
+        logits = outputs[..., : self.choices].float().mul_(self.scale)
+        return logits if math.isinf(self.cap) else logits.div_(self.cap).tanh_().mul_(self.cap)
 
 
-def summarize_trl_policy(
-    trainer: Any, prompts: list[list[int]], completions: list[list[int]]
-) -> list[np.ndarray]:
-    """For each completion, [tokens, parts]. Every process runs the model equally often."""
+def read_trl_policy(
+    trainer: Any, samples: Sequence[TrlSample], wanted: Collection[str]
+) -> list[TrlReadings]:
+    """Every process runs the model equally often."""
     torch: Any = importlib.import_module("torch")
-    helpers = importlib.import_module("trl.trainer.utils")
     model, args = trainer.model, trainer.args
-    head = TrlSummaryHead((args.generation_kwargs or {}).get("temperature", args.temperature))
     is_training = model.training
     size = args.per_device_train_batch_size if is_training else args.per_device_eval_batch_size
 
-    summaries = []
+    readings = []
     model.eval()
     try:
-        with torch.no_grad(), replaced_in_trl(helpers, "_ChunkedLogProbFunction", head):
-            for start in range(0, len(prompts), size):
-                batch = slice(start, start + size)
-                summaries += summarize_trl_batch(trainer, prompts[batch], completions[batch])
+        with torch.no_grad(), trainer.accelerator.autocast():
+            transform = measure_logit_transform(model, trainer.accelerator.device)
+            for start in range(0, len(samples), size):
+                readings += read_trl_batch(
+                    trainer, samples[start : start + size], transform, wanted
+                )
     finally:
         model.train(is_training)
-    return summaries
+    return readings
 
 
-def summarize_trl_batch(
-    trainer: Any, prompts: list[list[int]], completions: list[list[int]]
-) -> list[np.ndarray]:
+def measure_logit_transform(model: Any, device: Any) -> LogitTransform:
+    """
+    Each family of models has its own names for a scale and a cap. So the head is made to give known
+    numbers for one token: the first shows the scale, the second the cap, and the rest check both.
+    """
+    torch: Any = importlib.import_module("torch")
+    probes = []
+
+    def give_probe(_head: Any, _inputs: Any, outputs: Any) -> Any:
+        probe = torch.linspace(-20, 20, outputs.shape[-1], device=outputs.device)
+        probe[0], probe[1] = TRL_SMALL_LOGIT, math.inf
+        probes.append(probe)
+        return probe.expand(outputs.shape).clone()
+
+    token = torch.zeros((1, 1), dtype=torch.long, device=device)
+    with model.get_output_embeddings().register_forward_hook(give_probe):
+        logits = run_trl_model(model, token, torch.ones_like(token)).logits[0, -1].float().cpu()
+    transform = LogitTransform(len(logits), float(logits[0]) / TRL_SMALL_LOGIT, float(logits[1]))
+    if len(probes) != 1 or not torch.allclose(transform.apply(probes[0].cpu()), logits, rtol=1e-2):
+        refuse(
+            f"`trl_trainer()` cannot read the logits of `{type(model).__name__}`",
+            hint="they have to be the output of its head, at most scaled and soft-capped",
+        )
+    return transform
+
+
+def run_trl_model(model: Any, ids: Any, mask: Any) -> Any:
+    return model(input_ids=ids, attention_mask=mask, use_cache=False)
+
+
+def read_trl_batch(
+    trainer: Any, samples: Sequence[TrlSample], transform: LogitTransform, wanted: Collection[str]
+) -> list[TrlReadings]:
     """All padding is on the right, so that each token has the position at which it was sampled."""
     torch: Any = importlib.import_module("torch")
-    sequences = [[*prompt, *ids] for prompt, ids in zip(prompts, completions, strict=True)]
+    model, args = trainer.model, trainer.args
+    temperature = (args.generation_kwargs or {}).get("temperature", args.temperature)
+    sequences = [[*sample.prompt_ids, *sample.ids] for sample in samples]
     width = max(map(len, sequences))
-    width += -width % (trainer.pad_to_multiple_of or 1)
-    skipped = min(map(len, prompts))
+    width += -width % (args.pad_to_multiple_of or 1)
+    rows_at_once = max(TRL_LOGITS_AT_ONCE // transform.choices, 1)
+    chunks = []
 
     def padded(rows: list[list[int]]) -> Any:
         filled = [row + [0] * (width - len(row)) for row in rows]
         return torch.tensor(filled, device=trainer.accelerator.device)
 
-    mask = padded([[1] * len(sequence) for sequence in sequences])
-    _, summaries, *_ = trainer._get_per_token_logps_and_entropies(
-        trainer.model, padded(sequences), mask, width - skipped, compute_entropy=True
-    )
-    if summaries.shape != (len(sequences), width - skipped, len(TRL_SUMMARY_PARTS)):
-        refuse_trl_version("the entropy does not come from `_ChunkedLogProbFunction`")
-    return [
-        row[len(prompt) - skipped : len(sequence) - skipped]
-        for row, prompt, sequence in zip(summaries.cpu().numpy(), prompts, sequences, strict=True)
-    ]
+    def read_chunks(head: Any, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
+        # Prompt tuning puts states of its own in front. A state predicts the token after it.
+        rows = zip(inputs[0][:, -width:], samples, strict=True)
+        states = torch.cat([row[len(of.prompt_ids) - 1 :][: len(of.ids)] for row, of in rows])
+        ids = torch.tensor([token for sample in samples for token in sample.ids], dtype=torch.long)
+        for chunk, chosen in zip(states.split(rows_at_once), ids.split(rows_at_once), strict=True):
+            logits = transform.apply(head.forward(chunk)).div_(temperature)
+            chunks.append(read_trl_logits(logits, chosen.to(logits.device), wanted))
+            del logits
+        # The rest of the forward pass is not read, so one position is enough for it.
+        return (inputs[0][:, -1:], *inputs[1:])
+
+    with model.get_output_embeddings().register_forward_pre_hook(read_chunks):
+        run_trl_model(model, padded(sequences), padded([[1] * len(ids) for ids in sequences]))
+    lengths = [len(sample.ids) for sample in samples]
+    columns = {
+        name: torch.cat([chunk[name] for chunk in chunks]).cpu().split(lengths) for name in wanted
+    }
+    return [{name: columns[name][at].numpy() for name in wanted} for at in range(len(samples))]
+
+
+def read_trl_logits(logits: Any, chosen: Any, wanted: Collection[str]) -> dict[str, Any]:
+    """`logits` is [tokens, vocabulary], and `chosen` has the tokens that were sampled."""
+    torch: Any = importlib.import_module("torch")
+    readings = {}
+    if "logits" in wanted:
+        mask = logits.new_ones((1, len(logits)), dtype=torch.bool)
+        parts = summarize_tensor(logits[None], mask, TRL_SUMMARY_PARTS[:-1])
+        parts["choices"] = logits.new_full(mask.shape, logits.shape[-1])
+        readings["logits"] = torch.cat([parts[part] for part in TRL_SUMMARY_PARTS]).T
+    if "logprob" in wanted:
+        readings["logprob"] = logits.gather(-1, chosen[:, None])[:, 0] - logits.logsumexp(-1)
+    return readings
+
+
+def holds_trl_image(messages: Any) -> bool:
+    """TRL passes the images of a prompt or of a tool's result as parts of its messages."""
+    contents = [] if isinstance(messages, str) else [found.get("content") for found in messages]
+    parts = [part for content in contents if isinstance(content, list) for part in content]
+    return any(isinstance(part, dict) and part.get("type") == "image" for part in parts)

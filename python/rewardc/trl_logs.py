@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from .demands import demands_of
 from .episodes import Row
 from .recipe import RECIPE
 
@@ -42,3 +43,16 @@ def numbers_for_trl(cell: Any) -> list[float]:
 def mean_for_trl(cell: Any) -> float:
     numbers = numbers_for_trl(cell)
     return sum(numbers) / len(numbers) if numbers else math.nan
+
+
+def log_trl_inputs(
+    texts: Sequence[str | None], step: int | None, log_extra: Callable[[str, list[Any]], object]
+) -> None:
+    """
+    Adds what TRL's table lacks for scoring it again. It holds parsed messages and not their text,
+    and the step at which it was written and not that at which they were sampled.
+    """
+    if any(text is not None for text in texts):
+        log_extra(f"{RECIPE.name}/completion", list(texts))
+    if "schedule" in demands_of(RECIPE):
+        log_extra(f"{RECIPE.name}/train_step", [step] * len(texts))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from typing import Any
 
 import numpy as np
@@ -51,3 +52,14 @@ def trl_loss_weight(micro_batch: Any, loss_type: str) -> float:
     if weights is None or divisor == "the batch's tokens" or not weights.any():
         return 1
     return float(weights.max() if divisor == "episodes" else weights.mean())
+
+
+@contextlib.contextmanager
+def trl_balancing_loss_divided(trainer: Any, weight: float) -> Generator[None, None, None]:
+    """Cancels `weight` in the balancing loss of experts, which is no mean over episodes."""
+    usual = trainer.router_aux_loss_coef
+    trainer.router_aux_loss_coef = usual / weight
+    try:
+        yield
+    finally:
+        trainer.router_aux_loss_coef = usual

@@ -2,46 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .errors import refuse
 from .trl_columns import TrlColumns
-from .trl_logits import TRL_SUMMARY_PARTS, summarize_trl_policy
-
-
-class TrlSample(NamedTuple):
-    """Of one process, with an entry for each completion."""
-
-    prompt_ids: list[list[int]]
-    completion_ids: list[list[int]]
-    # 1 for a token of the policy, and 0 for one of a tool or an environment.
-    masks: list[list[int]]
+from .trl_logits import TRL_SUMMARY_PARTS, TrlReadings
+from .trl_samples import TrlGeneration
+from .trl_texts import trl_messages, written_trl_text
 
 
 class TrlRollout(NamedTuple):
     """An episode in a form that is small enough to send to the other processes."""
 
     fields: dict[str, Any]
+    # What the policy wrote, where TRL has parsed it.
+    text: str | None
     # Where each of the policy's turns lies among the completion's tokens.
     turns: list[range]
-    # [tokens, parts], where the recipe reads logits.
-    summaries: np.ndarray | None
+    readings: TrlReadings
 
-    def episode(self, group: int, logits: Sequence[str]) -> dict[str, Any]:
-        """`logits` names the inputs that get the summaries."""
+    def episode(self, group: int, token_inputs: Mapping[str, str]) -> dict[str, Any]:
+        """`token_inputs` says which of the readings each input of tokens gets."""
+
+        def cells(reading: str, turn: range) -> list[Any]:
+            rows = self.readings[reading][turn.start : turn.stop].tolist()
+            if reading == "logprob":
+                return rows
+            return [dict(zip(TRL_SUMMARY_PARTS, row, strict=True)) for row in rows]
 
         def tokens(turn: range) -> int | list[dict[str, Any]]:
-            if self.summaries is None:
+            if not token_inputs:
                 return len(turn)
-            rows = self.summaries[turn.start : turn.stop].tolist()
-            return [
-                {name: dict(zip(TRL_SUMMARY_PARTS, row, strict=True)) for name in logits}
-                for row in rows
-            ]
+            columns = [cells(reading, turn) for reading in token_inputs.values()]
+            return [dict(zip(token_inputs, row, strict=True)) for row in zip(*columns, strict=True)]
 
         steps = [{"tokens": tokens(turn)} for turn in self.turns]
         # An episode that stands for its one step may have single values for the step's inputs.
@@ -61,40 +57,13 @@ class TrlRollout(NamedTuple):
 
 
 def trl_rollouts(
-    trainer: Any, columns: TrlColumns, rows: list[Any], sample: TrlSample
+    columns: TrlColumns, rows: list[Any], generation: TrlGeneration
 ) -> list[TrlRollout]:
-    summaries = (
-        summarize_trl_policy(trainer, sample.prompt_ids, sample.completion_ids)
-        if columns.logits
-        else [None] * len(rows)
-    )
+    """They have no readings yet."""
     rollouts = []
-    for row, ids, mask, summary in zip(
-        rows, sample.completion_ids, sample.masks, summaries, strict=True
-    ):
-        runs = runs_of_trl_mask(mask)
-        # TRL decodes all that a `rollout_func` gives as one message, the environment's part too.
-        if not (trainer.tools or all(mask)):
-            row = row | {"completion": trl_messages_of(trainer.processing_class, ids, runs)}
-        turns = [places for is_own, places in runs if is_own]
-        rollouts.append(TrlRollout(columns.episode(row), turns, summary))
+    for row, sample in zip(rows, generation.samples, strict=True):
+        text = written_trl_text(row["completion"], sample, generation)
+        messages = trl_messages(row["completion"], sample, generation.tokenizer)
+        fields = columns.episode(row | {"completion": messages}, text)
+        rollouts.append(TrlRollout(fields, text, sample.turns, {}))
     return rollouts
-
-
-def runs_of_trl_mask(mask: list[int]) -> list[tuple[bool, range]]:
-    runs, start = [], 0
-    for is_own, run in groupby(mask, bool):
-        stop = start + len(list(run))
-        runs.append((is_own, range(start, stop)))
-        start = stop
-    return runs
-
-
-def trl_messages_of(tokenizer: Any, ids: list[int], runs: list[tuple[bool, range]]) -> list[Any]:
-    return [
-        {
-            "role": "assistant" if is_own else "tool",
-            "content": tokenizer.decode(ids[places.start : places.stop], skip_special_tokens=True),
-        }
-        for is_own, places in runs
-    ]

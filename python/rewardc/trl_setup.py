@@ -10,6 +10,7 @@ from .batches import Graders
 from .errors import list_names, refuse, show
 from .recipe import RECIPE
 from .trl_columns import TrlColumns
+from .trl_logits import TRL_IMAGES
 from .trl_loss import TRL_LOSS_DIVISORS
 
 # The options that only TRL's own advantage reads, with the values that ask for nothing.
@@ -18,7 +19,6 @@ TRL_ADVANTAGE_OPTIONS = {
     "multi_objective_aggregation": ("sum_then_normalize",),
     "reward_weights": (None, [1]),
 }
-TRL_IMAGES = "`trl_trainer()` cannot read logits where there are images"
 
 
 def expect_trl_options(args: Any) -> None:
@@ -57,7 +57,7 @@ def expect_trl_sources(trainer: Any, columns: TrlColumns, graders: Graders) -> N
         example: Any = None if dataset is None else next(iter(dataset), None)
         if example is None:
             continue
-        if columns.logits and (example.get("image") or example.get("images")):
+        if columns.token_inputs and (example.get("image") or example.get("images")):
             refuse(TRL_IMAGES)
         names = ["prompt"] if trainer.args.remove_unused_columns else [*example]
         names += ["environments"] if trainer.environment_factories else []

@@ -10,15 +10,24 @@ from .batches import Graders, Settings
 from .demands import demands_of, expect_honoured
 from .episodes import Row
 from .errors import refuse
+from .grader_health import expect_graders_worked
 from .recipe import RECIPE
-from .settings import CONCURRENCY, settings_for
+from .settings import CONCURRENCY, TIMEOUT, settings_for
 from .trl_columns import TrlColumns, trl_rows
-from .trl_internals import expect_trl_internals, refuse_trl_version, replaced_in_trl
-from .trl_logs import log_to_trl, mean_for_trl
-from .trl_loss import drop_from_trl_batch, trl_advantages, trl_loss_weight
-from .trl_processes import score_across_trl_processes
-from .trl_rollouts import TrlRollout, TrlSample, trl_rollouts
-from .trl_setup import TRL_IMAGES, expect_trl_options, expect_trl_sources
+from .trl_graders import check_when_trl_ends
+from .trl_internals import TRL_BATCH_METHOD, expect_trl_internals, refuse_trl_version
+from .trl_logits import TRL_IMAGES, holds_trl_image, read_trl_policy
+from .trl_logs import log_to_trl, log_trl_inputs, mean_for_trl
+from .trl_loss import (
+    drop_from_trl_batch,
+    trl_advantages,
+    trl_balancing_loss_divided,
+    trl_loss_weight,
+)
+from .trl_processes import gather_from_trl_processes, score_across_trl_processes
+from .trl_rollouts import TrlRollout, trl_rollouts
+from .trl_samples import find_trl_generation
+from .trl_setup import expect_trl_options, expect_trl_sources
 
 __all__ = ["trl_trainer"]
 
@@ -30,6 +39,7 @@ def trl_trainer(
     graders: Graders | None = None,
     columns: Mapping[str, str] | None = None,
     concurrency: int = CONCURRENCY,
+    grader_timeout: float = TIMEOUT,
     **options: Any,
 ) -> Any:
     """
@@ -44,15 +54,17 @@ def trl_trainer(
             "`trl_trainer()` takes no `reward_funcs`, since the recipe is the whole reward",
             hint="give the recipe an input `from` a grader, and pass the function in `graders`",
         )
-    settings = settings_for(RECIPE, None, params, graders, concurrency)
+    settings = settings_for(RECIPE, None, params, graders, concurrency, grader_timeout)
     sources = TrlColumns(columns)
     sources.expect_supplied(None, settings.graders)
-    expect_trl_internals(reads_logits=bool(sources.logits))
+    expect_trl_internals()
     if options.get("args"):
         expect_trl_options(options["args"])
 
-    trainer = define_trl_trainer()(model, TrlScorer(settings, sources), **options)
+    scorer = TrlScorer(settings, sources)
+    trainer = define_trl_trainer()(model, scorer, **options)
     expect_trl_sources(trainer, sources, settings.graders)
+    check_when_trl_ends(trainer, scorer, scorer.check_graders)
     return trainer
 
 
@@ -64,19 +76,8 @@ class TrlScorer:
         self.settings = settings
         self.columns = columns
         self.trainer: Any = None
-        self.sample: TrlSample | None = None
         # This process's rollouts and their rows, and the rows of all processes.
         self.scored: tuple[list[TrlRollout], list[Row], list[Row]] | None = None
-
-    def note(self, generated: Any) -> None:
-        """Takes from the result of `_generate` what no reward function is told."""
-        if len(generated) != 9:
-            refuse_trl_version("`_generate` has other results")
-        prompt_ids, completion_ids, masks, *_, images, _ = generated
-        if self.columns.logits and any(images or ()):
-            refuse(TRL_IMAGES)
-        masks = masks or [[1] * len(ids) for ids in completion_ids]
-        self.sample = TrlSample(prompt_ids, completion_ids, masks)
 
     def __call__(
         self,
@@ -88,20 +89,39 @@ class TrlScorer:
         log_extra: Any,
         **dataset: Any,
     ) -> list[float]:
-        sample, self.sample = self.sample, None
-        if sample is None or sample.completion_ids != completion_ids:
-            refuse_trl_version("the completions do not come from `_generate`")
         examples = trl_rows(prompts, completions, dataset)
         self.columns.expect_supplied(examples[0].keys(), self.settings.graders)
-        rollouts = trl_rollouts(self.trainer, self.columns, examples, sample)
+        rollouts = self.rollouts_of(examples, completions, completion_ids)
         settings = self.settings._replace(step=trainer_state.global_step)
-        scores = score_across_trl_processes(self.trainer, rollouts, self.columns.logits, settings)
+        token_inputs = self.columns.token_inputs
+        scores = score_across_trl_processes(self.trainer, rollouts, token_inputs, settings)
 
         start = self.trainer.accelerator.process_index * len(rollouts)
         rows = scores.rows[start : start + len(rollouts)]
         log_to_trl(rows, scores.missing, log_metric, log_extra)
+        log_trl_inputs([rollout.text for rollout in rollouts], settings.step, log_extra)
         self.scored = rollouts, rows, scores.rows
         return [row["total"] for row in rows]
+
+    def rollouts_of(
+        self, examples: list[Any], completions: list[Any], completion_ids: list[list[int]]
+    ) -> list[TrlRollout]:
+        generation = find_trl_generation(completions, completion_ids)
+        if generation is None:
+            refuse_trl_version(f"the completions do not come from `{TRL_BATCH_METHOD}`")
+        rollouts = trl_rollouts(self.columns, examples, generation)
+        wanted = set(self.columns.token_inputs.values())
+        if not wanted:
+            return rollouts
+        if any(holds_trl_image(row[part]) for row in examples for part in ("prompt", "completion")):
+            refuse(TRL_IMAGES)
+        pairs = zip(
+            rollouts, read_trl_policy(self.trainer, generation.samples, wanted), strict=True
+        )
+        return [rollout._replace(readings=readings) for rollout, readings in pairs]
+
+    def check_graders(self) -> None:
+        gather_from_trl_processes(lambda: expect_graders_worked(self.settings.graders))
 
     def amend(self, batch: dict[str, Any]) -> dict[str, Any]:
         """Replaces TRL's advantages, in the batch and in the table of completions."""
@@ -127,22 +147,18 @@ def define_trl_trainer() -> Any:
             self.scorer = scorer
             scorer.trainer = self
 
-        def _generate(self, prompts: list[Any]) -> Any:
-            generated = super()._generate(prompts)
-            self.scorer.note(generated)
-            return generated
-
         def _generate_and_score_completions(self, inputs: list[Any]) -> dict[str, Any]:
             return self.scorer.amend(super()._generate_and_score_completions(inputs))
 
-        def _compute_loss(self, model: Any, inputs: dict[str, Any]) -> Any:
-            # TRL trims each micro-batch to its longest completion, but not its advantages.
+        def compute_loss(self, model: Any, inputs: dict[str, Any], *rest: Any, **named: Any) -> Any:
+            # TRL may trim a micro-batch to its longest completion, but not its advantages.
             if inputs["advantages"].dim() == 2:
                 width = inputs["completion_ids"].shape[1]
                 inputs = inputs | {"advantages": inputs["advantages"][:, :width]}
-            weight = trl_loss_weight(inputs, self.loss_type)
-            # The loss that balances a mixture of experts is no mean over episodes.
-            with replaced_in_trl(self, "router_aux_loss_coef", self.router_aux_loss_coef / weight):
-                return weight * super()._compute_loss(model, inputs)
+            weight = trl_loss_weight(inputs, self.args.loss_type)
+            if weight == 1:
+                return super().compute_loss(model, inputs, *rest, **named)
+            with trl_balancing_loss_divided(self, weight):
+                return weight * super().compute_loss(model, inputs, *rest, **named)
 
     return RecipeTrainer

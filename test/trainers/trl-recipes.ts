@@ -24,7 +24,9 @@ export const RECIPES = {
     advantage = rloo(total) + rank(total per group) / 8`,
   tokens: `${ANSWERED}
     input logits: token logits
+    input logprob: token number in [-inf, 0]
     reward sure = top1(logits) - top2(logits) - 0.1 * entropy(logits)
+    reward likely = 0.3 * logprob
     advantage = reinforce_pp(token_total, 0.9)`,
   turns: `
     use agent
@@ -48,7 +50,19 @@ export const RECIPES = {
     keep = wanted
     advantage = dr_grpo(total)`,
   counted: "reward short = -episode.tokens",
-  step_tokens: "reward short = -step.tokens",
+  lengths: `
+    input tool: step text
+    input feedback: step text
+    reward long = episode.tokens
+    metric longest = max(step.tokens per episode)
+    metric priced = sum(tool == "price" and contains(feedback, "costs") per episode)`,
+  format: `
+    use reasoning
+    input reply: episode text
+    reward format = reasoning.answer_format
+    metric copied = contains(reply, "2")`,
+  surprise: "input chosen: token number reward rare = -chosen advantage = token_total",
+  clock: "input completion: episode text reward long = chars(completion) metric at = train.step",
   ranked: `${ANSWERED} metric place = rank(right per group)`,
   forecast: `${ANSWERED} forecast(2) = 0.1`,
   teacher: "input teacher: token logits reward sure = top1(teacher)",

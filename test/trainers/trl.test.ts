@@ -1,7 +1,7 @@
 /** The real TRL trains on the CPU. What it used is held to `rewardc score` on the same rollouts. */
 
 import { execFile } from "node:child_process";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -21,17 +21,42 @@ const ENVIRONMENT = {
   PYTHONDONTWRITEBYTECODE: "",
 };
 
-function python(args: string[], env = {}, cwd = ".") {
+// TRL 1.15 computes its loss only with a Triton kernel, which a CPU has to interpret.
+const RELEASES = {
+  newest: { environment: "trl", env: {} },
+  oldest: { environment: "trl-oldest", env: { TRITON_INTERPRET: "1" } },
+};
+
+function python(args: string[], { environment = "trl", env = {}, cwd = "." } = {}) {
   const options = { cwd, env: { ...process.env, ...ENVIRONMENT, ...env }, timeout: 500_000 };
-  return promisify(execFile)(pythonOf("trl"), args, options);
+  return promisify(execFile)(pythonOf(environment), args, options);
 }
 
-async function resultsOf(script: string, name: string, env = {}) {
-  await python([`test/trainers/${script}`, scratch], env);
-  return JSON.parse(readFileSync(join(scratch, `${name}.json`), "utf8"));
+const reportOf = (name: string) => JSON.parse(readFileSync(join(scratch, `${name}.json`), "utf8"));
+
+async function resultsOfRelease(release: string) {
+  await python(["test/trainers/trl_one_process.py", scratch, release], RELEASES[release]);
+  return reportOf(release);
 }
 
-let one, ranks;
+/** The script ends with a run that fails. */
+async function resultsOfRank(rank: string) {
+  const env = {
+    RANK: rank,
+    LOCAL_RANK: rank,
+    WORLD_SIZE: "2",
+    LOCAL_WORLD_SIZE: "2",
+    MASTER_ADDR: "127.0.0.1",
+    GLOO_SOCKET_IFNAME: "lo",
+  };
+  const exit = await python(["test/trainers/trl_two_processes.py", scratch], { env }).catch(
+    (failure) => failure,
+  );
+  expect(existsSync(join(scratch, `rank-${rank}.json`)), exit.stderr).toBe(true);
+  return { ...reportOf(`rank-${rank}`), exit };
+}
+
+let one, oldest, ranks;
 
 beforeAll(async () => {
   const files = Object.entries(RECIPES).map(([name, text]) => [
@@ -40,36 +65,33 @@ beforeAll(async () => {
   ]);
   writeFileSync(join(scratch, "files.json"), JSON.stringify(Object.fromEntries(files)));
   await runExamples(examplesOf("docs/trl.md"), scratch);
-  const ofRank = (rank: string) =>
-    resultsOf("trl_two_processes.py", `rank-${rank}`, {
-      RANK: rank,
-      LOCAL_RANK: rank,
-      WORLD_SIZE: "2",
-      LOCAL_WORLD_SIZE: "2",
-      MASTER_ADDR: "127.0.0.1",
-      GLOO_SOCKET_IFNAME: "lo",
-    });
-  const runs = [resultsOf("trl_one_process.py", "one"), ofRank("0"), ofRank("1")];
+  const runs = [...["newest", "oldest"].map(resultsOfRelease), ...["0", "1"].map(resultsOfRank)];
   // Where one fails, the others still end before their folder goes.
   await Promise.allSettled(runs);
-  [one, ...ranks] = await Promise.all(runs);
+  [one, oldest, ...ranks] = await Promise.all(runs);
 }, 600_000);
 
 const mean = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
-const tokensOf = (logits) => logits.map((row) => ({ logits: row }));
 
-/** The logits of each run of the policy's own tokens. */
-function turnsOf({ logits, own }) {
-  const runs = [...own.join("").matchAll(/1+/g)];
-  return runs.map(({ 0: run, index }) => logits.slice(index, index + run.length));
+function tokensOf({ logits, ids }) {
+  return logits.map((row, at) => {
+    const logprob = row[ids[at]] - Math.log(row.reduce((sum, logit) => sum + Math.exp(logit), 0));
+    return { logits: row, logprob };
+  });
 }
 
-function oneTurn({ example, completion, logits }): Record<string, unknown> {
+/** Each run of the policy's own tokens. */
+function turnsOf(rollout) {
+  const runs = [...rollout.own.join("").matchAll(/1+/g)];
+  return runs.map(({ 0: run, index }) => tokensOf(rollout).slice(index, index + run.length));
+}
+
+function oneTurn({ example, completion, logits, ids }): Record<string, unknown> {
   return {
     answer: example.answer ?? example.gold.text,
     completion,
     verdict: completion.startsWith("0") ? null : completion.length % 2,
-    tokens: tokensOf(logits),
+    tokens: tokensOf({ logits, ids }),
   };
 }
 
@@ -165,8 +187,11 @@ describe("trl()", () => {
       rows.map(({ terms }) => ({ step, terms })),
     );
     expect(scored("judged.reward").map(({ total, metrics }) => [total, metrics.at])).toEqual(
-      expected.map(({ terms, step }) => [terms.judged, step + 1]),
+      expected.map(({ terms, step }) => [terms.judged, step]),
     );
+    expect(
+      scored("judged.reward", "--map", "train_step=plain/train_step").map((row) => row.metrics.at),
+    ).toEqual(expected.map(({ step }) => step));
     expectClose(
       scored("logged.reward", "--map", "paid=plain/terms/short").map(({ total }) => total),
       expected.map(({ terms }) => terms.short),
@@ -193,10 +218,12 @@ describe("trl()", () => {
   });
 });
 
-describe("trl_trainer()", () => {
+describe.each(["newest", "oldest"])("trl_trainer() with the %s TRL", (release) => {
+  const results = () => (release === "newest" ? one : oldest);
+
   test("honours a schedule, entropy, `advantage` and `keep`, in training and evaluation", () => {
-    const { logs, moved } = one.subclass;
-    const batches = rescored(RECIPES.unsure, one.subclass, ["--set", "curiosity=0.3"]);
+    const { logs, moved } = results().subclass;
+    const batches = rescored(RECIPES.unsure, results().subclass, ["--set", "curiosity=0.3"]);
     expect(batches.map(({ step, size }) => [step, size]).join(" ")).toBe("0,4 1,4 2,4 3,2 3,2");
     expect(new Set(batches.flatMap(({ rows }) => rows.map(({ keep }) => keep))).size).toBe(2);
     expect(moved).toBeGreaterThan(0);
@@ -218,29 +245,22 @@ describe("trl_trainer()", () => {
   });
 
   test("gives each token its own advantage, from a bounded share of the logits at a time", () => {
-    expectTrainedOn(rescored(RECIPES.tokens, one.token_advantage));
-    expect(one.token_advantage.most_logits).toBeLessThanOrEqual(50);
+    expectTrainedOn(rescored(RECIPES.tokens, results().token_advantage));
+    expect(results().token_advantage.most_logits).toBeLessThanOrEqual(50);
   });
 
-  test.each(["gemma2", "granite", "gpt2"])("reads the logits of %s as its own head does", (kind) =>
-    expectTrainedOn(rescored(RECIPES.tokens, one.other_heads[kind])),
-  );
-
-  test("reads logits where TRL passes only the completions' states, as on a GPU", () =>
-    expectTrainedOn(rescored(RECIPES.tokens, one.packed_states)));
-
   test("takes each message of the assistant as a step, without the tools' tokens", () => {
-    const batches = rescored(RECIPES.turns, one.tool_turns, [], (rollout) => ({
+    const batches = rescored(RECIPES.turns, results().tool_turns, [], (rollout) => ({
       completion: rollout.completion,
       asked: rollout.completion.filter(({ role }) => role === "tool").length,
-      steps: turnsOf(rollout).map((turn) => ({ tokens: tokensOf(turn) })),
+      steps: turnsOf(rollout).map((turn) => ({ tokens: turn })),
     }));
     expect(batches[0].rows.map(({ advantage }) => advantage.length)).toEqual([2, 1, 3, 2]);
     expectTrainedOn(batches);
   });
 
   test("cuts what a rollout_func gives into turns, and reads its fields", () => {
-    const batches = rescored(RECIPES.critic, one.own_rollouts, [], ({ completion }) => ({
+    const batches = rescored(RECIPES.critic, results().own_rollouts, [], ({ completion }) => ({
       action: [completion.slice(0, 2), completion.slice(4)],
       feedback: [completion.slice(2, 4), ""],
       value: [0.5, 0.25],
@@ -249,12 +269,113 @@ describe("trl_trainer()", () => {
   });
 
   test("a step with dropped episodes is TRL's step without them, for each loss, with KL", () => {
-    const gaps = Object.entries<number[]>(one.dropping.gaps);
-    expect(gaps).toHaveLength(8);
+    const gaps = Object.entries<number[]>(results().dropping.gaps);
+    expect(gaps).toHaveLength(release === "newest" ? 8 : 2);
     expect(gaps.filter(([, found]) => !(Math.max(...found) < 1e-4))).toEqual([]);
-    expect(one.dropping.with_nothing_kept).toBe(0);
+    expect(results().dropping.with_nothing_kept).toBe(0);
   });
 });
+
+describe("the policy's logits", () => {
+  test.each(["gemma2", "granite", "gpt2"])("reads the logits of %s as its own head does", (kind) =>
+    expectTrainedOn(rescored(RECIPES.tokens, one.other_heads[kind])),
+  );
+
+  test("`logprob` alone needs no summary, and may have another name", () => {
+    const batches = rescored(RECIPES.surprise, one.only_logprob, [], (rollout) => ({
+      tokens: tokensOf(rollout).map(({ logprob }) => ({ chosen: logprob })),
+    }));
+    expectTrainedOn(batches);
+    expect(one.only_logprob.summaries).toBe(0);
+  });
+
+  test("cost no forward pass where the recipe reads neither them nor `logprob`", () =>
+    expect(one.forward_passes).toEqual([0, 4]));
+});
+
+const CALL = '<tool_call>\n{"name": "price", "arguments": {"item": "tea"}}\n</tool_call>';
+const REPLIES = [
+  "<think>before</think><answer>4</answer>",
+  "<answer>4</answer><think>after</think>",
+  "<think>a</think><think>b</think><answer>4</answer>",
+  "",
+];
+/** A token is a byte, and each turn has an end token. */
+const tokenCount = (turns: string[]) => turns.join("").length + turns.length;
+
+describe.each(["newest", "oldest"])("what the policy wrote, with the %s TRL", (release) => {
+  const results = () => (release === "newest" ? one : oldest);
+
+  test.each(["trl", "trl_trainer"])("%s() judges no repaired text and no few-shot turn", (name) =>
+    expect(results().parsed_replies[name]).toEqual({
+      completion: REPLIES,
+      "terms/format": [1, 0, 0, 0],
+      "metrics/copied": [0, 0, 0, 0],
+    }),
+  );
+
+  test("trl() finds it from an async function that passes on some completions", () =>
+    expect(results().parsed_replies.wrapped.completion).toEqual(REPLIES.slice(1)));
+
+  test("another model's markers of a thought become tags, where they stand", () =>
+    expect(results().parsed_replies.channels).toMatchObject({
+      completion: [
+        "<think>Add.</think><answer>4</answer>",
+        "<answer>4</answer><think>Add.</think>",
+        "<answer>4</answer>",
+        "<think>Add.",
+      ],
+      "terms/format": [1, 0, 0, 0],
+    }));
+
+  test.each(["trl", "trl_trainer"])("%s() counts no token of a tool or environment", (name) => {
+    const { tools, environment, episodes } = results().counted_tokens[name];
+    const turns = [[CALL, "It is 7."], ["It is 3."], [CALL, CALL, "7"], [CALL, "No idea."]];
+    expect(tools).toMatchObject({
+      "terms/long": turns.map(tokenCount),
+      "metrics/longest": turns.map(([first]) => tokenCount([first])),
+      "metrics/priced": [1, 0, 2, 1],
+    });
+    expect(episodes["terms/short"]).toEqual(turns.map((texts) => -tokenCount(texts)));
+    expect(environment).toMatchObject({
+      "terms/long": [5, 5, 5, 5],
+      "metrics/longest": [3, 3, 3, 3],
+    });
+  });
+
+  test("the log's `step` is one more than `train.step`, for a fresh batch of training", () =>
+    expect(results().log_steps).toEqual({
+      "every second step": [
+        [2, 1],
+        [4, 3],
+      ],
+      "reused batches": [
+        [1, 0],
+        [2, 0],
+      ],
+      evaluation: [
+        [1, 0],
+        [2, 2],
+      ],
+    }));
+});
+
+test("trl() judges and counts what the policy wrote in AsyncGRPOTrainer's loop", () =>
+  expect(one.asynchronous).toEqual([
+    [1, 0, 0, 0, 0],
+    [...REPLIES.map((reply) => [reply]), [CALL, "It is 7."]].map((turns) => -tokenCount(turns)),
+  ]));
+
+const TRACEBACK = /GraderError: the grader `judge`[^]*in misspelled_judge[^]*NameError.*lenght/;
+const stoppedAfter = (steps: number) => ({ steps, error: expect.stringMatching(TRACEBACK) });
+
+test.each(["trl", "trl_trainer"])("%s() stops on a broken grader, however short the run", (name) =>
+  expect(one.broken_graders[name]).toEqual({
+    long: stoppedAfter(1),
+    short: stoppedAfter(1),
+    evaluation: stoppedAfter(0),
+  }),
+);
 
 describe("trl_trainer() in two processes", () => {
   function joined(scenario: string) {
@@ -282,6 +403,15 @@ describe("trl_trainer() in two processes", () => {
   test("a process with only dropped episodes does not dilute the other's", () => {
     expect(Math.max(...Object.values<number[]>(ranks[0].dropping).flat())).toBeLessThan(1e-4);
   });
+
+  test("a grader that is broken in one process stops both", () => {
+    for (const rank of ranks) expect(rank.broken_grader).toEqual([1, 1].map(stoppedAfter));
+  });
+});
+
+test("with trl(), a broken grader ends its process, and with it the other", () => {
+  expect(ranks[1].exit.stderr).toMatch(TRACEBACK);
+  for (const { exit } of ranks) expect(exit).toMatchObject({ code: 1, killed: false });
 });
 
 test.each([
@@ -289,7 +419,6 @@ test.each([
   ["function of tokens", /^RewardError.*single tokens.*batch[^]*`trl_trainer/],
   ["function of wanted", /^RewardError.*`keep`[^]*at wanted.reward:6[^]*`trl_trainer/],
   ["function of ranked", /^RewardError.*of a group[^]*`trl_trainer/],
-  ["function of step_tokens", /^RewardError.*each step's tokens[^]*`trl_trainer/],
   ["function of forecast", /^RewardError.*`forecast`[^]*no trainer of TRL/],
   ["no state", /^RewardError.*`train.step`.*`trainer_state.global_step`/],
   ["no ids", /^RewardError.*`completion_ids`/],
@@ -299,7 +428,7 @@ test.each([
   ["unknown input", /^RewardError.*`anser`[^]*did you mean `answer`/],
   ["two meanings", /^RewardError.*both a column and part of the completion/],
   ["unknown param", /^RewardError.*no param `brevty`/],
-  ["tool tokens", /warning: `episode.tokens` includes the results of tools/],
+  ["unmarked tools", /^RewardError.*`completion_ids` may hold those of tools/],
   ["forecast", /^RewardError: `trl_trainer\(\)`.*`forecast`/],
   ["value", /^RewardError.*no column `value`/],
   ["teacher", /^RewardError.*cannot supply `teacher`[^]*"teacher": "logits"/],
@@ -313,8 +442,11 @@ test.each([
   ["scale_rewards", /^RewardError: `scale_rewards` is "none"/],
   ["unknown loss", /^RewardError.*`keep` with the `loss_type` "new"/],
   ["entropy bonus", /^warning.*entropy bonus/],
-  ["other method", /^RewardError.*there is no `_generate\(self, prompts\)`/],
-  ["other head", /^RewardError.*there is no `_ChunkedLogProbFunction/],
+  ["other method", /^RewardError.*TRL \d+\.\d+.*has no `_generate_and_score_completions`/],
+  ["other variables", /^RewardError.*TRL \d+\.\d+.*has no variable `completion_ids_list`/],
+  ["other loss", /^RewardError.*TRL \d+\.\d+.*`_compute_loss` does not contain/],
+  ["bypassed loss", /^RewardError.*TRL \d+\.\d+.*`compute_loss` does not contain/],
+  ["other head", /^RewardError.*cannot read the logits of `LlamaForCausalLM`/],
   ["other version", /^warning.*tested with TRL.*9\.0\.0/],
 ])("says what is wrong: %s", (mistake, words) => expect(one.complaints[mistake]).toMatch(words));
 
@@ -327,7 +459,7 @@ test("the example learns its sums", async () => {
     cwd,
   });
   expect(compiled.status, compiled.stderr).toBe(0);
-  const { stdout } = await python(["train.py"], {}, cwd);
+  const { stdout } = await python(["train.py"], { cwd });
   const shares = [...stdout.matchAll(/correct ([\d.]+)/g)].map(([, share]) => Number(share));
   expect(shares.at(-1)).toBeGreaterThan(shares[0] + 0.3);
 });

@@ -1,19 +1,29 @@
 """Everything that one process of the real TRL can show. trl.test.ts judges the results."""
 
 import asyncio
-import functools
 import pickle
 import runpy
 import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
 import cloudpickle
+import pandas
 import trl
 from datasets import Dataset
 from transformers.trainer_callback import PrinterCallback
+from trl_failing import broken_graders
+from trl_scripted import (
+    Shop,
+    asynchronous,
+    counted_tokens,
+    parsed_replies,
+    shopping,
+    with_environment_tokens,
+)
 from trl_tiny import (
     FOLDER,
     SUMS,
@@ -26,6 +36,9 @@ from trl_tiny import (
     written,
 )
 from trl_watching import DROPPED, gaps_from_never_sampling, one_update, watch
+
+RELEASE = sys.argv[2]
+SAVED = FOLDER / f"saved-by-{RELEASE}"
 
 
 async def judge(completion):
@@ -82,44 +95,25 @@ def other_heads():
     }
 
 
-def packed_states():
-    with mock.patch.object(trl.trainer.utils, "_use_triton", lambda _: True):
-        return watch(build(written("tokens").trl_trainer, args={"max_steps": 1}))
+def only_logprob():
+    """It is read under another name, and no summary of the logits is made."""
+    module = written("surprise")
+    with mock.patch.object(module, "summarize_tensor") as spy:
+        trainer = build(module.trl_trainer, columns={"chosen": "logprob"}, args={"max_steps": 1})
+        return watch(trainer) | {"summaries": spy.call_count}
 
 
-class Shop:
-    def reset(self, **_):
-        self.asked = 0
+def forward_passes():
+    """How often the model's head runs outside sampling, without and with an input of tokens."""
 
-    def price(self, item: str) -> str:
-        """Looks up a price.
+    def count(name):
+        trainer = build(written(name).trl_trainer, args={"max_steps": 1})
+        passes = []
+        trainer.model.lm_head.register_forward_hook(lambda head, *_: passes.append(head.training))
+        trainer.train()
+        return passes.count(False)
 
-        Args:
-            item: What to look up.
-        """
-        self.asked += 1
-        return f"{item} costs 7"
-
-
-def shopping(make, **options):
-    """TRL's own loop of tool calls, around a policy whose turns are scripted."""
-    call = '<tool_call>\n{"name": "price", "arguments": {"item": "tea"}}\n</tool_call>'
-    script = iter([[call, "It is 3.", call, call], ["It is 7.", call, "No idea."], ["7"]])
-    tokenizer = chat_tokenizer()
-    trainer = build(
-        make,
-        tokenizer=tokenizer,
-        rows=[{"prompt": [{"role": "user", "content": "Tea?"}], "reply": "a column: 7"}],
-        environment_factory=Shop,
-        args={"max_steps": 1, "gradient_accumulation_steps": 1, "max_completion_length": 400},
-        **options,
-    )
-
-    def turn(*_, **__):
-        return tokenizer([text + "<|im_end|>" for text in next(script)])["input_ids"], None, None
-
-    trainer._generate_single_turn = turn
-    return trainer
+    return [count("ranked"), count("tokens")]
 
 
 def tool_turns():
@@ -127,30 +121,16 @@ def tool_turns():
 
 
 def own_rollouts():
-    """The environment's tokens hold the answer. They are the feedback, and not the action."""
-    tokenizer = digits_tokenizer()
-    texts = ["1=22+0<eos>", "2=00+2<eos>", "3=22+2<eos>", "0=11+1<eos>"]
-
-    def rollout(prompts, _):
-        return {
-            "prompt_ids": tokenizer(prompts)["input_ids"],
-            "completion_ids": tokenizer(texts)["input_ids"],
-            "logprobs": None,
-            "env_mask": [[1, 1, 0, 0, 1, 1, 1]] * 4,
-            "value": [[0.5, 0.25]] * 4,
-        }
-
-    args = {"max_steps": 1, "gradient_accumulation_steps": 1}
-    return watch(build(written("critic").trl_trainer, rollout_func=rollout, args=args))
+    return watch(with_environment_tokens(written("critic").trl_trainer))
 
 
 def dropping():
     kinds = ["dapo", "cispo", "vespo", "grpo", "sapo", "dr_grpo", "luspo", "bnpo"]
-    gaps = {
-        kind: gaps_from_never_sampling(FOLDER / "saved", kind, [(4, 2), (8, 1)]) for kind in kinds
-    }
+    # Triton's interpreter is slow, so it gets one loss over tokens and one over episodes.
+    kinds = ["dapo", "grpo"] if RELEASE == "oldest" else kinds
+    gaps = {kind: gaps_from_never_sampling(SAVED, kind, [(4, 2), (8, 1)]) for kind in kinds}
     make = written("wanted").trl_trainer
-    nothing = one_update(make, [DROPPED], FOLDER / "saved", gradient_accumulation_steps=1)
+    nothing = one_update(make, [DROPPED], SAVED, gradient_accumulation_steps=1)
     return {"gaps": gaps, "with_nothing_kept": float(nothing.abs().max())}
 
 
@@ -181,6 +161,27 @@ def renaming():
     )
     thinking = [{"role": "assistant", "reasoning_content": "3", "content": "4"}]
     return function(**CALL | {"completions": ["2", thinking]})
+
+
+def log_steps():
+    """For each file of TRL's log, its `step` and the `train.step` at which its rows were scored."""
+
+    def steps(evaluates=False, **args):
+        args |= {"log_completions": True, "num_completions_to_print": 0, "max_completion_length": 1}
+        args |= {"gradient_accumulation_steps": 1}
+        trainer = build(trl.GRPOTrainer, reward_funcs=written("clock").trl(), args=args)
+        trainer.train()
+        if evaluates:
+            trainer.evaluate(Dataset.from_list(SUMS[:1]))
+        files = sorted(Path(trainer.args.output_dir, "completions").iterdir())
+        tables = map(pandas.read_parquet, files)
+        return [[*set(table["step"]), *set(table["clock/train_step"])] for table in tables]
+
+    return {
+        "every second step": steps(max_steps=4, logging_steps=2),
+        "reused batches": steps(max_steps=2, num_iterations=2),
+        "evaluation": steps(max_steps=2, evaluates=True),
+    }
 
 
 def guide():
@@ -222,14 +223,30 @@ def complaints():
         rows = [{"prompt": [{"role": "user", "content": "Tea?"}], "wanted": True}]
         trainer("wanted", rows=rows, tokenizer=chat_tokenizer(), environment_factory=Paying)
 
-    def tool_tokens():
-        counted = written("counted").trl()
-        shopping(functools.partial(trl.GRPOTrainer, reward_funcs=counted)).train()
+    def renamed_variables(self, inputs):
+        return inputs
+
+    def other_loss(self, model, inputs):
+        return 0
+
+    def other_head():
+        model = tiny_model(digits_tokenizer())
+
+        def shift(_model, _inputs, outputs):
+            if outputs.get("logits") is not None:
+                outputs["logits"] = outputs.logits.sin()
+
+        model.register_forward_hook(shift)
+        trainer("unsure", model=model).train()
+
+    def unmarked_tools():
+        chat = [{"role": role, "content": "1"} for role in ("assistant", "tool", "assistant")]
+        written("counted").trl()(**CALL | {"completions": ["2", chat]})
 
     mistakes = {
         **{
             f"function of {name}": lambda name=name: written(name).trl()
-            for name in ("unsure", "tokens", "wanted", "ranked", "forecast", "step_tokens")
+            for name in ("unsure", "tokens", "wanted", "ranked", "forecast")
         },
         "no state": lambda: function(without="trainer_state"),
         "no ids": lambda: function(without="completion_ids"),
@@ -241,7 +258,7 @@ def complaints():
             **CALL, reply=[1, 2]
         ),
         "unknown param": lambda: function(params={"brevty": 0}),
-        "tool tokens": tool_tokens,
+        "unmarked tools": unmarked_tools,
         "forecast": lambda: trainer("forecast"),
         "value": lambda: trainer("critic"),
         "teacher": lambda: trainer("teacher"),
@@ -257,8 +274,13 @@ def complaints():
         "scale_rewards": lambda: trainer("unsure", args={"scale_rewards": "none"}),
         "unknown loss": lambda: trainer("unsure", args={"loss_type": "new"}),
         "entropy bonus": lambda: trainer("unsure", args={"entropy_coef": 0.1}),
-        "other method": lambda: patched(trl.GRPOTrainer, "_generate", lambda self, texts: None),
-        "other head": lambda: patched(trl.trainer.utils, "_ChunkedLogProbFunction", None),
+        "other method": lambda: patched(trl.GRPOTrainer, "_generate_and_score_completions", None),
+        "other variables": lambda: patched(
+            trl.GRPOTrainer, "_generate_and_score_completions", renamed_variables
+        ),
+        "other loss": lambda: patched(trl.GRPOTrainer, "_compute_loss", other_loss),
+        "bypassed loss": lambda: patched(trl.GRPOTrainer, "compute_loss", other_loss),
+        "other head": other_head,
         "other version": lambda: patched(trl, "__version__", "9.0.0"),
     }
     return {name: complaint_of(mistake) for name, mistake in mistakes.items()}
@@ -274,21 +296,28 @@ def complaint_of(mistake):
     return "".join(f"warning: {found.message}" for found in caught if found.category is UserWarning)
 
 
-report(
-    "one",
-    [
-        plain_function,
-        normalized_first,
-        subclass,
-        token_advantage,
-        other_heads,
-        packed_states,
-        tool_turns,
-        own_rollouts,
-        dropping,
-        travelling,
-        renaming,
-        guide,
-        complaints,
-    ],
-)
+IN_EVERY_RELEASE = [
+    subclass,
+    token_advantage,
+    tool_turns,
+    own_rollouts,
+    dropping,
+    parsed_replies,
+    counted_tokens,
+    log_steps,
+]
+IN_THE_NEWEST = [
+    plain_function,
+    normalized_first,
+    other_heads,
+    only_logprob,
+    forward_passes,
+    asynchronous,
+    broken_graders,
+    travelling,
+    renaming,
+    guide,
+    complaints,
+]
+
+report(RELEASE, IN_EVERY_RELEASE + (IN_THE_NEWEST if RELEASE == "newest" else []))

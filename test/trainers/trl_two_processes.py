@@ -3,6 +3,8 @@
 import os
 
 import torch
+import trl
+from trl_failing import misspelled_judge, stop_of
 from trl_tiny import FOLDER, build, report, written
 from trl_watching import gaps_from_never_sampling, watch
 
@@ -39,6 +41,15 @@ def dropping():
     return {kind: gaps_from_never_sampling(folder, kind, [(4, 1)], 2) for kind in ("dapo", "grpo")}
 
 
+def broken_grader():
+    """It fails only in the second process, which grades four completions of each batch."""
+    judge = misspelled_judge if RANK else len
+    return [stop_of("trl_trainer", judge, max_steps=steps, **LAYOUT) for steps in (5, 1)]
+
+
 torch.distributed.init_process_group("gloo", (FOLDER / "meeting").as_uri(), rank=RANK, world_size=2)
-report(f"rank-{RANK}", [groups, whole_batch, grading, dropping])
-torch.distributed.destroy_process_group()
+report(f"rank-{RANK}", [groups, whole_batch, grading, dropping, broken_grader])
+
+# With `trl()` only the second process raises. Its exit has to end the first one too.
+function = written("plain").trl(graders={"judge": misspelled_judge if RANK else len})
+build(trl.GRPOTrainer, reward_funcs=function, args=LAYOUT).train()

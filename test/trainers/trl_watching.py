@@ -32,6 +32,7 @@ def watch(trainer, evaluates=False):
             {
                 "completion": completions[at],
                 "logits": logits_of(trainer, prompt_ids[at], ids),
+                "ids": ids,
                 "own": masks[at] if masks else [1] * len(ids),
             }
             for at, ids in enumerate(completion_ids)
