@@ -84,10 +84,14 @@ reward correct = math.correct
 reward boxed = (0.5 - 0.4 * train.step) * math.has_box
 `;
 
-/** A fourth group has the prompt of the first, and other replies. */
+/**
+ * A fourth group has the prompt of the first, and other replies. The last of them is two samples,
+ * which makes verl pad the batch.
+ */
 const TO_DUMP = [
   ...REPLIES,
   ...[0, 2, 2, 3].map((at) => ({ ...REPLIES[at], group: "the first again" })),
+  { ...REPLIES[0], group: "the first again", parts: [[RIGHT], ["Or not."]] },
 ];
 
 const CONFLICTS = {
@@ -291,7 +295,7 @@ test.each(["function", "sampler"])("a tool's result is no part of the reply in t
 });
 
 describe("`rewardc score` on the dumps that verl wrote", () => {
-  /** Each row of the dump's two files, with the row that the command gives for it. */
+  /** The command's rows, and the last sample of each rollout in the dump's two files. */
   function rescored(folder: string, steps: number[]) {
     const path = join(results.cwd, folder);
     const cwd = folderWith({ "dumped.reward": DUMPED });
@@ -302,15 +306,28 @@ describe("`rewardc score` on the dumps that verl wrote", () => {
     const dumped = steps.flatMap((step) =>
       jsonLines(readFileSync(join(path, `${step}.jsonl`), "utf8")),
     );
-    expect([rows.length, dumped.length]).toEqual(Array(2).fill(2 * TO_DUMP.length));
-    return { rows, dumped };
+    const finals = dumped.filter(
+      ({ uid }, at) => !uid.startsWith("pad") && !dumped[at + 1]?.uid.endsWith("_1"),
+    );
+    expect([rows.length, finals.length]).toEqual(Array(2).fill(2 * TO_DUMP.length));
+    return { rows, finals, dumped };
   }
 
+  test("gives the rewards and the advantages that verl trained on", () => {
+    const { rows, finals, dumped } = rescored("rollouts", [1, 2]);
+    expect(dumped, "verl dumps its padding too").toHaveLength(2 * 24);
+    const used = finals.map(({ uid }) => results.dumps.find(({ key }) => key === uid));
+    expectClose(
+      rows.map(({ total, advantage }) => [total, advantage]),
+      used.map(({ score, advantages }) => [score, advantages[0]]),
+    );
+  });
+
   test("gives the rewards of each validation, that of step 0 included", () => {
-    const { rows, dumped } = rescored("validation", [0, 2]);
+    const { rows, finals } = rescored("validation", [0, 2]);
     expectClose(
       rows.map((row) => row.total),
-      dumped.map((row) => row.score),
+      finals.map((row) => row.score),
     );
   });
 });
