@@ -8,6 +8,7 @@ import { refuse } from "../parser/diagnostic.js";
 import type { Source } from "../parser/source.js";
 import { quote } from "../parser/wording.js";
 import { listFiles } from "../rollouts/listing.js";
+import { UnknownPath } from "../rollouts/mapping/path.js";
 import { fieldsOfProgram } from "../rollouts/mapping/wishes.js";
 import { meanOf } from "../runtime/columns.js";
 import { MissingInput } from "../runtime/episodes/missing.js";
@@ -18,7 +19,7 @@ import { RULES } from "./findings/index.js";
 import { Observer } from "./observer.js";
 import { Passes, type Pass, type PassOptions } from "./passes.js";
 import type { Audit } from "./report.js";
-import { otherOf, rivalNamed, type Rival } from "./rival.js";
+import { otherOf, rivalNamed, unknownRival, type Rival } from "./rival.js";
 import { gallery, groupToShow } from "./showing.js";
 import { withSpooled } from "./spool.js";
 import { countOf, varies } from "./statistics.js";
@@ -49,6 +50,8 @@ export function audit(
     const passes = new Passes(listing, { ...options, map }, programs.flatMap(fieldsOfProgram));
     try {
       return await conduct(specification, rival, passes, options);
+    } catch (thrown) {
+      throw rival && thrown instanceof UnknownPath ? unknownRival(rival, thrown) : thrown;
     } finally {
       passes.notes.forEach((note) => options.onNote(note));
     }

@@ -4,6 +4,9 @@ import { existsSync } from "node:fs";
 import { recipeAt } from "../api/loader.js";
 import { loadProgram } from "../api/program.js";
 import type { Program } from "../compiler/program.js";
+import { error, RewardError } from "../parser/diagnostic.js";
+import { quote } from "../parser/wording.js";
+import type { UnknownPath } from "../rollouts/mapping/path.js";
 import type { Scores } from "../runtime/scores.js";
 import { totalsDiffer, type Other } from "./comparison.js";
 import { advantagesOf, type Facts } from "./facts.js";
@@ -16,8 +19,13 @@ export interface Rival {
   readonly map: Readonly<Record<string, string>>;
 }
 
+/** Where there is no such file, `info.reward` is a column. */
+export function isRecipe(name: string): boolean {
+  return (name.endsWith(".reward") || name.includes("/")) && existsSync(name);
+}
+
 export function rivalNamed(name: string): Rival {
-  if (name.endsWith(".reward") || (name.includes("/") && existsSync(name))) {
+  if (isRecipe(name)) {
     return {
       name,
       kind: "recipe",
@@ -40,6 +48,19 @@ export function rivalNamed(name: string): Rival {
     program: loadProgram({ path: `--against ${name}`, text: lines.join("\n") }),
     map: Object.fromEntries(columns),
   };
+}
+
+/** The error for a column that the rollouts lack, in the words of `--against`. */
+export function unknownRival({ name, map }: Rival, thrown: UnknownPath): RewardError {
+  if (!Object.hasOwn(map, thrown.target)) return thrown;
+  const column = quote(map[thrown.target]!);
+  const message = name.endsWith(".reward")
+    ? `cannot read ${name}: there is no such file, and the rollouts have no column ${column}`
+    : `there is no ${column} for --against`;
+  const { hint } = RewardError.causesOf(thrown)[0]!;
+  return new RewardError([
+    error("rollouts", thrown.place ? `${thrown.place}: ${message}` : message, { hint }),
+  ]);
 }
 
 export function otherOf(

@@ -34,5 +34,5 @@ async function copied({ name, path: from }: RolloutFile, path: string): Promise<
   } catch (thrown) {
     refuse("rollouts", `cannot copy ${name} to ${tmpdir()}: ${systemReason(thrown)}`);
   }
-  return { name, path, size: copy.bytesWritten };
+  return { name, path, size: copy.bytesWritten, isPiped: true };
 }

@@ -1,9 +1,9 @@
-import { extname } from "node:path";
 import { Option, type Command } from "commander";
 import { recipeAt } from "../api/loader.js";
 import { importGraders } from "../api/modules.js";
 import type { Audit } from "../audit/report.js";
-import { checkOutput, filesAmong, writeOutput } from "./files.js";
+import { formatFor, packedFor, withoutGzip } from "./endings.js";
+import { checkOutput, writeOutput } from "./files.js";
 import { recipeArgument } from "./paths.js";
 import { DATA_HELP, printNote, readingOptions, type ReadingFlags } from "./scoring-options.js";
 
@@ -14,6 +14,8 @@ const FORMATS = {
   html: async (found: Audit) => (await import("../audit/page.js")).renderAuditPage(found),
 };
 type Format = keyof typeof FORMATS;
+
+const ENDINGS = { html: "html", htm: "html", json: "json" } as const;
 
 interface Flags extends ReadingFlags {
   readonly format?: Format;
@@ -42,7 +44,10 @@ export function addAudit(program: Command): void {
 
 async function run(path: string, data: string[], flags: Flags, command: Command): Promise<void> {
   const { out, set: params, against } = flags;
-  checkOutput(command, out, [path, ...filesAmong(data), flags.graders ?? path]);
+  const { isRecipe } = await import("../audit/rival.js");
+  const recipes = against !== undefined && isRecipe(against) ? [path, against] : [path];
+  checkOutput(command, out, { recipes, data, graders: flags.graders });
+  const format = formatFor<Format>(command, withoutGzip(out), ENDINGS, flags.format) ?? "text";
   const source = recipeAt(path);
   const graders = await importGraders(flags.graders);
   const { audit } = await import("../audit/audit.js");
@@ -50,11 +55,5 @@ async function run(path: string, data: string[], flags: Flags, command: Command)
 
   const hasFailed = against === undefined ? found.findings.length > 0 : !found.against!.same;
   if (hasFailed) process.exitCode = 1;
-  const byEnding: Partial<Record<string, Format>> = {
-    ".html": "html",
-    ".htm": "html",
-    ".json": "json",
-  };
-  const format = flags.format ?? byEnding[extname(out ?? "").toLowerCase()] ?? "text";
-  await writeOutput(out, [await FORMATS[format](found)]);
+  await writeOutput(out, packedFor(out, [await FORMATS[format](found)]));
 }

@@ -3,8 +3,12 @@ import { recipeAt } from "../api/loader.js";
 import { loadProgram, loadSpecification } from "../api/program.js";
 import { printStandalone } from "../compiler/targets/wasm/standalone.js";
 import { printStandaloneWgsl } from "../compiler/targets/wgsl/standalone.js";
+import { statusOf } from "../files/identity.js";
+import { printable } from "../parser/diagnostic.js";
 import type { Source } from "../parser/source.js";
-import { checkOutput, writeOutput } from "./files.js";
+import { isCompiled } from "./compiled.js";
+import { formatFor } from "./endings.js";
+import { checkOutput, isStandardOutput, writeOutput } from "./files.js";
 import { recipeArgument } from "./paths.js";
 
 interface Flags {
@@ -19,6 +23,8 @@ const TARGETS = {
   wgsl: (source: Source) => printStandaloneWgsl(loadProgram(source)),
 };
 
+const ENDINGS = { py: "python", wasm: "wasm", wgsl: "wgsl" } as const;
+
 /** The printer and the checker are loaded on demand, so that scoring does not wait for them. */
 async function compilePython(source: Source, unchecked?: boolean): Promise<string> {
   // A module has a specification too, and is refused only as a program.
@@ -29,6 +35,11 @@ async function compilePython(source: Source, unchecked?: boolean): Promise<strin
     : (await import("../api/soundness.js")).expectSound(specification);
   for (const warning of warnings) console.error(`${warning}\n`);
   return (await import("../api/python.js")).toPython(specification);
+}
+
+function isUsersFile(out: string): boolean {
+  const existing = isStandardOutput(out) ? undefined : statusOf(out);
+  return existing !== undefined && existing.isFile() && existing.size > 0 && !isCompiled(out);
 }
 
 export function addCompile(program: Command): void {
@@ -44,7 +55,15 @@ export function addCompile(program: Command): void {
     .requiredOption("--out <file>", "where to write it")
     .option("--unchecked", "write Python even if the checker finds an error")
     .action(async (path: string, { target, out, unchecked }: Flags, command: Command) => {
-      checkOutput(command, out, [path]);
+      checkOutput(command, out, { recipes: [path] });
+      formatFor(command, out, ENDINGS, target);
+      if (isUsersFile(out)) {
+        command.error(
+          printable(
+            `error: --out would overwrite ${out}, which rewardc did not write; remove it, or name another file`,
+          ),
+        );
+      }
       const source = recipeAt(path);
       await writeOutput(out, [await TARGETS[target](source, unchecked)]);
     });

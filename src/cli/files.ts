@@ -1,56 +1,117 @@
-/** What the commands read and write. */
+/** Where the commands write, and what they must not write over. */
 
 import { once } from "node:events";
-import { accessSync, constants, fstatSync, realpathSync, statSync, type Stats } from "node:fs";
-import { dirname } from "node:path";
+import { accessSync, constants, fstatSync, realpathSync, type BigIntStats } from "node:fs";
+import { basename, dirname } from "node:path";
 import type { Command } from "commander";
+import { fileLoader, recipeAt } from "../api/loader.js";
+import { loadModules } from "../compiler/lower/modules.js";
+import { headOf } from "../files/head.js";
+import { identityOf, statusOf } from "../files/identity.js";
 import { replaceFile, withFile, writePieces, writing, type Pieces } from "../files/writing.js";
+import { printable } from "../parser/diagnostic.js";
+import { parse } from "../parser/parse.js";
+import { isOwnOutput } from "../rollouts/left-out.js";
 import { listFiles } from "../rollouts/listing.js";
 
-function statusOf(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
+/** The paths that a command reads. */
+export interface Inputs {
+  readonly recipes: readonly string[];
+  readonly data?: readonly string[];
+  readonly graders?: string;
+}
+
+const [STANDARD_INPUT, STANDARD_OUTPUT] = [0, 1];
+
+const openStatus = (descriptor: number): BigIntStats => fstatSync(descriptor, { bigint: true });
+
+function isSameFile(a: BigIntStats | undefined, b: BigIntStats): boolean {
+  return a !== undefined && identityOf(a) === identityOf(b);
+}
+
+export function isStandardOutput(out: string | undefined): out is "-" | undefined {
+  return out === undefined || out === "-" || isSameFile(statusOf(out), openStatus(STANDARD_OUTPUT));
+}
+
+/** Refuses, before any work is done, an output that would fail or would destroy an input. */
+export function checkOutput(command: Command, out: string | undefined, inputs: Inputs): void {
+  const isRedirected = isStandardOutput(out);
+  const target = isRedirected ? openStatus(STANDARD_OUTPUT) : statusOf(out);
+  const input = target?.isFile() && target.size > 0 ? inputAt(target, inputs) : undefined;
+  if (input !== undefined) {
+    const action = isRedirected ? "the output would be written into" : "--out would overwrite";
+    command.error(
+      printable(
+        `error: ${action} the input ${input === "-" ? (out ?? "on standard input") : input}`,
+      ),
+    );
   }
+  if (isRedirected) return;
+  if (target?.isFile() && mayBePiped(out, inputs)) {
+    command.error(
+      printable(
+        `error: --out would overwrite ${out}, which may be the input that is piped in; remove it, or name another file`,
+      ),
+    );
+  }
+  writing(out, () => {
+    if (target?.isDirectory()) throw new Error("it is a folder");
+    accessSync(target ? out : dirname(out), constants.W_OK);
+  });
 }
 
-function isSameFile(a: Stats | undefined, b: Stats): boolean {
-  return a?.ino === b.ino && a.dev === b.dev;
+/** The path under which the command reads that file, if it does. */
+function inputAt(target: BigIntStats, { recipes, data = [], graders }: Inputs): string | undefined {
+  if (data.includes("-") && isSameFile(openStatus(STANDARD_INPUT), target)) return "-";
+  const { files, leftOut } = listFiles(data);
+  const isTarget = (path: string): boolean => isSameFile(statusOf(path), target);
+  // An input folder's tables are the user's data, even those that are left out.
+  const isTable = (path: string): boolean =>
+    TABLE_NAME.test(basename(path)) && !isOwnOutput(headOf(path));
+  return (
+    [
+      ...recipes.flatMap(withModules),
+      ...files.flatMap(({ path }) => path ?? []),
+      ...(graders ? [graders] : []),
+    ].find(isTarget) ?? leftOut.find(({ path }) => isTarget(path) && isTable(path))?.path
+  );
 }
 
-/** The rollouts that those paths lead to. */
-export function filesAmong(data: readonly string[]): string[] {
-  return listFiles(data).files.flatMap(({ path }) => path ?? []);
+const TABLE_NAME = /\.(?:jsonl?|ndjson|csv|tsv|parquet)\b/i;
+const JSON_START = /^\s*[{[]\s*["{]/;
+const TABLE_START = /^PAR1|^.*[,;\t].*\r?\n./;
+
+/** Where a pipe's bytes come from is unknown, so any table that rewardc did not write may be their source. */
+function mayBePiped(out: string, { data = [] }: Inputs): boolean {
+  const isPiped = (path: string): boolean => {
+    const status = path === "-" ? openStatus(STANDARD_INPUT) : statusOf(path);
+    return status !== undefined && (status.isFIFO() || status.isSocket());
+  };
+  if (!data.some(isPiped)) return false;
+  const head = headOf(out);
+  const isTable = JSON_START.test(head) || (TABLE_NAME.test(out) && TABLE_START.test(head));
+  return isTable && !isOwnOutput(head);
 }
 
-/** Refuses, before any work is done, an `--out` that would fail or would destroy an input. */
-export function checkOutput(
-  command: Command,
-  out: string | undefined,
-  inputs: readonly string[],
-): void {
-  if (out === undefined) return;
-  const target = statusOf(out);
-  const isInput =
-    target?.isFile() &&
-    (out.endsWith(".reward") || inputs.some((path) => isSameFile(statusOf(path), target)));
-  if (isInput) command.error(`error: --out would overwrite the input ${out}`);
-  writing(out, () => accessSync(target ? out : dirname(out), constants.W_OK));
+function withModules(path: string): string[] {
+  // A recipe that comes through a pipe can be read only once.
+  if (!statusOf(path)?.isFile()) return [];
+  const parsed = parse(recipeAt(path));
+  return loadModules(parsed, fileLoader(parsed), []).used.map(({ tree }) => tree.source.path);
 }
 
 /** Writes to standard output, or to a file: whole, or not at all. */
 export async function writeOutput(out: string | undefined, pieces: Pieces): Promise<void> {
-  const existing = out === undefined ? undefined : statusOf(out);
-  if (out === undefined || out === "-" || isSameFile(existing, fstatSync(process.stdout.fd))) {
+  if (isStandardOutput(out)) {
     for (const piece of pieces) {
       if (!process.stdout.write(piece)) await once(process.stdout, "drain");
     }
     return;
   }
+  const existing = statusOf(out);
   writing(out, () => {
     // A device or a pipe cannot be replaced.
     if (existing && !existing.isFile()) withFile(out, "w", (file) => writePieces(file, pieces));
-    else replaceFile(existing ? realpathSync(out) : out, pieces, existing?.mode);
+    else replaceFile(existing ? realpathSync(out) : out, pieces, existing && Number(existing.mode));
   });
 }

@@ -6,8 +6,22 @@ import { numberFormat, renderTable } from "../report/table.js";
 import { meanOf } from "../runtime/columns.js";
 import type { Row, Scores } from "../runtime/scores.js";
 
-export const FORMATS = { table, jsonl, csv };
+export const FORMATS = {
+  table,
+  jsonl,
+  csv: (scores: Scores) => delimited(scores, csvLine),
+  tsv: (scores: Scores) => delimited(scores, tsvLine),
+  json,
+};
 export type Format = keyof typeof FORMATS;
+
+export const ENDINGS: Readonly<Record<string, Format>> = {
+  jsonl: "jsonl",
+  ndjson: "jsonl",
+  json: "json",
+  csv: "csv",
+  tsv: "tsv",
+};
 
 const ROWS_AT_A_TIME = 1024;
 const ROWS_IN_TABLE = 40;
@@ -23,6 +37,12 @@ function* lines(scores: Scores, lineOf: (row: Row) => string): Generator<string>
 
 function jsonl(scores: Scores): Iterable<string> {
   return lines(scores, (row) => `${JSON.stringify(row)}\n`);
+}
+
+function* json(scores: Scores): Iterable<string> {
+  yield "[";
+  yield* lines(scores, (row) => `${row.index > 0 ? "," : ""}\n${JSON.stringify(row)}`);
+  yield "\n]\n";
 }
 
 /** One output: its path in a row, its value there, and all of its values. */
@@ -64,13 +84,18 @@ function fieldsOf({
   return fields.filter((field) => field !== undefined);
 }
 
-function* csv(scores: Scores): Iterable<string> {
+/** Its cells are quoted as those of CSV are. */
+function tsvLine(cells: readonly CsvCell[]): string {
+  return `${cells.map((cell) => csvLine([cell]).slice(0, -1)).join("\t")}\n`;
+}
+
+function* delimited(scores: Scores, lineOf: typeof csvLine): Iterable<string> {
   const fields = fieldsOf(scores);
   const cellOf = (value: unknown): CsvCell =>
     Array.isArray(value) ? JSON.stringify(value) : (value as CsvCell);
-  yield csvLine(["index", "group", ...fields.map(({ path }) => path)]);
+  yield lineOf(["index", "group", ...fields.map(({ path }) => path)]);
   yield* lines(scores, (row) =>
-    csvLine([row.index, row.group, ...fields.map(({ of }) => cellOf(of(row)))]),
+    lineOf([row.index, row.group, ...fields.map(({ of }) => cellOf(of(row)))]),
   );
 }
 

@@ -1,4 +1,3 @@
-import { extname } from "node:path";
 import { Option, type Command } from "commander";
 import { compile } from "../api/compile.js";
 import { recipeAt } from "../api/loader.js";
@@ -6,9 +5,10 @@ import { importGraders } from "../api/modules.js";
 import { readRollouts } from "../api/rollouts.js";
 import { printable } from "../parser/diagnostic.js";
 import { quote, significant } from "../parser/wording.js";
-import { checkOutput, filesAmong, writeOutput } from "./files.js";
+import { formatFor, packedFor, withoutGzip } from "./endings.js";
+import { checkOutput, writeOutput } from "./files.js";
 import { recipeArgument } from "./paths.js";
-import { FORMATS, type Format } from "./formats.js";
+import { ENDINGS, FORMATS, type Format } from "./formats.js";
 import { DATA_HELP, printNote, readingOptions, type ReadingFlags } from "./scoring-options.js";
 
 interface Flags extends ReadingFlags {
@@ -19,7 +19,7 @@ interface Flags extends ReadingFlags {
 export function addScore(program: Command): void {
   const format = new Option(
     "--format <name>",
-    "default: table; with --out, csv for a .csv file, else jsonl",
+    "default: table; with --out, what the file's ending says, else jsonl",
   );
   const command = program
     .command("score")
@@ -34,7 +34,10 @@ export function addScore(program: Command): void {
 
 async function score(path: string, data: string[], flags: Flags, command: Command): Promise<void> {
   const { out, step, backend, map, skipBad } = flags;
-  checkOutput(command, out, [path, ...filesAmong(data), flags.graders ?? path]);
+  checkOutput(command, out, { recipes: [path], data, graders: flags.graders });
+  const format =
+    formatFor(command, withoutGzip(out), ENDINGS, flags.format) ??
+    (out === undefined ? "table" : "jsonl");
   const { text } = recipeAt(path);
   const graders = await importGraders(flags.graders);
   const recipe = await compile(text, { path, backend, graders });
@@ -43,11 +46,7 @@ async function score(path: string, data: string[], flags: Flags, command: Comman
     params: flags.set,
   });
 
-  const ending = extname(out ?? "")
-    .slice(1)
-    .toLowerCase();
-  const format = flags.format ?? (out === undefined ? "table" : ending === "csv" ? "csv" : "jsonl");
-  await writeOutput(out, FORMATS[format](scores));
+  await writeOutput(out, packedFor(out, FORMATS[format](scores)));
 
   if (scores.total.length === 0) console.error("warning: the input has no episodes");
   for (const warning of scores.warnings) console.error(`warning: ${printable(warning)}`);

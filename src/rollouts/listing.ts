@@ -1,9 +1,13 @@
 /** From the paths that a user names to the files that are read. */
 
 import { readdirSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { refuse } from "../parser/diagnostic.js";
+import { headOf } from "../files/head.js";
+import { identityOf, statusOf } from "../files/identity.js";
 import { systemReason } from "../files/reasons.js";
+import { formatOf, patternOf, stemOf } from "./endings.js";
+import { describeLeftOut, isOwnOutput, mayHoldRollouts, type LeftOut } from "./left-out.js";
 
 export interface RolloutFile {
   /** As messages call it. */
@@ -12,31 +16,46 @@ export interface RolloutFile {
   readonly path: string | undefined;
   /** What a running trainer adds beyond it is not read. A pipe has none. */
   readonly size: number | undefined;
+  /** Whether its bytes come through a pipe, whose name says nothing about them. */
+  readonly isPiped?: boolean;
+  /** Its path below the folder that the user named. None if the user named the file itself. */
+  readonly below?: string;
 }
 
 export interface Listing {
   readonly files: readonly RolloutFile[];
-  /** The names of a folder's files that were taken for something else. */
-  readonly leftOut: ReadonlySet<string>;
+  readonly leftOut: readonly LeftOut[];
 }
 
-const DATA = /\.(?:jsonl?|ndjson|csv|tsv|parquet)(?:\.gz)?$/i;
-/** Beside one of the first kind, the others are metadata, tasks or the same episodes again. */
-const KINDS = [/^(?:results|rollouts)\.\D*$/i, /(?<!\.json|\.json\.gz)$/i];
+const MAIN = /^(?:results|rollouts)$/i;
+const STANDARD_INPUT = { name: "standard input", path: undefined, size: undefined, isPiped: true };
 
 /** So that `2.jsonl` comes before `10.jsonl`. */
 const inNaturalOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 export function listFiles(paths: readonly string[]): Listing {
-  const leftOut = new Set<string>();
+  const leftOut: LeftOut[] = [];
+  /** The name under which each file is read. */
+  const seen = new Map<string, string>();
+  let repeats = 0;
 
-  function filesAt(path: string): RolloutFile[] {
+  function filesAt(path: string, below?: string): RolloutFile[] {
     try {
-      const status = statSync(path);
-      if (!status.isDirectory()) {
-        return [{ name: path, path, size: status.isFile() ? status.size : undefined }];
+      const status = statSync(path, { bigint: true });
+      if (status.isDirectory()) {
+        return namesIn(path, leftOut).flatMap((name) =>
+          filesAt(join(path, name), join(below ?? "", name)),
+        );
       }
-      return namesIn(path, leftOut).flatMap((name) => filesAt(join(path, name)));
+      if (!status.isFile()) return [{ name: path, path, size: undefined, isPiped: true }];
+      const earlier = seen.get(identityOf(status));
+      if (earlier !== undefined) {
+        repeats++;
+        leftOut.push({ path, reason: `already read as ${earlier}` });
+        return [];
+      }
+      seen.set(identityOf(status), path);
+      return [{ name: path, path, size: Number(status.size), below }];
     } catch (thrown) {
       if (!(thrown as NodeJS.ErrnoException).code) throw thrown;
       refuse("rollouts", `cannot read ${path}: ${systemReason(thrown)}`);
@@ -44,26 +63,59 @@ export function listFiles(paths: readonly string[]): Listing {
   }
 
   const files = paths.flatMap((path) => {
-    if (path === "-") return { name: "standard input", path: undefined, size: undefined };
+    if (path === "-") return STANDARD_INPUT;
+    const [leftBefore, repeatsBefore] = [leftOut.length, repeats];
     const found = filesAt(path);
-    if (found.length > 0) return found;
+    if (found.length > 0 || repeats > repeatsBefore) return found;
+    const omitted = leftOut.slice(leftBefore);
     refuse("rollouts", `there are no rollouts in ${path}`, {
-      hint: "a folder's files are read if they end in .jsonl, .json, .csv, .tsv or .parquet",
+      notes: omitted.length > 0 ? [describeLeftOut(omitted)] : [],
+      hint: "a folder's files are read if they end in .jsonl, .json, .csv, .tsv or .parquet; name any other to have it read",
     });
   });
-  return { files, leftOut };
+  const named = new Set(files.map(({ path }) => path && join(path)));
+  return { files, leftOut: leftOut.filter(({ path, reason }) => reason || !named.has(path)) };
 }
 
-/** Its rollouts and its folders, but for hidden ones, `node_modules` and links to folders. */
-function namesIn(folder: string, leftOut: Set<string>): string[] {
-  const entries = readdirSync(folder, { withFileTypes: true }).filter(
-    ({ name }) => !name.startsWith(".") && name !== "node_modules",
+/** A folder's rollouts and its own folders. Its other entries are added to `leftOut`. */
+function namesIn(folder: string, leftOut: LeftOut[]): string[] {
+  const entries = readdirSync(folder, { withFileTypes: true });
+  const [folders, data, empty]: [string[], string[], string[]] = [[], [], []];
+  for (const entry of entries.sort((a, b) => inNaturalOrder(a.name, b.name))) {
+    const { name } = entry;
+    const path = join(folder, name);
+    const status = statusOf(path);
+    const isVisible = !name.startsWith(".") && name !== "node_modules";
+    if (isVisible && entry.isDirectory()) folders.push(name);
+    else if (!isVisible || !formatOf(name) || status?.isDirectory()) {
+      if (mayHoldRollouts(name)) leftOut.push({ path });
+    } else if (!status?.isFile()) data.push(name);
+    // The shell may just have made it for the output, so it must not displace the others.
+    else if (status.size === 0n) empty.push(name);
+    else if (isOwnOutput(headOf(path))) leftOut.push({ path, reason: "written by rewardc" });
+    else data.push(name);
+  }
+  const rollouts = new Set(rolloutsAmong(data));
+  for (const name of data) if (!rollouts.has(name)) leftOut.push({ path: join(folder, name) });
+  return [...rollouts, ...empty, ...folders].sort(inNaturalOrder);
+}
+
+/** Beside `results.*` or `rollouts.*`, other tables are tasks or metadata, and so is a `.json` beside any table. */
+function rolloutsAmong(names: readonly string[]): string[] {
+  const tables = names.filter((name) => formatOf(name) !== "json");
+  const [stems, patterns] = [new Set(tables.map(stemOf)), new Set(tables.map(patternOf))];
+  const continuesSeries = (name: string): boolean =>
+    patterns.has(patternOf(name)) && !stems.has(stemOf(name));
+  // `results.json` may also be the summary of numbered logs.
+  const isMainJson = (name: string): boolean =>
+    MAIN.test(stemOf(name)) &&
+    !tables.some((table) => MAIN.test(stemOf(table)) || /\d/.test(stemOf(table)));
+  const candidates = names.filter(
+    (name) =>
+      formatOf(name) !== "json" || tables.length === 0 || continuesSeries(name) || isMainJson(name),
   );
-  const folders = entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
-  const data = entries
-    .filter((entry) => !entry.isDirectory() && DATA.test(entry.name))
-    .map(({ name }) => name);
-  const kind = KINDS.find((pattern) => data.some((name) => pattern.test(name))) ?? DATA;
-  for (const name of data) if (!kind.test(name)) leftOut.add(basename(name));
-  return [...data.filter((name) => kind.test(name)), ...folders].sort(inNaturalOrder);
+  const hasMain = candidates.some((name) => MAIN.test(stemOf(name)));
+  return candidates.filter(
+    (name) => !hasMain || /^(?:results|rollouts)[-_.]?\d*$/i.test(stemOf(name)),
+  );
 }

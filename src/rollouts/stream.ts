@@ -1,17 +1,19 @@
 /** Files and trainers' dumps as one stream of native episodes. */
 
-import { refuse, RewardError } from "../parser/diagnostic.js";
 import { counted, listOf, quote } from "../parser/wording.js";
-import { BadRecord } from "../runtime/episodes/record.js";
 import type { EpisodeStream } from "../runtime/episodes/score.js";
 import type { JsonObject } from "../runtime/values.js";
 import { originsOf } from "./batches/origins.js";
 import { Runs } from "./batches/runs.js";
-import { separatingHints, type Hinted } from "./batches/survey.js";
+import { separatingHints, type Chunk, type Verdict } from "./batches/survey.js";
 import { TrainSteps } from "./batches/train-steps.js";
+import { withoutCopies } from "./copies.js";
 import { Cursor, type Records, type Remarks } from "./cursor.js";
+import { isRotated } from "./endings.js";
 import { FileReader, type Shared } from "./file-reader.js";
+import { describeLeftOut } from "./left-out.js";
 import type { Listing } from "./listing.js";
+import { UnknownPath } from "./mapping/path.js";
 import { Wishes, type Field } from "./mapping/wishes.js";
 import { Places } from "./places.js";
 
@@ -38,11 +40,24 @@ export function streamFiles(
   return { chunks: reader.read(), locate: (episode) => reader.places.locate(episode) };
 }
 
-/** Some episodes of one file, which have yet to be given their step and their run. */
-interface Chunk {
-  readonly episodes: Iterable<JsonObject>;
-  readonly cursor: Cursor;
-  readonly runs: Runs;
+/** An audit reads one listing several times, and its files are compared once. */
+const compared = new WeakMap<Listing, Promise<Listing>>();
+
+function distinctFiles(listing: Listing): Promise<Listing> {
+  if (!compared.has(listing)) compared.set(listing, withoutCopies(listing));
+  return compared.get(listing)!;
+}
+
+/** A pipe cannot be read twice, so the chunks that are looked at ahead of time are kept in `held`. */
+async function* holding(
+  first: Chunk,
+  rest: AsyncIterator<Chunk>,
+  held: Chunk[],
+): AsyncGenerator<Chunk> {
+  for (let next: Chunk | undefined = first; next; next = (await rest.next()).value) {
+    held.push({ episodes: [...next.episodes], runs: next.runs });
+    yield held.at(-1)!;
+  }
 }
 
 class Reader {
@@ -52,7 +67,7 @@ class Reader {
   private isEmpty = true;
 
   constructor(
-    private readonly listing: Listing,
+    private listing: Listing,
     private readonly wishes: Wishes,
     private readonly options: ReadOptions,
   ) {
@@ -61,20 +76,26 @@ class Reader {
   }
 
   async *read(): Records {
-    let [current, separating]: [Runs?, number?] = [];
+    let separating: Verdict | undefined;
     try {
-      for await (const chunk of this.chunks()) {
-        const { cursor, runs } = chunk;
-        if (runs !== current) {
-          [current, this.isEmpty] = [runs, false];
-          this.places.begin(cursor);
-          if (runs.hints.length > 0) runs.separateBy((separating ??= await this.survey()));
+      this.listing = await distinctFiles(this.listing);
+      const chunks = this.chunks();
+      for await (const chunk of chunks) {
+        let ready = [chunk];
+        if (separating === undefined && chunk.runs.hints.length > 0) {
+          const isPiped = this.listing.files.some((file) => file.size === undefined);
+          separating = await separatingHints(
+            isPiped ? holding(chunk, chunks, (ready = [])) : this.again(),
+          );
         }
-        yield this.placed(chunk);
+        for (const { episodes, runs } of ready) {
+          if (typeof separating === "number") runs.separateBy(separating);
+          yield runs.refined(episodes);
+        }
       }
       this.expectMappingsFound();
     } finally {
-      for (const note of this.notes([...this.listing.leftOut])) this.options.onNote?.(note);
+      for (const note of this.notes()) this.options.onNote?.(note);
     }
   }
 
@@ -85,7 +106,9 @@ class Reader {
     const fromZero = new Set<string>();
     for (const [at, file] of listing.files.entries()) {
       const cursor = new Cursor(file.name, this.remarks);
+      if (file.below && isRotated(file.name)) cursor.guess(`that ${file.below} is a rotated log`);
       const reader = new FileReader(file, cursor, this.shared);
+      this.places.begin(cursor);
       let runs: Runs | undefined;
       for await (const episodes of reader.read()) {
         if (!runs) {
@@ -94,56 +117,48 @@ class Reader {
           const origin = origins[at]!;
           const steps = new TrainSteps(first, reader.trainer, origin, wishes, cursor, fromZero);
           runs = new Runs(first, origin, steps, wishes, cursor);
-          yield { episodes: [first], cursor, runs };
+          this.isEmpty = false;
+          yield { episodes: this.placed([first], cursor, runs), runs };
         }
-        yield { episodes, cursor, runs };
+        yield { episodes: this.placed(episodes, cursor, runs), runs };
       }
     }
   }
 
-  private *placed({ episodes, cursor, runs }: Chunk): Generator<JsonObject> {
+  private *placed(
+    episodes: Iterable<JsonObject>,
+    cursor: Cursor,
+    runs: Runs,
+  ): Generator<JsonObject> {
     for (const episode of episodes) {
       this.places.add(cursor.line);
       yield runs.assign(episode);
     }
   }
 
-  /** Reads ahead with a second reader. A pipe cannot be read twice, so there every hint separates. */
-  private async survey(): Promise<number> {
-    if (this.listing.files.some(({ size }) => size === undefined)) return Infinity;
-    const second = new Reader(this.listing, this.wishes, this.options);
-    function* hinted({ episodes, runs }: Chunk): Generator<Hinted> {
-      for (const episode of episodes) yield [runs.assign(episode), runs.hints];
-    }
-    async function* chunks(): AsyncGenerator<Iterable<Hinted>> {
-      for await (const chunk of second.chunks()) yield hinted(chunk);
-    }
-    try {
-      return await separatingHints(chunks());
-    } catch (thrown) {
-      // The first reader will come to the same fault, and name its place.
-      if (thrown instanceof RewardError || thrown instanceof BadRecord) return Infinity;
-      throw thrown;
-    }
+  /** The input from its start, through a second reader. */
+  private again(): AsyncIterable<Chunk> {
+    return new Reader(this.listing, this.wishes, this.options).chunks();
   }
 
   /** An optional input may be missing in any episode. In all of them, its path is a mistake. */
   private expectMappingsFound(): void {
     for (const [target, path] of this.wishes.paths) {
       if (!path || this.isEmpty || this.shared.found.has(target)) continue;
-      refuse("rollouts", `no episode has ${quote(path.field)} for ${quote(target)}`);
+      throw new UnknownPath(
+        target,
+        undefined,
+        `no episode has ${quote(path.field)} for ${quote(target)}`,
+      );
     }
   }
 
-  private *notes(leftOut: readonly string[]): Generator<string> {
+  private *notes(): Generator<string> {
+    const { leftOut } = this.listing;
     const { guesses, dropped } = this.remarks;
     const parts = [
       ...(guesses.size > 0 ? [`guessed ${listOf([...guesses], "and")}`] : []),
-      ...(leftOut.length > 0
-        ? [
-            `left out ${listOf(leftOut.slice(0, 5), "and")}${leftOut.length > 5 ? ", and more" : ""}`,
-          ]
-        : []),
+      ...(leftOut.length > 0 ? [describeLeftOut(leftOut)] : []),
     ];
     if (parts.length > 0) yield parts.join("; ");
     if (dropped?.first) {

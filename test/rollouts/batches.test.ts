@@ -1,7 +1,8 @@
 /** Which episodes of real logs share a group, and at which training step they are scored. */
 
 import { describe, expect, test } from "vitest";
-import { refusal } from "../support/scoring.js";
+import { jsonLines, rewardc } from "../support/command.js";
+import { folderWith, refusal } from "../support/scoring.js";
 import { csv, jsonl, scoreFiles, type Files } from "./reading.js";
 
 const SIZES = "reward size = group.size";
@@ -104,6 +105,17 @@ describe("a field", () => {
 
   test.each(["epoch", "iteration", "run_id"])("`%s` may number the rollouts", async (field) => {
     expect(await totals(SIZES, { "a.jsonl": jsonl(log(field, [1, 2, 3])) })).toEqual([3, 3, 3]);
+  });
+
+  test.each([
+    [[1, 2, 1, 2], 2],
+    [[1, 2, 3, 4], 4],
+  ])("in a pipe, the epochs %j make groups of %i too", (epochs, size) => {
+    const { stdout } = rewardc(["score", "a.reward", "-", "--format", "jsonl"], {
+      cwd: folderWith({ "a.reward": SIZES }),
+      input: jsonl(log("epoch", epochs)),
+    });
+    expect(jsonLines(stdout).map(({ total }) => total)).toEqual(epochs.map(() => size));
   });
 
   test("that is a text, an input, or turned off, is no step", async () => {

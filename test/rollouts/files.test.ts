@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, test } from "vitest";
 import { check, readRollouts } from "../../src/api/index.js";
 import { jsonLines, rewardc } from "../support/command.js";
@@ -124,6 +125,73 @@ test("quotes within cells, and NumPy's arrays, are read as they were meant", asy
   expect(totals).toEqual([252.5, 131, 80]);
 });
 
+describe("in TSV", () => {
+  const lengths = async (lines: string[], end = "\n") => {
+    const files = { "a.tsv": ["n\tt\tm", ...lines].join(end) + end };
+    return (await scoreFiles("input t: episode text reward r = chars(t)", files)).totals;
+  };
+
+  test.each([
+    [['"a', "bb", 'ccc"', "d"]],
+    [['"a', "bb", "ccc"]],
+    [["a", '"b']],
+    [['"a', 'b "c" d', 'e"', '"f', '"g']],
+    [['"a" is b', '5"']],
+  ])("the stray quotes of %j join no rows", async (texts) => {
+    for (const end of ["\n", "\r\n"]) {
+      const lines = texts.map((text) => `1\t${text}\t2`);
+      expect(await lengths(lines, end)).toEqual(texts.map(({ length }) => length));
+    }
+  });
+
+  test("a quoted cell may still hold tabs and line breaks", async () => {
+    expect(await lengths(['1\t"a\tb\n\tc"\t2', '1\t"d\ne"\t2'])).toEqual([6, 3]);
+  });
+
+  test("the rows after a stray quote keep their line numbers", async () => {
+    const files = { "a.tsv": 't\tx\r\n"a\t1\r\n\r\nb"\t1\r\nc\t0\r\n' };
+    const { message } = await refusal(
+      scoreFiles("input x: episode number reward r = 1 / x", files),
+    );
+    expect(message).toContain("a.tsv:5");
+  });
+});
+
+describe("a narrow float in Parquet is the decimal that it stands for", () => {
+  const read = async (options: object) => {
+    const folder = folderWith({
+      "a.parquet": new Uint8Array(parquetWriteBuffer(options as never)),
+    });
+    const episodes = [];
+    for await (const episode of readRollouts(folder)) episodes.push(episode);
+    return episodes;
+  };
+
+  test.each([
+    ["FLOAT", [0.1, -2.675, 1234.567, 1e-30, 1e11, 2 ** 30, 1 / 4096, 0, null]],
+    ["FLOAT16", [0.1, -3.14, 100.1, 0.015625, 4096, null]],
+    ["DOUBLE", [Math.fround(0.1)]],
+  ])("as %s", async (type, data) => {
+    const episodes = await read({ columnData: [{ name: "answer", type, data }] });
+    expect(episodes.map(({ answer }) => answer)).toEqual(data);
+  });
+
+  test("within a list in a struct", async () => {
+    const info = { golds: [0.1, 0.7], exact: Math.fround(0.1) };
+    const schema = [
+      { name: "root", num_children: 1 },
+      { name: "info", repetition_type: "OPTIONAL", num_children: 2 },
+      { name: "golds", repetition_type: "OPTIONAL", converted_type: "LIST", num_children: 1 },
+      { name: "list", repetition_type: "REPEATED", num_children: 1 },
+      { name: "element", repetition_type: "OPTIONAL", type: "FLOAT" },
+      { name: "exact", repetition_type: "OPTIONAL", type: "DOUBLE" },
+    ];
+    expect(await read({ schema, columnData: [{ name: "info", data: [info] }] })).toEqual([
+      { info },
+    ]);
+  });
+});
+
 test("says what it guessed, in one line", async () => {
   const content = `Run 7\n${csv(SAMPLE, { separator: ";", cell: german })}`;
   expect((await scoreFiles(RECIPE, { "a.csv": content })).notes).toEqual([
@@ -183,24 +251,6 @@ test("`skipBad` drops and counts what cannot be read, and nothing else", async (
   });
   const lacking = scoreFiles(RECIPE, { "a.jsonl": `${LINES}{}` }, { skipBad: true });
   expect((await refusal(lacking)).message).toContain("a.jsonl:5");
-});
-
-test("a folder is its rollouts in natural order, without their metadata", async () => {
-  const files = {
-    "run/10.jsonl": jsonl(SAMPLE.slice(2, 3)),
-    "run/2.csv": csv(SAMPLE.slice(0, 2)),
-    "run/config.json": "{}",
-    "run/notes.md": "x",
-    "run/.cache/a.jsonl": "x",
-    "run/later/results.jsonl": jsonl(SAMPLE.slice(3)),
-    "run/later/tasks.jsonl": "x",
-  };
-  expect(await scoreFiles(RECIPE, files, { paths: ["run"] })).toMatchObject({
-    rows: CLEAN,
-    notes: ["left out config.json and tasks.jsonl"],
-  });
-  const empty = scoreFiles(RECIPE, { "run/notes.md": "x" }, { paths: ["run"] });
-  expect((await refusal(empty)).message).toContain("there are no rollouts in");
 });
 
 test("a reader may ask for many episodes at once, or stop early", async () => {

@@ -55,7 +55,22 @@ const COMMON_WORDS = new Set(
 const VALIDATION =
   /^(?:val|valid|validation|eval)(?:[-_]?(?:data|dumps?|logs?|dir|generations|rollouts|step|\d+))*$/;
 
+const OF_PIPE: Origin = {
+  step: undefined,
+  run: "",
+  folders: [],
+  series: "",
+  hasNamesake: false,
+  isNamedValidation: false,
+  home: "-",
+};
+
 export function originsOf(files: readonly RolloutFile[]): Origin[] {
+  const named = originsByPath(files.filter(({ isPiped }) => !isPiped)).values();
+  return files.map(({ isPiped }) => (isPiped ? OF_PIPE : named.next().value!));
+}
+
+function originsByPath(files: readonly RolloutFile[]): Origin[] {
   const paths = belowCommonFolder(files.map(({ name }) => resolve(name).split(sep)));
   const depth = paths.reduce((most, { length }) => Math.max(most, length - 1), 0);
   const parsed = paths.map((path) => {

@@ -17,7 +17,8 @@ import { countIn, type TrainSteps } from "./train-steps.js";
 /** Hints have the same positions in all files of an input: folders, the series, then fields. */
 interface Hint {
   readonly position: number;
-  readonly guess: string;
+  /** What it tells apart, as messages call that. */
+  readonly unit: string;
   readonly field?: string;
   readonly valueIn: (episode: JsonObject) => string;
 }
@@ -46,21 +47,40 @@ export class Runs {
   /** From here on, the hints before that position separate batches. */
   separateBy(count: number): void {
     this.separating = this.hints.filter(({ position }) => position < count);
-    for (const { guess } of this.separating) this.cursor.guess(guess);
+    for (const { position, unit } of this.hints) {
+      this.cursor.guess(
+        position < count
+          ? `that a group stays within one ${unit}`
+          : `that one ${unit} holds only one rollout of a group`,
+      );
+    }
   }
 
+  /** Gives an episode its step, and what is certain of its run. */
   assign(episode: JsonObject): JsonObject {
     const isValidation = this.steps.assign(episode);
-    if (this.isMapped) return episode;
-    let run = isValidation ? `validation/${this.certain}` : this.certain;
-    for (const { field, valueIn } of this.separating) {
-      run += `/${valueIn(episode)}`;
-      if (field && ITERATION_FIELDS.includes(field) && !Object.hasOwn(episode, "train_step")) {
-        put(episode, "train_step", countIn(episode[field]));
-      }
-    }
-    if (run) put(episode, "train_run", run);
+    const run = isValidation ? `validation/${this.certain}` : this.certain;
+    if (run && !this.isMapped) put(episode, "train_run", run);
     return episode;
+  }
+
+  /** Adds the hints that separate batches to each episode's run. */
+  refined(episodes: Iterable<JsonObject>): Iterable<JsonObject> {
+    return this.separating.length > 0 ? this.withHints(episodes) : episodes;
+  }
+
+  private *withHints(episodes: Iterable<JsonObject>): Generator<JsonObject> {
+    for (const episode of episodes) {
+      let run = String(episode.train_run ?? "");
+      for (const { field, valueIn } of this.separating) {
+        run += `/${valueIn(episode)}`;
+        if (field && ITERATION_FIELDS.includes(field) && !Object.hasOwn(episode, "train_step")) {
+          put(episode, "train_step", countIn(episode[field]));
+        }
+      }
+      put(episode, "train_run", run);
+      yield episode;
+    }
   }
 }
 
@@ -73,14 +93,13 @@ function hintsIn(first: JsonObject, origin: Origin, hasStep: boolean, wishes: Wi
     folders.forEach((folder, position) =>
       hints.push({
         position,
-        guess: "that groups stay within their folders",
+        unit: "folder",
         valueIn: () => folder,
       }),
     );
   }
   if (!isNamed && series !== "" && !(hasStep && NUMBERED.test(series))) {
-    const guess = "that groups stay within their files";
-    hints.push({ position: folders.length, guess, valueIn: () => series });
+    hints.push({ position: folders.length, unit: "file", valueIn: () => series });
   }
   HINT_FIELDS.forEach((field, at) => {
     const value = own(first, field);
@@ -90,7 +109,7 @@ function hintsIn(first: JsonObject, origin: Origin, hasStep: boolean, wishes: Wi
     if (!isLabel || (level && level !== "batch") || wishes.sources.has(field)) return;
     hints.push({
       position: folders.length + 1 + at,
-      guess: `that groups stay within one \`${field}\``,
+      unit: `\`${field}\``,
       field,
       valueIn: (episode) => String(own(episode, field)),
     });

@@ -4,31 +4,50 @@
  */
 
 import { Groups } from "../../runtime/episodes/grouping.js";
+import { BadRecord } from "../../runtime/episodes/record.js";
 import type { JsonObject } from "../../runtime/values.js";
 import type { Runs } from "./runs.js";
 
-export type Hinted = readonly [episode: JsonObject, hints: Runs["hints"]];
+/** Some episodes of one file. */
+export interface Chunk {
+  readonly episodes: Iterable<JsonObject>;
+  readonly runs: Runs;
+}
 
-/** The position up to which hints separate. In a trainer's log, the first few episodes decide. */
-export async function separatingHints(chunks: AsyncIterable<Iterable<Hinted>>): Promise<number> {
+/** The position up to which hints separate batches. */
+export type Verdict = number | "no groups";
+
+/** In a trainer's log, the first few episodes decide. */
+export async function separatingHints(chunks: AsyncIterable<Chunk>): Promise<Verdict> {
   // For each position, the groups that there would be if the hints up to it separated.
   const trials: Groups[] = [];
   let count = 0;
-  for await (const chunk of chunks) {
-    for (const [episode, hints] of chunk) {
+  for await (const { episodes, runs } of chunks) {
+    const { hints } = runs;
+    for (const episode of episodes) {
       let run = `${String(episode.train_run)} ${String(episode.train_step)}`;
       for (const { position, valueIn } of hints) {
         run += `/${valueIn(episode)}`;
         if (position < count) continue;
         const groups = (trials[position] ??= new Groups());
         const known = groups.labels.length;
-        const group = groups.groupOf({ ...episode, train_run: run }, 0);
-        // An episode that names no task is alone in any case.
-        if (groups.labels[group] === null) return count;
+        const group = groupIn(groups, { ...episode, train_run: run });
+        if (group === undefined) return count || "no groups";
         if (group < known) count = position + 1;
       }
       if (hints.length > 0 && hints.at(-1)!.position < count) return Infinity;
     }
   }
   return count;
+}
+
+/** None for an episode that names no task, or whose name scoring will refuse. */
+function groupIn(groups: Groups, episode: JsonObject): number | undefined {
+  try {
+    const group = groups.groupOf(episode, 0);
+    return groups.labels[group] === null ? undefined : group;
+  } catch (thrown) {
+    if (thrown instanceof BadRecord) return undefined;
+    throw thrown;
+  }
 }

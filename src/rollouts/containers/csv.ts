@@ -15,6 +15,8 @@ const SEPARATOR_NAMES: Readonly<Record<string, string>> = {
   "|": "bars",
 };
 
+const LINE_BREAKS = /\r\n?|\n/g;
+
 interface Row {
   readonly record: string[];
   readonly raw: string;
@@ -39,27 +41,48 @@ export async function* csvRecords(
 
   let [line, skipped] = [1, 0];
   let header: string[] | undefined;
+  const recordOf = (row: readonly string[]): JsonObject =>
+    Object.fromEntries(header!.map((name, at) => [name, row[at]]));
+  const unquotedRowsIn = (raw: string): string[][] | undefined =>
+    separator === "\t" && header ? plainRowsIn(raw, header.length) : undefined;
+  function* takePlain(rows: readonly string[][]): Generator<JsonObject> {
+    cursor.guess("that stray quotes are part of their cells");
+    for (const row of rows) {
+      cursor.line = line++;
+      if (!isBlank(row) && isEpisode(row, header!, cursor)) yield recordOf(row);
+    }
+  }
+
   function* take(failure: Error | null | undefined): Generator<JsonObject> {
     for (const { record: row, raw } of rows.splice(0)) {
       cursor.line = line;
+      const lines = row.reduce((sum, cell) => sum + (cell.match(LINE_BREAKS)?.length ?? 0), 1);
+      const isJoined = lines > 1 || row.length < (header?.length ?? 0);
+      const plain = isJoined && !isBlank(row) ? unquotedRowsIn(raw) : undefined;
+      if (plain) {
+        yield* takePlain(plain);
+        continue;
+      }
       if (row.some((cell) => hasSwallowedRows(cell, raw))) {
         cursor.refuse("a quote in this row is not closed, and would take in the rows after it", {
           hint: "the row may be cut short; within a quoted cell, a quote is written twice",
         });
       }
-      line += row.reduce((lines, cell) => lines + (cell.match(/\r\n?|\n/g)?.length ?? 0), 1);
+      line += lines;
       if (skipped++ < above || isBlank(row)) continue;
       if (!header) header = headerIn(row, known, cursor);
-      else if (isEpisode(row, header, cursor)) {
-        yield Object.fromEntries(header.map((name, at) => [name, row[at]]));
-      }
+      else if (isEpisode(row, header, cursor)) yield recordOf(row);
     }
     cursor.line = line;
     if (!failure) return;
-    if ((failure as CsvError).code !== "CSV_QUOTE_NOT_CLOSED") {
+    const { code, raw } = failure as CsvError & { raw: string };
+    if (code !== "CSV_QUOTE_NOT_CLOSED") {
       cursor.refuse("this row is not CSV", { notes: [failure.message] });
     }
-    cursor.reject("a quote in this row has no end", { hint: "it seems to be cut short" });
+    // Without any line break, the file may have been cut short within a quoted cell.
+    const plain = /[\r\n]/.test(raw) ? unquotedRowsIn(raw) : undefined;
+    if (plain) yield* takePlain(plain);
+    else cursor.reject("a quote in this row has no end", { hint: "it seems to be cut short" });
   }
 
   const feed = (
@@ -69,6 +92,20 @@ export async function* csvRecords(
     yield take(await feed((done) => parser.write(block, done)));
   }
   yield take(await feed((done) => parser.end(done)));
+}
+
+/**
+ * Many programs write TSV without quoting. Where each line of what a quote seems to enclose is a whole
+ * row, the quote is a character of its cell. An indented line is no row, but part of a quoted text.
+ */
+function plainRowsIn(raw: string, width: number): string[][] | undefined {
+  const rows = raw
+    .replace(/(?:\r\n?|\n)$/, "")
+    .split(LINE_BREAKS)
+    .map((line) => line.split("\t"));
+  const isWhole = (row: readonly string[], at: number): boolean =>
+    isBlank(row) || (row.length === width && (at === 0 || row[0] !== "" || rows[0]![0] === ""));
+  return width > 1 && rows.every(isWhole) ? rows : undefined;
 }
 
 /** The parser bears with a stray quote, and then leaves the opening one in the cell. */

@@ -1,7 +1,7 @@
 /** Tells what kind of file it is, and gives its records. CSV and Parquet are loaded on demand. */
 
-import { extname } from "node:path";
 import type { Cursor, Records } from "../cursor.js";
+import { formatOf } from "../endings.js";
 import type { RolloutFile } from "../listing.js";
 import type { DecimalMark } from "../mapping/numerals.js";
 import { openBytes } from "./bytes.js";
@@ -31,7 +31,7 @@ export async function openContainer(
   const opened = await openBytes(file);
   const { head, blocks } = opened;
   const start = head.toString("latin1");
-  const ending = extname(file.name.toLowerCase().replace(/\.gz$/, "")).slice(1);
+  const ending = formatOf(file.name) ?? "";
 
   const stranger = STRANGERS.find(([magic]) => start.startsWith(magic));
   if (stranger) {

@@ -6,11 +6,14 @@ import {
   asyncBufferFromFile,
   parquetMetadataAsync,
   parquetReadObjects,
+  parquetSchema,
   type AsyncBuffer,
+  type SchemaTree,
 } from "hyparquet";
 import { isObject, type JsonObject } from "../../runtime/values.js";
 import type { Cursor, Records } from "../cursor.js";
 import type { Blocks } from "./bytes.js";
+import { fromFloat16, fromFloat32 } from "./narrow-floats.js";
 
 /** Snappy is built in. */
 const compressors = {
@@ -24,6 +27,7 @@ export async function* parquetRecords(source: string | Blocks, cursor: Cursor): 
   cursor.hasRows = true;
   const file = typeof source === "string" ? await seekable(source) : await whole(source);
   const metadata = await explaining(parquetMetadataAsync(file));
+  const floats = narrowFloatsIn(parquetSchema(metadata));
   let rowStart = 0;
   for (const group of metadata.row_groups) {
     const rowEnd = rowStart + Number(group.num_rows);
@@ -33,7 +37,7 @@ export async function* parquetRecords(source: string | Blocks, cursor: Cursor): 
     yield (function* () {
       for (const row of rows) {
         cursor.line++;
-        yield asJson(row) as JsonObject;
+        yield asJson(row, floats) as JsonObject;
       }
     })();
     rowStart = rowEnd;
@@ -67,13 +71,38 @@ function explaining<Result>(work: Promise<Result>): Promise<Result> {
   });
 }
 
+/** How to widen a column's floats, or those of each field of a struct. None where it has no narrow ones. */
+type Floats = ((value: number) => number) | ReadonlyMap<string, Floats> | undefined;
+
+function narrowFloatsIn({ element, children }: SchemaTree): Floats {
+  if (element.type === "FLOAT") return fromFloat32;
+  if (element.logical_type?.type === "FLOAT16") return fromFloat16;
+  const kind = element.converted_type ?? element.logical_type?.type;
+  const [repeated] = children;
+  if (repeated && kind === "LIST") {
+    return narrowFloatsIn(repeated.children.length === 1 ? repeated.children[0]! : repeated);
+  }
+  if (repeated?.children[1] && kind === "MAP") {
+    const values = narrowFloatsIn(repeated.children[1]);
+    return typeof values === "function" ? values : undefined;
+  }
+  const fields = children.map((child) => [child.element.name, narrowFloatsIn(child)] as const);
+  return fields.some(([, floats]) => floats) ? new Map(fields) : undefined;
+}
+
 /** A whole number that 64-bit floats cannot hold keeps its digits as a text. */
-function asJson(value: unknown): unknown {
+function asJson(value: unknown, floats: Floats): unknown {
+  if (typeof value === "number") return typeof floats === "function" ? floats(value) : value;
   if (typeof value === "bigint") {
     return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   }
   if (value instanceof Date) return value.toJSON();
-  if (Array.isArray(value)) return value.map(asJson);
+  if (Array.isArray(value)) return value.map((item) => asJson(item, floats));
   if (!isObject(value)) return value ?? null;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, asJson(item)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [
+      key,
+      asJson(item, typeof floats === "object" ? floats.get(key) : floats),
+    ]),
+  );
 }

@@ -12,7 +12,7 @@ import type { Cursor } from "../cursor.js";
 import { readCells } from "./cells.js";
 import { FORMATS, type Format, type Trainer } from "./formats.js";
 import { aliasesIn, put } from "./names.js";
-import { Path } from "./path.js";
+import { Path, UnknownPath } from "./path.js";
 import { countTokens, objectsAt, spreadOverTokens, stepsOf } from "./levels.js";
 import type { Typing } from "./typing.js";
 import type { Field, Wishes } from "./wishes.js";
@@ -169,9 +169,12 @@ export class Mapper {
     const hasNone = level !== "episode" && Array.isArray(record.steps) && record.steps.length === 0;
     if (value !== undefined) this.found.add(target);
     else if (this.wishes.isNeeded(target) && !hasNone) {
-      this.cursor.refuse(`there is no ${quote(path.field)} for ${quote(target)}`, {
-        hint: fieldsThere(Object.keys(tokens[0] ?? steps[0] ?? original)),
-      });
+      throw new UnknownPath(
+        target,
+        this.cursor.place(),
+        `there is no ${quote(path.field)} for ${quote(target)}`,
+        fieldsThere(Object.keys(tokens[0] ?? steps[0] ?? original)),
+      );
     }
     return [...steps.map((step): Write => [step, target, undefined]), [record, target, value]];
   }

@@ -1,6 +1,6 @@
 /** The paths of `--map`: `a.b`, `a[0]`, `a[-1]` and `a[*].b`, perhaps compared with a number. */
 
-import { refuse } from "../../parser/diagnostic.js";
+import { error, refuse, RewardError } from "../../parser/diagnostic.js";
 import { isAbsent, isObject, own, show, type JsonObject } from "../../runtime/values.js";
 import { structureIn } from "./typing.js";
 
@@ -18,6 +18,18 @@ const COMPARISONS: Readonly<Record<string, (a: number, b: number) => boolean>> =
 
 const COMPARED = /^(.*?)\s*(>=|<=|==|!=|>|<)\s*([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)$/is;
 const WELL_FORMED = /^[^.[\]<>=]+(?:\.[^.[\]<>=]+|\[(?:-?\d+|\*)\])*$/;
+
+/** The path that is mapped to `target` leads nowhere: in the record at `place`, or else in any. */
+export class UnknownPath extends RewardError {
+  constructor(
+    readonly target: string,
+    readonly place: string | undefined,
+    message: string,
+    hint?: string,
+  ) {
+    super([error("rollouts", place ? `${place}: ${message}` : message, { hint })]);
+  }
+}
 
 export class Path {
   /** Without the comparison. A table's column may have all of it as its name. */

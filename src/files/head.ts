@@ -1,0 +1,17 @@
+import { readSync } from "node:fs";
+import { constants, gunzipSync } from "node:zlib";
+import { withFile } from "./writing.js";
+
+const HEAD_BYTES = 4096;
+
+/** How a regular file begins, unpacked if it is gzipped. An unreadable one begins with nothing. */
+export function headOf(path: string): string {
+  let head = Buffer.alloc(HEAD_BYTES);
+  try {
+    withFile(path, "r", (file) => (head = head.subarray(0, readSync(file, head))));
+    const isPacked = head[0] === 0x1f && head[1] === 0x8b;
+    return (isPacked ? gunzipSync(head, { finishFlush: constants.Z_SYNC_FLUSH }) : head).toString();
+  } catch {
+    return "";
+  }
+}

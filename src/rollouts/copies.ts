@@ -1,0 +1,108 @@
+/**
+ * Finds the files of a folder that hold the same rows as others: a table in a second format, a
+ * backup, or the merger of some shards. Names only raise the suspicion, and the rows decide.
+ */
+
+import { basename, dirname, extname, sep } from "node:path";
+import { refuse } from "../parser/diagnostic.js";
+import { formatOf, isRotated, patternOf, stemOf } from "./endings.js";
+import type { LeftOut } from "./left-out.js";
+import type { Listing, RolloutFile } from "./listing.js";
+import { overlapOf } from "./overlap.js";
+
+/** Of two formats, the one that keeps more of the values' types is read. */
+const PREFERRED = ["jsonl", "jsonlines", "ndjson", "parquet", "pq", "json", "tsv", "csv"];
+
+const COPY = /(?<![a-z])(?:copy|backups?|bak)(?![a-z])|\(\d+\)/i;
+const MERGER = /(?<![a-z])(?:all|merged|combined|concat|full|latest|export|old)(?![a-z])/i;
+
+const isNamedCopy = ({ name, below }: RolloutFile): boolean =>
+  COPY.test(below!) || MERGER.test(basename(name));
+
+/** The original of some rows is the file that ranks lowest. */
+function rankOf(file: RolloutFile): number {
+  const { name } = file;
+  const form = 2 * PREFERRED.indexOf(formatOf(name)!) + Number(extname(name) === ".gz");
+  return 100 * Number(isNamedCopy(file)) + form;
+}
+
+interface Candidate {
+  readonly file: RolloutFile;
+  readonly folder: string;
+  readonly stem: string;
+  readonly pattern: string;
+  readonly rank: number;
+}
+
+/** The files whose rows the suspect may repeat. */
+function originalsOf(suspect: Candidate, others: readonly Candidate[]): Candidate[] {
+  const { file, folder, stem, pattern, rank } = suspect;
+  if (isRotated(file.name)) {
+    return others.filter(
+      (other) =>
+        other.folder === folder &&
+        other.stem === stem &&
+        other.file.size === file.size &&
+        !isRotated(other.file.name),
+    );
+  }
+  const better = others.filter((other) => other.rank < rank);
+  const namesakes = better.filter((other) => other.stem === stem);
+  const beside = namesakes.filter((other) => other.folder === folder);
+  if (namesakes.length > 0) return beside.length > 0 ? beside : namesakes;
+  const within = better.filter((other) => `${other.folder}${sep}`.startsWith(folder + sep));
+  return within.some((other) => other.pattern === pattern) ? [] : within;
+}
+
+/** A file that the user named is always read. */
+export async function withoutCopies(listing: Listing): Promise<Listing> {
+  const kept = new Set(
+    listing.files
+      .filter(({ below }) => below !== undefined)
+      .map((file): Candidate => {
+        const name = basename(file.name);
+        return {
+          file,
+          folder: dirname(file.name),
+          stem: stemOf(name),
+          pattern: patternOf(name),
+          rank: rankOf(file),
+        };
+      }),
+  );
+  const suspects = [...kept].sort((a, b) => a.rank - b.rank);
+  const copies = new Map<RolloutFile, LeftOut>();
+  const leaveOut = (copy: Candidate, originals: readonly Candidate[]): void => {
+    const where = originals.length === 1 ? originals[0]!.file.below! : "the other files";
+    kept.delete(copy);
+    copies.set(copy.file, { path: copy.file.name, reason: `its rows are in ${where}` });
+  };
+
+  for (const suspect of suspects) {
+    if (suspect.rank === suspects[0]!.rank && !isRotated(suspect.file.name)) continue;
+    const originals = originalsOf(suspect, [...kept]);
+    if (originals.length === 0) continue;
+    const { own, theirs, shared } = await overlapOf(
+      suspect.file,
+      originals.map(({ file }) => file),
+    );
+    if (shared === 0) continue;
+    const [original] = originals as [Candidate];
+    const isTwin = original.stem === suspect.stem && original.folder === suspect.folder;
+    if (shared === own) leaveOut(suspect, originals);
+    else if (shared === theirs) for (const part of originals) leaveOut(part, [suspect]);
+    else if (isTwin && 2 * shared > Math.min(own, theirs)) {
+      refuse(
+        "rollouts",
+        `${suspect.file.name} and ${original.file.name} share ${shared} rows, and each has others`,
+        {
+          hint: "name the files that are to be read",
+        },
+      );
+    }
+  }
+  return {
+    files: listing.files.filter((file) => !copies.has(file)),
+    leftOut: [...listing.leftOut, ...copies.values()],
+  };
+}

@@ -1,0 +1,41 @@
+/** The entries of a folder that are not read, and the note that names them. */
+
+import { basename } from "node:path";
+import { listOf } from "../parser/wording.js";
+
+export interface LeftOut {
+  readonly path: string;
+  /** None where only its name speaks against it. */
+  readonly reason?: string;
+}
+
+/** Documents, code, pictures and weights, and what tools keep in a folder. */
+const NO_ROLLOUTS =
+  /\.(?:md|rst|pdf|html?|ipynb|py[co]?|[cm]?[jt]s|sh|reward|ya?ml|toml|png|jpe?g|gif|svg|safetensors|lock)$|^(?:licen[cs]e|readme)\b|^node_modules$|^\.(?:git\w*|cache|venv|ipynb_checkpoints|ds_store|_.*)$/i;
+
+export const mayHoldRollouts = (name: string): boolean => !NO_ROLLOUTS.test(name);
+
+/** How the output of `score` begins, as JSON and as a table, and how that of `audit` does. */
+const OWN_OUTPUTS = [
+  /^\[?\s*\{"index":0,"group":.*,"total":[^,]*,"terms":\{/,
+  /^index([,\t])group\1total\1(?:terms\.|metrics\.|advantage\1keep)/,
+  /^\{\s*"recipe": .*,\s*"episodes": \d+,\s*"groups": \d+,\s*"groups_with_signal":/,
+];
+
+export const isOwnOutput = (head: string): boolean => OWN_OUTPUTS.some((start) => start.test(head));
+
+/** A longer series is named by its pattern. */
+const MOST_IN_SERIES = 8;
+
+export function describeLeftOut(leftOut: readonly LeftOut[]): string {
+  const series = new Map<string, Set<string>>();
+  for (const { path, reason } of leftOut) {
+    const entry = basename(path) + (reason ? ` (${reason})` : "");
+    const pattern = entry.replace(/\d+/g, "*");
+    series.set(pattern, (series.get(pattern) ?? new Set<string>()).add(entry));
+  }
+  const entries = [...series].flatMap(([pattern, { size }]) =>
+    size > MOST_IN_SERIES ? `${size} files like ${pattern}` : [...series.get(pattern)!],
+  );
+  return `left out ${listOf(entries, "and")}`;
+}

@@ -1,0 +1,101 @@
+/** Counts the rows that files share, in any order and whatever their formats. */
+
+import { Keys } from "../runtime/keys.js";
+import { isAbsent, isObject, type JsonObject } from "../runtime/values.js";
+import { openContainer } from "./containers/open.js";
+import { Cursor } from "./cursor.js";
+import type { RolloutFile } from "./listing.js";
+import { plainName } from "./mapping/names.js";
+import { meansMissing } from "./mapping/numerals.js";
+import { Typing } from "./mapping/typing.js";
+
+/** Numbers of rows. */
+export interface Overlap {
+  readonly own: number;
+  readonly theirs: number;
+  readonly shared: number;
+}
+
+type Row = ReadonlyMap<string, unknown>;
+
+const NONE = { own: 0, theirs: 0, shared: 0 };
+
+/** Rows are compared in the columns that both sides have, since an export may add or drop some. */
+export async function overlapOf(
+  file: RolloutFile,
+  others: readonly RolloutFile[],
+): Promise<Overlap> {
+  try {
+    const [ours, theirs] = [await columnsOf(file), await columnsOf(others[0]!)];
+    const columns = ours.filter((name) => theirs.includes(name));
+    if (2 * columns.length <= Math.min(ours.length, theirs.length)) return NONE;
+    return await countRows(file, others, columns);
+  } catch {
+    // A damaged file is no copy. Reading it for its episodes will name the fault.
+    return NONE;
+  }
+}
+
+async function countRows(
+  file: RolloutFile,
+  others: readonly RolloutFile[],
+  columns: readonly string[],
+): Promise<Overlap> {
+  const [keys, unmatched] = [new Keys(), [] as number[]];
+  const numberOf = (row: Row): number =>
+    keys.numberOf(JSON.stringify(columns.map((name) => row.get(name))));
+  let [own, theirs, shared] = [0, 0, 0];
+  for await (const row of rowsOf(file)) {
+    const key = numberOf(row);
+    unmatched[key] = (unmatched[key] ?? 0) + 1;
+    own++;
+  }
+  for (const other of others) {
+    for await (const row of rowsOf(other)) {
+      const key = numberOf(row);
+      theirs++;
+      if (!unmatched[key]) continue;
+      unmatched[key]--;
+      shared++;
+    }
+  }
+  return { own, theirs, shared };
+}
+
+async function columnsOf(file: RolloutFile): Promise<string[]> {
+  for await (const row of rowsOf(file)) return [...row.keys()];
+  return [];
+}
+
+async function* rowsOf(file: RolloutFile): AsyncGenerator<Row> {
+  const cursor = new Cursor(file.name, { guesses: new Set(), dropped: { count: 0 } });
+  const { records, mark } = await openContainer(file, new Set(), cursor);
+  const typing = new Typing(cursor, true, mark);
+  for await (const chunk of records) {
+    for (const record of chunk) yield new Map(entriesOf(record, typing));
+  }
+}
+
+/** Nested fields are named by their paths, as a flattened table has them. */
+function entriesOf(record: JsonObject, typing: Typing, prefix = ""): [string, unknown][] {
+  return Object.entries(record).flatMap(([key, raw]) => {
+    const [name, value] = [prefix + plainName(key), typing.guessed(raw)];
+    return isObject(value)
+      ? entriesOf(value, typing, `${name}.`)
+      : [[name, canonical(value, typing)]];
+  });
+}
+
+/** What is left of a value in any format: no types, no order of keys, and a 32-bit float's digits. */
+function canonical(value: unknown, typing: Typing): unknown {
+  if (isAbsent(value)) return null;
+  if (typeof value === "string") {
+    return meansMissing(value) ? null : value.trim().replace(/\r\n?/g, "\n");
+  }
+  if (typeof value === "boolean") return Number(value);
+  if (typeof value === "number") return Number.isInteger(value) ? value : Math.fround(value);
+  if (Array.isArray(value)) return value.map((item) => canonical(item, typing));
+  return entriesOf(value as JsonObject, typing)
+    .filter(([, item]) => item !== null)
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+}
