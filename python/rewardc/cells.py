@@ -10,7 +10,9 @@ from typing import Any, NoReturn
 
 from .batches import Cell
 from .errors import BadValue, MissingValue, show, spell_number
+from .narrow_floats import NarrowFloat, narrow_bits_of, with_precision
 from .sources import Interval
+from .stored_lists import list_stored_in
 
 # What stands for a field that a record does not have. None is a field that holds null.
 NOT_THERE: Any = ...
@@ -19,16 +21,28 @@ PLAIN_TYPES = frozenset({str, float, int, bool, list, dict, type(None), type(NOT
 
 
 def plain(raw: Any) -> Any:
-    """A number, an array or a tensor of NumPy or torch, as JSON would have it."""
+    """A number, an array or a tensor of NumPy, torch or Arrow, as JSON would have it."""
     if type(raw) in PLAIN_TYPES:
         return raw
     if isinstance(raw, tuple):
         return list(raw)
-    return raw.tolist() if hasattr(raw, "tolist") else raw
+    unpacked = raw.tolist() if hasattr(raw, "tolist") else raw
+    unpacked = raw.as_py() if hasattr(raw, "as_py") else unpacked
+    is_scalar = unpacked is not raw and isinstance(unpacked, float)
+    return with_precision(unpacked, narrow_bits_of(raw)) if is_scalar else unpacked
+
+
+def plain_texts(raw: Any) -> Any:
+    """As `plain`, but the floats of an array keep their precision too, which takes longer."""
+    return raw if type(raw) in PLAIN_TYPES else with_precision(plain(raw), narrow_bits_of(raw))
 
 
 def field_of(holder: Mapping[str, Any], name: str) -> Any:
     return plain(holder.get(name, NOT_THERE))
+
+
+def text_field_of(holder: Mapping[str, Any], name: str) -> Any:
+    return plain_texts(holder.get(name, NOT_THERE))
 
 
 def is_absent(raw: Any) -> bool:
@@ -81,7 +95,7 @@ def read_text(raw: Any, wanted: str) -> str:
         return raw
     if not is_finite_number(raw):
         mistyped(raw, wanted)
-    text = spell_number(raw)
+    text = spell_number(raw.shortest() if isinstance(raw, NarrowFloat) else raw)
     # Sixteen digits that end at the point may be what rounding left of more.
     if abs(raw) > MAX_SAFE_INTEGER and re.fullmatch(r"-?\d{15,}[1-9]0*", text):
         raise BadValue("has more digits than a number keeps; put it in quotes")
@@ -89,6 +103,8 @@ def read_text(raw: Any, wanted: str) -> str:
 
 
 def read_list(raw: Any) -> tuple[str, ...]:
+    if isinstance(raw, str) and (stored := list_stored_in(raw)) is not None:
+        return stored
     if not isinstance(raw, list):
         return (read_text(raw, "a list of texts"),)
     items = [plain(item) for item in raw]

@@ -15,8 +15,10 @@ from .grouping import Grouping
 from .intake import Intake, refuse_record
 from .levels import EPISODE, Level
 from .messages import expand_messages
+from .optional_inputs import unseen_optional_inputs
 from .recipes import LONELY_GROUPS, Output, Recipe
 from .records import Fields
+from .references import check_references
 from .settings import fixed_value
 from .values import Value
 
@@ -30,7 +32,10 @@ class Scores(NamedTuple):
     warnings: list[str]
 
 
-def score_episodes(recipe: Recipe, episodes: Iterable[Fields], settings: Settings) -> Scores:
+def score_episodes(
+    recipe: Recipe, episodes: Iterable[Fields], settings: Settings, *, is_whole: bool = False
+) -> Scores:
+    """Unless `is_whole`, a single episode is taken for one of many that a trainer scores alone."""
     if isinstance(episodes, str | Mapping) or not isinstance(episodes, Iterable):
         refuse(f"`score` takes a list of episodes, not {show(episodes)}")
     grouping, natives = Grouping(), []
@@ -42,6 +47,11 @@ def score_episodes(recipe: Recipe, episodes: Iterable[Fields], settings: Setting
             natives.append(expand_messages(episode, recipe.chat))
         except BadRecord as fault:
             refuse_record(index, fault)
+    for reference in recipe.references:
+        natives = [reference.unwrap(native) for native in natives]
+    is_sample = len(natives) == 1 and not is_whole
+    warnings = check_references(recipe.references, natives, is_sample)
+    warnings += unseen_optional_inputs(recipe, natives, is_sample)
 
     rows: dict[int, Row] = {}
     givens, tallies = Givens(recipe), {}
@@ -57,7 +67,7 @@ def score_episodes(recipe: Recipe, episodes: Iterable[Fields], settings: Setting
             rows[index] = {"index": index, "group": label, **row}
 
     missing = {name: tally.missing / max(tally.elements, 1) for name, tally in tallies.items()}
-    warnings = [*lonely_groups(recipe, grouping), *failed_calls(tallies)]
+    warnings += [*lonely_groups(recipe, grouping), *failed_calls(tallies)]
     return Scores([rows[index] for index in range(len(rows))], missing, warnings)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from .batches import Cell
-from .cells import NOT_THERE, read_cell
+from .cells import NOT_THERE, field_of, read_cell, text_field_of
 from .errors import BadValue, MissingValue, did_you_mean, list_names, refuse
 from .given import Givens
 from .logit_rows import read_logits
@@ -49,7 +49,8 @@ def input_reader(field: Input, parse: Callable[[Any], Any] | None = None) -> Fie
             return read_logits(raw, field.optional)
         return read_cell(raw, field.kind, field.optional, field.within)
 
-    lookup = Lookup(field.name, field.level, field.kind)
+    find = text_field_of if field.kind in ("text", "list") else field_of
+    lookup = Lookup(field.name, field.level, field.kind, find)
     return FieldReader(lookup, parse or usual, f"`{field.name}`", field.at)
 
 

@@ -45,10 +45,12 @@ def opens_with_message(raw: Any) -> bool:
     opening = as_chat_json(listed[0]) if isinstance(listed, list) and listed else None
     if not isinstance(opening, Mapping):
         return False
+    if "role" in opening:
+        return True
     fields, _ = unwrap_message(opening, "")
     stated = chat_field(fields, "type")
     is_langchain = stated in LANGCHAIN_TYPES and "content" in fields
-    return "role" in fields or is_langchain or stated in ("reasoning", "function_call")
+    return is_langchain or stated in ("reasoning", "function_call")
 
 
 def chat_messages_in(episode: Mapping[str, Any], source: str) -> list[ChatMessage]:
@@ -67,6 +69,20 @@ def chat_messages_in(episode: Mapping[str, Any], source: str) -> list[ChatMessag
     return messages
 
 
+def plain_chat_text(message: ChatMessage) -> str | None:
+    """The content of a message that is one text and has no other parts, as most are."""
+    content, refusal = message.fields.get("content"), chat_field(message.fields, "refusal")
+    is_whole = len(message.items) == 1 and not message.items[0].is_part
+    return content if is_whole and isinstance(content, str) and not refusal else None
+
+
+def tool_parts(message: ChatMessage) -> list[ChatPart]:
+    """The calls and results among the parts."""
+    if plain_chat_text(message) is not None:
+        return []
+    return [part for part in chat_parts(message) if part.kind in ("call", "result")]
+
+
 def chat_parts(message: ChatMessage) -> list[ChatPart]:
     parts = []
     for fields, path, is_part in message.items:
@@ -80,9 +96,8 @@ def chat_parts(message: ChatMessage) -> list[ChatPart]:
 
 def chat_text(message: ChatMessage) -> str:
     """Without thoughts. The output of tools is part of any message but the assistant's."""
-    content, refusal = message.fields.get("content"), chat_field(message.fields, "refusal")
-    if isinstance(content, str) and not refusal and len(message.items) == 1:
-        return content
+    if (plain_text := plain_chat_text(message)) is not None:
+        return plain_text
     lines = [""]
     for part in chat_parts(message):
         if part.kind == "text":
@@ -94,8 +109,7 @@ def chat_text(message: ChatMessage) -> str:
 
 def tool_output_of(turn: ChatMessage) -> str:
     """The output of the tools that a server ran within the assistant's message."""
-    parts = [part for part in chat_parts(turn) if part.kind in ("call", "result")]
-    return join_chat_texts(map(chat_part_text, parts))
+    return join_chat_texts(map(chat_part_text, tool_parts(turn)))
 
 
 def chat_text_with_reasoning(turn: ChatMessage) -> str:

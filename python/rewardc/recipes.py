@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from .levels import BATCH, EPISODE, GROUP, Level
 from .messages import ChatNeeds
+from .references import Reference
 from .sources import Input, Param, Summary, TokenCount, TrainStep
 from .values import Value, read_by
 
@@ -50,6 +51,7 @@ class Recipe(NamedTuple):
     # On params alone.
     guards: Sequence[Condition] = ()
     assumptions: Sequence[Condition] = ()
+    references: Sequence[Reference] = ()
     # Those that no output needs. Rollouts may give them all the same.
     idle_inputs: Sequence[str] = ()
     idle_primitives: Sequence[str] = ()

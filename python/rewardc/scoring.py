@@ -27,7 +27,7 @@ def score(
 ) -> list[dict[str, Any]]:
     """A row for each episode, as `rewardc score --format jsonl` gives them."""
     settings = settings_for(RECIPE, step, params, graders, concurrency, grader_timeout)
-    scores = score_episodes(RECIPE, episodes, settings)
+    scores = score_episodes(RECIPE, episodes, settings, is_whole=True)
     for warning in scores.warnings:
         warnings.warn(warning, stacklevel=2)
     return scores.rows

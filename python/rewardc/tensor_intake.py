@@ -10,7 +10,7 @@ import numpy as np
 
 from .arrays import Array
 from .batches import Batch, Cell
-from .cells import plain, read_cell
+from .cells import plain_texts, read_cell
 from .errors import BadValue, refuse, show
 from .evaluation import Check
 from .graded import Graded
@@ -130,7 +130,7 @@ class TensorIntake:
         """They come as lists, padded like tensors. Finding the padding waits for the device."""
 
         def read(raw: Any, marked: Any, *path: int) -> list[Cell]:
-            raw = plain(raw)
+            raw = plain_texts(raw)
             if not isinstance(marked, list):
                 try:
                     return [

@@ -16,8 +16,9 @@ from .levels import EPISODE, TOKEN
 from .marking import marks_of
 from .padding import Padding
 from .recipes import LONELY_GROUPS, Output, Recipe
+from .references import with_checked_references
 from .settings import fixed_value
-from .sources import TokenCount
+from .sources import Input, TokenCount
 from .tensor_arguments import count_episodes, sort_arguments
 from .tensor_intake import TensorIntake, refusal
 from .torch_arrays import TorchArrays
@@ -31,6 +32,8 @@ def score_padded(
     torch: Any = importlib.import_module("torch")
     arguments = sort_arguments(recipe, inputs)
     inputs, values = arguments
+    read = {value.name for value in values if isinstance(value, Input)}
+    inputs, notes = with_checked_references(recipe.references, inputs, read)
     finest = max(value.reads for value in values)
     reads_tokens = finest == TOKEN or any(isinstance(value, TokenCount) for value in values)
     if not reads_tokens and "mask" in marks and arguments.has_step_axis():
@@ -57,7 +60,7 @@ def score_padded(
 
     if "group" not in marks and recipe.compares_in_groups():
         warnings.warn(LONELY_GROUPS, stacklevel=3)
-    for warning in failed_calls(tallies):
+    for warning in (*notes, *failed_calls(tallies)):
         warnings.warn(warning, stacklevel=3)
     return padded_results(recipe, settings, padding, columns)
 

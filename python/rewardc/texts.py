@@ -10,6 +10,7 @@ from typing import Any
 
 from .arrays import Array
 from .batches import Batch
+from .unspaced import with_spaces
 from .values import Operand, Value
 
 # Unicode's White_Space. Python's own idea of space has U+001C to U+001F as well.
@@ -54,7 +55,7 @@ def repetition(text: str, n: float) -> float:
     """The share of lower-cased word n-grams that repeat an earlier one, in log2(n) passes."""
     if not (n >= 1 and n.is_integer()):
         return math.nan
-    grams: list[Any] = NON_SPACE_RUN.findall(text.lower())
+    grams: list[Any] = NON_SPACE_RUN.findall(with_spaces(text.lower()))
     if len(grams) <= n:
         return 0
     length = 1

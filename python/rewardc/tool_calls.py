@@ -15,7 +15,7 @@ from .chat_json import (
     respell_chat_json,
     spell_chat_json,
 )
-from .message_lists import ChatMessage, chat_parts
+from .message_lists import ChatMessage, tool_parts
 
 BUILT_IN_TOOLS = {"executable_code": "code_execution", "web_search_call": "web_search"}
 
@@ -41,7 +41,7 @@ def tool_calls_in(message: ChatMessage) -> list[WrittenCall]:
     # LangChain lists the calls that it finds in the content a second time.
     ids = [chat_field(call.raw, "id") for call in listed if isinstance(call.raw, Mapping)]
     in_content = []
-    for part in chat_parts(message):
+    for part in tool_parts(message):
         call_id = chat_field(part.fields, first_present(part.fields, ["call_id"]) or "id")
         if part.kind == "call" and not (isinstance(call_id, str) and call_id in ids):
             in_content.append(WrittenCall(part.fields, part.path, BUILT_IN_TOOLS.get(part.type)))

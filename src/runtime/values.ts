@@ -7,6 +7,7 @@ import type { Interval } from "../parser/syntax.js";
 import { listOf } from "../parser/wording.js";
 import { missingOf, type Cell } from "./columns.js";
 import { NO_SUMMARIES, summarizeLogits, summarizeTopLogprobs, type Summaries } from "./logits.js";
+import { listStoredIn } from "./stored-lists.js";
 
 /** What is wrong with a value, to follow its name: "is missing". The catcher knows the place. */
 export class BadValue extends Error {}
@@ -64,6 +65,7 @@ export function readCell(raw: unknown, node: Node, range: Interval): Cell {
     const isBool = typeof raw === "boolean" || raw === 0 || raw === 1;
     return isBool ? Number(raw) : mistyped(raw, "a bool: true, false, 0 or 1");
   }
+  if (typeof raw === "string") return listStoredIn(raw) ?? [raw];
   if (!isSequence(raw)) return [readText(raw, "a list of texts")];
   return Array.from(raw, (item) => {
     if (typeof item === "string" || Number.isFinite(item)) return readText(item, "a text");

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { compile } from "../../src/api/index.js";
+import { check, compile } from "../../src/api/index.js";
 import { BACKENDS, folderWith, isEpisode, isRow, refusal, score } from "../support/scoring.js";
 
 const totals = async (source: string, episodes: object[], options = {}) =>
@@ -306,4 +306,66 @@ test("thousands of calls may be open at once", async () => {
   const recipe = await compile("input x: episode number reward r = x");
   const scores = await Promise.all(Array.from({ length: 15_000 }, (_, x) => recipe.score([{ x }])));
   expect(scores.findIndex(({ total }, x) => total[0] !== x)).toBe(-1);
+});
+
+describe("references", () => {
+  const source = "use math\nreward correct = math.correct";
+  const withAnswers = (...answers: string[]) =>
+    answers.map((answer) => ({ group: 1, completion: "\\boxed{7}", answer }));
+
+  test("an empty one among sound ones gets a warning with its place", async () => {
+    const { warnings } = await (await compile(source)).score(withAnswers("7", " ", "7"));
+    expect(warnings).toEqual([
+      expect.stringContaining("(index 1): the reference `answer` is empty, as in 1 of 3 episodes"),
+    ]);
+  });
+
+  test("a call of empty ones stops only a recipe that has never had a sound one", async () => {
+    const recipe = await compile(source);
+    expect((await refusal(recipe.score(withAnswers("", "")))).message).toContain("`answer`");
+    await recipe.score(withAnswers("7", "8"));
+    expect((await recipe.score(withAnswers("", ""))).warnings).toHaveLength(1);
+  });
+
+  test("a witness of the checker replays although its references are empty", async () => {
+    const hackable = `input completion: episode text
+      input answer: episode text
+      reward r = math_equal(completion, answer) + 1 / (words(completion) - 2)`;
+    const { witness } = (await check(hackable)).diagnostics.find(
+      ({ rule }) => rule === "not_finite",
+    );
+    expect(witness).toMatchObject([{ answer: "" }]);
+    expect(await refused(hackable, witness)).toContain("Infinity");
+  });
+});
+
+describe("an optional input that no record holds", () => {
+  const warningsOf = async (level: string, ...episodes: object[]) => {
+    const recipe = await compile(`input judge: ${level} number?\nreward r = default(judge, 0)`);
+    return (await recipe.score(episodes.map((episode) => ({ group: 1, ...episode })))).warnings;
+  };
+
+  test.each([
+    ["episode", { judge_score: 1 }, "did you mean `judge_score`?"],
+    ["episode", { jugde: 1 }, "did you mean `jugde`?"],
+    ["episode", { rating: 1 }, "`rating`"],
+    ["episode", { steps: [{ judge: 1 }] }, "it stands on the step"],
+    ["step", { judge: 1, steps: [{}, {}] }, "it stands on the episode"],
+    ["token", { judge: [1, 1], tokens: 2 }, "it stands on the episode"],
+    ["token", { steps: [{ judge: 1, tokens: [{}] }] }, "it stands on the step"],
+  ])("is named at %s level for %j", async (level, episode, hint) => {
+    const [warning, ...others] = await warningsOf(level, episode, episode);
+    expect(warning).toContain(`no ${level} has the optional input \`judge\``);
+    expect(warning).toContain(hint);
+    expect(others).toEqual([]);
+  });
+
+  test.each([
+    ["episode", { judge: null }],
+    ["step", { judge: 1 }],
+    ["step", { judge: [1], steps: [{}] }],
+    ["token", { tokens: [{}, { judge: 1 }] }],
+  ])("is not one that a later record holds at %s level as in %j", async (level, episode) => {
+    expect(await warningsOf(level, { tokens: 1 }, episode)).toEqual([]);
+  });
 });

@@ -220,7 +220,13 @@ test("`**` is C's `pow`", async () => {
 });
 
 test("the text built-ins give what Node's give", async () => {
-  const pieces = [..."abAB1 .\n\téİΣςß😀\u001c\u0085\u00a0\u2003\ufeff", "\ud800", "ab", "go on "];
+  const pieces = [
+    ..."abAB1 .\n\téİΣςß😀\u001c\u0085\u00a0\u2003\ufeff",
+    "\ud800",
+    "ab",
+    "go on ",
+    ..."好𠀀กไม่あ",
+  ];
   const patterns =
     String.raw`a* (a)|b \b\w+\b ^.|.$ (?i)[é-ς]+ \pL(\S?) (?m)^$ [^a]{2} (b*)a?? \B \s+`.split(" ");
   const source = `input t: episode text input u: episode text input n: episode number
@@ -251,4 +257,65 @@ ${patterns
   }));
   const rows = await call("score", writePython(source), episodes, {});
   expectClose(rows, await score(source, episodes), { absolute: 1e-12, relative: 0 });
+});
+
+test("a float of fewer than 64 bits is read as the text that it prints as", async () => {
+  const file = writePython(`input answer: episode text
+input answers: episode list
+input wanted: episode text
+input x: episode number
+reward r = answer == wanted and all(item == wanted for item in answers)
+metric exact = x`);
+  const program = `import numpy as np, torch
+def episode(array, wanted):
+    return {"group": 1, "answer": array[0], "answers": array, "x": array[0], "wanted": wanted}
+rows = reward.score([
+    episode(np.float32([0.1]), "0.1"),
+    episode(np.float16([-0.3]), "-0.3"),
+    episode(np.float32([1e-7]), "1e-7"),
+    episode(np.float32([1 / 3]), "0.33333334"),
+    episode(torch.tensor([2.7]), "2.7"),
+    episode(torch.tensor([0.1], dtype=torch.bfloat16), "0.1"),
+    episode(torch.tensor([4096], dtype=torch.bfloat16), "4096"),
+    episode(np.float64([np.float32(0.1)]), "0.10000000149011612"),
+])
+result = [[row["total"] for row in rows], rows[0]["metrics"]["exact"]]`;
+  expect(await call("run", file, program)).toEqual([Array(8).fill(1), Math.fround(0.1)]);
+});
+
+describe("warnings about the rollouts", () => {
+  const warningsOf = (source: string, ...calls: object[][]) =>
+    call(
+      "run",
+      writePython(source),
+      `import json, warnings
+with warnings.catch_warnings(record=True) as caught:
+    warnings.simplefilter("always")
+    for episodes in json.loads(r"""${JSON.stringify(calls)}"""):
+        reward.score(episodes)
+result = [str(warning.message) for warning in caught]`,
+    );
+
+  test("empty references do not stop a run that has had a sound one", async () => {
+    const group = (answer: string) => Array(2).fill({ group: 1, completion: "7", answer });
+    expect(await warningsOf("use math\nreward r = math.correct", group("7"), group(""))).toEqual([
+      expect.stringContaining("(index 0): the reference `answer` is empty, as in 2 of 2 episodes"),
+    ]);
+  });
+
+  test("an empty reference does not stop a trainer that scores each reply alone", async () => {
+    const program = `result = reward.compute_score("math", "7", "")["score"]`;
+    expect(await call("run", writePython("use math\nreward r = math.correct"), program)).toBe(0);
+  });
+
+  test("an optional input that no record holds is named", async () => {
+    const source = "input judge: step number?\nreward r = default(judge, 0)";
+    const calls = [{ judge_score: 1 }, { judge: 1, steps: [{}] }, { judge: [1] }].map((episode) =>
+      Array(2).fill({ group: 1, ...episode }),
+    );
+    expect(await warningsOf(source, ...calls)).toEqual([
+      expect.stringMatching(/no step has the optional input `judge`.*did you mean `judge_score`/),
+      expect.stringContaining("it stands on the episode"),
+    ]);
+  });
 });

@@ -88,6 +88,19 @@ describe("repetition", () => {
     fc.assert(agree, SEEDED);
   });
 
+  test.each(["我再想一想这道题", "𠀀𠀁", "もういちどかんがえます", "ขอคิดอีกครั้ง", "ក", "ཡང་བསྐྱར་"])(
+    "sees %s repeated without spaces",
+    (phrase) => expect(repetition(phrase.repeat(40), 3)).toBeGreaterThan(0.9),
+  );
+
+  test.each([
+    "先算出篮子里苹果的总数，再减去小明吃掉的三个，剩下的平均分给四个同学，每人得到两个。",
+    "まずりんごのかずをかぞえて、たべたぶんをひいてから、のこりをよにんでわけます。",
+    "ก่อนอื่นให้นับจำนวนแอปเปิลทั้งหมดในตะกร้าแล้วลบจำนวนที่กินไปจากนั้นแบ่งจำนวนที่เหลือให้เพื่อนสี่คนเท่ากัน",
+  ])("does not call prose without spaces repetitive: %s", (prose) => {
+    expect(repetition(prose, 3)).toBeLessThan(0.05);
+  });
+
   test("takes long n-grams of a long text", () => {
     expect(repetition("a b ".repeat(100_000), 100_001)).toBe(1 - 2 / 100_000);
   });

@@ -2,7 +2,9 @@
 
 import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
+import { referencesOf } from "../../compiler/references.js";
 import { isMissing, type Cell } from "../../runtime/columns.js";
+import { isBlank } from "../../runtime/episodes/references.js";
 import type { JsonObject } from "../../runtime/values.js";
 import { Replay } from "./replay.js";
 import { cellOf, type Element, type Stage } from "./scene.js";
@@ -41,7 +43,17 @@ export function toRollouts(replays: readonly Replay[]): JsonObject[] | undefined
       });
     }
   }
-  return [...players, ...others];
+  return markedAsMadeUp([...players, ...others], stage);
+}
+
+/** Scoring refuses rollouts whose references are all empty, unless they have a `$given`. */
+function markedAsMadeUp(episodes: Fields[], stage: Stage): Fields[] {
+  const isRefused = referencesOf(stage.model.premises.specification.program).some(({ name }) =>
+    episodes.every((episode) => isBlank(episode[name])),
+  );
+  return isRefused
+    ? episodes.map((fields) => ({ ...fields, $given: fields.$given ?? {} }))
+    : episodes;
 }
 
 /** Batches differ in their training step, so a second one needs a step at which nothing else differs. */

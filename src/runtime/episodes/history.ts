@@ -21,12 +21,13 @@ export function isMarkedAsGiven({ fields: { source, example, prefix } }: Message
 export function historyLength(episode: JsonObject, source: string, messages: Message[]): number {
   const { prompt } = episode;
   const isText = typeof prompt === "string";
-  if (!(isText || opensWithMessage(prompt)) || messages.every(isAssistant)) return 0;
+  if (messages.every(isAssistant) || !(isText || opensWithMessage(prompt))) return 0;
   const given = isText ? [] : (attempt(() => messagesIn(episode, "prompt")) ?? []);
   // A `completion` follows its prompt, unless it repeats all of it.
   const holdsPrompt = source !== "completion";
-  if (!given.some(isAssistant) && (!holdsPrompt || messages.filter(isAssistant).length < 2))
+  if (!given.some(isAssistant) && (!holdsPrompt || messages.filter(isAssistant).length < 2)) {
     return 0;
+  }
 
   const lines = linesOf(messages);
   const wanted = isText ? [{ role: "user", text: trim(prompt), end: 1 }] : linesOf(given);

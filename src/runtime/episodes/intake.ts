@@ -11,8 +11,10 @@ import { isObject, show } from "../values.js";
 import { Givens } from "./given.js";
 import { Groups, trainStepOf } from "./grouping.js";
 import { expandMessages } from "./messages.js";
+import { OptionalInputs } from "./optional-inputs.js";
 import { BadRecord } from "./record.js";
 import type { Entry } from "./reader.js";
+import { ReferenceCheck } from "./references.js";
 import { Table, type Rows } from "./table.js";
 import type { Variant } from "./variant.js";
 
@@ -29,9 +31,13 @@ export class Intake {
   /** For each batch. */
   readonly trainSteps: (number | undefined)[] = [];
   count = 0;
+  /** About the input as a whole. `finish` adds them. */
+  readonly warnings: string[] = [];
 
   private readonly givens: Givens;
   private readonly chatNeeds: ChatNeeds;
+  private readonly references: ReferenceCheck;
+  private readonly optionalInputs: OptionalInputs;
   private readonly batches = new Map<number | undefined, OpenBatch>();
   private readonly tables = new Map<Variant, Table>();
 
@@ -42,6 +48,8 @@ export class Intake {
   ) {
     this.givens = new Givens(scoring.program);
     this.chatNeeds = chatNeedsOf(scoring.program);
+    this.references = new ReferenceCheck(scoring.program);
+    this.optionalInputs = new OptionalInputs(scoring.program);
   }
 
   /** Gives a promise only where there is work to wait for, since most episodes bring none. */
@@ -51,7 +59,8 @@ export class Intake {
       if (!isObject(episode)) {
         throw new BadRecord(`an episode is an object, and this is ${show(episode)}`);
       }
-      const fields = expandMessages(episode, this.chatNeeds);
+      const fields = this.references.read(expandMessages(episode, this.chatNeeds), index);
+      this.optionalInputs.see(fields);
       const trainStep = trainStepOf(fields);
       const batch = this.batchOf(trainStep);
       const { given, isConclusive } = this.givens.survey(fields);
@@ -73,6 +82,7 @@ export class Intake {
 
   async finish(): Promise<Rows[]> {
     for (const batch of this.batches.values()) this.settle(batch);
+    this.warnings.push(...this.references.finish(this.locate), ...this.optionalInputs.warnings());
     return Promise.all([...this.tables.values()].map((table) => table.finish()));
   }
 

@@ -40,10 +40,11 @@ const STRAY_FIELDS = ["text", "value", "message", "contents", "output", "respons
 
 export function opensWithMessage(raw: unknown): boolean {
   if (!Array.isArray(raw) || !isObject(raw[0])) return false;
+  if (Object.hasOwn(raw[0], "role")) return true;
   const opening = unwrapped({ fields: raw[0], path: "" }).fields;
   const isLangChain = LANGCHAIN_TYPES.includes(opening.type) && "content" in opening;
   const isItem = opening.type === "reasoning" || opening.type === "function_call";
-  return Object.hasOwn(opening, "role") || isLangChain || isItem;
+  return isLangChain || isItem;
 }
 
 export function messagesIn(episode: JsonObject, source: string): Message[] {
@@ -63,7 +64,20 @@ export function messagesIn(episode: JsonObject, source: string): Message[] {
   return messages;
 }
 
-export function partsOf({ items }: Message): Part[] {
+/** The content of a message that is one text and has no other parts, as most are. */
+function plainTextOf({ fields: { content, refusal }, items }: Message): string | undefined {
+  const isPlain =
+    items.length === 1 && !items[0]!.isPart && typeof content === "string" && !refusal;
+  return isPlain ? content : undefined;
+}
+
+/** The calls and results among the parts. */
+export function toolPartsOf(message: Message): Part[] {
+  if (plainTextOf(message) !== undefined) return [];
+  return partsOf(message).filter(({ kind }) => kind === "call" || kind === "result");
+}
+
+function partsOf({ items }: Message): Part[] {
   return items.flatMap((item) => {
     if (item.isPart) return partAt(item.fields, item.path);
     expectNoStrayText(item);
@@ -73,8 +87,8 @@ export function partsOf({ items }: Message): Part[] {
 
 /** Without thoughts. The output of tools is part of any message but the assistant's. */
 export function textOf(message: Message): string {
-  const { content, refusal } = message.fields;
-  if (typeof content === "string" && !refusal && message.items.length === 1) return content;
+  const plain = plainTextOf(message);
+  if (plain !== undefined) return plain;
   const lines = [""];
   for (const part of partsOf(message)) {
     if (part.kind === "text") lines[lines.length - 1] += textOfPart(part);
@@ -85,12 +99,13 @@ export function textOf(message: Message): string {
 
 /** The output of the tools that a server ran within the assistant's message. */
 export function toolOutputOf(turn: Message): string {
-  const parts = partsOf(turn).filter(({ kind }) => kind === "call" || kind === "result");
-  return joinTexts(parts.map((part) => textOfPart(part)));
+  return joinTexts(toolPartsOf(turn).map((part) => textOfPart(part)));
 }
 
 /** Texts and thoughts in the order of their writing, with each thought in `<think>` tags. */
 export function textWithReasoning(turn: Message): string {
+  const plain = plainTextOf(turn);
+  if (plain !== undefined && thoughtBeside(turn) === "") return plain;
   const runs = runsOf(turn);
   return runs.map(({ isThought, text }) => (isThought ? `<think>${text}</think>` : text)).join("");
 }

@@ -40,6 +40,7 @@ export function contentOf({ fields, path }: Located): Part[] {
 /** The thought that a server took out of the content. LangChain keeps it in `additional_kwargs`. */
 export function thoughtBeside({ fields, path }: Located): string {
   for (const name of THOUGHT_FIELDS) {
+    if (isAbsent(fields[name])) continue;
     const thought = textIn(fields[name], `${path}.${name}`, 0);
     if (thought !== "") return thought;
   }
@@ -115,8 +116,9 @@ function outputIn(raw: unknown, path: string, depth: number): string {
       ? knownPart(item, isList ? `${path}[${at}]` : path)
       : undefined,
   );
-  if (depth >= MAX_NESTING || (parts.every((part) => !part) && items.length > 0))
+  if (depth >= MAX_NESTING || (parts.every((part) => !part) && items.length > 0)) {
     return spellJson(raw, path);
+  }
   return joinTexts(
     parts.map((part, at) => (part ? textOfPart(part, depth + 1) : spellJson(items[at], path))),
   );

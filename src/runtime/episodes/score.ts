@@ -85,8 +85,9 @@ export async function scoreEpisodes(
 
   const { labels, batches } = groups;
   const groupOf = (episode: number): string | number | null => labels[groupOfEpisode[episode]!]!;
+  const scores = toScores(scoring, { columns, keep, offsets, groupOf, groupCount: labels.length });
   return {
-    scores: toScores(scoring, { columns, keep, offsets, groupOf, groupCount: labels.length }),
+    scores: { ...scores, warnings: [...intake.warnings, ...scores.warnings] },
     grouping: { groupOfEpisode, labels, trainStepOf: (group) => trainSteps[batches[group]!] },
   };
 }

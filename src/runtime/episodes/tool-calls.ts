@@ -2,7 +2,7 @@
 
 import { isAbsent, isObject } from "../values.js";
 import { attempt, badField, firstPresent, respellJson, spellJson } from "./chat-json.js";
-import { partsOf, type Message } from "./message-list.js";
+import { toolPartsOf, type Message } from "./message-list.js";
 
 /** A call as it is written. It is read only if the recipe asks for its name or its arguments. */
 interface WrittenCall {
@@ -21,9 +21,11 @@ const ARGUMENT_FIELDS = ["arguments", "input", "args", "parameters", "action", "
 
 export function toolCallsIn(message: Message): WrittenCall[] {
   const listed = listedCalls(message);
+  const parts = toolPartsOf(message);
+  if (parts.length === 0) return listed;
   // LangChain lists the calls that it finds in the content a second time.
   const ids = new Set(listed.map(({ raw }) => (isObject(raw) ? raw.id : undefined)));
-  const inContent = partsOf(message).filter(({ kind, fields }) => {
+  const inContent = parts.filter(({ kind, fields }) => {
     const id = fields.call_id ?? fields.id;
     return kind === "call" && !(typeof id === "string" && ids.has(id));
   });
@@ -61,12 +63,13 @@ export function firstToolCall(message: Message): { name: string; arguments: stri
 
 /** The calls beside the content. `function_call` is OpenAI's older form of one. */
 function listedCalls({ fields, path }: Message): WrittenCall[] {
-  const listed = ["tool_calls", "invalid_tool_calls"].flatMap((name) => {
+  const listed: WrittenCall[] = [];
+  for (const name of ["tool_calls", "invalid_tool_calls"]) {
     const calls = fields[name];
-    if (isAbsent(calls)) return [];
+    if (isAbsent(calls)) continue;
     if (!Array.isArray(calls)) badField(`${path}.${name}`, calls, "an array");
-    return Array.from(calls, (raw: unknown, at) => ({ raw, path: `${path}.${name}[${at}]` }));
-  });
+    for (const [at, raw] of calls.entries()) listed.push({ raw, path: `${path}.${name}[${at}]` });
+  }
   const single = fields.function_call;
   const isNone =
     isAbsent(single) ||

@@ -6,6 +6,7 @@
 import { integers, numberPieces, numberRuns, type Pieces } from "./numbering.js";
 import { hasSubstring } from "./substring.js";
 import { isPairAt, isSpace } from "./unicode.js";
+import { withSpaces } from "./unspaced.js";
 
 const HIGH_SURROGATE = /[\ud800-\udbff]/;
 
@@ -60,7 +61,7 @@ export function trim(text: string): string {
 export function repetition(text: string, n: number): number {
   if (!Number.isInteger(n) || n < 1) return NaN;
 
-  const numbered = numberPieces(findWords(lower(text)));
+  const numbered = numberPieces(findWords(withSpaces(lower(text))));
   if (numbered.numbers.length <= n) return 0;
 
   const grams = numberRuns(numbered, n);

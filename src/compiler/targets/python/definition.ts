@@ -7,6 +7,7 @@ import { reachable } from "../../dag.js";
 import type { Node } from "../../graph.js";
 import type { Specification } from "../../lower/specification.js";
 import { modulesOf, rootsOf, type Declared, type Program } from "../../program.js";
+import { referencesOf } from "../../references.js";
 import { fieldsOf } from "../../sources.js";
 import { Expressions, printInput } from "./expressions.js";
 import { headerOf } from "./labels.js";
@@ -116,6 +117,7 @@ function printRecipe(program: Program, expressions: Expressions, params: readonl
       ),
     ),
     assumptions: list(program.assumptions.map(condition)),
+    references: list(printReferences(program)),
     idle_inputs: list(idleInputs.map(printText)),
     idle_primitives: list(idle.map(printText)),
     modules: modules.length > 0 ? printDictionary(modules) : undefined,
@@ -128,6 +130,18 @@ function printKeywords(callee: string, values: Readonly<Record<string, Doc | und
     value ? [[`${name}=`, value]] : [],
   );
   return printCall(callee, ...given);
+}
+
+function printReferences(program: Program): Doc[] {
+  return referencesOf(program).map(({ name, isList, isMath, isAlwaysNeeded }) =>
+    printKeywords("Reference", {
+      name: printText(name),
+      is_list: printLiteral(isList),
+      is_math: printLiteral(isMath),
+      is_always_needed: printLiteral(isAlwaysNeeded),
+      at: printPlace(program.inputs.get(name)!.span),
+    }),
+  );
 }
 
 function printChatNeeds(program: Program): Doc {

@@ -1,0 +1,43 @@
+"""Floats of fewer than 64 bits. As a text, float32's 0.1 is `0.1`, and not 0.10000000149011612."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+# The bits of the significand, by the names that NumPy, torch and Arrow have for each type.
+NARROW_FLOAT_BITS = {"float32": 24, "float": 24, "float16": 11, "halffloat": 11, "bfloat16": 8}
+
+
+class NarrowFloat(float):
+    """As a number it is exact. It remembers its precision in case it is read as a text."""
+
+    bits: int
+
+    def shortest(self) -> float:
+        """The number of the fewest digits that rounds to this one."""
+        if self.is_integer():
+            return float(self)
+        fraction, exponent = math.frexp(self)
+        for digits in range(1, 10):
+            candidate = float(f"{self:.{digits}g}")
+            if round(math.ldexp(candidate, self.bits - exponent)) == fraction * 2**self.bits:
+                return candidate
+        return float(self)
+
+
+def narrow_bits_of(raw: Any) -> int | None:
+    """Of a scalar, an array or a tensor. Arrow calls the type `type`, and a list's `value_type`."""
+    dtype = raw.dtype if hasattr(raw, "dtype") else getattr(raw, "type", None)
+    return NARROW_FLOAT_BITS.get(str(getattr(dtype, "value_type", dtype)).removeprefix("torch."))
+
+
+def with_precision(raw: Any, bits: int | None) -> Any:
+    """Marks a float, or each float in a list."""
+    if bits and isinstance(raw, list):
+        return [with_precision(item, bits) for item in raw]
+    if not (bits and isinstance(raw, float)):
+        return raw
+    narrow = NarrowFloat(raw)
+    narrow.bits = bits
+    return narrow

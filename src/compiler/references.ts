@@ -1,0 +1,90 @@
+/** Which inputs hold the references that a recipe compares the policy's replies with. */
+
+import { reachable } from "./dag.js";
+import { isNumeric, type Node } from "./graph.js";
+import { isFiner } from "./levels.js";
+import type { Program } from "./program.js";
+import { fieldsOf } from "./sources.js";
+
+export interface Reference {
+  readonly name: string;
+  readonly isList: boolean;
+  /** Whether `math_equal` reads it. */
+  readonly isMath: boolean;
+  /** Whether every episode's reward needs it. In a mix of tasks, only some have a reference. */
+  readonly isAlwaysNeeded: boolean;
+}
+
+const POLICY_TEXTS = ["completion", "reply", "action", "tool", "arguments"];
+const CONTEXT_TEXTS = ["prompt", "observation", "feedback"];
+/** `contains` also looks for texts that are no references, so there the name has to tell. */
+const REFERENCE_NAMES = ["answer", "answers"];
+
+/** Only required inputs count, and none that the recipe itself compares with `""`. */
+export function referencesOf(program: Program): Reference[] {
+  const roots = [program.outputs.total.node];
+  const [compared, inMath, handled] = [new Set<Node>(), new Set<Node>(), new Set<Node>()];
+  for (const node of withListBodies(roots)) {
+    if (node.op !== "text" && node.op !== "sameText") continue;
+    const name = node.op === "text" ? node.name : "==";
+    if (name === "math_equal") {
+      for (const input of textInputsOf(node.operands[1]!)) inMath.add(input);
+    }
+    if (!["==", "math_equal", "overlap", "contains"].includes(name)) continue;
+    for (const [side, other] of [node.operands, node.operands.toReversed()] as [Node, Node][]) {
+      if (isPolicy(side)) continue;
+      for (const input of textInputsOf(side)) {
+        if (other.op === "constant" && other.value === "") handled.add(input);
+        const isNamed = input.op === "input" && REFERENCE_NAMES.includes(input.name);
+        const isRightSide = name === "math_equal" && side === node.operands[1];
+        if (isRightSide || (isPolicy(other) && (name !== "contains" || isNamed))) {
+          compared.add(input);
+        }
+      }
+    }
+  }
+  if (compared.size === 0) return [];
+
+  const { graded } = fieldsOf(program);
+  const unconditional = unconditionalNodes(roots);
+  return [...compared].flatMap((input) => {
+    if (input.op !== "input" || input.optional || handled.has(input)) return [];
+    const { name, type, level } = input;
+    if (isFiner(level, "episode") || graded.has(name) || CONTEXT_TEXTS.includes(name)) return [];
+    const isAlwaysNeeded = unconditional.has(input);
+    return { name, isList: type === "list", isMath: inMath.has(input), isAlwaysNeeded };
+  });
+}
+
+/** What the roots read, and what their loops over lists compute for each item. */
+function withListBodies(roots: readonly Node[]): Node[] {
+  const nodes = reachable(roots, ({ op }) => op === "grade");
+  const bodies = nodes.flatMap((node) => (node.op === "overList" ? [node.value, node.where] : []));
+  const inner = reachable(bodies, ({ perItem }) => !perItem).filter(({ perItem }) => perItem);
+  return [...nodes, ...inner];
+}
+
+function inputsOf(node: Node): Node[] {
+  return reachable([node]).filter(({ op }) => op === "input");
+}
+
+/** Those whose text can reach the node, and not just a condition on the way. */
+function textInputsOf(node: Node): Node[] {
+  return reachable([node], isNumeric).filter((found) => found.op === "input" && !isNumeric(found));
+}
+
+function isPolicy(node: Node): boolean {
+  return inputsOf(node).some((input) => input.op === "input" && POLICY_TEXTS.includes(input.name));
+}
+
+/** Leaves out what an `if` or a `where` reads only for some kinds of task. */
+function unconditionalNodes(roots: readonly Node[]): Set<Node> {
+  const found = new Set(roots);
+  for (const node of found) {
+    const hasWhere = node.op === "reduce" || node.op === "partition";
+    const condition = node.op === "select" ? node.operands[0] : hasWhere && node.operands[1];
+    const isFiltered = condition && inputsOf(condition).length > 0 && !isPolicy(condition);
+    for (const operand of isFiltered ? [condition] : node.operands) found.add(operand);
+  }
+  return found;
+}

@@ -1,0 +1,40 @@
+/** Arrays of texts that a data set stores inside a text: as JSON, or as Python or NumPy print them. */
+
+const QUOTED = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'`;
+const SPACE = String.raw`[ \t\r\n]*`;
+
+const OPENING = new RegExp(String.raw`${SPACE}(?:array\()?\[${SPACE}`, "y");
+const ITEM = new RegExp(
+  String.raw`(?:np\.str_\((${QUOTED})\)|(${QUOTED}))${SPACE}(?:,${SPACE})?`,
+  "sy",
+);
+const CLOSING = new RegExp(String.raw`\](?:(?:,${SPACE}dtype=[\w<>']+)?\))?${SPACE}$`, "y");
+
+const ESCAPE = /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|[\\/"'bfnrt])/g;
+const CONTROLS: Readonly<Record<string, string>> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };
+
+/** Nothing for any other text, such as the interval `[0, 1]`. */
+export function listStoredIn(text: string): string[] | undefined {
+  let at = 0;
+  const take = (pattern: RegExp): RegExpExecArray | null => {
+    pattern.lastIndex = at;
+    const found = pattern.exec(text);
+    if (found) at = pattern.lastIndex;
+    return found;
+  };
+  if (!take(OPENING)) return undefined;
+  const items: string[] = [];
+  for (let item; (item = take(ITEM));) items.push(unquote(item[1] ?? item[2]!));
+  return take(CLOSING) ? items : undefined;
+}
+
+/** A backslash that begins no escape stays, as in Python. */
+function unquote(quoted: string): string {
+  return quoted
+    .slice(1, -1)
+    .replace(ESCAPE, (_, code: string) =>
+      code.length > 1
+        ? String.fromCodePoint(parseInt(code.slice(1), 16))
+        : (CONTROLS[code] ?? code),
+    );
+}

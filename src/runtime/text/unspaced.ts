@@ -1,0 +1,47 @@
+/**
+ * Cuts scripts that put no spaces between words into pieces of about a word's length, without a
+ * dictionary. A cut depends only on the letters near it, so a repeated phrase is cut the same way
+ * each time. Single letters would not do: two thirds of the letter trigrams of a Thai page repeat.
+ */
+
+const HAN = String.raw`[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff]|[\ud840-\ud8bf][\udc00-\udfff]`;
+
+/** The blocks of the other scripts. */
+const LETTERS = [
+  String.raw`\u1b00-\u1b7f\ua980-\ua9df`, // Balinese, Javanese
+  String.raw`\u0e00-\u109f\u1780-\u17ff`, // Thai, Lao, Tibetan, Myanmar, Khmer
+  String.raw`\u1950-\u19df\u1a20-\u1aaf`, // the Tai scripts
+  String.raw`\u3040-\u312f\uff66-\uff9f\ua000-\ua48f`, // kana, Bopomofo, Yi
+].join("");
+
+// eslint-disable-next-line no-misleading-character-class -- whole blocks, with their combining marks
+const UNSPACED = new RegExp(`${HAN}|([${LETTERS}]+)`, "g");
+/** It has all of those, and is quicker to rule out. */
+const POSSIBLY_UNSPACED = /[\u0e00-\u1b7f\u3040-\uff9f]/;
+
+/** A piece begins at each letter that is the lowest within this distance, about every fifth. */
+const REACH = 2;
+
+/** Puts spaces around each Han character, and around each piece of a run of the other scripts. */
+export function withSpaces(text: string): string {
+  if (!POSSIBLY_UNSPACED.test(text)) return text;
+  return text.replace(UNSPACED, (found, run?: string) => ` ${run ? cutUp(run) : found} `);
+}
+
+function cutUp(run: string): string {
+  let [pieces, start] = ["", 0];
+  for (let at = 1; at < run.length; at++) {
+    if (!isLowest(run, at)) continue;
+    pieces += `${run.slice(start, at)} `;
+    start = at;
+  }
+  return pieces + run.slice(start);
+}
+
+function isLowest(run: string, at: number): boolean {
+  const end = Math.min(at + REACH + 1, run.length);
+  for (let other = Math.max(at - REACH, 0); other < end; other++) {
+    if (run.charCodeAt(other) < run.charCodeAt(at)) return false;
+  }
+  return true;
+}
