@@ -12,6 +12,7 @@ from .logged import logged_numbers
 from .openrlhf_filter import extremes_of, filter_score
 from .openrlhf_queries import reply_in_query
 from .recipe import RECIPE
+from .recipes import Output
 from .referrals import honour_or_refer
 from .replies import ReplyScorer, reference_fields, reply_fields
 from .settings import CONCURRENCY, TIMEOUT
@@ -47,6 +48,11 @@ def openrlhf(
     return OpenRlhfFunction(scorer, special_tokens)
 
 
+def openrlhf_outcome() -> Output:
+    """What dynamic filtering compares. As in DAPO, that is the goal, where the recipe has one."""
+    return RECIPE.goal or RECIPE.total
+
+
 class OpenRlhfStop(BaseException):
     """Stops training with its cause. OpenRLHF swallows any `Exception` of a reward function."""
 
@@ -55,7 +61,7 @@ class OpenRlhfFunction:
     def __init__(self, scorer: ReplyScorer, special_tokens: Sequence[str] | None) -> None:
         self.scorer = scorer
         self.special_tokens = special_tokens
-        self.extremes = extremes_of(RECIPE.total.value, scorer.settings)
+        self.extremes = extremes_of(openrlhf_outcome().value, scorer.settings)
 
     def __call__(
         self, queries: Sequence[str], prompts: Sequence[str], labels: Sequence[Any]
@@ -77,9 +83,13 @@ class OpenRlhfFunction:
         reply = reply_in_query(query, prompt, self.special_tokens)
         message = {"role": "assistant", "content": reply}
         episode = {"label": label, **reference_fields(label), "prompt": prompt}
-        (row,), missing, _ = self.scorer.score_alone({**episode, **reply_fields([message])})
+        # OpenRLHF makes the advantage, which frees that output for the outcome.
+        recipe = RECIPE._replace(advantage=openrlhf_outcome())
+        (row,), missing, _ = self.scorer.score(
+            recipe, [{**episode, **reply_fields([message])}], None
+        )
         return {
             "rewards": row["total"],
-            "scores": filter_score(row["total"], self.extremes),
+            "scores": filter_score(row["advantage"], self.extremes),
             "extra_logs": logged_numbers(row, missing, OPENRLHF_LOG_NAMES.split()),
         }

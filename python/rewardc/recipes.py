@@ -46,6 +46,8 @@ class Recipe(NamedTuple):
     metrics: Mapping[str, Output] = {}
     # Only where a term is finer than the episode.
     step_total: Output | None = None
+    # Only where scoring computes it anyway, so that it asks nothing more of the rollouts.
+    goal: Output | None = None
     forecast: Forecast | None = None
     params: Sequence[Param] = ()
     # On params alone.

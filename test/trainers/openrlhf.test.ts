@@ -58,9 +58,15 @@ const FILTERS = {
   negative: { ...MIXED, recipe: "use math reward r = math.correct - 3" },
   bonus: {
     ...MIXED,
-    recipe: `use math goal = math.correct param bonus = 0.1 in [0, 1]
+    recipe: `use math param bonus = 0.1 in [0, 1]
       reward correct = math.correct reward boxed = bonus * math.has_box`,
     params: { bonus: 0.7 },
+  },
+  goal: {
+    ...MIXED,
+    recipe: `use math goal = math.correct input completion: episode text
+      reward correct = 5 * math.correct reward short = -0.01 * chars(completion)`,
+    groups: { ...ANSWERS, "all wrong": answered(WRONG, UNBOXED, WRONG) },
   },
   ranged: {
     recipe: "input x: episode number in [-5, 5] reward r = x",

@@ -70,13 +70,18 @@ export function printDefinition(specification: Specification, reserved: Iterable
     join(hardline, [...assignments, ""]),
     hardline,
     "return ",
-    printRecipe({ ...program, guards }, expressions, params),
+    printRecipe({ ...program, guards }, specification.goal, expressions, params),
   ];
   const doc = ["def define_recipe() -> Recipe:", indent([hardline, body])];
   return printer.printDocToString(doc, { printWidth: WIDTH, tabWidth: INDENT }).formatted;
 }
 
-function printRecipe(program: Program, expressions: Expressions, params: readonly Node[]): Doc {
+function printRecipe(
+  program: Program,
+  goal: Declared | undefined,
+  expressions: Expressions,
+  params: readonly Node[],
+): Doc {
   const { terms, total, stepTotal, metrics, keep, advantage, forecast } = program.outputs;
   const output = ({ node, span }: Declared): Doc =>
     printCall("Output", expressions.value(node), printPlace(span));
@@ -108,6 +113,7 @@ function printRecipe(program: Program, expressions: Expressions, params: readonl
     keep: output(keep),
     advantage: output(advantage),
     declares: list(declares.map(printText)),
+    goal: goal && live.has(goal.node) ? output(goal) : undefined,
     forecast:
       forecast && printCall("Forecast", expressions.value(forecast.chunk), output(forecast.weight)),
     params: list(params.map((node) => expressions.value(node))),
