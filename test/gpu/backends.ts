@@ -57,7 +57,10 @@ export async function expectCpuRefusal(
   expect(actual.message).toBe(expected.message);
 }
 
-/** Dawn itself writes these on meeting some drivers, and has no switch for them. */
-export function withoutDawnWarnings(stderr: string): string {
-  return stderr.replace(/^Warning: maxDynamic\w+ artificially reduced .*\n/gm, "");
+/** Leaves out the note of tfjs's device, and what Dawn writes on meeting some drivers. */
+export function withoutDeviceNotes(stderr: string): string {
+  return stderr.replace(
+    /^(note: tfjs runs on|Warning: maxDynamic\w+ artificially reduced) .*\n/gm,
+    "",
+  );
 }

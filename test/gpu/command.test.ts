@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { jsonLines, rewardc } from "../support/command.js";
 import { expectClose, folderWith } from "../support/scoring.js";
-import { GPU_BACKENDS, withoutDawnWarnings } from "./backends.js";
+import { GPU_BACKENDS, withoutDeviceNotes } from "./backends.js";
 
 /** A process that a device keeps alive is ended, and then has no status. */
 const PATIENCE = { timeout: 60_000 };
@@ -11,7 +11,7 @@ describe.each(GPU_BACKENDS)("%s", (backend) => {
     const call = ["score", "recipes/derl_math.reward", "examples/math.jsonl", "--format", "jsonl"];
     const expected = rewardc(call);
     const { status, stdout, stderr } = rewardc([...call, "--backend", backend], PATIENCE);
-    expect([status, withoutDawnWarnings(stderr)]).toEqual([0, expected.stderr]);
+    expect([status, withoutDeviceNotes(stderr)]).toEqual([0, expected.stderr]);
     expectClose(jsonLines(stdout), jsonLines(expected.stdout));
   });
 
@@ -26,6 +26,6 @@ describe.each(GPU_BACKENDS)("%s", (backend) => {
       ...PATIENCE,
       cwd,
     });
-    expect([status, stdout, withoutDawnWarnings(stderr)]).toEqual([1, "", expected.stderr]);
+    expect([status, stdout, withoutDeviceNotes(stderr)]).toEqual([1, "", expected.stderr]);
   });
 });

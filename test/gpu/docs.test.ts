@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "vitest";
 import { examplesOf, PAGES, runExamples, workFolder } from "../docs/pages.js";
-import { withoutDawnWarnings } from "./backends.js";
+import { withoutDeviceNotes } from "./backends.js";
 
 /** An `import` does not look in `NODE_PATH`, so the packages are put where a user has them. */
 function linkOptionalPackages(cwd: string): void {
@@ -23,6 +23,6 @@ test("the GPU examples do what their pages say", async () => {
     if (!examples.some(({ needsGpu }) => needsGpu)) continue;
     const cwd = workFolder();
     linkOptionalPackages(cwd);
-    await runExamples(examples, cwd, ({ stdout, stderr }) => stdout + withoutDawnWarnings(stderr));
+    await runExamples(examples, cwd, ({ stdout, stderr }) => stdout + withoutDeviceNotes(stderr));
   }
 });

@@ -13,7 +13,7 @@ import { RECIPES } from "../library/shipped.js";
 import { rewardc } from "../support/command.js";
 import { Random } from "../support/random.js";
 import { expectClose, folderWith, refusal } from "../support/scoring.js";
-import { scoreColumns, withoutDawnWarnings, type Columns } from "./backends.js";
+import { scoreColumns, withoutDeviceNotes, type Columns } from "./backends.js";
 
 /** It has stages over groups, over the batch and on the host, a scan, a shift and logits. */
 const RECIPE = `
@@ -188,7 +188,7 @@ describe("what is missing or lost is an error that says what to do", () => {
     const { status, stdout, stderr } = rewardc(call, { cwd, env: { ...process.env, ...env } });
     expect([status, stdout]).toEqual([1, ""]);
     expect(stderr).not.toMatch(/\.js:\d/);
-    return withoutDawnWarnings(stderr);
+    return withoutDeviceNotes(stderr);
   };
 
   test("the package", () => {
