@@ -211,6 +211,9 @@ export const EQUAL_CASES: Record<string, string> = {
     |x - y + 5000| =/= x - y + 5000
     \sqrt{(x+50)^2} =/= x + 50
     |x-100| == |100-x|
+    |(x-200)(x-300)| =/= (x-200)(x-300)
+    |(x-200)(x-300)| == |x-200| \cdot |300-x|
+    |x^2-5x+6| =/= x^2-5x+6
     \sqrt3\tan x+\sin 2x+\cos 2x == \sqrt3\frac{\sin x}{\cos x}+2\sin x\cos x+\cos^2x-\sin^2x
     |x^2+1| == x^2+1
     \sqrt{x^2+1} - x == \frac{1}{\sqrt{x^2+1} + x}

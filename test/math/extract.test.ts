@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { boxed, finalAnswer, mathEqual } from "../../src/runtime/math/index.js";
+import { boxed, finalAnswer, mathEqual, toNumber } from "../../src/runtime/math/index.js";
 
 const CASES: Record<string, [text: string, answer: string][]> = {
   boxes: [
@@ -101,9 +101,9 @@ const CASES: Record<string, [text: string, answer: string][]> = {
     ["y = ax + by", "y = ax + by"],
   ],
   "unmarked prose": [
-    ["She pays $3 for one, so $1,200.50 in all.", "1,200.50"],
-    ["It falls by 8, to -3 degrees.", "-3"],
-    ["Its area is 12 cm^2.", "12"],
+    ["She pays $3 for one, so $1,200.50 in all.", "$1,200.50"],
+    ["It falls by 8, to -3 degrees.", "-3 \\text{ degrees}"],
+    ["Its area is 12 cm^2.", "12 \\text{ cm^2}"],
     ["We have:\n- 4 pears\n- 5 plums", "5"],
     ["That leaves 10 - 3 = <<10-3=7>>7 pens", "7"],
     ["So there are **1,024** ways to fill $S$.", "1,024"],
@@ -139,6 +139,13 @@ test.each([
   expect(mathEqual(reply, value)).toBe(true);
   expect(mathEqual(reply, "5")).toBe(false);
 });
+
+test.each(["It is $12.", "It is 12 cents.", "The answer is 12 km/h.", "It is 12 square feet."])(
+  "the unit that is kept of %j does not hide its number",
+  (text) => {
+    expect(toNumber(finalAnswer(text))).toBe(12);
+  },
+);
 
 test.each([
   ["\\boxed{7} \\boxed{}", ""],

@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { EQUAL_CASES } from "../math/equal-cases.js";
+import { VERDICT_CASES } from "../math/verdict-cases.js";
 import { Random } from "../support/random.js";
 import { disagreements, type Pair } from "./answers-twin.js";
 import { randomPair } from "./random-answers.js";
@@ -36,7 +37,9 @@ const QUOTED = [
     .filter((_, at) => at % 2 === 1),
 ].map((text, at, all): Pair => [text, all[at + 1] ?? ""]);
 
-const KNOWN = [...CONFORMANCE, ...EQUALITIES, ...QUOTED];
+const VERDICTS = VERDICT_CASES.map(({ reply, reference }): Pair => [reply, reference]);
+
+const KNOWN = [...CONFORMANCE, ...VERDICTS, ...EQUALITIES, ...QUOTED];
 
 const range = (from: number, to: number): number[] =>
   Array.from({ length: to - from + 1 }, (_, at) => from + at);
@@ -113,9 +116,10 @@ test("around the bounds on depth, size and work", async () => {
 test("on floods, which take time linear in their length", async () => {
   const PIECES = String.raw`
     { } ( \boxed{ \boxed{1} box \ 9 9, . .1 $ * a - | 9^ 😀 <think> <answer> Answer: #### A:
-    \sqrt 3000!+ \pm1, \begin{matrix}
+    \sqrt 3000!+ \pm1, \begin{matrix} {"answer": ,"a":" ~ 1= f(x)= 1./
   `;
   const pieces = [...PIECES.trim().split(/\s+/), " ", "\n", "1 000", "a than ", "1 or "];
+  pieces.push("aa: 1, and ", "1 hens and ", "for all x, ", "What is ", "1 + ", "```a\n");
   const flood = (piece: string, length: number): string => piece.repeat(length / piece.length);
   const pairs = pieces.flatMap((piece): Pair[] => [
     [`${flood(piece, 1990)}2`, `Answer${flood(piece, 1990)}`],

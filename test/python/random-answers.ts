@@ -12,7 +12,9 @@ const VOCABULARY = [
   ...new Set(
     readdirSync("src/runtime/math", { recursive: true, encoding: "utf8" })
       .filter((path) =>
-        /(?:vocabulary|extract.*|syntax.*|sentences|variants|units)\.ts$/.test(path),
+        /(?:vocabulary|extract.*|syntax.*|sentences|variants|units|quantifiers|binders)\.ts$/.test(
+          path,
+        ),
       )
       .map((path) => readFileSync(`src/runtime/math/${path}`, "utf8"))
       .map((source) => source.replace(/\/\*\*.*?\*\/|^import .*?;$/gms, ""))
@@ -34,6 +36,7 @@ const FRAGMENTS = words(String.raw`
   \text{ \boxed{ \fbox{ \begin{pmatrix} \end{pmatrix} \begin{array}{c} \end{array} \begin{align*}
   \overline{3} \dot{3} \mathbb{R} ^T ^{-1} ^\circ or and not is at when than of p.m. n't th
   Answer: answer A: B: #### <answer> </answer> <think> </think> <<1+1=2>> <|end|>
+  "answer": 'result': \n \u00e9 \" ~~~ ./ _000 np. £ \forall for all cents hens has
 `);
 
 const ATOMS = words(String.raw`
@@ -46,7 +49,7 @@ const ARITHMETIC = templates(String.raw`
   \sqrt{@} ; \sqrt[@]{@} ; ∛(@) ; |@| ; (@)! ; (@)!! ; \binom{@}{@} ; @\% ; \lfloor @ \rfloor
   \lceil @ \rceil ; e^{@} ; \ln(@) ; e^{\ln(@)} ; \log(@) ; \log_{@}(@) ; \sin @ ; \cos(@) ; f(@)
   \tan(@^\circ) ; \cot(@) ; \sec^2(@) ; \csc(@) ; \sinh(@) ; \tanh(@) ; \sin^{-1}(@) ; g(@)
-  \arccos(@) ; \arctan(@) ; \operatorname{cis}(@) ; @ \pm @ ; \sinh^{-1}(@)
+  \arccos(@) ; \arctan(@) ; \operatorname{cis}(@) ; @ \pm @ ; \sinh^{-1}(@) ; N(@) ; 1./@ ; np.sqrt(@)
 `);
 
 /** `@` is an expression and `#` is another structure. */
@@ -59,6 +62,9 @@ const STRUCTURES = templates(String.raw`
   @ \text{ cm}^2 ; @ m ; @ \text{ miles per hour} ; \$@ ; @^\circ ; @_5 ; @ \pmod{@} ; @ million
   \text{The least is } # ; # \text{ when } x = @ ; \text{about } # ; # \Rightarrow # ; Area: @
   @ (\mod @) ; \begin{matrix} @ & @ \\ @ \end{matrix} ; \pm @ \pm @ \pm @ ; \pm @ \mp @
+  @ = @ = @ ; 1 + 2 = @ ; @ \approx @ ; @ = 0.33 ; f(n) = @ ; f(k) = @ ; a_n = @ ; \sum_{k=1}^n @
+  # \text{ for all } x > @ ; #, n \in \mathbb{Z} ; @ hens and @ cats ; @ \text{ cats}, @ \text{ hens}
+  hens: @, cats: @ ; @ hours @ minutes ; @ cents ; $@
 `);
 
 const SENTENCES = templates(String.raw`
@@ -66,6 +72,8 @@ const SENTENCES = templates(String.raw`
   The answer is at least #. ; **Final Answer:** The side of $AB$ is \(#\). ; <answer>#</answer>
   For $#$, $#$. ; She has twice # or more, so # pens. ; - # pears ; Answer: # because # ; \[ # \]
   The answer is half of #, which is #. ; It is # out of #! ; The answer is correct. ; </think>
+  {"answer": "#"} ; {"why": "So #.", "final_answer": #} ; {'result': [#, #]} ; {"answer": {"x": #}}
+  {"steps": "# ; What is #? ; Find # ; Since $#$, we ; The circle is $#$. ; It is # days for 8 men.
 `);
 
 function expression(random: Random, depth: number): string {
@@ -113,7 +121,7 @@ function reword(random: Random, text: string): string {
 function reply(random: Random, answer: string): string {
   const sentence = (): string =>
     random
-      .pick([...SENTENCES, "#### #", "### Answer\n#"])
+      .pick([...SENTENCES, "#### #", "### Answer\n#", "Answer:\n```text\n#\n```"])
       .replace(/(?<!#)#(?!#)/g, () => (random.chance(0.7) ? answer : structure(random, 1)));
   return random.many(random.whole(1, 3), sentence).join(random.pick([" ", "\n", "\n\n"]));
 }

@@ -20,7 +20,10 @@ def boxed(text: str) -> str:
 
 def final_answer(text: str) -> str:
     """The last marked answer; else the text if it is bare; else its last formula; else ""."""
-    return from_code_units(find_final_answer(to_code_units(text)))
+    try:
+        return from_code_units(find_final_answer(to_code_units(text)))
+    except RecursionError:
+        return ""
 
 
 def math_equal(reply: str, reference: str) -> bool:

@@ -7,13 +7,18 @@ from .syntax.rereadings import REREADINGS
 from .syntax.symbols import is_currency
 from .syntax.tokens import tokenize_answer
 from .syntax.trees import TokenTree, Trees, nest_tokens, spell_trees
-from .values.evaluate import needs_extra_points
+from .values.binders import with_bound_names_of
+from .values.evaluate import midpoints_of, needs_extra_points
+from .values.quantifiers import without_quantifiers
 from .values.read import read_answer
 from .values.sentences import stated_value
-from .vocabulary import ANY_DIGIT
+from .vocabulary import ANY_DIGIT, UNIT_WORDS
 
 # A whole number with one spelling, so that comparing the text is comparing the value.
 PLAIN_INTEGER = js_regex(r"0|-?[1-9]\d*")
+
+# The same with a dollar sign or a word, as `final_answer` finds it in prose.
+MEASURED_INTEGER = js_regex(r"\$?(0|-?[1-9]\d*)(?: \\text\{ ([a-z]+)\})?")
 
 
 def answers_are_equal(reply: str, reference: str) -> bool:
@@ -21,8 +26,9 @@ def answers_are_equal(reply: str, reference: str) -> bool:
         return True
     if len(reply) > MAX_ANSWER_LENGTH or len(reference) > MAX_ANSWER_LENGTH:
         return False
-    if PLAIN_INTEGER.fullmatch(reply) and PLAIN_INTEGER.fullmatch(reference):
-        return False
+    measured = PLAIN_INTEGER.fullmatch(reference) and MEASURED_INTEGER.fullmatch(reply)
+    if measured and (measured[2] is None or measured[2] in UNIT_WORDS):
+        return measured[1] == reference
     budget = MathBudget()
     ours, theirs = js_trim(reply), js_trim(reference)
     if same_reading(ours, theirs, budget):
@@ -44,6 +50,7 @@ def same_reading(reply: str, reference: str, budget: MathBudget) -> bool:
         return True
     if budget.spare is None and (needs_extra_points(ours) or needs_extra_points(theirs)):
         budget.spare = MathBudget()
+    budget.midpoints = midpoints_of([*ours, *theirs])
     try:
         return same_trees(nest_tokens(ours), nest_tokens(theirs), budget)
     except NoMathValue:
@@ -51,6 +58,22 @@ def same_reading(reply: str, reference: str, budget: MathBudget) -> bool:
 
 
 def same_trees(reply: Trees, reference: Trees, budget: MathBudget) -> bool:
+    if same_formula(reply, reference, budget):
+        return True
+    renamed = with_bound_names_of(reference, reply)
+    return renamed is not None and same_formula(renamed, reference, budget)
+
+
+def same_formula(reply: Trees, reference: Trees, budget: MathBudget) -> bool:
+    """A quantifier may be left out, but two must agree in their bounds."""
+    ours, our_bounds = without_quantifiers(reply)
+    theirs, their_bounds = without_quantifiers(reference)
+    if our_bounds and their_bounds and our_bounds != their_bounds:
+        return False
+    return same_statement(ours, theirs, budget)
+
+
+def same_statement(reply: Trees, reference: Trees, budget: MathBudget) -> bool:
     """Where the reference is a sentence too, its words matter: "Al is 5" is not "Bo is 5"."""
     stated = stated_value(reply)
     ours = stated if stated is reply or stated_value(reference) is reference else reply

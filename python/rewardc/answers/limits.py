@@ -20,7 +20,7 @@ class NoMathValue(Exception):
 
 
 class MathBudget:
-    __slots__ = ("depth", "left", "spare")
+    __slots__ = ("depth", "left", "midpoints", "spare")
 
     def __init__(self) -> None:
         self.left = MAX_BUDGET_OPERATIONS
@@ -28,6 +28,8 @@ class MathBudget:
         self.depth = 0
         # Pays for the extra points of expressions, so that they never starve the comparison.
         self.spare: MathBudget | None = None
+        # More extra points, chosen from the numbers in the answers. Each is held doubled.
+        self.midpoints: list[int] = []
 
     def spend(self, operations: int) -> None:
         """Once a budget is spent, every later call gives up too."""

@@ -28,7 +28,7 @@ UNIT_WORDS = synonym_table("""
     g gram grams
     kg kilogram kilograms
     oz ounce ounces
-    lb pound pounds lbs
+    lb pound pounds lbs gbp
     ml milliliter milliliters millilitre millilitres
     l liter liters litre litres
     gal gallon gallons
@@ -41,9 +41,16 @@ UNIT_WORDS = synonym_table("""
     yr year years yrs
     deg degree degrees
     rad radian radians
-    usd dollar dollars
-    cent cents
+    usd dollar dollars bucks
+    cent cents penny pennies pence
+    nickel nickels
+    dime dimes
+    quarters
     eur euro euros
+    yen yuan jpy cny rmb
+    inr rupee rupees
+    peso pesos
+    franc francs
     am
     pm
 """)
@@ -99,6 +106,13 @@ SCALE_WORDS = synonym_table("""
 QUALIFIER_WORDS = word_set("""
     not no never except unless but if maybe perhaps possibly wrong incorrect
     least most onwards upwards
+""")
+
+# Words that hold a sentence together, and so are not what a number counts.
+GRAMMAR_WORDS = word_set("""
+    an the and or but so if then than as because since when while which that who
+    of to in on at by for from with per each more less fewer times
+    is are was were be has have had gets will would it we he she they
 """)
 
 FUNCTION_WORDS = word_set("""

@@ -38,10 +38,12 @@ export interface Budget {
   depth: number;
   /** Pays for the extra points of expressions, so that they never starve the comparison. */
   spare: Budget | undefined;
+  /** More extra points, chosen from the numbers in the answers. Each is held doubled. */
+  midpoints: readonly bigint[];
 }
 
 export function newBudget(): Budget {
-  return { left: MAX_OPERATIONS, depth: 0, spare: undefined };
+  return { left: MAX_OPERATIONS, depth: 0, spare: undefined, midpoints: [] };
 }
 
 /** Once a budget is spent, every later call gives up too. */

@@ -30,7 +30,7 @@ export const UNITS = synonyms(`
   g gram grams
   kg kilogram kilograms
   oz ounce ounces
-  lb pound pounds lbs
+  lb pound pounds lbs gbp
   ml milliliter milliliters millilitre millilitres
   l liter liters litre litres
   gal gallon gallons
@@ -43,9 +43,16 @@ export const UNITS = synonyms(`
   yr year years yrs
   deg degree degrees
   rad radian radians
-  usd dollar dollars
-  cent cents
+  usd dollar dollars bucks
+  cent cents penny pennies pence
+  nickel nickels
+  dime dimes
+  quarters
   eur euro euros
+  yen yuan jpy cny rmb
+  inr rupee rupees
+  peso pesos
+  franc francs
   am
   pm
 `);
@@ -103,6 +110,13 @@ export const SCALES = synonyms(`
 export const QUALIFIERS = wordSet(`
   not no never except unless but if maybe perhaps possibly wrong incorrect
   least most onwards upwards
+`);
+
+/** Words that hold a sentence together, and so are not what a number counts. */
+export const GRAMMAR_WORDS = wordSet(`
+  an the and or but so if then than as because since when while which that who
+  of to in on at by for from with per each more less fewer times
+  is are was were be has have had gets will would it we he she they
 `);
 
 export const FUNCTIONS: ReadonlySet<string> = new Set<OperationName>([

@@ -22,8 +22,12 @@ TERMINATING_SPELLING = js_regex(r"[+-]?[\d.]+")
 
 
 def same_quantity(a: MathQuantity, b: MathQuantity, budget: MathBudget) -> bool:
+    if a.rounded and not b.rounded and same_quantity(a.rounded, b, budget):
+        return True
+    if b.rounded and not a.rounded and same_quantity(a, b.rounded, budget):
+        return True
     if not units_agree(a.unit, b.unit):
-        return False
+        return is_in_cents(a, b, budget) or is_in_cents(b, a, budget)
     if a.spelling == b.spelling or same_samples(a.samples, b.samples, budget):
         return True
     if decimal_rounds(a, b) or decimal_rounds(b, a):
@@ -31,8 +35,17 @@ def same_quantity(a: MathQuantity, b: MathQuantity, budget: MathBudget) -> bool:
     if a.percent == b.percent:
         return False
     percentage, plain = (a, b) if a.percent else (b, a)
-    share = combine_samples(percentage.samples, [exact_fraction(100)], MathScalar.__truediv__)
-    return same_samples(share, plain.samples, budget)
+    return is_hundredfold(percentage, plain, budget)
+
+
+def is_in_cents(cents: MathQuantity, whole: MathQuantity, budget: MathBudget) -> bool:
+    is_money = cents.unit.of == "cent" and whole.unit.of in ("usd", "eur")
+    return is_money and cents.unit.per == whole.unit.per and is_hundredfold(cents, whole, budget)
+
+
+def is_hundredfold(a: MathQuantity, b: MathQuantity, budget: MathBudget) -> bool:
+    share = combine_samples(a.samples, [exact_fraction(100)], MathScalar.__truediv__)
+    return same_samples(share, b.samples, budget)
 
 
 def same_samples(a: PointSamples, b: PointSamples, budget: MathBudget) -> bool:

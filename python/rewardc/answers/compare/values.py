@@ -24,8 +24,8 @@ from ..values.value import (
     MathTuple,
     MathValue,
     RealInterval,
-    has_no_variable,
 )
+from .labels import label_conflicts
 from .quantities import are_proportional, combine_samples, common_factor, same_quantity
 
 # Names whose order in a point is a convention.
@@ -46,7 +46,7 @@ def same_value(reply: MathValue, reference: MathValue, budget: MathBudget) -> bo
     if of_one_kind:
         return False
     if isinstance(reply, MathEquation):
-        return equation_answers(reply) and same_value(reply.right, reference, budget)
+        return reply.gives_value and same_value(reply.right, reference, budget)
     if isinstance(reply, MathList) and repeats_answer(reply, reference, budget):
         return True
     if isinstance(reference, MathEquation):
@@ -106,19 +106,26 @@ def same_list(reply: MathList, reference: MathList, budget: MathBudget) -> bool:
     if reply.joiner != reference.joiner and is_set_of_reals(reply):
         return False
     a, b = reply.items, reference.items
+    conflicts = label_conflicts(b)
+
+    def fits(item: MathValue, other: MathValue) -> bool:
+        return same_value(item, other, budget) and not conflicts(item, other)
+
     if len(a) <= len(b):
-        return len(a) == len(b) and same_in_any_order(a, b, budget)
-    matches = [[id(other) for other in b if same_value(item, other, budget)] for item in a]
+        return len(a) == len(b) and same_in_any_order(a, b, fits)
+    matches = [[id(other) for other in b if fits(item, other)] for item in a]
     if any(len(found) != 1 for found in matches):
         return False
     return len({found[0] for found in matches}) == len(b)
 
 
-def same_in_any_order(a: Sequence[MathValue], b: Sequence[MathValue], budget: MathBudget) -> bool:
+def same_in_any_order(
+    a: Sequence[MathValue], b: Sequence[MathValue], fits: Callable[[MathValue, MathValue], bool]
+) -> bool:
     unmatched = list(b)
     for item in a:
         for index, other in enumerate(unmatched):
-            if same_value(item, other, budget):
+            if fits(item, other):
                 del unmatched[index]
                 break
         else:
@@ -129,15 +136,6 @@ def same_in_any_order(a: Sequence[MathValue], b: Sequence[MathValue], budget: Ma
 def repeats_answer(reply: MathList, reference: MathValue, budget: MathBudget) -> bool:
     """`1/2 or 0.5` gives one answer twice, which is not hedging."""
     return all(same_value(item, reference, budget) for item in reply.items)
-
-
-def equation_answers(equation: MathEquation) -> bool:
-    """A reply of `a + b = 7` answers 7. One of `x + y - 1 = 0` or `y^2 = 4x` does not."""
-    right = equation.right
-    if equation.label or not isinstance(right, MathQuantity):
-        return True
-    value = right.samples[0]
-    return has_no_variable(right) and value is not None and not value.is_zero()
 
 
 def same_equation(a: MathEquation, b: MathEquation, budget: MathBudget) -> bool:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..javascript import js_regex, js_trim
+from .labels import label_after, labelled_separator
 
 
 class AnswerBox(NamedTuple):
@@ -48,7 +49,8 @@ def boxed_answer(text: str) -> tuple[str | None, str, bool]:
     if not boxes:
         return None, text[:cut], cut < len(text)
     boxes = [box for box in boxes if not BLANK_BOX.fullmatch(box.content)] or boxes
-    return row_of_boxes(text, boxes), text[boxes[0].end : cut], cut < len(text)
+    answer = labelled_row_of_boxes(text, boxes) or row_of_boxes(text, boxes)
+    return answer, text[boxes[0].end : cut], cut < len(text)
 
 
 def last_boxes(text: str, command: re.Pattern[str], count: int) -> tuple[list[AnswerBox], int]:
@@ -83,6 +85,20 @@ def closing_brace(text: str, start: int, limit: int) -> int:
             if depth == 0:
                 return found.start()
     return -1
+
+
+def labelled_row_of_boxes(text: str, boxes: list[AnswerBox]) -> str | None:
+    r"""`\boxed{7} ducks and \boxed{12} goats`, with the labels."""
+    row = boxes[:1]
+    for later, box in pairwise(boxes):
+        if not labelled_separator(text, box.end, (later.start, later.end)):
+            break
+        row.insert(0, box)
+    if len(row) == 1:
+        return None
+    return ", ".join(
+        rf"{js_trim(box.content)} \text{{{label_after(text, box.end)}}}" for box in row
+    )
 
 
 def row_of_boxes(text: str, boxes: list[AnswerBox]) -> str:

@@ -2,21 +2,23 @@
 
 import re
 
-from ..javascript import js_regex, js_trim
+from ..javascript import JS_WHITE_SPACE, js_regex, js_trim
 from ..limits import MAX_ANSWER_LENGTH
 from ..vocabulary import word_set
 from .boxes import boxed_answer
 from .formulas import FormulaSpan, find_formulas
+from .json import json_answer
+from .labels import NAMED_VALUES
 from .markers import MarkerKind, find_markers
 from .modifiers import opening_modifier
 from .prose import (
-    PROSE_SENTENCE_END,
     bare_answer,
     first_listing,
     is_substantial,
     last_formula,
     last_listing,
 )
+from .statements import PROSE_SENTENCE_END, ends_in_operator, is_stated, is_unevaluated
 from .tidy import tidy_formula
 
 # The commonest thing to follow a marker, which needs no search for formulas.
@@ -36,6 +38,20 @@ REMARK_WORDS = word_set("""
     follows below above given therefore thus then not
 """)
 
+# A last sentence which says that there is no number to give.
+SENTENCE_DECLINES = js_regex(
+    r"(?:that )?(?:there (?:is|are) |it |I )?"
+    r"(infinitely many|no (?:such [a-z]+|solutions?)|(?:cannot|can['’]t) be [a-z]+"
+    r"|do(?:n['’]t| not) know|not enough [a-z]+)[^.\n]*\.?$",
+    re.IGNORECASE,
+)
+
+# The fence of a block of code, with the name of its language.
+CODE_FENCE = js_regex(r"(?:```|~~~)[`~]{0,8}(?: ?[A-Za-z][\w+#-]{0,20}(?= {0,8}\r?\n))?")
+
+# After arithmetic, these lead to its result.
+LEADS_TO_RESULT = js_regex(r"(?:[\s$,]|\\\))*(?:which )?(?:is|equals|gives|makes)\b")
+
 LOWERCASE_COMMAND = js_regex(r"\\[a-z]+")
 THREE_LETTERS = js_regex(r"[A-Za-z]{3}")
 SENTENCE_GOES_ON = js_regex(r"[\s$\\)]* (?!because|since|as )[a-z]")
@@ -45,19 +61,37 @@ THE_WORD_OR = js_regex(r"\bor\b", re.IGNORECASE)
 
 
 def find_final_answer(text: str) -> str:
-    answer, after, is_cut_off = boxed_answer(text_after_thinking(text))
+    reply = without_fences(text_after_thinking(text))
+    found = json_answer(reply)
+    if found is None:
+        return answer_in_text(reply)
+    value, after = found
+    marked = last_marked_answer(after, answered=True)
+    return answer_in_text(value) if marked is None else marked
+
+
+def answer_in_text(text: str) -> str:
+    marked = last_marked_answer(text, answered=False)
+    return unmarked_answer(text) if marked is None else marked
+
+
+def last_marked_answer(text: str, answered: bool) -> str | None:
+    """`answered` says that an answer came before this text, so that only a firm one replaces it."""
+    answer, after, is_cut_off = boxed_answer(text)
     for kind, end in find_markers(after):
-        marked = read_marked(after[end:], kind, answer is not None or is_cut_off)
+        marked = read_marked(after[end:], kind, answered or answer is not None or is_cut_off)
         if marked is not None:
             return marked
-    if answer is not None:
-        return answer
-    return "" if is_cut_off else unmarked_answer(after)
+    return "" if answer is None and is_cut_off and not answered else answer
 
 
 def text_after_thinking(text: str) -> str:
     reply = text.rpartition("</think>")[2]
     return "" if "<think>" in reply else reply
+
+
+def without_fences(text: str) -> str:
+    return CODE_FENCE.sub("", text) if "```" in text or "~~~" in text else text
 
 
 def unmarked_answer(text: str) -> str:
@@ -83,11 +117,11 @@ def read_marked(rest: str, kind: MarkerKind, after_box: bool) -> str | None:
     modified = None if after_box else modified_answer(clause, spans)
     if modified is not None:
         return modified
-    words = word_answer(clause)
+    words = word_answer(clause) or (None if after_box else phrase_answer(clause))
     if words is not None or after_box or kind == "label":
         return words
     stated = last_listing(clause, formulas_of_first_sentence(clause, spans))
-    return tidy_formula(clause, stated) if stated else None
+    return tidy_formula(clause, stated) if stated and is_stated(clause, stated) else None
 
 
 def read_hashes(rest: str) -> str | None:
@@ -108,6 +142,11 @@ def direct_answer(clause: str, spans: list[FormulaSpan]) -> str | None:
     if not spans or spans[0].start > lead_in_length(clause):
         return None
     listing = first_listing(clause, spans)
+    is_step = LEADS_TO_RESULT.match(clause, listing.end)
+    if is_step and is_unevaluated(clause[listing.start : listing.end]):
+        return None
+    if ends_in_operator(clause, listing):
+        return None
     if SENTENCE_GOES_ON.match(clause, listing.end) and not is_substantial(clause, listing):
         return None
     return tidy_formula(clause, listing)
@@ -128,6 +167,14 @@ def modified_answer(clause: str, spans: list[FormulaSpan]) -> str | None:
 def word_answer(clause: str) -> str | None:
     words = FEW_WORDS.match(clause, lead_in_length(clause))
     return words[1] if words and REMARK_WORDS.isdisjoint(words[1].lower().split()) else None
+
+
+def phrase_answer(clause: str) -> str | None:
+    phrase = clause[lead_in_length(clause) :].rstrip(JS_WHITE_SPACE)
+    if named := NAMED_VALUES.match(phrase):
+        return named[0]
+    declined = SENTENCE_DECLINES.match(phrase)
+    return declined[1] if declined else None
 
 
 def formulas_of_first_sentence(clause: str, spans: list[FormulaSpan]) -> list[FormulaSpan]:

@@ -32,6 +32,7 @@ FORMULA_SUFFIXES = word_set("percent percentage pct am pm a.m. p.m. plus mod")
 # In order: the first that matches decides. What none matches is one character of math.
 PROSE_LEXEMES: list[tuple[str, LexemeRole]] = [
     (r"[\t\u00a0]+|\\[(),;!]|\\q?quad|\$(?!\$)|&", "blank"),
+    (r"\d+\.(?=[-+*/][\w(]|\*\*\d| / |e[+-]?\d|, ?-?\d+\.[,\]]|\])|(?<=[/*])\d+\.(?=\))", "math"),
     (r"\d+(?:\.\d+)?|\. ?\\(?:overline|bar|dot)|\\\\[a-z]{2,}|\.\.\.|\\right\.", "math"),
     (r"\\begin\{(?:[a-zA-Z]?matrix|array|cases)\}(?:.*?\\end\{[a-zA-Z]+\}|.*)", "math"),
     (r'\\(?:(?:begin|end)\{[a-zA-Z]+\*?\}|Rightarrow|implies|therefore|[\\[\]"])|\$\$', "prose"),
@@ -47,6 +48,9 @@ ANY_PROSE_LEXEME = js_regex("|".join(f"({source})" for source, _ in PROSE_LEXEME
 BULLET_DASH = js_regex(r"\n- [^\n]*?[ *][A-Za-z]{3}")
 
 PROSE_LETTERS = js_regex(r"[ap]\.m\.|[A-Za-zÀ-ÖØ-öø-ÿ]+(?:['’][a-z]{1,2})?")
+
+# Names from Python's libraries, which are notation although they read as words.
+PYTHON_MATH_NAME = js_regex(r"(?:math|np|numpy|sp|sympy)\.[A-Za-z]+|(?:Fraction|Rational)(?=\()")
 
 # What follows a word and is no number of its own: `cm^2`, `km/h`, `top-5`.
 WORD_ENDING = js_regex(r"(?:\/[a-z]+)?(?:\$?\^\{?\d\}?|[²³]|-\d*)?")
@@ -98,6 +102,8 @@ def lexeme_at(text: str, at: int, in_formula: bool, in_brackets: bool) -> ProseL
     if text[at] == " ":
         return "blank", at + 1
     if word := PROSE_LETTERS.match(text, at):
+        if name := PYTHON_MATH_NAME.match(text, at):
+            return "math", name.end()
         if letters_are_math(text, at, word.end(), in_formula):
             return "math", word.end()
         return "prose", (WORD_ENDING.match(text, word.end()) or word).end()

@@ -24,6 +24,7 @@ MARKER_VERB = js_regex(
     r"s?\** (?:to [^.\n]{1,80}? )?(?:is|are|(?:would|will|must|should) be)\b", re.IGNORECASE
 )
 MARKER_COLON = js_regex(r"s?\** ?[:=：]", re.IGNORECASE)
+MARKER_FORMULA = js_regex(r" (?=\$|\\[(\[])")
 MARKER_LINE_END = js_regex(r"s?\** *\r?\n", re.IGNORECASE)
 
 BEFORE_LABEL_A = js_regex(r"(?:\n|[.?!] ) ?\**$")
@@ -59,6 +60,8 @@ def marker_of_answer(text: str, word_end: int) -> AnswerMarker | None:
         return "claim", verb.end()
     if colon := MARKER_COLON.match(text, word_end):
         return "claim" if before == "final " else "label", colon.end()
+    if before[-1:] in ("", "\n") and (formula := MARKER_FORMULA.match(text, word_end)):
+        return "label", formula.end()
     is_heading = before.endswith(("final ", "# ", "**"))
     if is_heading and (line_end := MARKER_LINE_END.match(text, word_end)):
         return "label", line_end.end()

@@ -7,7 +7,9 @@ from ..javascript import js_regex
 from ..limits import MAX_ANSWER_LENGTH
 from ..vocabulary import UNIT_WORDS, word_set
 from .formulas import FormulaSpan, find_formulas, opens_with_formula
+from .labels import NAMED_VALUES, label_after, labelled_separator
 from .modifiers import opening_modifier
+from .statements import PROSE_SENTENCE_END, breaks_off, is_stated
 from .tidy import tidy_formula, without_delimiters
 
 # Eight sentences with a sign of math are searched, and then eight more with a digit.
@@ -47,7 +49,18 @@ ARITHMETIC_GAP = js_regex(
 
 CLAUSE_OPENER = js_regex(r"\b(?:for|when|if|at|with|since|after|in|step)[\s$\\(]*$", re.IGNORECASE)
 
-PROSE_SENTENCE_END = js_regex(r"[.?!](?:[\s$*]|\\[)\]]|$)|\n")
+CIRCUMSTANCE_GAP = js_regex(
+    r"(?:[$*]|\\\))*(?: [a-z]+){0,3} (?:for|in|over|after|during|within|across)(?: the| all)? "
+)
+
+RESULT_BEFORE = js_regex(r"(?:\b(?:is|was|be)|=|>>)[ $*\\(]*-?[\d.,/]+%?$")
+UNSIGNED_INTEGER = js_regex(r"\d+")
+ASCII_LETTER = js_regex(r"[A-Za-z]")
+
+# What leads from a formula to the range of its variable.
+QUANTIFIER_GAP = js_regex(
+    r"[ ,$\\()]*(?:for (?:all|every|any|each|some)(?: [a-z-]+){0,3}|where)[ $\\(]*"
+)
 
 
 def bare_answer(text: str) -> str | None:
@@ -57,19 +70,24 @@ def bare_answer(text: str) -> str | None:
     bare = without_delimiters(text)
     if BARE_INTEGER.fullmatch(bare) or BARE_DATE.fullmatch(bare):
         return bare
+    if (named := NAMED_VALUES.match(bare)) and named[0] == bare:
+        return bare
     if BARE_PHRASE.fullmatch(bare):
         return None if FIRST_PERSON.match(bare) else bare
-    start = opening_modifier(bare)
+    start = opening_modifier(bare) or int(bare.startswith("$"))
     spans = find_formulas(bare) if opens_with_formula(bare[start:]) else []
     if not spans or spans[0].start != start:
         return None
-    gaps = (bare[first.end : second.start] for first, second in pairwise(spans))
     unit = LEADING_FACTORIAL.sub("", bare[spans[-1].end :])
     is_unit = not PROSE_SENTENCE_END.search(unit) and len(prose_words(unit)) <= 4
-    return bare if is_unit and all(map(is_inside_answer, gaps)) else None
+    is_one = all(are_one_answer(bare, *pair) for pair in pairwise(spans))
+    return bare if is_unit and is_one and not breaks_off(unit[-40:]) else None
 
 
-def is_inside_answer(gap: str) -> bool:
+def are_one_answer(text: str, first: FormulaSpan, second: FormulaSpan) -> bool:
+    gap = text[first.end : second.start]
+    if QUANTIFIER_GAP.fullmatch(gap) or labelled_separator(text, first.end, second):
+        return True
     if PROSE_SENTENCE_END.search(COMMA_AND_SPACE.sub("", gap, count=1)) or "<" in gap:
         return False
     return all(word in CONNECTIVE_WORDS or word in UNIT_WORDS for word in prose_words(gap))
@@ -80,7 +98,7 @@ def prose_words(text: str) -> list[str]:
 
 
 def last_formula(text: str) -> str:
-    """The last number or formula, with any that it is listed with, or ""."""
+    """The last number or formula, with any that it is listed with, if the text states it."""
     limit = len(text)
     for characters in FORMULA_ANCHORS:
         anchor = max(text.rfind(character, 0, limit) for character in characters)
@@ -90,7 +108,10 @@ def last_formula(text: str) -> str:
         window = text[start:end]
         spans = [span for span in find_formulas(window) if is_substantial(window, span)]
         if last := last_listing(window, spans):
-            return "" if is_cut and last.start == 0 else tidy_formula(window, last)
+            is_result = is_stated(text, FormulaSpan(start + last.start, start + last.end))
+            return (
+                tidy_formula(window, last) if is_result and not (is_cut and last.start == 0) else ""
+            )
         limit = start
     return ""
 
@@ -108,18 +129,43 @@ def is_substantial(text: str, span: FormulaSpan) -> bool:
     return bool(SIGN_OF_VALUE.search(formula) or VALUE_COMMAND.search(formula))
 
 
-def last_listing(text: str, spans: list[FormulaSpan]) -> FormulaSpan | None:
+def last_listing(text: str, formulas: list[FormulaSpan]) -> FormulaSpan | None:
     """The last of the spans, joined to those before it by "and", "or" and the commas of a list."""
-    if not spans:
+    if not formulas:
         return None
+    spans = formulas[:1] + [
+        span
+        for previous, span in pairwise(formulas)
+        if not is_variable_range(text, previous, span) and not is_circumstance(text, previous, span)
+    ]
     first = last = spans[-1]
     for earlier in reversed(spans[:-1]):
-        if not are_listed(text, earlier, first):
+        is_labelled = first is not last and labelled_separator(text, earlier.end, first)
+        if not is_labelled and not are_listed(text, earlier, first):
             break
         first = earlier
     if first is last or comma_ends_clause(text, first, last):
         return last
     return FormulaSpan(first.start, last.end)
+
+
+def is_variable_range(text: str, previous: FormulaSpan, span: FormulaSpan) -> bool:
+    """The `x > 0` of "f(x) = 1 for all x > 0"."""
+    if not QUANTIFIER_GAP.fullmatch(text, previous.end, span.start):
+        return False
+    formula, condition = text[previous.start : previous.end], text[span.start : span.end]
+    return "=" in formula and "=" not in condition and bool(ASCII_LETTER.match(condition))
+
+
+def is_circumstance(text: str, previous: FormulaSpan, span: FormulaSpan) -> bool:
+    """The 8 of "the total is 40 hours for 8 weeks", where the number before it is the result."""
+    if not CIRCUMSTANCE_GAP.fullmatch(text, previous.end, span.start):
+        return False
+    if not UNSIGNED_INTEGER.fullmatch(text, span.start, span.end) or not label_after(
+        text, span.end
+    ):
+        return False
+    return bool(RESULT_BEFORE.search(text[max(previous.start - 8, 0) : previous.end]))
 
 
 def comma_ends_clause(text: str, first: FormulaSpan, last: FormulaSpan) -> bool:
@@ -137,7 +183,8 @@ def first_listing(text: str, spans: list[FormulaSpan]) -> FormulaSpan:
     last = spans[0]
     for later in spans[1:]:
         continues = CONTINUATION_GAP.fullmatch(text, last.end, later.start)
-        if not continues and not are_listed(text, last, later):
+        is_labelled = labelled_separator(text, last.end, later)
+        if not continues and not is_labelled and not are_listed(text, last, later):
             break
         last = later
     return FormulaSpan(spans[0].start, last.end)
@@ -153,4 +200,8 @@ def are_listed(text: str, first: FormulaSpan, second: FormulaSpan) -> bool:
         return True
     if PROSE_SENTENCE_END.search(gap) or text.startswith("not", second.start):
         return False
+    # A comma alone may end a clause, as in "after selling 3 pens, 12 pens remain".
+    separator = labelled_separator(text, first.end, second) or ""
+    if separator.startswith(" ") or "and" in separator:
+        return True
     return len(words) <= 2 and words[-1] == "and" if words else "," in gap or ";" in gap

@@ -57,9 +57,9 @@ def scalar_arctan(a: MathScalar) -> MathScalar:
     return SCALAR_HALF * scalar_log(ratio) / SCALAR_I
 
 
-def arbitrary_function(a: MathScalar, seed: int) -> MathScalar:
-    """Stands for a function that the answer does not define: `(a^3 + seed) / (a + seed / 7)`."""
-    return (a * (a * a) + exact_fraction(seed)) / (a + exact_fraction(seed, 7))
+def unknown_function(a: MathScalar, seed: MathScalar) -> MathScalar:
+    """Stands for a function that the answer does not define: `(a^3 + seed) / (a + seed^2 + 7)`."""
+    return (a * (a * a) + seed) / (a + (seed * seed + exact_fraction(7)))
 
 
 MATH_OPERATIONS = {
@@ -93,6 +93,5 @@ MATH_OPERATIONS = {
     "arcsin": costly_operation(scalar_arcsin),
     "arccos": costly_operation(lambda a: SCALAR_PI * SCALAR_HALF - scalar_arcsin(a)),
     "arctan": costly_operation(scalar_arctan),
-    "f": cheap_operation(lambda a: arbitrary_function(a, 1009)),
-    "g": cheap_operation(lambda a: arbitrary_function(a, 2003)),
+    "unknown": cheap_operation(unknown_function),
 }

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from ..javascript import js_big_int
+from ..javascript import js_big_int, js_regex
 from ..limits import MAX_ANSWER_DEPTH, NoMathValue
 from .trees import NO_TREE, TokenTree, Trees, spell_trees, split_trees, trees_hold
 
@@ -30,6 +30,9 @@ INVERSE_FUNCTIONS = {"sin": "arcsin", "cos": "arccos", "tan": "arctan"}
 ROUNDING_BRACKETS = {"⌊⌋": "floor", "⌈⌉": "ceil"}
 
 INFIX_COMMANDS = (r"\over", r"\choose")
+
+LONE_ARGUMENT = js_regex(r"-?(?:[\d./]+|\\frac[\d ]+|[A-Za-zα-ω](?:_\w)?)")
+INDEX_ARGUMENT = js_regex(r"[a-z][-+/]\d+|\d+[a-z]")
 
 
 def parse_math_expression(trees: Trees, depth: int = 0) -> MathExpression:
@@ -63,6 +66,21 @@ def quotient_expression(top: MathExpression, bottom: MathExpression) -> MathExpr
 def whole_numeral(tree: TokenTree) -> str | None:
     spelling = spell_trees([tree])
     return spelling if spelling.isascii() and spelling.isdigit() else None
+
+
+def is_applied(letter: str, brackets: TokenTree) -> bool:
+    """`f(x + 1)`, `N(0)` and `T(n - 1)` are values of functions. `n(n - 1)` is a product."""
+    if brackets.kind != "group" or brackets.text != "()":
+        return False
+    if letter in ("f", "g"):
+        return True
+    if letter in ("π", "e", "i") or trees_hold(brackets.items, [letter]):
+        return False
+    inside = spell_trees(brackets.items)
+    is_capital = len(letter) == 1 and "A" <= letter <= "Z"
+    return bool(
+        LONE_ARGUMENT.fullmatch(inside) or (is_capital and INDEX_ARGUMENT.fullmatch(inside))
+    )
 
 
 class ArithmeticParser:
@@ -205,10 +223,10 @@ class ArithmeticParser:
                 raise NoMathValue
 
     def variable(self, letter: str) -> MathExpression:
-        if letter in ("f", "g") and self.peek().text == "()":
-            return call_expression(letter, self.operand())
-        subscript = "_" + spell_trees([self.next()]) if self.accept("_") else ""
-        return MathExpression("name", letter + subscript)
+        name = letter + ("_" + spell_trees([self.next()]) if self.accept("_") else "")
+        if not is_applied(letter, self.peek()):
+            return MathExpression("name", name)
+        return call_expression("unknown", self.operand(), MathExpression("name", f"{name}()"))
 
     def bracketed(self, group: TokenTree) -> MathExpression:
         if trees_hold(group.items, INFIX_COMMANDS):

@@ -46,6 +46,21 @@ NOTATION_REWRITES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], s
         join_digit_groups,
     ),
     (js_regex(r"(\d)\{[,.]\}(?=\d)"), r"\1."),
+    # Python: 1_000, -1./4, np.sqrt(2), Fraction(1, 4)
+    (js_regex(r"(\d)_(?=\d{3}(?!\d))"), r"\1"),
+    (js_regex(r"(\d)\.(?= ?[-+*/)\],]|e[+-]?\d)"), r"\1"),
+    (js_regex(r"\b(?:math|np|numpy|sp|sympy)\.log\("), "ln("),
+    (js_regex(r"\b(?:math|np|numpy|sp|sympy)\.(?=[A-Za-z])"), ""),
+    (js_regex(r"\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)"), r"(\1/\2)"),
+    # Money: a dollar sign that no other closes, and an amount in two parts
+    (js_regex(r"^(-?)\$(?=[\d.][^$]*$)"), r"\1\\$"),
+    (js_regex(r"(\d) dollars?,? and (\d\d) cents"), r"\1.\2 dollars"),
+    # A rounded value that restates an exact one: 1/3 (about 0.33), or 1/3, or about 0.33
+    (js_regex(r"\((?:≈|\\approx|about|approximately) ?(-?\d*\.\d+)\)$"), r"≈ \1"),
+    (
+        js_regex(r",? ?(?:\\text\{ ?)?\bor (?:about|approximately|roughly) ?\}? ?(?=-?\d*\.\d)"),
+        "≈ ",
+    ),
     # twenty-one
     (js_regex(r"\b([a-z]{3,5}ty)[ -]([a-z]{3,5})\b", re.IGNORECASE), join_number_words),
     # Arithmetic in words

@@ -6,9 +6,13 @@ None drops one of several candidate answers, so none helps a reply that hedges.
 import re
 
 from ..javascript import js_regex, js_trim
+from ..vocabulary import UNIT_WORDS
 
 GROUPING_COMMA = js_regex(r"(\d),(?=[1-9]\d\d)")
 LETTER_UNIT = js_regex(r"(\d)( +[mgshL](?:\/s)?(?:\^[23]|[²³])?|m[²³])$")
+WORD_BEFORE_NUMBER = js_regex(r"\b([a-z]+)[ }]+(?:\\[ ,;] ?)?(?=\d)")
+OWNING_VERB = js_regex(r" (?:has|gets)\b")
+PYTHON_COMPLEX = js_regex(r"^(\(?[-+\d. ]*\d)j(\)?)$")
 BRACKETED_NUMBER = js_regex(r"[ ~](?:\\left)?\(((?:[-\d.,/%{} ]|\\%|\\.?frac)+)(?:\\right)?\)$")
 LETTERED_CHOICE = js_regex(r"(?:\\[a-z]+ ?\{ ?)?\(?([A-E])(?:\)|[.:] )(?:[ }]|\\ )*(.+)", re.DOTALL)
 ANOTHER_CHOICE = js_regex(r"\b[A-E]\b(?! (?!and)[a-z]{3})")
@@ -22,6 +26,22 @@ def separate_numbers(text: str) -> str:
 def mark_letter_unit(text: str) -> str:
     """`5 m` as a length and not a product."""
     return LETTER_UNIT.sub(r"\1\\text{ \2}", text)
+
+
+def separate_measures(text: str) -> str:
+    """`2 hours 15 minutes` as a list of two quantities."""
+    return WORD_BEFORE_NUMBER.sub(lambda at: f"{at[0]}, " if at[1] in UNIT_WORDS else at[0], text)
+
+
+def mark_owners(text: str) -> str:
+    """`Ann has 5 and Bob has 7` as a list of labelled quantities."""
+    parts = OWNING_VERB.split(text)
+    return ":".join(parts) if len(parts) > 2 else text
+
+
+def mark_imaginary(text: str) -> str:
+    """Python's `3+2j` as a complex number."""
+    return PYTHON_COMPLEX.sub(r"\1i\2", text)
 
 
 def separate_restatement(text: str) -> str:
@@ -47,6 +67,9 @@ def split_choice(text: str) -> tuple[str, str]:
 REREADINGS = [
     separate_numbers,
     mark_letter_unit,
+    separate_measures,
+    mark_owners,
+    mark_imaginary,
     separate_restatement,
     lambda text: split_choice(text)[0],
     lambda text: split_choice(text)[1],

@@ -15,6 +15,9 @@ SYMBOL_SPELLINGS = synonym_table(r"""
     \$ \textdollar
     ¢ \textcent
     € \euro
+    £ \pounds \textsterling
+    ¥ \yen
+    ∀ \forall
     ⊤ \top \intercal
     ° º ˚ \degree \circ \textdegree
     = == \equiv ≡ :=
@@ -76,16 +79,16 @@ GREEK_LETTERS = synonym_table(r"""
     ℓ \ell
 """)
 
-# Spacing, sizing, fonts, delimiters of formulas and other currencies: none changes a value.
+# Spacing, sizing, fonts and delimiters of formulas: none changes a value.
 IGNORED_SIGNS = word_set(r"""
     \left \right \middle \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl \biggr
     \displaystyle \textstyle \limits \quad \qquad \, \; \: \! \ ~ \rm \bf \it \large \Large
     \boxed \mathbf \mathit \boldsymbol \bm \underline \vec \overrightarrow
-    $ \( \) \[ \] \pounds £ ¥ ₹
+    $ \( \) \[ \]
 """)
 
-# Signs of currency that are told apart, with their units.
-CURRENCY_UNITS = {r"\$": "usd", "¢": "cent", "€": "eur"}
+# Signs of currency that are told apart, with their units. The word "pounds" is `£` or `lb`.
+CURRENCY_UNITS = {r"\$": "usd", "¢": "cent", "€": "eur", "£": "lb", "¥": "yen", "₹": "inr"}
 
 
 def is_currency(token: TokenTree) -> bool:

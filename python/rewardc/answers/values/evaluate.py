@@ -6,8 +6,9 @@ there the arithmetic is exact.
 """
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
-from ..javascript import js_big_int
+from ..javascript import js_big_int, js_regex
 from ..limits import MAX_SCALAR_BITS, MathBudget, NoMathValue
 from ..numbers.exponential import SCALAR_PI, scalar_exp
 from ..numbers.operations import MATH_OPERATIONS
@@ -47,11 +48,28 @@ SAMPLE_POINT_SEEDS = [0, 1, 2, 3, 4, 5, 5, 2, 6]
 # The points before this one give every variable a positive value.
 FIRST_SIGNED_POINT = 3
 
+MAX_NUMBERS_FOR_MIDPOINTS = 3
+SHORT_INTEGER = js_regex(r"\d{1,9}")
+
 NAMED_SCALARS = {"π": SCALAR_PI, "i": SCALAR_I, "e": scalar_exp(SCALAR_ONE)}
 
 
 def needs_extra_points(tokens: Trees) -> bool:
     return trees_hold(tokens, {"|", "abs", "sqrt", "!", r"\binom"})
+
+
+def midpoints_of(tokens: Trees) -> list[int]:
+    """An absolute value turns where its argument is 0, which is often at a number in the text.
+
+    Points halfway between those, and halfway to 0, tell `|(x - 20)(x - 30)|` and `|x^2 - 5x + 6|`
+    from their arguments.
+    """
+    if not trees_hold(tokens, ("|", "abs")):
+        return []
+    wholes = {int(token.text) for token in tokens if SHORT_INTEGER.fullmatch(token.text)}
+    largest = sorted({0, *wholes}, reverse=True)[: MAX_NUMBERS_FOR_MIDPOINTS + 1]
+    sums = (total for high, low in pairwise(largest) for total in (high, high + low))
+    return [signed for total in dict.fromkeys(sums) for signed in (total, -total)]
 
 
 def needs_whole_numbers(samples: PointSamples) -> bool:
@@ -63,10 +81,11 @@ def sample_expression(expression: MathExpression, budget: MathBudget) -> PointSa
     """Gives up on an expression that has a value nowhere."""
     payers = [budget] * len(SAMPLE_POINTS)
     if budget.spare:
-        payers += [budget.spare] * len(EXTRA_SAMPLE_POINTS)
+        payers += [budget.spare] * (len(EXTRA_SAMPLE_POINTS) + len(budget.midpoints))
+    midpoints = [*[None] * len(ALL_SAMPLE_POINTS), *budget.midpoints]
     samples: list[MathScalar | None] = []
     for point, payer in enumerate(payers):
-        evaluator = PointEvaluator(payer, point)
+        evaluator = PointEvaluator(payer, point, midpoints[point])
         try:
             value = evaluator.evaluate(expression)
         except NoMathValue:
@@ -81,11 +100,12 @@ def sample_expression(expression: MathExpression, budget: MathBudget) -> PointSa
 
 
 class PointEvaluator:
-    __slots__ = ("budget", "point", "used_variable")
+    __slots__ = ("budget", "midpoint", "point", "used_variable")
 
-    def __init__(self, budget: MathBudget, point: int) -> None:
+    def __init__(self, budget: MathBudget, point: int, midpoint: int | None) -> None:
         self.budget = budget
         self.point = point
+        self.midpoint = midpoint
         self.used_variable = False
 
     def evaluate(self, expression: MathExpression) -> MathScalar:
@@ -112,6 +132,8 @@ class PointEvaluator:
         if name in NAMED_SCALARS:
             return NAMED_SCALARS[name]
         self.used_variable = True
+        if self.midpoint is not None:
+            return exact_fraction(self.midpoint * 10_000_019 + hash_variable(name, 0), 20_000_038)
         return ALL_SAMPLE_POINTS[self.point](hash_variable(name, SAMPLE_POINT_SEEDS[self.point]))
 
 

@@ -16,7 +16,7 @@ from ..syntax.trees import (
     with_next_tree,
     with_previous_tree,
 )
-from ..vocabulary import QUALIFIER_WORDS
+from ..vocabulary import GRAMMAR_WORDS, QUALIFIER_WORDS
 from .evaluate import sample_expression
 from .units import NO_UNIT, read_unit
 from .value import MathInfinity, MathQuantity, MathText, MathUnit
@@ -44,7 +44,12 @@ def read_quantity(priced: Trees, budget: MathBudget) -> MathQuantity | MathInfin
         samples = sample_expression(parse_math_expression(number), budget)
     except NoMathValue:
         return MathText(spell_folding_case(trees))
-    return MathQuantity(samples, spelling, percent, unit)
+    return MathQuantity(samples, spelling, percent, unit, labels_in(trees))
+
+
+def labels_in(trees: Trees) -> list[str]:
+    words = (token.text for token in tree_leaves(trees) if token.kind == "word")
+    return [word for word in words if word not in GRAMMAR_WORDS]
 
 
 def spell_folding_case(trees: Trees) -> str:
@@ -100,7 +105,8 @@ def is_part_of_unit(token: TokenTree, previous: TokenTree) -> bool:
         return previous.text == "^" and len(token.text) == 1
     if token.kind == "symbol":
         return token.text in ("/", "^", ".", "-", r"\frac")
-    return token.text not in QUALIFIER_WORDS
+    is_case = token.text in ("even", "odd") and previous.text in ("for", "all")
+    return not is_case and token.text not in QUALIFIER_WORDS
 
 
 def without_degrees(trees: Trees, unit: MathUnit) -> MeasuredTrees:

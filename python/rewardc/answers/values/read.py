@@ -20,7 +20,7 @@ from ..syntax.trees import (
     tree_leaves,
     trees_hold,
 )
-from .quantity import read_quantity
+from .quantity import labels_in, read_quantity
 from .regions import (
     ALL_REALS,
     NO_REALS,
@@ -114,7 +114,7 @@ def read_answer_item(trees: Trees, budget: MathBudget) -> MathValue:
 
 def read_item_form(trees: Trees, budget: MathBudget) -> MathValue:
     if trees_hold(trees, RELATION_SIGNS):
-        return read_relation(trees, lambda side: read_answer_item(side, budget))
+        return read_relation(trees, lambda side: read_answer_item(side, budget), budget)
     if trees_hold(trees, ["∪", "∩", "∖"]):
         return read_set_operation(trees, budget)
     if trees_hold(trees, [":"]):
@@ -142,7 +142,8 @@ def read_ratio(trees: Trees, budget: MathBudget) -> MathValue:
     """After words, as in `Area: 12`, a colon only introduces the answer."""
     colon = find_tree(trees, [":"])
     if all(tree.kind == "word" for tree in trees[:colon]):
-        return read_quantity(trees[colon + 1 :], budget)
+        value = read_quantity(trees[colon + 1 :], budget)
+        return value._replace(labels=labels_in(trees)) if isinstance(value, MathQuantity) else value
     parts = [read_quantity(part, budget) for part in split_trees(trees, [":"])]
     quantities = [part for part in parts if isinstance(part, MathQuantity)]
     return MathRatio(quantities) if len(quantities) == len(parts) else MathText(spell_trees(trees))

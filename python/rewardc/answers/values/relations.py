@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from ..javascript import js_regex
+from ..limits import MathBudget
 from ..syntax.trees import (
     TokenTree,
     Trees,
@@ -11,6 +13,7 @@ from ..syntax.trees import (
     trees_hold,
     with_previous_tree,
 )
+from .calculations import constant_of, has_false_step, number_of_side, rounds_to
 from .value import MathEquation, MathInequality, MathQuantity, MathText, MathValue, has_no_variable
 
 ReadSide = Callable[[Trees], MathValue]
@@ -20,12 +23,17 @@ RELATION_SIGNS = EQUALITY_SIGNS | frozenset("<≤>≥≠")
 
 TURNED_SIGNS = {">": "<", "≥": "≤"}
 
+SIGNED_DECIMAL = js_regex(r"-?\d*\.\d+")
+UNROUND_INTEGER = js_regex(r"-?\d*[1-9]")
+SQUARED_COORDINATE = js_regex(r"[xy](?:[-+]\w+\))?\^2")
+MONOMIAL_TERM = js_regex(r"[\d.]*(?:[a-z](?:\^\d)?)?")
 
-def read_relation(trees: Trees, read: ReadSide) -> MathValue:
+
+def read_relation(trees: Trees, read: ReadSide, budget: MathBudget) -> MathValue:
     signs = [tree.text for tree in trees if tree.text in RELATION_SIGNS]
     sides = split_trees(trees, RELATION_SIGNS)
     if EQUALITY_SIGNS.issuperset(signs):
-        return read_equation(sides, signs, read)
+        return read_equation(sides, signs, read, budget) or MathText(spell_trees(trees))
     if all(sign in TURNED_SIGNS for sign in signs):
         return read_inequality(sides[::-1], [TURNED_SIGNS[sign] for sign in reversed(signs)], read)
     if all(sign in ("<", "≤") for sign in signs) or signs == ["≠"]:
@@ -33,22 +41,84 @@ def read_relation(trees: Trees, read: ReadSide) -> MathValue:
     return MathText(spell_trees(trees))
 
 
-def read_equation(sides: Sequence[Trees], signs: list[str], read: ReadSide) -> MathValue:
-    """In `x = 1/3 ≈ 0.33` the exact value is the answer. In `x ≈ 0.33` there is no other."""
+def read_equation(
+    sides: Sequence[Trees], signs: list[str], read: ReadSide, budget: MathBudget
+) -> MathValue | None:
+    """Nothing if the equation is false.
+
+    In `x = 1/3 ≈ 0.33` the exact value is the answer, and in `x ≈ 0.33` there is no other.
+    """
     first = sides[0]
     is_named = is_answer_label(first)
     start = 1 if is_named or not first else 0
-    last = sides[signs.index("≈", start) if "≈" in signs[start:] else -1]
-    if not first or first is last:
-        return read(last)
-    left, right = read(first), read(last)
-    if is_named:
-        return MathEquation(left, right, spell_trees(first))
-    if not has_no_variable(left):
-        return MathEquation(left, right, "")
+    is_rounded = "≈" in signs[start:]
+    exact = sides[: signs.index("≈", start) + 1] if is_rounded else sides
+    if "∈" not in signs and has_false_step(exact, budget):
+        return None
+    last = exact[-1]
+    if is_rounded:
+        right = with_rounding(read(last), sides[-1], budget)
+    else:
+        right = with_exact_value(read(last), sides[-2], budget)
+    if right is None or not first or first is last:
+        return right
+    left = read(first)
+    if is_named or not has_no_variable(left):
+        return make_equation(left, right, first)
     if not isinstance(right, MathQuantity) or has_no_variable(right):
         return right
-    return MathEquation(right, left, spell_trees(last) if is_answer_label(last) else "")
+    return make_equation(right, left, last)
+
+
+def with_exact_value(value: MathValue, previous: Trees, budget: MathBudget) -> MathValue:
+    """The decimal that ends `1/3 = 0.33` rounds the side before it."""
+    if not isinstance(value, MathQuantity) or not SIGNED_DECIMAL.fullmatch(value.spelling):
+        return value
+    exact = None if is_answer_label(previous) else number_of_side(previous, budget)
+    if exact is None or not rounds_to(exact, value):
+        return value
+    unit = value.unit if exact.percent == value.percent else exact.unit
+    return exact._replace(unit=unit, rounded=value)
+
+
+def with_rounding(value: MathValue, side: Trees, budget: MathBudget) -> MathValue | None:
+    """A poor rounding takes nothing from an exact value, but `19 ≈ 18` is two answers."""
+    if not isinstance(value, MathQuantity) or not has_no_variable(value):
+        return value
+    rounded = number_of_side(side, budget)
+    if rounded is None:
+        return value
+    if rounds_to(value, rounded):
+        return value._replace(rounded=rounded)
+    are_precise = all(UNROUND_INTEGER.fullmatch(each.spelling) for each in (value, rounded))
+    return None if are_precise else value
+
+
+def make_equation(left: MathValue, right: MathValue, left_side: Trees) -> MathEquation:
+    label = spell_trees(left_side) if is_answer_label(left_side) else ""
+    is_open = not label and isinstance(right, MathQuantity) and not is_asked_for(left_side, right)
+    return MathEquation(left, right, label, not is_open)
+
+
+def is_asked_for(left: Trees, right: MathQuantity) -> bool:
+    """A problem may ask for `m + n` or `a^2 + b^2`.
+
+    But `2x + 3 = 7` and `x^2 - 5x = 0` are still to be solved, and `y^2 = 4x` and
+    `x^2/4 + y^2/9 = 1` are curves.
+    """
+    if not has_no_variable(right) or trees_hold(left[:1], ["equation"]):
+        return False
+    terms = [term for term in split_trees(left, ["+", "-"]) if term]
+    tokens = tree_leaves(left)
+    if constant_of(right).is_zero():
+        return all(map(is_answer_label, terms)) and not trees_hold(tokens, ["x", "y"])
+    spellings = [spell_trees(term) for term in terms]
+    squares = [term for term in spellings if SQUARED_COORDINATE.search(term)]
+    if right.spelling == "1" and trees_hold(tokens, ["/", r"\frac"]) and len(squares) > 1:
+        return False
+    letters = {token.text for token in tokens if token.kind == "letter"}
+    is_polynomial = all(map(MONOMIAL_TERM.fullmatch, spellings))
+    return not (len(letters) == 1 and is_polynomial and any(t[:1].isdigit() for t in spellings))
 
 
 def read_inequality(parts: Sequence[Trees], signs: list[str], read: ReadSide) -> MathInequality:

@@ -16,7 +16,9 @@ from ..vocabulary import QUALIFIER_WORDS, word_set
 from .relations import is_answer_label
 
 STATING_VERBS = word_set("is are was were be equals")
-DOUBTING_WORDS = word_set("neither none nothing cannot can could may might whether either than or")
+DOUBTING_WORDS = word_set("""
+    neither none nothing cannot can could may might whether either than or what how
+""")
 
 CONDITION_WORDS = word_set("when at for")
 ATTAINED_WORDS = word_set(", which is achieved attained reached occurs occurring")

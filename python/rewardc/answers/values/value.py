@@ -23,6 +23,10 @@ class MathQuantity(NamedTuple):
     # Whether a percent sign follows. The samples are those of the number before it.
     percent: bool
     unit: MathUnit
+    # The words that say what it counts, as in `7 ducks` and `ducks: 7`.
+    labels: Sequence[str]
+    # The 7.78 of `70/9 ≈ 7.78`, which is as good an answer as the exact value.
+    rounded: MathQuantity | None = None
 
 
 class MathText(NamedTuple):
@@ -87,6 +91,8 @@ class MathEquation(NamedTuple):
     right: MathValue
     # The left side's spelling if it only names the answer, as `x` and `f(2)` do, or "".
     label: str
+    # Whether the right side answers a problem that asks for the left, as in `m + n = 7`.
+    gives_value: bool
 
 
 class MathInequality(NamedTuple):

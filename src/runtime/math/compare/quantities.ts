@@ -29,13 +29,23 @@ const DECIMAL = /^[+-]?(\d*)\.(\d+)$/;
 const TERMINATING = /^[+-]?[\d.]+$/;
 
 export function sameQuantity(a: Quantity, b: Quantity, budget: Budget): boolean {
-  if (!unitsAgree(a.unit, b.unit)) return false;
+  if (a.rounded && !b.rounded && sameQuantity(a.rounded, b, budget)) return true;
+  if (b.rounded && !a.rounded && sameQuantity(a, b.rounded, budget)) return true;
+  if (!unitsAgree(a.unit, b.unit)) return isInCents(a, b, budget) || isInCents(b, a, budget);
   if (a.spelling === b.spelling || sameSamples(a.samples, b.samples, budget)) return true;
   if (rounds(a, b) || rounds(b, a)) return true;
   if (a.percent === b.percent) return false;
   const [percentage, plain] = a.percent ? [a, b] : [b, a];
-  const share = pointwise(percentage.samples, [fraction(100n)], divide);
-  return sameSamples(share, plain.samples, budget);
+  return isHundredfold(percentage, plain, budget);
+}
+
+function isInCents(cents: Quantity, whole: Quantity, budget: Budget): boolean {
+  const isMoney = cents.unit.of === "cent" && ["usd", "eur"].includes(whole.unit.of);
+  return isMoney && cents.unit.per === whole.unit.per && isHundredfold(cents, whole, budget);
+}
+
+function isHundredfold(a: Quantity, b: Quantity, budget: Budget): boolean {
+  return sameSamples(pointwise(a.samples, [fraction(100n)], divide), b.samples, budget);
 }
 
 /**

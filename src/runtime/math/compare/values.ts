@@ -1,7 +1,7 @@
-/** When a reply's value is the reference's. The two are not interchangeable: see `answers`. */
+/** When a reply's value is the reference's. The two are not interchangeable. */
 
 import { attempt, type Budget, spend } from "../limits.js";
-import { isReal, isZero, ONE, type Scalar, sign, subtract } from "../numbers/scalar.js";
+import { isReal, ONE, type Scalar, sign, subtract } from "../numbers/scalar.js";
 import type { Samples } from "../values/evaluate.js";
 import { isAssignment } from "../values/read.js";
 import { asRegion, subjects } from "../values/regions.js";
@@ -9,12 +9,12 @@ import {
   type End,
   type Equation,
   type Inequality,
-  isConstant,
   type List,
   type Quantity,
   type Ratio,
   type Value,
 } from "../values/value.js";
+import { labelConflicts } from "./labels.js";
 import { commonFactor, pointwise, proportional, sameQuantity } from "./quantities.js";
 
 export function same(reply: Value, reference: Value, budget: Budget): boolean {
@@ -22,7 +22,7 @@ export function same(reply: Value, reference: Value, budget: Budget): boolean {
   if (reply.kind === reference.kind && sameOfKind(reply, reference, budget)) return true;
   if (isSetOfReals(reply) || isSetOfReals(reference)) return sameRegion(reply, reference, budget);
   if (reply.kind === reference.kind) return false;
-  if (reply.kind === "equation") return answers(reply) && same(reply.right, reference, budget);
+  if (reply.kind === "equation") return reply.givesValue && same(reply.right, reference, budget);
   if (reply.kind === "list" && repeats(reply, reference, budget)) return true;
   if (reference.kind === "equation") {
     return reference.label !== "" && same(reply, reference.right, budget);
@@ -97,15 +97,19 @@ function sameList(reply: List, reference: List, budget: Budget): boolean {
   // Between inequalities, "and" is not "or".
   if (reply.joiner !== reference.joiner && isSetOfReals(reply)) return false;
   const [a, b] = [reply.items, reference.items];
-  if (a.length <= b.length) return a.length === b.length && inAnyOrder(a, b, budget);
-  const matches = a.map((item) => b.filter((other) => same(item, other, budget)));
+  const conflicts = labelConflicts(b);
+  const fits: Fit = (item, other) => same(item, other, budget) && !conflicts(item, other);
+  if (a.length <= b.length) return a.length === b.length && inAnyOrder(a, b, fits);
+  const matches = a.map((item) => b.filter((other) => fits(item, other)));
   return matches.every((found) => found.length === 1) && new Set(matches.flat()).size === b.length;
 }
 
-function inAnyOrder(a: readonly Value[], b: readonly Value[], budget: Budget): boolean {
+type Fit = (item: Value, other: Value) => boolean;
+
+function inAnyOrder(a: readonly Value[], b: readonly Value[], fits: Fit): boolean {
   const unmatched = [...b];
   return a.every((item) => {
-    const index = unmatched.findIndex((other) => same(item, other, budget));
+    const index = unmatched.findIndex((other) => fits(item, other));
     if (index >= 0) unmatched.splice(index, 1);
     return index >= 0;
   });
@@ -114,12 +118,6 @@ function inAnyOrder(a: readonly Value[], b: readonly Value[], budget: Budget): b
 /** `1/2 or 0.5` gives one answer twice, which is not hedging. */
 function repeats(reply: List, reference: Value, budget: Budget): boolean {
   return reply.items.every((item) => same(item, reference, budget));
-}
-
-/** A reply of `a + b = 7` answers 7. One of `x + y - 1 = 0` or `y^2 = 4x` is only an equation. */
-function answers({ label, right }: Equation): boolean {
-  if (label !== "" || right.kind !== "quantity") return true;
-  return isConstant(right) && !isZero(right.samples[0]!);
 }
 
 function sameEquation(a: Equation, b: Equation, budget: Budget): boolean {

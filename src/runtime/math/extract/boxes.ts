@@ -1,5 +1,7 @@
 /** Finds the last boxes of a text, reading each character a bounded number of times. */
 
+import { labelAfter, labelledSeparator } from "./labels.js";
+
 interface Box {
   /** Where the command's backslash stands. */
   readonly start: number;
@@ -44,7 +46,7 @@ export function boxedAnswer(text: string): BoxedAnswer {
   const filled = all.filter((box) => !BLANK.test(box.content));
   const boxes = filled.length > 0 ? filled : all;
   return {
-    answer: boxes.length === 0 ? undefined : row(text, boxes),
+    answer: boxes.length === 0 ? undefined : (labelledRow(text, boxes) ?? row(text, boxes)),
     after: text.slice(boxes[0]?.end ?? 0, cut),
     cutOff: cut < text.length,
   };
@@ -82,6 +84,17 @@ export function closingBrace(text: string, from: number, limit: number): number 
     else if (code === CLOSE_BRACE && --depth === 0) return at;
   }
   return -1;
+}
+
+/** `\boxed{7} ducks and \boxed{12} goats`, with the labels. */
+function labelledRow(text: string, boxes: readonly Box[]): string | undefined {
+  let count = 1;
+  while (count < boxes.length && labelledSeparator(text, boxes[count]!, boxes[count - 1]!)) count++;
+  if (count === 1) return undefined;
+  const items = boxes
+    .slice(0, count)
+    .map(({ content, end }) => `${content.trim()} \\text{${labelAfter(text, end)}}`);
+  return items.reverse().join(", ");
 }
 
 function row(text: string, boxes: readonly Box[]): string {

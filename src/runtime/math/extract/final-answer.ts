@@ -4,16 +4,12 @@ import { MAX_CHARACTERS } from "../limits.js";
 import { wordSet } from "../vocabulary.js";
 import { boxedAnswer } from "./boxes.js";
 import { findFormulas, type Span } from "./formulas.js";
+import { jsonAnswer } from "./json.js";
+import { NAMED_VALUES } from "./labels.js";
 import { findMarkers, type Marker } from "./markers.js";
 import { openingModifier } from "./modifiers.js";
-import {
-  bareAnswer,
-  firstList,
-  isSubstantial,
-  lastFormula,
-  lastList,
-  SENTENCE_END,
-} from "./prose.js";
+import { bareAnswer, firstList, isSubstantial, lastFormula, lastList } from "./prose.js";
+import { endsInOperator, isStated, isUnevaluated, SENTENCE_END } from "./statements.js";
 import { tidy } from "./tidy.js";
 
 /** The commonest thing to follow a marker, which needs no search for formulas. */
@@ -32,20 +28,47 @@ const REMARKS = wordSet(`
   follows below above given therefore thus then not
 `);
 
+/** A last sentence which says that there is no number to give. */
+const DECLINES =
+  /^(?:that )?(?:there (?:is|are) |it |I )?(infinitely many|no (?:such [a-z]+|solutions?)|(?:cannot|can['’]t) be [a-z]+|do(?:n['’]t| not) know|not enough [a-z]+)[^.\n]*\.?$/i;
+
+/** The fence of a block of code, with the name of its language. */
+const FENCE = /(?:```|~~~)[`~]{0,8}(?: ?[A-Za-z][\w+#-]{0,20}(?= {0,8}\r?\n))?/g;
+
+/** After arithmetic, these lead to its result. */
+const LEADS_TO_RESULT = /^(?:[\s$,]|\\\))*(?:which )?(?:is|equals|gives|makes)\b/;
+
 /** The last marked answer; else the text if it is bare; else its last formula; else "". */
 export function finalAnswer(text: string): string {
-  const { answer, after, cutOff } = boxedAnswer(afterThinking(text));
+  const reply = withoutFences(afterThinking(text));
+  const json = jsonAnswer(reply);
+  if (json === undefined) return answerIn(reply);
+  return lastMarked(json.after, true) ?? answerIn(json.value);
+}
+
+function answerIn(text: string): string {
+  return lastMarked(text, false) ?? unmarked(text);
+}
+
+/** `answered` says that an answer came before this text, so that only a firm one replaces it. */
+function lastMarked(text: string, answered: boolean): string | undefined {
+  const { answer, after, cutOff } = boxedAnswer(text);
+  const afterBox = answered || answer !== undefined || cutOff;
   for (const marker of findMarkers(after)) {
-    const marked = readMarked(after.slice(marker.end), marker, answer !== undefined || cutOff);
+    const marked = readMarked(after.slice(marker.end), marker, afterBox);
     if (marked !== undefined) return marked;
   }
-  return answer ?? (cutOff ? "" : unmarked(after));
+  return answer ?? (cutOff && !answered ? "" : undefined);
 }
 
 function afterThinking(text: string): string {
   const close = "</think>";
   const reply = text.includes(close) ? text.slice(text.lastIndexOf(close) + close.length) : text;
   return reply.includes("<think>") ? "" : reply;
+}
+
+function withoutFences(text: string): string {
+  return text.includes("```") || text.includes("~~~") ? text.replace(FENCE, "") : text;
 }
 
 function unmarked(text: string): string {
@@ -66,10 +89,10 @@ function readMarked(rest: string, { kind }: Marker, afterBox: boolean): string |
   if (direct !== undefined || (afterBox && kind === "claim")) return direct;
   const modified = afterBox ? undefined : modifiedAnswer(clause, spans);
   if (modified !== undefined) return modified;
-  const words = wordAnswer(clause);
+  const words = wordAnswer(clause) ?? (afterBox ? undefined : phraseAnswer(clause));
   if (words !== undefined || afterBox || kind === "label") return words;
   const stated = lastList(clause, firstSentence(clause, spans));
-  return stated && tidy(clause, stated);
+  return stated && isStated(clause, stated) ? tidy(clause, stated) : undefined;
 }
 
 function before(text: string, end: string): string {
@@ -90,6 +113,9 @@ function directAnswer(clause: string, spans: readonly Span[]): string | undefine
   const [first] = spans;
   if (first === undefined || first.start > LEAD_IN.exec(clause)![0].length) return undefined;
   const list = firstList(clause, spans);
+  const isStep = LEADS_TO_RESULT.test(clause.slice(list.end));
+  if (isStep && isUnevaluated(clause.slice(list.start, list.end))) return undefined;
+  if (endsInOperator(clause, list)) return undefined;
   const goesOn = /^[\s$\\)]* (?!because|since|as )[a-z]/.test(clause.slice(list.end));
   return goesOn && !isSubstantial(clause, list) ? undefined : tidy(clause, list);
 }
@@ -109,6 +135,11 @@ function modifiedAnswer(clause: string, spans: readonly Span[]): string | undefi
 function wordAnswer(clause: string): string | undefined {
   const words = FEW_WORDS.exec(clause.replace(LEAD_IN, ""))?.[1];
   return words?.split(" ").some((word) => REMARKS.has(word.toLowerCase())) ? undefined : words;
+}
+
+function phraseAnswer(clause: string): string | undefined {
+  const phrase = clause.replace(LEAD_IN, "").trimEnd();
+  return NAMED_VALUES.exec(phrase)?.[0] ?? DECLINES.exec(phrase)?.[1];
 }
 
 /** The formulas of the first sentence. One that ends in a colon goes on in the next line. */

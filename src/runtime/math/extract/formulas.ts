@@ -30,6 +30,7 @@ const SUFFIXES = wordSet("percent percentage pct am pm a.m. p.m. plus mod");
 /** In order: the first that matches decides. What none matches is one character of math. */
 const LEXEMES: readonly (readonly [RegExp, Role])[] = [
   [/[\t\u00a0]+|\\[(),;!]|\\q?quad|\$(?!\$)|&/y, "blank"],
+  [/\d+\.(?=[-+*/][\w(]|\*\*\d| \/ |e[+-]?\d|, ?-?\d+\.[,\]]|\])|(?<=[/*])\d+\.(?=\))/y, "math"],
   [/\d+(?:\.\d+)?|\. ?\\(?:overline|bar|dot)|\\\\[a-z]{2,}|\.\.\.|\\right\./y, "math"],
   [/\\begin\{(?:[a-zA-Z]?matrix|array|cases)\}(?:.*?\\end\{[a-zA-Z]+\}|.*)/sy, "math"],
   [/\\(?:(?:begin|end)\{[a-zA-Z]+\*?\}|Rightarrow|implies|therefore|[\\[\]"])|\$\$/y, "prose"],
@@ -42,6 +43,9 @@ const LEXEMES: readonly (readonly [RegExp, Role])[] = [
 const BULLET = /^\n- [^\n]*?[ *][A-Za-z]{3}/;
 
 const LETTERS = /[ap]\.m\.|[A-Za-zÀ-ÖØ-öø-ÿ]+(?:['’][a-z]{1,2})?/y;
+
+/** Names from Python's libraries, which are notation although they read as words. */
+const PYTHON_NAME = /(?:math|np|numpy|sp|sympy)\.[A-Za-z]+|(?:Fraction|Rational)(?=\()/y;
 
 /** What follows a word and is no number of its own: `cm^2`, `km/h`, `top-5`. */
 const WORD_ENDING = /(?:\/[a-z]+)?(?:\$?\^\{?\d\}?|[²³]|-\d*)?/y;
@@ -84,6 +88,8 @@ function lexemeAt(text: string, at: number, inFormula: boolean, inBrackets: bool
   if (text[at] === " ") return { role: "blank", end: at + 1 };
   const wordEnd = endOf(LETTERS, text, at);
   if (wordEnd !== undefined) {
+    const nameEnd = ".(".includes(text[wordEnd] ?? " ") ? endOf(PYTHON_NAME, text, at) : undefined;
+    if (nameEnd !== undefined) return { role: "math", end: nameEnd };
     if (isMath(text, at, wordEnd, inFormula)) return { role: "math", end: wordEnd };
     return { role: "prose", end: endOf(WORD_ENDING, text, wordEnd)! };
   }

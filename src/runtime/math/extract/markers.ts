@@ -17,6 +17,7 @@ const CANDIDATE = /[Aa]nswer|ANSWER|####|A:/g;
 
 const VERB = /s?\** (?:to [^.\n]{1,80}? )?(?:is|are|(?:would|will|must|should) be)\b/iy;
 const COLON = /s?\** ?[:=：]/iy;
+const FORMULA = / (?=\$|\\[([])/y;
 const LINE_END = /s?\** *\r?\n/iy;
 
 /** The markers of a text, last first. */
@@ -60,6 +61,7 @@ function answerMarker(text: string, wordEnd: number): Marker | undefined {
   return (
     followedBy(VERB, "claim") ??
     followedBy(COLON, before === "final " ? "claim" : "label") ??
+    (/(?:^|\n)$/.test(before) ? followedBy(FORMULA, "label") : undefined) ??
     (isHeading ? followedBy(LINE_END, "label") : undefined)
   );
 }

@@ -3,7 +3,9 @@
 import { MAX_CHARACTERS } from "../limits.js";
 import { UNITS, wordSet } from "../vocabulary.js";
 import { findFormulas, opensWithFormula, type Span } from "./formulas.js";
+import { labelAfter, labelledSeparator, NAMED_VALUES } from "./labels.js";
 import { openingModifier } from "./modifiers.js";
+import { breaksOff, isStated, SENTENCE_END } from "./statements.js";
 import { tidy, withoutDelimiters } from "./tidy.js";
 
 const DIGITS = "0123456789";
@@ -30,24 +32,33 @@ const ARITHMETIC =
 
 const CLAUSE_OPENER = /\b(?:for|when|if|at|with|since|after|in|step)[\s$\\(]*$/i;
 
-export const SENTENCE_END = /[.?!](?:[\s$*]|\\[)\]]|$)|\n/;
+const CIRCUMSTANCE =
+  /^(?:[$*]|\\\))*(?: [a-z]+){0,3} (?:for|in|over|after|during|within|across)(?: the| all)? $/;
+
+const RESULT_BEFORE = /(?:\b(?:is|was|be)|=|>>)[ $*\\(]*-?[\d.,/]+%?$/;
+
+/** What leads from a formula to the range of its variable. */
+const QUANTIFIER = /^[ ,$\\()]*(?:for (?:all|every|any|each|some)(?: [a-z-]+){0,3}|where)[ $\\(]*$/;
 
 /** The text itself if it is only an answer: formulas and perhaps a unit, or a few words. */
 export function bareAnswer(text: string): string | undefined {
   if (text.length > MAX_CHARACTERS) return /^-?\d+$/.test(text) ? text : undefined;
   const bare = withoutDelimiters(text);
   if (/^-?\d+$/.test(bare) || DATE.test(bare)) return bare;
+  if (NAMED_VALUES.exec(bare)?.[0] === bare) return bare;
   if (PHRASE.test(bare)) return /^I [a-z]/.test(bare) ? undefined : bare;
-  const from = openingModifier(bare);
+  const from = openingModifier(bare) || (bare.startsWith("$") ? 1 : 0);
   const spans = opensWithFormula(bare.slice(from)) ? findFormulas(bare) : [];
   if (spans[0]?.start !== from) return undefined;
-  const gaps = spans.slice(1).map((span, index) => bare.slice(spans[index]!.end, span.start));
   const unit = bare.slice(spans.at(-1)!.end);
   const isUnit = !SENTENCE_END.test(unit.replace(/^ ?!/, "")) && wordsOf(unit).length <= 4;
-  return isUnit && gaps.every(isInsideAnswer) ? bare : undefined;
+  const isOne = spans.slice(1).every((span, index) => areOneAnswer(bare, spans[index]!, span));
+  return isUnit && isOne && !breaksOff(unit.slice(-40)) ? bare : undefined;
 }
 
-function isInsideAnswer(gap: string): boolean {
+function areOneAnswer(text: string, first: Span, second: Span): boolean {
+  const gap = text.slice(first.end, second.start);
+  if (QUANTIFIER.test(gap) || labelledSeparator(text, first, second) !== undefined) return true;
   if (SENTENCE_END.test(gap.replace(/,\s+/, "")) || gap.includes("<")) return false;
   return wordsOf(gap).every((word) => CONNECTIVES.has(word) || UNITS.has(word));
 }
@@ -56,7 +67,7 @@ function wordsOf(text: string): string[] {
   return text.replace(/\\[A-Za-z]+/g, " ").match(/[A-Za-z]+/g) ?? [];
 }
 
-/** The last number or formula, with any that it is listed with, or "". */
+/** The last number or formula, with any that it is listed with, if the text states it. Else "". */
 export function lastFormula(text: string): string {
   let limit = text.length;
   for (const characters of ANCHORS) {
@@ -66,7 +77,10 @@ export function lastFormula(text: string): string {
     const window = text.slice(start, end);
     const spans = findFormulas(window).filter((span) => isSubstantial(window, span));
     const last = lastList(window, spans);
-    if (last) return cut && last.start === 0 ? "" : tidy(window, last);
+    if (last) {
+      const isResult = isStated(text, { start: start + last.start, end: start + last.end });
+      return isResult && !(cut && last.start === 0) ? tidy(window, last) : "";
+    }
     limit = start;
   }
   return "";
@@ -94,13 +108,36 @@ export function isSubstantial(text: string, { start, end }: Span): boolean {
 }
 
 /** The last of the spans, joined to those before it by "and", "or" and the commas of a list. */
-export function lastList(text: string, spans: readonly Span[]): Span | undefined {
+export function lastList(text: string, formulas: readonly Span[]): Span | undefined {
+  const spans = formulas.filter((span, index) => {
+    const previous = formulas[index - 1];
+    return !previous || !(isRange(text, previous, span) || isCircumstance(text, previous, span));
+  });
   const last = spans.at(-1);
   if (last === undefined) return undefined;
   let index = spans.length - 1;
-  while (index > 0 && areListed(text, spans[index - 1]!, spans[index]!)) index--;
+  const joins = (first: Span, second: Span): boolean =>
+    areListed(text, first, second) ||
+    (second !== last && labelledSeparator(text, first, second) !== undefined);
+  while (index > 0 && joins(spans[index - 1]!, spans[index]!)) index--;
   const first = spans[index]!;
   return endsClause(text, first, last) ? last : { start: first.start, end: last.end };
+}
+
+/** The `x > 0` of "f(x) = 1 for all x > 0". */
+function isRange(text: string, previous: Span, span: Span): boolean {
+  if (!QUANTIFIER.test(text.slice(previous.end, span.start))) return false;
+  const hasEquals = ({ start, end }: Span): boolean => text.slice(start, end).includes("=");
+  return hasEquals(previous) && !hasEquals(span) && /[A-Za-z]/.test(text[span.start]!);
+}
+
+/** The 8 of "the total is 40 hours for 8 weeks", where the number before it is the result. */
+function isCircumstance(text: string, previous: Span, span: Span): boolean {
+  if (!CIRCUMSTANCE.test(text.slice(previous.end, span.start))) return false;
+  if (!/^\d+$/.test(text.slice(span.start, span.end)) || labelAfter(text, span.end) === "") {
+    return false;
+  }
+  return RESULT_BEFORE.test(text.slice(Math.max(previous.start - 8, 0), previous.end));
 }
 
 /** The comma of "for $n = 3$, $x = 5$" ends a clause. That of "with $3, 5$" is in a formula. */
@@ -114,7 +151,9 @@ function endsClause(text: string, first: Span, last: Span): boolean {
 /** The first of the spans, joined to those that go on from it: "5 to 6" does not state 5. */
 export function firstList(text: string, spans: readonly Span[]): Span {
   const goesOn = (first: Span, second: Span): boolean =>
-    areListed(text, first, second) || CONTINUATION.test(text.slice(first.end, second.start));
+    areListed(text, first, second) ||
+    labelledSeparator(text, first, second) !== undefined ||
+    CONTINUATION.test(text.slice(first.end, second.start));
   let last = 0;
   while (last + 1 < spans.length && goesOn(spans[last]!, spans[last + 1]!)) last++;
   return { start: spans[0]!.start, end: spans[last]!.end };
@@ -127,5 +166,7 @@ function areListed(text: string, first: Span, second: Span): boolean {
   if (words.includes("or")) return words.length <= 4;
   if (ARITHMETIC.test(gap)) return true;
   if (SENTENCE_END.test(gap) || text.startsWith("not", second.start)) return false;
+  // A comma alone may end a clause, as in "after selling 3 pens, 12 pens remain".
+  if (/^ |and/.test(labelledSeparator(text, first, second) ?? "")) return true;
   return words.length === 0 ? /[,;]/.test(gap) : words.length <= 2 && words.at(-1) === "and";
 }

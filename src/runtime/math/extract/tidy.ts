@@ -1,6 +1,11 @@
-/** Trims what surrounds an answer, and changes nothing inside it. */
+/** Trims what surrounds an answer, and keeps what belongs to it: its unit, or its labels. */
 
+import { attempt, newBudget } from "../limits.js";
+import { tokenize } from "../syntax/tokens.js";
+import { nest, split } from "../syntax/trees.js";
+import { hasFalseStep } from "../values/calculations.js";
 import type { Span } from "./formulas.js";
+import { labelAfter, unitAfter } from "./labels.js";
 import { withModifiers } from "./modifiers.js";
 
 /** `\$` and `\\` are matched only so that they are kept. */
@@ -9,21 +14,73 @@ const DELIMITERS = /(\\[\\$])|\\[()[\]]|\$/g;
 /** Arithmetic up to its last `=`, or a sign whose left side was a word. */
 const CALCULATION = /^(?:[-+*/×÷^=\d\s.,()%]|\\times|\\cdot|\\div)*=|^(?:≈|\\approx)/;
 
+/** What comes before a whole statement. */
+const OPENS_STATEMENT =
+  /(?:^|[.,:;\n]|\b(?:is|are|was|be|so|thus|therefore|hence|then|that|gets?|gives|has|have|had))(?:[\s$*]|\\[([])*$/i;
+
+/** What may be the first part of a calculation, as in "half of 10 = 5" or "3 boxes * 4 = 12". */
+const OPENS_CALCULATION = /\d|(?:\b(?:of|times|by|than|and|from|twice|half|double)|\*)[\s$\\(]*$/i;
+
+/** What calls the formula after it an equation, and not the value of its left side. */
+const NAMES_EQUATION =
+  /\b(?:equation|identity|circle|ellipse|hyperbola|parabola|curve|line|plane|sphere)(?: is)?:?(?:[\s$]|\\[([])*$/;
+
+/** Bold that ends or begins in the middle of a list. */
+const INNER_BOLD = /(?<=\d)\*\*(?=,? [a-z])|(?<=[a-z,] )\*\*(?=\d)/g;
+
+/** A dollar sign before an amount, which no other closes. */
+const PRICE = /^-?\$\d[\d.,]*(?: [a-z]+)*\.?$/;
+
 /** Without the marks that open and close a formula, bold, or a final full stop. */
 export function withoutDelimiters(text: string): string {
-  const plain = text.replace(DELIMITERS, "$1").trim();
+  const plain = PRICE.test(text) ? text : text.replace(DELIMITERS, "$1").trim();
   const stopped = /[^.]\.$/.test(plain) && !/(?:\\right|[ap]\.m)\.$/.test(plain);
   const sentence = stopped ? plain.slice(0, -1) : plain;
   const bold = sentence.startsWith("**") && sentence.endsWith("**");
   return (bold ? sentence.slice(2, -2) : sentence).trim();
 }
 
-/** A formula that was found in prose, with its modifiers. Of `3 * 4 = 12`, the result. */
+/** A formula that was found in prose, with its modifiers, and its unit or its last label. */
 export function tidy(text: string, span: Span): string {
   const { start, end } = withModifiers(text, span);
-  const formula = balanced(withoutDelimiters(text.slice(start, end)));
+  const lead = text.slice(Math.max(start - 40, 0), start);
+  const source = text.slice(start, end);
+  const result = resultOf(balanced(withoutDelimiters(source.replace(INNER_BOLD, ""))), lead);
+  if (NAMES_EQUATION.test(lead) && /^[^=]+[-+][^=]+= ?\d+$/.test(result)) {
+    return `\\text{equation: } ${result}`;
+  }
+  if (/[A-Za-z],? \d[\d.,/]*%?$/.test(result) && /[\d%] [A-Za-z]{2}/.test(result)) {
+    return result + labelAfter(text, end);
+  }
+  const unit = /(?:[\d}]|illion)$/.test(result) ? unitAfter(text, end) : "";
+  if (unit !== "") return `${result} \\text{ ${unit}}`;
+  const isPrice =
+    /^\d[\d.,]*$/.test(result) &&
+    /(?:^|[^$])\$$/.test((lead + source).slice(0, -result.length)) &&
+    !/^[ .,]?\$/.test(text.slice(end, end + 2));
+  return isPrice ? `$${result}` : result;
+}
+
+/** Of `3 * 4 = 12`, the 12. A false calculation stays whole, so that it equals nothing. */
+function resultOf(formula: string, lead: string): string {
+  if (formula.includes("=") && isFalse(formula)) {
+    return isWhole(formula, lead) ? formula : formula.slice(formula.lastIndexOf("=") + 1).trim();
+  }
   const result = formula.replace(CALCULATION, "").trim();
   return /^[A-Za-z]$/.test(result) ? formula : result;
+}
+
+/** Whether a calculation begins with its formula. That of "day 2 = 14" begins with a word. */
+function isWhole(formula: string, lead: string): boolean {
+  if (/^[^\d]*=/.test(formula)) return true;
+  if (/^[-+] /.test(formula)) return false;
+  return (
+    OPENS_STATEMENT.test(lead) || !(/^[\d.,]+ ?=/.test(formula) || OPENS_CALCULATION.test(lead))
+  );
+}
+
+function isFalse(formula: string): boolean {
+  return attempt(() => hasFalseStep(split(nest(tokenize(formula)), ["="]), newBudget())) ?? false;
 }
 
 /** Without a dangling operator, or a bracket whose partner is on the far side of a word. */
@@ -31,6 +88,7 @@ function balanced(formula: string): string {
   let end = formula.length;
   while (end > 0 && " ([-+*/=:,;_'".includes(formula[end - 1]!)) end--;
   const trimmed = formula.slice(0, end);
+  if (trimmed.endsWith("}") && !trimmed.includes("{")) return trimmed.slice(0, -1).trim();
   const excess = trimmed.split(/[([]/).length - trimmed.split(/[)\]]/).length;
   if (excess > 0 && trimmed.startsWith("(")) return trimmed.slice(1);
   if (excess > 0 && trimmed.includes(" (")) return trimmed.slice(0, trimmed.lastIndexOf(" ("));

@@ -62,8 +62,7 @@ export const OPERATIONS = {
   arcsin: costly(arcsin),
   arccos: costly((a) => subtract(multiply(PI, HALF), arcsin(a))),
   arctan: costly(arctan),
-  f: cheap((a) => arbitrary(a, 1009n)),
-  g: cheap((a) => arbitrary(a, 2003n)),
+  unknown: cheap(unknownFunction),
 } as const satisfies Record<string, Operation>;
 
 export type OperationName = keyof typeof OPERATIONS;
@@ -97,8 +96,8 @@ function arctan(a: Scalar): Scalar {
   return divide(multiply(HALF, log(ratio)), I);
 }
 
-/** Stands for a function that the answer does not define: `(a^3 + seed) / (a + seed / 7)`. */
-function arbitrary(a: Scalar, seed: bigint): Scalar {
+/** Stands for a function that the answer does not define: `(a^3 + seed) / (a + seed^2 + 7)`. */
+function unknownFunction(a: Scalar, seed: Scalar): Scalar {
   const cube = multiply(a, multiply(a, a));
-  return divide(add(cube, fraction(seed)), add(a, fraction(seed, 7n)));
+  return divide(add(cube, seed), add(a, add(multiply(seed, seed), fraction(7n))));
 }

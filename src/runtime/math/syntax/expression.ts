@@ -37,6 +37,9 @@ const INVERSES: ReadonlyMap<string, OperationName> = new Map([
   ["tan", "arctan"],
 ]);
 
+const LONE_ARGUMENT = /^-?(?:[\d./]+|\\frac[\d ]+|[A-Za-zα-ω](?:_\w)?)$/;
+const INDEX_ARGUMENT = /^(?:[a-z][-+/]\d+|\d+[a-z])$/;
+
 export function parseExpression(trees: Trees, depth = 0): Expression {
   const [first] = trees;
   if (trees.length === 1 && first?.kind === "numeral") return numeral(first.text);
@@ -196,11 +199,18 @@ function atom(cursor: Cursor): Expression {
 }
 
 function variable(cursor: Cursor, letter: string): Expression {
-  if ((letter === "f" || letter === "g") && peek(cursor)?.text === "()") {
-    return call(letter, operand(cursor));
-  }
-  const subscript = accept(cursor, "_") ? `_${spell([next(cursor)])}` : "";
-  return { kind: "name", text: letter + subscript };
+  const name = letter + (accept(cursor, "_") ? `_${spell([next(cursor)])}` : "");
+  if (!isApplied(letter, peek(cursor))) return { kind: "name", text: name };
+  return call("unknown", operand(cursor), { kind: "name", text: `${name}()` });
+}
+
+/** `f(x + 1)`, `N(0)`, `v(t)` and `T(n - 1)` are values of functions. `n(n - 1)` is a product. */
+function isApplied(letter: string, brackets: Tree | undefined): boolean {
+  if (brackets?.kind !== "group" || brackets.text !== "()") return false;
+  if (letter === "f" || letter === "g") return true;
+  if (["π", "e", "i"].includes(letter) || holds(brackets.items, [letter])) return false;
+  const inside = spell(brackets.items);
+  return LONE_ARGUMENT.test(inside) || (/^[A-Z]$/.test(letter) && INDEX_ARGUMENT.test(inside));
 }
 
 function bracketed({ text, items }: Group, depth: number): Expression {

@@ -21,6 +21,21 @@ const REWRITES: readonly (readonly [RegExp, Replacement])[] = [
   [/(^|[^\d.^_a-z])([1-9]\d{0,2}(?:[ \u00a0\u2009\u202f]\d{3})+)(?![\d/])/g, joinDigits],
   [/(\d)\{[,.]\}(?=\d)/g, "$1."],
 
+  // Python: 1_000, -1./4, np.sqrt(2), Fraction(1, 4)
+  [/(\d)_(?=\d{3}(?!\d))/g, "$1"],
+  [/(\d)\.(?= ?[-+*/)\],]|e[+-]?\d)/g, "$1"],
+  [/\b(?:math|np|numpy|sp|sympy)\.log\(/g, "ln("],
+  [/\b(?:math|np|numpy|sp|sympy)\.(?=[A-Za-z])/g, ""],
+  [/\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)/g, "($1/$2)"],
+
+  // Money: a dollar sign that no other closes, and an amount in two parts
+  [/^(-?)\$(?=[\d.][^$]*$)/g, "$1\\$"],
+  [/(\d) dollars?,? and (\d\d) cents/g, "$1.$2 dollars"],
+
+  // A rounded value that restates an exact one: 1/3 (about 0.33), or 1/3, or about 0.33
+  [/\((?:≈|\\approx|about|approximately) ?(-?\d*\.\d+)\)$/g, "≈ $1"],
+  [/,? ?(?:\\text\{ ?)?\bor (?:about|approximately|roughly) ?\}? ?(?=-?\d*\.\d)/g, "≈ "],
+
   // twenty-one
   [/\b([a-z]{3,5}ty)[ -]([a-z]{3,5})\b/gi, joinNumberWords],
 

@@ -3,9 +3,14 @@
  * answers, so none helps a reply that hedges.
  */
 
+import { UNITS } from "../vocabulary.js";
+
 export const REREADINGS: readonly ((text: string) => string)[] = [
   separateNumbers,
   markUnit,
+  separateMeasures,
+  markOwners,
+  markImaginary,
   separateRestatement,
   (text) => splitChoice(text)?.letter ?? text,
   (text) => splitChoice(text)?.content ?? text,
@@ -13,6 +18,7 @@ export const REREADINGS: readonly ((text: string) => string)[] = [
 
 const CHOICE = /^(?:\\[a-z]+ ?\{ ?)?\(?([A-E])(?:\)|[.:] )(?:[ }]|\\ )*(.+)$/s;
 const LETTER_UNIT = /(\d)( +[mgshL](?:\/s)?(?:\^[23]|[²³])?|m[²³])$/;
+const WORD_BEFORE_NUMBER = /\b([a-z]+)[ }]+(?:\\[ ,;] ?)?(?=\d)/g;
 const BRACKETED_NUMBER = /[ ~](?:\\left)?\(((?:[-\d.,/%{} ]|\\%|\\.?frac)+)(?:\\right)?\)$/;
 
 /** `120,240` as two numbers. */
@@ -23,6 +29,24 @@ function separateNumbers(text: string): string {
 /** `5 m` as a length and not a product. */
 function markUnit(text: string): string {
   return text.replace(LETTER_UNIT, "$1\\text{ $2}");
+}
+
+/** `2 hours 15 minutes` as a list of two quantities. */
+function separateMeasures(text: string): string {
+  return text.replace(WORD_BEFORE_NUMBER, (match, word: string) =>
+    UNITS.has(word) ? `${match}, ` : match,
+  );
+}
+
+/** `Ann has 5 and Bob has 7` as a list of labelled quantities. */
+function markOwners(text: string): string {
+  const parts = text.split(/ (?:has|gets)\b/);
+  return parts.length > 2 ? parts.join(":") : text;
+}
+
+/** Python's `3+2j` as a complex number. */
+function markImaginary(text: string): string {
+  return text.replace(/^(\(?[-+\d. ]*\d)j(\)?)$/, "$1i$2");
 }
 
 /** `\frac14 (25\%)` as two answers and not a product, if one is a decimal or a percentage. */

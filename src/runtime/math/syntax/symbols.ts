@@ -14,6 +14,9 @@ export const SYMBOLS = synonyms(String.raw`
   \$ \textdollar
   ¢ \textcent
   € \euro
+  £ \pounds \textsterling
+  ¥ \yen
+  ∀ \forall
   ⊤ \top \intercal
   ° º ˚ \degree \circ \textdegree
   = == \equiv ≡ :=
@@ -75,19 +78,22 @@ export const GREEK = synonyms(String.raw`
   ℓ \ell
 `);
 
-/** Spacing, sizing, fonts, delimiters of formulas and other currencies: none changes a value. */
+/** Spacing, sizing, fonts and delimiters of formulas: none changes a value. */
 export const IGNORED = wordSet(String.raw`
   \left \right \middle \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl \biggr
   \displaystyle \textstyle \limits \quad \qquad \, \; \: \! \ ~ \rm \bf \it \large \Large
   \boxed \mathbf \mathit \boldsymbol \bm \underline \vec \overrightarrow
-  $ \( \) \[ \] \pounds £ ¥ ₹
+  $ \( \) \[ \]
 `);
 
-/** Signs of currency that are told apart, with their units. */
+/** Signs of currency that are told apart, with their units. The word "pounds" is `£` or `lb`. */
 export const CURRENCIES: ReadonlyMap<string, string> = new Map([
   ["\\$", "usd"],
   ["¢", "cent"],
   ["€", "eur"],
+  ["£", "lb"],
+  ["¥", "yen"],
+  ["₹", "inr"],
 ]);
 
 export function isCurrency({ kind, text }: { kind: string; text: string }): boolean {

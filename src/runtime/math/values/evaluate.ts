@@ -17,6 +17,7 @@ export type Samples = readonly (Scalar | undefined)[];
 interface Scope {
   readonly budget: Budget;
   readonly point: number;
+  readonly midpoint: bigint | undefined;
   usedVariable: boolean;
 }
 
@@ -56,6 +57,27 @@ export function needsExtraPoints(token: Token): boolean {
   return NEED_EXTRA_POINTS.has(token.text);
 }
 
+const MAX_NUMBERS_FOR_MIDPOINTS = 3;
+
+/**
+ * An absolute value turns where its argument is 0, which is often at a number in the text. Points
+ * halfway between those, and halfway to 0, tell `|(x - 20)(x - 30)|` and `|x^2 - 5x + 6|` from
+ * their arguments.
+ */
+export function midpointsOf(tokens: readonly Token[]): bigint[] {
+  if (!tokens.some(({ text }) => text === "|" || text === "abs")) return [];
+  const wholes = tokens
+    .filter(({ text }) => /^\d{1,9}$/.test(text))
+    .map(({ text }) => Number(text));
+  const largest = [...new Set([0, ...wholes])]
+    .sort((a, b) => b - a)
+    .slice(0, MAX_NUMBERS_FOR_MIDPOINTS + 1);
+  const sums = largest
+    .slice(1)
+    .flatMap((whole, index) => [largest[index]!, whole + largest[index]!]);
+  return [...new Set(sums)].flatMap((sum) => [BigInt(sum), BigInt(-sum)]);
+}
+
 /** Whether there is no value at the positive points that are not whole, as for `n!`. */
 export function needsWholeNumbers(samples: Samples): boolean {
   return samples[0] === undefined && samples[1] === undefined;
@@ -67,10 +89,12 @@ export const FIRST_SIGNED_POINT = 3;
 /** Gives up on an expression that has a value nowhere. */
 export function sample(expression: Expression, budget: Budget): Samples {
   const samples: (Scalar | undefined)[] = [];
-  const { length } = budget.spare ? ALL_POINTS : POINTS;
+  const length = budget.spare ? ALL_POINTS.length + budget.midpoints.length : POINTS.length;
   for (let point = 0; point < length; point++) {
     const payer = point < POINTS.length ? budget : budget.spare!;
-    const scope: Scope = { budget: payer, point, usedVariable: false };
+    const midpoint =
+      point < ALL_POINTS.length ? undefined : budget.midpoints[point - ALL_POINTS.length];
+    const scope: Scope = { budget: payer, point, midpoint, usedVariable: false };
     const value = attempt(() => evaluate(expression, scope));
     if (!scope.usedVariable && payer === budget) return [value ?? giveUp()];
     samples.push(value);
@@ -133,6 +157,9 @@ function nameValue(name: string, scope: Scope): Scalar {
   if (name === "i") return I;
   if (name === "e") return euler();
   scope.usedVariable = true;
+  if (scope.midpoint !== undefined) {
+    return fraction(scope.midpoint * 10_000_019n + BigInt(hashName(name, 0)), 20_000_038n);
+  }
   return ALL_POINTS[scope.point]!(BigInt(hashName(name, SEEDS[scope.point]!)));
 }
 

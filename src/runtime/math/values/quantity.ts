@@ -4,7 +4,7 @@ import { attempt, type Budget } from "../limits.js";
 import { parseExpression } from "../syntax/expression.js";
 import { CURRENCIES, isCurrency } from "../syntax/symbols.js";
 import { holds, leaves, rewrite, spell, type Tree, type Trees } from "../syntax/trees.js";
-import { QUALIFIERS } from "../vocabulary.js";
+import { GRAMMAR_WORDS, QUALIFIERS } from "../vocabulary.js";
 import { sample } from "./evaluate.js";
 import { NO_UNIT, readUnit } from "./units.js";
 import type { Infinite, Quantity, Text, Unit } from "./value.js";
@@ -29,7 +29,12 @@ export function readQuantity(priced: Trees, budget: Budget): Quantity | Infinite
   if (sign !== undefined) return { kind: "infinite", sign };
   const samples = attempt(() => sample(parseExpression(number), budget));
   if (samples === undefined) return { kind: "text", spelling: foldCase(trees) };
-  return { kind: "quantity", samples, spelling, percent, unit };
+  return { kind: "quantity", samples, spelling, percent, unit, labels: labelsIn(trees) };
+}
+
+export function labelsIn(trees: Trees): string[] {
+  const words = leaves(trees).filter(({ kind }) => kind === "word");
+  return words.map(({ text }) => text).filter((word) => !GRAMMAR_WORDS.has(word));
 }
 
 /** Words and the choices A to E are alike in either case. The variables `r` and `R` are not. */
@@ -74,7 +79,9 @@ function startsUnit(tree: Tree, index: number, trees: Trees): boolean {
 function isPartOfUnit(token: Tree, previous: Tree | undefined): boolean {
   if (token.kind === "numeral") return previous?.text === "^" && token.text.length === 1;
   if (token.kind === "symbol") return ["/", "^", ".", "-", "\\frac"].includes(token.text);
-  return !QUALIFIERS.has(token.text);
+  const isCase =
+    ["even", "odd"].includes(token.text) && ["for", "all"].includes(previous?.text ?? "");
+  return !isCase && !QUALIFIERS.has(token.text);
 }
 
 /** Degrees are a unit, except under a function such as `\sin`, which needs their value. */

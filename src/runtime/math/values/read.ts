@@ -14,7 +14,7 @@ import {
   type Tree,
   type Trees,
 } from "../syntax/trees.js";
-import { readQuantity } from "./quantity.js";
+import { labelsIn, readQuantity } from "./quantity.js";
 import { asRegion, complement, EMPTY, intersection, REALS, union } from "./regions.js";
 import { readRelation, RELATIONS } from "./relations.js";
 import { eachSign, withoutFiller } from "./variants.js";
@@ -76,7 +76,7 @@ function readItem(trees: Trees, budget: Budget): Value {
 }
 
 function readForm(trees: Trees, budget: Budget): Value {
-  if (holds(trees, RELATIONS)) return readRelation(trees, (side) => readItem(side, budget));
+  if (holds(trees, RELATIONS)) return readRelation(trees, (side) => readItem(side, budget), budget);
   if (holds(trees, ["∪", "∩", "∖"])) return readSetOperation(trees, budget);
   if (holds(trees, [":"])) return readRatio(trees, budget);
   if (trees[0]?.text === "ℝ" && trees[1]?.text === "-") {
@@ -105,7 +105,10 @@ function readSetOperation(trees: Trees, budget: Budget): Region {
 function readRatio(trees: Trees, budget: Budget): Value {
   const colon = trees.findIndex((tree) => tree.text === ":");
   const isCaption = trees.slice(0, colon).every((tree) => tree.kind === "word");
-  if (isCaption) return readQuantity(trees.slice(colon + 1), budget);
+  if (isCaption) {
+    const value = readQuantity(trees.slice(colon + 1), budget);
+    return value.kind === "quantity" ? { ...value, labels: labelsIn(trees) } : value;
+  }
   const parts = split(trees, [":"]).map((part) => readQuantity(part, budget));
   if (parts.every((part) => part.kind === "quantity")) return { kind: "ratio", parts };
   return { kind: "text", spelling: spell(trees) };

@@ -1,7 +1,10 @@
 /** Reads equations and inequalities, and tells a name for the answer from a real left side. */
 
+import type { Budget } from "../limits.js";
+import { isZero } from "../numbers/scalar.js";
 import { holds, leaves, spell, split, type Tree, type Trees } from "../syntax/trees.js";
-import { type Inequality, isConstant, type Value } from "./value.js";
+import { hasFalseStep, numberOf, roundsTo } from "./calculations.js";
+import { type Inequality, isConstant, type Quantity, type Value } from "./value.js";
 
 type ReadSide = (trees: Trees) => Value;
 
@@ -15,10 +18,12 @@ const TURNED: ReadonlyMap<string, string> = new Map([
 
 export const RELATIONS = [...EQUALITIES, ...INEQUALITIES];
 
-export function readRelation(trees: Trees, read: ReadSide): Value {
+export function readRelation(trees: Trees, read: ReadSide, budget: Budget): Value {
   const signs = trees.map((tree) => tree.text).filter((text) => RELATIONS.includes(text));
   const sides = split(trees, RELATIONS);
-  if (signs.every((sign) => EQUALITIES.includes(sign))) return readEquation(sides, signs, read);
+  if (signs.every((sign) => EQUALITIES.includes(sign))) {
+    return readEquation(sides, signs, read, budget) ?? { kind: "text", spelling: spell(trees) };
+  }
   const turned = signs.map((sign) => TURNED.get(sign) ?? "");
   if (!turned.includes("")) return readInequality(sides.toReversed(), turned.toReversed(), read);
   if (signs.every((sign) => sign === "<" || sign === "≤") || signs.join("") === "≠") {
@@ -27,17 +32,77 @@ export function readRelation(trees: Trees, read: ReadSide): Value {
   return { kind: "text", spelling: spell(trees) };
 }
 
-/** In `x = 1/3 ≈ 0.33` the exact value is the answer. In `x ≈ 0.33` there is no other. */
-function readEquation(sides: readonly Trees[], signs: readonly string[], read: ReadSide): Value {
+/**
+ * Nothing if the equation is false. In `x = 1/3 ≈ 0.33` the exact value is the answer, and in
+ * `x ≈ 0.33` there is no other.
+ */
+function readEquation(
+  sides: readonly Trees[],
+  signs: readonly string[],
+  read: ReadSide,
+  budget: Budget,
+): Value | undefined {
   const first = sides[0]!;
   const rounding = signs.indexOf("≈", isLabel(first) || first.length === 0 ? 1 : 0);
-  const last = sides[rounding < 0 ? signs.length : rounding]!;
-  if (first.length === 0 || first === last) return read(last);
-  const [left, right] = [read(first), read(last)];
-  if (isLabel(first)) return { kind: "equation", left, right, label: spell(first) };
-  if (!isConstant(left)) return { kind: "equation", left, right, label: "" };
+  const exact = rounding < 0 ? sides : sides.slice(0, rounding + 1);
+  if (!signs.includes("∈") && hasFalseStep(exact, budget)) return undefined;
+  const last = exact.at(-1)!;
+  const right =
+    rounding < 0
+      ? withExactValue(read(last), sides.at(-2)!, budget)
+      : withRounding(read(last), sides.at(-1)!, budget);
+  if (right === undefined || first.length === 0 || first === last) return right;
+  const left = read(first);
+  if (isLabel(first) || !isConstant(left)) return equation(left, right, first);
   if (right.kind !== "quantity" || isConstant(right)) return right;
-  return { kind: "equation", left: right, right: left, label: isLabel(last) ? spell(last) : "" };
+  return equation(right, left, last);
+}
+
+/** The decimal that ends `1/3 = 0.33` rounds the side before it. */
+function withExactValue(value: Value, previous: Trees, budget: Budget): Value {
+  if (value.kind !== "quantity" || !/^-?\d*\.\d+$/.test(value.spelling)) return value;
+  const exact = isLabel(previous) ? undefined : numberOf(previous, budget);
+  if (exact === undefined || !roundsTo(exact, value)) return value;
+  return {
+    ...exact,
+    unit: exact.percent === value.percent ? value.unit : exact.unit,
+    rounded: value,
+  };
+}
+
+/** A poor rounding takes nothing from an exact value, but `19 ≈ 18` is two answers. */
+function withRounding(value: Value, side: Trees, budget: Budget): Value | undefined {
+  if (value.kind !== "quantity" || !isConstant(value)) return value;
+  const rounded = numberOf(side, budget);
+  if (rounded === undefined) return value;
+  if (roundsTo(value, rounded)) return { ...value, rounded };
+  const arePrecise = [value, rounded].every(({ spelling }) => /^-?\d*[1-9]$/.test(spelling));
+  return arePrecise ? undefined : value;
+}
+
+function equation(left: Value, right: Value, leftSide: Trees): Value {
+  const label = isLabel(leftSide) ? spell(leftSide) : "";
+  const givesValue = label !== "" || right.kind !== "quantity" || isAskedFor(leftSide, right);
+  return { kind: "equation", left, right, label, givesValue };
+}
+
+/**
+ * A problem may ask for `m + n` or `a^2 + b^2`. But `2x + 3 = 7` and `x^2 - 5x = 0` are still to
+ * be solved, and `y^2 = 4x` and `x^2/4 + y^2/9 = 1` are curves.
+ */
+function isAskedFor(left: Trees, right: Quantity): boolean {
+  if (!isConstant(right) || left[0]?.text === "equation") return false;
+  const terms = split(left, ["+", "-"]).filter((term) => term.length > 0);
+  const tokens = leaves(left);
+  if (isZero(right.samples[0]!)) return terms.every(isLabel) && !holds(tokens, ["x", "y"]);
+  const spellings = terms.map(spell);
+  if (right.spelling === "1" && holds(tokens, ["/", "\\frac"])) {
+    const squares = spellings.filter((term) => /[xy](?:[-+]\w+\))?\^2/.test(term));
+    if (squares.length > 1) return false;
+  }
+  const letters = new Set(tokens.filter(({ kind }) => kind === "letter").map(({ text }) => text));
+  const isPolynomial = spellings.every((term) => /^[\d.]*(?:[a-z](?:\^\d)?)?$/.test(term));
+  return !(letters.size === 1 && isPolynomial && spellings.some((term) => /^\d/.test(term)));
 }
 
 function readInequality(parts: Trees[], signs: string[], read: ReadSide): Inequality {

@@ -5,7 +5,9 @@ import { QUALIFIERS, wordSet } from "../vocabulary.js";
 import { isLabel } from "./relations.js";
 
 const VERBS = wordSet("is are was were be equals");
-const DOUBTS = wordSet("neither none nothing cannot can could may might whether either than");
+const DOUBTS = wordSet(
+  "neither none nothing cannot can could may might whether either than what how",
+);
 
 const CONDITIONS = wordSet("when at for");
 const ATTAINED = wordSet(", which is achieved attained reached occurs occurring");

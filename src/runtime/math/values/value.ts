@@ -13,6 +13,10 @@ export interface Quantity {
   /** Whether a percent sign follows. The samples are those of the number before it. */
   readonly percent: boolean;
   readonly unit: Unit;
+  /** The words that say what it counts, as in `7 ducks` and `ducks: 7`. */
+  readonly labels: readonly string[];
+  /** The 7.78 of `70/9 ≈ 7.78`, which is as good an answer as the exact value. */
+  readonly rounded?: Quantity;
 }
 
 /** Each part is one that is told from others, such as `cm^2`, `%` or `base 5`, or else "". */
@@ -82,6 +86,8 @@ export interface Equation {
   readonly right: Value;
   /** The left side's spelling if it only names the answer, as `x` and `f(2)` do, or "". */
   readonly label: string;
+  /** Whether the right side answers a problem that asks for the left, as in `m + n = 7`. */
+  readonly givesValue: boolean;
 }
 
 /** `sides[0] signs[0] sides[1] …`, turned so that every sign is `<`, `≤` or `≠`. */

@@ -1,0 +1,36 @@
+"""Keeps each number of a list with its label: "7 ducks, 12 goats" is not "12 ducks, 7 goats"."""
+
+from collections.abc import Callable, Sequence
+
+from ..javascript import js_regex
+from ..values.value import MathEquation, MathQuantity, MathText, MathValue
+
+NOUN_ENDING = js_regex(r"(?:ies|es|s|e|y)$")
+
+
+def label_conflicts(reference: Sequence[MathValue]) -> Callable[[MathValue, MathValue], bool]:
+    """Says whether an item of a reply is labelled as another item of the reference than `target`.
+
+    Labels that the reference does not use are no conflict, since "kids" may stand for "children".
+    """
+    used = {label for item in reference for label in labels_of_value(item)}
+
+    def conflicts(item: MathValue, target: MathValue) -> bool:
+        ours, theirs = labels_of_value(item), labels_of_value(target)
+        return bool((ours & used) - theirs and theirs - ours)
+
+    return conflicts
+
+
+def labels_of_value(value: MathValue) -> set[str]:
+    if isinstance(value, MathQuantity):
+        return set(map(noun_stem, value.labels))
+    if not isinstance(value, MathEquation):
+        return set()
+    name = {noun_stem(value.label)} if isinstance(value.left, MathText) else set[str]()
+    return name | labels_of_value(value.right)
+
+
+def noun_stem(noun: str) -> str:
+    """What a noun's singular and its regular plural have in common."""
+    return NOUN_ENDING.sub("", noun, count=1)

@@ -1,0 +1,141 @@
+"""Finds the answer in JSON as models write it.
+
+That is amid prose, with single quotes, with LaTeX whose backslashes are not escaped, or cut off.
+`json.loads` refuses all of those.
+"""
+
+import re
+from itertools import dropwhile
+from typing import NamedTuple
+
+from ..javascript import js_regex, js_trim
+from ..limits import MAX_ANSWER_LENGTH
+from ..vocabulary import ANY_DIGIT
+from .boxes import closing_brace
+
+
+class AnswerField(NamedTuple):
+    key: str
+    # The index in `ANSWER_KEYS` of the first pattern that the key matches, or its length.
+    rank: int
+    value_start: int
+
+
+# Best first. Keys are matched in lower case, without spaces, hyphens and underscores.
+ANSWER_KEYS = [
+    js_regex(r"final(?:answer|result|solution|value)?"),
+    js_regex(
+        r"(?:the|my|correct|short|exact|numeric|numerical|boxed|predicted|model)?"
+        r"answers?(?:value|number|text|latex)?|ans|答案"
+    ),
+    js_regex(r"results?"),
+    js_regex(r"value|total|output|prediction"),
+    js_regex(r"solutions?|response|conclusion"),
+]
+
+# Keys from this rank on also name what is no answer, such as the result of a tool or a step.
+FIRST_VAGUE_RANK = 2
+
+# An answer that is marked in the usual way, which a vague key does not replace.
+MARKED_ANSWER = js_regex(r"\\boxed|(?:[Aa]nswer|####)[^\n{]{0,40}\d")
+
+# A search for these is far quicker than one for `FIELD_KEY`, and most replies have none.
+FIELD_KEY_ENDS = ('":', '" :', "':")
+FIELD_KEY = js_regex(r"""[{,\n]\s{0,40}(["'])([\w 答案-]{1,40})\1 ?:\s*""")
+FIELD_KEY_SPACING = js_regex(r"[ _-]")
+
+# An apostrophe or a quotation mark in mid-sentence does not close a string.
+FIELD_STRING = js_regex(r"""(["'])((?:\\.|[^\\])*?)\1(?= *(?:[,}\]\r\n]|//|$))""", re.DOTALL)
+FIELD_ARRAY = js_regex(r"""\[(.*?)\](?= *(?:[,}\r\n]\s*(?:["'}`]|$)|\}|$))""", re.DOTALL)
+FIELD_UNQUOTED = js_regex(r"(?:\{[^{}]*\}|,\d|[^,{}\n])+(?=[,}\n])")
+FIELD_NUMBER = js_regex(r"-?\d[\d./]*")
+ARRAY_COMMA = js_regex(r",\s*")
+
+# What a reply puts for the value when it only quotes the format that it was asked for.
+FIELD_PLACEHOLDER = js_regex(r"<[A-Za-z_ ]+>|\.\.\.")
+
+# `\n` and `\t` are escapes unless they begin a command, such as `\neq` or `\times`.
+FIELD_ESCAPE = js_regex(
+    r"""\\(?:u[\dA-Fa-f]{4}|["'\\/]|n(?!(?:eq?|u|ot|otin|mid|abla|[lg]eq)\b)|[rt](?![a-z]))"""
+)
+
+
+def json_answer(text: str) -> tuple[str, str] | None:
+    """The value under the best key, and the text after the object.
+
+    Of equally good keys the last counts. A value that is null or cut off is "".
+    """
+    fields = find_answer_fields(text) if any(end in text for end in FIELD_KEY_ENDS) else []
+    if not fields:
+        return None
+    field = best_answer_field(fields) or fields[0]
+    close = closing_brace(text, field.value_start, len(text))
+    after = "" if close < 0 else text[close + 1 :]
+    value = read_field_value(text, field)
+    if field.rank < FIRST_VAGUE_RANK:
+        return None if FIELD_PLACEHOLDER.fullmatch(value) else (value, after)
+
+    if ANY_DIGIT.search(after) or MARKED_ANSWER.search(text, 0, fields[0].value_start):
+        return None
+    if close < 0:
+        return "", after
+    is_sole_number = len(fields) == 1 and FIELD_NUMBER.fullmatch(value)
+    return (value, after) if field.rank < len(ANSWER_KEYS) or is_sole_number else None
+
+
+def find_answer_fields(text: str) -> list[AnswerField]:
+    """The fields from the first object on, at any depth."""
+    keys = dropwhile(lambda key: not key[0].startswith("{"), FIELD_KEY.finditer(text))
+    return [AnswerField(key[2], rank_of_key(key[2]), key.end()) for key in keys]
+
+
+def rank_of_key(key: str) -> int:
+    name = FIELD_KEY_SPACING.sub("", key.lower())
+    ranks = (rank for rank, pattern in enumerate(ANSWER_KEYS) if pattern.fullmatch(name))
+    return next(ranks, len(ANSWER_KEYS))
+
+
+def best_answer_field(fields: list[AnswerField]) -> AnswerField | None:
+    known = [field for field in reversed(fields) if field.rank < len(ANSWER_KEYS)]
+    return min(known, key=lambda field: field.rank, default=None)
+
+
+def read_field_value(text: str, field: AnswerField) -> str:
+    """`{"value": 5, "unit": "cm"}` is 5, and `{"x": 1, "y": 2}` is `x = 1, y = 2`."""
+    source = text[field.value_start : field.value_start + MAX_ANSWER_LENGTH]
+    if not source.startswith("{"):
+        return read_flat_value(source)
+    inner = source[: closing_brace(source, 1, len(source)) + 1]
+    fields = find_answer_fields(inner)
+    if best := best_answer_field(fields):
+        return read_flat_value(inner[best.value_start :])
+    pairs = (f"{key} = {read_flat_value(inner[start:])}" for key, _, start in fields)
+    return ", ".join(pairs) or inner
+
+
+def read_flat_value(source: str) -> str:
+    """A string, a number, or an array, which is a list of answers."""
+    if source.startswith(('"', "'")):
+        string = FIELD_STRING.match(source)
+        return unescape_field(string[2]) if string else ""
+    if source.startswith("["):
+        array = FIELD_ARRAY.match(source)
+        items = array[1].replace('"', "").replace("'", "") if array else ""
+        return js_trim(unescape_field(ARRAY_COMMA.sub(", ", items)))
+    unquoted = FIELD_UNQUOTED.match(source)
+    value = js_trim(unquoted[0]) if unquoted else ""
+    return "" if value in ("null", "None") else value
+
+
+def unescape_field(string: str) -> str:
+    """A string with a backslash that is no escape is plain LaTeX, and stays as it is."""
+    if "\\" in FIELD_ESCAPE.sub("", string):
+        return string
+    return FIELD_ESCAPE.sub(escaped_character, string)
+
+
+def escaped_character(escape: re.Match[str]) -> str:
+    letter = escape[0][1]
+    if letter == "u":
+        return chr(int(escape[0].removeprefix(r"\u"), 16))
+    return {"n": "\n", "r": " ", "t": " "}.get(letter, letter)

@@ -1,0 +1,129 @@
+"""Tells a formula that prose states as its result from one that it asks about or works on."""
+
+import re
+
+from ..javascript import JS_WHITE_SPACE, js_regex
+from .formulas import FormulaSpan
+
+# How far from a formula its sentence is read.
+SENTENCE_REACH = 200
+
+PROSE_SENTENCE_END = js_regex(r"[.?!](?:[\s$*]|\\[)\]]|$)|\n")
+
+TASK_VERBS = "find|compute|calculate|evaluate|simplify|solve|determine|work out|figure out"
+
+QUESTION_OPENERS = (
+    "what(?:['’]s| is| are| was| were| does| do| will| would)|how (?:many|much|long|far|old|fast)"
+)
+
+TASK_INTENTS = (
+    "(?:needs?|wants?|have|asked|going|me|us) to"
+    "|let['’]s|let (?:me|us)|please|must|(?:we|I) will|(?:can|could) you"
+)
+
+# After a task, these lead to its result: "simplify to get 3/4".
+TASK_OUTCOMES = r"\b(?:get|give|yield|obtain|equal|(?:is|are|be|to|that|have)\b)"
+
+# The opening of a problem, up to a formula in it.
+PROBLEM_BEFORE = js_regex(
+    rf'(?:^|[:,"“] ?|\b(?:asks?|asked|know|me) )(?:{QUESTION_OPENERS})\b(?:(?! is )[^:])*$'
+    rf"|(?:^(?:to )?|: |\b(?:{TASK_INTENTS}) )(?:{TASK_VERBS})\b:?(?:(?!{TASK_OUTCOMES})[^,:])*$"
+    r"|\b(?:asks for|such as|step)[ $\\(]*$",
+    re.IGNORECASE,
+)
+
+# A problem that follows its givens, as in "Al has 5 pens. How many are left?".
+PROBLEM_AFTER = js_regex(
+    rf"(?:[.,:]\$? |\n)(?:{QUESTION_OPENERS}|(?:{TASK_VERBS}) (?:the|how|what|[a-z]\b))",
+    re.IGNORECASE,
+)
+
+# What introduces an equation that is assumed, and not found.
+PREMISE_BEFORE = js_regex(
+    r"(?:since|if|suppose|assume|let|given|consider|using|(?:to )?solve|we (?:use|know|solve)"
+    r"|(?:find|compute|calculate)\b.* (?:if|when|given))(?: that)?[ $\\(]*",
+    re.IGNORECASE,
+)
+
+SENTENCE_ASKS = js_regex(r"(?:[^.!?\n]|\.\d)*[?？]")
+SENTENCE_SEEKS_ASSENT = js_regex(r"[^.!?\n]*, (?:right|correct|okay|ok|isn['’]t it)\?")
+SENTENCE_CONCLUDES = js_regex(r"(?:so|thus|therefore|hence)\b", re.IGNORECASE)
+SENTENCE_MARKUP = js_regex(r'^[\s*#>"-]+')
+
+# The end of a text that stops in mid-sentence: a word that needs another, or a new clause.
+TEXT_BREAKS_OFF = js_regex(
+    r"(?:\b(?:the|an?|and|or|but|then|so|if|because|since|that|which|what|we|I|you|they)"
+    r"|\b(?:is|are|was|be|will|would|can|must|need|first|equals|gives|means)"
+    r"|\b(?:to|of|by|for|with|from|into|at|as)"
+    r"|\b(?:[Tt]hen|[Nn]ext|[Nn]ow|[Ff]irst|and|so|but),? (?:we|I|you)\b[^.!?]*"
+    r"|\b[Ll]et(?:['’]s| us| me)[^.!?]*"
+    r"|[A-Za-z](?:[,:]| ?[.]{3}| ?…))$"
+)
+
+# Endings that are complete although they look like those above.
+TEXT_SIGNS_OFF = js_regex(
+    r"\b(?:to [a-z]+ (?:with|from|for)"
+    r"|(?:done|required|desired|expected|helps?|hope|me know|thank|explanation|check|verif)[^.!?]*)$",
+    re.IGNORECASE,
+)
+
+# After an equation, a further clause with no full stop: "…, which has radius".
+CLAUSE_WITHOUT_END = js_regex(r"(?:[,.]\$?\s+| (?:to|by|and|with) )[A-Za-z][^.!?]*[A-Za-z]$")
+
+SIGN_OF_EQUATION = js_regex(r"[=≈]|\\approx")
+SIGN_OF_UNKNOWN = js_regex(r"\b[A-Za-z]\b|\d[a-z]")
+
+OPEN_OPERATORS = (*"-+=×÷/^(", r"\times", r"\cdot", r"\div")
+NOTHING_MORE = js_regex(r"(?:[\s$?_.]|\\[)\]])*")
+
+PLAIN_OPERAND = r"\(*(?:-\(*)?(?:\d+(?:[.,/]\d+)*|\\[dt]?frac\{\d+\}\{\d+\})\)*"
+PLAIN_OPERATOR = r"[-+*×÷·x−]|\\times|\\cdot|\\div|plus|minus| / "
+
+# Sums and products of plain numbers. A lone fraction, a power or a root may be a result.
+PLAIN_ARITHMETIC = js_regex(rf"{PLAIN_OPERAND}(?: ?(?:{PLAIN_OPERATOR}) ?{PLAIN_OPERAND})+")
+NAME_OR_DOLLAR = js_regex(r"^[^\d=]*= ?|\\?\$")
+
+
+def is_stated(text: str, span: FormulaSpan) -> bool:
+    """Whether the formula at `span` is neither part of a problem nor a step of unfinished work."""
+    formula = text[span.start : span.end]
+    lead = sentence_before(text, span.start)
+    after = text[span.end : span.end + SENTENCE_REACH]
+    asks = SENTENCE_ASKS.match(after) and not SENTENCE_SEEKS_ASSENT.match(after)
+    if asks or PROBLEM_AFTER.search(after):
+        return False
+    if ends_in_operator(text, span) or is_unevaluated(formula):
+        return False
+    is_equation = SIGN_OF_EQUATION.search(formula)
+    has_unknown = is_equation and SIGN_OF_UNKNOWN.search(formula)
+    if has_unknown and PREMISE_BEFORE.fullmatch(lead):
+        return False
+    if not is_equation and PROBLEM_BEFORE.search(lead):
+        return False
+
+    ending = text[span.end :].rstrip(JS_WHITE_SPACE)[-SENTENCE_REACH:]
+    if SENTENCE_CONCLUDES.match(lead):
+        return bool(PROSE_SENTENCE_END.search(after)) or not breaks_off(ending)
+    goes_on = has_unknown and CLAUSE_WITHOUT_END.search(ending)
+    return not (goes_on and not TEXT_SIGNS_OFF.search(ending)) and not breaks_off(ending)
+
+
+def sentence_before(text: str, at: int) -> str:
+    sentences = PROSE_SENTENCE_END.split(text[max(at - SENTENCE_REACH, 0) : at])
+    return SENTENCE_MARKUP.sub("", sentences[-1])
+
+
+def breaks_off(ending: str) -> bool:
+    """Whether the last words of a text stop in mid-sentence."""
+    return bool(TEXT_BREAKS_OFF.search(ending)) and not TEXT_SIGNS_OFF.search(ending)
+
+
+def ends_in_operator(text: str, span: FormulaSpan) -> bool:
+    """`418 + 237 =` or `2^{10} = ?` at the end of a text."""
+    is_open = text.endswith(OPEN_OPERATORS, span.start, span.end)
+    return is_open and bool(NOTHING_MORE.fullmatch(text, span.end, span.end + SENTENCE_REACH))
+
+
+def is_unevaluated(formula: str) -> bool:
+    """`418 + 237` or `x = 63 * 12`, but not `655 = 418 + 237`, which has its result."""
+    return bool(PLAIN_ARITHMETIC.fullmatch(NAME_OR_DOLLAR.sub("", formula)))

@@ -1,0 +1,120 @@
+/**
+ * Finds the answer in JSON as models write it: amid prose, with single quotes, with LaTeX whose
+ * backslashes are not escaped, or cut off. `JSON.parse` refuses all of those.
+ */
+
+import { MAX_CHARACTERS } from "../limits.js";
+import { closingBrace } from "./boxes.js";
+
+interface Field {
+  readonly key: string;
+  /** The index in `ANSWER_KEYS` of the first pattern that the key matches, or its length. */
+  readonly rank: number;
+  readonly valueStart: number;
+}
+
+export interface JsonAnswer {
+  /** The value as text, which is "" if it is null or cut off. */
+  readonly value: string;
+  /** The text after the object. */
+  readonly after: string;
+}
+
+/** Best first. Keys are matched in lower case, without spaces, hyphens and underscores. */
+const ANSWER_KEYS = [
+  /^final(?:answer|result|solution|value)?$/,
+  /^(?:(?:the|my|correct|short|exact|numeric|numerical|boxed|predicted|model)?answers?(?:value|number|text|latex)?|ans|答案)$/,
+  /^results?$/,
+  /^(?:value|total|output|prediction)$/,
+  /^(?:solutions?|response|conclusion)$/,
+];
+
+/** Keys from this rank on also name what is no answer, such as the result of a tool or a step. */
+const FIRST_VAGUE_RANK = 2;
+
+/** An answer that is marked in the usual way, which a vague key does not replace. */
+const MARKED = /\\boxed|(?:[Aa]nswer|####)[^\n{]{0,40}\d/;
+
+/** A search for these is far quicker than one for `KEY`, and most replies have none. */
+const KEY_ENDS = ['":', '" :', "':"];
+const KEY = /[{,\n]\s{0,40}(["'])([\w 答案-]{1,40})\1 ?:\s*/g;
+
+/** An apostrophe or a quotation mark in mid-sentence does not close a string. */
+const STRING = /^(["'])((?:\\.|[^\\])*?)\1(?= *(?:[,}\]\r\n]|\/\/|$))/s;
+const ARRAY = /^\[(.*?)\](?= *(?:[,}\r\n]\s*(?:["'}`]|$)|\}|$))/s;
+const UNQUOTED = /^(?:\{[^{}]*\}|,\d|[^,{}\n])+(?=[,}\n])/;
+const NUMBER = /^-?\d[\d./]*$/;
+
+/** What a reply puts for the value when it only quotes the format that it was asked for. */
+const PLACEHOLDER = /^(?:<[A-Za-z_ ]+>|\.\.\.)$/;
+
+/** `\n` and `\t` are escapes unless they begin a command, such as `\neq` or `\times`. */
+const ESCAPE =
+  /\\(?:u[\dA-Fa-f]{4}|["'\\/]|n(?!(?:eq?|u|ot|otin|mid|abla|[lg]eq)\b)|[rt](?![a-z]))/g;
+
+/** The value under the best key, and of equally good keys the last. */
+export function jsonAnswer(text: string): JsonAnswer | undefined {
+  if (!KEY_ENDS.some((end) => text.includes(end))) return undefined;
+  const fields = findFields(text);
+  const field = bestField(fields) ?? fields[0];
+  if (field === undefined) return undefined;
+  const close = closingBrace(text, field.valueStart, text.length);
+  const after = close < 0 ? "" : text.slice(close + 1);
+  const value = readValue(text, field);
+  if (field.rank < FIRST_VAGUE_RANK) return PLACEHOLDER.test(value) ? undefined : { value, after };
+
+  if (/\d/.test(after) || MARKED.test(text.slice(0, fields[0]!.valueStart))) return undefined;
+  if (close < 0) return { value: "", after };
+  const isSoleNumber = fields.length === 1 && NUMBER.test(value);
+  return field.rank < ANSWER_KEYS.length || isSoleNumber ? { value, after } : undefined;
+}
+
+/** The fields from the first object on, at any depth. */
+function findFields(text: string): Field[] {
+  const keys = [...text.matchAll(KEY)];
+  const first = keys.findIndex((match) => match[0].startsWith("{"));
+  return (first < 0 ? [] : keys.slice(first)).map((match) => {
+    const key = match[2]!;
+    const name = key.toLowerCase().replace(/[ _-]/g, "");
+    const rank = ANSWER_KEYS.findIndex((pattern) => pattern.test(name));
+    const valueStart = match.index + match[0].length;
+    return { key, rank: rank < 0 ? ANSWER_KEYS.length : rank, valueStart };
+  });
+}
+
+function bestField(fields: readonly Field[]): Field | undefined {
+  const best = fields.reduce((rank, field) => Math.min(rank, field.rank), ANSWER_KEYS.length - 1);
+  return fields.findLast((field) => field.rank === best);
+}
+
+/** `{"value": 5, "unit": "cm"}` is 5, and `{"x": 1, "y": 2}` is `x = 1, y = 2`. */
+function readValue(text: string, { valueStart }: Field): string {
+  const source = text.slice(valueStart, valueStart + MAX_CHARACTERS);
+  if (!source.startsWith("{")) return readFlatValue(source);
+  const object = source.slice(0, closingBrace(source, 1, source.length) + 1);
+  const fields = findFields(object);
+  const valueOf = (field: Field): string => readFlatValue(object.slice(field.valueStart));
+  const best = bestField(fields);
+  if (best !== undefined) return valueOf(best);
+  return fields.map((field) => `${field.key} = ${valueOf(field)}`).join(", ") || object;
+}
+
+/** A string, a number, or an array, which is a list of answers. */
+function readFlatValue(source: string): string {
+  if (/^["']/.test(source)) return unescape(STRING.exec(source)?.[2] ?? "");
+  if (source.startsWith("[")) {
+    const items = ARRAY.exec(source)?.[1] ?? "";
+    return unescape(items.replace(/["']/g, "").replace(/,\s*/g, ", ")).trim();
+  }
+  const value = UNQUOTED.exec(source)?.[0].trim() ?? "";
+  return value === "null" || value === "None" ? "" : value;
+}
+
+/** A string with a backslash that is no escape was written as plain LaTeX, and stays as it is. */
+function unescape(string: string): string {
+  if (string.replace(ESCAPE, "").includes("\\")) return string;
+  return string.replace(ESCAPE, (escape) => {
+    if (escape[1] === "u") return String.fromCharCode(parseInt(escape.slice(2), 16));
+    return escape[1] === "n" ? "\n" : "rt".includes(escape[1]!) ? " " : escape[1]!;
+  });
+}

@@ -1,0 +1,56 @@
+/** The words that say what a number counts: the unit of "5 cents", the nouns of "7 ducks, 2 goats". */
+
+import { GRAMMAR_WORDS, UNITS } from "../vocabulary.js";
+import type { Span } from "./formulas.js";
+
+/** How far from a formula its label is looked for. */
+const REACH = 60;
+
+const WORDS_AFTER = /^(?:[$*]|\\\))*(?: for)? ([A-Za-z]{2,})(?: ([A-Za-z]{2,}))?/;
+
+const UNIT_AFTER =
+  /^(?:[$*]|\\\))* ?((?:square |cubic |sq\.? )?([A-Za-z]{2,})(?:\^[23]|[²³]| squared| cubed)?(?:(?:\/| per )[a-z]+(?:\^2|²)?)?)/;
+
+const LIST_SEPARATOR = /^(?:,|,? and) (?:[$*]|\\\()*$/;
+
+/** These make a remark of the quantity before them: "8 boxes, 12 pens each". */
+const OWN_CLAUSE = /^ (?:each|per|is|was)\b/;
+
+const NAMED_VALUE = String.raw`(?!and )[A-Za-z]{2,}(?: [a-z]+)?(?::| =| has| gets) \\?\$?-?\d+(?:[./]\d+)?(?: (?!and )[a-z]+)?`;
+
+/** `ducks: 7, goats: 12` or `Ann has 5 and Bob has 7`. */
+export const NAMED_VALUES = new RegExp(
+  String.raw`^${NAMED_VALUE}(?:(?:[,;]|,? and) ${NAMED_VALUE})+(?=\.?(?:\n|$)|\. )`,
+);
+
+/** The label of the formula that ends at `end`, after a space, or "". */
+export function labelAfter(text: string, end: number): string {
+  return text.slice(end, labelEnd(text, end)).replace(/^[^ ]*/, "");
+}
+
+/** Where the one or two nouns after a formula end, which is `end` if there are none. */
+function labelEnd(text: string, end: number): number {
+  const [words, first, second] = WORDS_AFTER.exec(text.slice(end, end + REACH)) ?? [];
+  if (words === undefined || GRAMMAR_WORDS.has(first!)) return end;
+  const excess = second !== undefined && GRAMMAR_WORDS.has(second) ? second.length + 1 : 0;
+  return end + words.length - excess;
+}
+
+/** What stands between two labelled quantities of one list, or nothing if these are not such. */
+export function labelledSeparator(text: string, first: Span, second: Span): string | undefined {
+  const end = labelEnd(text, first.end);
+  const last = labelEnd(text, second.end);
+  if (end === first.end || last === second.end) return undefined;
+  if (OWN_CLAUSE.test(text.slice(last, last + REACH))) return undefined;
+  const separator = text.slice(end, second.start);
+  if (LIST_SEPARATOR.test(separator)) return separator;
+  // The parts of "2 hours 15 minutes" have only a space between them.
+  if (!/^ \d$/.test(text.slice(end, second.start + 1))) return undefined;
+  return unitAfter(text, first.end) && unitAfter(text, second.end) ? separator : undefined;
+}
+
+/** The known unit that follows a formula, or "". In prose, "in" and "second" are other words. */
+export function unitAfter(text: string, end: number): string {
+  const [, unit = "", name = ""] = UNIT_AFTER.exec(text.slice(end, end + REACH)) ?? [];
+  return UNITS.has(name.toLowerCase()) && name !== "in" && name !== "second" ? unit : "";
+}

@@ -1,0 +1,111 @@
+/** Tells a formula that prose states as its result from one that it asks about or works on. */
+
+import type { Span } from "./formulas.js";
+
+/** How far from a formula its sentence is read. */
+const REACH = 200;
+
+export const SENTENCE_END = /[.?!](?:[\s$*]|\\[)\]]|$)|\n/;
+
+const TASKS = "find|compute|calculate|evaluate|simplify|solve|determine|work out|figure out";
+
+const QUESTIONS =
+  "what(?:['’]s| is| are| was| were| does| do| will| would)|how (?:many|much|long|far|old|fast)";
+
+const INTENTS = [
+  "(?:needs?|wants?|have|asked|going|me|us) to",
+  "let['’]s|let (?:me|us)|please|must|(?:we|I) will|(?:can|could) you",
+].join("|");
+
+/** After a task, these lead to its result: "simplify to get 3/4". */
+const OUTCOMES = String.raw`\b(?:get|give|yield|obtain|equal|(?:is|are|be|to|that|have)\b)`;
+
+/** The opening of a problem, up to a formula in it. */
+const PROBLEM_BEFORE = new RegExp(
+  [
+    String.raw`(?:^|[:,"“] ?|\b(?:asks?|asked|know|me) )(?:${QUESTIONS})\b(?:(?! is )[^:])*$`,
+    String.raw`(?:^(?:to )?|: |\b(?:${INTENTS}) )(?:${TASKS})\b:?(?:(?!${OUTCOMES})[^,:])*$`,
+    String.raw`\b(?:asks for|such as|step)[ $\\(]*$`,
+  ].join("|"),
+  "i",
+);
+
+/** A problem that follows its givens, as in "Al has 5 pens. How many are left?". */
+const PROBLEM_AFTER = new RegExp(
+  String.raw`(?:[.,:]\$? |\n)(?:${QUESTIONS}|(?:${TASKS}) (?:the|how|what|[a-z]\b))`,
+  "i",
+);
+
+/** What introduces an equation that is assumed, and not found. */
+const PREMISE =
+  /^(?:since|if|suppose|assume|let|given|consider|using|(?:to )?solve|we (?:use|know|solve)|(?:find|compute|calculate)\b.* (?:if|when|given))(?: that)?[ $\\(]*$/i;
+
+const ASKS = /^(?:[^.!?\n]|\.\d)*[?？]/;
+const SEEKS_ASSENT = /^[^.!?\n]*, (?:right|correct|okay|ok|isn['’]t it)\?/;
+const CONCLUDES = /^(?:so|thus|therefore|hence)\b/i;
+
+/** The end of a text that stops in mid-sentence: a word that needs another, or a new clause. */
+const BREAKS_OFF = new RegExp(
+  `(?:${[
+    String.raw`\b(?:the|an?|and|or|but|then|so|if|because|since|that|which|what|we|I|you|they)`,
+    String.raw`\b(?:is|are|was|be|will|would|can|must|need|first|equals|gives|means)`,
+    String.raw`\b(?:to|of|by|for|with|from|into|at|as)`,
+    String.raw`\b(?:[Tt]hen|[Nn]ext|[Nn]ow|[Ff]irst|and|so|but),? (?:we|I|you)\b[^.!?]*`,
+    String.raw`\b[Ll]et(?:['’]s| us| me)[^.!?]*`,
+    "[A-Za-z](?:[,:]| ?[.]{3}| ?…)",
+  ].join("|")})$`,
+);
+
+/** Endings that are complete although they look like those above. */
+const SIGNS_OFF =
+  /\b(?:to [a-z]+ (?:with|from|for)|(?:done|required|desired|expected|helps?|hope|me know|thank|explanation|check|verif)[^.!?]*)$/i;
+
+/** After an equation, a further clause with no full stop: "…, which has radius". */
+const CLAUSE_WITHOUT_END = /(?:[,.]\$?\s+| (?:to|by|and|with) )[A-Za-z][^.!?]*[A-Za-z]$/;
+
+const OPEN_OPERATOR = /(?:[-+=×÷/^(]|\\times|\\cdot|\\div)$/;
+const NOTHING_MORE = /^(?:[\s$?_.]|\\[)\]])*$/;
+
+const OPERAND = String.raw`\(*(?:-\(*)?(?:\d+(?:[.,/]\d+)*|\\[dt]?frac\{\d+\}\{\d+\})\)*`;
+const OPERATOR = String.raw`[-+*×÷·x−]|\\times|\\cdot|\\div|plus|minus| / `;
+
+/** Sums and products of plain numbers. A lone fraction, a power or a root may be a result. */
+const ARITHMETIC = new RegExp(`^${OPERAND}(?: ?(?:${OPERATOR}) ?${OPERAND})+$`);
+
+/** Whether the formula at `span` is neither part of a problem nor a step of unfinished work. */
+export function isStated(text: string, span: Span): boolean {
+  const formula = text.slice(span.start, span.end);
+  const lead = sentenceBefore(text, span.start);
+  const after = text.slice(span.end, span.end + REACH);
+  if ((ASKS.test(after) && !SEEKS_ASSENT.test(after)) || PROBLEM_AFTER.test(after)) return false;
+  if (endsInOperator(text, span) || isUnevaluated(formula)) return false;
+  const isEquation = /[=≈]|\\approx/.test(formula);
+  const hasUnknown = isEquation && /\b[A-Za-z]\b|\d[a-z]/.test(formula);
+  if (hasUnknown ? PREMISE.test(lead) : !isEquation && PROBLEM_BEFORE.test(lead)) return false;
+
+  const ending = text.slice(span.end).trimEnd().slice(-REACH);
+  if (CONCLUDES.test(lead)) return SENTENCE_END.test(after) || !breaksOff(ending);
+  const goesOn = hasUnknown && CLAUSE_WITHOUT_END.test(ending) && !SIGNS_OFF.test(ending);
+  return !goesOn && !breaksOff(ending);
+}
+
+function sentenceBefore(text: string, at: number): string {
+  const sentences = text.slice(Math.max(at - REACH, 0), at).split(SENTENCE_END);
+  return sentences.at(-1)!.replace(/^[\s*#>"-]+/, "");
+}
+
+/** Whether the last words of a text stop in mid-sentence. */
+export function breaksOff(ending: string): boolean {
+  return BREAKS_OFF.test(ending) && !SIGNS_OFF.test(ending);
+}
+
+/** `418 + 237 =` or `2^{10} = ?` at the end of a text. */
+export function endsInOperator(text: string, { start, end }: Span): boolean {
+  const isOpen = OPEN_OPERATOR.test(text.slice(Math.max(start, end - 8), end));
+  return isOpen && NOTHING_MORE.test(text.slice(end, end + REACH));
+}
+
+/** `418 + 237` or `x = 63 * 12`, but not `655 = 418 + 237`, which has its result. */
+export function isUnevaluated(formula: string): boolean {
+  return ARITHMETIC.test(formula.replace(/^[^\d=]*= ?/, "").replace(/\\?\$/g, ""));
+}
