@@ -63,7 +63,8 @@ TEXT_BREAKS_OFF = js_regex(
 # Endings that are complete although they look like those above.
 TEXT_SIGNS_OFF = js_regex(
     r"\b(?:to [a-z]+ (?:with|from|for)"
-    r"|(?:done|required|desired|expected|helps?|hope|me know|thank|explanation|check|verif)[^.!?]*)$",
+    r"|(?:done|required|desired|expected|helps?|hope|me know|thank"
+    r"|explanation|check|verif)[^.!?]*)$",
     re.IGNORECASE,
 )
 
