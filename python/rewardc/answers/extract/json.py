@@ -65,7 +65,8 @@ def json_answer(text: str) -> tuple[str, str] | None:
 
     Of equally good keys the last counts. A value that is null or cut off is "".
     """
-    fields = find_answer_fields(text) if any(end in text for end in FIELD_KEY_ENDS) else []
+    has_keys = "{" in text and any(end in text for end in FIELD_KEY_ENDS)
+    fields = find_answer_fields(text) if has_keys else []
     if not fields:
         return None
     field = best_answer_field(fields) or fields[0]

@@ -54,7 +54,7 @@ const ESCAPE =
 
 /** The value under the best key, and of equally good keys the last. */
 export function jsonAnswer(text: string): JsonAnswer | undefined {
-  if (!KEY_ENDS.some((end) => text.includes(end))) return undefined;
+  if (!text.includes("{") || !KEY_ENDS.some((end) => text.includes(end))) return undefined;
   const fields = findFields(text);
   const field = bestField(fields) ?? fields[0];
   if (field === undefined) return undefined;
