@@ -24,7 +24,7 @@ REFERENCE_FIELDS = ("answer", "answers", "ground_truth")
 REPLY_FIELDS = ("completion", "reply", "response", "output", "messages", "traj")
 
 # verl's `uid` for one row, `{uuid}_{rollout}_{sample}`. The uuid names the group.
-VERL_ROW_KEY = r"([0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12})_[0-9]+_[0-9]+"
+VERL_ROW_KEY = r"([0-9a-f-]{36}|[0-9a-f]{32})_[0-9]+_[0-9]+"
 
 
 class Group(NamedTuple):
@@ -99,7 +99,10 @@ def spell_reference(episode: Fields) -> str:
     if field is None or first_field_held(episode, REPLY_FIELDS) is None:
         return ""
     reference = field_of(episode, field)
-    return reference.strip() if isinstance(reference, str) else spell_key(field, reference)
+    if not isinstance(reference, str):
+        return spell_key(field, reference)
+    # pandas writes the whole numbers of some columns with a point.
+    return reference.strip().removesuffix(".0")
 
 
 def group_name_in(field: str, name: Any) -> str | float:

@@ -55,7 +55,10 @@ function originalsOf(suspect: Candidate, others: readonly Candidate[]): Candidat
 }
 
 /** A file that the user named is always read. */
-export async function withoutCopies(listing: Listing): Promise<Listing> {
+export async function withoutCopies(
+  listing: Listing,
+  known: ReadonlySet<string>,
+): Promise<Listing> {
   const kept = new Set(
     listing.files
       .filter(({ below }) => below !== undefined)
@@ -85,6 +88,7 @@ export async function withoutCopies(listing: Listing): Promise<Listing> {
     const { own, theirs, shared } = await overlapOf(
       suspect.file,
       originals.map(({ file }) => file),
+      known,
     );
     if (shared === 0) continue;
     const [original] = originals as [Candidate];

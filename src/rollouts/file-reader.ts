@@ -9,7 +9,6 @@ import type { Cursor } from "./cursor.js";
 import type { RolloutFile } from "./listing.js";
 import type { Trainer } from "./mapping/formats.js";
 import { Mapper } from "./mapping/mapper.js";
-import { plainName } from "./mapping/names.js";
 import { isResponse, Responses } from "./mapping/responses.js";
 import { Typing } from "./mapping/typing.js";
 import { isVerlRow, VerlRows } from "./mapping/verl-rows.js";
@@ -49,8 +48,7 @@ export class FileReader {
     const { file, cursor } = this;
     let typing: Typing | undefined;
     try {
-      const known = new Set([...this.shared.wishes.names].map(plainName));
-      const container = await openContainer(file, known, cursor);
+      const container = await openContainer(file, this.shared.wishes.plainNames, cursor);
       typing = new Typing(cursor, container.isTable ?? false, container.mark);
       for await (const records of container.records) yield this.episodesOf(records, typing);
     } catch (thrown) {

@@ -17,19 +17,26 @@ export interface Overlap {
 }
 
 type Row = ReadonlyMap<string, unknown>;
+type Rows = AsyncIterable<Row>;
 
 const NONE = { own: 0, theirs: 0, shared: 0 };
 
-/** Rows are compared in the columns that both sides have, since an export may add or drop some. */
+/**
+ * Rows are compared in the columns that both sides have, since an export may add or drop some.
+ * A table's header is found by the `known` names.
+ */
 export async function overlapOf(
   file: RolloutFile,
   others: readonly RolloutFile[],
+  known: ReadonlySet<string>,
 ): Promise<Overlap> {
   try {
-    const [ours, theirs] = [await columnsOf(file), await columnsOf(others[0]!)];
+    const theirs = await columnsOf(rowsOf(others[0]!, known));
+    const read = (source: RolloutFile): Rows => rowsOf(source, new Set([...known, ...theirs]));
+    const ours = await columnsOf(read(file));
     const columns = ours.filter((name) => theirs.includes(name));
     if (2 * columns.length <= Math.min(ours.length, theirs.length)) return NONE;
-    return await countRows(file, others, columns);
+    return await countRows(read(file), others.map(read), columns);
   } catch {
     // A damaged file is no copy. Reading it for its episodes will name the fault.
     return NONE;
@@ -37,21 +44,21 @@ export async function overlapOf(
 }
 
 async function countRows(
-  file: RolloutFile,
-  others: readonly RolloutFile[],
+  rows: Rows,
+  others: readonly Rows[],
   columns: readonly string[],
 ): Promise<Overlap> {
   const [keys, unmatched] = [new Keys(), [] as number[]];
   const numberOf = (row: Row): number =>
     keys.numberOf(JSON.stringify(columns.map((name) => row.get(name))));
   let [own, theirs, shared] = [0, 0, 0];
-  for await (const row of rowsOf(file)) {
+  for await (const row of rows) {
     const key = numberOf(row);
     unmatched[key] = (unmatched[key] ?? 0) + 1;
     own++;
   }
   for (const other of others) {
-    for await (const row of rowsOf(other)) {
+    for await (const row of other) {
       const key = numberOf(row);
       theirs++;
       if (!unmatched[key]) continue;
@@ -62,14 +69,14 @@ async function countRows(
   return { own, theirs, shared };
 }
 
-async function columnsOf(file: RolloutFile): Promise<string[]> {
-  for await (const row of rowsOf(file)) return [...row.keys()];
+async function columnsOf(rows: Rows): Promise<string[]> {
+  for await (const row of rows) return [...row.keys()];
   return [];
 }
 
-async function* rowsOf(file: RolloutFile): AsyncGenerator<Row> {
+async function* rowsOf(file: RolloutFile, known: ReadonlySet<string>): Rows {
   const cursor = new Cursor(file.name, { guesses: new Set(), dropped: { count: 0 } });
-  const { records, mark } = await openContainer(file, new Set(), cursor);
+  const { records, mark } = await openContainer(file, known, cursor);
   const typing = new Typing(cursor, true, mark);
   for await (const chunk of records) {
     for (const record of chunk) yield new Map(entriesOf(record, typing));
@@ -86,14 +93,16 @@ function entriesOf(record: JsonObject, typing: Typing, prefix = ""): [string, un
   });
 }
 
-/** What is left of a value in any format: no types, no order of keys, and a 32-bit float's digits. */
+/** What is left of a value in any format: no types, no order of keys, and four decimals. */
 function canonical(value: unknown, typing: Typing): unknown {
   if (isAbsent(value)) return null;
   if (typeof value === "string") {
     return meansMissing(value) ? null : value.trim().replace(/\r\n?/g, "\n");
   }
   if (typeof value === "boolean") return Number(value);
-  if (typeof value === "number") return Number.isInteger(value) ? value : Math.fround(value);
+  if (typeof value === "number") {
+    return Number.isInteger(value) ? value : Math.round(1e4 * Math.fround(value)) / 1e4;
+  }
   if (Array.isArray(value)) return value.map((item) => canonical(item, typing));
   return entriesOf(value as JsonObject, typing)
     .filter(([, item]) => item !== null)

@@ -43,8 +43,8 @@ export function streamFiles(
 /** An audit reads one listing several times, and its files are compared once. */
 const compared = new WeakMap<Listing, Promise<Listing>>();
 
-function distinctFiles(listing: Listing): Promise<Listing> {
-  if (!compared.has(listing)) compared.set(listing, withoutCopies(listing));
+function distinctFiles(listing: Listing, { plainNames }: Wishes): Promise<Listing> {
+  if (!compared.has(listing)) compared.set(listing, withoutCopies(listing, plainNames));
   return compared.get(listing)!;
 }
 
@@ -78,7 +78,7 @@ class Reader {
   async *read(): Records {
     let separating: Verdict | undefined;
     try {
-      this.listing = await distinctFiles(this.listing);
+      this.listing = await distinctFiles(this.listing, this.wishes);
       const chunks = this.chunks();
       for await (const chunk of chunks) {
         let ready = [chunk];

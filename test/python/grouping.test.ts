@@ -23,7 +23,7 @@ test.each<[string, object[], number[]]>([
     [2, 2],
   ],
   ["`train_run`", ["a", "b", "a"].map((train_run) => ({ group: 7, train_run })), [2, 1, 2]],
-  ["other references", answering("task_id", [null, "7", 8, 7, "8"]), [3, 3, 2, 3, 2]],
+  ["other references", answering("task_id", [null, "7", 8, 7, "8.0"]), [3, 3, 2, 3, 2]],
   ["other references in a `group`", answering("group", ["7", "8"]), [2, 2]],
   ["an `answer` that is the reply", ["7", "8"].map((answer) => ({ task_id: 0, answer })), [2, 2]],
 ])("%s", async (_, episodes, sizes) => {

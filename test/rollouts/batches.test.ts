@@ -98,6 +98,15 @@ describe("a field", () => {
     },
   );
 
+  test("holds whole numbers as a spreadsheet spells them, and nothing else", async () => {
+    const table = 'task_id,global_step\n7,1\n7,"1 200"\n7.0,1200.0\n';
+    expect(await totals("reward r = train.step + group.size", { "a.csv": table })).toEqual([
+      2, 1202, 1202,
+    ]);
+    const { message } = await refusal(totals(SIZES, { "a.csv": `${table}7,last\n` }));
+    expect(message).toContain('a.csv:5: `global_step` is "last"');
+  });
+
   test("`step` may count anew in each `epoch`", async () => {
     const records = [0, 0, 1, 1].map((epoch) => ({ task_id: 7, epoch, step: 1 }));
     expect(await totals(SIZES, { "a.jsonl": jsonl(records) })).toEqual([2, 2, 2, 2]);

@@ -86,6 +86,20 @@ test("shards count once beside their merger, and the fuller of two forms is read
   });
 });
 
+test("a table with nested fields and rounded numbers counts once beside its TSV", async () => {
+  const records = SAMPLE.map((row) => ({ ...row, info: { a: 1, b: [2, 3], c: 4, d: 5 } }));
+  const cell = (value) =>
+    typeof value === "object" && value ? JSON.stringify(value) : String(value ?? "");
+  const files = {
+    "1.jsonl": jsonl(records.map((row) => ({ ...row, loss: 0.0000123457 }))),
+    "1.tsv": csv(
+      records.map((row) => ({ ...row, loss: 0.0000123456789 })),
+      { separator: "\t", cell },
+    ),
+  };
+  expect((await scoreFolder(files)).rows).toEqual(CLEAN);
+});
+
 test("shards with equal rows are no copies", async () => {
   const files = { "rank0.jsonl": ALL, "rank1.jsonl": ALL, "rank2.csv": csv(SAMPLE) };
   expect((await scoreFolder(files)).rows).toHaveLength(12);

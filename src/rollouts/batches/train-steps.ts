@@ -1,9 +1,11 @@
 /** Gives a file's episodes their `train_step`, from the field or the name in which the log keeps it. */
 
-import { isAbsent, own, type JsonObject } from "../../runtime/values.js";
+import { quote } from "../../parser/wording.js";
+import { isAbsent, own, show, type JsonObject } from "../../runtime/values.js";
 import type { Cursor } from "../cursor.js";
 import type { Trainer } from "../mapping/formats.js";
 import { put } from "../mapping/names.js";
+import { meansMissing } from "../mapping/numerals.js";
 import { Path } from "../mapping/path.js";
 import type { Wishes } from "../mapping/wishes.js";
 import { STEP_PATHS } from "./fields.js";
@@ -14,13 +16,16 @@ const PATHS = STEP_PATHS.map((text) => new Path(text));
 /** The column that shows who wrote a log with a step 0: verl's validation, or TRL's evaluation. */
 const OWN_COLUMN = { verl: "reward", TRL: "advantage" } as const;
 
+/** As a table may spell it, with thousands separators or a point. */
+const WHOLE_NUMBER = /^\s*(\d+|\d{1,3}(?:[\s,'’]\d{3})+)(?:\.0*)?\s*$/;
+
 export function countIn(raw: unknown): number | undefined {
-  const count = typeof raw === "string" && /^\s*\d+(?:\.0*)?\s*$/.test(raw) ? Number(raw) : raw;
+  const digits = typeof raw === "string" ? WHOLE_NUMBER.exec(raw)?.[1] : undefined;
+  const count = digits ? Number(digits.replace(/\D/g, "")) : raw;
   return Number.isSafeInteger(count) && (count as number) >= 0 ? (count as number) : undefined;
 }
 
-const countAt = (path: Path, episode: JsonObject): number | undefined =>
-  countIn(path.find(episode, (raw) => raw));
+const valueAt = (path: Path, episode: JsonObject): unknown => path.find(episode, (raw) => raw);
 
 export class TrainSteps {
   /** Whether the episodes hold their step, so that the file's name is not needed. */
@@ -28,6 +33,7 @@ export class TrainSteps {
   private readonly path: Path | undefined;
   private readonly isMapped: boolean;
   private readonly trainer: Trainer | undefined;
+  private readonly pathGuess: string;
   private lastGuess = "";
 
   constructor(
@@ -40,7 +46,8 @@ export class TrainSteps {
     private readonly fromZero: Set<string>,
   ) {
     this.isMapped = wishes.paths.has("train_step");
-    this.path = PATHS.find((path) => countAt(path, first) !== undefined);
+    this.path = PATHS.find((path) => countIn(valueAt(path, first)) !== undefined);
+    this.pathGuess = `train_step=${this.path?.text}`;
     this.trainer = this.path?.text === "step" ? trainer : undefined;
     this.areInRecords =
       this.isMapped || this.path !== undefined || !isAbsent(own(first, "train_step"));
@@ -49,13 +56,25 @@ export class TrainSteps {
   /** Returns whether the episode is from a validation, which shares no batch with training. */
   assign(episode: JsonObject): boolean {
     if (!isAbsent(own(episode, "train_step"))) return false;
-    const logged = this.path && countAt(this.path, episode);
+    const logged = this.isMapped ? undefined : this.loggedIn(episode);
     // With the field present, scoring looks for the step in no other.
     if (this.isMapped) put(episode, "train_step", null);
     else if (logged === undefined) this.fromName(episode);
     else if (this.trainer) return this.fromTrainer(episode, logged, this.trainer);
-    else this.set(episode, logged, `train_step=${this.path!.text}`);
+    else this.set(episode, logged, this.pathGuess);
     return false;
+  }
+
+  private loggedIn(episode: JsonObject): number | undefined {
+    const raw = this.path && valueAt(this.path, episode);
+    const step = countIn(raw);
+    if (step !== undefined || isAbsent(raw) || meansMissing(String(raw))) return step;
+    this.cursor.refuse(
+      `${quote(this.path!.text)} is ${show(raw)}, but a training step is a whole number from 0`,
+      {
+        hint: "if the field means something else, pass --map train_step=",
+      },
+    );
   }
 
   private fromName(episode: JsonObject): void {

@@ -39,7 +39,7 @@ function cellOf(
   return name !== "train_step" && (!declared || names.has(name)) ? typing.guessed(raw) : raw;
 }
 
-/** `7` is the number that it would be in JSON, and `007` is a name. */
+/** `7` and `7.0` are the number that they would be in JSON, and `007` is a name. */
 function labelIn(text: string): unknown {
-  return text === "" ? null : /^(?:0|-?[1-9]\d{0,14})$/.test(text) ? Number(text) : text;
+  return text === "" ? null : /^(?:0|-?[1-9]\d{0,14})(?:\.0)?$/.test(text) ? Number(text) : text;
 }

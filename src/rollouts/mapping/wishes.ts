@@ -7,6 +7,7 @@ import { didYouMean, listOf, quote } from "../../parser/wording.js";
 import { GROUP_FIELDS, STEP_FIELDS } from "../../runtime/episodes/grouping.js";
 import { HINT_FIELDS } from "../batches/fields.js";
 import { FORMAT_FIELDS } from "./formats.js";
+import { plainName } from "./names.js";
 import { Path } from "./path.js";
 
 export type Field = Pick<Input, "name" | "level" | "type" | "optional"> & {
@@ -36,6 +37,7 @@ export class Wishes {
   readonly sources: ReadonlySet<string>;
   /** Every field of a record that could be read. */
   readonly names: ReadonlySet<string>;
+  readonly plainNames: ReadonlySet<string>;
 
   /** Without `fields`, the recipe is not known, and any target is taken. */
   constructor(
@@ -64,6 +66,7 @@ export class Wishes {
     const known = [...GROUP_FIELDS, ...STEP_FIELDS, ...HINT_FIELDS, ...FORMAT_FIELDS];
     const unmapped = [...targets, ...known].filter((name) => !this.paths.has(name));
     this.names = new Set([...unmapped, ...this.sources, "$given"]);
+    this.plainNames = new Set([...this.names].map(plainName));
   }
 
   wants(target: string): boolean {

@@ -18,7 +18,7 @@ const REFERENCE_FIELDS = ["answer", "answers", "ground_truth"];
 const REPLY_FIELDS = ["completion", "reply", "response", "output", "messages", "traj"];
 
 /** verl's `uid` for one row, `{uuid}_{rollout}_{sample}`. The uuid names the group. */
-export const VERL_ROW_KEY = /^([\da-f]{8}(?:-?[\da-f]{4}){3}-?[\da-f]{12})_(\d+)_\d+$/;
+export const VERL_ROW_KEY = /^([\da-f-]{36}|[\da-f]{32})_\d+_\d+$/;
 
 export function trainStepOf(episode: JsonObject): number | undefined {
   const step = own(episode, "train_step");
@@ -118,7 +118,10 @@ function referenceOf(episode: JsonObject): string {
   const field = firstFieldHeld(episode, REFERENCE_FIELDS);
   if (!field || !firstFieldHeld(episode, REPLY_FIELDS)) return "";
   const reference = episode[field];
-  return typeof reference === "string" ? reference.trim() : spell(field, reference);
+  if (typeof reference !== "string") return spell(field, reference);
+  // pandas writes the whole numbers of some columns with a point.
+  const text = reference.trim();
+  return text.endsWith(".0") ? text.slice(0, -2) : text;
 }
 
 function nameIn(field: string, value: unknown): string | number {
