@@ -51,9 +51,9 @@ class Reference:
         indexes: dict[str | None, list[int]] = {}
         for index, episode in enumerate(episodes):
             raw = field_of(episode, self.name)
-            # An episode with `$given` is made up, as the checker's witnesses are.
-            if not is_absent(raw) and is_absent(episode.get("$given")):
-                indexes.setdefault(self.flaw_of(raw), []).append(index)
+            flaw = self.flaw_of(raw)
+            if not (is_absent(raw) or (flaw and is_flaw_harmless(episode))):
+                indexes.setdefault(flaw, []).append(index)
         self.is_proven |= None in indexes
         return indexes
 
@@ -94,12 +94,11 @@ def with_checked_references(
     references: Sequence[Reference], columns: Mapping[str, Any], read: Collection[str]
 ) -> tuple[Mapping[str, Any], list[str]]:
     """Unwraps and checks the references among whole columns, and gives the warnings too."""
-    lists = {
-        reference.name: cells
-        for reference in references
-        if reference.name in read
-        and isinstance(cells := plain_texts(columns.get(reference.name)), list)
-    }
+    names = [reference.name for reference in references if reference.name in read]
+    if not names:
+        return columns, []
+    found = {name: plain_texts(columns.get(name)) for name in (*names, "completion")}
+    lists = {name: cells for name, cells in found.items() if isinstance(cells, list)}
     # A column of the wrong length is left to the reader of tensors, which refuses it.
     if len({len(cells) for cells in lists.values()}) != 1:
         return columns, []
@@ -110,6 +109,11 @@ def with_checked_references(
         episodes = [reference.unwrap(episode) for episode in episodes]
     unwrapped = {name: [episode[name] for episode in episodes] for name in lists}
     return {**columns, **unwrapped}, check_references(references, episodes, is_sample=False)
+
+
+def is_flaw_harmless(episode: Fields) -> bool:
+    """An empty reply is wrong in any case. One with `$given` is made up, as witnesses are."""
+    return is_blank_text(episode.get("completion")) or not is_absent(episode.get("$given"))
 
 
 def is_blank_text(raw: Any) -> bool:

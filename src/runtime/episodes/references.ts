@@ -52,8 +52,8 @@ export class ReferenceCheck {
         [value] = value as string[];
         episode = { ...episode, [name]: value };
       }
-      // An episode with `$given` is made up, as the checker's witnesses are.
-      if (isAbsent(episode.$given)) count(tally, flawOf(value, isList), index);
+      const flaw = flawOf(value, isList);
+      if (!flaw || !isHarmless(episode)) count(tally, flaw, index);
     }
     return episode;
   }
@@ -76,6 +76,11 @@ export class ReferenceCheck {
       });
     });
   }
+}
+
+/** An empty reply is wrong in any case. An episode with `$given` is made up, as witnesses are. */
+function isHarmless({ completion, $given }: JsonObject): boolean {
+  return isBlank(completion) || !isAbsent($given);
 }
 
 function count(tally: Tally, flaw: Flaw | undefined, index: number): void {
