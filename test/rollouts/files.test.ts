@@ -125,6 +125,12 @@ test("quotes within cells, and NumPy's arrays, are read as they were meant", asy
   expect(totals).toEqual([252.5, 131, 80]);
 });
 
+test("a cell is a list only if it is an array of texts", async () => {
+  const records = ["[0, 1]", '["0", "1"]', "['0', '1']"].map((gold, n) => ({ n, gold }));
+  const source = "input gold: episode list reward r = size(gold)";
+  expect((await scoreFiles(source, { "a.csv": csv(records) })).totals).toEqual([1, 2, 2]);
+});
+
 describe("in TSV", () => {
   const lengths = async (lines: string[], end = "\n") => {
     const files = { "a.tsv": ["n\tt\tm", ...lines].join(end) + end };

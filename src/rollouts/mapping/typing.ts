@@ -50,8 +50,7 @@ export class Typing {
     if (raw === "") return isOptional || type === "logits" ? null : type === "list" ? [] : raw;
     const found = structureIn(raw);
     if (type === "logits") return found;
-    const areTexts =
-      Array.isArray(found) && found.every((item) => typeof item === "string" || type === "list");
+    const areTexts = Array.isArray(found) && found.every((item) => typeof item === "string");
     return areTexts && (mayBeMany || type === "list") ? found : raw;
   }
 
