@@ -38,6 +38,7 @@ def score_episodes(
     """Unless `is_whole`, a single episode is taken for one of many that a trainer scores alone."""
     if isinstance(episodes, str | Mapping) or not isinstance(episodes, Iterable):
         refuse(f"`score` takes a list of episodes, not {show(episodes)}")
+    recipe = recipe.with_params(settings.params)
     grouping, natives = Grouping(), []
     for index, episode in enumerate(episodes):
         try:

@@ -54,6 +54,8 @@ class Recipe(NamedTuple):
     guards: Sequence[Condition] = ()
     assumptions: Sequence[Condition] = ()
     references: Sequence[Reference] = ()
+    # The `require` lines that read params. The checker has proved them for the defaults only.
+    requirements: Sequence[Condition] = ()
     # Those that no output needs. Rollouts may give them all the same.
     idle_inputs: Sequence[str] = ()
     idle_primitives: Sequence[str] = ()
@@ -76,6 +78,18 @@ class Recipe(NamedTuple):
     def roots(self) -> list[Value]:
         """All that scoring has to compute."""
         return [found.value for found in (*self.assumptions, *self.outputs().values())]
+
+    def with_params(self, params: Mapping[str, float]) -> Recipe:
+        """Once a param is changed, the rollouts are held to the requirements, as to assumptions."""
+        changed = [param for param in self.params if params[param.name] != param.usual]
+        if not (changed and self.requirements):
+            return self
+        values = ", ".join(f"{param.name} = {params[param.name]:g}" for param in changed)
+        required = [
+            condition._replace(text=f"with {values}, the `require` {condition.text}")
+            for condition in self.requirements
+        ]
+        return self._replace(assumptions=[*self.assumptions, *required])
 
     def compares_in_groups(self) -> bool:
         return any(value.across == GROUP for value in read_by([self.advantage.value]))

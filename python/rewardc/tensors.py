@@ -30,6 +30,7 @@ def score_padded(
 ) -> dict[str, Any]:
     """`marks` has those of `group`, `mask`, `step_mask` and `token_step` that were passed."""
     torch: Any = importlib.import_module("torch")
+    recipe = recipe.with_params(settings.params)
     arguments = sort_arguments(recipe, inputs)
     inputs, values = arguments
     read = {value.name for value in values if isinstance(value, Input)}

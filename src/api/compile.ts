@@ -6,6 +6,7 @@ import { show } from "../runtime/values.js";
 import { wasmBackend } from "../runtime/wasm/backend.js";
 import { expectKeys, expectWhole } from "./options.js";
 import { makeRecipe, type Recipe } from "./recipe.js";
+import { requirementCheck } from "./requirements.js";
 import { openSource, SOURCE_OPTIONS, type SourceOptions } from "./source.js";
 
 /** Those for a GPU are loaded when they are asked for. */
@@ -34,8 +35,12 @@ export interface CompileOptions extends SourceOptions, Resources {
 /** Compiles a recipe, or rejects with a `RewardError` that holds all of its errors. */
 export async function compile(source: string, options: CompileOptions = {}): Promise<Recipe> {
   expectKeys(options, "compile", [...SOURCE_OPTIONS, "backend", "threads", "device"]);
-  const { program, graders } = openSource(source, options);
-  return makeRecipe(program, await backendFor(options), graders);
+  const { specification, graders } = openSource(source, options);
+  const checkParams = requirementCheck(specification);
+  return makeRecipe(
+    { program: specification.program, graders, checkParams },
+    await backendFor(options),
+  );
 }
 
 export async function backendFor(

@@ -1,5 +1,5 @@
 import {
-  lower,
+  lowerRecipe,
   lowerSpecification,
   lowerTests,
   type Lowered,
@@ -16,7 +16,12 @@ import { brokenGuards } from "../runtime/params.js";
 import { fileLoader, type Read } from "./loader.js";
 
 export function loadProgram(source: Source): Program {
-  return load(source, lower);
+  return loadRecipe(source).program;
+}
+
+/** Refuses a module, which has a specification but cannot be scored. */
+export function loadRecipe(source: Source): Specification {
+  return load(source, lowerRecipe);
 }
 
 export function loadTests(source: Source, read?: Read): Suite {

@@ -11,6 +11,7 @@ import { setParams } from "../runtime/params.js";
 import type { Scores } from "../runtime/scores.js";
 import { Scoring } from "../runtime/scoring.js";
 import { expectKeys, expectRecord, expectWhole } from "./options.js";
+import type { ParamCheck } from "./requirements.js";
 import { withStream, type Episodes } from "./rollouts.js";
 
 export interface ScoreOptions {
@@ -25,14 +26,23 @@ export interface Recipe {
   batch(layout: Layout): Batch;
 }
 
-export function makeRecipe(program: Program, backend: Backend, graders: Graders): Recipe {
+/** What all calls of one recipe share. */
+export interface Scorer {
+  readonly program: Program;
+  readonly graders: Graders;
+  /** Left out by a caller who has run the checker with the params already. */
+  readonly checkParams?: ParamCheck;
+}
+
+export function makeRecipe(scorer: Scorer, backend: Backend): Recipe {
+  const { program, graders } = scorer;
   const variantFor = variantsOf(program, backend);
   const sources = sourcesOfBatch(program, graders);
   let executable: Executable | undefined;
 
   return {
     score: (episodes, options = {}) =>
-      withScoring(program, graders, options, (scoring) => {
+      withScoring(scorer, options, (scoring) => {
         if (!(episodes instanceof ColumnBatch)) {
           return withStream(
             episodes as Episodes,
@@ -54,8 +64,7 @@ export function makeRecipe(program: Program, backend: Backend, graders: Graders)
 
 /** One call of `score`: checks its options, and stops asking its graders if it fails. */
 export async function withScoring<Result>(
-  program: Program,
-  graders: Graders,
+  { program, graders, checkParams }: Scorer,
   options: ScoreOptions,
   work: (scoring: Scoring) => Promise<Result>,
 ): Promise<Result> {
@@ -63,6 +72,8 @@ export async function withScoring<Result>(
   const { step, params = {} } = options;
   expectRecord(params, "`params`");
   expectWhole(step, "step", 0);
+  const proof = checkParams?.(params);
+  if (proof) await proof;
   const scoring = new Scoring(program, { step, graders, params: setParams(program, params) });
   try {
     return await work(scoring);

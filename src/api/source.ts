@@ -1,9 +1,9 @@
 /** What every `compile` does first. */
 
-import type { Program } from "../compiler/program.js";
+import type { Specification } from "../compiler/lower/specification.js";
 import { Graders, type Grader } from "../runtime/graders/graders.js";
 import { expectRecord, expectSeconds, expectText, expectWhole } from "./options.js";
-import { loadProgram } from "./program.js";
+import { loadRecipe } from "./program.js";
 
 export interface SourceOptions {
   /** Where the source stands: `use` finds files from there, and errors name it. */
@@ -29,10 +29,10 @@ export function gradersOf(options: SourceOptions): Graders {
 export function openSource(
   source: string,
   options: SourceOptions,
-): { program: Program; graders: Graders } {
+): { specification: Specification; graders: Graders } {
   const { path = "<recipe>" } = options;
   const graders = gradersOf(options);
   expectText(source, "source");
   expectText(path, "path");
-  return { program: loadProgram({ path, text: source }), graders };
+  return { specification: loadRecipe({ path, text: source }), graders };
 }

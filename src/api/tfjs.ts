@@ -9,6 +9,7 @@ import { scoreTensors } from "../runtime/tfjs/score.js";
 import { compileSteps } from "../runtime/tfjs/steps.js";
 import { expectKeys, expectRecord } from "./options.js";
 import { withScoring, type ScoreOptions } from "./recipe.js";
+import { requirementCheck } from "./requirements.js";
 import { openSource, SOURCE_OPTIONS, type SourceOptions } from "./source.js";
 
 export type { ScoreOptions, Tensor };
@@ -43,13 +44,15 @@ export async function compile<T extends Tensor = Tensor>(
   options: CompileOptions = {},
 ): Promise<TensorRecipe<T>> {
   expectKeys(options, "compile", SOURCE_OPTIONS);
-  const { program, graders } = openSource(source, options);
+  const { specification, graders } = openSource(source, options);
+  const { program } = specification;
+  const scorer = { program, graders, checkParams: requirementCheck(specification) };
   const sources = sourcesOfBatch(program, graders);
   const compiled = compileSteps(program, sources);
   const tf = await loadTfjs();
 
   return (batch, settings = {}) =>
-    withScoring(program, graders, settings, (scoring) => {
+    withScoring(scorer, settings, (scoring) => {
       expectRecord(batch, "the batch");
       expectKeys(batch, "batch", ["groups", "steps", "tokens", "columns"]);
       expectRecord(batch.columns, "`columns`");

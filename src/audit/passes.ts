@@ -45,8 +45,10 @@ export class Passes {
     const variantFor = variantsOf(program, await backendFor({ backend }));
     const { chunks, locate } = this.open((note) => this.notes.add(note));
     const stream = { chunks: watch ? watching(chunks, watch) : chunks, locate };
-    const scored = withScoring(program, gradersOf(this.options), { step, params }, (scoring) =>
-      scoreEpisodes(scoring, variantFor, stream),
+    const scored = withScoring(
+      { program, graders: gradersOf(this.options) },
+      { step, params },
+      (scoring) => scoreEpisodes(scoring, variantFor, stream),
     );
     return { ...(await suggestingMap(scored)), locate };
   }

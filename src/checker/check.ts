@@ -54,6 +54,14 @@ export function checkSpecification(specification: Specification, params: ParamVa
   return terms.size > 0 ? { ...proved, lints } : { structure: undefined, range: undefined, lints };
 }
 
+/** Only the `require` lines, for a caller who has set params and scores without a full check. */
+export function checkRequirements(specification: Specification, params: ParamValues): Lint[] {
+  const others = RULES.filter((rule) => rule !== requireFailed);
+  const { span } = specification.program.outputs.total;
+  const allowed = [...specification.allowed, ...others.map(({ name }) => ({ value: name, span }))];
+  return [...prove({ ...specification, allowed }, params).lints];
+}
+
 function isAllowed({ allowed }: Specification, rule: Description): boolean {
   return allowed.some(({ value }) => value === rule.name);
 }

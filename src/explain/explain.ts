@@ -1,7 +1,7 @@
 /** What a recipe needs and what it pays, for a terminal. */
 
 import type { Params } from "../api/examine.js";
-import { loadProgram, loadSpecification } from "../api/program.js";
+import { loadRecipe } from "../api/program.js";
 import { boundsOf } from "../checker/bounds.js";
 import { checkSpecification } from "../checker/check.js";
 import { reachable } from "../compiler/dag.js";
@@ -27,8 +27,7 @@ const stated = (range: Interval): string =>
 
 export function explain(source: Source, settings: Params, steps: number | undefined): string {
   // A module has a specification too, and is refused only as a program.
-  loadProgram(source);
-  const specification = loadSpecification(source);
+  const specification = loadRecipe(source);
   const { program } = specification;
   const params = setParams(program, settings);
   const { structure, range, lints } = checkSpecification(specification, params);

@@ -6,7 +6,7 @@ import { fieldsOf } from "../compiler/sources.js";
 import { refuse } from "../parser/diagnostic.js";
 import { didYouMean, listOf, quote } from "../parser/wording.js";
 import type { Episode } from "./playing.js";
-import { POLICY_INPUTS, type Ability, type Policy } from "./policy.js";
+import { POLICY_INPUTS, type Ability, type Decision, type Policy } from "./policy.js";
 
 type Field = (episode: Episode, turn: number) => unknown;
 
@@ -28,14 +28,16 @@ const OF_THE_EPISODE = ["prompt", "completion", "reply"];
 
 /** An input of the same name at another level is the environment's. */
 function isOwn({ name, level }: Input): boolean {
-  if (name === "logits") return level === "token";
+  if (name === "logits" || name === "logprob") return level === "token";
   return Object.hasOwn(OWN_FIELDS, name) && (level === "step") !== OF_THE_EPISODE.includes(name);
 }
 
 function expectSuppliable(input: Input): void {
   const { name, level, span } = input;
   if (level === "token" && !isOwn(input)) {
-    refuse("input", "in training, `logits` is the only input that tokens have", { span });
+    refuse("input", "in training, `logits` and `logprob` are the only inputs that tokens have", {
+      span,
+    });
   }
   if (["tokens", "steps", "group"].includes(name)) {
     refuse("input", `in training, ${quote(name)} is a field of the rollouts' own`, {
@@ -43,6 +45,11 @@ function expectSuppliable(input: Input): void {
       hint: "give the signal another name",
     });
   }
+}
+
+function tokensOf({ logits, logprob }: Decision): object[] | number {
+  const tokens = logits ?? logprob;
+  return tokens?.map((_, index) => ({ logits: logits?.[index], logprob: logprob?.[index] })) ?? 1;
 }
 
 export class Gathering {
@@ -95,7 +102,7 @@ export class Gathering {
     if (!this.readsSteps) return native;
     native.steps = transcript.turns.map(({ decision }, turn) => {
       const step = fieldsAt(turn, true);
-      step.tokens = decision.logits?.map((logits) => ({ logits })) ?? 1;
+      step.tokens = tokensOf(decision);
       return step;
     });
     return native;

@@ -62,6 +62,8 @@ function areTexts(items: unknown): items is readonly string[] {
 const PARTS = {
   assessment: (decision) => typeof decision.assessment === "string",
   logits: (decision) => Array.isArray(decision.logits),
+  logprob: ({ logprob, logits = logprob }) =>
+    Array.isArray(logprob) && logprob.length === logits!.length,
   value: (decision) => Number.isFinite(decision.value),
 } satisfies Partial<Record<Ability, (decision: Decision) => boolean>>;
 

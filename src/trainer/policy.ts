@@ -3,7 +3,7 @@
 import type { Awaitable, View } from "./environment.js";
 
 /** The inputs of a recipe that come from the policy. */
-export const POLICY_INPUTS = ["assessment", "hindsight", "logits", "value"] as const;
+export const POLICY_INPUTS = ["assessment", "hindsight", "logits", "logprob", "value"] as const;
 export type Ability = (typeof POLICY_INPUTS)[number] | "forecast";
 
 export interface Decision {
@@ -12,6 +12,8 @@ export interface Decision {
   readonly assessment?: string;
   /** For each of its tokens, in any form that rollouts allow. Without them it counts as one token. */
   readonly logits?: readonly unknown[];
+  /** For each of its tokens: the natural logarithm of the probability with which it was sampled. */
+  readonly logprob?: readonly number[];
   /** The critic's estimate of the return from here on. */
   readonly value?: number;
 }

@@ -3,7 +3,6 @@
 import { basename } from "node:path";
 import { backendFor, type CompileOptions } from "../api/compile.js";
 import { expectKeys, expectRecord, expectText, expectTypes, expectWhole } from "../api/options.js";
-import { loadSpecification } from "../api/program.js";
 import { makeRecipe } from "../api/recipe.js";
 import { expectSound } from "../api/soundness.js";
 import { openSource } from "../api/source.js";
@@ -89,8 +88,9 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
   if (out !== undefined) expectText(out, "folder `out`");
   else if (resume) refuse("usage", "`resume` needs `out`, the folder of the run");
 
-  const { program, graders } = openSource(source, options);
-  const recipe = makeRecipe(program, await backendFor(options), graders);
+  const { specification, graders } = openSource(source, options);
+  const { program } = specification;
+  const recipe = makeRecipe({ program, graders }, await backendFor(options));
   const names = { env: nameOfPart(env), policy: nameOfPart(policy) };
   const wishes = {
     files: filesOf(program),
@@ -109,7 +109,7 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
     const stored = folder?.readPlan();
     const plan = stored ? resumedPlan(stored, wishes, folder!.planPath) : newPlan(wishes);
     if (!options.unchecked) {
-      for (const warning of expectSound(loadSpecification(program.source), plan.params)) {
+      for (const warning of expectSound(specification, plan.params)) {
         options.onWarning?.(warning);
       }
     }

@@ -11,10 +11,13 @@ const reply = (completion: string, tokens: number, group = "g") => ({
   tokens,
 });
 
-/** A step whose tokens have these two highest probabilities. */
+/** A step whose tokens have these two highest probabilities, and the highest was sampled. */
 const turn = (observation: string, ...tokens: number[][]) => ({
   observation,
-  tokens: tokens.map(([top1, top2]) => ({ logits: { entropy: 1, top1, top2, choices: 10 } })),
+  tokens: tokens.map(([top1, top2]) => ({
+    logits: { entropy: 1, top1, top2, choices: 10 },
+    logprob: Math.log(top1),
+  })),
 });
 
 type Trial = { group: string; success: boolean; steps: ReturnType<typeof turn>[] };
@@ -191,7 +194,12 @@ describe.each(BACKENDS)("%s", (backend) => {
       value: top1 / 2,
       hindsight: verdict,
       assessment: ["negative", "neutral", "positive"][verdict + 1],
-      tokens: [{ logits: { entropy: 1 - top1, top1, top2: 1 - top1, choices: 2 } }],
+      tokens: [
+        {
+          logits: { entropy: 1 - top1, top1, top2: 1 - top1, choices: 2 },
+          logprob: Math.log(top1),
+        },
+      ],
     });
     type Step = ReturnType<typeof step>;
     const trial = (success: boolean, done: number, ...steps: Step[]) => ({
@@ -278,16 +286,18 @@ describe.each(BACKENDS)("%s", (backend) => {
 
   describe("selaur_gigpo", () => {
     test.each([
-      [[0, 0], 0.525877],
-      [[0.6, 0.3, 0.1].map(Math.log), 0.427537],
-      [{ top_logprobs: [0.6, 0.3].map(Math.log) }, 0.427537],
+      [[0, 0], 0.5, 0.525877],
+      [[0.6, 0.3, 0.1].map(Math.log), 0.6, 0.427537],
+      [{ top_logprobs: [0.6, 0.3].map(Math.log) }, 0.6, 0.427537],
+      // The second is sampled.
+      [[0.9, 0.05, 0.05].map(Math.log), 0.05, 0.610282],
       // The second probability is 0.
-      [[3, -Infinity], 0],
-      [{ top_logprobs: [Math.log(0.5)] }, (0.5 * Math.LN2 + 0.5) / 3],
-      // The most that a token can give.
-      [{ top_logprobs: [-2, -2] }, 0.622131],
-    ])("the uncertainty of %j", async (logits, expected) => {
-      const steps = [{ observation: "", tokens: [{ logits }] }];
+      [[3, -Infinity], 1, 0],
+      [{ top_logprobs: [Math.log(0.5)] }, 0.5, (0.5 * Math.LN2 + 0.5) / 3],
+      // Near the most that a token can give.
+      [[0.465, 0.465, 0.07].map(Math.log), 0.07, 0.687891],
+    ])("the uncertainty of %j, sampled at %d", async (logits, sampled, expected) => {
+      const steps = [{ observation: "", tokens: [{ logits, logprob: Math.log(sampled) }] }];
       const [row] = await run("selaur_gigpo", [{ success: false, steps }]);
       expectClose(row.metrics.doubt, expected, { absolute: 1e-6, relative: 0 });
     });

@@ -319,3 +319,13 @@ result = [str(warning.message) for warning in caught]`,
     ]);
   });
 });
+
+test("a changed param holds the rollouts to a `require`, but for rounding", async () => {
+  const file = writePython(`input x: episode number in [0, 1]
+param w = 0 in [0, 5]
+require total <= 0.3
+reward r = 0.1 + w * x`);
+  const scoreWith = (w: number) => call("score", file, [{ x: 1 }], { params: { w } });
+  expect((await scoreWith(0.2))[0].total).toBeGreaterThan(0.3);
+  await expect(scoreWith(0.21)).rejects.toThrow("w = 0.21, the `require` `total <= 0.3` does not");
+});

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { Choice } from "../../src/trainer/policies/embedded/choices.js";
 import { lossesOf } from "../../src/trainer/policies/embedded/loss.js";
+import { train } from "../../src/trainer/index.js";
 import { DEFAULT_SETTINGS } from "../../src/trainer/settings.js";
 import { Random } from "../support/random.js";
 import { OUTCOME, run } from "./parts.js";
@@ -101,4 +102,18 @@ test("forecasts alone teach the policy to repeat its successes", async () => {
     ).history.at(-1)!.success;
   expect(await success(1)).toBeGreaterThan(0.9);
   expect(await success(0)).toBeLessThan(0.7);
+});
+
+test("`logprob` is the sampled command's, and not the likeliest one's", async () => {
+  const source = `${OUTCOME}input logits: token logits input logprob: token number
+    metric gap = mean(top1(logits) - exp(logprob) per episode)
+    assume exp(logprob) <= top1(logits) + 1e-6`;
+  const gaps = [];
+  await train(source, {
+    env: "household",
+    steps: 10,
+    onStep: (step) => gaps.push(step.metrics.gap),
+  });
+  expect(gaps[0]).toBeCloseTo(0, 6);
+  expect(gaps.at(-1)).toBeGreaterThan(1e-3);
 });

@@ -3,6 +3,7 @@ import type { Description, Rule } from "../rule.js";
 import type { Subject } from "../subject.js";
 import { advantageOpposes } from "./advantage-opposes.js";
 import { cancelsInGroup } from "./cancels-in-group.js";
+import { droppedInBaseline } from "./dropped-in-baseline.js";
 import { failureCanWin } from "./failure-can-win.js";
 import { goalIgnored } from "./goal-ignored.js";
 import { goalPenalized } from "./goal-penalized.js";
@@ -43,6 +44,7 @@ export const FURTHER_RULES: readonly Rule<Subject>[] = [
 /** These need no proof. */
 export const PLAIN_RULES: readonly Rule<Specification>[] = [
   cancelsInGroup,
+  droppedInBaseline,
   paidEveryStep,
   noGoal,
   unused,

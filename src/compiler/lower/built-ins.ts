@@ -206,6 +206,7 @@ function table<Name extends string>(
 export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map<string, BuiltIn>([
   ...table(["abs", "exp", "log", "sqrt", "tanh", "floor", "ceil", "sin", "cos"], numeric),
   ...table(["min", "max"], extreme),
+  ["each_episode", each("episode")],
   ["each_step", each("step")],
   ["each_token", each("token")],
   ["present", present],

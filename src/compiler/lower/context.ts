@@ -7,7 +7,7 @@
 import { error, type Details, type Diagnostic } from "../../parser/diagnostic.js";
 import { MAX_ERRORS } from "../../parser/parse.js";
 import { placeOf, type Span } from "../../parser/source.js";
-import type { Declaration, GraderClause } from "../../parser/syntax.js";
+import type { Declaration, GraderClause, Level } from "../../parser/syntax.js";
 import { counted, quote } from "../../parser/wording.js";
 import type { Graph, Node } from "../graph.js";
 import type { Guard, Input, Outputs } from "../program.js";
@@ -28,6 +28,13 @@ export interface Field extends Input {
   readonly grader: { readonly clause: GraderClause; readonly module: Module } | undefined;
 }
 
+/** A reduction over a group or a batch that a recipe writes itself, within `advantage`. */
+export interface Baseline {
+  readonly node: Node;
+  readonly per: Level;
+  readonly span: Span;
+}
+
 export interface Lowering {
   readonly graph: Graph;
   readonly core: Module;
@@ -35,6 +42,7 @@ export interface Lowering {
   readonly fields: ReadonlyMap<string, Field>;
   readonly diagnostics: Diagnostic[];
   readonly guards: Guard[];
+  readonly baselines: Baseline[];
   readonly results: Map<unknown, unknown>;
   /** The declarations that a name has referred to, outside of tests. */
   readonly mentioned: Set<Declaration>;
@@ -55,6 +63,8 @@ export interface Scope {
   /** The outermost call that is being expanded. */
   readonly call?: { readonly name: string; readonly span: Span };
   readonly insideList?: boolean;
+  /** Within the `advantage` of a file that has a `keep`: its value, for `in_baseline`. */
+  readonly keep?: Node;
   readonly test?: TestScope;
 }
 

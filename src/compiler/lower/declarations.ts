@@ -8,10 +8,10 @@ import { defaultsOf, type Param } from "../program.js";
 import { rangeOf, showInterval, UNBOUNDED, within } from "../ranges.js";
 import { expectCount } from "./built-ins.js";
 import { checkFunction } from "./calls.js";
-import { all, fail, type Scope } from "./context.js";
+import { all, attempt, fail, once, type Scope } from "./context.js";
 import { lowerAs, lowerExpression } from "./expressions.js";
 import { emptyRange } from "./fields.js";
-import { headOf, type Module } from "./modules.js";
+import { declarationsOf, headOf, type Module } from "./modules.js";
 import { lowerTerm } from "./terms.js";
 import { expect, expectAtMost } from "./typing.js";
 import { lowerNamed } from "./values.js";
@@ -39,7 +39,7 @@ export function lowerDeclaration(
     case "metric":
       return [lowerAs(scope, declaration.value, "number", "bool")];
     case "advantage":
-      return [lowerAs(scope, declaration.value, "number")];
+      return [lowerAdvantage(scope, declaration)];
     case "assume":
     case "require":
       return [lowerAs(scope, declaration.value, "bool")];
@@ -82,11 +82,19 @@ function lowerPrimitive(scope: Scope, declaration: DeclarationOf<"primitive">): 
   return node;
 }
 
-function lowerKeep(scope: Scope, { value }: DeclarationOf<"keep">): Node {
-  const operand = lowerExpression(scope, value);
-  const node = expect(scope, operand, "bool");
-  expectAtMost(scope, operand, "episode", "`keep`");
-  return node;
+function lowerKeep(scope: Scope, declaration: DeclarationOf<"keep">): Node {
+  return once(scope, declaration, { name: "keep", span: declaration.span }, () => {
+    const operand = lowerExpression(scope, declaration.value);
+    const node = expect(scope, operand, "bool");
+    expectAtMost(scope, operand, "episode", "`keep`");
+    return node;
+  });
+}
+
+function lowerAdvantage(scope: Scope, { value }: DeclarationOf<"advantage">): Node {
+  const [declaration] = declarationsOf(scope.module, "keep");
+  const keep = declaration && attempt(() => lowerKeep(scope, declaration));
+  return lowerAs({ ...scope, keep }, value, "number");
 }
 
 function lowerGoal(

@@ -37,7 +37,7 @@ interface Checked {
   readonly results: Results;
 }
 
-export function lower(parsed: Parsed, load: Loader): Lowered<Program> {
+export function lowerRecipe(parsed: Parsed, load: Loader): Lowered<Specification> {
   return lowerFile(parsed, load, (scope, checked) => {
     if (scope.module.terms.size === 0) {
       fail(scope, "module", "this file has no `reward`, so it is a module and cannot be scored", {
@@ -45,7 +45,8 @@ export function lower(parsed: Parsed, load: Loader): Lowered<Program> {
         hint: "add a term, as in `reward outcome = agent.success`",
       });
     }
-    return toProgram(scope, checked, lowerOutputs(scope, checked.results));
+    const outputs = lowerOutputs(scope, checked.results);
+    return specify(scope, checked.results, toProgram(scope, checked, outputs));
   });
 }
 
@@ -88,6 +89,7 @@ function lowerFile<Result>(
     fields: collectFields(used, diagnostics),
     diagnostics,
     guards: [],
+    baselines: [],
     results: new Map(),
     mentioned: new Set(),
     calls: new Map(),

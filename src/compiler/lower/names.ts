@@ -80,6 +80,9 @@ function resolveFirst(scope: Scope, name: Name): Referent | undefined {
   if (lowering.core.names.has(value)) return lookUp(scope, lowering.core, name);
   if (COUNTERS.has(value)) return { kind: "counters", members: COUNTERS.get(value)! };
   if (value === "pi") return { kind: "value", node: lowering.graph.constant(Math.PI, name.span) };
+  if (value === "in_baseline") {
+    return { kind: "value", node: scope.keep ?? lowering.graph.constant(true, name.span) };
+  }
   return BUILT_INS.has(value) || isReduction(value) ? { kind: "builtIn", name: value } : undefined;
 }
 
@@ -161,5 +164,6 @@ export function namesIn({ module, locals, lowering }: Scope): string[] {
     ...module.names.keys(),
     ...lowering.core.names.keys(),
     ...[...BUILT_INS.keys(), ...REDUCTIONS, ...TOTALS, ...COUNTERS.keys(), "terms", "pi"],
+    "in_baseline",
   ];
 }

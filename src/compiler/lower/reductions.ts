@@ -39,7 +39,15 @@ export function lowerReduction(scope: Scope, call: Call, tail: Tail, reducer: Re
       hint: "compute it first, with `let`",
     });
   }
-  if (tail.kind === "per") return lowerOverLevel(scope, call, tail, reducer);
+  if (tail.kind === "per") {
+    const node = lowerOverLevel(scope, call, tail, reducer);
+    const { keep, module, lowering } = scope;
+    const per = tail.level.value;
+    if (keep && module !== lowering.core && isFiner("episode", per)) {
+      lowering.baselines.push({ node, per, span: siteOf(scope, span) });
+    }
+    return node;
+  }
   if (reducer === "rank") fail(scope, "reduction", "`rank` cannot run over a list", { span });
   return lowerOverList(scope, call, tail, reducer);
 }

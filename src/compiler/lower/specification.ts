@@ -2,9 +2,10 @@
 
 import type { Declaration, Name } from "../../parser/syntax.js";
 import { quote } from "../../parser/wording.js";
+import { reachable } from "../dag.js";
 import type { Graph, Node } from "../graph.js";
 import type { Declared, Program } from "../program.js";
-import type { Scope } from "./context.js";
+import type { Baseline, Scope } from "./context.js";
 import { declarationsOf, headOf, type Named } from "./modules.js";
 import type { Results } from "./outputs.js";
 import { spelling } from "./typing.js";
@@ -18,6 +19,7 @@ export interface Specification {
   readonly requirements: readonly Declared[];
   /** Otherwise the advantage is `grpo` of `total` among the kept episodes. */
   readonly hasOwnAdvantage: boolean;
+  readonly baselines: readonly Baseline[];
   /** The rules that its `allow` lines name. */
   readonly allowed: readonly Name[];
   /** Its own declarations that nothing but a test refers to. */
@@ -38,6 +40,7 @@ export function specify(scope: Scope, results: Results, program: Program): Speci
   const terms = declarationsOf(module, "reward").map((term) => {
     return [term.name.value, declared(term, quote(term.name.value), headOf(term))] as const;
   });
+  const inAdvantage = new Set(reachable([program.outputs.advantage.node]));
   return {
     program,
     terms: new Map(terms),
@@ -46,10 +49,27 @@ export function specify(scope: Scope, results: Results, program: Program): Speci
       declared(requirement, spelling(requirement.value.span)),
     ),
     hasOwnAdvantage: declarationsOf(module, "advantage").length > 0,
+    baselines: lowering.baselines.filter(({ node }) => inAdvantage.has(node)),
     allowed: declarationsOf(module, "allow").map(({ rule }) => rule),
     unmentioned: [...module.names.values()].filter((named) => !lowering.mentioned.has(named)),
     results,
     calls: lowering.calls,
     graph: lowering.graph,
   };
+}
+
+/** The `require` lines that setting a param can break, each with the params that it reads. */
+export function requirementsOnParams({
+  requirements,
+  program,
+  allowed,
+}: Specification): (Declared & { readonly params: readonly string[] })[] {
+  if (allowed.some(({ value }) => value === "require_failed")) return [];
+  // A proof rests on the assumptions, so their params count too.
+  const assumed = program.assumptions.map(({ node }) => node);
+  return requirements.flatMap((requirement) => {
+    const read = reachable([requirement.node, ...assumed]);
+    const params = read.flatMap((node) => (node.op === "param" ? node.name : []));
+    return params.length > 0 ? { ...requirement, params } : [];
+  });
 }

@@ -24,7 +24,7 @@ export function lowerNamed(scope: Scope, module: Module, declaration: Value, spa
     );
   }
 
-  return once(scope, declaration, demand, () => {
+  const node = once(scope, declaration, demand, () => {
     const top = topOf(module, lowering);
     const name = module.prefix + demand.name;
     const head = headOf(declaration);
@@ -35,6 +35,13 @@ export function lowerNamed(scope: Scope, module: Module, declaration: Value, spa
     const definition = lowerAs(top, declaration.value, ...NOT_LOGITS);
     return lowering.graph.add({ op: "primitive", name }, [definition], definition, head);
   });
+  const { keep } = scope;
+  if (declaration.kind !== "let" || !keep) return node;
+
+  // A `let` that `advantage` reads is part of it, so its estimators leave dropped episodes out too.
+  const key = `${module.prefix}${demand.name} among ${keep.id}`;
+  const top = { ...topOf(module, lowering), keep };
+  return once(scope, key, demand, () => lowerExpression(top, declaration.value).node);
 }
 
 function lowerField(scope: Scope, field: Field): Node {

@@ -42,7 +42,7 @@ async function trainWith(parts: Parts, job: Job, training: Training): Promise<Re
   const program = loadProgram({ path, text: source });
   const trainer = new Trainer({
     program,
-    recipe: makeRecipe(program, await backendFor({ threads: 1 }), graders),
+    recipe: makeRecipe({ program, graders }, await backendFor({ threads: 1 })),
     settings: training.settings,
     params: {},
     environment,

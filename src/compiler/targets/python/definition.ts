@@ -5,7 +5,7 @@ import { builders, printer } from "prettier/doc";
 import { chatNeedsOf } from "../../chat.js";
 import { reachable } from "../../dag.js";
 import type { Node } from "../../graph.js";
-import type { Specification } from "../../lower/specification.js";
+import { requirementsOnParams, type Specification } from "../../lower/specification.js";
 import { modulesOf, rootsOf, type Declared, type Program } from "../../program.js";
 import { referencesOf } from "../../references.js";
 import { fieldsOf } from "../../sources.js";
@@ -23,6 +23,7 @@ import {
   WIDTH,
   withoutFolders,
 } from "./literals.js";
+import { allowingRounding } from "./rounding.js";
 import { statementsOf } from "./statements.js";
 
 const { hardline, indent, join } = builders;
@@ -38,7 +39,12 @@ export function printDefinition(specification: Specification, reserved: Iterable
   );
   const declared = new Set([...specification.results.values()].flat());
   const params = [...declared].filter(({ op }) => op === "param");
+  const requirements = requirementsOnParams(specification).map((requirement) => ({
+    ...requirement,
+    node: allowingRounding(specification.graph, requirement.node),
+  }));
   const roots = [
+    ...requirements.map(({ node }) => node),
     ...rootsOf(program),
     ...(forecast ? [forecast.chunk] : []),
     ...guards.map(({ condition }) => condition),
@@ -70,7 +76,12 @@ export function printDefinition(specification: Specification, reserved: Iterable
     join(hardline, [...assignments, ""]),
     hardline,
     "return ",
-    printRecipe({ ...program, guards }, specification.goal, expressions, params),
+    printRecipe(
+      { ...program, guards },
+      { goal: specification.goal, requirements },
+      expressions,
+      params,
+    ),
   ];
   const doc = ["def define_recipe() -> Recipe:", indent([hardline, body])];
   return printer.printDocToString(doc, { printWidth: WIDTH, tabWidth: INDENT }).formatted;
@@ -78,7 +89,7 @@ export function printDefinition(specification: Specification, reserved: Iterable
 
 function printRecipe(
   program: Program,
-  goal: Declared | undefined,
+  { goal, requirements }: Pick<Specification, "goal" | "requirements">,
   expressions: Expressions,
   params: readonly Node[],
 ): Doc {
@@ -124,6 +135,7 @@ function printRecipe(
     ),
     assumptions: list(program.assumptions.map(condition)),
     references: list(printReferences(program)),
+    requirements: list(requirements.map(condition)),
     idle_inputs: list(idleInputs.map(printText)),
     idle_primitives: list(idle.map(printText)),
     modules: modules.length > 0 ? printDictionary(modules) : undefined,

@@ -116,6 +116,7 @@ export class EmbeddedPolicy implements Policy<Move> {
       action,
       assessment: verdict && VERDICTS[verdict.index],
       logits: wants.has("logits") ? [choice.logits.slice(0, choice.count)] : undefined,
+      logprob: wants.has("logprob") ? [Math.log(drawn.probability)] : undefined,
       value,
       memory,
       position,

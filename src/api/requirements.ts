@@ -1,0 +1,37 @@
+/** A param that is set must not break what the recipe requires. */
+
+import { requirementsOnParams, type Specification } from "../compiler/lower/specification.js";
+import { error, RewardError } from "../parser/diagnostic.js";
+import { listOf } from "../parser/wording.js";
+import { setParams } from "../runtime/params.js";
+
+/** It gives a promise only where there is something to prove. */
+export type ParamCheck = (settings: Readonly<Record<string, unknown>>) => Promise<void> | undefined;
+
+/** Proves the `require` lines that read a changed param. The last settings that passed are kept. */
+export function requirementCheck(specification: Specification): ParamCheck {
+  const { program } = specification;
+  const dependent = requirementsOnParams(specification);
+  let proved: string | undefined;
+
+  return (settings) => {
+    if (dependent.length === 0) return undefined;
+    const params = setParams(program, settings);
+    const isChanged = (name: string): boolean =>
+      params.get(name) !== program.params.get(name)!.value;
+    const affected = dependent.filter((requirement) => requirement.params.some(isChanged));
+    const changes = [...new Set(affected.flatMap((requirement) => requirement.params))]
+      .filter(isChanged)
+      .map((name) => `${name} = ${params.get(name)}`);
+    if (changes.length === 0 || changes.join() === proved) return undefined;
+
+    return import("../checker/check.js").then(({ checkRequirements }) => {
+      const failures = checkRequirements({ ...specification, requirements: affected }, params);
+      if (failures.length > 0) {
+        const message = `a \`require\` does not hold with ${listOf(changes, "and")}`;
+        throw new RewardError([...failures, error("param", message)]);
+      }
+      proved = changes.join();
+    });
+  };
+}

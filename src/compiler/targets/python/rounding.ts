@@ -1,0 +1,24 @@
+import type { Graph, Node } from "../../graph.js";
+
+/** Relative to the size of the right side, plus 1. */
+const TOLERANCE = 1e-9;
+
+/**
+ * The checker proves a `require` over exact numbers, whereas Python tests it on floats, where
+ * `0.1 + 0.2 <= 0.3` is false. This gives a condition that a near tie cannot make false.
+ */
+export function allowingRounding(graph: Graph, condition: Node, isNegated = false): Node {
+  if (condition.op !== "arithmetic") return condition;
+  const { name, operands, span } = condition;
+  const apply = (op: typeof name, ...args: Node[]): Node => graph.arithmetic(op, args, span);
+  if (name === "not") return apply(name, allowingRounding(graph, operands[0]!, !isNegated));
+  if (name === "and" || name === "or") {
+    return apply(name, ...operands.map((operand) => allowingRounding(graph, operand, isNegated)));
+  }
+
+  const [a, b] = operands as [Node, Node];
+  const scale = apply("add", apply("abs", b), graph.constant(1, span));
+  const slack = apply("multiply", graph.constant(TOLERANCE, span), scale);
+  const isTie = apply("atMost", apply("abs", apply("subtract", a, b)), slack);
+  return isNegated ? apply("and", condition, apply("not", isTie)) : apply("or", condition, isTie);
+}
