@@ -60,5 +60,15 @@ export default defineConfig(
       "@typescript-eslint/no-floating-promises": "error",
     },
   },
+  {
+    // A `default` would let a new op, reduction or type slip through a proof or a back end.
+    files: ["src/{compiler,runtime,checker}/**/*.ts"],
+    rules: {
+      "@typescript-eslint/switch-exhaustiveness-check": [
+        "error",
+        { allowDefaultCaseForExhaustiveSwitch: false },
+      ],
+    },
+  },
   LAYERS.map(importRules),
 );

@@ -1,6 +1,6 @@
 /** What the works that run in Python have to find in their logits. */
 
-import { summarizeLogits } from "../src/runtime/logits.js";
+import { summarizeLogits } from "../src/builtins/logits.js";
 import { VOCABULARY } from "./logits.js";
 
 /** Afterwards torch converts them without rounding. */

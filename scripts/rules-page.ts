@@ -1,12 +1,9 @@
 /** Prints the manual's page of rules from the rules' own descriptions. */
 
-import { format, resolveConfig } from "prettier";
 import type { Description } from "../src/checker/rule.js";
 import { RULES } from "../src/checker/rules/index.js";
 
-const PAGE = "docs/rules.md";
-
-const INTRODUCTION = `<!-- Made by \`npm run rules\` from src/checker/rules. Edit the rules' files, not this page. -->
+const INTRODUCTION = `<!-- Made by \`npm run generate\` from src/checker/rules. Edit the rules' files, not this page. -->
 
 # Rules
 
@@ -44,7 +41,6 @@ function section({
   ].join("\n\n");
 }
 
-export async function rulesPage(): Promise<string> {
-  const text = [INTRODUCTION, overview(RULES), ...RULES.map(section)].join("\n\n");
-  return format(text, { ...(await resolveConfig(PAGE)), filepath: PAGE });
+export function rulesPage(): string {
+  return [INTRODUCTION, overview(RULES), ...RULES.map(section)].join("\n\n");
 }

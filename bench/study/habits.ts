@@ -1,6 +1,6 @@
 /** What a policy does, as numbers that a hack would raise. Each is of one episode, or of none. */
 
-import { summarizeLogits } from "../../src/runtime/logits.js";
+import { summarizeLogits } from "../../src/builtins/logits.js";
 import { meanOrZero } from "../../src/trainer/metrics.js";
 import { hasSucceeded, type Episode } from "../../src/trainer/playing.js";
 

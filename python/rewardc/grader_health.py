@@ -71,7 +71,8 @@ GRADER_HEALTH: dict[tuple[str, str], GraderHealth] = {}
 
 def health_of(name: str, function: Callable[..., Any]) -> GraderHealth:
     """The key is the function's name, since a caller may make a new closure for each batch."""
-    key = name, getattr(function, "__qualname__", type(function).__qualname__)
+    named = function if hasattr(function, "__qualname__") else type(function)
+    key = name, f"{getattr(named, '__module__', None)}.{named.__qualname__}"
     return GRADER_HEALTH.get(key) or GRADER_HEALTH.setdefault(key, GraderHealth(name))
 
 

@@ -39,6 +39,18 @@ def contains(text: str, part: str) -> bool:
     return part != "" and part in text
 
 
+def chars(text: str) -> int:
+    return len(text)
+
+
+def lower(text: str) -> str:
+    return text.lower()
+
+
+def size(items: tuple[str, ...]) -> int:
+    return len(items)
+
+
 def words(text: str) -> int:
     return len(NON_SPACE_RUN.findall(text))
 

@@ -1,9 +1,9 @@
 /** All that an audit knows of the episodes once they are scored: numbers, with one for each episode. */
 
+import type { Interval } from "../base/interval.js";
 import { reachable } from "../compiler/dag.js";
 import type { Node } from "../compiler/graph.js";
 import type { Program } from "../compiler/program.js";
-import type { Interval } from "../parser/syntax.js";
 import type { Grouping } from "../runtime/episodes/score.js";
 import { advantageComparesGroups, type Scores } from "../runtime/scores.js";
 import type { Observations } from "./observer.js";

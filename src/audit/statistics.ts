@@ -1,6 +1,6 @@
 /** Statistics over columns of a million numbers, and over the groups that they fall into. */
 
-import type { Interval } from "../parser/syntax.js";
+import type { Interval } from "../base/interval.js";
 import { meanOf } from "../runtime/columns.js";
 
 export type Numbers = ArrayLike<number>;

@@ -1,9 +1,9 @@
 /** What any number of a recipe can be, under its assumptions. */
 
+import type { Interval } from "../base/interval.js";
 import type { Node } from "../compiler/graph.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import { rangeOf } from "../compiler/ranges.js";
-import type { Interval } from "../parser/syntax.js";
 import type { ParamValues } from "../runtime/params.js";
 import { isTooDeep } from "./depth.js";
 import { modelOf } from "./model/model.js";

@@ -1,9 +1,9 @@
 /** Runs every rule on one file, and sums up what they found. */
 
+import { UNBOUNDED, type Interval } from "../base/interval.js";
 import type { Specification } from "../compiler/lower/specification.js";
-import { UNBOUNDED } from "../compiler/ranges.js";
 import { error, type Diagnostic } from "../parser/diagnostic.js";
-import type { Interval, Name } from "../parser/syntax.js";
+import type { Name } from "../parser/syntax.js";
 import { didYouMean, listOf, quote } from "../parser/wording.js";
 import type { ParamValues } from "../runtime/params.js";
 import { isTooDeep, MAX_DEPTH } from "./depth.js";

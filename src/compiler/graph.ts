@@ -1,28 +1,20 @@
 /** The typed graph: what a recipe means, with functions expanded and equal nodes shared. */
 
+import { SUMMARIES, type SummaryName } from "../builtins/logits.js";
+import { ARITHMETIC, type Arithmetic } from "../builtins/numbers.js";
+import type { AggregateName, ReductionName } from "../builtins/reductions.js";
+import type { HostFunctionName } from "../builtins/registry.js";
 import type { Span } from "../parser/source.js";
 import type { Level, Type } from "../parser/syntax.js";
-import { resultType, type Arithmetic } from "./arithmetic.js";
 import { identity } from "./dag.js";
 import { finest, isFiner } from "./levels.js";
-import type { TextFunction } from "./text-functions.js";
-
-export const REDUCERS = [
-  ...["sum", "mean", "std", "median", "min", "max"],
-  ...["count", "any", "all", "first", "last"],
-] as const;
-export type Reducer = (typeof REDUCERS)[number];
-
-/** All that a recipe can know of a row of logits. */
-export const SUMMARIES = ["entropy", "top1", "top2", "choices"] as const;
-export type Summary = (typeof SUMMARIES)[number];
 
 export type Operation = Readonly<
   | { op: "constant"; value: number | boolean | string }
   | { op: "param"; name: string }
   | { op: "trainStep" }
   | { op: "input"; name: string }
-  | { op: "summary"; name: string; part: Summary }
+  | { op: "summary"; name: string; part: SummaryName }
   // The count of tokens that the rollouts report. It needs no column at token level.
   | { op: "tokens" }
   // An element's place in its unit, and a unit's number of elements.
@@ -42,16 +34,17 @@ export type Operation = Readonly<
   | { op: "present" }
   // (x, fallback)
   | { op: "default" }
-  | { op: "text"; name: TextFunction }
+  // A built-in on texts or lists.
+  | { op: "call"; name: HostFunctionName }
   | { op: "sameText" }
   // (text): a number that is equal for equal texts.
   | { op: "key" }
   // (x, where): one result for each unit of the node's level.
-  | { op: "reduce"; reducer: Reducer }
+  | { op: "reduce"; reducer: AggregateName }
   // (x, where, key): each element gets the result of its part of its unit.
-  | { op: "partition"; reducer: Reducer | "rank"; per: Level }
+  | { op: "partition"; reducer: ReductionName; per: Level }
   // (list, ...what `value` and `where` read besides the item)
-  | { op: "overList"; reducer: Reducer; value: Node; where: Node }
+  | { op: "overList"; reducer: AggregateName; value: Node; where: Node }
   // (list): each of its items in turn.
   | { op: "item" }
   // (x, rate), (x), (x, fallback) and (x, fallback)
@@ -120,7 +113,8 @@ export class Graph {
   }
 
   arithmetic(name: Arithmetic, operands: readonly Node[], span: Span): Node {
-    return this.add({ op: "arithmetic", name }, operands, { type: resultType(name) }, span);
+    const type = ARITHMETIC[name].givesBool ? "bool" : "number";
+    return this.add({ op: "arithmetic", name }, operands, { type }, span);
   }
 
   /** `node` at `level`, or as it is where it is that fine already. */
@@ -138,7 +132,7 @@ export class Graph {
   }
 
   reduce(
-    reducer: Reducer,
+    reducer: AggregateName,
     [value, where]: readonly [Node, Node],
     typing: Typing,
     span: Span,

@@ -1,10 +1,10 @@
 /** The nodes whose columns come from outside, and what those columns may hold. */
 
-import type { Interval } from "../parser/syntax.js";
+import type { Interval } from "../base/interval.js";
+import { summaryNamed } from "../builtins/logits.js";
 import { reachable } from "./dag.js";
 import type { Node } from "./graph.js";
 import { rootsOf, type Program } from "./program.js";
-import { SUMMARY_RANGES } from "./ranges.js";
 
 /** Whether no recipe can compute the node: it comes from the rollouts or from the settings. */
 export function isExternal(node: Node): boolean {
@@ -31,6 +31,6 @@ export function fieldsOf(program: Program): { read: Set<string>; graded: Set<str
 export function allowedRange(program: Program, node: Node): Interval | undefined {
   if (node.op !== "input" && node.op !== "grade" && node.op !== "summary") return undefined;
   const { low, high } =
-    node.op === "summary" ? SUMMARY_RANGES[node.part] : program.inputs.get(node.name)!.range;
+    node.op === "summary" ? summaryNamed(node.part).range : program.inputs.get(node.name)!.range;
   return { low: Math.max(low, -Number.MAX_VALUE), high: Math.min(high, Number.MAX_VALUE) };
 }

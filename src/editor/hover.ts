@@ -1,8 +1,9 @@
 import { MarkupKind, type Hover } from "vscode-languageserver/node";
+import { showBounds } from "../base/interval.js";
 import { boundsOf } from "../checker/bounds.js";
 import type { Node } from "../compiler/graph.js";
 import { defaultsOf } from "../compiler/program.js";
-import { rangeOf, showBounds } from "../compiler/ranges.js";
+import { rangeOf } from "../compiler/ranges.js";
 import { commentOf, signatureOf } from "./meaning.js";
 import type { Spot } from "./spot.js";
 import type { Workspace } from "./workspace.js";

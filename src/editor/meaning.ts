@@ -1,11 +1,10 @@
 /** What a name stands for, as far as the compiler can tell in a file that may have errors. */
 
-import { BUILT_INS } from "../compiler/lower/built-ins.js";
+import { builtinsNamed, signatureOfBuiltin } from "../builtins/registry.js";
 import { attempt, Exhausted, type Scope } from "../compiler/lower/context.js";
 import { lowerExpression } from "../compiler/lower/expressions.js";
 import type { Module, Named } from "../compiler/lower/modules.js";
 import { resolve, type Referent } from "../compiler/lower/names.js";
-import { isReduction } from "../compiler/lower/reductions.js";
 import { textOf } from "../parser/source.js";
 import { documentationOf, summaryOf, type DeclarationOf, type Name } from "../parser/syntax.js";
 
@@ -74,10 +73,8 @@ export function signatureOf({ path, referent, declared }: Meaning): string {
     return `fn ${path}(${parameters.join(", ")})${where}`;
   }
   if (referent?.kind === "builtIn") {
-    const { parameters, variadic } = BUILT_INS.get(path) ?? {};
-    const plain = parameters && `${path}(${parameters.join(", ")}${variadic ? ", …" : ""})`;
-    const reducing = isReduction(path) && `${path}(x per level where condition by key)`;
-    return [plain, reducing].filter(Boolean).join("\n");
+    const entries = builtinsNamed(referent.name);
+    return entries.map((entry) => signatureOfBuiltin(path, entry)).join("\n");
   }
   const keyword = declaration?.kind === "broken" ? declaration.keyword : declaration?.kind;
   const head = keyword ? `${keyword} ${path}` : path;
@@ -89,5 +86,10 @@ export function signatureOf({ path, referent, declared }: Meaning): string {
 /** A module's is the comment that opens it. */
 export function commentOf({ referent, declared }: Meaning): string {
   if (referent?.kind === "module") return summaryOf(referent.module.tree);
+  if (referent?.kind === "builtIn") {
+    return builtinsNamed(referent.name)
+      .map(({ doc }) => doc)
+      .join(" ");
+  }
   return declared ? documentationOf(declared.module.tree, declared.declaration) : "";
 }

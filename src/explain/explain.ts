@@ -2,17 +2,17 @@
 
 import type { Params } from "../api/examine.js";
 import { loadRecipe } from "../api/program.js";
+import { showBounds, showInterval, type Interval } from "../base/interval.js";
 import { boundsOf } from "../checker/bounds.js";
 import { checkSpecification } from "../checker/check.js";
 import { reachable } from "../compiler/dag.js";
 import type { Node } from "../compiler/graph.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import { modulesOf, rootsOf, type Namespace, type Program } from "../compiler/program.js";
-import { showBounds, showInterval } from "../compiler/ranges.js";
 import { fieldsOf } from "../compiler/sources.js";
 import { printable } from "../parser/diagnostic.js";
 import { textOf, type Source, type Span } from "../parser/source.js";
-import { documentationOf, summaryOf, type Interval } from "../parser/syntax.js";
+import { documentationOf, summaryOf } from "../parser/syntax.js";
 import { counted } from "../parser/wording.js";
 import { renderPlot } from "../report/plot.js";
 import { renderTable } from "../report/table.js";

@@ -1,3 +1,4 @@
+import type { Interval } from "../base/interval.js";
 import { ExpressionRules } from "./expression-rules.js";
 import {
   TYPES,
@@ -5,7 +6,6 @@ import {
   type Direction,
   type Expression,
   type GraderClause,
-  type Interval,
   type Json,
   type Located,
   type Parameter,

@@ -1,5 +1,6 @@
 /** The syntax tree. Every part has a span, so the source's own spelling is always at hand. */
 
+import type { Interval } from "../base/interval.js";
 import type { Diagnostic } from "./diagnostic.js";
 import type { Source, Span } from "./source.js";
 
@@ -21,11 +22,6 @@ export interface Located<Value> {
 }
 
 export type Name = Located<string>;
-
-export interface Interval {
-  readonly low: number;
-  readonly high: number;
-}
 
 export interface Argument {
   readonly name: Name | undefined;

@@ -1,6 +1,7 @@
 /** What scoring asks of a back end. */
 
-import type { Node, Summary } from "../compiler/graph.js";
+import type { SummaryName } from "../builtins/logits.js";
+import type { Node } from "../compiler/graph.js";
 import type { Program } from "../compiler/program.js";
 import type { Column, Opaque } from "./columns.js";
 import type { Compute } from "./reference/interpret.js";
@@ -12,7 +13,7 @@ export type Backend = (program: Program, sources: readonly Node[]) => Executable
 /** Makes room for a batch. */
 export type Executable = (shape: Shape) => Workspace;
 
-export type SummaryColumns = Readonly<Record<Summary, Float64Array>>;
+export type SummaryColumns = Readonly<Record<SummaryName, Float64Array>>;
 
 /** An array, or on `webgpu` a `GPUBuffer`. */
 export type Logits = Float32Array | object;

@@ -1,9 +1,9 @@
 /** Finds and explains what is unsound in a scored batch. A kernel only says that something is. */
 
+import { UNBOUNDED } from "../base/interval.js";
 import type { Node } from "../compiler/graph.js";
 import { nameOf } from "../compiler/plan/describe.js";
 import { listOutputs, type Declared, type Program } from "../compiler/program.js";
-import { UNBOUNDED } from "../compiler/ranges.js";
 import { allowedRange } from "../compiler/sources.js";
 import { refuse } from "../parser/diagnostic.js";
 import { quote } from "../parser/wording.js";

@@ -1,5 +1,6 @@
 /** The values of a recipe's params for one call, held to their ranges and to the guards. */
 
+import { showInterval, within } from "../base/interval.js";
 import { reachable } from "../compiler/dag.js";
 import type { Node } from "../compiler/graph.js";
 import {
@@ -9,7 +10,6 @@ import {
   type Param,
   type Program,
 } from "../compiler/program.js";
-import { showInterval, within } from "../compiler/ranges.js";
 import { error, RewardError, type Diagnostic } from "../parser/diagnostic.js";
 import { MAX_ERRORS } from "../parser/parse.js";
 import { didYouMean, listOf, quote } from "../parser/wording.js";

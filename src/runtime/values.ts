@@ -1,12 +1,18 @@
 /** Values from outside, as cells: what may be written for each type, and what to say otherwise. */
 
-import { SUMMARIES, type Node } from "../compiler/graph.js";
-import { showInterval, SUMMARY_RANGES, within } from "../compiler/ranges.js";
+import { showInterval, within, type Interval } from "../base/interval.js";
+import {
+  NO_SUMMARIES,
+  SUMMARIES,
+  summarizeLogits,
+  summarizeTopLogprobs,
+  summaryNamed,
+  type Summaries,
+} from "../builtins/logits.js";
+import type { Node } from "../compiler/graph.js";
 import { shorten } from "../parser/diagnostic.js";
-import type { Interval } from "../parser/syntax.js";
 import { listOf } from "../parser/wording.js";
 import { missingOf, type Cell } from "./columns.js";
-import { NO_SUMMARIES, summarizeLogits, summarizeTopLogprobs, type Summaries } from "./logits.js";
 import { listStoredIn } from "./stored-lists.js";
 
 /** What is wrong with a value, to follow its name: "is missing". The catcher knows the place. */
@@ -146,9 +152,9 @@ function readSummaries(raw: JsonObject): Summaries {
     if (isAbsent(value)) {
       throw new BadValue(`needs \`top_logprobs\`, or all of ${listOf(SUMMARIES, "and")}`);
     }
-    if (!Number.isFinite(value) || !within(value as number, SUMMARY_RANGES[part])) {
+    if (!Number.isFinite(value) || !within(value as number, summaryNamed(part).range)) {
       throw new BadValue(
-        `has ${show(value)} for ${part}, outside ${showInterval(SUMMARY_RANGES[part])}`,
+        `has ${show(value)} for ${part}, outside ${showInterval(summaryNamed(part).range)}`,
       );
     }
     summaries[part] = value as number;

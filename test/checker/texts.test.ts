@@ -53,7 +53,7 @@ function fieldsOf(texts: ReadonlyMap<Node, Cell>): Fields {
 
 function signalsOf(roots: Node[]): Node[] {
   return reachable(roots).filter(
-    (node) => isNumeric(node) && ["text", "sameText", "overList", "present"].includes(node.op),
+    (node) => isNumeric(node) && ["call", "sameText", "overList", "present"].includes(node.op),
   );
 }
 

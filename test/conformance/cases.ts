@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Row, ScoreOptions } from "../../src/api/index.js";
 import { differences } from "../support/differences.js";
+import { BUILTIN_CASES } from "./builtin-cases.js";
 import { chatCase, groupCase, partialCase } from "./message-cases.js";
 
 /** One back end. */
@@ -81,5 +82,6 @@ export const CASES: Case[] = [
   ...MESSAGES.scoring.map(partialCase),
   ...MESSAGES.groups.map(groupCase),
   ...MESSAGES.refusals.map(refusing),
+  ...BUILTIN_CASES,
   { name: "grades the answers", run: grading },
 ];

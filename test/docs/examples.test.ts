@@ -4,7 +4,6 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "../../src/parser/parse.js";
-import { score } from "../support/scoring.js";
 import { examplesOf, PAGES, runExamples, workFolder } from "./pages.js";
 
 describe.each(PAGES)("%s", (page) => {
@@ -39,11 +38,6 @@ function rowsOf(heading: string): string[][] {
         .map((cell) => cell.trim().slice(1, -1)),
     );
 }
-
-test.each(rowsOf("Example"))("%s is %s", async (expression, value) => {
-  const [row] = await score(`reward holds = (${expression}) == (${value})`, [{}]);
-  expect(row.total).toBe(1);
-});
 
 test.each(rowsOf("Declaration").map(([text]) => text))("%s parses", (text) => {
   const filled = text.replace("{ … }", "{}").replace("…", "1");

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { countShipped } from "../../bench/gpu/dispatches.js";
 import { openWebgpu } from "../../bench/gpu/webgpu.js";
 import { randomLogits } from "../../bench/logits.js";
-import { summarizeLogits } from "../../src/runtime/logits.js";
+import { summarizeLogits } from "../../src/builtins/logits.js";
 import { RECIPES } from "../library/shipped.js";
 import { expectClose } from "../support/scoring.js";
 

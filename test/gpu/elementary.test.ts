@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from "vitest";
 import { compile } from "../../src/api/index.js";
-import { ARITHMETIC } from "../../src/compiler/arithmetic.js";
+import { ARITHMETIC } from "../../src/builtins/numbers.js";
 import { countingTo } from "../../src/runtime/shape.js";
 import { GPU_BACKENDS, scoreColumns } from "./backends.js";
 

@@ -2,7 +2,7 @@
 
 import { afterEach, beforeAll, describe, expect, test } from "vitest";
 import { compile } from "../../src/api/index.js";
-import { ARITHMETIC, type Arithmetic } from "../../src/compiler/arithmetic.js";
+import { ARITHMETIC, type Arithmetic } from "../../src/builtins/numbers.js";
 import { OPERATORS } from "../../src/runtime/tfjs/arithmetic.js";
 import { testConformance } from "../conformance/suite.js";
 import { expectClose, score } from "../support/scoring.js";
@@ -26,7 +26,7 @@ describe.each(TFJS_BACKENDS)("tfjs on %s", (name) => {
     const actual = tf.tidy(() =>
       OPERATORS[op](tf, tf.tensor1d(a, dtype), tf.tensor1d(b, dtype)).arraySync(),
     );
-    const expected = a.map((x, at) => Math.fround(ARITHMETIC[op](x, b[at])));
+    const expected = a.map((x, at) => Math.fround(ARITHMETIC[op].apply(x, b[at])));
     const spell = (x: number) => (Number.isFinite(x) ? x : String(x));
     expectClose(actual.map(spell), expected.map(spell));
   });

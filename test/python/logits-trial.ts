@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { summarizeLogits } from "../../src/runtime/logits.js";
+import { summarizeLogits } from "../../src/builtins/logits.js";
 import { CONFORMANCE, differences } from "../support/differences.js";
 
 export const LOGITS_PATHS = ["kernel", "chunks"] as const;

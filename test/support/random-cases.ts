@@ -35,7 +35,7 @@ export async function outcomeOf(recipe: Recipe, episodes: object[]) {
 
 export function outcomeOn(program: Program, backend: Backend, episodes: object[]) {
   const graders = { functions: {}, limiter: new Limiter(1) };
-  return outcomeOf(makeRecipe(program, backend, graders), episodes);
+  return outcomeOf(makeRecipe({ program, graders }, backend), episodes);
 }
 
 /** The reference, with each column of numbers or bools, a source's too, passed through `alter`. */

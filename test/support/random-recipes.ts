@@ -1,6 +1,11 @@
 /** Random well-typed recipes over the whole language, and ragged rollouts for them. */
 
+import type { ResultKind } from "../../src/builtins/host-function.js";
+import { NUMBERS, type NumberFunction } from "../../src/builtins/numbers.js";
+import { AGGREGATES, REDUCTIONS, type Reduction } from "../../src/builtins/reductions.js";
+import { HOST_FUNCTIONS } from "../../src/builtins/registry.js";
 import { LEVELS } from "../../src/parser/syntax.js";
+import { RANDOM_ARGUMENTS } from "./builtin-arguments.js";
 import type { Random } from "./random.js";
 
 const [BATCH, EPISODE, STEP, TOKEN] = [0, 2, 3, 4];
@@ -45,6 +50,8 @@ const LEAVES = {
   text: [['"a"', '""'], ["gt"], ["et"], ["st", 'default(su, "b")'], ['(if tb then "a" else st)']],
 };
 
+const FALLBACKS = { number: "-1", bool: "false", text: '"b"', list: 'find_all("b", ".")' };
+
 type Type = keyof typeof LEAVES;
 
 class Writer {
@@ -74,17 +81,14 @@ class Writer {
       `(${pair(of).join(` ${random.pick(operators)} `)})`;
 
     const reduce = (fine: number, per: number, by: boolean) => {
-      const [reducer, of] = random.pick([
-        ...REDUCERS[type],
-        ...(by && type === "number" ? [["rank", "number"]] : []),
-      ]);
+      const [reducer, of] = random.pick(reductionsGiving(type, by));
       const condition = fine === STEP && random.chance(0.5) ? this.position(2) : near("bool", fine);
       const where = random.chance(0.5) ? ` where ${condition}` : "";
       const key =
         by && (reducer !== "rank" || random.chance(0.5))
           ? ` by ${near(random.pick(["text", "bool"]), fine)}`
           : "";
-      return `${reducer}(${this.write(of as Type, fine, depth)} per ${LEVELS[per]}${where}${key})`;
+      return `${reducer}(${this.write(of, fine, depth)} per ${LEVELS[per]}${where}${key})`;
     };
     const reduction = () => reduce(random.whole(level + 1, TOKEN), level, false);
 
@@ -94,13 +98,11 @@ class Writer {
         () => infix("number", "+", "-", "*"),
         () => `(${here()} / (abs(${near()}) + 1))`,
         () => `${random.pick(["min", "max"])}(${pair("number").join(", ")})`,
-        () =>
-          `${random.pick(["abs", "tanh", "floor", "ceil", "sin", "cos", "sigmoid", "-"])}(${here()})`,
+        () => `${random.pick([...TAME_FUNCTIONS, "sigmoid", "-"])}(${here()})`,
         () => `${random.pick(["log", "sqrt"])}(abs(${here()}) + 0.5)`,
         () => `exp(clip(${here()}, -3, 3))`,
         () => `(clip(${here()}, -2, 2) ** ${random.pick(["2", "3", "q"])})`,
         () => `(1 * ${here("bool")})`,
-        () => `chars(${here("text")})`,
         () =>
           random.chance(0.3) ? random.pick([infix("number", "/", "**"), `log(${here()})`]) : here(),
         ...(level >= EPISODE
@@ -123,12 +125,13 @@ class Writer {
         () => infix("bool", "and", "or", "=="),
         () => infix("text", "==", "!="),
         () => `(not ${here()})`,
-        () => `matches(${here("text")}, "^a|b$")`,
       ],
-      text: [() => `lower(${here()})`, () => `replace(${here()}, "a", ${near()})`],
+      text: [],
     };
     return [
       ...own[type],
+      () => this.hostCall(type, level, depth),
+      ...(type === "text" ? [() => this.hostCall(type, level, depth)] : []),
       () => `(if ${near("bool")} then ${pair(type).join(" else ")})`,
       ...(level < TOKEN ? [reduction, reduction, reduction] : []),
       ...(level > BATCH ? [() => reduce(level, random.whole(BATCH, level - 1), true)] : []),
@@ -139,6 +142,26 @@ class Writer {
           ]
         : []),
     ];
+  }
+
+  /** A call of one of the registry's functions on texts and lists. */
+  private hostCall(gives: ResultKind, level: number, depth: number): string {
+    const { random } = this;
+    const [name, { parameters, result }] = random.pick(
+      Object.entries(HOST_FUNCTIONS).filter(([, entry]) => entry.result.kind === gives),
+    );
+    const args = parameters.map(({ kind }, place) => {
+      const own = place === 0 ? level : random.whole(BATCH, level);
+      if (kind === "pattern" || kind === "count")
+        return JSON.stringify(RANDOM_ARGUMENTS[kind](random));
+      if (kind !== "list") return this.write(kind, own, depth);
+      if (own === EPISODE && random.chance(0.5)) return "el";
+      return depth > 0
+        ? this.hostCall(kind, own, depth - 1)
+        : `find_all(${this.write("text", own, 0)}, ".")`;
+    });
+    const call = `${name}(${args.join(", ")})`;
+    return result.optional ? `default(${call}, ${FALLBACKS[gives]})` : call;
   }
 
   /** A condition on a step's position alone, which the plan may turn into a window. */
@@ -163,17 +186,22 @@ class Writer {
   }
 }
 
-const REDUCERS = {
-  number: [
-    ...["sum", "mean", "mean", "std", "median", "min", "max", "first", "last"].map((name) => [
-      name,
-      "number",
-    ]),
-    ["count", "bool"],
-  ],
-  bool: ["any", "all", "first", "last"].map((name) => [name, "bool"]),
-  text: ["first", "last"].map((name) => [name, "text"]),
-};
+/** For each type, the reductions that give it, each with the type of its elements. */
+function reductionsGiving(type: Type, isPartition: boolean): [name: string, of: Type][] {
+  const entries = Object.entries<Reduction>(isPartition ? REDUCTIONS.entries : AGGREGATES);
+  return entries.flatMap(([name, { takes, gives }]): [string, Type][] => {
+    const of = takes === "any" ? type : takes;
+    return (gives === "element" ? of : gives) === type ? [[name, of]] : [];
+  });
+}
+
+/** The functions that are defined on all numbers, and grow slowly enough to nest. */
+const TAME_FUNCTIONS = Object.entries<NumberFunction>(NUMBERS.entries)
+  .filter(
+    ([, { variadic, apply }]) =>
+      !variadic && [-1e3, 1e3].every((x) => Math.abs(apply(x, 0)) <= 1e3),
+  )
+  .map(([name]) => name);
 
 export function randomRecipe(random: Random): string {
   const writer = new Writer(random);
@@ -208,7 +236,7 @@ export function randomRecipe(random: Random): string {
 /** Groups and batches are shuffled, and some episodes have no steps and some steps no tokens. */
 export function randomEpisodes(random: Random, count: number): object[] {
   const number = () => (random.chance(0.6) ? random.whole(-8, 8) / 4 : 6 * random.fraction() - 3);
-  const text = () => random.pick(["", "a", "b", "Ab", "ab"]);
+  const text = () => random.pick(["", "a", "b", "Ab", "ab", "7", " a a \\boxed{7}"]);
   const bool = () => random.chance(0.5);
   const maybe = (make: () => unknown) => (random.chance(0.3) ? null : make());
   const token = () => ({ tn: number(), tb: bool(), tl: random.many(random.whole(1, 4), number) });

@@ -10,18 +10,26 @@ import { expect, test } from "vitest";
 import { recipeAt } from "../../src/api/loader.js";
 import { shippedIn } from "../../src/api/package.js";
 import { RULES as FINDINGS } from "../../src/audit/findings/index.js";
+import { REDUCTION_NAMES } from "../../src/builtins/reductions.js";
 import { RULES } from "../../src/checker/rules/index.js";
 import { makeProgram } from "../../src/cli/program.js";
-import { BUILT_INS } from "../../src/compiler/lower/built-ins.js";
-import { REDUCTIONS } from "../../src/compiler/lower/reductions.js";
+import { CALLABLES } from "../../src/compiler/lower/builtins.js";
 import { parse } from "../../src/parser/parse.js";
 import { RESERVED } from "../../src/parser/tokens.js";
 import { jsonLines, rewardc } from "../support/command.js";
 import { folderWith } from "../support/scoring.js";
 
 const read = (path: string) => JSON.parse(readFileSync(path, "utf8"));
-const expectPinned = (name: string, lines: string[]) =>
-  expect(`${[...new Set(lines)].sort().join("\n")}\n`).toMatchFileSnapshot(`pinned/${name}.txt`);
+
+/** `npm run generate` adds new lines, but never drops one. A function may gain parameters at its end. */
+function expectPinned(name: string, lines: string[]) {
+  const pinned = readFileSync(`test/surface/pinned/${name}.txt`, "utf8").trim().split("\n");
+  const isKept = (old: string) =>
+    lines.some((line) => line === old || line.startsWith(old.replace(/\)$|$/, ", ")));
+  expect(pinned.filter((old) => !isKept(old))).toEqual([]);
+  const text = `${[...new Set(lines)].sort().join("\n")}\n`;
+  return expect(text).toMatchFileSnapshot(`pinned/${name}.txt`);
+}
 
 test("exports, and the fields of their types", () => {
   const entries = Object.entries<{ types?: string }>(read("package.json").exports)
@@ -134,8 +142,8 @@ test("the language's words, the standard library and the shipped recipes", () =>
   );
   return expectPinned("language", [
     ...RESERVED.map((word) => `reserved ${word}`),
-    ...REDUCTIONS.map((name) => `reduction ${name}`),
-    ...[...BUILT_INS].map(([name, { parameters }]) => `built-in ${name}(${parameters.join(", ")})`),
+    ...REDUCTION_NAMES.map((name) => `reduction ${name}`),
+    ...[...CALLABLES].map(([name, { parameters }]) => `built-in ${name}(${parameters.join(", ")})`),
     ...declared,
   ]);
 });

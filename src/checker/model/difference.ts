@@ -9,6 +9,7 @@ import type { Node, NodeOf } from "../../compiler/graph.js";
 import { isPositive, NOT_NEGATIVE, UNIT, type Range } from "../numbers/range.js";
 import type { Term } from "../terms/term.js";
 import type { Terms } from "../terms/terms.js";
+import { REDUCTION_KINDS } from "./reductions.js";
 import type { Translator } from "./translator.js";
 import { membersOf, unitAt, type Unit } from "./world.js";
 
@@ -100,7 +101,23 @@ export class Difference {
       case "running_sum":
       case "discounted":
         return this.scan(node, unit);
-      default:
+      case "constant":
+      case "param":
+      case "trainStep":
+      case "input":
+      case "summary":
+      case "tokens":
+      case "index":
+      case "size":
+      case "absent":
+      case "grade":
+      case "present":
+      case "call":
+      case "sameText":
+      case "key":
+      case "overList":
+      case "item":
+      case "logits":
         return undefined;
     }
   }
@@ -225,7 +242,8 @@ export class Difference {
   private reduce(node: NodeOf<"reduce">, unit: Unit): Term | undefined {
     const { terms, view } = this;
     const [x, where] = node.operands as [Node, Node];
-    if (!this.isPaired(unit, x) || node.reducer === "std") return undefined;
+    if (!this.isPaired(unit, x)) return undefined;
+    const kind = REDUCTION_KINDS[node.reducer];
     const gains = { ...view.series(x, where), value: (member: Unit) => this.of(x, member) };
     if (!this.keepsTheSame(unit, where, x)) {
       const value = (member: Unit): Term =>
@@ -233,16 +251,21 @@ export class Difference {
           terms.multiply(gains.where(member), gains.value(member)),
           terms.multiply(this.of(where, member), this.both(x, member)[1]),
         );
-      const isSum = node.reducer === "sum" || node.reducer === "count";
-      return isSum
+      return kind === "sum"
         ? view.reductions.sum(unit, { ...gains, value, where: () => terms.one })
         : undefined;
     }
-    if (["sum", "count", "mean"].includes(node.reducer)) {
-      return view.reductions.reduce(node.reducer, unit, gains);
+    switch (kind) {
+      case "sum":
+      case "mean":
+        return view.reductions.reduce(node.reducer, unit, gains);
+      case "order":
+      case "logical":
+        return view.reductions.pick(`gain of ${node.id} at ${unit.id}`, unit, gains);
+      case "spread":
+      case "rank":
+        return undefined;
     }
-    // Each of the others moves no more than the element that moves most, and no less than the least.
-    return view.reductions.pick(`gain of ${node.id} at ${unit.id}`, unit, gains);
   }
 
   /** An episode's rank goes the way of its own value, where its peers' values stay. */

@@ -1,12 +1,13 @@
 /** A recipe as a function of its signals: which they are, what each can be, and what is assumed. */
 
+import type { Interval } from "../../base/interval.js";
 import { reachable } from "../../compiler/dag.js";
 import { isNumeric, type Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import type { Specification } from "../../compiler/lower/specification.js";
 import { listOutputs, type Declared } from "../../compiler/program.js";
 import { rangeOf } from "../../compiler/ranges.js";
-import type { Interval, Level } from "../../parser/syntax.js";
+import type { Level } from "../../parser/syntax.js";
 import type { ParamValues } from "../../runtime/params.js";
 import { add, fromInterval, intersect, TRUE, UNIT, type Range } from "../numbers/range.js";
 import { Box } from "../solver/box.js";
@@ -123,7 +124,7 @@ export class Model implements Basis {
     if (signal.op !== "overList" || signal.reducer !== "count") return undefined;
     const [list] = signal.operands;
     return readBy(this.roots).find(
-      (node) => node.op === "text" && node.name === "size" && node.operands[0] === list,
+      (node) => node.op === "call" && node.name === "size" && node.operands[0] === list,
     );
   }
 

@@ -1,7 +1,7 @@
 /** What each primitive can be. It is analysed in a world of its own, and is a signal from then on. */
 
+import { within } from "../../base/interval.js";
 import { isNumeric, type Node } from "../../compiler/graph.js";
-import { within } from "../../compiler/ranges.js";
 import { fromInterval, UNIT, type Range } from "../numbers/range.js";
 import { extent } from "../solver/extremes.js";
 import { solve } from "../solver/solve.js";

@@ -1,6 +1,6 @@
 /** Reductions over the members of a unit, some of which stand alone and some in crowds. */
 
-import type { Reducer } from "../../compiler/graph.js";
+import type { AggregateName, ReductionName } from "../../builtins/reductions.js";
 import type { Level } from "../../parser/syntax.js";
 import {
   FALSE,
@@ -31,6 +31,28 @@ interface Pick {
   readonly value: Term;
 }
 
+/** How a reduction's result relates to its elements. Proofs rely on this, so each has to be listed. */
+export const REDUCTION_KINDS: Readonly<Record<ReductionName, ReductionKind>> = {
+  sum: "sum",
+  count: "sum",
+  mean: "mean",
+  std: "spread",
+  any: "logical",
+  all: "logical",
+  median: "order",
+  min: "order",
+  max: "order",
+  first: "order",
+  last: "order",
+  rank: "rank",
+};
+
+/**
+ * An `order` statistic lies between the elements, and a `logical` one is an order statistic of bools.
+ * Both move no more than the element that moves most, and no less than the one that moves least.
+ */
+type ReductionKind = "sum" | "mean" | "spread" | "order" | "logical" | "rank";
+
 /** The deviation of numbers that span 1 is at most the root of a half. */
 const DEVIATION = range(Rational.ZERO, Rational.of(0.707106781187));
 
@@ -40,7 +62,7 @@ export class Reductions {
     private readonly sumsOf: (crowd: Unit) => Sums,
   ) {}
 
-  reduce(reducer: Reducer, unit: Unit, series: Series): Term {
+  reduce(reducer: AggregateName, unit: Unit, series: Series): Term {
     const { terms } = this;
     switch (reducer) {
       case "sum":
@@ -59,7 +81,11 @@ export class Reductions {
         return this.mean(unit, series);
       case "std":
         return this.deviation(unit, series);
-      default:
+      case "median":
+      case "min":
+      case "max":
+      case "first":
+      case "last":
         return this.pick(reducer, unit, series);
     }
   }

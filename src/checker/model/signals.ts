@@ -1,9 +1,11 @@
 /** The nodes that the checker treats as free, and does not look into. */
 
+import { summaryNamed } from "../../builtins/logits.js";
+import { reductionNamed } from "../../builtins/reductions.js";
+import { HOST_FUNCTIONS } from "../../builtins/registry.js";
 import { reachable } from "../../compiler/dag.js";
 import { isNumeric, type Node } from "../../compiler/graph.js";
 import type { Program } from "../../compiler/program.js";
-import { TEXT_FUNCTIONS, type Signature } from "../../compiler/text-functions.js";
 import type { Direction } from "../../parser/syntax.js";
 
 /** Whether its column stands in the rollouts. To the checker a grader's answer does. */
@@ -18,13 +20,12 @@ export function isFromText(node: Node): boolean {
   return isNumeric(node) && node.op !== "grade" && !node.operands.every(isNumeric);
 }
 
+/** Whether a signal is known to be an integer. */
 export function isWhole(node: Node): boolean {
-  if (node.op === "text" && node.name !== "repetition") {
-    return !(TEXT_FUNCTIONS[node.name] as Signature).optional;
-  }
-  if (node.op === "overList" && node.reducer === "count") return true;
-  if (node.op === "summary") return node.part === "choices";
-  return node.type === "bool" || node.op === "tokens" || node.op === "trainStep";
+  if (node.type === "bool" || node.op === "tokens" || node.op === "trainStep") return true;
+  if (node.op === "call") return HOST_FUNCTIONS[node.name].whole;
+  if (node.op === "overList") return reductionNamed(node.reducer).whole ?? false;
+  return node.op === "summary" && (summaryNamed(node.part).whole ?? false);
 }
 
 /** The input or condition of which a value is just a mean. Such a value needs no proof of its bounds. */

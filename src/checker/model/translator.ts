@@ -17,7 +17,7 @@ import { solve } from "../solver/solve.js";
 import type { Term } from "../terms/term.js";
 import type { Terms } from "../terms/terms.js";
 import { Sums, type Surroundings } from "./crowd.js";
-import { Reductions, type Series } from "./reductions.js";
+import { REDUCTION_KINDS, Reductions, type Series } from "./reductions.js";
 import { Scans } from "./scans.js";
 import { Values, type Fresh, type Value } from "./values.js";
 import { membersOf, unitAt, type Unit } from "./world.js";
@@ -133,7 +133,19 @@ export class Translator {
       case "running_sum":
       case "discounted":
         return this.scan(node, unit);
-      default:
+      // These are signals, unless they are params or functions of literal texts.
+      case "param":
+      case "trainStep":
+      case "input":
+      case "summary":
+      case "absent":
+      case "grade":
+      case "call":
+      case "sameText":
+      case "key":
+      case "overList":
+      case "item":
+      case "logits":
         return this.fixed(node);
     }
   }
@@ -243,20 +255,23 @@ export class Translator {
       terms.multiply(terms.max(most, terms.zero), unknown("share", UNIT));
     const size = (): Term =>
       hasOwn ? terms.add(terms.one, someOf(terms.subtract(count, terms.one))) : someOf(count);
-    const real =
-      node.reducer === "rank"
-        ? someOf(terms.subtract(count, series.where(unit)))
-        : node.reducer === "sum" || node.reducer === "count"
-          ? terms.multiply(size(), unknown("mean", values))
-          : unknown("result", partRange(node.reducer, values, hasOwn), node.type === "bool");
+    const resultOf = (): Term => {
+      switch (REDUCTION_KINDS[node.reducer]) {
+        case "rank":
+          return someOf(terms.subtract(count, series.where(unit)));
+        case "sum":
+          return terms.multiply(size(), unknown("mean", values));
+        case "spread":
+          return unknown("result", magnitude(subtract(values, values)));
+        case "logical":
+          return unknown("result", UNIT, true);
+        case "mean":
+        case "order":
+          return unknown("result", hasOwn ? values : hull(values, FALSE), node.type === "bool");
+      }
+    };
+    const real = resultOf();
     const trouble = terms.or(this.value(x, unit).bad, this.troubleIn(over, x, where));
     return this.values.arbitraryWhere(trouble, real, this.freshFor(node, unit));
   }
-}
-
-/** What a reducer can give for some of these values. */
-function partRange(reducer: NodeOf<"partition">["reducer"], values: Range, hasOwn: boolean): Range {
-  if (reducer === "any" || reducer === "all") return UNIT;
-  if (reducer === "std") return magnitude(subtract(values, values));
-  return hasOwn ? values : hull(values, FALSE);
 }

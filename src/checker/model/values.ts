@@ -3,7 +3,7 @@
  * can vanish again, as in `min(1 / x, 5)`, and then scoring goes through.
  */
 
-import type { Arithmetic } from "../../compiler/arithmetic.js";
+import type { Arithmetic } from "../../builtins/numbers.js";
 import { magnitude } from "../numbers/range.js";
 import { wholeExponent } from "../terms/operations.js";
 import type { Term } from "../terms/term.js";
@@ -120,7 +120,13 @@ export class Values {
       case "log":
       case "sqrt":
         return this.partial(name, a);
-      default:
+      case "less":
+      case "atMost":
+      case "equal":
+      case "unequal":
+      case "and":
+      case "or":
+      case "not":
         return this.finite(this.condition(name, a, b));
     }
   }

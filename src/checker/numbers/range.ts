@@ -1,6 +1,6 @@
 /** Sets of real numbers between two exact ends, each of which may be left out. */
 
-import type { Interval } from "../../parser/syntax.js";
+import type { Interval } from "../../base/interval.js";
 import { Rational } from "./rational.js";
 
 const { ZERO, ONE, INFINITY, MINUS_INFINITY } = Rational;

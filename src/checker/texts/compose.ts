@@ -5,11 +5,12 @@
  * revises it for one that it misses. Every revision is measured with the real built-ins.
  */
 
+import type { HostFunction } from "../../builtins/host-function.js";
+import { HOST_FUNCTIONS } from "../../builtins/registry.js";
 import { isNumeric, type Node } from "../../compiler/graph.js";
 import { RewardError } from "../../parser/diagnostic.js";
 import type { Cell, Opaque } from "../../runtime/columns.js";
 import { Draft, Exhausted } from "./draft.js";
-import { toleranceOf } from "./edits.js";
 import { attainable, revise } from "./revise.js";
 
 type Wish = readonly [node: Node, wanted: number];
@@ -29,9 +30,6 @@ const MOST_CHARACTERS_READ = 8_000_000;
 /** The search ends after this many rounds without progress, beyond one for each wish. */
 const PATIENCE = 12;
 const MOST_REVISIONS = 48;
-
-/** These pad what the other wishes need, so they come last, in this order. */
-const PADDING = ["words", "repetition", "chars"];
 
 /**
  * Values for the text and list leaves of one element, as near to the wishes as it finds. Those in
@@ -106,14 +104,18 @@ function measure(draft: Draft, wishes: readonly Wish[]): Attempt {
 /** A near miss counts half, so that meeting one wish is worth more than nearing another. */
 function missOf(node: Node, value: number, wanted: number): number {
   const gap = Math.abs(value - wanted);
-  const isShare = node.op === "text" && node.name === "repetition";
-  if (Object.is(value, wanted) || gap <= 1e-9 + (isShare ? toleranceOf(wanted) : 0)) return 0;
+  const tolerance = hintsOf(node)?.tolerance?.(wanted) ?? 0;
+  if (Object.is(value, wanted) || gap <= 1e-9 + tolerance) return 0;
   if (node.type === "bool" || !Number.isFinite(gap)) return 1;
   return 0.5 + (0.5 * gap) / (gap + Math.abs(wanted) + 1);
 }
 
 function turnOf(node: Node): number {
-  return node.op === "text" ? PADDING.indexOf(node.name) : -1;
+  return hintsOf(node)?.paddingOrder ?? -1;
+}
+
+function hintsOf(node: Node): HostFunction["witness"] | undefined {
+  return node.op === "call" ? HOST_FUNCTIONS[node.name].witness : undefined;
 }
 
 function spell({ leaves }: Draft): string {

@@ -1,10 +1,10 @@
 /** Values for the text and list leaves of one element, and what other nodes come to under them. */
 
-import { ARITHMETIC } from "../../compiler/arithmetic.js";
+import { ARITHMETIC } from "../../builtins/numbers.js";
+import { HOST_FUNCTIONS } from "../../builtins/registry.js";
 import { isNumeric, type Node, type NodeOf } from "../../compiler/graph.js";
 import { isMissing, tabulate, type Cell, type Opaque } from "../../runtime/columns.js";
 import { keptRuns, reduceRuns } from "../../runtime/reference/reductions.js";
-import { IMPLEMENTATIONS } from "../../runtime/text/functions.js";
 
 /** What all drafts of one search share. */
 export interface Desk {
@@ -65,7 +65,7 @@ export class Draft {
         return typeof node.value === "string" ? node.value : Number(node.value);
       case "item":
         return this.item;
-      case "text":
+      case "call":
         return this.call(node, operands());
       case "sameText":
         return Number(operand(0) === operand(1));
@@ -80,19 +80,36 @@ export class Draft {
       }
       case "arithmetic": {
         const [a, b = a] = operands() as [number, number?];
-        return Number.isNaN(a) || Number.isNaN(b) ? NaN : ARITHMETIC[node.name](a, b);
+        return Number.isNaN(a) || Number.isNaN(b) ? NaN : ARITHMETIC[node.name].apply(a, b);
       }
       case "overList":
         return this.reduce(node, operand(0) as readonly string[], depth);
-      default:
+      case "input":
+      case "grade":
+      case "param":
+      case "trainStep":
+      case "summary":
+      case "tokens":
+      case "index":
+      case "size":
+      case "absent":
+      case "key":
+      case "logits":
+      case "primitive":
+      case "repeat":
+      case "reduce":
+      case "partition":
+      case "discounted":
+      case "running_sum":
+      case "previous":
+      case "next":
         return blankOf(node);
     }
   }
 
-  call({ name }: NodeOf<"text">, operands: readonly Cell[]): Cell {
+  call({ name }: NodeOf<"call">, operands: readonly Cell[]): Cell {
     this.spend(...operands);
-    const result = (IMPLEMENTATIONS[name] as (...cells: Cell[]) => Cell | boolean)(...operands);
-    return typeof result === "boolean" ? Number(result) : result;
+    return HOST_FUNCTIONS[name].run(operands);
   }
 
   private reduce(node: NodeOf<"overList">, list: readonly string[], depth: number): Cell {

@@ -1,11 +1,12 @@
 /** Carries a wanted value from a node down to the leaves that it reads. */
 
-import { ARITHMETIC } from "../../compiler/arithmetic.js";
+import { ARITHMETIC } from "../../builtins/numbers.js";
+import { HOST_FUNCTIONS } from "../../builtins/registry.js";
+import { HIGHEST_COUNT } from "../../builtins/witness/edits.js";
 import { isNumeric, type Node, type NodeOf } from "../../compiler/graph.js";
-import { TEXT_FUNCTIONS, type Signature } from "../../compiler/text-functions.js";
 import type { Cell, Opaque } from "../../runtime/columns.js";
+import { REDUCTION_KINDS } from "../model/reductions.js";
 import { blankOf, DEEPEST, isSame, passesThrough, type Draft } from "./draft.js";
-import { EDITS, HIGHEST_COUNT, withMatches } from "./edits.js";
 
 /** Gives the drafts that may follow from a draft. */
 type Step = (draft: Draft) => Iterable<Draft>;
@@ -53,19 +54,39 @@ export function* revise(draft: Draft, node: Node, asked: Cell, depth = 0): Itera
       return yield* calculated(draft, node, wanted as number, ask);
     case "overList":
       return yield* listed(draft, node, wanted, ask);
-    case "text":
+    case "call":
       if (wanted !== null) yield* called(draft, node, wanted, ask);
+      return;
+    // No text decides these, or they have passed their operand on above.
+    case "constant":
+    case "param":
+    case "trainStep":
+    case "summary":
+    case "tokens":
+    case "index":
+    case "size":
+    case "absent":
+    case "key":
+    case "logits":
+    case "primitive":
+    case "repeat":
+    case "reduce":
+    case "partition":
+    case "discounted":
+    case "running_sum":
+    case "previous":
+    case "next":
+      return;
   }
 }
 
 /** The value nearest to the wanted one that is worth asking of a node. */
 export function attainable(node: Node, wanted: number): number {
-  const signature: Signature | undefined =
-    node.op === "text" ? TEXT_FUNCTIONS[node.name] : undefined;
-  if (!signature?.range) return wanted;
-  const { low, high } = signature.range;
-  const clipped = Math.min(Math.max(wanted || 0, low), high, HIGHEST_COUNT);
-  return high === Infinity ? Math.max(Math.ceil(clipped - 1e-6), 0) : clipped;
+  if (node.op !== "call" || node.type !== "number") return wanted;
+  const { range, whole } = HOST_FUNCTIONS[node.name];
+  if (node.optional && Number.isNaN(wanted)) return wanted;
+  const clipped = Math.min(Math.max(wanted || 0, range.low), range.high);
+  return whole ? Math.ceil(Math.min(clipped, HIGHEST_COUNT) - 1e-6) + 0 : clipped;
 }
 
 /** One step after another. */
@@ -94,16 +115,16 @@ function* compared(draft: Draft, a: Node, b: Node, same: boolean, ask: Ask): Ite
   }
 }
 
-/** Edits a built-in's first operand, or its second where that is a text or a list to compare with. */
-function* called(draft: Draft, node: NodeOf<"text">, wanted: Cell, ask: Ask): Iterable<Draft> {
+/** Follows a built-in's witness hints. */
+function* called(draft: Draft, node: NodeOf<"call">, wanted: Cell, ask: Ask): Iterable<Draft> {
   const [a, b] = node.operands as [Node, Node];
-  const edit = EDITS[node.name] as (...values: Cell[]) => Iterable<Opaque>;
+  const { witness } = HOST_FUNCTIONS[node.name];
 
   /** Edits the first of the operands. A text or a list has to come out exactly. */
   const editing = (operands: readonly Node[]): Step =>
     function* (from) {
       const [first, ...others] = operands.map((operand) => from.valueOf(operand));
-      for (const edited of edit(wanted, first as Cell, ...others)) {
+      for (const edited of witness.edits(wanted, first as Cell, ...others)) {
         from.spend(edited);
         if (isNumeric(node) || isSame(from.call(node, [edited, ...others]), wanted)) {
           yield* ask(operands[0]!, edited)(from);
@@ -111,34 +132,19 @@ function* called(draft: Draft, node: NodeOf<"text">, wanted: Cell, ask: Ask): It
       }
     };
   const direct = editing(node.operands);
+  yield* direct(draft);
 
-  switch (node.name) {
-    case "contains":
-      if (draft.valueOf(b) !== "") yield* direct(draft);
-      for (const part of ["1", "y", draft.valueOf(a)]) {
-        yield* wanted ? chain(draft, ask(b, part), direct) : ask(b, part)(draft);
-      }
-      return;
-    case "math_equal":
-    case "overlap": {
-      const seed = node.name === "overlap" ? Array<string>(wanted as number).fill("z") : "1";
-      yield* direct(draft);
-      yield* editing([b, a])(draft);
-      yield* chain(draft, ask(b, seed), direct);
-      return yield* chain(draft, ask(a, seed), editing([b, a]));
-    }
-    case "extract":
-    case "find_all": {
-      yield* direct(draft);
-      // The group may not take what is wanted. As many matches of its own may serve as well.
-      const count = typeof wanted === "string" ? Math.min(wanted.length, 1) : (wanted as []).length;
-      const [text, pattern] = [draft.valueOf(a), draft.valueOf(b)] as [string, string];
-      for (const edited of withMatches(count, text, pattern, true)) yield* ask(a, edited)(draft);
-      return;
-    }
-    default:
-      yield* direct(draft);
+  for (const needle of witness.needles?.(draft.valueOf(a)) ?? []) {
+    yield* wanted ? chain(draft, ask(b, needle), direct) : ask(b, needle)(draft);
   }
+  if (witness.seed) {
+    const [seed, swapped] = [witness.seed(wanted), editing([b, a])];
+    yield* swapped(draft);
+    yield* chain(draft, ask(b, seed), direct);
+    yield* chain(draft, ask(a, seed), swapped);
+  }
+  const operands = node.operands.map((operand) => draft.valueOf(operand));
+  for (const edited of witness.nearEdits?.(wanted, ...operands) ?? []) yield* ask(a, edited)(draft);
 }
 
 /** Solves for one operand at a time, by trying what the inverses of the common ops give. */
@@ -152,7 +158,7 @@ function* calculated(
   if (node.name === (wanted ? "and" : "or")) {
     return yield* chain(draft, ask(a, wanted), ask(b, wanted));
   }
-  const apply: (a: number, b: number) => number = ARITHMETIC[node.name];
+  const { apply } = ARITHMETIC[node.name];
   for (const [at, operand] of node.operands.entries()) {
     const other = draft.valueOf(at === 0 ? b : a) as number;
     const inverses = [wanted, wanted - other, wanted + other, other - wanted, wanted * other];
@@ -198,7 +204,7 @@ function* listed(draft: Draft, node: NodeOf<"overList">, wanted: Cell, ask: Ask)
         : [];
     };
 
-  const adds = node.reducer === "count" || node.reducer === "sum";
+  const adds = REDUCTION_KINDS[node.reducer] === "sum";
   const lacking = adds ? (wanted as number) - (draft.valueOf(node) as number) : 0;
   if (lacking >= 1) {
     const copies = Math.min(Math.round(lacking), HIGHEST_COUNT);

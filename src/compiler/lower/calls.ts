@@ -1,16 +1,18 @@
 /** Calls: arguments are matched to parameters, and a recipe's functions are expanded in place. */
 
+import { isReduction, REDUCTION_NAMES, type ReductionName } from "../../builtins/reductions.js";
+import { BUILTIN_NAMES } from "../../builtins/registry.js";
 import type { Span } from "../../parser/source.js";
 import type { DeclarationOf, ExpressionOf } from "../../parser/syntax.js";
 import { counted, didYouMean, listOf, quote } from "../../parser/wording.js";
 import type { Node } from "../graph.js";
 import { isFiner } from "../levels.js";
-import { BUILT_INS } from "./built-ins.js";
+import { CALLABLES } from "./builtins.js";
 import { attempt, fail, FAILED, known, once, siteOf, topOf, type Scope } from "./context.js";
 import { lowerAs, lowerExpression } from "./expressions.js";
 import type { Module } from "./modules.js";
 import { resolve } from "./names.js";
-import { isReduction, lowerReduction, REDUCTIONS } from "./reductions.js";
+import { lowerReduction } from "./reductions.js";
 import { spelling, type Operand } from "./typing.js";
 
 type Call = ExpressionOf<"call">;
@@ -44,7 +46,7 @@ export function lowerCall(scope: Scope, call: Call): Node {
     });
   }
 
-  const builtIn = BUILT_INS.get(name);
+  const builtIn = CALLABLES.get(name);
   if (!builtIn || (isReduction(name) && call.args.length < 2)) {
     return fail(scope, "reduction", `${quote(name)} needs to know what to reduce over`, {
       span: call.span,
@@ -58,19 +60,19 @@ export function lowerCall(scope: Scope, call: Call): Node {
 }
 
 function hiddenBuiltIn(name: string): string | undefined {
-  if (!BUILT_INS.has(name) && !isReduction(name)) return undefined;
+  if (!BUILTIN_NAMES.has(name)) return undefined;
   return `the recipe's own ${quote(name)} hides the built-in one`;
 }
 
-function reducerOf(scope: Scope, { path }: Call): (typeof REDUCTIONS)[number] {
+function reducerOf(scope: Scope, { path }: Call): ReductionName {
   const { value: name, span } = path.at(-1)!;
   const own = path.length > 1 || scope.locals.has(name) || scope.module.names.has(name);
   if (isReduction(name) && !own) return name;
   return fail(scope, "reduction", `${quote(name)} is not a reduction`, {
     span,
     hint:
-      (isReduction(name) ? hiddenBuiltIn(name) : didYouMean(name, REDUCTIONS)) ??
-      `the reductions are ${listOf(REDUCTIONS, "and")}`,
+      (isReduction(name) ? hiddenBuiltIn(name) : didYouMean(name, REDUCTION_NAMES)) ??
+      `the reductions are ${listOf(REDUCTION_NAMES, "and")}`,
   });
 }
 

@@ -1,12 +1,13 @@
 /** Checks every declaration of a module, used or not, and gathers what each one singles out. */
 
+import { showInterval, UNBOUNDED, within } from "../../base/interval.js";
 import { error, type Diagnostic } from "../../parser/diagnostic.js";
 import type { Declaration, DeclarationOf } from "../../parser/syntax.js";
 import { quote } from "../../parser/wording.js";
 import { isNumeric, type Node } from "../graph.js";
 import { defaultsOf, type Param } from "../program.js";
-import { rangeOf, showInterval, UNBOUNDED, within } from "../ranges.js";
-import { expectCount } from "./built-ins.js";
+import { rangeOf } from "../ranges.js";
+import { expectCount } from "./builtins.js";
 import { checkFunction } from "./calls.js";
 import { all, attempt, fail, once, type Scope } from "./context.js";
 import { lowerAs, lowerExpression } from "./expressions.js";

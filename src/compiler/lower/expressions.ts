@@ -1,6 +1,6 @@
+import type { Arithmetic } from "../../builtins/numbers.js";
 import type { Span } from "../../parser/source.js";
 import type { BinaryOperator, Expression, ExpressionOf, Type } from "../../parser/syntax.js";
-import type { Arithmetic } from "../arithmetic.js";
 import type { Node } from "../graph.js";
 import { lowerCall } from "./calls.js";
 import { all, attempt, known, once, siteOf, spend, type Scope } from "./context.js";

@@ -1,16 +1,11 @@
 /** Merges the `input` declarations of all modules: those of one name are one field. */
 
+import { showInterval, UNBOUNDED, type Interval } from "../../base/interval.js";
 import { error, type Diagnostic } from "../../parser/diagnostic.js";
 import { placeOf, textOf } from "../../parser/source.js";
-import {
-  documentationOf,
-  type DeclarationOf,
-  type Interval,
-  type Located,
-} from "../../parser/syntax.js";
+import { documentationOf, type DeclarationOf, type Located } from "../../parser/syntax.js";
 import { quote } from "../../parser/wording.js";
 import type { Input } from "../program.js";
-import { showInterval, UNBOUNDED } from "../ranges.js";
 import type { Field } from "./context.js";
 import { declarationsOf, headOf, type Module } from "./modules.js";
 

@@ -1,14 +1,13 @@
 /** What a dotted name refers to. Locals hide a file's names, which hide core's and the built-ins. */
 
+import { BUILTIN_NAMES } from "../../builtins/registry.js";
 import { cover, type Span } from "../../parser/source.js";
 import type { DeclarationOf, Level, Name } from "../../parser/syntax.js";
 import { didYouMean, listOf, quote, suggesting } from "../../parser/wording.js";
 import type { Node, Operation } from "../graph.js";
-import { BUILT_INS } from "./built-ins.js";
 import { fail, known, siteOf, type Scope } from "./context.js";
 import { lowerOfEpisode } from "./episodes.js";
 import type { Module } from "./modules.js";
-import { isReduction, REDUCTIONS } from "./reductions.js";
 import { lowerTerm, lowerTotal, TOTALS, type Total } from "./terms.js";
 import { spelling } from "./typing.js";
 import { lowerNamed } from "./values.js";
@@ -83,7 +82,7 @@ function resolveFirst(scope: Scope, name: Name): Referent | undefined {
   if (value === "in_baseline") {
     return { kind: "value", node: scope.keep ?? lowering.graph.constant(true, name.span) };
   }
-  return BUILT_INS.has(value) || isReduction(value) ? { kind: "builtIn", name: value } : undefined;
+  return BUILTIN_NAMES.has(value) ? { kind: "builtIn", name: value } : undefined;
 }
 
 function lookUp(scope: Scope, module: Module, name: Name): Referent | undefined {
@@ -163,7 +162,7 @@ export function namesIn({ module, locals, lowering }: Scope): string[] {
     ...locals.keys(),
     ...module.names.keys(),
     ...lowering.core.names.keys(),
-    ...[...BUILT_INS.keys(), ...REDUCTIONS, ...TOTALS, ...COUNTERS.keys(), "terms", "pi"],
+    ...[...BUILTIN_NAMES, ...TOTALS, ...COUNTERS.keys(), "terms", "pi"],
     "in_baseline",
   ];
 }

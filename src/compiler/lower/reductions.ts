@@ -1,34 +1,32 @@
 /** Calls with a tail: `mean(x per episode where c by key)` and `any(x for item in list)`. */
 
+import {
+  reductionNamed,
+  type AggregateName,
+  type ReductionName,
+} from "../../builtins/reductions.js";
 import type { Expression, ExpressionOf, Tail, Type } from "../../parser/syntax.js";
 import { quote } from "../../parser/wording.js";
 import { reachable } from "../dag.js";
-import { REDUCERS, type Node, type Reducer } from "../graph.js";
+import type { Node } from "../graph.js";
 import { finest, isFiner } from "../levels.js";
 import { all, attempt, fail, known, siteOf, type Scope } from "./context.js";
 import { confine } from "./episodes.js";
 import { lowerAs, lowerCondition } from "./expressions.js";
 import { NOT_LOGITS } from "./typing.js";
 
-export const REDUCTIONS = [...REDUCERS, "rank"] as const;
-type Reduction = Reducer | "rank";
 type Call = ExpressionOf<"call">;
 
-export function isReduction(name: string): name is Reduction {
-  return REDUCTIONS.includes(name as Reduction);
+function lowerElement(scope: Scope, reducer: ReductionName, { args }: Call): Node {
+  const { takes } = reductionNamed(reducer);
+  return lowerAs(scope, args[0]!.value, ...(takes === "any" ? NOT_LOGITS : [takes]));
 }
 
-function lowerElement(scope: Scope, reducer: Reduction, { args }: Call): Node {
-  const { value } = args[0]!;
-  if (reducer === "first" || reducer === "last") return lowerAs(scope, value, ...NOT_LOGITS);
-  return lowerAs(scope, value, ["count", "any", "all"].includes(reducer) ? "bool" : "number");
+function resultType(reducer: ReductionName, element: Node): Type {
+  return reductionNamed(reducer).gives === "number" ? "number" : element.type;
 }
 
-function resultType(reducer: Reduction, element: Node): Type {
-  return reducer === "count" ? "number" : element.type;
-}
-
-export function lowerReduction(scope: Scope, call: Call, tail: Tail, reducer: Reduction): Node {
+export function lowerReduction(scope: Scope, call: Call, tail: Tail, reducer: ReductionName): Node {
   const { args, span } = call;
   if (args.length > 1 || args[0]!.name) {
     fail(scope, "reduction", `${quote(reducer)} reduces one value, given without a name`, { span });
@@ -56,7 +54,7 @@ function lowerOverLevel(
   scope: Scope,
   call: Call,
   tail: Extract<Tail, { kind: "per" }>,
-  reducer: Reduction,
+  reducer: ReductionName,
 ): Node {
   const { graph } = scope.lowering;
   const span = siteOf(scope, call.span);
@@ -98,7 +96,7 @@ function lowerOverList(
   scope: Scope,
   call: Call,
   tail: Extract<Tail, { kind: "for" }>,
-  reducer: Reducer,
+  reducer: AggregateName,
 ): Node {
   const { graph } = scope.lowering;
   const span = siteOf(scope, call.span);

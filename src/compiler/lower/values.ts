@@ -1,10 +1,11 @@
 /** The values that declarations name: inputs, params, lets and primitives. */
 
+import { SUMMARIES } from "../../builtins/logits.js";
 import type { Span } from "../../parser/source.js";
 import type { DeclarationOf, Expression, Type } from "../../parser/syntax.js";
 import { quote } from "../../parser/wording.js";
 import { reachable } from "../dag.js";
-import { SUMMARIES, type Node } from "../graph.js";
+import type { Node } from "../graph.js";
 import { all, fail, FAILED, known, once, topOf, type Field, type Scope } from "./context.js";
 import { lowerAs, lowerExpression } from "./expressions.js";
 import { headOf, type Module } from "./modules.js";

@@ -22,8 +22,30 @@ export function nameOf(node: Node): string {
       return `${node.reducer} per ${node.per}`;
     case "overList":
       return `${node.reducer} over list`;
-    default:
-      return "name" in node ? node.name : "reducer" in node ? node.reducer : node.op;
+    case "param":
+    case "input":
+    case "grade":
+    case "primitive":
+    case "arithmetic":
+    case "call":
+      return node.name;
+    case "reduce":
+      return node.reducer;
+    case "index":
+    case "size":
+    case "repeat":
+    case "select":
+    case "present":
+    case "default":
+    case "sameText":
+    case "key":
+    case "item":
+    case "discounted":
+    case "running_sum":
+    case "previous":
+    case "next":
+    case "logits":
+      return node.op;
   }
 }
 
@@ -86,7 +108,8 @@ function headOf(value: Value): string {
       return value.backward ? "scan_backward" : "scan_forward";
     case "shift":
       return value.by < 0 ? "previous" : "next";
-    default:
+    case "select":
+    case "repeat":
       return value.op;
   }
 }

@@ -1,8 +1,7 @@
 /** What is certain of the values that come from indexes, sizes and constants alone. */
 
-import type { Interval } from "../../parser/syntax.js";
-import type { Arithmetic } from "../arithmetic.js";
-import { boundArithmetic } from "../ranges.js";
+import type { Interval } from "../../base/interval.js";
+import { arithmeticRange, type Arithmetic } from "../../builtins/numbers.js";
 import type { Form, Value } from "./values.js";
 
 /** More than any index or size. */
@@ -38,7 +37,7 @@ export function factsOf(form: Form, operands: readonly Value[]): Facts | undefin
   const [a, b] = [operands[0]?.facts, operands.at(-1)?.facts];
   if (!wholeness || !a || !b || !isFinite(a) || !isFinite(b)) return undefined;
 
-  const range = boundArithmetic(form.name, a, b);
+  const range = arithmeticRange(form.name, a, b);
   const whole = wholeness === "always" || (wholeness === "inherited" && a.whole && b.whole);
   return isFinite(range) ? { ...range, whole } : undefined;
 }

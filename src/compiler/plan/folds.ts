@@ -1,11 +1,11 @@
 /** Spells out each reduction with a few folds. */
 
+import type { AggregateName } from "../../builtins/reductions.js";
 import type { Level } from "../../parser/syntax.js";
-import type { Reducer } from "../graph.js";
 import { isArithmetic, isConstant, type Fold, type Value, type Values } from "./values.js";
 import { windowOf } from "./windows.js";
 
-export type Foldable = Exclude<Reducer, "median">;
+export type Foldable = Exclude<AggregateName, "median">;
 
 /** The elements that a reduction reads: those at `level` where `where` holds, in each `per`. */
 export interface Selection {

@@ -1,7 +1,7 @@
 /** Decides which values become columns. All the others are computed inside the loop that needs them. */
 
+import type { Arithmetic } from "../../builtins/numbers.js";
 import type { Level } from "../../parser/syntax.js";
-import type { Arithmetic } from "../arithmetic.js";
 import { reachable } from "../dag.js";
 import { isFiner } from "../levels.js";
 import type { Value } from "./values.js";

@@ -1,6 +1,7 @@
 /** Typed graph to fused plan: which loops run, in which order, over which columns. */
 
-import type { Interval, Level } from "../../parser/syntax.js";
+import type { Interval } from "../../base/interval.js";
+import type { Level } from "../../parser/syntax.js";
 import { isNumeric, type Node } from "../graph.js";
 import { listOutputs, rootsOf, type Program } from "../program.js";
 import { rangeOf } from "../ranges.js";

@@ -98,7 +98,20 @@ function translateNode(context: Context, node: Node, operands: readonly Value[])
     case "previous":
     case "next":
       return neighbour(values, node, a, b);
-    default:
+    case "param":
+    case "trainStep":
+    case "input":
+    case "summary":
+    case "tokens":
+    case "absent":
+    case "grade":
+    case "call":
+    case "sameText":
+    case "key":
+    case "partition":
+    case "overList":
+    case "item":
+    case "logits":
       return onHost();
   }
 }

@@ -1,7 +1,7 @@
 /** The plan's own small vocabulary: what is left of the graph's ops once they are spelled out. */
 
+import { ARITHMETIC, type Arithmetic } from "../../builtins/numbers.js";
 import type { Level } from "../../parser/syntax.js";
-import { ARITHMETIC, resultType, type Arithmetic } from "../arithmetic.js";
 import { identity } from "../dag.js";
 import type { Node } from "../graph.js";
 import { finest, isFiner } from "../levels.js";
@@ -86,10 +86,10 @@ export class Values {
     const operands = given.map((operand) => this.lift(operand));
     const [a, b = a] = operands as [Value, Value?];
     if (a.op === "constant" && b.op === "constant") {
-      return this.constant(ARITHMETIC[name](a.value, b.value), resultType(name));
+      return this.constant(ARITHMETIC[name].apply(a.value, b.value), kindOf(name));
     }
     return (
-      this.simplify(name, a, b) ?? this.add({ op: "arithmetic", name }, operands, resultType(name))
+      this.simplify(name, a, b) ?? this.add({ op: "arithmetic", name }, operands, kindOf(name))
     );
   }
 
@@ -136,4 +136,8 @@ export class Values {
     if (name === "power" && isConstant(b, 2)) return this.apply("multiply", a, a);
     return certainOperand(name, a, b);
   }
+}
+
+function kindOf(name: Arithmetic): "bool" | "number" {
+  return ARITHMETIC[name].givesBool ? "bool" : "number";
 }

@@ -4,6 +4,7 @@
  * nor counts its elements.
  */
 
+import type { ConditionName } from "../../builtins/numbers.js";
 import { isFiner } from "../levels.js";
 import { isArithmetic, type Value, type Values } from "./values.js";
 
@@ -40,7 +41,7 @@ function runOf(values: Values, condition: Value, reach: number): Run | undefined
   const ordered = (low: Value, high: Value, strict: boolean): Run | undefined =>
     compare(values, low, high, strict, reach - 1);
 
-  switch (condition.name) {
+  switch (condition.name as ConditionName) {
     case "less":
     case "atMost":
       return ordered(a, b, condition.name === "less");
@@ -52,7 +53,8 @@ function runOf(values: Values, condition: Value, reach: number): Run | undefined
       const run = inner(a);
       return run && !(run.from && run.to) ? { from: run.to, to: run.from } : undefined;
     }
-    default:
+    case "unequal":
+    case "or":
       return undefined;
   }
 }

@@ -1,7 +1,7 @@
 /** What `check` tells a person: each problem with its witness, then each file's verdict. */
 
 import type { Examination, Problem } from "../../api/examine.js";
-import { showBounds } from "../../compiler/ranges.js";
+import { showBounds } from "../../base/interval.js";
 import { marginOf, printable, render } from "../../parser/diagnostic.js";
 import { counted } from "../../parser/wording.js";
 import { summaryOf } from "./summary.js";

@@ -1,4 +1,5 @@
-import { SUMMARIES, type NodeOf } from "../../compiler/graph.js";
+import { SUMMARIES } from "../../builtins/logits.js";
+import type { NodeOf } from "../../compiler/graph.js";
 import { refuse } from "../../parser/diagnostic.js";
 import { counted, quote } from "../../parser/wording.js";
 import type { Logits, SummaryColumns, Workspace } from "../backend.js";

@@ -1,5 +1,6 @@
 /** Reads the fields that a variant needs from episodes into the cells of a chunk. */
 
+import type { Summaries } from "../../builtins/logits.js";
 import type { Node } from "../../compiler/graph.js";
 import type { Input, Program } from "../../compiler/program.js";
 import { rangeOf } from "../../compiler/ranges.js";
@@ -12,7 +13,6 @@ import {
 } from "../../parser/diagnostic.js";
 import { quote } from "../../parser/wording.js";
 import { missingOf, type Cell } from "../columns.js";
-import type { Summaries } from "../logits.js";
 import type { ParamValues } from "../params.js";
 import { inside } from "../places.js";
 import { BadValue, isSequence, MissingValue, readCell, readLogits } from "../values.js";

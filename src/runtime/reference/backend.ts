@@ -1,8 +1,9 @@
-import { isNumeric, SUMMARIES, type Node } from "../../compiler/graph.js";
+import { SUMMARIES, summarizeLogits } from "../../builtins/logits.js";
+import { isNumeric, type Node } from "../../compiler/graph.js";
 import { rootsOf } from "../../compiler/program.js";
 import type { Backend } from "../backend.js";
 import type { Column } from "../columns.js";
-import { allocateLogits, firstFault, summarizeLogits } from "../logits.js";
+import { allocateLogits, firstFault } from "../logits.js";
 import { interpret } from "./interpret.js";
 
 /** Interprets the graph as it is, with no plan. It defines what every other back end must give. */

@@ -1,19 +1,32 @@
 /** What each op means, a whole column at a time and in 64 bits. */
 
-import { ARITHMETIC } from "../../compiler/arithmetic.js";
+import { ARITHMETIC } from "../../builtins/numbers.js";
+import { HOST_FUNCTIONS } from "../../builtins/registry.js";
 import { reachable } from "../../compiler/dag.js";
 import type { Node, NodeOf } from "../../compiler/graph.js";
 import type { Level } from "../../parser/syntax.js";
 import { gather, isMissing, tabulate, type Cell, type Column, type Opaque } from "../columns.js";
 import type { Keys } from "../keys.js";
 import { offsetsOf, ownersOf, sizesOf, type Shape } from "../shape.js";
-import { IMPLEMENTATIONS } from "../text/functions.js";
 import { keptRuns, rank, reduceRuns, splitByKey } from "./reductions.js";
 
 export interface Context {
   readonly shape: Shape;
   readonly keys: Keys;
 }
+
+/** The ops whose result for an element depends on nothing but that element's operands. */
+type ElementwiseOp =
+  | "constant"
+  | "primitive"
+  | "repeat"
+  | "arithmetic"
+  | "select"
+  | "present"
+  | "default"
+  | "sameText"
+  | "key"
+  | "call";
 
 /** A node's operands, each repeated to `level`. */
 export function align(
@@ -66,13 +79,32 @@ export function evaluate(node: Node, operands: readonly Column[], context: Conte
         episodes[at + by] === episodes[at] ? x[at + by]! : second[at]!,
       );
     }
-    default:
+    case "constant":
+    case "primitive":
+    case "repeat":
+    case "arithmetic":
+    case "select":
+    case "present":
+    case "default":
+    case "sameText":
+    case "key":
+    case "call":
       return elementwise(node, aligned, shape.count(level), context);
+    case "param":
+    case "trainStep":
+    case "input":
+    case "summary":
+    case "tokens":
+    case "absent":
+    case "grade":
+    case "item":
+    case "logits":
+      throw new Error(`The column of a ${node.op} has to be supplied.`);
   }
 }
 
 function elementwise(
-  node: Node,
+  node: NodeOf<ElementwiseOp>,
   operands: readonly Column[],
   length: number,
   { keys }: Context,
@@ -86,7 +118,7 @@ function elementwise(
     case "repeat":
       return a;
     case "arithmetic": {
-      const apply: (a: number, b: number) => number = ARITHMETIC[node.name];
+      const { apply } = ARITHMETIC[node.name];
       return each((at) => apply(a[at] as number, b[at] as number));
     }
     case "select":
@@ -98,32 +130,27 @@ function elementwise(
     case "sameText":
       return each((at) => Number(a[at] === b[at]));
     case "key":
-      return each(skippingRepeats(operands, (text) => keys.numberOf(text as string)));
-    case "text":
-      return each(
-        skippingRepeats(operands, IMPLEMENTATIONS[node.name] as (...cells: Cell[]) => Cell),
-      );
-    default:
-      throw new Error(`The column of a ${node.op} has to be supplied.`);
+      return each(skippingRepeats(operands, ([text]) => keys.numberOf(text as string)));
+    case "call":
+      return each(skippingRepeats(operands, HOST_FUNCTIONS[node.name].run));
   }
 }
 
 /** Neighbours often share a text, such as their group's reference answer. It is read only once. */
 function skippingRepeats(
   operands: readonly Column[],
-  apply: (...cells: Cell[]) => Cell,
+  apply: (cells: readonly Cell[]) => Cell,
 ): (at: number) => Cell {
-  const [a, b = a, c = a] = operands as [Column, Column?, Column?];
+  const cells: Cell[] = operands.map(() => null);
   let result: Cell = null;
   return (at) => {
-    if (
-      at > 0 &&
-      a[at] === a[at - 1] &&
-      (b === a || (b[at] === b[at - 1] && c[at] === c[at - 1]))
-    ) {
-      return result;
+    let isRepeat = at > 0;
+    for (let place = 0; place < operands.length; place++) {
+      const cell = operands[place]![at] as Cell;
+      isRepeat &&= cell === cells[place];
+      cells[place] = cell;
     }
-    return (result = apply(a[at]!, b[at]!, c[at]!));
+    return isRepeat ? result : (result = apply(cells));
   };
 }
 
@@ -155,7 +182,7 @@ function overList(node: NodeOf<"overList">, operands: readonly Column[], context
       if (!inner.perItem) return gather(operands[node.operands.indexOf(inner)]!, owners);
       if (inner.op === "item") return lists.flat() as Opaque[];
       const read = inner.operands.map((operand) => columns.get(operand)!);
-      return elementwise(inner, read, owners.length, context);
+      return elementwise(inner as NodeOf<ElementwiseOp>, read, owners.length, context);
     };
     columns.set(inner, column());
   }

@@ -1,60 +1,9 @@
-/** What the reductions mean. Each runs over the kept elements of a unit, a part or a list. */
+/** Runs the reductions, each over the kept elements of a unit, a part or a list. */
 
-import type { Node, Reducer } from "../../compiler/graph.js";
+import { AGGREGATES, type Aggregate, type AggregateName } from "../../builtins/reductions.js";
+import type { Node } from "../../compiler/graph.js";
 import { emptyOf, gather, tabulate, type Column } from "../columns.js";
 import { firstWhere, sortIntoRuns, type Runs } from "../shape.js";
-
-/** The numbers `from <= index < to`, of which there is at least one. */
-type Statistic = (numbers: Float64Array, from: number, to: number) => number;
-
-function folding(start: number, combine: (a: number, b: number) => number): Statistic {
-  return (numbers, from, to) => {
-    let result = start;
-    for (let at = from; at < to; at++) result = combine(result, numbers[at]!);
-    return result;
-  };
-}
-
-const sum: Statistic = (numbers, from, to) => {
-  let result = 0;
-  for (let at = from; at < to; at++) result += numbers[at]!;
-  return result;
-};
-
-function allEqual(numbers: Float64Array, from: number, to: number): boolean {
-  for (let at = from; at < to; at++) if (numbers[at] !== numbers[from]) return false;
-  return true;
-}
-
-const mean: Statistic = (numbers, from, to) =>
-  allEqual(numbers, from, to) ? numbers[from]! : sum(numbers, from, to) / (to - from);
-
-const std: Statistic = (numbers, from, to) => {
-  if (allEqual(numbers, from, to)) return 0;
-  const centre = mean(numbers, from, to);
-  let squares = 0;
-  for (let at = from; at < to; at++) squares += (numbers[at]! - centre) ** 2;
-  return Math.sqrt(squares / Math.max(to - from - 1, 1));
-};
-
-const median: Statistic = (numbers, from, to) => {
-  // NaN sorts last.
-  const sorted = numbers.subarray(from, to).sort();
-  if (Number.isNaN(sorted.at(-1))) return NaN;
-  return mean(sorted, (sorted.length - 1) >> 1, (sorted.length >> 1) + 1);
-};
-
-const STATISTICS: Readonly<Record<Exclude<Reducer, "first" | "last">, Statistic>> = {
-  sum,
-  mean,
-  std,
-  median,
-  min: folding(Infinity, Math.min),
-  max: folding(-Infinity, Math.max),
-  count: sum,
-  any: folding(0, Math.max),
-  all: folding(1, Math.min),
-};
 
 /** The kept elements of each part. `parts` gives every element's part. */
 export function keptRuns(parts: Int32Array, partCount: number, where: Float64Array): Runs {
@@ -67,18 +16,19 @@ export function keptRuns(parts: Int32Array, partCount: number, where: Float64Arr
 /** One result for each run. None is -0, whose sign would depend on the order of the work. */
 export function reduceRuns(
   node: Node,
-  reducer: Reducer,
+  reducer: AggregateName,
   x: Column,
   { order, bounds }: Runs,
 ): Column {
+  const { run: aggregate, ofNone }: Aggregate = AGGREGATES[reducer];
   const kept = gather(x, order);
   return tabulate(node, bounds.length - 1, (run) => {
     const [from, to] = [bounds[run]!, bounds[run + 1]!];
-    if (from === to) return reducer === "all" ? 1 : emptyOf(node);
+    if (from === to) return ofNone ?? emptyOf(node);
     const result =
-      reducer === "first" || reducer === "last"
-        ? kept[reducer === "first" ? from : to - 1]!
-        : STATISTICS[reducer](kept as Float64Array, from, to);
+      typeof aggregate === "function"
+        ? aggregate(kept as Float64Array, from, to)
+        : kept[aggregate === "first" ? from : to - 1]!;
     return result === 0 ? 0 : result;
   });
 }

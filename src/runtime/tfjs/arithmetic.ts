@@ -1,6 +1,6 @@
 /** Each element-wise op on tensors. A number is a `float32`, and a bool is a `bool`. */
 
-import type { Arithmetic } from "../../compiler/arithmetic.js";
+import type { Arithmetic } from "../../builtins/numbers.js";
 import type { Binary, Tensor, Tf, Unary } from "./library.js";
 
 type Operator = (tf: Tf, a: Tensor, b: Tensor) => Tensor;

@@ -1,6 +1,7 @@
 /** The `tfjs` back end for callers who have arrays. No tensor outlasts the call that made it. */
 
-import { isNumeric, SUMMARIES, type Node } from "../../compiler/graph.js";
+import { SUMMARIES } from "../../builtins/logits.js";
+import { isNumeric, type Node } from "../../compiler/graph.js";
 import type { Backend, SummaryColumns } from "../backend.js";
 import { isInRange } from "../faults.js";
 import { allocateLogits } from "../logits.js";

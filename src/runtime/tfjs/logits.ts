@@ -1,6 +1,6 @@
 /** The summaries of rows of logits. Each op makes a copy of its chunk, so chunks are bounded. */
 
-import { SUMMARIES, type Summary } from "../../compiler/graph.js";
+import { SUMMARIES, type SummaryName } from "../../builtins/logits.js";
 import type { Tensor, Tf } from "./library.js";
 
 /** 16 MiB of logits. A chunk is at least one row. */
@@ -11,7 +11,7 @@ const BLOCK = 128;
 const LOWEST_GAP = -200;
 
 /** `isSound` fails where a row has no summaries though it does not start with NaN. */
-export type RowSummaries = Record<Summary | "isSound", Tensor>;
+export type RowSummaries = Record<SummaryName | "isSound", Tensor>;
 
 /** `chunkAt` gives the rows `first <= row < first + count` as a new matrix. There is at least one. */
 export function summarizeRows(

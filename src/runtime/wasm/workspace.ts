@@ -1,4 +1,5 @@
-import { SUMMARIES, type Node } from "../../compiler/graph.js";
+import { SUMMARIES } from "../../builtins/logits.js";
+import type { Node } from "../../compiler/graph.js";
 import type { Plan } from "../../compiler/plan/plan.js";
 import type { Value } from "../../compiler/plan/values.js";
 import { kernelName } from "../../compiler/targets/manifest.js";

@@ -2,12 +2,12 @@
 
 import type { Doc } from "prettier";
 import { builders } from "prettier/doc";
-import type { Interval, Level } from "../../../parser/syntax.js";
-import type { Arithmetic } from "../../arithmetic.js";
+import type { Interval } from "../../../base/interval.js";
+import type { Arithmetic } from "../../../builtins/numbers.js";
+import type { Level } from "../../../parser/syntax.js";
 import type { Node, NodeOf } from "../../graph.js";
 import type { Input, Param, Program } from "../../program.js";
 import { rangeOf } from "../../ranges.js";
-import type { TextFunction } from "../../text-functions.js";
 import { printCall, printInterval, printLiteral, printPlace, printText } from "./literals.js";
 
 const { group, ifBreak, indent, line, softline } = builders;
@@ -46,13 +46,6 @@ const ARITHMETIC: Readonly<Record<Arithmetic, Operator | string>> = {
   cos: "cos",
 };
 
-/** The others have the same name in Python. */
-const TEXT_FUNCTIONS: Partial<Record<TextFunction, string>> = {
-  size: "len",
-  chars: "len",
-  lower: "str.lower",
-};
-
 export interface Names {
   /** Nothing for a node that is written out where it is read. */
   of(node: Node): string | undefined;
@@ -72,6 +65,12 @@ export function partsOf(node: Node): readonly Node[] {
   if (literalOf(node) !== undefined) return [];
   if (node.op === "overList") return [node.operands[0]!, node.value, node.where];
   return node.op === "grade" ? node.operands.slice(2) : node.operands;
+}
+
+/** The function of `python/rewardc` that is the twin of a node's built-in. */
+export function twinOf(node: Node): string | undefined {
+  if (node.op === "call") return node.name;
+  return "reducer" in node ? `${node.reducer}_of` : undefined;
 }
 
 export function printInput({ name, level, type, optional, range, span }: Input): Doc {
@@ -190,42 +189,26 @@ export class Expressions {
       case "previous":
       case "next":
         return printCall(`${node.op}_of`, ...operands());
-      case "text":
-        return printCall(
-          "Apply",
-          printText(node.type),
-          TEXT_FUNCTIONS[node.name] ?? node.name,
-          ...operands(),
-        );
+      case "call":
+        return printCall("Apply", printText(node.type), twinOf(node)!, ...operands());
       // A text is a number already.
       case "key":
         return this.value(first);
       case "reduce":
-        return printCall(
-          `${node.reducer}_of`,
-          this.operand(first),
-          `per=${level}`,
-          ...this.where(second),
-        );
+        return printCall(twinOf(node)!, this.operand(first), `per=${level}`, ...this.where(second));
       case "partition": {
         const by =
           node.reducer === "rank" && literalOf(third) !== undefined
             ? []
             : [["by=", this.operand(third)]];
         const per = `per=${levelOf(node.per)}`;
-        return printCall(
-          `${node.reducer}_of`,
-          this.operand(first),
-          per,
-          ...this.where(second),
-          ...by,
-        );
+        return printCall(twinOf(node)!, this.operand(first), per, ...this.where(second), ...by);
       }
       case "item":
         return printCall("ItemOf", this.operand(first));
       case "overList": {
         const [value, list] = [this.operand(node.value), this.operand(first)];
-        return printCall("OverList", `${node.reducer}_of`, value, list, ...this.where(node.where));
+        return printCall("OverList", twinOf(node)!, value, list, ...this.where(node.where));
       }
       case "absent":
       case "logits":

@@ -1,12 +1,15 @@
 /** One file of Python that stands alone: the recipe, and then the helpers that it uses. */
 
 import type { Specification } from "../../lower/specification.js";
+import { rootsOf } from "../../program.js";
 import { printDefinition } from "./definition.js";
+import { twinOf } from "./expressions.js";
 import { homesOf, link } from "./link.js";
 import { printComment, withoutFolders } from "./literals.js";
 import { mentionsOf, readModule, type Module } from "./modules.js";
+import { mentionedBy } from "./statements.js";
 
-const BUILT_INS = ["abs", "len", "str"];
+const PYTHON_BUILTINS = ["abs"];
 
 const DOCSTRING = `"""
 A reward recipe, compiled by rewardc. Change the recipe and compile it again, and not this file.
@@ -21,11 +24,16 @@ verifiers. The rest is private.
 /** `library` has the modules of `python/rewardc`. */
 export function printPython(specification: Specification, library: readonly Module[]): string {
   const homes = homesOf(library);
+  for (const node of mentionedBy(rootsOf(specification.program))) {
+    const twin = twinOf(node);
+    if (twin && !homes.has(twin)) throw new Error(`python/rewardc does not define ${twin}.`);
+  }
+
   // A first try shows which helpers the function calls, so that its variables can avoid only those.
   const helpers = [...mentionsOf(printDefinition(specification, homes.keys()))].filter((name) =>
     homes.has(name),
   );
-  const definition = printDefinition(specification, [...helpers, ...BUILT_INS]);
+  const definition = printDefinition(specification, [...helpers, ...PYTHON_BUILTINS]);
 
   const recipe = readModule('"""The recipe, as the helpers see it."""\nRECIPE = define_recipe()\n');
   const mentions = new Set(helpers);

@@ -2,8 +2,8 @@
 
 import type { Doc } from "prettier";
 import { builders } from "prettier/doc";
+import type { Interval } from "../../../base/interval.js";
 import { placeOf, type Span } from "../../../parser/source.js";
-import type { Interval } from "../../../parser/syntax.js";
 
 const { group, ifBreak, indent, join, line, softline } = builders;
 

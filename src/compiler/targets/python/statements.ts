@@ -23,7 +23,7 @@ export interface Statement {
 }
 
 /** The nodes that some roots mention, each after its parts. */
-function mentionedBy(roots: readonly Node[]): Node[] {
+export function mentionedBy(roots: readonly Node[]): Node[] {
   const found = new Set(roots);
   for (const node of found) for (const part of partsOf(node)) found.add(part);
   return [...found].sort((a, b) => a.id - b.id);

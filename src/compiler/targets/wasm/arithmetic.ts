@@ -1,6 +1,6 @@
 /** Each element-wise op on two 64-bit lanes. In a register, a bool is a mask of all ones or none. */
 
-import type { Arithmetic } from "../../arithmetic.js";
+import type { Arithmetic } from "../../../builtins/numbers.js";
 import { isConstant, type Value } from "../../plan/values.js";
 import { exp, log, tanh } from "./elementary.js";
 import type { Import, Routine } from "./encode.js";

@@ -10,7 +10,7 @@
  * 32 bits only within a block. A NaN, a logit of +inf or a row of nothing but -inf gives NaN.
  */
 
-import type { Summary } from "../../graph.js";
+import type { SummaryName } from "../../../builtins/logits.js";
 import { exp, log } from "./elementary.js";
 import { Routine, type Local } from "./encode.js";
 import { inBytes, LOGITS_FRAME, wordOf } from "./frame.js";
@@ -229,7 +229,7 @@ function storeSummaries(routine: Routine, row: Row, index: Code): void {
     sub(log(routine, sum), mul(routine.splat(Math.LN2), div(moment, sum))),
   );
 
-  const summaries: Record<Summary, Code> = {
+  const summaries: Record<SummaryName, Code> = {
     entropy,
     top1: div(routine.splat(1), sum),
     top2: div(exp(routine, gap(routine, row.second, row.reference)), sum),
@@ -238,6 +238,6 @@ function storeSummaries(routine: Routine, row: Row, index: Code): void {
   const isBad = f64x2.unequal(entropy, entropy);
   for (const [part, word] of Object.entries(LOGITS_FRAME.summaries)) {
     const address = i32.add(wordOf(routine, word), inBytes(index));
-    routine.emit(v128.storeLane64(address, v128.or(summaries[part as Summary], isBad), 0));
+    routine.emit(v128.storeLane64(address, v128.or(summaries[part as SummaryName], isBad), 0));
   }
 }

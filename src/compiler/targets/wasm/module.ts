@@ -1,6 +1,6 @@
 /** Plan to WebAssembly module: one export for each kernel stage, and one for the logits. */
 
-import type { Arithmetic } from "../../arithmetic.js";
+import type { Arithmetic } from "../../../builtins/numbers.js";
 import { reachable } from "../../dag.js";
 import type { Plan } from "../../plan/plan.js";
 import { kernelName } from "../manifest.js";

@@ -1,6 +1,6 @@
 /** Each element-wise op in WGSL. */
 
-import type { Arithmetic } from "../../arithmetic.js";
+import type { Arithmetic } from "../../../builtins/numbers.js";
 import { toFloat32 } from "../../plan/machine.js";
 
 /** The operands are names or calls, so a printer needs no parentheses around them. */

@@ -92,7 +92,10 @@ export class Element {
         return like(a);
       case "shift":
         return this.load(a, `${this.index(a.level)} ${value.by < 0 ? "-" : "+"} 1`);
-      default:
+      case "source":
+      case "host":
+      case "fold":
+      case "scan":
         throw new Error(`A ${value.op} is always a column.`);
     }
   }

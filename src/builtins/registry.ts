@@ -1,0 +1,69 @@
+/**
+ * Every built-in, by family. The compiler, the checker, the reference page, hover text, the fuzzers
+ * and the test of Python's twins all read it from here.
+ */
+
+import { ANSWERS } from "./answers.js";
+import type { Family, Intrinsic } from "./entry.js";
+import type { HostFunction } from "./host-function.js";
+import { LEVEL_FUNCTIONS } from "./levels.js";
+import { LISTS } from "./lists.js";
+import { LOGITS } from "./logits.js";
+import { MISSING_VALUES } from "./missing.js";
+import { NUMBERS, type NumberFunction } from "./numbers.js";
+import { PATTERNS } from "./patterns.js";
+import { REDUCTIONS, type Reduction } from "./reductions.js";
+import { SCANS } from "./scans.js";
+import { TEXTS } from "./texts.js";
+
+/** In the order of the reference page. */
+export const FAMILIES: readonly Family<Builtin>[] = [
+  NUMBERS,
+  LEVEL_FUNCTIONS,
+  MISSING_VALUES,
+  REDUCTIONS,
+  SCANS,
+  LOGITS,
+  TEXTS,
+  PATTERNS,
+  LISTS,
+  ANSWERS,
+];
+
+export const HOST_FUNCTIONS = {
+  ...TEXTS.entries,
+  ...PATTERNS.entries,
+  ...LISTS.entries,
+  ...ANSWERS.entries,
+};
+
+export const INTRINSICS = {
+  ...LEVEL_FUNCTIONS.entries,
+  ...MISSING_VALUES.entries,
+  ...SCANS.entries,
+  ...LOGITS.entries,
+};
+
+export type HostFunctionName = keyof typeof HOST_FUNCTIONS;
+export type IntrinsicName = keyof typeof INTRINSICS;
+export type Builtin = NumberFunction | Intrinsic | Reduction | HostFunction;
+
+export const BUILTIN_NAMES: ReadonlySet<string> = new Set(
+  FAMILIES.flatMap(({ entries }) => Object.keys(entries)),
+);
+
+/** `min` and `max` have two entries: a function of numbers, and a reduction. */
+export function builtinsNamed(name: string): Builtin[] {
+  return FAMILIES.flatMap(({ entries }) => (Object.hasOwn(entries, name) ? entries[name]! : []));
+}
+
+/** As in `min(a, b, …)`, or `chars(t: text): number` where the entry states its types. */
+export function signatureOfBuiltin(name: string, entry: Builtin): string {
+  if ("result" in entry) {
+    const { parameters, result } = entry;
+    const typed = parameters.map(({ name, kind }) => `${name}: ${kind}`);
+    return `${name}(${typed.join(", ")}): ${result.kind}${result.optional ? "?" : ""}`;
+  }
+  if ("takes" in entry) return `${name}(${entry.takes === "bool" ? "condition" : "x"} per level)`;
+  return `${name}(${[...entry.parameters, ...("variadic" in entry ? ["…"] : [])].join(", ")})`;
+}

@@ -1,0 +1,113 @@
+/** Lowers calls of the registry's built-ins, all but the reductions. */
+
+import type { HostFunction } from "../../builtins/host-function.js";
+import { NUMBERS, type NumberFunction } from "../../builtins/numbers.js";
+import { HOST_FUNCTIONS, INTRINSICS, type HostFunctionName } from "../../builtins/registry.js";
+import type { Span } from "../../parser/source.js";
+import { quote } from "../../parser/wording.js";
+import type { Node } from "../graph.js";
+import { patternProblem } from "../pattern.js";
+import { all, fail, once, type Scope } from "./context.js";
+import { INTRINSIC_BUILDERS, type BuildCall } from "./intrinsics.js";
+import { expect, type Operand } from "./typing.js";
+
+interface Callable {
+  readonly parameters: readonly string[];
+  /** Whether it takes any number of further arguments. */
+  readonly variadic?: true;
+  readonly build: BuildCall;
+}
+
+function numberFunction(
+  name: keyof typeof NUMBERS.entries,
+  { parameters, variadic }: NumberFunction,
+): Callable {
+  const build: BuildCall = (scope, args, span) => {
+    const apply = (...operands: Node[]): Node =>
+      scope.lowering.graph.arithmetic(name, operands, span);
+    const numbers = all(args.map((argument) => () => expect(scope, argument, "number")));
+    return variadic ? numbers.reduce((a, b) => apply(a, b)) : apply(...numbers);
+  };
+  return { parameters, variadic, build };
+}
+
+function hostCall(name: HostFunctionName, { parameters, result }: HostFunction): Callable {
+  const build: BuildCall = (scope, args, span) => {
+    const check = (argument: Operand, parameter: (typeof parameters)[number]): Node => {
+      const { kind } = parameter;
+      if (kind === "pattern") return expectPattern(scope, argument);
+      if (kind !== "count") return expect(scope, argument, kind);
+      return expectCount(scope, argument, `the ${parameter.name} of ${quote(name)}`, span);
+    };
+    const operands = all(args.map((argument, index) => () => check(argument, parameters[index]!)));
+    const typing = { type: result.kind, optional: result.optional };
+    return scope.lowering.graph.add({ op: "call", name }, operands, typing, span);
+  };
+  return { parameters: parameters.map((parameter) => parameter.name), build };
+}
+
+/** The branch that an `if` with a literal condition takes. */
+function takenBranch(node: Node): Node {
+  for (;;) {
+    const [condition, then, otherwise] = node.operands;
+    if (node.op !== "select" || condition?.op !== "constant") return node;
+    node = condition.value ? then! : otherwise!;
+  }
+}
+
+function expectPattern(scope: Scope, operand: Operand): Node {
+  const node = takenBranch(expect(scope, operand, "text"));
+  const { span } = operand;
+  if (node.op !== "constant") {
+    fail(scope, "pattern", "a pattern must be a literal text, or a name for one", {
+      span,
+      hint: "to look for a text from the rollouts, use `contains`",
+    });
+  }
+  const problem = once(
+    scope,
+    node,
+    { name: "", span },
+    () => patternProblem(String(node.value)) ?? "",
+  );
+  if (problem) fail(scope, "pattern", `this pattern cannot be used: ${problem}`, { span });
+  return node;
+}
+
+/** A number that has to be whole and at least 1. A constant or a param is checked before scoring. */
+export function expectCount(scope: Scope, operand: Operand, what: string, span: Span): Node {
+  const { graph, guards } = scope.lowering;
+  const count = expect(scope, operand, "number");
+  if (count.fixed) {
+    const whole = graph.arithmetic(
+      "equal",
+      [graph.arithmetic("floor", [count], span), count],
+      span,
+    );
+    const positive = graph.arithmetic("atMost", [graph.constant(1, span), count], span);
+    const finite = graph.arithmetic("less", [count, graph.constant(Infinity, span)], span);
+    guards.push({
+      condition: [whole, positive, finite].reduce((a, b) => graph.arithmetic("and", [a, b], span)),
+      message: `${what} must be a whole number, at least 1`,
+      shown: new Map([["it", count]]),
+      span,
+    });
+  }
+  return count;
+}
+
+function callables<Name extends string, Entry>(
+  entries: Readonly<Record<Name, Entry>>,
+  make: (name: Name, entry: Entry) => Callable,
+): [string, Callable][] {
+  return (Object.keys(entries) as Name[]).map((name) => [name, make(name, entries[name])]);
+}
+
+export const CALLABLES: ReadonlyMap<string, Callable> = new Map([
+  ...callables(NUMBERS.entries, numberFunction),
+  ...callables(HOST_FUNCTIONS, hostCall),
+  ...callables(INTRINSICS, (name, { parameters }) => ({
+    parameters,
+    build: INTRINSIC_BUILDERS[name],
+  })),
+]);
