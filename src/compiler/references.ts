@@ -25,8 +25,8 @@ export function referencesOf(program: Program): Reference[] {
   const roots = [program.outputs.total.node];
   const [compared, inMath, handled] = [new Set<Node>(), new Set<Node>(), new Set<Node>()];
   for (const node of withListBodies(roots)) {
-    if (node.op !== "text" && node.op !== "sameText") continue;
-    const name = node.op === "text" ? node.name : "==";
+    if (node.op !== "call" && node.op !== "sameText") continue;
+    const name = node.op === "call" ? node.name : "==";
     if (name === "math_equal") {
       for (const input of textInputsOf(node.operands[1]!)) inMath.add(input);
     }

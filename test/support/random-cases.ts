@@ -3,10 +3,10 @@
 import type { Recipe } from "../../src/api/index.js";
 import { loadProgram } from "../../src/api/program.js";
 import { makeRecipe } from "../../src/api/recipe.js";
+import { gradersOf } from "../../src/api/source.js";
 import { isNumeric, type Node } from "../../src/compiler/graph.js";
 import type { Program } from "../../src/compiler/program.js";
 import type { Backend } from "../../src/runtime/backend.js";
-import { Limiter } from "../../src/runtime/limiter.js";
 import { referenceBackend } from "../../src/runtime/reference/backend.js";
 import { randomEpisodes, randomRecipe } from "./random-recipes.js";
 import { Random } from "./random.js";
@@ -34,7 +34,7 @@ export async function outcomeOf(recipe: Recipe, episodes: object[]) {
 }
 
 export function outcomeOn(program: Program, backend: Backend, episodes: object[]) {
-  const graders = { functions: {}, limiter: new Limiter(1) };
+  const graders = gradersOf({});
   return outcomeOf(makeRecipe({ program, graders }, backend), episodes);
 }
 
