@@ -1,6 +1,7 @@
 /** What a recipe does to real rollouts. Only numbers are kept of them; the few texts to show are read again. */
 
 import { loadSpecification } from "../api/program.js";
+import { requirementCheck } from "../api/requirements.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import { canonicalName, type Program } from "../compiler/program.js";
 import { fieldsOf } from "../compiler/sources.js";
@@ -36,12 +37,13 @@ export interface AuditOptions extends PassOptions {
 
 const UNCHECKED = "so failures are not told from successes";
 
-export function audit(
+export async function audit(
   source: Source,
   paths: readonly string[],
   options: AuditOptions,
 ): Promise<Audit> {
   const specification = loadSpecification(source);
+  await requirementCheck(specification)(paramsIn(specification.program, options.params) ?? {});
   const rival = options.against === undefined ? undefined : rivalNamed(options.against);
   const programs = [...(rival ? [rival.program] : []), watched(specification, false)];
   const map = { ...options.map, ...rival?.map };

@@ -17,7 +17,7 @@ import type { JsonObject } from "../runtime/values.js";
 
 export type PassOptions = ScoreOptions &
   Pick<ReadOptions, "map" | "skipBad"> &
-  Pick<CompileOptions, "backend" | "graders">;
+  Pick<CompileOptions, "backend" | "graders" | "graderTimeout">;
 
 export interface Pass {
   readonly scores: Scores;
@@ -45,12 +45,13 @@ export class Passes {
     const variantFor = variantsOf(program, await backendFor({ backend }));
     const { chunks, locate } = this.open((note) => this.notes.add(note));
     const stream = { chunks: watch ? watching(chunks, watch) : chunks, locate };
-    const scored = withScoring(
-      { program, graders: gradersOf(this.options) },
-      { step, params },
-      (scoring) => scoreEpisodes(scoring, variantFor, stream),
+    const graders = gradersOf(this.options);
+    const scored = withScoring({ program, graders }, { step, params }, (scoring) =>
+      scoreEpisodes(scoring, variantFor, stream),
     );
-    return { ...(await suggestingMap(scored)), locate };
+    const result = await suggestingMap(scored);
+    graders.expectWorked();
+    return { ...result, locate };
   }
 
   /** It reads no further than the last of them. */

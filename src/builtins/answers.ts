@@ -39,7 +39,7 @@ export const ANSWERS = {
     final_answer: hostFunction({
       takes: ["t: text"],
       gives: "text",
-      doc: 'The answer that a reply commits to: the last one that it marks, as with `\\boxed` or "Answer:", or else the result that it ends with. It is `""` where there is none. Only what follows the last `</think>` is searched.',
+      doc: 'The answer that a reply commits to: the last one that it marks, as with `\\boxed`, "Answer:" or a JSON field, or else the last result that it states. It is `""` where there is none. Only what follows the last `</think>` is searched.',
       examples: [
         ['final_answer("3 + 4 is 7. Answer: 14")', "14"],
         ['final_answer("<think>It is 14")', ""],

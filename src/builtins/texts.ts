@@ -102,7 +102,7 @@ export const TEXTS = {
       takes: ["t: text", "n: count"],
       gives: "number",
       range: UNIT_INTERVAL,
-      doc: "The share of its lower-cased word n-grams that repeat an earlier one, or 0 where it has none.",
+      doc: "The share of its lower-cased word n-grams that repeat an earlier one, or 0 where it has none. Each Han character counts as a word, and other scripts without spaces, such as kana and Thai, are cut into pieces of about five letters.",
       examples: [['repetition("go on Go on go", 2)', 0.5]],
       run: repetition,
       witness: {

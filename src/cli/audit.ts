@@ -6,6 +6,7 @@ import { formatFor, packedFor, withoutGzip } from "./endings.js";
 import { checkOutput, writeOutput } from "./files.js";
 import { recipeArgument } from "./paths.js";
 import { DATA_HELP, printNote, readingOptions, type ReadingFlags } from "./scoring-options.js";
+import { divertUserOutput } from "./user-output.js";
 
 /** The audit is loaded on demand, so that scoring does not wait for it. */
 const FORMATS = {
@@ -49,6 +50,7 @@ async function run(path: string, data: string[], flags: Flags, command: Command)
   checkOutput(command, out, { recipes, data, graders: flags.graders });
   const format = formatFor<Format>(command, withoutGzip(out), ENDINGS, flags.format) ?? "text";
   const source = recipeAt(path);
+  divertUserOutput();
   const graders = await importGraders(flags.graders);
   const { audit } = await import("../audit/audit.js");
   const found = await audit(source, data, { ...flags, params, graders, onNote: printNote });

@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
 import { recipeAt } from "../api/loader.js";
-import { loadProgram, loadSpecification } from "../api/program.js";
+import { loadProgram, loadRecipe } from "../api/program.js";
 import { printStandalone } from "../compiler/targets/wasm/standalone.js";
 import { printStandaloneWgsl } from "../compiler/targets/wgsl/standalone.js";
 import { statusOf } from "../files/identity.js";
@@ -27,9 +27,7 @@ const ENDINGS = { py: "python", wasm: "wasm", wgsl: "wgsl" } as const;
 
 /** The printer and the checker are loaded on demand, so that scoring does not wait for them. */
 async function compilePython(source: Source, unchecked?: boolean): Promise<string> {
-  // A module has a specification too, and is refused only as a program.
-  loadProgram(source);
-  const specification = loadSpecification(source);
+  const specification = loadRecipe(source);
   const warnings = unchecked
     ? []
     : (await import("../api/soundness.js")).expectSound(specification);

@@ -13,6 +13,7 @@ import { printable } from "../parser/diagnostic.js";
 import { parse } from "../parser/parse.js";
 import { isOwnOutput } from "../rollouts/left-out.js";
 import { listFiles } from "../rollouts/listing.js";
+import { writeResult } from "./user-output.js";
 
 /** The paths that a command reads. */
 export interface Inputs {
@@ -104,7 +105,7 @@ function withModules(path: string): string[] {
 export async function writeOutput(out: string | undefined, pieces: Pieces): Promise<void> {
   if (isStandardOutput(out)) {
     for (const piece of pieces) {
-      if (!process.stdout.write(piece)) await once(process.stdout, "drain");
+      if (!writeResult(piece)) await once(process.stdout, "drain");
     }
     return;
   }

@@ -2,6 +2,7 @@
 import { CommanderError } from "commander";
 import { RewardError } from "../parser/diagnostic.js";
 import { makeProgram } from "./program.js";
+import { writeResult } from "./user-output.js";
 
 const BAD_INPUT = 1;
 const WRONG_CALL = 2;
@@ -20,7 +21,7 @@ process.stderr.on("error", () => {});
 
 // Nothing is left to run, and yet the command has not ended.
 process.once("beforeExit", () => {
-  console.error("error[promise]: one of a grader, an environment or a policy never settled");
+  console.error("error[promise]: a promise of a grader, an environment or a policy never settled");
   process.exit(BAD_INPUT);
 });
 
@@ -38,7 +39,6 @@ try {
 }
 
 // The graders' module may hold a pool or a timer, which would keep the process alive.
-for (const stream of [process.stdout, process.stderr]) {
-  await new Promise((flushed) => stream.write("", flushed));
-}
+await new Promise<void>((flushed) => writeResult("", flushed));
+await new Promise((flushed) => process.stderr.write("", flushed));
 process.exit();

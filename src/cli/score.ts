@@ -1,15 +1,20 @@
 import { Option, type Command } from "commander";
-import { compile } from "../api/compile.js";
+import { backendFor } from "../api/compile.js";
 import { recipeAt } from "../api/loader.js";
 import { importGraders } from "../api/modules.js";
+import { loadRecipe } from "../api/program.js";
+import { makeRecipe } from "../api/recipe.js";
+import { requirementCheck } from "../api/requirements.js";
 import { readRollouts } from "../api/rollouts.js";
+import { gradersOf } from "../api/source.js";
 import { printable } from "../parser/diagnostic.js";
 import { quote, significant } from "../parser/wording.js";
 import { formatFor, packedFor, withoutGzip } from "./endings.js";
 import { checkOutput, writeOutput } from "./files.js";
-import { recipeArgument } from "./paths.js";
 import { ENDINGS, FORMATS, type Format } from "./formats.js";
+import { recipeArgument } from "./paths.js";
 import { DATA_HELP, printNote, readingOptions, type ReadingFlags } from "./scoring-options.js";
+import { divertUserOutput } from "./user-output.js";
 
 interface Flags extends ReadingFlags {
   readonly format?: Format;
@@ -38,13 +43,17 @@ async function score(path: string, data: string[], flags: Flags, command: Comman
   const format =
     formatFor(command, withoutGzip(out), ENDINGS, flags.format) ??
     (out === undefined ? "table" : "jsonl");
-  const { text } = recipeAt(path);
-  const graders = await importGraders(flags.graders);
-  const recipe = await compile(text, { path, backend, graders });
+  const specification = loadRecipe(recipeAt(path));
+  divertUserOutput();
+  const graders = gradersOf({ ...flags, graders: await importGraders(flags.graders) });
+  const checkParams = requirementCheck(specification);
+  const scorer = { program: specification.program, graders, checkParams };
+  const recipe = makeRecipe(scorer, await backendFor({ backend }));
   const scores = await recipe.score(readRollouts(data, { map, skipBad, onNote: printNote }), {
     step,
     params: flags.set,
   });
+  graders.expectWorked();
 
   await writeOutput(out, packedFor(out, FORMATS[format](scores)));
 

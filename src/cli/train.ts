@@ -8,6 +8,7 @@ import { Progress, renderSummary } from "./progress.js";
 import { backendOption, graderOptions } from "./scoring-options.js";
 import { parseWhole, setOption } from "./settings.js";
 import { interruption, partOptions, settingOptions } from "./training-options.js";
+import { divertUserOutput } from "./user-output.js";
 
 type Flags = Omit<TrainOptions, "graders" | "params"> & {
   readonly graders?: string;
@@ -41,6 +42,7 @@ async function run(
   if (flags.resume && flags.out === undefined) command.error("error: --resume needs --out");
   // Loaded on demand, so that scoring does not wait for the trainer.
   const { train } = await import("../trainer/index.js");
+  divertUserOutput();
   const progress = new Progress((line) => console.error(line));
   const summary = await train(recipeAt(path).text, {
     ...flags,

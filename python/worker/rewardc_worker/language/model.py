@@ -29,7 +29,13 @@ class Served:
 
     def write(self, scripts: list[Json], seed: int | None) -> list[Json]:
         return [
-            {"texts": row.texts, "sample": row.sample, "logits": row.logits, "value": row.value}
+            {
+                "texts": row.texts,
+                "sample": row.sample,
+                "logits": row.logits,
+                "logprob": row.sample["drawn"],
+                "value": row.value,
+            }
             for row in self.writer.write(scripts, seed)
         ]
 

@@ -50,7 +50,7 @@ export class LanguagePolicy implements Policy<Utterance> {
       actionScript(transcript, assesses, this.options),
     );
     const written = await this.model.write(scripts, random);
-    return written.map(({ texts, sample, logits, value }) => {
+    return written.map(({ texts, sample, logits, logprob, value }) => {
       const assessment = texts
         .slice(0, this.options.reason > 0 ? 2 : 1)
         .join("")
@@ -59,6 +59,7 @@ export class LanguagePolicy implements Policy<Utterance> {
         action: texts.at(-1)!.trim(),
         assessment: assesses ? assessment : undefined,
         logits,
+        logprob,
         value,
         sample,
       };

@@ -23,6 +23,8 @@ export interface Written {
   readonly sample: unknown;
   /** For each of its own tokens: the entropy, the top two and the number of choices. */
   readonly logits: readonly object[];
+  /** For each of its own tokens: the log-probability with which it was drawn. */
+  readonly logprob: readonly number[];
   readonly value: number;
 }
 
