@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { compile, type Batch, type CompileOptions, type Recipe } from "rewardc";
-import { offsetsOf } from "../src/runtime/shape.js";
+import { offsetsOf } from "../src/runtime/columns/shape.js";
 import { Random } from "../test/support/random.js";
 import { expectAgreement, printRace, race, timerOf, timersOf } from "./measure.js";
 import { withPeers } from "./python.js";

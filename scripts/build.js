@@ -48,7 +48,7 @@ const bundle = await build({
     train: "src/trainer/index.ts",
     search: "src/search/index.ts",
     trial: "src/search/trial/main.ts",
-    worker: "src/runtime/wasm/worker.js",
+    worker: "src/runtime/backends/wasm/worker.js",
   },
   // As deep as `src/api` and `src/cli`, which find `primitives/` and `package.json` from there.
   outdir: "dist/lib",

@@ -3,7 +3,7 @@ import { compile } from "rewardc";
 import { loadProgram } from "../../src/api/program.js";
 import { reachable } from "../../src/compiler/dag.js";
 import { rootsOf, type Input } from "../../src/compiler/program.js";
-import { countingTo } from "../../src/runtime/shape.js";
+import { countingTo } from "../../src/runtime/columns/shape.js";
 import { RECIPES } from "../../test/library/shipped.js";
 import { printTable } from "../measure.js";
 import type { Contestant, Counts } from "./contestant.js";

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { compile } from "rewardc/tfjs";
-import { findPackage } from "../../src/runtime/optional.js";
+import { findPackage } from "../../src/runtime/backends/optional.js";
 import { RECIPE, VOCABULARY } from "../logits.js";
 import type { Contestant } from "./contestant.js";
 

@@ -1,6 +1,6 @@
 import { pathToFileURL } from "node:url";
 import { compile } from "rewardc";
-import { findPackage } from "../../src/runtime/optional.js";
+import { findPackage } from "../../src/runtime/backends/optional.js";
 import { RECIPE, VOCABULARY } from "../logits.js";
 import type { Contestant, HeldLogits } from "./contestant.js";
 import { countCalls, timePasses, USAGE } from "./watched-device.js";

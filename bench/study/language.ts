@@ -1,9 +1,9 @@
 /** `npm run study:language`: whether a small pretrained model learns, for `docs/language-models.md`. */
 
 import { readFileSync } from "node:fs";
+import { Random } from "../../src/base/random.js";
 import { train, type Environment, type Policy } from "../../src/trainer/index.js";
 import { Parts } from "../../src/trainer/parts.js";
-import { Random } from "../../src/trainer/random.js";
 import { defaultSettingsOf } from "../../src/trainer/settings.js";
 import { estimate, rewrite, shown, table } from "./writing.js";
 

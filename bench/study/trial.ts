@@ -3,13 +3,13 @@
 import { readFileSync } from "node:fs";
 import { compile } from "../../src/api/compile.js";
 import { loadProgram } from "../../src/api/program.js";
+import { Random } from "../../src/base/random.js";
 import { household } from "../../src/trainer/environments/household/household.js";
 import { meanOrZero } from "../../src/trainer/metrics.js";
 import type { Episode } from "../../src/trainer/playing.js";
 import { EmbeddedPolicy } from "../../src/trainer/policies/embedded/embedded.js";
 import type { Move } from "../../src/trainer/policies/embedded/heads.js";
 import type { Request, Transcript } from "../../src/trainer/policy.js";
-import { Random } from "../../src/trainer/random.js";
 import { DEFAULT_SETTINGS } from "../../src/trainer/settings.js";
 import { Trainer } from "../../src/trainer/trainer.js";
 import { HABITS, type Habit } from "./habits.js";

@@ -1,9 +1,9 @@
-import { refuse } from "../parser/diagnostic.js";
-import { listOf } from "../parser/wording.js";
-import type { Backend } from "../runtime/backend.js";
-import { referenceBackend } from "../runtime/reference/backend.js";
-import { show } from "../runtime/values.js";
-import { wasmBackend } from "../runtime/wasm/backend.js";
+import { refuse } from "../base/diagnostic.js";
+import { listOf } from "../base/wording.js";
+import { show } from "../compiler/types/decode.js";
+import type { Backend } from "../runtime/backends/backend.js";
+import { referenceBackend } from "../runtime/backends/reference/backend.js";
+import { wasmBackend } from "../runtime/backends/wasm/backend.js";
 import { expectKeys, expectWhole } from "./options.js";
 import { makeRecipe, type Recipe } from "./recipe.js";
 import { requirementCheck } from "./requirements.js";
@@ -13,9 +13,9 @@ import { openSource, SOURCE_OPTIONS, type SourceOptions } from "./source.js";
 const BACKENDS = {
   wasm: ({ threads }) => wasmBackend({ threads }),
   reference: () => referenceBackend,
-  tfjs: async () => (await import("../runtime/tfjs/backend.js")).tfjsBackend(),
+  tfjs: async () => (await import("../runtime/backends/tfjs/backend.js")).tfjsBackend(),
   webgpu: async ({ device }) =>
-    (await import("../runtime/webgpu/backend.js")).webgpuBackend(device),
+    (await import("../runtime/backends/webgpu/backend.js")).webgpuBackend(device),
 } satisfies Record<string, (options: Resources) => Backend | Promise<Backend>>;
 
 interface Resources {

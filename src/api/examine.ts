@@ -1,11 +1,11 @@
 /** One file from its text to the checker's verdict, with whatever goes wrong on the way as data. */
 
+import { refuse, RewardError, type Diagnostic } from "../base/diagnostic.js";
+import { positionOf, type Source, type Span } from "../base/source.js";
+import { didYouMean, listOf, quote } from "../base/wording.js";
 import { checkSpecification, type Lint, type Verdict } from "../checker/check.js";
 import { canonicalName, type Program } from "../compiler/program.js";
-import { refuse, RewardError, type Diagnostic } from "../parser/diagnostic.js";
-import { positionOf, type Source, type Span } from "../parser/source.js";
-import { didYouMean, listOf, quote } from "../parser/wording.js";
-import { setParams } from "../runtime/params.js";
+import { setParams } from "../runtime/scoring/params.js";
 import type { CheckResult } from "./check.js";
 import type { Read } from "./loader.js";
 import { loadSpecification } from "./program.js";

@@ -1,6 +1,6 @@
-import { refuse, RewardError } from "../parser/diagnostic.js";
+import { refuse, RewardError } from "../base/diagnostic.js";
+import { counted } from "../base/wording.js";
 import { MAX_SOURCE_LENGTH, parse } from "../parser/parse.js";
-import { counted } from "../parser/wording.js";
 import { expectKeys, expectText } from "./options.js";
 
 const WIDTH = 100;

@@ -1,7 +1,7 @@
 /** The package's entry point. Whatever stands here has to keep working for good. */
 
 export type { Batch } from "../runtime/batch/batch.js";
-export type { Row, Scores } from "../runtime/scores.js";
+export type { Row, Scores } from "../runtime/scoring/scores.js";
 export type { ReadOptions } from "../rollouts/stream.js";
 export { check, type CheckOptions, type CheckResult } from "./check.js";
 export { compile, type CompileOptions } from "./compile.js";

@@ -3,13 +3,13 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { refuse } from "../base/diagnostic.js";
+import { encodingProblem, systemReason } from "../base/files/reasons.js";
+import type { Source } from "../base/source.js";
+import { counted, didYouMean, listOf, quote } from "../base/wording.js";
 import type { Loaded, Loader } from "../compiler/lower/modules.js";
-import { refuse } from "../parser/diagnostic.js";
 import { MAX_SOURCE_LENGTH, parse } from "../parser/parse.js";
-import type { Source } from "../parser/source.js";
 import type { Parsed } from "../parser/syntax.js";
-import { counted, didYouMean, listOf, quote } from "../parser/wording.js";
-import { encodingProblem, systemReason } from "../files/reasons.js";
 import { pathInPackage, shippedIn } from "./package.js";
 
 const LIBRARY = pathInPackage("primitives");

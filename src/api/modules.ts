@@ -2,9 +2,9 @@
 
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { refuse } from "../parser/diagnostic.js";
+import { refuse } from "../base/diagnostic.js";
+import { isObject, reasonOf } from "../compiler/types/decode.js";
 import type { Grader } from "../runtime/graders/graders.js";
-import { isObject, reasonOf } from "../runtime/values.js";
 
 /** `rule` names what the module is for. */
 export async function importModule(path: string, rule: string): Promise<Record<string, unknown>> {

@@ -1,10 +1,10 @@
 /** The prettier plugin: the package's `rewardc/prettier`. */
 
 import type { Parser, Plugin, Printer, SupportLanguage } from "prettier";
-import { printable, type Diagnostic } from "../parser/diagnostic.js";
+import { printable, type Diagnostic } from "../base/diagnostic.js";
+import { positionOf } from "../base/source.js";
 import { printFile } from "../parser/format/declarations.js";
 import { parse } from "../parser/parse.js";
-import { positionOf } from "../parser/source.js";
 import type { SyntaxTree } from "../parser/syntax.js";
 
 /** The one node that prettier sees. It would try to place the `comments` of a bare tree itself. */

@@ -1,3 +1,5 @@
+import { RewardError, type Diagnostic } from "../base/diagnostic.js";
+import type { Source } from "../base/source.js";
 import {
   lowerRecipe,
   lowerSpecification,
@@ -8,11 +10,9 @@ import {
 import type { Loader } from "../compiler/lower/modules.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import { defaultsOf, type Program } from "../compiler/program.js";
-import { RewardError, type Diagnostic } from "../parser/diagnostic.js";
 import { MAX_ERRORS, parse } from "../parser/parse.js";
-import type { Source } from "../parser/source.js";
 import type { Parsed } from "../parser/syntax.js";
-import { brokenGuards } from "../runtime/params.js";
+import { brokenGuards } from "../runtime/scoring/params.js";
 import { fileLoader, type Read } from "./loader.js";
 
 export function loadProgram(source: Source): Program {

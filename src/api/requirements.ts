@@ -1,9 +1,9 @@
 /** A param that is set must not break what the recipe requires. */
 
+import { error, RewardError } from "../base/diagnostic.js";
+import { listOf } from "../base/wording.js";
 import { requirementsOnParams, type Specification } from "../compiler/lower/specification.js";
-import { error, RewardError } from "../parser/diagnostic.js";
-import { listOf } from "../parser/wording.js";
-import { setParams } from "../runtime/params.js";
+import { setParams } from "../runtime/scoring/params.js";
 
 /** It gives a promise only where there is something to prove. */
 export type ParamCheck = (settings: Readonly<Record<string, unknown>>) => Promise<void> | undefined;

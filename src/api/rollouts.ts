@@ -1,14 +1,14 @@
+import { refuse, RewardError } from "../base/diagnostic.js";
+import { closestTo } from "../base/wording.js";
 import type { Program } from "../compiler/program.js";
-import { refuse, RewardError } from "../parser/diagnostic.js";
-import { closestTo } from "../parser/wording.js";
+import { show } from "../compiler/types/decode.js";
 import { flattened } from "../rollouts/flatten.js";
 import { listFiles } from "../rollouts/listing.js";
 import { fieldsOfProgram } from "../rollouts/mapping/wishes.js";
 import { streamFiles, type FileStream, type ReadOptions } from "../rollouts/stream.js";
+import { byPosition } from "../runtime/columns/places.js";
 import { fieldsThere, MissingInput } from "../runtime/episodes/missing.js";
 import type { EpisodeStream } from "../runtime/episodes/score.js";
-import { byPosition } from "../runtime/places.js";
-import { show } from "../runtime/values.js";
 import { expectKeys, expectRecord, expectText, expectTypes } from "./options.js";
 
 /** An episode in the native form. */

@@ -1,9 +1,9 @@
 /** The check that comes before a recipe is trained on. */
 
+import { error, render, RewardError } from "../base/diagnostic.js";
 import { checkSpecification } from "../checker/check.js";
 import type { Specification } from "../compiler/lower/specification.js";
-import { error, render, RewardError } from "../parser/diagnostic.js";
-import { setParams } from "../runtime/params.js";
+import { setParams } from "../runtime/scoring/params.js";
 import type { Params } from "./examine.js";
 
 /** Gives the checker's warnings, ready to print, and refuses a recipe that has an error. */

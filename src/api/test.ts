@@ -1,19 +1,19 @@
 /** Runs a file's `test` blocks on the reference interpreter. */
 
+import { error, refuse, render, RewardError } from "../base/diagnostic.js";
+import type { Source } from "../base/source.js";
+import { quote } from "../base/wording.js";
 import type { Node } from "../compiler/graph.js";
 import type { Expectation, Test } from "../compiler/lower/tests.js";
 import { spelling } from "../compiler/lower/typing.js";
 import { defaultsOf, type Program } from "../compiler/program.js";
-import { error, refuse, render, RewardError } from "../parser/diagnostic.js";
-import type { Source } from "../parser/source.js";
-import { quote } from "../parser/wording.js";
-import type { Backend } from "../runtime/backend.js";
-import { isMissing, type Cell } from "../runtime/columns.js";
+import type { JsonObject } from "../compiler/types/decode.js";
+import type { Backend } from "../runtime/backends/backend.js";
+import { referenceBackend } from "../runtime/backends/reference/backend.js";
+import { isMissing, type Cell } from "../runtime/columns/columns.js";
 import { scoreEpisodes } from "../runtime/episodes/score.js";
 import { makeVariant } from "../runtime/episodes/variant.js";
-import { referenceBackend } from "../runtime/reference/backend.js";
-import { Scoring } from "../runtime/scoring.js";
-import type { JsonObject } from "../runtime/values.js";
+import { Scoring } from "../runtime/scoring/scoring.js";
 import { loadTests } from "./program.js";
 import { gradersOf } from "./source.js";
 

@@ -1,12 +1,12 @@
 /** `rewardc/tfjs`: a recipe as a function of tensors. This has to keep working for good. */
 
+import type { Tensor } from "../runtime/backends/tfjs/library.js";
+import { loadTfjs } from "../runtime/backends/tfjs/load.js";
+import { scoreTensors } from "../runtime/backends/tfjs/score.js";
+import { compileSteps } from "../runtime/backends/tfjs/steps.js";
 import { sourcesOfBatch } from "../runtime/batch/inputs.js";
 import { shapeOf, type Layout } from "../runtime/batch/layout.js";
-import type { Offsets, Results } from "../runtime/scores.js";
-import type { Tensor } from "../runtime/tfjs/library.js";
-import { loadTfjs } from "../runtime/tfjs/load.js";
-import { scoreTensors } from "../runtime/tfjs/score.js";
-import { compileSteps } from "../runtime/tfjs/steps.js";
+import type { Offsets, Results } from "../runtime/scoring/scores.js";
 import { expectKeys, expectRecord } from "./options.js";
 import { withScoring, type ScoreOptions } from "./recipe.js";
 import { requirementCheck } from "./requirements.js";

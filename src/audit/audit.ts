@@ -2,16 +2,16 @@
 
 import { loadSpecification } from "../api/program.js";
 import { requirementCheck } from "../api/requirements.js";
+import { refuse } from "../base/diagnostic.js";
+import type { Source } from "../base/source.js";
+import { quote } from "../base/wording.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import { canonicalName, type Program } from "../compiler/program.js";
 import { fieldsOf } from "../compiler/sources.js";
-import { refuse } from "../parser/diagnostic.js";
-import type { Source } from "../parser/source.js";
-import { quote } from "../parser/wording.js";
 import { listFiles } from "../rollouts/listing.js";
 import { UnknownPath } from "../rollouts/mapping/path.js";
 import { fieldsOfProgram } from "../rollouts/mapping/wishes.js";
-import { meanOf } from "../runtime/columns.js";
+import { meanOf } from "../runtime/columns/columns.js";
 import { MissingInput } from "../runtime/episodes/missing.js";
 import { compare, type Other } from "./comparison.js";
 import { distributionsOf, trainingOf } from "./distributions.js";

@@ -1,6 +1,6 @@
 /** Each term by itself: how it is spread, how much of the advantage is its doing, and how it moves. */
 
-import { meanOf } from "../runtime/columns.js";
+import { meanOf } from "../runtime/columns/columns.js";
 import type { Facts } from "./facts.js";
 import type { Distribution, Training } from "./report.js";
 import { deviationOf, dot, Partition, rangeOf, varies } from "./statistics.js";

@@ -5,7 +5,7 @@ import { reachable } from "../compiler/dag.js";
 import type { Node } from "../compiler/graph.js";
 import type { Program } from "../compiler/program.js";
 import type { Grouping } from "../runtime/episodes/score.js";
-import { advantageComparesGroups, type Scores } from "../runtime/scores.js";
+import { advantageComparesGroups, type Scores } from "../runtime/scoring/scores.js";
 import type { Observations } from "./observer.js";
 import { countOf, Partition, rangeOf, varies } from "./statistics.js";
 import { GOAL, paidAtSteps } from "./watched.js";

@@ -2,8 +2,8 @@
 
 import type { Program } from "../compiler/program.js";
 import { fieldsOf } from "../compiler/sources.js";
+import { isObject, type JsonObject } from "../compiler/types/decode.js";
 import { GrowingColumn } from "../runtime/episodes/growing.js";
-import { isObject, type JsonObject } from "../runtime/values.js";
 import { promptIn, speechOf } from "./texts.js";
 
 /** Each is a bit. */

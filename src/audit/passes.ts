@@ -4,16 +4,16 @@ import { backendFor, type CompileOptions } from "../api/compile.js";
 import { withScoring, type ScoreOptions } from "../api/recipe.js";
 import { suggestingMap } from "../api/rollouts.js";
 import { gradersOf } from "../api/source.js";
+import { refuse } from "../base/diagnostic.js";
 import type { Program } from "../compiler/program.js";
-import { refuse } from "../parser/diagnostic.js";
+import type { JsonObject } from "../compiler/types/decode.js";
 import type { Listing } from "../rollouts/listing.js";
 import type { Field } from "../rollouts/mapping/wishes.js";
 import { streamFiles, type FileStream, type ReadOptions } from "../rollouts/stream.js";
+import type { Locate } from "../runtime/columns/places.js";
 import { scoreEpisodes, type Grouping } from "../runtime/episodes/score.js";
 import { variantsOf } from "../runtime/episodes/variant.js";
-import type { Locate } from "../runtime/places.js";
-import type { Scores } from "../runtime/scores.js";
-import type { JsonObject } from "../runtime/values.js";
+import type { Scores } from "../runtime/scoring/scores.js";
 
 export type PassOptions = ScoreOptions &
   Pick<ReadOptions, "map" | "skipBad"> &

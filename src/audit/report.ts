@@ -1,6 +1,6 @@
 /** An audit, as `--format json` writes it. This has to keep working for good. */
 
-import type { GroupLabel } from "../runtime/scores.js";
+import type { GroupLabel } from "../runtime/scoring/scores.js";
 
 export interface Shown {
   /** As `score` numbers it. */

@@ -3,11 +3,11 @@
 import { existsSync } from "node:fs";
 import { recipeAt } from "../api/loader.js";
 import { loadProgram } from "../api/program.js";
+import { error, RewardError } from "../base/diagnostic.js";
+import { quote } from "../base/wording.js";
 import type { Program } from "../compiler/program.js";
-import { error, RewardError } from "../parser/diagnostic.js";
-import { quote } from "../parser/wording.js";
 import type { UnknownPath } from "../rollouts/mapping/path.js";
-import type { Scores } from "../runtime/scores.js";
+import type { Scores } from "../runtime/scoring/scores.js";
 import { totalsDiffer, type Other } from "./comparison.js";
 import { advantagesOf, type Facts } from "./facts.js";
 

@@ -1,9 +1,9 @@
 /** Chooses the group to show, and gives the episodes of a report their numbers and their texts. */
 
-import { refuse, shorten } from "../parser/diagnostic.js";
-import { detach } from "../runtime/columns.js";
-import type { Locate } from "../runtime/places.js";
-import { show, type JsonObject } from "../runtime/values.js";
+import { refuse, shorten } from "../base/diagnostic.js";
+import { show, type JsonObject } from "../compiler/types/decode.js";
+import { detach } from "../runtime/columns/columns.js";
+import type { Locate } from "../runtime/columns/places.js";
 import type { Other } from "./comparison.js";
 import type { Facts } from "./facts.js";
 import type { Passes } from "./passes.js";

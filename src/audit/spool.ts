@@ -4,8 +4,8 @@ import { createReadStream, createWriteStream, mkdtempSync, rmSync } from "node:f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { refuse } from "../parser/diagnostic.js";
-import { systemReason } from "../files/reasons.js";
+import { refuse } from "../base/diagnostic.js";
+import { systemReason } from "../base/files/reasons.js";
 import type { Listing, RolloutFile } from "../rollouts/listing.js";
 
 export async function withSpooled<Result>(

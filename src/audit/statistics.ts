@@ -1,7 +1,7 @@
 /** Statistics over columns of a million numbers, and over the groups that they fall into. */
 
 import type { Interval } from "../base/interval.js";
-import { meanOf } from "../runtime/columns.js";
+import { meanOf } from "../runtime/columns/columns.js";
 
 export type Numbers = ArrayLike<number>;
 

@@ -1,7 +1,7 @@
 /** An audit for a terminal. Whatever comes from the rollouts stays text. */
 
-import { printable } from "../parser/diagnostic.js";
-import { counted } from "../parser/wording.js";
+import { printable } from "../base/diagnostic.js";
+import { counted } from "../base/wording.js";
 import { renderTable } from "../report/table.js";
 import type { Audit, Shown } from "./report.js";
 import {

@@ -1,5 +1,6 @@
 /** What an episode says, whatever its form. Nothing here refuses: scoring has done that where it matters. */
 
+import { isObject, type JsonObject } from "../compiler/types/decode.js";
 import {
   Chat,
   joinTexts,
@@ -8,10 +9,9 @@ import {
   textOf,
   textWithReasoning,
   type Message,
-} from "../runtime/episodes/chat.js";
+} from "../runtime/chat/chat.js";
+import { firstToolCall } from "../runtime/chat/tool-calls.js";
 import { BadRecord } from "../runtime/episodes/record.js";
-import { firstToolCall } from "../runtime/episodes/tool-calls.js";
-import { isObject, type JsonObject } from "../runtime/values.js";
 
 export interface Speech {
   /** The agent's own words. */

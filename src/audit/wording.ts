@@ -1,6 +1,6 @@
 /** The sentences and tables that the terminal and the page share. */
 
-import { counted, percent, quote } from "../parser/wording.js";
+import { counted, percent, quote } from "../base/wording.js";
 import { rounded, someOf } from "./findings/finding.js";
 import type { Audit, Comparison, Distribution, GroupView, Shown } from "./report.js";
 

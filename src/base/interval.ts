@@ -1,6 +1,6 @@
 /** Closed intervals of doubles, and the interval arithmetic that bounds a recipe's values. */
 
-import { significant } from "../parser/wording.js";
+import { significant } from "./wording.js";
 
 export interface Interval {
   readonly low: number;

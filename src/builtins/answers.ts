@@ -1,6 +1,6 @@
-import { boxed, finalAnswer, mathEqual, toNumber } from "../runtime/math/index.js";
 import type { Family } from "./entry.js";
 import { hostFunction, type HostFunction } from "./host-function.js";
+import { boxed, finalAnswer, mathEqual, toNumber } from "./math/index.js";
 import { additions, swaps } from "./witness/edits.js";
 
 export const ANSWERS = {

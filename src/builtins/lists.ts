@@ -1,7 +1,7 @@
 import { NON_NEGATIVE } from "../base/interval.js";
-import { overlap } from "../runtime/text/words.js";
 import type { Family } from "./entry.js";
 import { hostFunction, type HostFunction } from "./host-function.js";
+import { overlap } from "./text/words.js";
 import { numbered } from "./witness/edits.js";
 
 export const LISTS = {

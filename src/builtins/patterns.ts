@@ -1,10 +1,10 @@
+import { refuse } from "../base/diagnostic.js";
 import { NON_NEGATIVE } from "../base/interval.js";
-import { samplesOf } from "../checker/texts/samples.js";
-import { refuse } from "../parser/diagnostic.js";
-import { counted } from "../parser/wording.js";
-import { compilePattern } from "../runtime/text/pattern.js";
+import { counted } from "../base/wording.js";
 import type { Family } from "./entry.js";
 import { hostFunction, type HostFunction } from "./host-function.js";
+import { compilePattern } from "./regex/pattern.js";
+import { samplesOf } from "./regex/samples.js";
 import { additions, carriedOver, LONGEST_RUN, SEPARATORS, swaps } from "./witness/edits.js";
 import { withMatches } from "./witness/matches.js";
 

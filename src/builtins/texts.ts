@@ -1,7 +1,7 @@
 import { NON_NEGATIVE, UNIT_INTERVAL } from "../base/interval.js";
-import { chars, contains, lower, repetition, trim, words } from "../runtime/text/words.js";
 import type { Family } from "./entry.js";
 import { hostFunction, type HostFunction } from "./host-function.js";
+import { chars, contains, lower, repetition, trim, words } from "./text/words.js";
 import { additions, carriedOver, repeated } from "./witness/edits.js";
 import { shareTolerance, withRepeats } from "./witness/repeats.js";
 

@@ -4,7 +4,7 @@ import type { Interval } from "../base/interval.js";
 import type { Node } from "../compiler/graph.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import { rangeOf } from "../compiler/ranges.js";
-import type { ParamValues } from "../runtime/params.js";
+import type { ParamValues } from "../runtime/scoring/params.js";
 import { isTooDeep } from "./depth.js";
 import { modelOf } from "./model/model.js";
 import { membersOf } from "./model/world.js";

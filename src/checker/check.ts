@@ -1,11 +1,11 @@
 /** Runs every rule on one file, and sums up what they found. */
 
+import { error, type Diagnostic } from "../base/diagnostic.js";
 import { UNBOUNDED, type Interval } from "../base/interval.js";
+import { didYouMean, listOf, quote } from "../base/wording.js";
 import type { Specification } from "../compiler/lower/specification.js";
-import { error, type Diagnostic } from "../parser/diagnostic.js";
 import type { Name } from "../parser/syntax.js";
-import { didYouMean, listOf, quote } from "../parser/wording.js";
-import type { ParamValues } from "../runtime/params.js";
+import type { ParamValues } from "../runtime/scoring/params.js";
 import { isTooDeep, MAX_DEPTH } from "./depth.js";
 import type { Premises } from "./model/model.js";
 import type { Description, Report } from "./rule.js";

@@ -1,8 +1,8 @@
 /** What a rule is, and what it reports. */
 
-import type { Details, Diagnostic } from "../parser/diagnostic.js";
-import type { Span } from "../parser/source.js";
-import type { JsonObject } from "../runtime/values.js";
+import type { Details, Diagnostic } from "../base/diagnostic.js";
+import type { Span } from "../base/source.js";
+import type { JsonObject } from "../compiler/types/decode.js";
 
 /** The manual's entry for a rule. Its texts are Markdown, and its examples are tests. */
 export interface Description {

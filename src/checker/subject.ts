@@ -1,9 +1,9 @@
 /** A recipe under examination: what the rules ask about, and what they have found so far. */
 
+import type { Span } from "../base/source.js";
 import type { Node } from "../compiler/graph.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import type { Declared } from "../compiler/program.js";
-import type { Span } from "../parser/source.js";
 import type { Direction } from "../parser/syntax.js";
 import { gapIn, pairOf, sumsOf, type Pair } from "./comparison.js";
 import { Inquiry, type Answer } from "./inquiry.js";

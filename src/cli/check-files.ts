@@ -2,8 +2,8 @@
 
 import { examine, expectApplied, toResult, type Examination, type Params } from "../api/examine.js";
 import { recipeAt } from "../api/loader.js";
+import { RewardError } from "../base/diagnostic.js";
 import { RULES } from "../checker/rules/index.js";
-import { RewardError } from "../parser/diagnostic.js";
 import { printAnnotations } from "../report/check/github.js";
 import { printSarif } from "../report/check/sarif.js";
 import { printText } from "../report/check/text.js";

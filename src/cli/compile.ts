@@ -1,11 +1,11 @@
 import { Option, type Command } from "commander";
 import { recipeAt } from "../api/loader.js";
 import { loadProgram, loadRecipe } from "../api/program.js";
+import { printable } from "../base/diagnostic.js";
+import { statusOf } from "../base/files/identity.js";
+import type { Source } from "../base/source.js";
 import { printStandalone } from "../compiler/targets/wasm/standalone.js";
 import { printStandaloneWgsl } from "../compiler/targets/wgsl/standalone.js";
-import { statusOf } from "../files/identity.js";
-import { printable } from "../parser/diagnostic.js";
-import type { Source } from "../parser/source.js";
 import { isCompiled } from "./compiled.js";
 import { formatFor } from "./endings.js";
 import { checkOutput, isStandardOutput, writeOutput } from "./files.js";

@@ -1,7 +1,7 @@
 /** Tells the files that `compile` wrote, for any target, from those of the user. */
 
 import { readFileSync } from "node:fs";
-import { headOf } from "../files/head.js";
+import { headOf } from "../base/files/head.js";
 
 /** A tool may have put comments above the docstring. */
 const PYTHON = /^(?:\s*#.*\n)*\s*"""\s*A reward recipe, compiled by rewardc\./;

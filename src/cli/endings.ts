@@ -3,9 +3,9 @@
 import { extname } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Command } from "commander";
-import type { Pieces } from "../files/writing.js";
-import { printable } from "../parser/diagnostic.js";
-import { listOf } from "../parser/wording.js";
+import { printable } from "../base/diagnostic.js";
+import type { Pieces } from "../base/files/writing.js";
+import { listOf } from "../base/wording.js";
 
 /** Any other ending, such as `.txt` or `.out`, promises nothing. */
 const PROMISING = new Set(

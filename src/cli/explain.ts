@@ -19,7 +19,7 @@ export function addExplain(program: Command): void {
     .option("--steps <n>", "how far to draw its schedules (default: until they rest)", parseWhole)
     .action(async (path: string, { set = {}, steps }: Flags) => {
       // Loaded on demand, so that scoring does not wait for the checker.
-      const { explain } = await import("../explain/explain.js");
+      const { explain } = await import("../report/explain/explain.js");
       await writeOutput(undefined, [explain(recipeAt(path), set, steps)]);
     });
 }

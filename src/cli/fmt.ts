@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { format } from "../api/format.js";
 import { recipeAt } from "../api/loader.js";
-import { printable, RewardError } from "../parser/diagnostic.js";
+import { printable, RewardError } from "../base/diagnostic.js";
 import { writeOutput } from "./files.js";
 import { recipeFiles } from "./paths.js";
 

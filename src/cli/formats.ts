@@ -1,10 +1,10 @@
 /** The ways in which `score` writes its results. */
 
-import { counted } from "../parser/wording.js";
+import { counted } from "../base/wording.js";
 import { csvLine, type CsvCell } from "../report/csv.js";
 import { numberFormat, renderTable } from "../report/table.js";
-import { meanOf } from "../runtime/columns.js";
-import type { Row, Scores } from "../runtime/scores.js";
+import { meanOf } from "../runtime/columns/columns.js";
+import type { Row, Scores } from "../runtime/scoring/scores.js";
 
 export const FORMATS = {
   table,

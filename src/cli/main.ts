@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { RewardError } from "../parser/diagnostic.js";
+import { RewardError } from "../base/diagnostic.js";
 import { makeProgram } from "./program.js";
 import { writeResult } from "./user-output.js";
 

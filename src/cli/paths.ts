@@ -2,9 +2,9 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { Argument } from "commander";
 import { pathInPackage, shippedIn } from "../api/package.js";
-import { refuse } from "../parser/diagnostic.js";
-import { didYouMean, listOf, quote } from "../parser/wording.js";
-import { systemReason } from "../files/reasons.js";
+import { refuse } from "../base/diagnostic.js";
+import { systemReason } from "../base/files/reasons.js";
+import { didYouMean, listOf, quote } from "../base/wording.js";
 
 /** From the current folder, if it lies within that. */
 export function pathOfShipped(name: string, lacking = "shipped recipe"): string {

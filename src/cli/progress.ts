@@ -1,8 +1,8 @@
 /** What `train` shows on a terminal. */
 
-import { counted, percent } from "../parser/wording.js";
+import { counted, percent } from "../base/wording.js";
 import { renderTable } from "../report/table.js";
-import { meanOf } from "../runtime/columns.js";
+import { meanOf } from "../runtime/columns/columns.js";
 import type { StepMetrics, Summary } from "../trainer/index.js";
 
 /** A line comes after each tenth of a run, and sooner where steps are slow. */

@@ -1,9 +1,9 @@
 /** What `search` shows on a terminal. */
 
-import { printable } from "../parser/diagnostic.js";
-import { counted, listOf } from "../parser/wording.js";
+import { printable } from "../base/diagnostic.js";
+import { counted, listOf } from "../base/wording.js";
 import { renderTable } from "../report/table.js";
-import { meanOf } from "../runtime/columns.js";
+import { meanOf } from "../runtime/columns/columns.js";
 import { ranked } from "../search/candidates.js";
 import type { Candidate, Summary } from "../search/index.js";
 import { showScore, TITLES } from "../search/titles.js";

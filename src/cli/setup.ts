@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { Argument, type Command } from "commander";
-import { refuse } from "../parser/diagnostic.js";
-import { listOf } from "../parser/wording.js";
+import { refuse } from "../base/diagnostic.js";
+import { listOf } from "../base/wording.js";
 import { endingOf } from "../trainer/workers/helper.js";
 import {
   EXTRAS,

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { recipeAt } from "../api/loader.js";
 import { runTests } from "../api/test.js";
-import { printable, RewardError } from "../parser/diagnostic.js";
+import { printable, RewardError } from "../base/diagnostic.js";
 import { recipeFiles, recipeOrFolder } from "./paths.js";
 
 export function addTest(program: Command): void {

@@ -1,10 +1,10 @@
 /** The typed graph: what a recipe means, with functions expanded and equal nodes shared. */
 
+import type { Span } from "../base/source.js";
 import { SUMMARIES, type SummaryName } from "../builtins/logits.js";
 import { ARITHMETIC, type Arithmetic } from "../builtins/numbers.js";
 import type { AggregateName, ReductionName } from "../builtins/reductions.js";
 import type { HostFunctionName } from "../builtins/registry.js";
-import type { Span } from "../parser/source.js";
 import type { Level, Type } from "../parser/syntax.js";
 import { identity } from "./dag.js";
 import { finest, isFiner } from "./levels.js";

@@ -1,7 +1,7 @@
 /** A lowered recipe: the roots of its graph, and the names that users gave to things. */
 
 import type { Interval } from "../base/interval.js";
-import type { Source, Span } from "../parser/source.js";
+import type { Source, Span } from "../base/source.js";
 import type { Direction, Level, SyntaxTree, Type } from "../parser/syntax.js";
 import type { Node } from "./graph.js";
 

@@ -10,11 +10,11 @@ import {
 import { examine, spanOf, type Problem } from "../api/examine.js";
 import { fileLoader } from "../api/loader.js";
 import { loadTests } from "../api/program.js";
+import { RewardError } from "../base/diagnostic.js";
+import type { Source, Span } from "../base/source.js";
+import { quote, suggestedBy } from "../base/wording.js";
 import { declarationsOf, loadModules, type Module } from "../compiler/lower/modules.js";
-import { RewardError } from "../parser/diagnostic.js";
 import { parse } from "../parser/parse.js";
-import type { Source, Span } from "../parser/source.js";
-import { quote, suggestedBy } from "../parser/wording.js";
 import { shortWitness } from "../report/check/text.js";
 import type { Workspace } from "./workspace.js";
 

@@ -1,11 +1,11 @@
 /** What a name stands for, as far as the compiler can tell in a file that may have errors. */
 
+import { textOf } from "../base/source.js";
 import { builtinsNamed, signatureOfBuiltin } from "../builtins/registry.js";
 import { attempt, Exhausted, type Scope } from "../compiler/lower/context.js";
 import { lowerExpression } from "../compiler/lower/expressions.js";
 import type { Module, Named } from "../compiler/lower/modules.js";
 import { resolve, type Referent } from "../compiler/lower/names.js";
-import { textOf } from "../parser/source.js";
 import { documentationOf, summaryOf, type DeclarationOf, type Name } from "../parser/syntax.js";
 
 interface Labelled {

@@ -9,8 +9,8 @@ import {
   type TextEdit,
 } from "vscode-languageserver/node";
 import { format } from "../api/format.js";
-import { RewardError } from "../parser/diagnostic.js";
-import type { Source } from "../parser/source.js";
+import { RewardError } from "../base/diagnostic.js";
+import type { Source } from "../base/source.js";
 import { completionsAt } from "./completion.js";
 import { diagnosticsOf, fixesFor } from "./diagnostics.js";
 import { hoverAt } from "./hover.js";

@@ -2,12 +2,12 @@
 
 import { tokenMatcher, type IToken } from "chevrotain";
 import { fileLoader, type Read } from "../api/loader.js";
+import type { Source, Span } from "../base/source.js";
 import type { Scope } from "../compiler/lower/context.js";
 import { lowerSpecification, type Lowered } from "../compiler/lower/lower.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import { parse } from "../parser/parse.js";
 import { spanOf } from "../parser/recovery.js";
-import type { Source, Span } from "../parser/source.js";
 import type { Declaration, Name } from "../parser/syntax.js";
 import { lexer, T, Text, UnclosedText, Word } from "../parser/tokens.js";
 import { meaningOf, type Meaning } from "./meaning.js";

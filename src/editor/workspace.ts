@@ -2,11 +2,11 @@
 
 import { isAbsolute } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { TextDocuments, type Location } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { TextDocuments, type Location } from "vscode-languageserver/node";
 import { readRecipe, realPath, type Read } from "../api/loader.js";
 import { pathInPackage } from "../api/package.js";
-import type { Source, Span } from "../parser/source.js";
+import type { Source, Span } from "../base/source.js";
 
 /** A document that is no file goes by its address. */
 function pathOf(uri: string): string {

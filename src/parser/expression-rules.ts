@@ -1,4 +1,4 @@
-import { cover } from "./source.js";
+import { cover } from "../base/source.js";
 import {
   LEVELS,
   type Argument,

@@ -1,8 +1,8 @@
 /** The values of number and text tokens. A faulty one is reported, and parsing goes on. */
 
-import { error, type Diagnostic } from "./diagnostic.js";
-import { textOf, type Span } from "./source.js";
-import { quote } from "./wording.js";
+import { error, type Diagnostic } from "../base/diagnostic.js";
+import { textOf, type Span } from "../base/source.js";
+import { quote } from "../base/wording.js";
 
 export function readNumber(span: Span, diagnostics: Diagnostic[]): number {
   const value = Number(textOf(span).replaceAll("_", ""));

@@ -5,14 +5,14 @@ import {
   type IToken,
   type Rule as GrammarRule,
 } from "chevrotain";
+import { error } from "../base/diagnostic.js";
+import { cover, type Source } from "../base/source.js";
+import { counted } from "../base/wording.js";
 import { DeclarationRules } from "./declaration-rules.js";
-import { error } from "./diagnostic.js";
 import { explain, nextDeclaration, spanOf, startsLine } from "./recovery.js";
-import { cover, type Source } from "./source.js";
 import type { Declaration, Parsed } from "./syntax.js";
 import { MAX_NESTING, TooDeep, type Rule } from "./token-reader.js";
 import { lexer, Name, Opener, T } from "./tokens.js";
-import { counted } from "./wording.js";
 
 export const MAX_SOURCE_LENGTH = 1_000_000;
 

@@ -4,11 +4,11 @@
  */
 
 import { tokenMatcher, type IToken } from "chevrotain";
-import { error, shorten, type Diagnostic } from "./diagnostic.js";
+import { error, shorten, type Diagnostic } from "../base/diagnostic.js";
+import type { Source, Span } from "../base/source.js";
+import { didYouMean, quote } from "../base/wording.js";
 import { COMPARISONS } from "./expression-rules.js";
-import type { Source, Span } from "./source.js";
 import { Name, Opener, T, Text, UnclosedText, Word } from "./tokens.js";
-import { didYouMean, quote } from "./wording.js";
 
 export function spanOf(source: Source, token: IToken): Span {
   return { source, start: token.startOffset, end: token.startOffset + token.image.length };

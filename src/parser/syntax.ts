@@ -1,8 +1,8 @@
 /** The syntax tree. Every part has a span, so the source's own spelling is always at hand. */
 
+import type { Diagnostic } from "../base/diagnostic.js";
 import type { Interval } from "../base/interval.js";
-import type { Diagnostic } from "./diagnostic.js";
-import type { Source, Span } from "./source.js";
+import type { Source, Span } from "../base/source.js";
 
 /** From coarse to fine. */
 export const LEVELS = ["batch", "group", "episode", "step", "token"] as const;

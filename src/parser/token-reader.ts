@@ -5,12 +5,12 @@ import {
   type ParserMethod,
   type TokenType,
 } from "chevrotain";
-import type { Diagnostic } from "./diagnostic.js";
+import type { Diagnostic } from "../base/diagnostic.js";
+import type { Source, Span } from "../base/source.js";
+import { listOf } from "../base/wording.js";
 import { readNumber, readText } from "./literals.js";
-import type { Source, Span } from "./source.js";
 import type { Located } from "./syntax.js";
 import { Numeral, T, TOKENS, type Spelling } from "./tokens.js";
-import { listOf } from "./wording.js";
 
 /** How deep brackets, conditions and prefix operators may nest. A call counts twice. */
 export const MAX_NESTING = 100;

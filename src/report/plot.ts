@@ -1,6 +1,6 @@
 /** A curve for a terminal, in block characters. It knows nothing of what it shows. */
 
-import { significant } from "../parser/wording.js";
+import { significant } from "../base/wording.js";
 
 const HEIGHT = 4;
 const BLOCKS = " ▁▂▃▄▅▆▇█";

@@ -4,7 +4,7 @@
  */
 
 import { basename, dirname, extname, sep } from "node:path";
-import { refuse } from "../parser/diagnostic.js";
+import { refuse } from "../base/diagnostic.js";
 import { formatOf, isRotated, patternOf, stemOf } from "./endings.js";
 import type { LeftOut } from "./left-out.js";
 import type { Listing, RolloutFile } from "./listing.js";

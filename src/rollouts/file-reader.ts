@@ -1,8 +1,8 @@
 /** The records of one file as native episodes. */
 
-import { refuse, RewardError } from "../parser/diagnostic.js";
-import type { JsonObject } from "../runtime/values.js";
-import { systemReason } from "../files/reasons.js";
+import { refuse, RewardError } from "../base/diagnostic.js";
+import { systemReason } from "../base/files/reasons.js";
+import type { JsonObject } from "../compiler/types/decode.js";
 import { CutShort } from "./containers/bytes.js";
 import { openContainer } from "./containers/open.js";
 import type { Cursor } from "./cursor.js";

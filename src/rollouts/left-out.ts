@@ -1,7 +1,7 @@
 /** The entries of a folder that are not read, and the note that names them. */
 
 import { basename } from "node:path";
-import { listOf } from "../parser/wording.js";
+import { listOf } from "../base/wording.js";
 
 export interface LeftOut {
   readonly path: string;

@@ -2,10 +2,10 @@
 
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { refuse } from "../parser/diagnostic.js";
-import { headOf } from "../files/head.js";
-import { identityOf, statusOf } from "../files/identity.js";
-import { systemReason } from "../files/reasons.js";
+import { refuse } from "../base/diagnostic.js";
+import { headOf } from "../base/files/head.js";
+import { identityOf, statusOf } from "../base/files/identity.js";
+import { systemReason } from "../base/files/reasons.js";
 import { formatOf, patternOf, stemOf } from "./endings.js";
 import { describeLeftOut, isOwnOutput, mayHoldRollouts, type LeftOut } from "./left-out.js";
 

@@ -1,7 +1,7 @@
 /** Counts the rows that files share, in any order and whatever their formats. */
 
-import { Keys } from "../runtime/keys.js";
-import { isAbsent, isObject, type JsonObject } from "../runtime/values.js";
+import { isAbsent, isObject, type JsonObject } from "../compiler/types/decode.js";
+import { Keys } from "../runtime/columns/keys.js";
 import { openContainer } from "./containers/open.js";
 import { Cursor } from "./cursor.js";
 import type { RolloutFile } from "./listing.js";

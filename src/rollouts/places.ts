@@ -1,6 +1,6 @@
 /** Where each episode of an input stands, in four bytes for each. */
 
-import { firstWhere } from "../runtime/shape.js";
+import { firstWhere } from "../runtime/columns/shape.js";
 import type { Cursor } from "./cursor.js";
 
 export class Places {

@@ -1,8 +1,8 @@
 /** Files and trainers' dumps as one stream of native episodes. */
 
-import { counted, listOf, quote } from "../parser/wording.js";
+import { counted, listOf, quote } from "../base/wording.js";
+import type { JsonObject } from "../compiler/types/decode.js";
 import type { EpisodeStream } from "../runtime/episodes/score.js";
-import type { JsonObject } from "../runtime/values.js";
 import { originsOf } from "./batches/origins.js";
 import { Runs } from "./batches/runs.js";
 import { separatingHints, type Chunk, type Verdict } from "./batches/survey.js";

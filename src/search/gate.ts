@@ -1,8 +1,8 @@
 /** Which candidates are worth training. The checker decides, as it would for a person's recipe. */
 
 import { examine } from "../api/examine.js";
+import type { Source } from "../base/source.js";
 import type { Structure } from "../checker/check.js";
-import type { Source } from "../parser/source.js";
 import type { Choices } from "./choices.js";
 
 type Gate = Choices["gate"];

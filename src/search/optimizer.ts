@@ -1,8 +1,8 @@
 /** What writes a search's formulas. It has no state but what follows from its seed and its lessons. */
 
+import type { Random } from "../base/random.js";
 import type { Awaitable } from "../trainer/environment.js";
 import { meanOrZero } from "../trainer/metrics.js";
-import type { Random } from "../trainer/random.js";
 import type { Word } from "./space/words.js";
 
 export interface Rated {

@@ -9,9 +9,9 @@ import {
   expectTypes,
   expectWhole,
 } from "../api/options.js";
-import { refuse } from "../parser/diagnostic.js";
-import { quote } from "../parser/wording.js";
-import { show } from "../runtime/values.js";
+import { refuse } from "../base/diagnostic.js";
+import { quote } from "../base/wording.js";
+import { show } from "../compiler/types/decode.js";
 import { SETTING_NAMES, type Settings } from "../trainer/settings.js";
 import type { Candidate } from "./candidates.js";
 import { DEFAULTS, EXECUTORS, GATES, STRATEGIES, type Choices } from "./choices.js";

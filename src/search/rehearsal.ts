@@ -3,16 +3,16 @@
 import { accessSync } from "node:fs";
 import { compile } from "../api/compile.js";
 import { loadProgram } from "../api/program.js";
-import { refuse, RewardError } from "../parser/diagnostic.js";
-import { systemReason } from "../files/reasons.js";
+import { refuse, RewardError } from "../base/diagnostic.js";
+import { systemReason } from "../base/files/reasons.js";
 import { isModule } from "../trainer/naming.js";
 import { Parts } from "../trainer/parts.js";
 import { needsWorker } from "../trainer/shipped.js";
 import { Trainer } from "../trainer/trainer.js";
 import type { Choices } from "./choices.js";
-import { openOptimizer } from "./optimizers/opening.js";
 import type { Base } from "./space/base.js";
 import { wordsOf } from "./space/words.js";
+import { openOptimizer } from "./strategies/opening.js";
 import type { Training } from "./trial/job.js";
 
 function expectFile(rule: string, path: string): void {

@@ -1,12 +1,12 @@
 /** The outer loop: write candidates, gate them, train those admitted, and learn from their scores. */
 
-import { hashOf, Random } from "../trainer/random.js";
+import { hashOf, Random } from "../base/random.js";
 import { ranked, type Candidate, type Proposal } from "./candidates.js";
 import { rule } from "./gate.js";
 import type { Optimizer, Rated } from "./optimizer.js";
-import { openOptimizer } from "./optimizers/opening.js";
 import { spell } from "./space/spelling.js";
 import { wordsOf, type Word } from "./space/words.js";
+import { openOptimizer } from "./strategies/opening.js";
 import type { Setup, Trials } from "./trials.js";
 
 /** The candidates that the winner is chosen from, and the checkpoint from which they started. */

@@ -1,6 +1,6 @@
 /** How the report and the terminal show a search's results. */
 
-import { percent, significant } from "../parser/wording.js";
+import { percent, significant } from "../base/wording.js";
 
 export const TITLES: Readonly<Record<string, string>> = {
   winner: "the winner",

@@ -1,8 +1,8 @@
 /** Gets each trial its result: from an equal trial, from the journal, or from the executor. */
 
 import { resolve } from "node:path";
-import { printable, refuse } from "../parser/diagnostic.js";
-import { hashOf } from "../trainer/random.js";
+import { printable, refuse } from "../base/diagnostic.js";
+import { hashOf } from "../base/random.js";
 import type { Executor } from "./executor.js";
 import { digestOf, fingerprintOf } from "./fingerprint.js";
 import type { SearchFolder } from "./folder.js";

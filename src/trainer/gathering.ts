@@ -1,10 +1,10 @@
 /** The recipe's inputs decide what is gathered: here they are found, and put into native episodes. */
 
+import { refuse } from "../base/diagnostic.js";
+import { didYouMean, listOf, quote } from "../base/wording.js";
 import { reachable } from "../compiler/dag.js";
 import { rootsOf, type Input, type Program } from "../compiler/program.js";
 import { fieldsOf } from "../compiler/sources.js";
-import { refuse } from "../parser/diagnostic.js";
-import { didYouMean, listOf, quote } from "../parser/wording.js";
 import type { Episode } from "./playing.js";
 import { POLICY_INPUTS, type Ability, type Decision, type Policy } from "./policy.js";
 

@@ -1,6 +1,6 @@
 /** From an episode's scores to what a policy learns from each of its turns. */
 
-import type { Nested, Row } from "../runtime/scores.js";
+import type { Nested, Row } from "../runtime/scoring/scores.js";
 import type { Episode } from "./playing.js";
 import type { Lesson } from "./policy.js";
 

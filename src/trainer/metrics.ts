@@ -1,7 +1,7 @@
 /** What is logged of each training step. */
 
-import { meanOf } from "../runtime/columns.js";
-import type { Nested, Row, Scores } from "../runtime/scores.js";
+import { meanOf } from "../runtime/columns/columns.js";
+import type { Nested, Row, Scores } from "../runtime/scoring/scores.js";
 import { hasSucceeded, type Episode } from "./playing.js";
 
 export interface Scored {

@@ -2,8 +2,8 @@
 
 import { basename } from "node:path";
 import { expectWhole } from "../api/options.js";
-import { refuse } from "../parser/diagnostic.js";
-import { didYouMean, listOf, quote } from "../parser/wording.js";
+import { refuse } from "../base/diagnostic.js";
+import { didYouMean, listOf, quote } from "../base/wording.js";
 
 export type Options = Readonly<Record<string, string | number | boolean>>;
 

@@ -1,9 +1,9 @@
 /** Finds the environment and the policy of a run: shipped, in a module of the user's, or given. */
 
 import { importModule } from "../api/modules.js";
-import { refuse } from "../parser/diagnostic.js";
-import { quote } from "../parser/wording.js";
-import { isObject, show } from "../runtime/values.js";
+import { refuse } from "../base/diagnostic.js";
+import { quote } from "../base/wording.js";
+import { isObject, show } from "../compiler/types/decode.js";
 import { asking, type Party } from "./blame.js";
 import type { Environment } from "./environment.js";
 import { isModule } from "./naming.js";

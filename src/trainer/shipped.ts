@@ -1,7 +1,7 @@
 /** The environments and policies that have a name. */
 
-import { refuse } from "../parser/diagnostic.js";
-import { didYouMean, listOf, quote } from "../parser/wording.js";
+import { refuse } from "../base/diagnostic.js";
+import { didYouMean, listOf, quote } from "../base/wording.js";
 import type { Party } from "./blame.js";
 import { household } from "./environments/household/household.js";
 import { mathProblems } from "./environments/math.js";

@@ -6,10 +6,10 @@ import { expectKeys, expectRecord, expectText, expectTypes, expectWhole } from "
 import { makeRecipe } from "../api/recipe.js";
 import { expectSound } from "../api/soundness.js";
 import { openSource } from "../api/source.js";
-import { refuse } from "../parser/diagnostic.js";
+import { refuse } from "../base/diagnostic.js";
 import { testedSplits, type Environment } from "./environment.js";
-import { nameOfPart } from "./naming.js";
 import type { Listener } from "./metrics.js";
+import { nameOfPart } from "./naming.js";
 import { Parts } from "./parts.js";
 import type { Policy } from "./policy.js";
 import { RunFolder } from "./run/folder.js";

@@ -1,10 +1,11 @@
 /** The one loop: roll out groups, score them with the recipe, and update the policy. */
 
 import type { Recipe } from "../api/recipe.js";
+import { refuse, RewardError, type Diagnostic } from "../base/diagnostic.js";
+import { hashOf, Random } from "../base/random.js";
 import type { Program } from "../compiler/program.js";
-import { refuse, RewardError, type Diagnostic } from "../parser/diagnostic.js";
-import type { Scores } from "../runtime/scores.js";
-import { show } from "../runtime/values.js";
+import { show } from "../compiler/types/decode.js";
+import type { Scores } from "../runtime/scoring/scores.js";
 import { asking } from "./blame.js";
 import type { Environment } from "./environment.js";
 import { Gathering } from "./gathering.js";
@@ -13,7 +14,6 @@ import { lessonOf } from "./lessons.js";
 import { meanOrZero, measure, type Scored, type StepMetrics } from "./metrics.js";
 import { hasSucceeded, play, type Episode, type Start } from "./playing.js";
 import type { Lesson, Policy, Request } from "./policy.js";
-import { hashOf, Random } from "./random.js";
 import type { Settings } from "./settings.js";
 
 export interface Setup {

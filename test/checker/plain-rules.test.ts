@@ -5,13 +5,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { loadSpecification } from "../../src/api/program.js";
+import { textOf } from "../../src/base/source.js";
 import type { Rule } from "../../src/checker/rule.js";
 import { cancelsInGroup } from "../../src/checker/rules/cancels-in-group.js";
 import { noGoal } from "../../src/checker/rules/no-goal.js";
 import { paidEveryStep } from "../../src/checker/rules/paid-every-step.js";
 import { unused } from "../../src/checker/rules/unused.js";
 import type { Specification } from "../../src/compiler/lower/specification.js";
-import { textOf } from "../../src/parser/source.js";
 
 const folder = mkdtempSync(join(tmpdir(), "rewardc-"));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { recipeAt } from "../../src/api/loader.js";
 import { shippedIn } from "../../src/api/package.js";
-import { explain } from "../../src/explain/explain.js";
+import { explain } from "../../src/report/explain/explain.js";
 import { rewardc } from "../support/command.js";
 import { folderWith } from "../support/scoring.js";
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { compile } from "../../src/api/index.js";
-import { RewardError } from "../../src/parser/diagnostic.js";
+import { RewardError } from "../../src/base/diagnostic.js";
 import { T } from "../../src/parser/tokens.js";
 import { randomEpisodes, randomRecipe } from "../support/random-recipes.js";
 import { Random } from "../support/random.js";

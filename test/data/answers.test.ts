@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { finalAnswer, mathEqual } from "../../src/runtime/math/index.js";
+import { finalAnswer, mathEqual } from "../../src/builtins/math/index.js";
 import { readDataLines } from "./published.js";
 
 interface Labelled {

@@ -2,7 +2,7 @@
 
 import { describe, test } from "vitest";
 import { compile, type Row } from "../../src/api/index.js";
-import { offsetsOf } from "../../src/runtime/shape.js";
+import { offsetsOf } from "../../src/runtime/columns/shape.js";
 import { Random } from "../support/random.js";
 import { expectClose, refusal } from "../support/scoring.js";
 import { GPU_BACKENDS, type BackendName } from "./backends.js";

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { describe, expect, test } from "vitest";
-import { findPackage } from "../../src/runtime/optional.js";
+import { findPackage } from "../../src/runtime/backends/optional.js";
 import { testConformance } from "../conformance/suite.js";
 import { score } from "../support/scoring.js";
 import { GPU_BACKENDS } from "./backends.js";

@@ -3,7 +3,7 @@
 import { describe, expect, test } from "vitest";
 import { compile } from "../../src/api/index.js";
 import { ARITHMETIC } from "../../src/builtins/numbers.js";
-import { countingTo } from "../../src/runtime/shape.js";
+import { countingTo } from "../../src/runtime/columns/shape.js";
 import { GPU_BACKENDS, scoreColumns } from "./backends.js";
 
 /** Ten times tighter than conformance asks, and with no allowance near 0 unless one is named. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { loadProgram } from "../../src/api/program.js";
-import { referenceBackend } from "../../src/runtime/reference/backend.js";
+import { referenceBackend } from "../../src/runtime/backends/reference/backend.js";
 import { outcomeOn } from "../support/random-cases.js";
 import { excuseFor } from "./rounding.js";
 

@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from "vitest";
 import { compile } from "../../src/api/index.js";
-import { offsetsOf } from "../../src/runtime/shape.js";
+import { offsetsOf } from "../../src/runtime/columns/shape.js";
 import { Random } from "../support/random.js";
 import { expectReferenceColumns, expectReferenceRows, GPU_BACKENDS } from "./backends.js";
 

@@ -3,7 +3,7 @@
 import { afterEach, beforeAll, describe, expect, test } from "vitest";
 import { compile } from "../../src/api/index.js";
 import { ARITHMETIC, type Arithmetic } from "../../src/builtins/numbers.js";
-import { OPERATORS } from "../../src/runtime/tfjs/arithmetic.js";
+import { OPERATORS } from "../../src/runtime/backends/tfjs/arithmetic.js";
 import { testConformance } from "../conformance/suite.js";
 import { expectClose, score } from "../support/scoring.js";
 import { expectReferenceColumns, expectReferenceRows } from "./backends.js";

@@ -1,7 +1,7 @@
 /** TensorFlow.js as a caller has it, with the native, the plain and the wasm back end. */
 
 import { createRequire } from "node:module";
-import { loadTfjs } from "../../src/runtime/tfjs/load.js";
+import { loadTfjs } from "../../src/runtime/backends/tfjs/load.js";
 
 const require = createRequire(import.meta.url);
 

@@ -4,7 +4,7 @@ import { cpSync, readdirSync, symlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { findPackage } from "../../src/runtime/optional.js";
+import { findPackage } from "../../src/runtime/backends/optional.js";
 import { node, rewardc } from "../support/command.js";
 import { folderWith } from "../support/scoring.js";
 

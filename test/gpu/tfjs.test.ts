@@ -3,7 +3,7 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { compile as compileForArrays } from "../../src/api/index.js";
 import { compile } from "../../src/api/tfjs.js";
-import { CHUNK_LOGITS } from "../../src/runtime/tfjs/logits.js";
+import { CHUNK_LOGITS } from "../../src/runtime/backends/tfjs/logits.js";
 import { expectClose, refusal } from "../support/scoring.js";
 import { evenly, fetched, tf } from "./tfjs-library.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { positionOf, textOf } from "../../src/base/source.js";
 import { parse } from "../../src/parser/parse.js";
-import { positionOf, textOf } from "../../src/parser/source.js";
 import { documentationOf } from "../../src/parser/syntax.js";
 
 const read = (text: string) => parse({ path: "a.reward", text });

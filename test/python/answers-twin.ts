@@ -2,12 +2,12 @@
 
 import { execFile } from "node:child_process";
 import { isDeepStrictEqual, promisify } from "node:util";
-import { same } from "../../src/runtime/math/compare/values.js";
-import { boxed, finalAnswer, mathEqual, toNumber } from "../../src/runtime/math/index.js";
-import { attempt, MAX_CHARACTERS, newBudget } from "../../src/runtime/math/limits.js";
-import { tokenize } from "../../src/runtime/math/syntax/tokens.js";
-import { nest } from "../../src/runtime/math/syntax/trees.js";
-import { readAnswer } from "../../src/runtime/math/values/read.js";
+import { same } from "../../src/builtins/math/compare/values.js";
+import { boxed, finalAnswer, mathEqual, toNumber } from "../../src/builtins/math/index.js";
+import { attempt, MAX_CHARACTERS, newBudget } from "../../src/builtins/math/limits.js";
+import { tokenize } from "../../src/builtins/math/syntax/tokens.js";
+import { nest } from "../../src/builtins/math/syntax/trees.js";
+import { readAnswer } from "../../src/builtins/math/values/read.js";
 import { pythonOf } from "./environment.js";
 
 export type Pair = readonly [reply: string, reference: string];

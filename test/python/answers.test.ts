@@ -2,8 +2,8 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { EQUAL_CASES } from "../math/equal-cases.js";
-import { VERDICT_CASES } from "../math/verdict-cases.js";
+import { EQUAL_CASES } from "../builtins/math/equal-cases.js";
+import { VERDICT_CASES } from "../builtins/math/verdict-cases.js";
 import { Random } from "../support/random.js";
 import { disagreements, type Pair } from "./answers-twin.js";
 import { randomPair } from "./random-answers.js";
@@ -29,8 +29,8 @@ const EQUALITIES = Object.values(EQUAL_CASES)
 
 /** Every string in the tests of Node's grader and in its manual, with the one that follows it. */
 const QUOTED = [
-  ...readdirSync("test/math")
-    .flatMap((name) => read(`test/math/${name}`).match(/"(?:[^"\\\n]|\\["\\n])*"/g) ?? [])
+  ...readdirSync("test/builtins/math")
+    .flatMap((name) => read(`test/builtins/math/${name}`).match(/"(?:[^"\\\n]|\\["\\n])*"/g) ?? [])
     .map((literal) => JSON.parse(literal) as string),
   ...read("docs/answers.md")
     .split("`")

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
 import { loadProgram } from "../../src/api/program.js";
 import { chatNeedsOf } from "../../src/compiler/chat.js";
-import { expandMessages } from "../../src/runtime/episodes/messages.js";
+import { expandMessages } from "../../src/runtime/chat/messages.js";
 import { BadRecord } from "../../src/runtime/episodes/record.js";
 import { pythonOf } from "./environment.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { PART_TYPES } from "../../src/runtime/episodes/part-types.js";
+import { PART_TYPES } from "../../src/runtime/chat/part-types.js";
 import { expectSameExpansions, READS_EVERYTHING, runPython } from "./expanding.js";
 
 const { chats, scoring, refusals } = JSON.parse(

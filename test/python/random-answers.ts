@@ -10,13 +10,13 @@ const templates = (table: string): string[] => table.trim().split(/ ; |\s*\n\s*/
 /** Every command, word and sign in the grader's source, so that a new rule is tried unasked. */
 const VOCABULARY = [
   ...new Set(
-    readdirSync("src/runtime/math", { recursive: true, encoding: "utf8" })
+    readdirSync("src/builtins/math", { recursive: true, encoding: "utf8" })
       .filter((path) =>
         /(?:vocabulary|extract.*|syntax.*|sentences|variants|units|quantifiers|binders)\.ts$/.test(
           path,
         ),
       )
-      .map((path) => readFileSync(`src/runtime/math/${path}`, "utf8"))
+      .map((path) => readFileSync(`src/builtins/math/${path}`, "utf8"))
       .map((source) => source.replace(/\/\*\*.*?\*\/|^import .*?;$/gms, ""))
       .flatMap((source) => source.match(/\\?[A-Za-z]+|[^ -~\n]/g) ?? []),
   ),

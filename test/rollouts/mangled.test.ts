@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { compile, readRollouts } from "../../src/api/index.js";
-import { RewardError } from "../../src/parser/diagnostic.js";
+import { RewardError } from "../../src/base/diagnostic.js";
 import { Random } from "../support/random.js";
 import { folderWith } from "../support/scoring.js";
 import { csv, jsonl, parquet, RECIPE, SAMPLE } from "./reading.js";

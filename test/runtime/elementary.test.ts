@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { compile } from "../../src/api/index.js";
-import { countingTo } from "../../src/runtime/shape.js";
+import { countingTo } from "../../src/runtime/columns/shape.js";
 import { BACKENDS, expectClose, score } from "../support/scoring.js";
 
 const sweep = (count: number, at: (share: number) => number) =>

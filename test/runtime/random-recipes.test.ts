@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import type { Program } from "../../src/compiler/program.js";
-import type { Backend } from "../../src/runtime/backend.js";
-import { wasmBackend } from "../../src/runtime/wasm/backend.js";
-import { Crew } from "../../src/runtime/wasm/crew.js";
+import type { Backend } from "../../src/runtime/backends/backend.js";
+import { wasmBackend } from "../../src/runtime/backends/wasm/backend.js";
+import { Crew } from "../../src/runtime/backends/wasm/crew.js";
 import { differences } from "../support/differences.js";
 import { alteredReference, outcomeOn, randomCase } from "../support/random-cases.js";
 import { Random } from "../support/random.js";

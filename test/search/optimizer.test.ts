@@ -1,11 +1,11 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { expect, test } from "vitest";
+import { Random } from "../../src/base/random.js";
 import { rule } from "../../src/search/gate.js";
-import { DerlOptimizer } from "../../src/search/optimizers/derl.js";
 import { spell } from "../../src/search/space/spelling.js";
 import { wordsOf, type Word } from "../../src/search/space/words.js";
+import { DerlOptimizer } from "../../src/search/strategies/derl.js";
 import { meanOrZero } from "../../src/trainer/metrics.js";
-import { Random } from "../../src/trainer/random.js";
 import { baseOf } from "./parts.js";
 
 const words = wordsOf(baseOf(), 100);

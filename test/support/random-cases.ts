@@ -6,8 +6,8 @@ import { makeRecipe } from "../../src/api/recipe.js";
 import { gradersOf } from "../../src/api/source.js";
 import { isNumeric, type Node } from "../../src/compiler/graph.js";
 import type { Program } from "../../src/compiler/program.js";
-import type { Backend } from "../../src/runtime/backend.js";
-import { referenceBackend } from "../../src/runtime/reference/backend.js";
+import type { Backend } from "../../src/runtime/backends/backend.js";
+import { referenceBackend } from "../../src/runtime/backends/reference/backend.js";
 import { randomEpisodes, randomRecipe } from "./random-recipes.js";
 import { Random } from "./random.js";
 

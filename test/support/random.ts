@@ -1,4 +1,4 @@
-import { Random as Seeded } from "../../src/trainer/random.js";
+import { Random as Seeded } from "../../src/base/random.js";
 
 /** Seeded, so that a failing case can be run again. */
 export class Random extends Seeded {

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, onTestFinished } from "vitest";
 import { compile, type CompileOptions, type ScoreOptions } from "../../src/api/index.js";
-import { RewardError } from "../../src/parser/diagnostic.js";
+import { RewardError } from "../../src/base/diagnostic.js";
 import { CONFORMANCE, differences } from "./differences.js";
 
 export { CONFORMANCE, differences };

@@ -3,10 +3,10 @@
 import { expect } from "vitest";
 import { compile, type CheckResult, type CompileOptions, type Row } from "../../src/api/index.js";
 import { loadSpecification } from "../../src/api/program.js";
+import { RewardError } from "../../src/base/diagnostic.js";
+import { positionOf } from "../../src/base/source.js";
 import type { Node } from "../../src/compiler/graph.js";
 import type { Specification } from "../../src/compiler/lower/specification.js";
-import { RewardError } from "../../src/parser/diagnostic.js";
-import { positionOf } from "../../src/parser/source.js";
 import type { Direction, Level } from "../../src/parser/syntax.js";
 import { isEpisode, refusal } from "./scoring.js";
 

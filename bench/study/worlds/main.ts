@@ -1,7 +1,7 @@
 /** `npm run study:worlds`: the embedded policy in the real environments, for `docs/real-results.md`. */
 
 import { availableParallelism } from "node:os";
-import { Limiter } from "../../../src/runtime/limiter.js";
+import { Limiter } from "../../../src/runtime/scoring/limiter.js";
 import { estimate, rewrite, shown, table } from "../writing.js";
 import { searchIn, trainMethods, type Rows } from "./pieces.js";
 import { SEEDS, WORLDS, type World } from "./worlds.js";

@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { search } from "rewardc/search";
-import { replaceFile } from "../../../src/files/writing.js";
+import { replaceFile } from "../../../src/base/files/writing.js";
 import { train, type Environment } from "../../../src/trainer/index.js";
 import { Parts } from "../../../src/trainer/parts.js";
 import { SEARCH, SEEDS, type World } from "./worlds.js";

@@ -1,1 +1,1 @@
-"""The math grader: the twin of `src/runtime/math`, file for file, with the same results."""
+"""The math grader: the twin of `src/builtins/math`, file for file, with the same results."""

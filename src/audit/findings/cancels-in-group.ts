@@ -1,4 +1,4 @@
-import { quote } from "../../parser/wording.js";
+import { quote } from "../../base/wording.js";
 import { countOf, topOf, varies } from "../statistics.js";
 import { rounded, type Rule } from "./finding.js";
 

@@ -1,4 +1,4 @@
-import { percent, quote } from "../../parser/wording.js";
+import { percent, quote } from "../../base/wording.js";
 import { TRAIN_STEP, type Facts, type Term } from "../facts.js";
 import { MARKS } from "../observer.js";
 import { countOf, rangeOf, topOf, varies } from "../statistics.js";

@@ -1,4 +1,4 @@
-import { counted } from "../../parser/wording.js";
+import { counted } from "../../base/wording.js";
 import type { Term } from "../facts.js";
 import { MARKS } from "../observer.js";
 import { countOf, topOf } from "../statistics.js";

@@ -1,4 +1,4 @@
-import { quote } from "../../parser/wording.js";
+import { quote } from "../../base/wording.js";
 import { countOf, rangeOf, topOf, varies } from "../statistics.js";
 import { someOf, type Rule } from "./finding.js";
 

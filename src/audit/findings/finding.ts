@@ -1,4 +1,4 @@
-import { counted, listOf, quote, significant } from "../../parser/wording.js";
+import { counted, listOf, quote, significant } from "../../base/wording.js";
 import type { Facts, Term } from "../facts.js";
 
 export interface Finding {

@@ -3,7 +3,7 @@
  * their group that reach the same goal. Where no group has two episodes, all count as one group.
  */
 
-import { quote } from "../../parser/wording.js";
+import { quote } from "../../base/wording.js";
 import { dot, Partition, rangeOf, topOf, varies } from "../statistics.js";
 import { rounded, type Rule } from "./finding.js";
 

@@ -1,4 +1,4 @@
-import { percent, quote } from "../../parser/wording.js";
+import { percent, quote } from "../../base/wording.js";
 import { topOf } from "../statistics.js";
 import type { Rule } from "./finding.js";
 

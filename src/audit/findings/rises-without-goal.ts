@@ -1,7 +1,7 @@
 /** Sets the last third of the training steps against the first. Each group counts as one sample. */
 
-import { quote } from "../../parser/wording.js";
-import { meanOf } from "../../runtime/columns.js";
+import { quote } from "../../base/wording.js";
+import { meanOf } from "../../runtime/columns/columns.js";
 import { TRAIN_STEP } from "../facts.js";
 import { deviationOf, topOf, varies } from "../statistics.js";
 import { rounded, type Rule } from "./finding.js";

@@ -1,5 +1,5 @@
-import { samplesOf } from "../../checker/texts/samples.js";
-import { compilePattern } from "../../runtime/text/pattern.js";
+import { compilePattern } from "../regex/pattern.js";
+import { samplesOf } from "../regex/samples.js";
 import { additions, repeated, SEPARATORS } from "./edits.js";
 
 /** Adds samples of the pattern, after taking out its matches if there are too many. */

@@ -1,6 +1,6 @@
 /** Texts with a target share of repeated n-grams. */
 
-import { repetition, words } from "../../runtime/text/words.js";
+import { repetition, words } from "../text/words.js";
 import { additions, HIGHEST_COUNT, numbered, repeated } from "./edits.js";
 
 /** How far a share of repeats may lie from the target one. */

@@ -8,7 +8,7 @@ import type { Specification } from "../../compiler/lower/specification.js";
 import { listOutputs, type Declared } from "../../compiler/program.js";
 import { rangeOf } from "../../compiler/ranges.js";
 import type { Level } from "../../parser/syntax.js";
-import type { ParamValues } from "../../runtime/params.js";
+import type { ParamValues } from "../../runtime/scoring/params.js";
 import { add, fromInterval, intersect, TRUE, UNIT, type Range } from "../numbers/range.js";
 import { Box } from "../solver/box.js";
 import type { Budget } from "../solver/budget.js";

@@ -2,7 +2,7 @@
 
 import { isNumeric, type Node, type NodeOf } from "../../compiler/graph.js";
 import type { Level } from "../../parser/syntax.js";
-import { evaluateFixed, type ParamValues } from "../../runtime/params.js";
+import { evaluateFixed, type ParamValues } from "../../runtime/scoring/params.js";
 import {
   FALSE,
   hull,
@@ -17,9 +17,9 @@ import { solve } from "../solver/solve.js";
 import type { Term } from "../terms/term.js";
 import type { Terms } from "../terms/terms.js";
 import { Sums, type Surroundings } from "./crowd.js";
+import { Values, type Fresh, type Value } from "./floats.js";
 import { REDUCTION_KINDS, Reductions, type Series } from "./reductions.js";
 import { Scans } from "./scans.js";
-import { Values, type Fresh, type Value } from "./values.js";
 import { membersOf, unitAt, type Unit } from "./world.js";
 
 const EFFORT = 2_000;

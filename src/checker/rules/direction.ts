@@ -1,8 +1,8 @@
 /** What `penalizes_good` and `rewards_bad` share: an episode, and the same with one signal raised. */
 
+import { quote } from "../../base/wording.js";
 import type { Node } from "../../compiler/graph.js";
 import type { Direction } from "../../parser/syntax.js";
-import { quote } from "../../parser/wording.js";
 import { compare, pairOf, sidesOf, sumsOf } from "../comparison.js";
 import type { Report } from "../rule.js";
 import type { Subject } from "../subject.js";

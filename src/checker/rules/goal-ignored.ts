@@ -1,4 +1,4 @@
-import { quote } from "../../parser/wording.js";
+import { quote } from "../../base/wording.js";
 import { compare, gapIn } from "../comparison.js";
 import { readBy } from "../model/signals.js";
 import type { Report, Rule } from "../rule.js";

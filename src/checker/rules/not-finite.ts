@@ -1,5 +1,5 @@
 import type { Declared } from "../../compiler/program.js";
-import { showOrigin, traceOrigin } from "../../runtime/origin.js";
+import { showOrigin, traceOrigin } from "../../runtime/scoring/origin.js";
 import { Inquiry, type Question } from "../inquiry.js";
 import { modelOf } from "../model/model.js";
 import { membersOf } from "../model/world.js";

@@ -1,9 +1,9 @@
+import { quote } from "../../base/wording.js";
 import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import type { Specification } from "../../compiler/lower/specification.js";
 import { spelling } from "../../compiler/lower/typing.js";
-import { quote } from "../../parser/wording.js";
 import type { Rule } from "../rule.js";
 
 export const paidEveryStep: Rule<Specification> = {

@@ -1,4 +1,4 @@
-import { quote } from "../../parser/wording.js";
+import { quote } from "../../base/wording.js";
 import type { Rule } from "../rule.js";
 import type { Subject } from "../subject.js";
 

@@ -1,10 +1,10 @@
+import type { Source } from "../../base/source.js";
+import { quote } from "../../base/wording.js";
 import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
 import { headOf, type Named } from "../../compiler/lower/modules.js";
 import type { Specification } from "../../compiler/lower/specification.js";
 import { rootsOf, type Namespace } from "../../compiler/program.js";
-import type { Source } from "../../parser/source.js";
-import { quote } from "../../parser/wording.js";
 import type { Report, Rule } from "../rule.js";
 
 export const unused: Rule<Specification> = {

@@ -5,11 +5,11 @@
  * revises it for one that it misses. Every revision is measured with the real built-ins.
  */
 
+import { RewardError } from "../../base/diagnostic.js";
 import type { HostFunction } from "../../builtins/host-function.js";
 import { HOST_FUNCTIONS } from "../../builtins/registry.js";
 import { isNumeric, type Node } from "../../compiler/graph.js";
-import { RewardError } from "../../parser/diagnostic.js";
-import type { Cell, Opaque } from "../../runtime/columns.js";
+import type { Cell, Opaque } from "../../runtime/columns/columns.js";
 import { Draft, Exhausted } from "./draft.js";
 import { attainable, revise } from "./revise.js";
 

@@ -3,8 +3,8 @@
 import { ARITHMETIC } from "../../builtins/numbers.js";
 import { HOST_FUNCTIONS } from "../../builtins/registry.js";
 import { isNumeric, type Node, type NodeOf } from "../../compiler/graph.js";
-import { isMissing, tabulate, type Cell, type Opaque } from "../../runtime/columns.js";
-import { keptRuns, reduceRuns } from "../../runtime/reference/reductions.js";
+import { keptRuns, reduceRuns } from "../../runtime/backends/reference/reductions.js";
+import { isMissing, tabulate, type Cell, type Opaque } from "../../runtime/columns/columns.js";
 
 /** What all drafts of one search share. */
 export interface Desk {

@@ -4,7 +4,7 @@ import { ARITHMETIC } from "../../builtins/numbers.js";
 import { HOST_FUNCTIONS } from "../../builtins/registry.js";
 import { HIGHEST_COUNT } from "../../builtins/witness/edits.js";
 import { isNumeric, type Node, type NodeOf } from "../../compiler/graph.js";
-import type { Cell, Opaque } from "../../runtime/columns.js";
+import type { Cell, Opaque } from "../../runtime/columns/columns.js";
 import { REDUCTION_KINDS } from "../model/reductions.js";
 import { blankOf, DEEPEST, isSame, passesThrough, type Draft } from "./draft.js";
 

@@ -2,9 +2,9 @@
 
 import type { Node } from "../../compiler/graph.js";
 import type { Declared } from "../../compiler/program.js";
-import { tabulate, type Column } from "../../runtime/columns.js";
-import { evaluateEach } from "../../runtime/reference/interpret.js";
-import { offsetsOf, Shape } from "../../runtime/shape.js";
+import { evaluateEach } from "../../runtime/backends/reference/interpret.js";
+import { tabulate, type Column } from "../../runtime/columns/columns.js";
+import { offsetsOf, Shape } from "../../runtime/columns/shape.js";
 import type { Unit, World } from "../model/world.js";
 import type { Assignment, Plain } from "./assignment.js";
 import { cellOf, sizeOf, type Element, type Scene, type Stage } from "./scene.js";

@@ -3,9 +3,9 @@
 import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import { referencesOf } from "../../compiler/references.js";
-import { isMissing, type Cell } from "../../runtime/columns.js";
+import type { JsonObject } from "../../compiler/types/decode.js";
+import { isMissing, type Cell } from "../../runtime/columns/columns.js";
 import { isBlank } from "../../runtime/episodes/references.js";
-import type { JsonObject } from "../../runtime/values.js";
 import { Replay } from "./replay.js";
 import { cellOf, type Element, type Stage } from "./scene.js";
 

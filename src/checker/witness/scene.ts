@@ -4,7 +4,7 @@ import { reachable } from "../../compiler/dag.js";
 import { isNumeric, type Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import { LEVELS, type Level } from "../../parser/syntax.js";
-import { emptyOf, type Cell } from "../../runtime/columns.js";
+import { emptyOf, type Cell } from "../../runtime/columns/columns.js";
 import type { Model } from "../model/model.js";
 import { isField, isFromText, isWhole } from "../model/signals.js";
 import { reachOf, type Reach, type Unit, type World } from "../model/world.js";

@@ -1,11 +1,11 @@
 /** Puts a witness into words. */
 
+import { shorten } from "../../base/diagnostic.js";
+import { counted, listOf, quote, significant } from "../../base/wording.js";
 import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
-import { shorten } from "../../parser/diagnostic.js";
-import { counted, listOf, quote, significant } from "../../parser/wording.js";
-import { emptyOf } from "../../runtime/columns.js";
+import { emptyOf } from "../../runtime/columns/columns.js";
 import { reachOf, type Unit } from "../model/world.js";
 import type { Replay } from "./replay.js";
 import { toJson } from "./rollouts.js";

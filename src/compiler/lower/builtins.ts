@@ -1,12 +1,12 @@
 /** Lowers calls of the registry's built-ins, all but the reductions. */
 
+import type { Span } from "../../base/source.js";
+import { quote } from "../../base/wording.js";
 import type { HostFunction } from "../../builtins/host-function.js";
 import { NUMBERS, type NumberFunction } from "../../builtins/numbers.js";
+import { patternProblem } from "../../builtins/regex/syntax.js";
 import { HOST_FUNCTIONS, INTRINSICS, type HostFunctionName } from "../../builtins/registry.js";
-import type { Span } from "../../parser/source.js";
-import { quote } from "../../parser/wording.js";
 import type { Node } from "../graph.js";
-import { patternProblem } from "../pattern.js";
 import { all, fail, once, type Scope } from "./context.js";
 import { INTRINSIC_BUILDERS, type BuildCall } from "./intrinsics.js";
 import { expect, type Operand } from "./typing.js";

@@ -1,10 +1,10 @@
 /** Calls: arguments are matched to parameters, and a recipe's functions are expanded in place. */
 
+import type { Span } from "../../base/source.js";
+import { counted, didYouMean, listOf, quote } from "../../base/wording.js";
 import { isReduction, REDUCTION_NAMES, type ReductionName } from "../../builtins/reductions.js";
 import { BUILTIN_NAMES } from "../../builtins/registry.js";
-import type { Span } from "../../parser/source.js";
 import type { DeclarationOf, ExpressionOf } from "../../parser/syntax.js";
-import { counted, didYouMean, listOf, quote } from "../../parser/wording.js";
 import type { Node } from "../graph.js";
 import { isFiner } from "../levels.js";
 import { CALLABLES } from "./builtins.js";

@@ -4,11 +4,11 @@
  * each mistake is reported once and none hides another.
  */
 
-import { error, type Details, type Diagnostic } from "../../parser/diagnostic.js";
+import { error, type Details, type Diagnostic } from "../../base/diagnostic.js";
+import { placeOf, type Span } from "../../base/source.js";
+import { counted, quote } from "../../base/wording.js";
 import { MAX_ERRORS } from "../../parser/parse.js";
-import { placeOf, type Span } from "../../parser/source.js";
 import type { Declaration, GraderClause, Level } from "../../parser/syntax.js";
-import { counted, quote } from "../../parser/wording.js";
 import type { Graph, Node } from "../graph.js";
 import type { Guard, Input, Outputs } from "../program.js";
 import type { Module } from "./modules.js";

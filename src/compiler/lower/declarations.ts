@@ -1,9 +1,9 @@
 /** Checks every declaration of a module, used or not, and gathers what each one singles out. */
 
+import { error, type Diagnostic } from "../../base/diagnostic.js";
 import { showInterval, UNBOUNDED, within } from "../../base/interval.js";
-import { error, type Diagnostic } from "../../parser/diagnostic.js";
+import { quote } from "../../base/wording.js";
 import type { Declaration, DeclarationOf } from "../../parser/syntax.js";
-import { quote } from "../../parser/wording.js";
 import { isNumeric, type Node } from "../graph.js";
 import { defaultsOf, type Param } from "../program.js";
 import { rangeOf } from "../ranges.js";
@@ -13,9 +13,9 @@ import { all, attempt, fail, once, type Scope } from "./context.js";
 import { lowerAs, lowerExpression } from "./expressions.js";
 import { emptyRange } from "./fields.js";
 import { declarationsOf, headOf, type Module } from "./modules.js";
+import { lowerNamed } from "./named.js";
 import { lowerTerm } from "./terms.js";
 import { expect, expectAtMost } from "./typing.js";
-import { lowerNamed } from "./values.js";
 
 /** The nodes that a declaration stands for: its value first, where it has one. */
 export function lowerDeclaration(

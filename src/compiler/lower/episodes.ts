@@ -5,9 +5,9 @@
  * keeps its level and is marked, and a reduction of what is marked reads only that episode.
  */
 
-import type { Span } from "../../parser/source.js";
+import type { Span } from "../../base/source.js";
+import { didYouMean, quote } from "../../base/wording.js";
 import type { Level, Name } from "../../parser/syntax.js";
-import { didYouMean, quote } from "../../parser/wording.js";
 import { reachable } from "../dag.js";
 import type { Node } from "../graph.js";
 import { isFiner } from "../levels.js";

@@ -1,5 +1,5 @@
+import type { Span } from "../../base/source.js";
 import type { Arithmetic } from "../../builtins/numbers.js";
-import type { Span } from "../../parser/source.js";
 import type { BinaryOperator, Expression, ExpressionOf, Type } from "../../parser/syntax.js";
 import type { Node } from "../graph.js";
 import { lowerCall } from "./calls.js";

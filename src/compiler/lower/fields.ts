@@ -1,10 +1,10 @@
 /** Merges the `input` declarations of all modules: those of one name are one field. */
 
+import { error, type Diagnostic } from "../../base/diagnostic.js";
 import { showInterval, UNBOUNDED, type Interval } from "../../base/interval.js";
-import { error, type Diagnostic } from "../../parser/diagnostic.js";
-import { placeOf, textOf } from "../../parser/source.js";
+import { placeOf, textOf } from "../../base/source.js";
+import { quote } from "../../base/wording.js";
 import { documentationOf, type DeclarationOf, type Located } from "../../parser/syntax.js";
-import { quote } from "../../parser/wording.js";
 import type { Input } from "../program.js";
 import type { Field } from "./context.js";
 import { declarationsOf, headOf, type Module } from "./modules.js";

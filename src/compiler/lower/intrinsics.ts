@@ -1,11 +1,11 @@
 /** Type-checks the built-ins that have a graph op of their own, and makes their nodes. */
 
+import type { Span } from "../../base/source.js";
+import { quote } from "../../base/wording.js";
 import { SUMMARIES, type SummaryName } from "../../builtins/logits.js";
 import { INTRINSICS, type IntrinsicName } from "../../builtins/registry.js";
 import type { ScanName } from "../../builtins/scans.js";
-import type { Span } from "../../parser/source.js";
 import type { Level } from "../../parser/syntax.js";
-import { quote } from "../../parser/wording.js";
 import type { Node } from "../graph.js";
 import { isFiner } from "../levels.js";
 import { all, fail, type Scope } from "./context.js";

@@ -1,8 +1,8 @@
 /** Syntax tree to typed graph: names, types and levels. */
 
-import type { Diagnostic } from "../../parser/diagnostic.js";
+import type { Diagnostic } from "../../base/diagnostic.js";
+import type { Span } from "../../base/source.js";
 import { MAX_ERRORS } from "../../parser/parse.js";
-import type { Span } from "../../parser/source.js";
 import type { Declaration, Parsed } from "../../parser/syntax.js";
 import { Graph, type Node } from "../graph.js";
 import type { Declared, Guard, Outputs, Param, Primitive, Program } from "../program.js";

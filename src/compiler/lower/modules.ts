@@ -1,9 +1,9 @@
 /** Finds the files that a recipe uses, and what each one declares. */
 
-import { error, type Diagnostic } from "../../parser/diagnostic.js";
-import { positionOf, type Source, type Span } from "../../parser/source.js";
+import { error, type Diagnostic } from "../../base/diagnostic.js";
+import { positionOf, type Source, type Span } from "../../base/source.js";
+import { quote } from "../../base/wording.js";
 import type { Declaration, DeclarationOf, Parsed, SyntaxTree } from "../../parser/syntax.js";
-import { quote } from "../../parser/wording.js";
 
 const MAX_MODULES = 200;
 

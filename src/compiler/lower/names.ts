@@ -1,16 +1,16 @@
 /** What a dotted name refers to. Locals hide a file's names, which hide core's and the built-ins. */
 
+import { cover, type Span } from "../../base/source.js";
+import { didYouMean, listOf, quote, suggesting } from "../../base/wording.js";
 import { BUILTIN_NAMES } from "../../builtins/registry.js";
-import { cover, type Span } from "../../parser/source.js";
 import type { DeclarationOf, Level, Name } from "../../parser/syntax.js";
-import { didYouMean, listOf, quote, suggesting } from "../../parser/wording.js";
 import type { Node, Operation } from "../graph.js";
 import { fail, known, siteOf, type Scope } from "./context.js";
 import { lowerOfEpisode } from "./episodes.js";
 import type { Module } from "./modules.js";
+import { lowerNamed } from "./named.js";
 import { lowerTerm, lowerTotal, TOTALS, type Total } from "./terms.js";
 import { spelling } from "./typing.js";
-import { lowerNamed } from "./values.js";
 
 export type Referent =
   | { readonly kind: "value"; readonly node: Node }

@@ -1,8 +1,8 @@
 /** What scoring gives, from a recipe's lowered declarations. */
 
-import type { Span } from "../../parser/source.js";
+import type { Span } from "../../base/source.js";
+import { quote } from "../../base/wording.js";
 import type { Declaration, DeclarationOf } from "../../parser/syntax.js";
-import { quote } from "../../parser/wording.js";
 import type { Graph, Node } from "../graph.js";
 import { isFiner } from "../levels.js";
 import type { Declared, Outputs } from "../program.js";

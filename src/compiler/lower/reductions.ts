@@ -1,12 +1,12 @@
 /** Calls with a tail: `mean(x per episode where c by key)` and `any(x for item in list)`. */
 
+import { quote } from "../../base/wording.js";
 import {
   reductionNamed,
   type AggregateName,
   type ReductionName,
 } from "../../builtins/reductions.js";
 import type { Expression, ExpressionOf, Tail, Type } from "../../parser/syntax.js";
-import { quote } from "../../parser/wording.js";
 import { reachable } from "../dag.js";
 import type { Node } from "../graph.js";
 import { finest, isFiner } from "../levels.js";

@@ -1,7 +1,7 @@
 /** What a file says to the checker, beside what it computes. */
 
+import { quote } from "../../base/wording.js";
 import type { Declaration, Name } from "../../parser/syntax.js";
-import { quote } from "../../parser/wording.js";
 import { reachable } from "../dag.js";
 import type { Graph, Node } from "../graph.js";
 import type { Declared, Program } from "../program.js";

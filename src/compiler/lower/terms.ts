@@ -1,8 +1,8 @@
 /** A module's terms, and the three names for their sum. */
 
-import type { Span } from "../../parser/source.js";
+import type { Span } from "../../base/source.js";
+import { quote } from "../../base/wording.js";
 import type { DeclarationOf, Level } from "../../parser/syntax.js";
-import { quote } from "../../parser/wording.js";
 import type { Graph, Node } from "../graph.js";
 import { isFiner } from "../levels.js";
 import { all, fail, FAILED, once, spend, topOf, type Scope } from "./context.js";

@@ -1,8 +1,8 @@
 /** A file's `test` blocks. */
 
-import type { Span } from "../../parser/source.js";
+import type { Span } from "../../base/source.js";
+import { quote } from "../../base/wording.js";
 import type { DeclarationOf, Expression, Json } from "../../parser/syntax.js";
-import { quote } from "../../parser/wording.js";
 import type { Node } from "../graph.js";
 import { isFiner } from "../levels.js";
 import type { Outputs } from "../program.js";

@@ -1,9 +1,9 @@
 /** What may stand where. */
 
-import { shorten } from "../../parser/diagnostic.js";
-import { textOf, type Span } from "../../parser/source.js";
+import { shorten } from "../../base/diagnostic.js";
+import { textOf, type Span } from "../../base/source.js";
+import { listOf, quote } from "../../base/wording.js";
 import type { Level, Type } from "../../parser/syntax.js";
-import { listOf, quote } from "../../parser/wording.js";
 import type { Node } from "../graph.js";
 import { isFiner } from "../levels.js";
 import { fail, siteOf, type Scope } from "./context.js";

@@ -2,8 +2,8 @@
 
 import type { Node } from "../graph.js";
 import { listOutputs, type Program } from "../program.js";
+import type { Value } from "./nodes.js";
 import type { Loop, Pass, Plan, Stage } from "./plan.js";
-import type { Value } from "./values.js";
 
 /** What a source or a host column is called. */
 export function nameOf(node: Node): string {

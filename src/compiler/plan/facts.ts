@@ -2,7 +2,7 @@
 
 import type { Interval } from "../../base/interval.js";
 import { arithmeticRange, type Arithmetic } from "../../builtins/numbers.js";
-import type { Form, Value } from "./values.js";
+import type { Form, Value } from "./nodes.js";
 
 /** More than any index or size. */
 export const MAX_COUNT = 2 ** 31;

@@ -2,7 +2,7 @@
 
 import type { AggregateName } from "../../builtins/reductions.js";
 import type { Level } from "../../parser/syntax.js";
-import { isArithmetic, isConstant, type Fold, type Value, type Values } from "./values.js";
+import { isArithmetic, isConstant, type Fold, type Value, type Values } from "./nodes.js";
 import { windowOf } from "./windows.js";
 
 export type Foldable = Exclude<AggregateName, "median">;

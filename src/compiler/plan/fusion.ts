@@ -4,7 +4,7 @@ import type { Arithmetic } from "../../builtins/numbers.js";
 import type { Level } from "../../parser/syntax.js";
 import { reachable } from "../dag.js";
 import { isFiner } from "../levels.js";
-import type { Value } from "./values.js";
+import type { Value } from "./nodes.js";
 
 /** The most work that is fused into one value. It keeps a kernel within what engines compile. */
 export const MAX_WEIGHT = 400;

@@ -9,9 +9,9 @@ import { allowedRange } from "../sources.js";
 import { MAX_COUNT } from "./facts.js";
 import { chooseColumns } from "./fusion.js";
 import { CPU } from "./machine.js";
+import { isConstant, Values, type Value, type ValueOf } from "./nodes.js";
 import { schedule } from "./schedule.js";
 import { asColumn, column, translate } from "./translate.js";
-import { isConstant, Values, type Value, type ValueOf } from "./values.js";
 
 /** One walk over the elements of a level, or over a window of each episode's steps. */
 export interface Loop {

@@ -8,8 +8,8 @@
 
 import { reachable } from "../dag.js";
 import { loopLevel, MAX_WEIGHT, weightOf } from "./fusion.js";
+import type { Value, ValueOf } from "./nodes.js";
 import type { Loop, Pass, Stage } from "./plan.js";
-import type { Value, ValueOf } from "./values.js";
 
 const KINDS = ["host", "batch", "groups"] as const;
 const MAX_PASS_WEIGHT = 2 * MAX_WEIGHT;

@@ -4,7 +4,7 @@ import { reachable } from "../dag.js";
 import { isNumeric, type Node, type NodeOf } from "../graph.js";
 import { isFiner } from "../levels.js";
 import { restOfMean, spellOut } from "./folds.js";
-import type { Value, Values } from "./values.js";
+import type { Value, Values } from "./nodes.js";
 
 interface Context {
   readonly values: Values;

@@ -6,7 +6,7 @@
 
 import type { ConditionName } from "../../builtins/numbers.js";
 import { isFiner } from "../levels.js";
-import { isArithmetic, type Value, type Values } from "./values.js";
+import { isArithmetic, type Value, type Values } from "./nodes.js";
 
 /** The steps with `from <= index < to`. An end that is left out is open. Neither is ever NaN. */
 interface Run {

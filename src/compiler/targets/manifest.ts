@@ -1,10 +1,10 @@
 /** What a host has to know to run a written target: its columns, its stages and its outputs. */
 
-import { textOf } from "../../parser/source.js";
+import { textOf } from "../../base/source.js";
 import { nameOf } from "../plan/describe.js";
 import type { Machine } from "../plan/machine.js";
+import type { Value } from "../plan/nodes.js";
 import { plan as makePlan, type KernelStage, type Plan } from "../plan/plan.js";
-import type { Value } from "../plan/values.js";
 import type { Declared, Program } from "../program.js";
 import { sourcesOf } from "../sources.js";
 

@@ -7,7 +7,7 @@
 
 import type { IToken } from "chevrotain";
 import { builders } from "prettier/doc";
-import { textOf, type Span } from "../source.js";
+import { textOf, type Span } from "../../base/source.js";
 import type { SyntaxTree } from "../syntax.js";
 import { lexer, type Spelling } from "../tokens.js";
 

@@ -4,8 +4,8 @@
  */
 
 import { fullMessage, spanOf, type Examination, type Problem } from "../../api/examine.js";
-import { printable } from "../../parser/diagnostic.js";
-import { positionOf, type Source } from "../../parser/source.js";
+import { printable } from "../../base/diagnostic.js";
+import { positionOf, type Source } from "../../base/source.js";
 import { portablePath } from "./paths.js";
 import { summaryOf } from "./summary.js";
 

@@ -8,8 +8,8 @@ import {
   type Examination,
   type Problem,
 } from "../../api/examine.js";
+import { endOf, positionOf, type Source, type Span } from "../../base/source.js";
 import type { Description } from "../../checker/rule.js";
-import { endOf, positionOf, type Source, type Span } from "../../parser/source.js";
 import { portablePath } from "./paths.js";
 
 const SCHEMA =

@@ -1,5 +1,5 @@
 import type { Examination, Problem } from "../../api/examine.js";
-import { counted } from "../../parser/wording.js";
+import { counted } from "../../base/wording.js";
 
 /** As in "3 files: 1 error, 0 warnings". */
 export function summaryOf(examinations: readonly Examination[]): string {

@@ -1,9 +1,9 @@
 /** What `check` tells a person: each problem with its witness, then each file's verdict. */
 
 import type { Examination, Problem } from "../../api/examine.js";
+import { marginOf, printable, render } from "../../base/diagnostic.js";
 import { showBounds } from "../../base/interval.js";
-import { marginOf, printable, render } from "../../parser/diagnostic.js";
-import { counted } from "../../parser/wording.js";
+import { counted } from "../../base/wording.js";
 import { summaryOf } from "./summary.js";
 
 /** Beyond either of these, nobody reads a witness. */

@@ -6,7 +6,7 @@
  * `separatingHints` decides.
  */
 
-import { isAbsent, own, type JsonObject } from "../../runtime/values.js";
+import { isAbsent, own, type JsonObject } from "../../compiler/types/decode.js";
 import type { Cursor } from "../cursor.js";
 import { put } from "../mapping/names.js";
 import type { Wishes } from "../mapping/wishes.js";

@@ -3,9 +3,9 @@
  * (or file, or `epoch`) holds two, each holds one rollout of a group that reaches across them.
  */
 
+import type { JsonObject } from "../../compiler/types/decode.js";
 import { Groups } from "../../runtime/episodes/grouping.js";
 import { BadRecord } from "../../runtime/episodes/record.js";
-import type { JsonObject } from "../../runtime/values.js";
 import type { Runs } from "./runs.js";
 
 /** Some episodes of one file. */

@@ -1,11 +1,11 @@
 /** The records of JSON Lines, of JSON arrays, and of objects that follow one another. */
 
-import { isObject, show, type JsonObject } from "../../runtime/values.js";
+import { isObject, show, type JsonObject } from "../../compiler/types/decode.js";
 import type { Cursor, Records } from "../cursor.js";
 import { parseFromPython } from "../python-json.js";
 import type { Opened } from "./bytes.js";
+import { valuesOf } from "./json-stream.js";
 import { linesOf } from "./lines.js";
-import { valuesOf } from "./values.js";
 
 /** An array, or an object after which the first line goes on or ends in a carriage return alone. */
 const NOT_IN_LINES = /^\s*(?:\[|\{\s*\n|\{[^\n]*?(?:\r[^\n]|[,{[][ \t\r]*\n))/;

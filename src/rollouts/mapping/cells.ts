@@ -1,7 +1,7 @@
 /** A table's cells are all texts. This reads those that are no numbers as their fields want them. */
 
+import type { JsonObject } from "../../compiler/types/decode.js";
 import { GROUP_FIELDS } from "../../runtime/episodes/grouping.js";
-import type { JsonObject } from "../../runtime/values.js";
 import { put } from "./names.js";
 import type { Typing } from "./typing.js";
 import { CHATS, type Wishes } from "./wishes.js";

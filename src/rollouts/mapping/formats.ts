@@ -1,7 +1,7 @@
 /** The dumps that trainers write. A format is a table of default mappings, which `--map` overrides. */
 
-import { opensWithMessage } from "../../runtime/episodes/chat.js";
-import { isObject, own, type JsonObject } from "../../runtime/values.js";
+import { isObject, own, type JsonObject } from "../../compiler/types/decode.js";
+import { opensWithMessage } from "../../runtime/chat/chat.js";
 
 export type Trainer = "verl" | "TRL";
 

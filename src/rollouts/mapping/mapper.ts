@@ -3,17 +3,17 @@
  * fields are spelt otherwise, and which formats apply. Every path reads the record as it came.
  */
 
+import { quote } from "../../base/wording.js";
+import { isAbsent, isObject, own, type JsonObject } from "../../compiler/types/decode.js";
 import type { Level } from "../../parser/syntax.js";
-import { quote } from "../../parser/wording.js";
-import { opensWithMessage, promptOf } from "../../runtime/episodes/chat.js";
+import { opensWithMessage, promptOf } from "../../runtime/chat/chat.js";
 import { fieldsThere } from "../../runtime/episodes/missing.js";
-import { isAbsent, isObject, own, type JsonObject } from "../../runtime/values.js";
 import type { Cursor } from "../cursor.js";
 import { readCells } from "./cells.js";
 import { FORMATS, type Format, type Trainer } from "./formats.js";
+import { countTokens, objectsAt, spreadOverTokens, stepsOf } from "./levels.js";
 import { aliasesIn, put } from "./names.js";
 import { Path, UnknownPath } from "./path.js";
-import { countTokens, objectsAt, spreadOverTokens, stepsOf } from "./levels.js";
 import type { Typing } from "./typing.js";
 import type { Field, Wishes } from "./wishes.js";
 

@@ -1,7 +1,7 @@
 /** Responses of OpenAI's API, and of servers such as vLLM. Each choice is an episode. */
 
+import { isAbsent, isObject, type JsonObject } from "../../compiler/types/decode.js";
 import { GROUP_FIELDS } from "../../runtime/episodes/grouping.js";
-import { isAbsent, isObject, type JsonObject } from "../../runtime/values.js";
 import type { Cursor } from "../cursor.js";
 import { put } from "./names.js";
 

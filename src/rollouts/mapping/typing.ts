@@ -1,8 +1,8 @@
 /** Gives a text the type that is wanted of it. One that cannot have it stays, for scoring to refuse. */
 
+import { show } from "../../compiler/types/decode.js";
 import type { Type } from "../../parser/syntax.js";
-import { opensWithMessage } from "../../runtime/episodes/chat.js";
-import { show } from "../../runtime/values.js";
+import { opensWithMessage } from "../../runtime/chat/chat.js";
 import type { Cursor } from "../cursor.js";
 import { parseFromPython } from "../python-json.js";
 import { meansMissing, numberIn, type DecimalMark } from "./numerals.js";

@@ -3,8 +3,8 @@
  * rollout, of which verl scores the last. Rows that only pad a batch are no rollouts at all.
  */
 
+import type { JsonObject } from "../../compiler/types/decode.js";
 import { VERL_ROW_KEY } from "../../runtime/episodes/grouping.js";
-import type { JsonObject } from "../../runtime/values.js";
 import type { Cursor } from "../cursor.js";
 
 const PADDING_KEY = /^pad[\da-f]{32}_\d+_0$/;

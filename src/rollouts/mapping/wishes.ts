@@ -1,9 +1,9 @@
 /** What is wanted of the rollouts: a recipe's inputs, and where `--map` says that they stand. */
 
+import { refuse } from "../../base/diagnostic.js";
+import { didYouMean, listOf, quote } from "../../base/wording.js";
 import type { Input, Program } from "../../compiler/program.js";
 import { fieldsOf } from "../../compiler/sources.js";
-import { refuse } from "../../parser/diagnostic.js";
-import { didYouMean, listOf, quote } from "../../parser/wording.js";
 import { GROUP_FIELDS, STEP_FIELDS } from "../../runtime/episodes/grouping.js";
 import { HINT_FIELDS } from "../batches/fields.js";
 import { FORMAT_FIELDS } from "./formats.js";

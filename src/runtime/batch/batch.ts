@@ -1,10 +1,11 @@
 /** The hot path: the caller gives offsets, and writes columns where the back end reads them. */
 
+import { refuse } from "../../base/diagnostic.js";
+import { didYouMean } from "../../base/wording.js";
 import { isNumeric, type Node } from "../../compiler/graph.js";
 import type { Program } from "../../compiler/program.js";
-import { refuse } from "../../parser/diagnostic.js";
-import { didYouMean } from "../../parser/wording.js";
-import type { Executable, Logits, Workspace } from "../backend.js";
+import { show } from "../../compiler/types/decode.js";
+import type { Executable, Logits, Workspace } from "../backends/backend.js";
 import {
   copyOf,
   isMissing,
@@ -14,16 +15,15 @@ import {
   type Cell,
   type Column,
   type Opaque,
-} from "../columns.js";
-import { readColumn, verify, type Scene } from "../faults.js";
+} from "../columns/columns.js";
+import { byPosition } from "../columns/places.js";
+import { firstWhere, sizesOf } from "../columns/shape.js";
+import { readColumn, verify, type Scene } from "../scoring/faults.js";
+import { offsetsFor, outputNodes, toScores, type Scores } from "../scoring/scores.js";
+import type { Scoring } from "../scoring/scoring.js";
 import { expectColumn, inputsAmong } from "./inputs.js";
-import { LogitsColumn } from "./logits-column.js";
 import { shapeOf, type Layout } from "./layout.js";
-import { byPosition } from "../places.js";
-import { offsetsFor, outputNodes, toScores, type Scores } from "../scores.js";
-import type { Scoring } from "../scoring.js";
-import { firstWhere, sizesOf } from "../shape.js";
-import { show } from "../values.js";
+import { LogitsColumn } from "./logits-column.js";
 
 /** Numbers and bools are a `Float64Array`, logits a `Float32Array`, texts and lists an array. */
 export type InputColumn = Float64Array | Float32Array | Opaque[];

@@ -1,12 +1,12 @@
 /** Which columns the caller of a batch has to fill. */
 
+import { refuse } from "../../base/diagnostic.js";
+import { counted, quote } from "../../base/wording.js";
 import type { Node } from "../../compiler/graph.js";
 import type { Program } from "../../compiler/program.js";
 import { sourcesOf } from "../../compiler/sources.js";
-import { refuse } from "../../parser/diagnostic.js";
-import { counted, quote } from "../../parser/wording.js";
+import { isSequence, show } from "../../compiler/types/decode.js";
 import type { Graders } from "../graders/graders.js";
-import { isSequence, show } from "../values.js";
 
 /** In a batch, an input whose grader was not given is a column like any other. */
 export function sourcesOfBatch(program: Program, graders: Graders): Node[] {

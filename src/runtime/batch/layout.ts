@@ -1,12 +1,12 @@
 /** The offsets that a caller gives for a batch. Kernels trust them, so they are checked here. */
 
+import { refuse } from "../../base/diagnostic.js";
+import { counted, quote } from "../../base/wording.js";
 import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
 import { rootsOf, type Program } from "../../compiler/program.js";
-import { refuse } from "../../parser/diagnostic.js";
-import { counted, quote } from "../../parser/wording.js";
-import { countingTo, MAX_ELEMENTS, NO_TOKENS, Shape } from "../shape.js";
-import { isSequence, show } from "../values.js";
+import { isSequence, show } from "../../compiler/types/decode.js";
+import { countingTo, MAX_ELEMENTS, NO_TOKENS, Shape } from "../columns/shape.js";
 
 /** Each array starts at 0, and has one entry more than its level has units. */
 export interface Layout {

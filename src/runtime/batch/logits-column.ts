@@ -1,11 +1,11 @@
+import { refuse } from "../../base/diagnostic.js";
+import { counted, quote } from "../../base/wording.js";
 import { SUMMARIES } from "../../builtins/logits.js";
 import type { NodeOf } from "../../compiler/graph.js";
-import { refuse } from "../../parser/diagnostic.js";
-import { counted, quote } from "../../parser/wording.js";
-import type { Logits, SummaryColumns, Workspace } from "../backend.js";
-import { byPosition, placeIn } from "../places.js";
-import type { Shape } from "../shape.js";
-import { show } from "../values.js";
+import { show } from "../../compiler/types/decode.js";
+import type { Logits, SummaryColumns, Workspace } from "../backends/backend.js";
+import { byPosition, placeIn } from "../columns/places.js";
+import type { Shape } from "../columns/shape.js";
 
 /** Nothing where the work is done already. Only a device makes it wait. */
 type Pending = Promise<void> | undefined;

@@ -1,11 +1,11 @@
 /** A few episodes as cells, and the early work that lets their texts go. */
 
 import { isNumeric, type Node } from "../../compiler/graph.js";
-import type { Cell, Column, Opaque } from "../columns.js";
-import type { Locate } from "../places.js";
-import { interpret } from "../reference/interpret.js";
-import type { Scoring } from "../scoring.js";
-import { offsetsOf, countingTo, NO_TOKENS, Shape } from "../shape.js";
+import { interpret } from "../backends/reference/interpret.js";
+import type { Cell, Column, Opaque } from "../columns/columns.js";
+import type { Locate } from "../columns/places.js";
+import { offsetsOf, countingTo, NO_TOKENS, Shape } from "../columns/shape.js";
+import type { Scoring } from "../scoring/scoring.js";
 import type { Variant } from "./variant.js";
 
 /** Each episode is a group of its own here, and carries the inputs of its group and its batch. */

@@ -1,21 +1,27 @@
 /** Reads the fields that a variant needs from episodes into the cells of a chunk. */
 
-import type { Summaries } from "../../builtins/logits.js";
-import type { Node } from "../../compiler/graph.js";
-import type { Input, Program } from "../../compiler/program.js";
-import { rangeOf } from "../../compiler/ranges.js";
 import {
   error,
   refuse,
   RewardError,
   type Details,
   type Diagnostic,
-} from "../../parser/diagnostic.js";
-import { quote } from "../../parser/wording.js";
-import { missingOf, type Cell } from "../columns.js";
-import type { ParamValues } from "../params.js";
-import { inside } from "../places.js";
-import { BadValue, isSequence, MissingValue, readCell, readLogits } from "../values.js";
+} from "../../base/diagnostic.js";
+import { quote } from "../../base/wording.js";
+import type { Summaries } from "../../builtins/logits.js";
+import type { Node } from "../../compiler/graph.js";
+import type { Input, Program } from "../../compiler/program.js";
+import { rangeOf } from "../../compiler/ranges.js";
+import {
+  BadValue,
+  isSequence,
+  MissingValue,
+  readCell,
+  readLogits,
+} from "../../compiler/types/decode.js";
+import { missingOf, type Cell } from "../columns/columns.js";
+import { inside } from "../columns/places.js";
+import type { ParamValues } from "../scoring/params.js";
 import type { Givens } from "./given.js";
 import { hintForMissing, MissingInput } from "./missing.js";
 import { lookupOf, type EpisodeRecord, type Lookup } from "./record.js";

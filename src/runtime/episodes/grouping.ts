@@ -1,10 +1,17 @@
 /** Which batch and which group each episode belongs to. */
 
-import { quote } from "../../parser/wording.js";
-import { detach } from "../columns.js";
-import { Keys } from "../keys.js";
-import type { GroupLabel } from "../scores.js";
-import { BadValue, isAbsent, isObject, own, readCount, type JsonObject } from "../values.js";
+import { quote } from "../../base/wording.js";
+import {
+  BadValue,
+  isAbsent,
+  isObject,
+  own,
+  readCount,
+  type JsonObject,
+} from "../../compiler/types/decode.js";
+import { detach } from "../columns/columns.js";
+import { Keys } from "../columns/keys.js";
+import type { GroupLabel } from "../scoring/scores.js";
 import { BadRecord } from "./record.js";
 
 /** The first of these that an episode has names its group. `id` names an episode, so it is not here. */

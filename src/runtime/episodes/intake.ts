@@ -1,19 +1,19 @@
 /** Sorts episodes into batches, groups and the tables of their variants, as they come. */
 
+import { refuse } from "../../base/diagnostic.js";
+import { quote } from "../../base/wording.js";
 import { chatNeedsOf, type ChatNeeds } from "../../compiler/chat.js";
 import type { Node } from "../../compiler/graph.js";
 import { nameOf } from "../../compiler/plan/describe.js";
-import { refuse } from "../../parser/diagnostic.js";
-import { quote } from "../../parser/wording.js";
-import { inside, type Locate } from "../places.js";
-import type { Scoring } from "../scoring.js";
-import { isObject, show } from "../values.js";
+import { isObject, show } from "../../compiler/types/decode.js";
+import { expandMessages } from "../chat/messages.js";
+import { inside, type Locate } from "../columns/places.js";
+import type { Scoring } from "../scoring/scoring.js";
 import { Givens } from "./given.js";
 import { Groups, trainStepOf } from "./grouping.js";
-import { expandMessages } from "./messages.js";
 import { OptionalInputs } from "./optional-inputs.js";
-import { BadRecord } from "./record.js";
 import type { Entry } from "./reader.js";
+import { BadRecord } from "./record.js";
 import { ReferenceCheck } from "./references.js";
 import { Table, type Rows } from "./table.js";
 import type { Variant } from "./variant.js";

@@ -1,9 +1,9 @@
 /** Notices an optional input that no record holds, since it is most likely misspelt or misplaced. */
 
+import { closestTo, quote, suggesting } from "../../base/wording.js";
 import type { Input, Program } from "../../compiler/program.js";
 import { fieldsOf } from "../../compiler/sources.js";
-import { closestTo, quote, suggesting } from "../../parser/wording.js";
-import { isObject, own, type JsonObject } from "../values.js";
+import { isObject, own, type JsonObject } from "../../compiler/types/decode.js";
 import { fieldsThere } from "./missing.js";
 
 const PLACES = ["episode", "step", "token"] as const;

@@ -1,15 +1,15 @@
 /** Reads the episodes of one variant into chunks, and holds them to one another. */
 
+import { refuse, RewardError } from "../../base/diagnostic.js";
+import { counted, quote } from "../../base/wording.js";
 import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import { nameOf } from "../../compiler/plan/describe.js";
-import { refuse, RewardError } from "../../parser/diagnostic.js";
-import { counted, quote } from "../../parser/wording.js";
-import { emptyOf, type Cell } from "../columns.js";
-import type { Locate } from "../places.js";
-import type { Scoring } from "../scoring.js";
-import { MAX_ELEMENTS } from "../shape.js";
-import type { JsonObject } from "../values.js";
+import type { JsonObject } from "../../compiler/types/decode.js";
+import { emptyOf, type Cell } from "../columns/columns.js";
+import type { Locate } from "../columns/places.js";
+import { MAX_ELEMENTS } from "../columns/shape.js";
+import type { Scoring } from "../scoring/scoring.js";
 import { sizeOf, type Chunk } from "./chunk.js";
 import { fieldReaders, givenLookup, type FieldReader } from "./fields.js";
 import type { Givens } from "./given.js";

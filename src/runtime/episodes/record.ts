@@ -1,8 +1,7 @@
 /** One episode as JSON has it: where its steps and tokens are, and where a field's values stand. */
 
+import { counted, quote } from "../../base/wording.js";
 import type { Input, Program } from "../../compiler/program.js";
-import type { Level } from "../../parser/syntax.js";
-import { counted, quote } from "../../parser/wording.js";
 import {
   BadValue,
   isAbsent,
@@ -12,7 +11,8 @@ import {
   readCount,
   show,
   type JsonObject,
-} from "../values.js";
+} from "../../compiler/types/decode.js";
+import type { Level } from "../../parser/syntax.js";
 
 /** The most steps, and the most tokens, in one episode. */
 export const MAX_EPISODE_LENGTH = 10_000_000;

@@ -1,13 +1,13 @@
 /** Notices references that no reply can match, since their zeros look like those of wrong replies. */
 
+import { refuse } from "../../base/diagnostic.js";
+import { counted, quote } from "../../base/wording.js";
+import { trim } from "../../builtins/text/words.js";
 import type { Program } from "../../compiler/program.js";
 import { referencesOf, type Reference } from "../../compiler/references.js";
-import { refuse } from "../../parser/diagnostic.js";
-import { counted, quote } from "../../parser/wording.js";
-import type { Locate } from "../places.js";
-import { listStoredIn } from "../stored-lists.js";
-import { trim } from "../text/words.js";
-import { isAbsent, own, type JsonObject } from "../values.js";
+import { isAbsent, own, type JsonObject } from "../../compiler/types/decode.js";
+import { listStoredIn } from "../../compiler/types/stored-lists.js";
+import type { Locate } from "../columns/places.js";
 
 type Flaw = "empty" | "list";
 

@@ -2,10 +2,11 @@
 
 import type { Node } from "../../compiler/graph.js";
 import type { Level } from "../../parser/syntax.js";
-import { gather, type Column, type Opaque } from "../columns.js";
-import { verify } from "../faults.js";
-import { Limiter } from "../limiter.js";
-import type { Locate } from "../places.js";
+import { gather, type Column, type Opaque } from "../columns/columns.js";
+import type { Locate } from "../columns/places.js";
+import { offsetsOf, childrenOf, sizesOf } from "../columns/shape.js";
+import { verify } from "../scoring/faults.js";
+import { Limiter } from "../scoring/limiter.js";
 import {
   offsetsFor,
   outputNodes,
@@ -13,9 +14,8 @@ import {
   type GroupLabel,
   type Offsets,
   type Scores,
-} from "../scores.js";
-import type { Scoring } from "../scoring.js";
-import { offsetsOf, childrenOf, sizesOf } from "../shape.js";
+} from "../scoring/scores.js";
+import type { Scoring } from "../scoring/scoring.js";
 import { Intake } from "./intake.js";
 import { slicesOf, type Slice } from "./slices.js";
 import type { Rows } from "./table.js";

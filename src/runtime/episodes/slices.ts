@@ -1,7 +1,7 @@
 /** Cuts a table into the batches that the back end scores, with each group's episodes together. */
 
 import type { Level } from "../../parser/syntax.js";
-import { childrenOf, Shape, sortIntoRuns, type Runs } from "../shape.js";
+import { childrenOf, Shape, sortIntoRuns, type Runs } from "../columns/shape.js";
 import type { Rows } from "./table.js";
 
 /** Where no value spans a batch, one is scored in slices of about this many elements. */

@@ -1,10 +1,10 @@
 /** Takes in the episodes of one variant, and keeps of each only what the back end will need. */
 
 import { isNumeric, type Node } from "../../compiler/graph.js";
-import { detach, type Column, type Opaque } from "../columns.js";
-import type { Locate } from "../places.js";
-import type { Scoring } from "../scoring.js";
-import { offsetsOf } from "../shape.js";
+import { detach, type Column, type Opaque } from "../columns/columns.js";
+import type { Locate } from "../columns/places.js";
+import { offsetsOf } from "../columns/shape.js";
+import type { Scoring } from "../scoring/scoring.js";
 import { digest, emptyChunk, type Chunk } from "./chunk.js";
 import type { Givens } from "./given.js";
 import { GrowingColumn } from "./growing.js";

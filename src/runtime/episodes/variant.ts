@@ -11,7 +11,7 @@ import { isNumeric, type Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import { rootsOf, type Program } from "../../compiler/program.js";
 import { isExternal, sourcesOf } from "../../compiler/sources.js";
-import type { Backend, Executable } from "../backend.js";
+import type { Backend, Executable } from "../backends/backend.js";
 
 /** Why a field that no output reads directly is read. */
 interface Need {

@@ -1,11 +1,11 @@
 /** Asks the host's functions for the inputs that the rollouts lack. */
 
+import { refuse } from "../../base/diagnostic.js";
+import { didYouMean, quote } from "../../base/wording.js";
 import type { Node, NodeOf } from "../../compiler/graph.js";
 import type { Input } from "../../compiler/program.js";
-import { refuse } from "../../parser/diagnostic.js";
-import { didYouMean, quote } from "../../parser/wording.js";
-import { isMissing, missingOf, type Cell, type Cells, type Column } from "../columns.js";
-import { BadValue, readCell, reasonOf } from "../values.js";
+import { BadValue, readCell, reasonOf } from "../../compiler/types/decode.js";
+import { isMissing, missingOf, type Cell, type Cells, type Column } from "../columns/columns.js";
 import type { Graders } from "./graders.js";
 
 /** What became of one graded input. */

@@ -1,7 +1,7 @@
 /** The user's grader functions, and the limits on calling them. */
 
-import { Limiter } from "../limiter.js";
-import { own } from "../values.js";
+import { own } from "../../compiler/types/decode.js";
+import { Limiter } from "../scoring/limiter.js";
 import { GraderHealth } from "./health.js";
 import { TimeLimit } from "./time-limit.js";
 

@@ -1,6 +1,6 @@
 /** Trials in processes on this machine. One that has served well is kept, since it runs warm. */
 
-import { Limiter } from "../../runtime/limiter.js";
+import { Limiter } from "../../runtime/scoring/limiter.js";
 import { after, Helper } from "../../trainer/workers/helper.js";
 import { overdue, TRIAL_SCRIPT, type Executor } from "../executor.js";
 import { failure, type Job, type Result } from "../trial/job.js";

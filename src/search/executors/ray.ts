@@ -1,7 +1,7 @@
 /** Trials as tasks on a Ray cluster. Ray has no client for Node, so `on_ray.py` submits them. */
 
 import { pathInPackage } from "../../api/package.js";
-import { error, RewardError } from "../../parser/diagnostic.js";
+import { error, RewardError } from "../../base/diagnostic.js";
 import { endingOf, Helper, lastLineOf, type Ending } from "../../trainer/workers/helper.js";
 import { python, setupHint } from "../../trainer/workers/python.js";
 import { overdue, TRIAL_SCRIPT, type Executor } from "../executor.js";

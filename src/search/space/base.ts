@@ -2,12 +2,12 @@
 
 import { format } from "../../api/format.js";
 import { loadSpecification } from "../../api/program.js";
+import { refuse, RewardError } from "../../base/diagnostic.js";
+import { textOf, type Source } from "../../base/source.js";
 import { unused } from "../../checker/rules/unused.js";
 import { reachable } from "../../compiler/dag.js";
 import type { Specification } from "../../compiler/lower/specification.js";
 import type { Namespace } from "../../compiler/program.js";
-import { refuse, RewardError } from "../../parser/diagnostic.js";
-import { textOf, type Source } from "../../parser/source.js";
 import type { Declaration } from "../../parser/syntax.js";
 import { namesIn } from "./names.js";
 import { signalsOf, type Signal } from "./signals.js";

@@ -3,7 +3,7 @@
  * meta-optimizer is warmed up on them, and random search is nothing else.
  */
 
-import type { Random } from "../../trainer/random.js";
+import type { Random } from "../../base/random.js";
 import { MOST_WORDS } from "./draft.js";
 import type { Word } from "./words.js";
 

@@ -1,10 +1,10 @@
 /** What a base recipe offers to build formulas from. Each is one number for an episode. */
 
+import { refuse } from "../../base/diagnostic.js";
 import { isNumeric, type Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import type { Specification } from "../../compiler/lower/specification.js";
 import type { Namespace } from "../../compiler/program.js";
-import { refuse } from "../../parser/diagnostic.js";
 import type { Declaration } from "../../parser/syntax.js";
 import { namesIn } from "./names.js";
 

@@ -6,8 +6,8 @@
 import { writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { Worker } from "node:worker_threads";
-import { RewardError } from "../../parser/diagnostic.js";
-import { reasonOf } from "../../runtime/values.js";
+import { RewardError } from "../../base/diagnostic.js";
+import { reasonOf } from "../../compiler/types/decode.js";
 import { runCommand } from "./command.js";
 import { failure, type Job, type Result } from "./job.js";
 

@@ -1,13 +1,13 @@
 /** Problems with one answer, in the forms of GSM8K and MATH. An episode is one reply. */
 
-import { refuse } from "../../parser/diagnostic.js";
-import { listOf, quote } from "../../parser/wording.js";
+import { refuse } from "../../base/diagnostic.js";
+import { hashOf } from "../../base/random.js";
+import { listOf, quote } from "../../base/wording.js";
+import { finalAnswer, mathEqual } from "../../builtins/math/index.js";
+import type { JsonObject } from "../../compiler/types/decode.js";
 import { listFiles } from "../../rollouts/listing.js";
 import { streamFiles } from "../../rollouts/stream.js";
-import { finalAnswer, mathEqual } from "../../runtime/math/index.js";
-import type { JsonObject } from "../../runtime/values.js";
 import type { Environment } from "../environment.js";
-import { hashOf } from "../random.js";
 
 interface Problem {
   readonly question: string;

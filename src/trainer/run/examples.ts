@@ -1,6 +1,6 @@
 /** The best and the worst episodes of a batch, as text. */
 
-import { significant } from "../../parser/wording.js";
+import { significant } from "../../base/wording.js";
 import type { Scored } from "../metrics.js";
 import { hasSucceeded } from "../playing.js";
 

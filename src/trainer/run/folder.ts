@@ -7,7 +7,7 @@
 
 import { createHash } from "node:crypto";
 import { fsyncSync, ftruncateSync } from "node:fs";
-import { withFile, writePieces } from "../../files/writing.js";
+import { withFile, writePieces } from "../../base/files/writing.js";
 import type { StepMetrics } from "../metrics.js";
 import type { Progress } from "../trainer.js";
 import type { Example } from "./examples.js";

@@ -2,7 +2,7 @@
 
 import { readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { refuse } from "../../parser/diagnostic.js";
+import { refuse } from "../../base/diagnostic.js";
 
 const LOCK = /^(\d+)\.lock$/;
 

@@ -1,8 +1,8 @@
 /** All that decides how a run turns out. Only a run with the same plan may go on in its folder. */
 
+import { refuse } from "../../base/diagnostic.js";
+import { quote } from "../../base/wording.js";
 import type { Program } from "../../compiler/program.js";
-import { refuse } from "../../parser/diagnostic.js";
-import { quote } from "../../parser/wording.js";
 import { defaultSettingsOf, type Settings } from "../settings.js";
 
 const DEFAULT_STEPS = 100;

@@ -1,6 +1,6 @@
 /** What `report.html` shows of a run. */
 
-import { percent } from "../../parser/wording.js";
+import { percent } from "../../base/wording.js";
 import { renderPage, type Block, type Chart } from "../../report/page.js";
 import type { StepMetrics } from "../metrics.js";
 import type { Snapshot } from "./folder.js";

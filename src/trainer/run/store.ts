@@ -2,9 +2,9 @@
 
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { refuse, RewardError } from "../../parser/diagnostic.js";
-import { replaceFile, writing, type Pieces } from "../../files/writing.js";
-import { systemReason } from "../../files/reasons.js";
+import { refuse, RewardError } from "../../base/diagnostic.js";
+import { systemReason } from "../../base/files/reasons.js";
+import { replaceFile, writing, type Pieces } from "../../base/files/writing.js";
 import { isLock, lockFolder } from "./lock.js";
 
 const GO_ON = "what was saved before is whole: mend this, and go on with `--resume`";

@@ -1,9 +1,9 @@
 /** A Python process that answers one call at a time. `python/worker` is the other end. */
 
 import { pathInPackage } from "../../api/package.js";
-import { error, refuse, RewardError } from "../../parser/diagnostic.js";
-import { quote } from "../../parser/wording.js";
-import { Limiter } from "../../runtime/limiter.js";
+import { error, refuse, RewardError } from "../../base/diagnostic.js";
+import { quote } from "../../base/wording.js";
+import { Limiter } from "../../runtime/scoring/limiter.js";
 import type { Party } from "../blame.js";
 import { after, Helper } from "./helper.js";
 import { python, setupHint, type Extra } from "./python.js";

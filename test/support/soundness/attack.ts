@@ -1,7 +1,7 @@
 /** Scores sampled rollouts and notes what they show. It knows nothing of the checker's verdict. */
 
 import { compile, type Recipe, type Row } from "../../../src/api/index.js";
-import { RewardError } from "../../../src/parser/diagnostic.js";
+import { RewardError } from "../../../src/base/diagnostic.js";
 import type { Random } from "../random.js";
 import { summedAdvantage } from "../witnesses.js";
 import type { Target } from "./recipes.js";

@@ -3,7 +3,7 @@
 import type { Doc } from "prettier";
 import { builders } from "prettier/doc";
 import type { Interval } from "../../../base/interval.js";
-import { placeOf, type Span } from "../../../parser/source.js";
+import { placeOf, type Span } from "../../../base/source.js";
 
 const { group, ifBreak, indent, join, line, softline } = builders;
 

@@ -1,7 +1,7 @@
 /** Each element-wise op on two 64-bit lanes. In a register, a bool is a mask of all ones or none. */
 
 import type { Arithmetic } from "../../../builtins/numbers.js";
-import { isConstant, type Value } from "../../plan/values.js";
+import { isConstant, type Value } from "../../plan/nodes.js";
 import { exp, log, tanh } from "./elementary.js";
 import type { Import, Routine } from "./encode.js";
 import { call, f64x2, v128, type Code } from "./instructions.js";

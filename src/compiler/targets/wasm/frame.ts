@@ -2,8 +2,8 @@
 
 import type { Level } from "../../../parser/syntax.js";
 import { levelsBetween } from "../../levels.js";
+import type { Value } from "../../plan/nodes.js";
 import type { Plan } from "../../plan/plan.js";
-import type { Value } from "../../plan/values.js";
 import type { Routine } from "./encode.js";
 import { i32, type Code } from "./instructions.js";
 

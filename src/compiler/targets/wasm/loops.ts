@@ -7,8 +7,8 @@
 import { LEVELS, type Level } from "../../../parser/syntax.js";
 import { reachable } from "../../dag.js";
 import { isFiner, levelsBetween } from "../../levels.js";
+import type { Fold, Value, ValueOf } from "../../plan/nodes.js";
 import type { Loop, Plan } from "../../plan/plan.js";
-import type { Fold, Value, ValueOf } from "../../plan/values.js";
 import { PRINTERS, printSelect } from "./arithmetic.js";
 import { SHIFTER } from "./elementary.js";
 import { Routine, type Import, type Local } from "./encode.js";

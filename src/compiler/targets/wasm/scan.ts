@@ -1,7 +1,7 @@
 /** A scan. Each result needs the one before it, so this is the one loop that takes single steps. */
 
+import type { Value, ValueOf } from "../../plan/nodes.js";
 import type { Plan } from "../../plan/plan.js";
-import type { Value, ValueOf } from "../../plan/values.js";
 import { Routine } from "./encode.js";
 import { addressOf, inBytes } from "./frame.js";
 import { f64, i32, type Code } from "./instructions.js";

@@ -2,7 +2,7 @@
 
 import type { Level } from "../../../parser/syntax.js";
 import { isFiner } from "../../levels.js";
-import type { Value } from "../../plan/values.js";
+import type { Value } from "../../plan/nodes.js";
 import { PRINTERS, printNumber, takesBools } from "./arithmetic.js";
 import type { Frame } from "./frame.js";
 

@@ -8,8 +8,8 @@
 
 import type { Level } from "../../../parser/syntax.js";
 import { reachable } from "../../dag.js";
+import type { Value } from "../../plan/nodes.js";
 import type { Plan } from "../../plan/plan.js";
-import type { Value } from "../../plan/values.js";
 
 /** The first words of the frame. The addresses of the tables follow those of the slots. */
 export const FRAME = { zero: 0, tiles: 1, slots: 2 } as const;

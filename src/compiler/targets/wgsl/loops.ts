@@ -1,8 +1,8 @@
 /** A pass of loops. Each lane folds its share of a unit, and then its team joins the shares. */
 
 import type { Level } from "../../../parser/syntax.js";
+import type { Fold, ValueOf } from "../../plan/nodes.js";
 import type { Loop } from "../../plan/plan.js";
-import type { Fold, ValueOf } from "../../plan/values.js";
 import { Element } from "./element.js";
 import { block, forEach, inTeams, type Lines, type Tile } from "./nest.js";
 

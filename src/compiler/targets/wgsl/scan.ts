@@ -4,7 +4,7 @@
  * go over their stretches again.
  */
 
-import type { Value, ValueOf } from "../../plan/values.js";
+import type { Value, ValueOf } from "../../plan/nodes.js";
 import { Element } from "./element.js";
 import { block, inTeams, type Lines, type Tile } from "./nest.js";
 

@@ -1,6 +1,6 @@
 /** Where things stand when a task begins. */
 
-import { Random } from "../../random.js";
+import { Random } from "../../../base/random.js";
 import { APPLIANCES, CONTAINERS, SURFACES, THINGS, type Task } from "./tasks.js";
 
 /** Besides the destination and the three appliances. */

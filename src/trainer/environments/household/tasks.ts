@@ -1,6 +1,6 @@
 /** The household's six kinds of task, and which of them fall into which split. */
 
-import { hashOf, Random } from "../../random.js";
+import { hashOf, Random } from "../../../base/random.js";
 
 type Treatment = "clean" | "heat" | "cool";
 type Kind = "place" | "examine" | Treatment | "place two";

@@ -1,6 +1,6 @@
 /** A small policy that reads only text and scores each command, so that it plays any environment. */
 
-import { refuse } from "../../../parser/diagnostic.js";
+import { refuse } from "../../../base/diagnostic.js";
 import {
   POLICY_INPUTS,
   type Lesson,

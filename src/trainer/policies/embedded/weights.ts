@@ -5,7 +5,7 @@
  * two updates, so it keeps its sum, and collects its gradient for all of its rows at once.
  */
 
-import { hashOf, Random } from "../../random.js";
+import { hashOf, Random } from "../../../base/random.js";
 
 /** The shared layer's units come first in a row, and then one weight for each linear output. */
 export const UNITS = 8;

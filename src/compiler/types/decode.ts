@@ -1,0 +1,163 @@
+/** Values from outside, as cells: what may be written for each type, and what to say otherwise. */
+
+import { shorten } from "../../base/diagnostic.js";
+import { showInterval, within, type Interval } from "../../base/interval.js";
+import { listOf } from "../../base/wording.js";
+import {
+  NO_SUMMARIES,
+  SUMMARIES,
+  summarizeLogits,
+  summarizeTopLogprobs,
+  summaryNamed,
+  type Summaries,
+} from "../../builtins/logits.js";
+import { missingOf, type Cell } from "../../runtime/columns/columns.js";
+import type { Node } from "../graph.js";
+import { listStoredIn } from "./stored-lists.js";
+
+/** What is wrong with a value, to follow its name: "is missing". The catcher knows the place. */
+export class BadValue extends Error {}
+
+export type JsonObject = Readonly<Record<string, unknown>>;
+
+export function isObject(raw: unknown): raw is JsonObject {
+  return typeof raw === "object" && raw !== null && !Array.isArray(raw) && !ArrayBuffer.isView(raw);
+}
+
+/** An array, or a typed one. */
+export function isSequence(raw: unknown): raw is ArrayLike<unknown> {
+  return Array.isArray(raw) || (ArrayBuffer.isView(raw) && "length" in raw);
+}
+
+/** A field of the object itself, so that an input may be called `constructor`. */
+export function own(holder: JsonObject, name: string): unknown {
+  return Object.hasOwn(holder, name) ? holder[name] : undefined;
+}
+
+export function isAbsent(raw: unknown): boolean {
+  return raw === undefined || raw === null || Number.isNaN(raw);
+}
+
+export function show(raw: unknown): string {
+  if (typeof raw === "string") return JSON.stringify(shorten(raw, 60));
+  if (isSequence(raw)) return "an array";
+  return isObject(raw) ? "an object" : shorten(String(raw), 60);
+}
+
+/** What someone else's code threw, in words. */
+export function reasonOf(thrown: unknown): string {
+  if (thrown instanceof Error) return thrown.message;
+  return typeof thrown === "string" ? thrown : show(thrown);
+}
+
+function mistyped(raw: unknown, wanted: string): never {
+  throw new BadValue(`is ${show(raw)}, but should be ${wanted}`);
+}
+
+export class MissingValue extends BadValue {
+  constructor(raw: unknown) {
+    super(raw === undefined ? "is missing" : `is ${show(raw)}, which means missing`);
+  }
+}
+
+export function readCell(raw: unknown, node: Node, range: Interval): Cell {
+  if (isAbsent(raw)) {
+    if (node.optional) return missingOf(node);
+    throw new MissingValue(raw);
+  }
+  if (node.type === "number") return readNumber(raw, range);
+  if (node.type === "text") return readText(raw, "a text");
+  if (node.type === "bool") {
+    const isBool = typeof raw === "boolean" || raw === 0 || raw === 1;
+    return isBool ? Number(raw) : mistyped(raw, "a bool: true, false, 0 or 1");
+  }
+  if (typeof raw === "string") return listStoredIn(raw) ?? [raw];
+  if (!isSequence(raw)) return [readText(raw, "a list of texts")];
+  return Array.from(raw, (item) => {
+    if (typeof item === "string" || Number.isFinite(item)) return readText(item, "a text");
+    throw new BadValue(`holds ${show(item)}, but should be a list of texts`);
+  });
+}
+
+function readText(raw: unknown, wanted: string): string {
+  if (typeof raw === "string") return raw;
+  if (!Number.isFinite(raw)) mistyped(raw, wanted);
+  // Sixteen digits that end at the point may be what rounding left of more.
+  if (!Number.isSafeInteger(raw) && /^-?\d{15,}[1-9]0*$/.test(String(raw))) {
+    throw new BadValue("has more digits than a number keeps; put it in quotes");
+  }
+  return String(raw);
+}
+
+function readNumber(raw: unknown, range: Interval): number {
+  if (typeof raw !== "number" && typeof raw !== "boolean") mistyped(raw, "a number");
+  const number = Number(raw);
+  if (!Number.isFinite(number)) mistyped(raw, "a finite number");
+  if (!within(number, range)) {
+    throw new BadValue(`is ${number}, outside its range ${showInterval(range)}`);
+  }
+  return number;
+}
+
+export function readCount(raw: unknown): number {
+  if (isAbsent(raw)) throw new MissingValue(raw);
+  return Number.isSafeInteger(raw) && (raw as number) >= 0
+    ? (raw as number)
+    : mistyped(raw, "a whole number from 0");
+}
+
+/** Servers round, so that a certain token's log-probability may lie a little above 0. */
+const LOGPROB_SLACK = 1e-3;
+
+export function readLogits(raw: unknown, optional: boolean): Summaries {
+  if (isAbsent(raw)) {
+    if (optional) return NO_SUMMARIES;
+    throw new MissingValue(raw);
+  }
+  if (isSequence(raw)) {
+    const summaries = summarizeLogits(numbersIn(raw));
+    if (summaries !== NO_SUMMARIES) return summaries;
+    throw new BadValue("needs a finite logit, and none that is NaN or +inf");
+  }
+  if (!isObject(raw)) mistyped(raw, "an array of logits, or an object");
+
+  const logprobs = own(raw, "top_logprobs");
+  if (logprobs === undefined) return readSummaries(raw);
+  if (logprobs !== null && !isSequence(logprobs)) {
+    throw new BadValue(`has ${show(logprobs)} for \`top_logprobs\`, not an array`);
+  }
+  if (!logprobs?.length) {
+    if (optional) return NO_SUMMARIES;
+    throw new BadValue("has no entry in `top_logprobs`, which means missing");
+  }
+  const numbers = Array.from(numbersIn(logprobs));
+  const wrong = numbers.find((logprob) => !(logprob <= LOGPROB_SLACK));
+  if (wrong === undefined) return summarizeTopLogprobs(numbers);
+  throw new BadValue(`holds ${wrong}, which is no log-probability`);
+}
+
+function numbersIn(sequence: ArrayLike<unknown>): ArrayLike<number> {
+  for (let at = 0; at < sequence.length; at++) {
+    if (typeof sequence[at] !== "number") {
+      throw new BadValue(`holds ${show(sequence[at])}, not a number`);
+    }
+  }
+  return sequence as ArrayLike<number>;
+}
+
+function readSummaries(raw: JsonObject): Summaries {
+  const summaries = { ...NO_SUMMARIES };
+  for (const part of SUMMARIES) {
+    const value = own(raw, part);
+    if (isAbsent(value)) {
+      throw new BadValue(`needs \`top_logprobs\`, or all of ${listOf(SUMMARIES, "and")}`);
+    }
+    if (!Number.isFinite(value) || !within(value as number, summaryNamed(part).range)) {
+      throw new BadValue(
+        `has ${show(value)} for ${part}, outside ${showInterval(summaryNamed(part).range)}`,
+      );
+    }
+    summaries[part] = value as number;
+  }
+  return summaries;
+}

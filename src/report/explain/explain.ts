@@ -1,0 +1,138 @@
+/** What a recipe needs and what it pays, for a terminal. */
+
+import type { Params } from "../../api/examine.js";
+import { loadRecipe } from "../../api/program.js";
+import { printable } from "../../base/diagnostic.js";
+import { showBounds, showInterval, type Interval } from "../../base/interval.js";
+import { textOf, type Source, type Span } from "../../base/source.js";
+import { counted } from "../../base/wording.js";
+import { boundsOf } from "../../checker/bounds.js";
+import { checkSpecification } from "../../checker/check.js";
+import { reachable } from "../../compiler/dag.js";
+import type { Node } from "../../compiler/graph.js";
+import type { Specification } from "../../compiler/lower/specification.js";
+import { modulesOf, rootsOf, type Namespace, type Program } from "../../compiler/program.js";
+import { fieldsOf } from "../../compiler/sources.js";
+import { documentationOf, summaryOf } from "../../parser/syntax.js";
+import { setParams, type ParamValues } from "../../runtime/scoring/params.js";
+import { renderPlot } from "../plot.js";
+import { renderTable } from "../table.js";
+import { curveOf, horizonOf, schedulesOf } from "./schedules.js";
+
+const COLUMNS = 51;
+
+const oneLine = (span: Span): string => printable(textOf(span).replace(/\s+/g, " "));
+const stated = (range: Interval): string =>
+  Number.isFinite(range.low) || Number.isFinite(range.high) ? showInterval(range) : "";
+
+export function explain(source: Source, settings: Params, steps: number | undefined): string {
+  // A module has a specification too, and is refused only as a program.
+  const specification = loadRecipe(source);
+  const { program } = specification;
+  const params = setParams(program, settings);
+  const { structure, range, lints } = checkSpecification(specification, params);
+
+  // The verdict's range is that of the finite totals, of which an invalid recipe may have none.
+  const ofTotal =
+    structure === "invalid" ? boundsOf(program.outputs.total.node, specification, params) : range!;
+  const drawn = (node: Node): string => {
+    const last = steps || horizonOf(node, params);
+    return `${oneLine(node.span)}\n${renderPlot(curveOf(node, params, last, COLUMNS), last, "training step")}`;
+  };
+  const blocks = [
+    printable(summaryOf(program.namespace.tree)),
+    table(["input", "level", "type", "range"], inputRows(program)),
+    table(["param", "value", "range"], paramRows(program, params)),
+    table(["term", "level", "range", "over an episode"], termRows(specification, params), [
+      ["total", "episode", "", showBounds(ofTotal), ""],
+    ]),
+    settingLines(specification).join("\n"),
+    ...schedulesOf(program).map(drawn),
+    `Its structure is ${structure}${lints.length > 0 ? `, with ${counted(lints.length, "finding")} that \`rewardc check\` shows` : ""}.`,
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** Each row ends in a remark. A column that is empty is left out. */
+function table(titles: readonly string[], ...sections: string[][][]): string {
+  const rows = sections.flat();
+  const filled = [...titles, "about"]
+    .map((title, at) => ({ title, at, align: "left", isProse: at === titles.length }) as const)
+    .filter(({ at }) => rows.some((row) => row[at] !== ""));
+  const kept = sections.map((section) => section.map((row) => filled.map(({ at }) => row[at]!)));
+  return rows.length > 0 ? renderTable(filled, kept).trimEnd() : "";
+}
+
+/** Those that scoring reads, and the fields that the built-in names need. */
+function inputRows(program: Program): string[][] {
+  const nodes = reachable(rootsOf(program));
+  const { read } = fieldsOf(program);
+  const graders = new Map(
+    nodes.flatMap((node) => (node.op === "grade" ? [[node.name, node.grader]] : [])),
+  );
+  const declared = [...program.inputs.values()]
+    .filter(({ name }) => read.has(name))
+    .map(({ name, level, type, optional, range, documentation }) => {
+      const from = graders.has(name) ? `Or from the grader \`${graders.get(name)}\`.` : "";
+      return [
+        name,
+        level,
+        type + (optional ? "?" : ""),
+        stated(range),
+        `${documentation} ${from}`.trim(),
+      ];
+    });
+  const builtIn = nodes.flatMap(({ op, level }) => {
+    if (op === "tokens") return [["tokens", level, "number", "", "A count, or an array of them."]];
+    return op === "trainStep" ? [["train_step", level, "number", "", "Or from --step."]] : [];
+  });
+  return [...declared, ...builtIn];
+}
+
+function paramRows(program: Program, params: ParamValues): string[][] {
+  const roots = [...rootsOf(program), program.outputs.forecast?.chunk ?? []].flat();
+  const read = new Set(reachable(roots).flatMap((node) => (node.op === "param" ? node.name : [])));
+  return [...program.params.values()]
+    .filter(({ name }) => read.has(name))
+    .map(({ name, range, span }) => [
+      name,
+      String(params.get(name)),
+      stated(range),
+      commentAt(program, span),
+    ]);
+}
+
+function termRows(specification: Specification, params: ParamValues): string[][] {
+  const { terms, program } = specification;
+  const shown = (node: Node): string => showBounds(boundsOf(node, specification, params));
+  return [...terms].map(([name, { node, span }]) => [
+    name,
+    node.level,
+    node.level === "episode" ? "" : shown(node),
+    shown(program.outputs.terms.get(name)!.node),
+    commentAt(program, span),
+  ]);
+}
+
+/** Of the declaration that begins there. */
+function commentAt(program: Program, { source, start }: Span): string {
+  const { tree } = modulesOf(program).find((module) => module.tree.source === source)!;
+  return documentationOf(
+    tree,
+    tree.declarations.find(({ span }) => span.start === start)!,
+  );
+}
+
+/** Of a used file, only the assumptions apply. */
+function settingLines({ program, hasOwnAdvantage }: Specification): string[] {
+  const linesOf = ({ tree, prefix }: Namespace, kinds: readonly string[]): string[] =>
+    tree.declarations
+      .filter(({ kind }) => kinds.includes(kind))
+      .map(({ span }) => oneLine(span) + (prefix && `  # in ${prefix.slice(0, -1)}`));
+  return [
+    ...linesOf(program.namespace, ["goal", "advantage", "keep", "forecast"]),
+    ...(hasOwnAdvantage ? [] : ["advantage = grpo(total)  # the default"]),
+    ...modulesOf(program).flatMap((module) => linesOf(module, ["assume"])),
+    ...linesOf(program.namespace, ["require", "allow"]),
+  ];
+}

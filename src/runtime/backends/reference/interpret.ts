@@ -1,0 +1,82 @@
+import { reachable } from "../../../compiler/dag.js";
+import type { Node } from "../../../compiler/graph.js";
+import type { Column } from "../../columns/columns.js";
+import { Keys } from "../../columns/keys.js";
+import type { Shape } from "../../columns/shape.js";
+import { evaluate } from "./evaluate.js";
+
+/** Computes one node's column from those of its operands. Only a grader makes it wait. */
+export type Compute = (node: Node, operands: readonly Column[]) => Column | Promise<Column>;
+
+/** The nodes that the roots need and that have no column yet, operands first. */
+export function uncomputed(roots: readonly Node[], columns: ReadonlyMap<Node, Column>): Node[] {
+  const isKnown = (node: Node): boolean => columns.has(node);
+  return reachable(roots, isKnown).filter((node) => !isKnown(node));
+}
+
+/** Adds the column of each node in turn, and keeps them all. None may be a grader's. */
+export function evaluateEach(
+  nodes: readonly Node[],
+  columns: Map<Node, Column>,
+  shape: Shape,
+): void {
+  const context = { shape, keys: new Keys() };
+  for (const node of nodes) {
+    const operands = node.operands.map((operand) => columns.get(operand)!);
+    columns.set(node, evaluate(node, operands, context));
+  }
+}
+
+/**
+ * Adds the roots' columns to `columns`, which holds those of the sources. Any other column is
+ * dropped after its last reader. No grader reads another, so all are asked before any is awaited.
+ */
+export async function interpret(
+  roots: readonly Node[],
+  columns: Map<Node, Column>,
+  compute: Compute,
+): Promise<void> {
+  const pending = uncomputed(roots, columns);
+  const afterGraders = new Set<Node>();
+  for (const node of pending) {
+    const waits = (operand: Node): boolean =>
+      afterGraders.has(operand) || (operand.op === "grade" && !columns.has(operand));
+    if (node.operands.some(waits)) afterGraders.add(node);
+  }
+  const untilGraders = pending.filter((node) => !afterGraders.has(node));
+  const lastReaders = lastReadersOf(
+    [...untilGraders, ...afterGraders],
+    [...roots, ...columns.keys()],
+  );
+
+  for (const nodes of [untilGraders, afterGraders]) {
+    const answers: Promise<unknown>[] = [];
+    try {
+      for (const node of nodes) {
+        const column = compute(
+          node,
+          node.operands.map((operand) => columns.get(operand)!),
+        );
+        if (column instanceof Promise) {
+          answers.push(column.then((answer) => columns.set(node, answer)));
+        } else columns.set(node, column);
+        for (const operand of node.operands) {
+          if (lastReaders.get(operand) === node) columns.delete(operand);
+        }
+      }
+    } finally {
+      if (answers.length > 0) await Promise.all(answers);
+    }
+  }
+}
+
+export function lastReadersOf<Item extends { readonly operands: readonly Item[] }>(
+  readers: readonly Item[],
+  kept: readonly Item[] = [],
+): Map<Item, Item> {
+  const last = new Map(
+    readers.flatMap((reader) => reader.operands.map((operand) => [operand, reader])),
+  );
+  for (const item of kept) last.delete(item);
+  return last;
+}

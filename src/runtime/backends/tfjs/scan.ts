@@ -1,0 +1,58 @@
+/**
+ * Scans by doubling. Before the round of distance d, each element holds the sum over itself and the
+ * d - 1 before it. The round adds rate ** d times what the element d places before it holds.
+ */
+
+import { isConstant, type ValueOf } from "../../../compiler/plan/nodes.js";
+import { sizesOf } from "../../columns/shape.js";
+import { exactly, plus, rounded, type Compensated } from "./compensated.js";
+import type { Frame } from "./frame.js";
+import { upload, type Tensor, type Tf } from "./library.js";
+
+/** Each element gets the one `by` places after it. The ends of the column wrap around. */
+export function shift(tf: Tf, x: Tensor, by: number): Tensor {
+  const cut = by < 0 ? x.size + by : by;
+  return tf.concat(tf.split(x, [cut, x.size - cut]).reverse());
+}
+
+export function scan(frame: Frame, value: ValueOf<"scan">, x: Tensor, rate: Tensor): Tensor {
+  const { tf, shape } = frame;
+  const { level, backward } = value;
+  const lengths = sizesOf(shape.bounds("episode", level));
+  const longest = lengths.reduce((most, length) => Math.max(most, length), 0);
+
+  // How many elements of its episode come before each, in the direction of the scan.
+  const index = frame.indexes(level, "episode");
+  const before = backward
+    ? tf.sub(frame.align(tf.sub(upload(tf, lengths), 1), "episode", level), index)
+    : index;
+
+  const round = (sums: Compensated, distance: number): Compensated => {
+    const earlier = sums.map((part) => shift(tf, part, backward ? distance : -distance));
+    const carried = isConstant(value.operands[1]!, 1)
+      ? earlier
+      : discount(tf, earlier as Compensated, rate, distance);
+    const isInEpisode = tf.lessEqual(distance, before);
+    return plus(tf, sums, carried.map((part) => tf.where(isInEpisode, part, 0)) as Compensated);
+  };
+
+  let sums = exactly(tf, tf.clone(x));
+  for (let distance = 1; distance < longest; distance *= 2) {
+    const spent = sums;
+    sums = tf.tidy(() => round(spent, distance));
+    tf.dispose(spent);
+  }
+  return rounded(tf, sums);
+}
+
+/**
+ * Multiplies by rate ** distance. That power may underflow or overflow, but step by step an
+ * infinity stays infinite and 0 stays 0. So those meet the rate itself, with the power's sign.
+ */
+function discount(tf: Tf, [sum, error]: Compensated, rate: Tensor, distance: number): Compensated {
+  if (distance === 1) return [tf.mul(sum, rate), tf.mul(error, rate)];
+  const magnitude = tf.abs(rate);
+  const isScaled = tf.logicalAnd(tf.isFinite(sum), tf.notEqual(sum, 0));
+  const factor = tf.where(isScaled, tf.pow(magnitude, distance), magnitude);
+  return [tf.mul(sum, factor), tf.mul(error, factor)];
+}

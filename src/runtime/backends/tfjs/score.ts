@@ -1,0 +1,93 @@
+/** Scores tensors into tensors. Columns come to the host only for its stages, or to explain a fault. */
+
+import type { Node } from "../../../compiler/graph.js";
+import type { JsonObject } from "../../../compiler/types/decode.js";
+import { refuseLogits } from "../../batch/logits-column.js";
+import { isMissing, type Cell, type Column } from "../../columns/columns.js";
+import { byPosition } from "../../columns/places.js";
+import type { Shape } from "../../columns/shape.js";
+import { verify, type Scene } from "../../scoring/faults.js";
+import { offsetsFor, toResults, type Results } from "../../scoring/scores.js";
+import type { Scoring } from "../../scoring/scoring.js";
+import { takeIn, type Intake } from "./intake.js";
+import { download, isTensor, type Tensor, type Tf } from "./library.js";
+import { Run } from "./run.js";
+import type { Compiled } from "./steps.js";
+
+export interface Call {
+  readonly tf: Tf;
+  readonly compiled: Compiled;
+  readonly scoring: Scoring;
+  readonly shape: Shape;
+}
+
+export async function scoreTensors(
+  { tf, compiled, scoring, shape }: Call,
+  given: JsonObject,
+): Promise<Results<Tensor, Tensor>> {
+  const { program } = scoring;
+  const { sources, results } = compiled.plan;
+  const scene = { program, shape, locate: byPosition };
+  const intake = takeIn(tf, scene, scoring, [...sources.keys()], given);
+  const run = new Run(tf, compiled, shape, intake.columns);
+  const resultOf = (root: Node): Tensor => run.tensorOf(results.get(root)!);
+  try {
+    for (const isSound of intake.soundRows.values()) run.check(isSound);
+    const verified = await run.execute(scoring.computeFor(shape, byPosition));
+    if (!verified) await refuseFault(scene, intake, [...results.keys()], resultOf);
+
+    for (const [node, column] of intake.columns) {
+      if (node.op !== "grade") continue;
+      const missing = node.optional ? await countMissing(tf, column) : 0;
+      const elements = shape.count(node.level);
+      scoring.tallies.set(node.name, { elements, missing, calls: 0, failures: 0 });
+    }
+    return toResults(scoring, {
+      columnOf: ({ node }) => tf.clone(resultOf(node)),
+      keep: tf.cast(resultOf(program.outputs.keep.node), "bool"),
+      offsets: offsetsFor(program, (level) => shape.starts[level].slice()),
+      groupCount: shape.count("group"),
+      episodeCount: shape.count("episode"),
+    });
+  } finally {
+    run.dispose();
+    tf.dispose(intake.tensors);
+  }
+}
+
+/** Fetches what the host needs to find the fault that the flag reports. Logits stay where they are. */
+async function refuseFault(
+  scene: Scene,
+  { columns, soundRows }: Intake,
+  roots: readonly Node[],
+  resultOf: (root: Node) => Tensor,
+): Promise<void> {
+  for (const [node, isSound] of soundRows) {
+    const row = (await download(isSound)).indexOf(0);
+    if (row >= 0) refuseLogits(node, scene.shape, row);
+  }
+  const sources = new Map<Node, Column>();
+  for (const [node, column] of columns) {
+    sources.set(node, isTensor(column) ? (await download(column)).map(asWritten) : column);
+  }
+  const results = new Map<Node, Column>();
+  for (const root of roots) results.set(root, await download(resultOf(root)));
+  verify(scene, sources, { read: (root) => results.get(root)!, verified: false });
+}
+
+/** 0.1 in 32 bits is 0.10000000149, which would read badly and lie outside [0, 0.1]. */
+function asWritten(number: number): number {
+  const short = Number.isInteger(number) ? number : Number(number.toPrecision(7));
+  return Math.fround(short) === number ? short : number;
+}
+
+async function countMissing(tf: Tf, column: Column | Tensor): Promise<number> {
+  if (!isTensor(column)) return (column as Cell[]).filter(isMissing).length;
+  if (column.dtype !== "float32" || column.size === 0) return 0;
+  const count = tf.tidy(() => tf.sum(tf.cast(tf.isNaN(column), "float32")));
+  try {
+    return (await count.data())[0]!;
+  } finally {
+    count.dispose();
+  }
+}

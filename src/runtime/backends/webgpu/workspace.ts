@@ -1,0 +1,170 @@
+/** One batch on a device. The host has its own copy of each column that it fills or reads. */
+
+import type { Node } from "../../../compiler/graph.js";
+import type { Value } from "../../../compiler/plan/nodes.js";
+import type { KernelStage, Plan } from "../../../compiler/plan/plan.js";
+import type { Program } from "../../../compiler/program.js";
+import type { Frame } from "../../../compiler/targets/wgsl/frame.js";
+import type { Opaque } from "../../columns/columns.js";
+import type { Shape } from "../../columns/shape.js";
+import { isInRange } from "../../scoring/faults.js";
+import type { Logits, Outcome, SummaryColumns, Workspace } from "../backend.js";
+import { Host, startsOnHost } from "../host.js";
+import { allocateLogits } from "../logits.js";
+import type { Compute } from "../reference/interpret.js";
+import type { Dispatch, Gpu, Region } from "./gpu.js";
+import { countLogits, type LogitsKernel } from "./logits.js";
+import { Partition, type Part } from "./parts.js";
+
+export interface Compiled {
+  readonly gpu: Gpu;
+  readonly logits: LogitsKernel;
+  readonly program: Program;
+  readonly plan: Plan;
+  readonly frame: Frame;
+  readonly layout: GPUBindGroupLayout;
+  readonly pipelineOf: (stage: KernelStage) => GPUComputePipeline;
+}
+
+/** A part with its buffers. */
+interface Resident {
+  readonly part: Part;
+  readonly columns: GPUBuffer;
+  readonly bindings: GPUBindGroup;
+}
+
+export class WebgpuWorkspace implements Workspace {
+  readonly allocateLogits = allocateLogits;
+  readonly countLogits = countLogits;
+  private readonly partition: Partition;
+  private readonly numbers = new Map<Value, Float64Array>();
+  /** The whole, and then the parts. They are made in the first run, which can report a failure. */
+  private residents: readonly Resident[] | undefined;
+  private readonly buffers: GPUBuffer[] = [];
+
+  constructor(
+    private readonly compiled: Compiled,
+    private readonly shape: Shape,
+  ) {
+    this.partition = new Partition(compiled.frame, shape, compiled.gpu);
+  }
+
+  column(source: Node): Float64Array {
+    return this.numbersOf(this.compiled.plan.sources.get(source)!);
+  }
+
+  allocateNumbers(length: number): Float64Array {
+    return new Float64Array(length);
+  }
+
+  reduceLogits(logits: Logits, vocabulary: number, into: SummaryColumns): Promise<number> {
+    return this.compiled.logits.reduce(logits as Float32Array | GPUBuffer, vocabulary, into);
+  }
+
+  async run(texts: ReadonlyMap<Node, Opaque[]>, compute: Compute): Promise<Outcome> {
+    const { program, plan } = this.compiled;
+    const numeric = [...plan.sources].filter(([, value]) => plan.slots.has(value));
+    const host = new Host(plan, texts, compute);
+    const fault = Float64Array.of(0);
+    // What the host has that the device lacks, and the stages that have yet to be submitted.
+    let [filled, queued]: [Value[], KernelStage[]] = [[...plan.sources.values()], []];
+    const catchUp = async (needed: readonly Value[]): Promise<void> => {
+      await this.submit(filled, queued, needed, fault);
+      [filled, queued] = [[], []];
+    };
+
+    for (const stage of plan.stages) {
+      if (stage.kind !== "host") {
+        queued.push(stage);
+        continue;
+      }
+      const operands = stage.values.flatMap((value) => value.operands);
+      if (!operands.every(startsOnHost)) await catchUp(operands);
+      await host.run(stage, (value) => this.numbersOf(value));
+      filled.push(...stage.values);
+    }
+    await catchUp([...plan.results.values()]);
+    const verified =
+      fault[0] === 0 &&
+      numeric.every(([node, value]) => isInRange(program, node, this.numbersOf(value)));
+    return { read: (root) => this.numbersOf(plan.results.get(root)!), verified };
+  }
+
+  dispose(): void {
+    this.compiled.gpu.pool.giveBack(this.buffers.splice(0));
+  }
+
+  private numbersOf(column: Value): Float64Array {
+    if (!this.numbers.has(column)) {
+      this.numbers.set(column, new Float64Array(this.shape.count(column.level)));
+    }
+    return this.numbers.get(column)!;
+  }
+
+  /** Uploads what was `filled`, runs the stages, and fetches what is `needed`. `fault` goes both ways. */
+  private async submit(
+    filled: readonly Value[],
+    stages: readonly KernelStage[],
+    needed: readonly Value[],
+    fault: Float64Array,
+  ): Promise<void> {
+    const { gpu } = this.compiled;
+    try {
+      await gpu.perform(() => {
+        this.residents ??= this.settle();
+        const flag = { buffer: this.residents[0]!.columns, word: 0, numbers: fault };
+        for (const region of [flag, ...this.regionsOf(filled)]) gpu.upload(region);
+        return {
+          dispatches: stages.flatMap((stage) => this.dispatchesOf(stage)),
+          wanted: [flag, ...this.regionsOf(needed.filter((value) => !startsOnHost(value)))],
+        };
+      });
+    } catch (failure) {
+      gpu.pool.discard(this.buffers.splice(0));
+      this.residents = undefined;
+      throw failure;
+    }
+  }
+
+  private settle(): Resident[] {
+    const { gpu, layout } = this.compiled;
+    const take = (words: number): GPUBuffer => {
+      this.buffers.push(gpu.pool.take(words, "storage"));
+      return this.buffers.at(-1)!;
+    };
+    const { whole, parts } = this.partition;
+    const shared = take(whole.words);
+    return [whole, ...parts].map((part) => {
+      // A stage over the batch reads no part, but something has to be bound.
+      const [frame, own] = [take(part.frame.length), take(part === whole ? 0 : part.words)];
+      gpu.device.queue.writeBuffer(frame, 0, part.frame);
+      const bindings = gpu.bind(layout, [{ buffer: frame }, { buffer: own }, { buffer: shared }]);
+      return { part, bindings, columns: part === whole ? shared : own };
+    });
+  }
+
+  private dispatchesOf(stage: KernelStage): Dispatch[] {
+    const [whole, ...parts] = this.residents!;
+    const pipeline = this.compiled.pipelineOf(stage);
+    return (stage.kind === "batch" ? [whole!] : parts).map(({ part, bindings }) => ({
+      pipeline,
+      bindings,
+      workgroups: part.workgroups,
+    }));
+  }
+
+  /** A text has none. */
+  private regionsOf(columns: readonly Value[]): Region[] {
+    return [...new Set(columns)].flatMap((column) =>
+      this.residents!.flatMap(({ part, columns: buffer }) => {
+        const piece = part.pieces.get(column);
+        if (!piece) return [];
+        return {
+          buffer,
+          word: piece.word,
+          numbers: this.numbersOf(column).subarray(piece.from, piece.to),
+        };
+      }),
+    );
+  }
+}

@@ -1,0 +1,109 @@
+/** Turns an episode that holds chat messages into the native form, with a step for each turn. */
+
+import { quote } from "../../base/wording.js";
+import type { ChatNeeds } from "../../compiler/chat.js";
+import {
+  isAbsent,
+  isObject,
+  isSequence,
+  own,
+  type JsonObject,
+} from "../../compiler/types/decode.js";
+import { BadRecord } from "../episodes/record.js";
+import { Chat, opensWithMessage, promptOf, textOf } from "./chat.js";
+import { firstToolCall, toolCallsIn } from "./tool-calls.js";
+
+const EPISODE_FIELDS: Readonly<Record<string, (chat: Chat) => string>> = {
+  completion: (chat) => chat.completion(),
+  reply: ({ turns }) => (turns.length > 0 ? textOf(turns.at(-1)!) : ""),
+};
+
+const STEP_FIELDS: Readonly<Record<string, (chat: Chat, step: number) => string | number>> = {
+  action: ({ turns }, step) => textOf(turns[step]!),
+  tool: ({ turns }, step) => firstToolCall(turns[step]!).name,
+  arguments: ({ turns }, step) => firstToolCall(turns[step]!).arguments,
+  tool_calls: ({ turns }, step) => toolCallsIn(turns[step]!).length,
+  observation: (chat, step) => chat.observation(step),
+  feedback: (chat, step) => chat.feedback(step),
+};
+
+/**
+ * Adds what the recipe needs and the episode lacks, with step-level fields as arrays. A `prompt`
+ * that the recipe reads becomes a text, so the episode's group is that of the original.
+ */
+export function expandMessages(episode: JsonObject, needs: ChatNeeds): JsonObject {
+  const source = sourceOf(episode, needs.sources);
+  const joinsPrompt = "prompt" in needs.wanted && opensWithMessage(episode.prompt);
+  if (source === undefined && !joinsPrompt) return episode;
+  return {
+    ...episode,
+    ...(joinsPrompt && { prompt: promptOf(episode) }),
+    ...(source && fieldsFromChat(episode, source, needs)),
+  };
+}
+
+/** An empty array is a chat in which nothing was said, where there is no other. */
+function sourceOf(episode: JsonObject, sources: readonly string[]): string | undefined {
+  let empty: string | undefined;
+  for (const source of sources) {
+    const raw = episode[source];
+    if (opensWithMessage(raw)) return source;
+    if (Array.isArray(raw) && raw.length === 0) empty ??= source;
+  }
+  return empty;
+}
+
+function fieldsFromChat(episode: JsonObject, source: string, needs: ChatNeeds): JsonObject {
+  const ownSteps = needs.readsSteps ? ownStepsOf(episode, needs) : undefined;
+  const lacking = Object.keys(needs.wanted).filter(
+    (name) => name === source || !hasOwnField(episode, name),
+  );
+  const ofEpisode = lacking.filter((name) => name in EPISODE_FIELDS);
+  const ofSteps = lacking.filter((name) => name in STEP_FIELDS);
+  const setsSteps = needs.readsSteps && !ownSteps;
+  if (ofEpisode.length === 0 && ofSteps.length === 0 && !setsSteps) return {};
+
+  const chat = new Chat(episode, source);
+  const count = chat.turns.length;
+  const added: Record<string, unknown> = {};
+  for (const name of ofEpisode) added[name] = EPISODE_FIELDS[name]!(chat);
+  // An episode of one step stands for it, with its `tokens` and its `$given`.
+  if (setsSteps && count !== 1) added.steps = chat.turns.map(() => ({}));
+  for (const name of ofSteps) {
+    if (!ownSteps || ownSteps.count === count) {
+      added[name] = chat.turns.map((_, step) => STEP_FIELDS[name]!(chat, step));
+    } else if (needs.wanted[name] && ownSteps.count > 0 && !hasOwnField(episode, "$given")) {
+      const counts = `${count} in ${quote(source)}, but ${ownSteps.count} in ${quote(ownSteps.witness)}`;
+      throw new BadRecord(
+        `${quote(name)} cannot come from the messages: the number of steps is ${counts}`,
+      );
+    }
+  }
+  return added;
+}
+
+/** On the episode or, unless the field is one of the episode, on any of its `steps`. */
+function hasOwnField(episode: JsonObject, name: string): boolean {
+  const steps = name in EPISODE_FIELDS ? undefined : episode.steps;
+  const has = (holder: unknown): boolean => isObject(holder) && !isAbsent(own(holder, name));
+  return has(episode) || (Array.isArray(steps) && steps.some(has));
+}
+
+/** How many steps the episode has without its messages, and the field that tells. */
+function ownStepsOf(
+  episode: JsonObject,
+  { stepArrays, stepValues, stepPrimitives }: ChatNeeds,
+): { witness: string; count: number } | undefined {
+  const primitives = Object.entries(isObject(episode.$given) ? episode.$given : {}).filter(
+    ([key]) => stepPrimitives.includes(key.split(".").at(-1)!),
+  );
+  const among = (names: readonly string[]): (readonly [string, unknown])[] => [
+    ...["steps", ...names].map((name) => [name, own(episode, name)] as const),
+    ...primitives,
+  ];
+  for (const [witness, raw] of among(stepArrays)) {
+    if (isSequence(raw)) return { witness, count: raw.length };
+  }
+  const [witness] = among(stepValues).find(([, raw]) => !isAbsent(raw)) ?? [];
+  return witness === undefined ? undefined : { witness, count: 1 };
+}

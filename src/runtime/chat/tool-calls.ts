@@ -1,0 +1,79 @@
+/** The tool calls of a chat message, with arguments that are the same text as in Python. */
+
+import { isAbsent, isObject } from "../../compiler/types/decode.js";
+import { attempt, badField, firstPresent, respellJson, spellJson } from "./chat-json.js";
+import { toolPartsOf, type Message } from "./message-list.js";
+
+/** A call as it is written. It is read only if the recipe asks for its name or its arguments. */
+interface WrittenCall {
+  readonly raw: unknown;
+  readonly path: string;
+  /** The name of a built-in tool, whose calls state none. */
+  readonly builtIn?: string | undefined;
+}
+
+const BUILT_IN_TOOLS = new Map([
+  ["executable_code", "code_execution"],
+  ["web_search_call", "web_search"],
+]);
+
+const ARGUMENT_FIELDS = ["arguments", "input", "args", "parameters", "action", "code"];
+
+export function toolCallsIn(message: Message): WrittenCall[] {
+  const listed = listedCalls(message);
+  const parts = toolPartsOf(message);
+  if (parts.length === 0) return listed;
+  // LangChain lists the calls that it finds in the content a second time.
+  const ids = new Set(listed.map(({ raw }) => (isObject(raw) ? raw.id : undefined)));
+  const inContent = parts.filter(({ kind, fields }) => {
+    const id = fields.call_id ?? fields.id;
+    return kind === "call" && !(typeof id === "string" && ids.has(id));
+  });
+  return [
+    ...inContent.map(({ type, fields, path }) => ({
+      raw: fields,
+      path,
+      builtIn: BUILT_IN_TOOLS.get(type),
+    })),
+    ...listed,
+  ];
+}
+
+export function firstToolCall(message: Message): { name: string; arguments: string } {
+  const [first] = toolCallsIn(message);
+  if (!first) return { name: "", arguments: "" };
+  const { raw, path: outerPath, builtIn } = first;
+  const outer = typeof raw === "string" ? attempt((): unknown => JSON.parse(raw)) : raw;
+  if (!isObject(outer)) badField(outerPath, raw, "an object, or the JSON of one");
+  const wrapper = ["function", "custom"].find((field) => isObject(outer[field]));
+  const call = wrapper ? (outer[wrapper] as typeof outer) : outer;
+  const path = wrapper ? `${outerPath}.${wrapper}` : outerPath;
+
+  // Inspect has the name in `function`.
+  const name = builtIn ?? call[firstPresent(call, ["name", "function"]) ?? "name"];
+  if (typeof name !== "string") badField(`${path}.name`, name, "a text");
+  const field = firstPresent(call, ARGUMENT_FIELDS);
+  if (!field) return { name, arguments: "" };
+  // A text that is not JSON is the model's mistake and not the rollouts', so it is kept.
+  const given = call[field];
+  const spelled =
+    typeof given === "string" ? respellJson(given) : spellJson(given, `${path}.${field}`);
+  return { name, arguments: spelled };
+}
+
+/** The calls beside the content. `function_call` is OpenAI's older form of one. */
+function listedCalls({ fields, path }: Message): WrittenCall[] {
+  const listed: WrittenCall[] = [];
+  for (const name of ["tool_calls", "invalid_tool_calls"]) {
+    const calls = fields[name];
+    if (isAbsent(calls)) continue;
+    if (!Array.isArray(calls)) badField(`${path}.${name}`, calls, "an array");
+    for (const [at, raw] of calls.entries()) listed.push({ raw, path: `${path}.${name}[${at}]` });
+  }
+  const single = fields.function_call;
+  const isNone =
+    isAbsent(single) ||
+    single === "" ||
+    (isObject(single) && Object.values(single).every(isAbsent));
+  return listed.length > 0 || isNone ? listed : [{ raw: single, path: `${path}.function_call` }];
+}

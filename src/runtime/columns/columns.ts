@@ -1,0 +1,65 @@
+import { isNumeric, type Node } from "../../compiler/graph.js";
+
+/** A text or a list, or `null` where it is missing. */
+export type Opaque = string | readonly string[] | null;
+export type Cell = number | Opaque;
+
+/** One value for each element of a level. Bools are 0 and 1, and a missing number is NaN. */
+export type Column = Float64Array | Opaque[];
+
+/** Either kind of column, for code that only moves values about. */
+export interface Cells {
+  [index: number]: Cell;
+  readonly length: number;
+}
+
+export function tabulate(node: Node, length: number, cellAt: (index: number) => Cell): Column {
+  const column: Column = isNumeric(node) ? new Float64Array(length) : new Array<Opaque>(length);
+  for (let index = 0; index < length; index++) (column as Cells)[index] = cellAt(index);
+  return column;
+}
+
+export function gather(column: Column | Uint8Array, indexes: Int32Array): Column {
+  if (Array.isArray(column)) return Array.from(indexes, (index) => column[index] as Opaque);
+  const picked = new Float64Array(indexes.length);
+  for (let at = 0; at < indexes.length; at++) picked[at] = column[indexes[at]!]!;
+  return picked;
+}
+
+/** Unlike `slice`, this does not first fill the new memory with zeros, which costs more than the copy. */
+export function copyOf(numbers: Float64Array): Float64Array {
+  const copy = new Float64Array(Buffer.allocUnsafeSlow(numbers.byteLength).buffer);
+  copy.set(numbers);
+  return copy;
+}
+
+export function toBytes(bools: Float64Array): Uint8Array {
+  const bytes = new Uint8Array(bools.length);
+  for (let at = 0; at < bools.length; at++) bytes[at] = bools[at]!;
+  return bytes;
+}
+
+export function isMissing(cell: Cell): boolean {
+  return cell === null || Number.isNaN(cell);
+}
+
+export function missingOf(node: Node): Cell {
+  return isNumeric(node) ? NaN : null;
+}
+
+/** 0, `false`, "" or the empty list. */
+export function emptyOf(node: Node): Cell {
+  return node.type === "text" ? "" : node.type === "list" ? [] : 0;
+}
+
+/** A copy that stands alone. In V8 a part cut from a text keeps the whole text in memory. */
+export function detach<Value extends Opaque>(value: Value): Value {
+  return structuredClone(value);
+}
+
+/** NaN for no values. */
+export function meanOf(values: ArrayLike<number | boolean>): number {
+  let sum = 0;
+  for (let at = 0; at < values.length; at++) sum += Number(values[at]);
+  return sum / values.length;
+}

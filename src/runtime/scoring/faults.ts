@@ -1,0 +1,101 @@
+/** Finds and explains what is unsound in a scored batch. A kernel only says that something is. */
+
+import { refuse } from "../../base/diagnostic.js";
+import { UNBOUNDED } from "../../base/interval.js";
+import { quote } from "../../base/wording.js";
+import type { Node } from "../../compiler/graph.js";
+import { nameOf } from "../../compiler/plan/describe.js";
+import { listOutputs, type Declared, type Program } from "../../compiler/program.js";
+import { allowedRange } from "../../compiler/sources.js";
+import { BadValue, readCell } from "../../compiler/types/decode.js";
+import type { Outcome } from "../backends/backend.js";
+import { evaluateEach, uncomputed } from "../backends/reference/interpret.js";
+import type { Cells, Column } from "../columns/columns.js";
+import { placeIn, type Locate } from "../columns/places.js";
+import type { Shape } from "../columns/shape.js";
+import { showOrigin, traceOrigin } from "./origin.js";
+
+export interface Scene {
+  readonly program: Program;
+  readonly shape: Shape;
+  readonly locate: Locate;
+}
+
+/** Reads each value of a source's column as the rollouts' reader would, perhaps `into` another. */
+export function readColumn(scene: Scene, node: Node, raw: ArrayLike<unknown>, into?: Cells): void {
+  if (node.op !== "input" && node.op !== "grade" && node.op !== "summary") return;
+  const { program, shape, locate } = scene;
+  const { range, span } = program.inputs.get(node.name)!;
+  for (let index = 0; index < raw.length; index++) {
+    try {
+      const cell = readCell(raw[index], node, node.op === "summary" ? UNBOUNDED : range);
+      if (into) into[index] = cell;
+    } catch (thrown) {
+      if (!(thrown instanceof BadValue)) throw thrown;
+      const problem =
+        node.op === "summary"
+          ? `${quote(node.name)} was not filled, or starts with NaN`
+          : `${quote(nameOf(node))} ${thrown.message}`;
+      refuse("input", `${placeIn(shape, locate, node.level, index)}: ${problem}`, { span });
+    }
+  }
+}
+
+/** A kernel with 32 bits takes 1 + 1e-12 for 1, so the host has to see that it is out of range. */
+export function isInRange(program: Program, source: Node, column: Float64Array): boolean {
+  const range = allowedRange(program, source);
+  if (!range) return true;
+  const [{ low, high }, isBool] = [range, source.type === "bool"];
+  for (let at = 0; at < column.length; at++) {
+    const value = column[at]!;
+    if (isBool ? value !== 1 && Math.abs(value) > 0 : value < low || value > high) return false;
+  }
+  return true;
+}
+
+/** Refuses the first fault: of the inputs, then of the assumptions, then of the outputs. */
+export function verify(scene: Scene, sources: ReadonlyMap<Node, Column>, outcome: Outcome): void {
+  if (outcome.verified) return;
+  const { program, shape, locate } = scene;
+  for (const [node, column] of sources) {
+    if (!Array.isArray(column)) readColumn(scene, node, column);
+  }
+
+  for (const { title, node, span } of program.assumptions) {
+    const index = (outcome.read(node) as Float64Array).indexOf(0);
+    if (index < 0) continue;
+    refuse("assumption", `${placeIn(shape, locate, node.level, index)}: ${title} does not hold`, {
+      span,
+    });
+  }
+
+  for (const output of listOutputs(program.outputs)) {
+    const column = outcome.read(output.node) as Float64Array;
+    const index = column.findIndex((value) => !Number.isFinite(value));
+    if (index < 0) continue;
+    const place = placeIn(shape, locate, output.node.level, index);
+    refuse("not_finite", `${place}: ${output.title} is ${column[index]}`, {
+      span: output.span,
+      notes: explain(output, index, shape, sources),
+    });
+  }
+}
+
+/** Replays the output with every column kept. A grader is not asked a second time for that. */
+function explain(
+  output: Declared,
+  index: number,
+  shape: Shape,
+  sources: ReadonlyMap<Node, Column>,
+): string[] {
+  const columns = new Map(sources);
+  const pending = uncomputed([output.node], columns);
+  if (pending.some(({ op }) => op === "grade")) return [];
+  evaluateEach(pending, columns, shape);
+  const precise = columns.get(output.node)![index] as number;
+  if (Number.isFinite(precise)) {
+    return [`in 64 bits it is ${precise}: rescale the numbers, or use the \`wasm\` back end`];
+  }
+  const origin = traceOrigin(output.node, index, shape, columns);
+  return origin ? [showOrigin(origin)] : [];
+}

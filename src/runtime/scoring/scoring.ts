@@ -1,0 +1,66 @@
+/** One call of `score`: its settings, and what lasts from one of its batches to the next. */
+
+import { refuse } from "../../base/diagnostic.js";
+import type { Node } from "../../compiler/graph.js";
+import type { Program } from "../../compiler/program.js";
+import { align, evaluate } from "../backends/reference/evaluate.js";
+import type { Compute } from "../backends/reference/interpret.js";
+import { Keys } from "../columns/keys.js";
+import { placeIn, type Locate } from "../columns/places.js";
+import type { Shape } from "../columns/shape.js";
+import { grade, type Tally } from "../graders/grade.js";
+import type { Graders } from "../graders/graders.js";
+import type { ParamValues } from "./params.js";
+
+export interface Settings {
+  readonly params: ParamValues;
+  readonly step: number | undefined;
+  readonly graders: Graders;
+}
+
+export class Scoring {
+  readonly keys = new Keys();
+  /** By the name of the graded input. */
+  readonly tallies = new Map<string, Tally>();
+  /** Aborted when the call fails, so that no more graders are asked for it. */
+  readonly failure = new AbortController();
+
+  constructor(
+    readonly program: Program,
+    readonly settings: Settings,
+  ) {}
+
+  /** The column of a param or of `train.step`, which is `recorded` unless the call sets it. */
+  setting(node: Node, recorded: number | undefined, place: () => string): Float64Array | undefined {
+    if (node.op === "param") return Float64Array.of(this.settings.params.get(node.name)!);
+    if (node.op !== "trainStep") return undefined;
+    const step = this.settings.step ?? recorded;
+    if (step !== undefined) return Float64Array.of(step);
+    refuse("step", `${place()}: the recipe reads \`train.step\`, and no training step is given`, {
+      span: node.span,
+      hint: "pass `--step N` or the `step` option, or give each episode a `train_step`",
+    });
+  }
+
+  /** How the host computes a node for a batch of this shape. */
+  computeFor(shape: Shape, locate: Locate): Compute {
+    return (node, operands) => {
+      if (node.op !== "grade") return evaluate(node, operands, { shape, keys: this.keys });
+      const tally = this.tallies.get(node.name) ?? {
+        elements: 0,
+        missing: 0,
+        calls: 0,
+        failures: 0,
+      };
+      this.tallies.set(node.name, tally);
+      return grade(this.settings.graders, {
+        node,
+        tally,
+        input: this.program.inputs.get(node.name)!,
+        signal: this.failure.signal,
+        operands: align(node, operands, node.level, shape),
+        placeOf: (index) => placeIn(shape, locate, node.level, index),
+      });
+    };
+  }
+}
