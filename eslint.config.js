@@ -4,16 +4,16 @@ import typescript from "typescript-eslint";
 
 /** A folder of `src/` imports only from those before it. */
 const LAYERS = [
+  "base",
   "parser",
+  "builtins",
   "compiler",
   "runtime",
   "checker",
-  "files",
   "rollouts",
   "api",
   "report",
   "audit",
-  "explain",
   "trainer",
   "search",
   "editor",
@@ -21,7 +21,7 @@ const LAYERS = [
 ];
 
 /** These are handed a function that loads modules, and do no I/O of their own. */
-const PURE = new Set(["parser", "compiler", "checker"]);
+const PURE = new Set(["parser", "builtins", "compiler", "checker"]);
 
 function importRules(layer, position) {
   const patterns = LAYERS.slice(position + 1).map((later) => ({
@@ -29,7 +29,7 @@ function importRules(layer, position) {
     message: `src/${layer} comes before src/${later}, so it cannot import from it.`,
   }));
   if (PURE.has(layer)) {
-    patterns.push({ regex: "^node:", message: `src/${layer} does no I/O.` });
+    patterns.push({ regex: "^node:|/base/files/", message: `src/${layer} does no I/O.` });
   }
   return {
     files: [`src/${layer}/**`],
@@ -58,6 +58,7 @@ export default defineConfig(
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/no-floating-promises": "error",
+      "@typescript-eslint/no-base-to-string": ["error", { checkUnknown: false }],
     },
   },
   {

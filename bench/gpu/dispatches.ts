@@ -20,8 +20,8 @@ const LAYOUT = {
 };
 
 function anyValueOf({ type, range }: Input): unknown {
-  if (type === "text") return "";
-  if (type === "list") return [];
+  if (type.kind === "text") return "";
+  if (type.kind === "list") return [];
   return Math.min(Math.max(1, range.low), range.high);
 }
 

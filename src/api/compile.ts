@@ -1,6 +1,6 @@
 import { refuse } from "../base/diagnostic.js";
+import { show } from "../base/json.js";
 import { listOf } from "../base/wording.js";
-import { show } from "../compiler/types/decode.js";
 import type { Backend } from "../runtime/backends/backend.js";
 import { referenceBackend } from "../runtime/backends/reference/backend.js";
 import { wasmBackend } from "../runtime/backends/wasm/backend.js";

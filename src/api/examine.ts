@@ -3,7 +3,7 @@
 import { refuse, RewardError, type Diagnostic } from "../base/diagnostic.js";
 import { positionOf, type Source, type Span } from "../base/source.js";
 import { didYouMean, listOf, quote } from "../base/wording.js";
-import { checkSpecification, type Lint, type Verdict } from "../checker/check.js";
+import { checkSpecification, type Verdict } from "../checker/check.js";
 import { canonicalName, type Program } from "../compiler/program.js";
 import { setParams } from "../runtime/scoring/params.js";
 import type { CheckResult } from "./check.js";
@@ -12,14 +12,11 @@ import { loadSpecification } from "./program.js";
 
 export type Params = Readonly<Record<string, number>>;
 
-/** A lint, or an error that kept the file from being checked. */
-export type Problem = Diagnostic & Pick<Lint, "witness">;
-
 export interface Examination {
   readonly source: Source;
   /** There is none where an error kept the checker from running. */
   readonly verdict?: Verdict;
-  readonly problems: readonly Problem[];
+  readonly diagnostics: readonly Diagnostic[];
   /** The names of all its params, and the settings among them. Not known unless it compiles. */
   readonly params?: { readonly names: readonly string[]; readonly applied: Params };
 }
@@ -32,9 +29,9 @@ export function examine(source: Source, settings: Params, read?: Read): Examinat
     const { program } = specification;
     params = { names: [...program.params.keys()], applied: settingsFor(program, settings) };
     const verdict = checkSpecification(specification, setParams(program, params.applied));
-    return { source, params, verdict, problems: verdict.lints };
+    return { source, params, verdict, diagnostics: verdict.diagnostics };
   } catch (thrown) {
-    return { source, params, problems: RewardError.causesOf(thrown) };
+    return { source, params, diagnostics: RewardError.causesOf(thrown) };
   }
 }
 
@@ -61,31 +58,31 @@ export function expectApplied(settings: Params, examinations: readonly Examinati
   });
 }
 
-/** A problem with the whole file stands at its start. */
-export function spanOf({ span }: Problem, source: Source): Span {
+/** A diagnostic with the whole file stands at its start. */
+export function spanOf({ span }: Diagnostic, source: Source): Span {
   return span ?? { source, start: 0, end: 0 };
 }
 
 /** The message together with its notes, for a reader who does not see them drawn. */
-export function fullMessage({ message, notes = [] }: Problem): string {
+export function fullMessage({ message, notes = [] }: Diagnostic): string {
   return notes.length > 0 ? `${message}: ${notes.join("; ")}` : message;
 }
 
-export function toResult({ source, verdict, problems }: Examination): CheckResult {
+export function toResult({ source, verdict, diagnostics }: Examination): CheckResult {
   const bound = (end: number): number | null => (Number.isFinite(end) ? end + 0 : null); // never -0
   return {
     file: source.path,
     structure: verdict?.structure ?? null,
     range: verdict?.range ? [bound(verdict.range.low), bound(verdict.range.high)] : null,
-    diagnostics: problems.map((problem) => {
-      const { rule, severity, hint, witness } = problem;
-      const span = spanOf(problem, source);
+    diagnostics: diagnostics.map((diagnostic) => {
+      const { code: rule, severity, hint, witness } = diagnostic;
+      const span = spanOf(diagnostic, source);
       return {
         rule,
         severity,
         ...(span.source !== source && { file: span.source.path }),
         ...positionOf(span),
-        message: fullMessage(problem),
+        message: fullMessage(diagnostic),
         ...(hint && { hint }),
         ...(witness && { witness }),
       };

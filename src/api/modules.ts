@@ -2,16 +2,17 @@
 
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import type { Code } from "../base/codes.js";
 import { refuse } from "../base/diagnostic.js";
-import { isObject, reasonOf } from "../compiler/types/decode.js";
+import { isObject, reasonOf } from "../base/json.js";
 import type { Grader } from "../runtime/graders/graders.js";
 
 /** `rule` names what the module is for. */
-export async function importModule(path: string, rule: string): Promise<Record<string, unknown>> {
+export async function importModule(path: string, code: Code): Promise<Record<string, unknown>> {
   try {
     return (await import(pathToFileURL(resolve(path)).href)) as Record<string, unknown>;
   } catch (thrown) {
-    refuse(rule, `cannot load ${path}: ${reasonOf(thrown).replace(/ imported from .*/, "")}`);
+    refuse(code, `cannot load ${path}: ${reasonOf(thrown).replace(/ imported from .*/, "")}`);
   }
 }
 

@@ -1,8 +1,8 @@
 /** Callers may write JavaScript, and a misspelt option must not pass for one that was left out. */
 
 import { refuse } from "../base/diagnostic.js";
+import { isObject, show, type JsonObject } from "../base/json.js";
 import { didYouMean, listOf, quote } from "../base/wording.js";
-import { isObject, show, type JsonObject } from "../compiler/types/decode.js";
 
 export function expectRecord(value: unknown, what: string): asserts value is JsonObject {
   if (isObject(value) && !(Symbol.iterator in value)) return;

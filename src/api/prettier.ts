@@ -1,8 +1,9 @@
 /** The prettier plugin: the package's `rewardc/prettier`. */
 
 import type { Parser, Plugin, Printer, SupportLanguage } from "prettier";
-import { printable, type Diagnostic } from "../base/diagnostic.js";
+import type { Diagnostic } from "../base/diagnostic.js";
 import { positionOf } from "../base/source.js";
+import { printable } from "../base/wording.js";
 import { printFile } from "../parser/format/declarations.js";
 import { parse } from "../parser/parse.js";
 import type { SyntaxTree } from "../parser/syntax.js";

@@ -1,7 +1,7 @@
 import { refuse, RewardError } from "../base/diagnostic.js";
+import { show } from "../base/json.js";
 import { closestTo } from "../base/wording.js";
 import type { Program } from "../compiler/program.js";
-import { show } from "../compiler/types/decode.js";
 import { flattened } from "../rollouts/flatten.js";
 import { listFiles } from "../rollouts/listing.js";
 import { fieldsOfProgram } from "../rollouts/mapping/wishes.js";

@@ -8,10 +8,13 @@ import type { Params } from "./examine.js";
 
 /** Gives the checker's warnings, ready to print, and refuses a recipe that has an error. */
 export function expectSound(specification: Specification, params: Params = {}): string[] {
-  const { lints } = checkSpecification(specification, setParams(specification.program, params));
-  if (lints.every(({ severity }) => severity !== "error")) return lints.map(render);
+  const { diagnostics } = checkSpecification(
+    specification,
+    setParams(specification.program, params),
+  );
+  if (diagnostics.every(({ severity }) => severity !== "error")) return diagnostics.map(render);
   throw new RewardError([
-    ...lints,
+    ...diagnostics,
     error("check", "the checker found an error in the recipe", {
       hint: "`rewardc check` shows its witness, and `--unchecked` goes on all the same",
     }),

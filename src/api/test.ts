@@ -1,16 +1,17 @@
 /** Runs a file's `test` blocks on the reference interpreter. */
 
 import { error, refuse, render, RewardError } from "../base/diagnostic.js";
+import type { JsonObject } from "../base/json.js";
 import type { Source } from "../base/source.js";
 import { quote } from "../base/wording.js";
 import type { Node } from "../compiler/graph.js";
 import type { Expectation, Test } from "../compiler/lower/tests.js";
 import { spelling } from "../compiler/lower/typing.js";
 import { defaultsOf, type Program } from "../compiler/program.js";
-import type { JsonObject } from "../compiler/types/decode.js";
+import { BOOL, type Cell } from "../compiler/types/type.js";
 import type { Backend } from "../runtime/backends/backend.js";
 import { referenceBackend } from "../runtime/backends/reference/backend.js";
-import { isMissing, type Cell } from "../runtime/columns/columns.js";
+import { isMissing } from "../runtime/columns/columns.js";
 import { scoreEpisodes } from "../runtime/episodes/score.js";
 import { makeVariant } from "../runtime/episodes/variant.js";
 import { Scoring } from "../runtime/scoring/scoring.js";
@@ -78,8 +79,9 @@ async function probe(base: Program, test: Test): Promise<Map<Node, Cell>> {
   });
   await scoreEpisodes(scoring, (given) => makeVariant(program, given, recording), {
     chunks: [oneGroup(test)],
-    locate: (index) =>
-      `in the test ${JSON.stringify(test.title)}${names.length > 0 ? `, ${quote(names[index]!)}` : ""}`,
+    locate: (index) => ({
+      name: `in the test ${JSON.stringify(test.title)}${names.length > 0 ? `, ${quote(names[index]!)}` : ""}`,
+    }),
   });
   return values;
 }
@@ -112,6 +114,6 @@ function explain(
 
 function showCell({ type, optional }: Node, cell: Cell): string {
   if (optional && isMissing(cell)) return "missing";
-  if (type === "bool") return String(cell === 1);
+  if (type === BOOL) return String(cell === 1);
   return typeof cell === "number" ? String(cell) : JSON.stringify(cell);
 }

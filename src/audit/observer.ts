@@ -1,8 +1,9 @@
 /** Keeps a few numbers of each episode's texts as it passes, so that the texts can go. */
 
+import { isObject, type JsonObject } from "../base/json.js";
 import type { Program } from "../compiler/program.js";
 import { fieldsOf } from "../compiler/sources.js";
-import { isObject, type JsonObject } from "../compiler/types/decode.js";
+import { TEXT } from "../compiler/types/type.js";
 import { GrowingColumn } from "../runtime/episodes/growing.js";
 import { promptIn, speechOf } from "./texts.js";
 
@@ -71,7 +72,7 @@ export class Observer {
   constructor(program: Program) {
     const { read } = fieldsOf(program);
     const texts = [...program.inputs.values()].filter(
-      ({ name, level, type }) => read.has(name) && level === "episode" && type === "text",
+      ({ name, level, type }) => read.has(name) && level === "episode" && type === TEXT,
     );
     const named = texts.map(({ name }) => name).filter((name) => REPLY.test(name));
     this.replyFields = [...new Set(["completion", "reply", ...named])];

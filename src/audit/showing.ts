@@ -1,7 +1,8 @@
 /** Chooses the group to show, and gives the episodes of a report their numbers and their texts. */
 
-import { refuse, shorten } from "../base/diagnostic.js";
-import { show, type JsonObject } from "../compiler/types/decode.js";
+import { refuse } from "../base/diagnostic.js";
+import { show, type JsonObject } from "../base/json.js";
+import { shorten } from "../base/wording.js";
 import { detach } from "../runtime/columns/columns.js";
 import type { Locate } from "../runtime/columns/places.js";
 import type { Other } from "./comparison.js";
@@ -76,7 +77,7 @@ export async function gallery(
   };
   const shown = (index: number): Shown => ({
     index,
-    place: locate(index),
+    place: locate(index).name,
     ...placeOf(groups.partOf[index]!),
     goal: facts.goal?.[index] ?? null,
     total: facts.total[index]!,

@@ -1,7 +1,6 @@
 /** An audit for a terminal. Whatever comes from the rollouts stays text. */
 
-import { printable } from "../base/diagnostic.js";
-import { counted } from "../base/wording.js";
+import { counted, printable } from "../base/wording.js";
 import { renderTable } from "../report/table.js";
 import type { Audit, Shown } from "./report.js";
 import {

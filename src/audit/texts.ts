@@ -1,6 +1,6 @@
 /** What an episode says, whatever its form. Nothing here refuses: scoring has done that where it matters. */
 
-import { isObject, type JsonObject } from "../compiler/types/decode.js";
+import { isObject, type JsonObject } from "../base/json.js";
 import {
   Chat,
   joinTexts,

@@ -1,10 +1,11 @@
 /** A recipe with the audit's metrics in place of its own: the goal, where a value is missing, and where steps are paid. */
 
 import { reachable } from "../compiler/dag.js";
-import { isNumeric, type Graph, type Node } from "../compiler/graph.js";
+import type { Graph, Node } from "../compiler/graph.js";
 import { isFiner } from "../compiler/levels.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import { rootsOf, type Declared, type Program } from "../compiler/program.js";
+import { BOOL, isNumeric } from "../compiler/types/type.js";
 
 /** No input has a space in its name. */
 export const GOAL = "the goal";
@@ -39,7 +40,7 @@ export function watched(
 /** For each episode, whether any of its values is. One for which no grader is to be asked is not. */
 function isMissing(graph: Graph, node: Node): Node {
   const { span } = node;
-  const present = graph.add({ op: "present" }, [node], { type: "bool" }, span);
+  const present = graph.add({ op: "present" }, [node], { type: BOOL }, span);
   const isWanted = node.op === "grade" ? node.operands[2]! : graph.constant(true, span);
   const missing = graph.arithmetic(
     "and",
@@ -55,7 +56,7 @@ function anywhere(graph: Graph, holds: Node): Node {
     ? graph.reduce(
         "any",
         [holds, graph.constant(true, span)],
-        { type: "bool", level: "episode" },
+        { type: BOOL, level: "episode" },
         span,
       )
     : graph.repeat(holds, "episode", span);

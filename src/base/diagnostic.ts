@@ -1,21 +1,36 @@
+import type { Code } from "./codes.js";
+import type { JsonObject } from "./json.js";
 import { lineAround, placeOf, positionOf, type Position, type Span } from "./source.js";
+import { printable, shorten } from "./wording.js";
 
-/** Something to tell the user about a recipe or about rollouts. */
+/** An element of the rollouts: an episode by its index in the input, or a step or token of it. */
+export interface DataPlace {
+  readonly episode: number;
+  readonly step?: number;
+  readonly token?: number;
+}
+
+/** Something to tell the user: an error of the compiler or of scoring, or a finding of the checker. */
 export interface Diagnostic {
-  readonly rule: string;
+  readonly code: Code;
   readonly severity: "error" | "warning";
   readonly message: string;
+  /** Its place in a recipe. */
   readonly span?: Span;
+  /** Its place in the rollouts, which the message names too. */
+  readonly data?: DataPlace;
   /** A few words that stand beside the span. */
   readonly label?: string;
   readonly notes?: readonly string[];
   readonly hint?: string;
+  /** Native episodes that show a finding when they are scored. */
+  readonly witness?: readonly JsonObject[];
 }
 
-export type Details = Omit<Diagnostic, "rule" | "severity" | "message">;
+export type Details = Omit<Diagnostic, "code" | "severity" | "message">;
 
-export function error(rule: string, message: string, details: Details = {}): Diagnostic {
-  return { rule, severity: "error", message, ...details };
+export function error(code: Code, message: string, details: Details = {}): Diagnostic {
+  return { code, severity: "error", message, ...details };
 }
 
 /** A diagnostic as programs read it. It has a place when it points into a recipe. */
@@ -27,7 +42,7 @@ export interface PlainDiagnostic extends Partial<Position> {
   readonly hint?: string;
 }
 
-function toPlain({ rule, severity, message, span, hint }: Diagnostic): PlainDiagnostic {
+function toPlain({ code: rule, severity, message, span, hint }: Diagnostic): PlainDiagnostic {
   return {
     rule,
     severity,
@@ -56,20 +71,8 @@ export class RewardError extends Error {
   }
 }
 
-export function refuse(rule: string, message: string, details: Details = {}): never {
-  throw new RewardError([error(rule, message, details)]);
-}
-
-/** Spells out control codes, so that a user's text cannot steer a terminal. */
-export function printable(text: string): string {
-  return text.replace(
-    /[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu,
-    (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
-
-export function shorten(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+export function refuse(code: Code, message: string, details: Details = {}): never {
+  throw new RewardError([error(code, message, details)]);
 }
 
 /** How much of a long line is shown on either side of a span, and of the span itself. */
@@ -82,7 +85,7 @@ export function marginOf({ span }: Diagnostic): string {
 }
 
 export function render(diagnostic: Diagnostic): string {
-  const { severity, rule, message, span, label, notes = [], hint } = diagnostic;
+  const { severity, code: rule, message, span, label, notes = [], hint } = diagnostic;
   const margin = marginOf(diagnostic);
   const remarks = hint ? [...notes, `hint: ${hint}`] : notes;
 

@@ -76,3 +76,15 @@ function editDistance(from: string, to: string): number {
   }
   return previous[to.length]!;
 }
+
+/** Spells out control codes, so that a user's text cannot steer a terminal. */
+export function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu,
+    (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}

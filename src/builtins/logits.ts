@@ -8,7 +8,7 @@ interface SummaryEntry extends Intrinsic, NumberFacts {
   readonly range: Interval;
 }
 
-export const LOGITS = {
+export const LOGIT_SUMMARIES = {
   title: "Logits",
   introduction: `A logit of -inf is a probability of 0. All uses of one input share one kernel, which keeps no copy of the
 logits. On a \`logits?\` these four give a \`number?\`, which is the one exception to the rule for missing values.
@@ -44,13 +44,13 @@ when k is 1), the remaining probability counts as one more entry in \`entropy\`,
   },
 } satisfies Family<SummaryEntry>;
 
-export type SummaryName = keyof typeof LOGITS.entries;
+export type SummaryName = keyof typeof LOGIT_SUMMARIES.entries;
 export type Summaries = Record<SummaryName, number>;
 
-export const SUMMARIES = Object.keys(LOGITS.entries) as readonly SummaryName[];
+export const SUMMARIES = Object.keys(LOGIT_SUMMARIES.entries) as readonly SummaryName[];
 
 export function summaryNamed(name: SummaryName): SummaryEntry {
-  return LOGITS.entries[name];
+  return LOGIT_SUMMARIES.entries[name];
 }
 
 export const NO_SUMMARIES: Summaries = { entropy: NaN, top1: NaN, top2: NaN, choices: NaN };

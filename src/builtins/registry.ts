@@ -8,7 +8,7 @@ import type { Family, Intrinsic } from "./entry.js";
 import type { HostFunction } from "./host-function.js";
 import { LEVEL_FUNCTIONS } from "./levels.js";
 import { LISTS } from "./lists.js";
-import { LOGITS } from "./logits.js";
+import { LOGIT_SUMMARIES } from "./logits.js";
 import { MISSING_VALUES } from "./missing.js";
 import { NUMBERS, type NumberFunction } from "./numbers.js";
 import { PATTERNS } from "./patterns.js";
@@ -23,7 +23,7 @@ export const FAMILIES: readonly Family<Builtin>[] = [
   MISSING_VALUES,
   REDUCTIONS,
   SCANS,
-  LOGITS,
+  LOGIT_SUMMARIES,
   TEXTS,
   PATTERNS,
   LISTS,
@@ -41,7 +41,7 @@ export const INTRINSICS = {
   ...LEVEL_FUNCTIONS.entries,
   ...MISSING_VALUES.entries,
   ...SCANS.entries,
-  ...LOGITS.entries,
+  ...LOGIT_SUMMARIES.entries,
 };
 
 export type HostFunctionName = keyof typeof HOST_FUNCTIONS;

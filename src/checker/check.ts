@@ -19,15 +19,13 @@ import { Subject } from "./subject.js";
 const STRUCTURES = ["invalid", "unstable", "unknown", "stable"] as const;
 export type Structure = (typeof STRUCTURES)[number];
 
-export type Lint = Diagnostic & Report;
-
 export interface Verdict {
   /** A module has none. */
   readonly structure: Structure | undefined;
   /** Holds every finite `total`. An end without a bound is infinite. A module has none. */
   readonly range: Interval | undefined;
   /** Without those that the file allows, in the order of their places. */
-  readonly lints: readonly Lint[];
+  readonly diagnostics: readonly Diagnostic[];
 }
 
 interface Proved extends Verdict {
@@ -40,26 +38,28 @@ const OPERATIONS = 2_000_000;
 
 export function checkSpecification(specification: Specification, params: ParamValues): Verdict {
   const { allowed, terms } = specification;
-  const lints = [
+  const diagnostics = [
     ...allowed.flatMap(unknownRule),
     ...PLAIN_RULES.flatMap((rule) =>
       isAllowed(specification, rule)
         ? []
-        : rule.find(specification).map((report) => toLint(rule, report)),
+        : rule.find(specification).map((report) => toDiagnostic(rule, report)),
     ),
   ];
   const proved = prove(specification, params);
-  lints.push(...proved.lints);
-  lints.sort((a, b) => a.span.start - b.span.start);
-  return terms.size > 0 ? { ...proved, lints } : { structure: undefined, range: undefined, lints };
+  diagnostics.push(...proved.diagnostics);
+  diagnostics.sort((a, b) => a.span!.start - b.span!.start);
+  return terms.size > 0
+    ? { ...proved, diagnostics }
+    : { structure: undefined, range: undefined, diagnostics };
 }
 
 /** Only the `require` lines, for a caller who has set params and scores without a full check. */
-export function checkRequirements(specification: Specification, params: ParamValues): Lint[] {
+export function checkRequirements(specification: Specification, params: ParamValues): Diagnostic[] {
   const others = RULES.filter((rule) => rule !== requireFailed);
   const { span } = specification.program.outputs.total;
   const allowed = [...specification.allowed, ...others.map(({ name }) => ({ value: name, span }))];
-  return [...prove({ ...specification, allowed }, params).lints];
+  return [...prove({ ...specification, allowed }, params).diagnostics];
 }
 
 function isAllowed({ allowed }: Specification, rule: Description): boolean {
@@ -72,7 +72,7 @@ function isAllowed({ allowed }: Specification, rule: Description): boolean {
  */
 function prove(specification: Specification, params: ParamValues): Proved {
   if (isTooDeep(specification)) {
-    return { structure: "unknown", range: UNBOUNDED, lints: [tooDeep(specification)] };
+    return { structure: "unknown", range: UNBOUNDED, diagnostics: [tooDeep(specification)] };
   }
   const subjectFor = (holds: Premises["holds"]): Subject =>
     new Subject({ specification, params, holds, budget: new Budget(OPERATIONS) });
@@ -81,7 +81,7 @@ function prove(specification: Specification, params: ParamValues): Proved {
   if (!subject.model.primitives.showsFault) return first;
 
   const second = runRules(subjectFor("all"));
-  const isNew = ({ rule }: Lint): boolean => !subject.raised.has(rule);
+  const isNew = ({ code: rule }: Diagnostic): boolean => !subject.raised.has(rule);
   return {
     structure: STRUCTURES.find((found) =>
       [first, second].some(({ structure }) => structure === found),
@@ -90,23 +90,27 @@ function prove(specification: Specification, params: ParamValues): Proved {
       low: Math.min(first.range.low, second.range.low),
       high: Math.max(first.range.high, second.range.high),
     },
-    lints: [...first.lints, ...second.lints.filter(isNew)],
+    diagnostics: [...first.diagnostics, ...second.diagnostics.filter(isNew)],
   };
 }
 
 function runRules(subject: Subject): Proved {
   const isWanted = (rule: Description): boolean => !isAllowed(subject.specification, rule);
-  const lints = [...STRUCTURAL_RULES, ...FURTHER_RULES.filter(isWanted)].flatMap((rule) => {
+  const diagnostics = [...STRUCTURAL_RULES, ...FURTHER_RULES.filter(isWanted)].flatMap((rule) => {
     const reports = rule.find(subject);
     if (reports.length > 0) subject.raised.add(rule.name);
-    return isWanted(rule) ? reports.map((report) => toLint(rule, report)) : [];
+    return isWanted(rule) ? reports.map((report) => toDiagnostic(rule, report)) : [];
   });
   const { low, high } = subject.range;
-  return { structure: structureOf(subject), range: { low: low.value, high: high.value }, lints };
+  return {
+    structure: structureOf(subject),
+    range: { low: low.value, high: high.value },
+    diagnostics,
+  };
 }
 
-function toLint({ name, severity }: Description, report: Report): Lint {
-  return { rule: name, severity, ...report };
+function toDiagnostic({ name, severity }: Description, report: Report): Diagnostic {
+  return { code: name, severity, ...report };
 }
 
 function structureOf({ isInvalid, raised, doubts, goal }: Subject): Structure {
@@ -116,16 +120,16 @@ function structureOf({ isInvalid, raised, doubts, goal }: Subject): Structure {
   return goal && !isOpen ? "stable" : "unknown";
 }
 
-function unknownRule({ value, span }: Name): Lint[] {
-  const names = RULES.map(({ name }) => name);
+function unknownRule({ value, span }: Name): Diagnostic[] {
+  const names: string[] = RULES.map(({ name }) => name);
   if (names.includes(value)) return [];
   const hint = didYouMean(value, names) ?? `the rules are ${listOf(names, "and")}`;
   return [{ ...error("name", `there is no rule ${quote(value)}`, { hint }), span }];
 }
 
-function tooDeep({ program, requirements }: Specification): Lint {
+function tooDeep({ program, requirements }: Specification): Diagnostic {
   const [required] = requirements;
-  return toLint(required ? requireFailed : undecided, {
+  return toDiagnostic(required ? requireFailed : undecided, {
     message: `nothing is proved, because operations here nest more than ${MAX_DEPTH} deep`,
     span: (required ?? program.outputs.total).span,
     hint: "group a long chain of operators in parentheses, as in `(a + b) + (c + d)`",

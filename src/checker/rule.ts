@@ -1,12 +1,12 @@
 /** What a rule is, and what it reports. */
 
-import type { Details, Diagnostic } from "../base/diagnostic.js";
+import type { RuleCode } from "../base/codes.js";
+import type { Diagnostic } from "../base/diagnostic.js";
 import type { Span } from "../base/source.js";
-import type { JsonObject } from "../compiler/types/decode.js";
 
 /** The manual's entry for a rule. Its texts are Markdown, and its examples are tests. */
 export interface Description {
-  readonly name: string;
+  readonly name: RuleCode;
   readonly severity: Diagnostic["severity"];
   /** What it finds, in a few words and without a full stop. */
   readonly summary: string;
@@ -20,12 +20,8 @@ export interface Description {
   readonly good: string;
 }
 
-export interface Report extends Details {
-  readonly message: string;
-  readonly span: Span;
-  /** Native episodes that show it when they are scored. */
-  readonly witness?: readonly JsonObject[];
-}
+/** A diagnostic as a rule gives it. The checker adds the rule's code and severity. */
+export type Report = Omit<Diagnostic, "code" | "severity"> & { readonly span: Span };
 
 /** A rule that reads what it needs from a `Subject`. */
 export interface Rule<Subject> extends Description {

@@ -4,6 +4,7 @@ import type { Span } from "../base/source.js";
 import type { Node } from "../compiler/graph.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import type { Declared } from "../compiler/program.js";
+import { BOOL } from "../compiler/types/type.js";
 import type { Direction } from "../parser/syntax.js";
 import { gapIn, pairOf, sumsOf, type Pair } from "./comparison.js";
 import { Inquiry, type Answer } from "./inquiry.js";
@@ -129,14 +130,14 @@ export class Subject {
     const { low, high } = model.declaredRange(node);
     const [top, bottom] = [new Map([[node, high]]), new Map([[node, low]])];
     const ends =
-      node.type === "bool" ? (["true", "false"] as const) : showNumbers(high.value, low.value);
+      node.type === BOOL ? (["true", "false"] as const) : showNumbers(high.value, low.value);
     return {
       top,
       bottom,
       ends,
       pair: pairOf(...[top, bottom].map((settings) => model.world({ role: "first", settings }))),
       names:
-        node.type === "bool"
+        node.type === BOOL
           ? ["a success", "a failure"]
           : [`a success (${title} = ${ends[0]})`, `a failure (${title} = ${ends[1]})`],
       ...goal,

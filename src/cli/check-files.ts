@@ -29,8 +29,8 @@ export async function checkFiles(
   const examinations = files.map((path) => examineFile(path, set));
   expectApplied(set, examinations);
 
-  const problems = examinations.flatMap(({ problems }) => problems);
-  if (problems.some(({ severity }) => strict || severity === "error")) process.exitCode = 1;
+  const diagnostics = examinations.flatMap(({ diagnostics }) => diagnostics);
+  if (diagnostics.some(({ severity }) => strict || severity === "error")) process.exitCode = 1;
   await writeOutput(undefined, [PRINTERS[format](examinations, version)]);
 }
 
@@ -38,6 +38,6 @@ function examineFile(path: string, settings: Params): Examination {
   try {
     return examine(recipeAt(path), settings);
   } catch (thrown) {
-    return { source: { path, text: "" }, problems: RewardError.causesOf(thrown) };
+    return { source: { path, text: "" }, diagnostics: RewardError.causesOf(thrown) };
   }
 }

@@ -1,9 +1,9 @@
 import { Option, type Command } from "commander";
 import { recipeAt } from "../api/loader.js";
 import { loadProgram, loadRecipe } from "../api/program.js";
-import { printable } from "../base/diagnostic.js";
 import { statusOf } from "../base/files/identity.js";
 import type { Source } from "../base/source.js";
+import { printable } from "../base/wording.js";
 import { printStandalone } from "../compiler/targets/wasm/standalone.js";
 import { printStandaloneWgsl } from "../compiler/targets/wgsl/standalone.js";
 import { isCompiled } from "./compiled.js";

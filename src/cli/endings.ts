@@ -3,9 +3,8 @@
 import { extname } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Command } from "commander";
-import { printable } from "../base/diagnostic.js";
 import type { Pieces } from "../base/files/writing.js";
-import { listOf } from "../base/wording.js";
+import { listOf, printable } from "../base/wording.js";
 
 /** Any other ending, such as `.txt` or `.out`, promises nothing. */
 const PROMISING = new Set(

@@ -5,10 +5,10 @@ import { accessSync, constants, fstatSync, realpathSync, type BigIntStats } from
 import { basename, dirname } from "node:path";
 import type { Command } from "commander";
 import { fileLoader, recipeAt } from "../api/loader.js";
-import { printable } from "../base/diagnostic.js";
 import { headOf } from "../base/files/head.js";
 import { identityOf, statusOf } from "../base/files/identity.js";
 import { replaceFile, withFile, writePieces, writing, type Pieces } from "../base/files/writing.js";
+import { printable } from "../base/wording.js";
 import { loadModules } from "../compiler/lower/modules.js";
 import { parse } from "../parser/parse.js";
 import { isOwnOutput } from "../rollouts/left-out.js";

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { format } from "../api/format.js";
 import { recipeAt } from "../api/loader.js";
-import { printable, RewardError } from "../base/diagnostic.js";
+import { RewardError } from "../base/diagnostic.js";
+import { printable } from "../base/wording.js";
 import { writeOutput } from "./files.js";
 import { recipeFiles } from "./paths.js";
 

@@ -2,7 +2,7 @@
 
 import { InvalidArgumentError, Option } from "commander";
 import { BACKEND_NAMES, type CompileOptions } from "../api/compile.js";
-import { printable } from "../base/diagnostic.js";
+import { printable } from "../base/wording.js";
 import type { ReadOptions } from "../rollouts/stream.js";
 import { parseSeconds, parseWhole, setOption } from "./settings.js";
 

@@ -1,7 +1,6 @@
 /** What `search` shows on a terminal. */
 
-import { printable } from "../base/diagnostic.js";
-import { counted, listOf } from "../base/wording.js";
+import { counted, listOf, printable } from "../base/wording.js";
 import { renderTable } from "../report/table.js";
 import { meanOf } from "../runtime/columns/columns.js";
 import { ranked } from "../search/candidates.js";

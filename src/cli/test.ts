@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { recipeAt } from "../api/loader.js";
 import { runTests } from "../api/test.js";
-import { printable, RewardError } from "../base/diagnostic.js";
+import { RewardError } from "../base/diagnostic.js";
+import { printable } from "../base/wording.js";
 import { recipeFiles, recipeOrFolder } from "./paths.js";
 
 export function addTest(program: Command): void {

@@ -1,9 +1,10 @@
 /** What a recipe can take from chat messages. Node and the written Python both go by this. */
 
-import type { Level, Type } from "../parser/syntax.js";
+import type { Level, TypeName } from "../parser/syntax.js";
 import { reachable } from "./dag.js";
 import { rootsOf, type Program } from "./program.js";
 import { fieldsOf } from "./sources.js";
+import { isScalar } from "./types/type.js";
 
 export interface ChatNeeds {
   /** The fields that may hold the messages. The first that does is taken. */
@@ -23,7 +24,7 @@ export interface ChatNeeds {
 const SOURCES = ["completion", "messages", "traj"];
 
 /** An input of the same name that is declared otherwise means something else. */
-const SUPPLIED: ReadonlySet<`${string}: ${Level} ${Type}`> = new Set([
+const SUPPLIED: ReadonlySet<`${string}: ${Level} ${TypeName}`> = new Set([
   "prompt: group text",
   "prompt: episode text",
   "completion: episode text",
@@ -58,12 +59,12 @@ export function chatNeedsOf(program: Program): ChatNeeds {
 
   return {
     sources: SOURCES.filter(
-      (name) => (readsSteps || wanted.length > 0) && program.inputs.get(name)?.type !== "list",
+      (name) => (readsSteps || wanted.length > 0) && program.inputs.get(name)?.type.kind !== "list",
     ),
     wanted: Object.fromEntries(wanted.map(({ name }) => [name, isRequired(name)])),
     readsSteps,
     stepArrays: inputs
-      .filter(({ level, type }) => level === "step" && type !== "list" && type !== "logits")
+      .filter(({ level, type }) => level === "step" && isScalar({ type }))
       .map(({ name }) => name),
     stepValues: [
       ...read.filter(({ level }) => level === "step").map(({ name }) => name),

@@ -5,9 +5,10 @@ import { SUMMARIES, type SummaryName } from "../builtins/logits.js";
 import { ARITHMETIC, type Arithmetic } from "../builtins/numbers.js";
 import type { AggregateName, ReductionName } from "../builtins/reductions.js";
 import type { HostFunctionName } from "../builtins/registry.js";
-import type { Level, Type } from "../parser/syntax.js";
+import type { Level } from "../parser/syntax.js";
 import { identity } from "./dag.js";
 import { finest, isFiner } from "./levels.js";
+import { BOOL, LOGITS, NUMBER, TEXT, traitsOf, type Type } from "./types/type.js";
 
 export type Operation = Readonly<
   | { op: "constant"; value: number | boolean | string }
@@ -77,10 +78,6 @@ export type Node = Operation &
 
 export type NodeOf<Op extends Operation["op"]> = Extract<Node, { op: Op }>;
 
-export function isNumeric(node: Node): boolean {
-  return node.type === "number" || node.type === "bool";
-}
-
 /** Makes nodes, each only once. It trusts the types that it is given. */
 export class Graph {
   private readonly nodes = new Map<string, Node>();
@@ -92,7 +89,13 @@ export class Graph {
   add(operation: Operation, operands: readonly Node[], typing: Typing, span: Span): Node {
     const { type, optional = false } = typing;
     const level = typing.level ?? finest(operands.map((operand) => operand.level));
-    const key = identity([type, optional, level, ...Object.values(operation), ...operands]);
+    const key = identity([
+      traitsOf(type).name,
+      optional,
+      level,
+      ...Object.values(operation),
+      ...operands,
+    ]);
     let node = this.nodes.get(key);
     if (!node) {
       const fixed =
@@ -108,12 +111,12 @@ export class Graph {
   }
 
   constant(value: number | boolean | string, span: Span): Node {
-    const type = typeof value === "string" ? "text" : typeof value === "number" ? "number" : "bool";
+    const type = typeof value === "string" ? TEXT : typeof value === "number" ? NUMBER : BOOL;
     return this.add({ op: "constant", value }, [], { type }, span);
   }
 
   arithmetic(name: Arithmetic, operands: readonly Node[], span: Span): Node {
-    const type = ARITHMETIC[name].givesBool ? "bool" : "number";
+    const type = ARITHMETIC[name].givesBool ? BOOL : NUMBER;
     return this.add({ op: "arithmetic", name }, operands, { type }, span);
   }
 
@@ -141,17 +144,12 @@ export class Graph {
   }
 
   logits(parts: readonly Node[], span: Span): Node {
-    return this.add(
-      { op: "logits" },
-      parts,
-      { type: "logits", optional: parts[0]!.optional },
-      span,
-    );
+    return this.add({ op: "logits" }, parts, { type: LOGITS, optional: parts[0]!.optional }, span);
   }
 
   /** Applies `build` to values of one type: to logits, one summary at a time. */
   partwise(nodes: readonly Node[], span: Span, build: (parts: readonly Node[]) => Node): Node {
-    if (nodes[0]!.type !== "logits") return build(nodes);
+    if (nodes[0]!.type !== LOGITS) return build(nodes);
     const parts = SUMMARIES.map((_, part) => build(nodes.map((node) => node.operands[part]!)));
     return this.logits(parts, span);
   }

@@ -2,8 +2,9 @@
 
 import type { Interval } from "../base/interval.js";
 import type { Source, Span } from "../base/source.js";
-import type { Direction, Level, SyntaxTree, Type } from "../parser/syntax.js";
+import type { Direction, Level, SyntaxTree } from "../parser/syntax.js";
 import type { Node } from "./graph.js";
+import type { Type } from "./types/type.js";
 
 /** One field of the rollouts, however many modules declare it. */
 export interface Input {

@@ -13,6 +13,7 @@ import { reductionRange } from "../builtins/reductions.js";
 import { HOST_FUNCTIONS } from "../builtins/registry.js";
 import { reachable } from "./dag.js";
 import type { Node } from "./graph.js";
+import { BOOL } from "./types/type.js";
 
 /** Where the bounds of a recipe's inputs and params come from. */
 export interface LeafRanges {
@@ -29,7 +30,7 @@ export function rangeOf(
 ): Interval {
   for (const node of reachable([root], (found) => known.has(found))) {
     if (known.has(node)) continue;
-    known.set(node, node.type === "bool" ? UNIT_INTERVAL : bound(node, leaves, known));
+    known.set(node, node.type === BOOL ? UNIT_INTERVAL : bound(node, leaves, known));
   }
   return known.get(root)!;
 }

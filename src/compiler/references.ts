@@ -1,10 +1,11 @@
 /** Which inputs hold the references that a recipe compares the policy's replies with. */
 
 import { reachable } from "./dag.js";
-import { isNumeric, type Node } from "./graph.js";
+import type { Node } from "./graph.js";
 import { isFiner } from "./levels.js";
 import type { Program } from "./program.js";
 import { fieldsOf } from "./sources.js";
+import { isNumeric } from "./types/type.js";
 
 export interface Reference {
   readonly name: string;
@@ -52,7 +53,7 @@ export function referencesOf(program: Program): Reference[] {
     const { name, type, level } = input;
     if (isFiner(level, "episode") || graded.has(name) || CONTEXT_TEXTS.includes(name)) return [];
     const isAlwaysNeeded = unconditional.has(input);
-    return { name, isList: type === "list", isMath: inMath.has(input), isAlwaysNeeded };
+    return { name, isList: type.kind === "list", isMath: inMath.has(input), isAlwaysNeeded };
   });
 }
 

@@ -1,16 +1,16 @@
-/** A file's errors and lints as an editor shows them, and the fixes of its misspelt names. */
+/** A file's errors and findings as an editor shows them, and the fixes of its misspelt names. */
 
 import {
   CodeActionKind,
   DiagnosticSeverity,
   DiagnosticTag,
   type CodeAction,
-  type Diagnostic,
+  type Diagnostic as LspDiagnostic,
 } from "vscode-languageserver/node";
-import { examine, spanOf, type Problem } from "../api/examine.js";
+import { examine, spanOf } from "../api/examine.js";
 import { fileLoader } from "../api/loader.js";
 import { loadTests } from "../api/program.js";
-import { RewardError } from "../base/diagnostic.js";
+import { RewardError, type Diagnostic } from "../base/diagnostic.js";
 import type { Source, Span } from "../base/source.js";
 import { quote, suggestedBy } from "../base/wording.js";
 import { declarationsOf, loadModules, type Module } from "../compiler/lower/modules.js";
@@ -23,29 +23,31 @@ interface Mending {
   readonly replacement?: string;
 }
 
-export function diagnosticsOf(source: Source, workspace: Workspace): Diagnostic[] {
-  const { verdict, problems } = examine(source, {}, workspace.read);
-  return [...problems, ...(verdict ? problemsOfTests(source, workspace) : [])].map((problem) => {
-    const { rule, severity, hint } = problem;
-    const span = spanOf(problem, source);
-    const isOwn = span.source === source;
-    const data: Mending = { replacement: isOwn ? suggestedBy(hint) : undefined };
-    return {
-      range: workspace.locationOf(isOwn ? span : useLeadingTo(span, source, workspace)).range,
-      severity: severity === "error" ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
-      source: "rewardc",
-      code: rule,
-      message: messageOf(problem),
-      tags: rule === "unused" ? [DiagnosticTag.Unnecessary] : undefined,
-      relatedInformation: isOwn
-        ? undefined
-        : [{ location: workspace.locationOf(span), message: "here" }],
-      data,
-    };
-  });
+export function diagnosticsOf(source: Source, workspace: Workspace): LspDiagnostic[] {
+  const { verdict, diagnostics } = examine(source, {}, workspace.read);
+  return [...diagnostics, ...(verdict ? errorsOfTests(source, workspace) : [])].map(
+    (diagnostic) => {
+      const { code, severity, hint } = diagnostic;
+      const span = spanOf(diagnostic, source);
+      const isOwn = span.source === source;
+      const data: Mending = { replacement: isOwn ? suggestedBy(hint) : undefined };
+      return {
+        range: workspace.locationOf(isOwn ? span : useLeadingTo(span, source, workspace)).range,
+        severity: severity === "error" ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
+        source: "rewardc",
+        code,
+        message: messageOf(diagnostic),
+        tags: code === "unused" ? [DiagnosticTag.Unnecessary] : undefined,
+        relatedInformation: isOwn
+          ? undefined
+          : [{ location: workspace.locationOf(span), message: "here" }],
+        data,
+      };
+    },
+  );
 }
 
-function problemsOfTests(source: Source, { read }: Workspace): readonly Problem[] {
+function errorsOfTests(source: Source, { read }: Workspace): readonly Diagnostic[] {
   try {
     loadTests(source, read);
     return [];
@@ -54,7 +56,7 @@ function problemsOfTests(source: Source, { read }: Workspace): readonly Problem[
   }
 }
 
-function messageOf({ message, label, notes = [], hint, witness }: Problem): string {
+function messageOf({ message, label, notes = [], hint, witness }: Diagnostic): string {
   const episodes = witness && (shortWitness(witness) ?? ["too long to show; see `rewardc check`"]);
   return [
     label ? `${message}: ${label}` : message,
@@ -64,7 +66,7 @@ function messageOf({ message, label, notes = [], hint, witness }: Problem): stri
   ].join("\n");
 }
 
-/** A problem of another file is shown at the `use` that brings it in. */
+/** A diagnostic of another file is shown at the `use` that brings it in. */
 function useLeadingTo(span: Span, source: Source, { read }: Workspace): Span {
   const parsed = parse(source);
   const [root] = loadModules(parsed, fileLoader(parsed, read), []).used as [Module];

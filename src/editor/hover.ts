@@ -4,6 +4,7 @@ import { boundsOf } from "../checker/bounds.js";
 import type { Node } from "../compiler/graph.js";
 import { defaultsOf } from "../compiler/program.js";
 import { rangeOf } from "../compiler/ranges.js";
+import { NUMBER } from "../compiler/types/type.js";
 import { commentOf, signatureOf } from "./meaning.js";
 import type { Spot } from "./spot.js";
 import type { Workspace } from "./workspace.js";
@@ -12,7 +13,7 @@ export function hoverAt(spot: Spot, workspace: Workspace): Hover | undefined {
   const { meaning, word } = spot;
   if (!meaning) return undefined;
   const { referent } = meaning;
-  const isNumber = referent?.kind === "value" && referent.node.type === "number";
+  const isNumber = referent?.kind === "value" && referent.node.type === NUMBER;
   const signature = signatureOf(meaning) + (isNumber ? valuesOf(referent.node, spot) : "");
   const paragraphs = [fenced(signature), asText(commentOf(meaning))];
   return {

@@ -6,6 +6,7 @@ import { attempt, Exhausted, type Scope } from "../compiler/lower/context.js";
 import { lowerExpression } from "../compiler/lower/expressions.js";
 import type { Module, Named } from "../compiler/lower/modules.js";
 import { resolve, type Referent } from "../compiler/lower/names.js";
+import { showType } from "../compiler/types/type.js";
 import { documentationOf, summaryOf, type DeclarationOf, type Name } from "../parser/syntax.js";
 
 interface Labelled {
@@ -79,8 +80,7 @@ export function signatureOf({ path, referent, declared }: Meaning): string {
   const keyword = declaration?.kind === "broken" ? declaration.keyword : declaration?.kind;
   const head = keyword ? `${keyword} ${path}` : path;
   if (referent?.kind !== "value") return head;
-  const { level, type, optional } = referent.node;
-  return `${head}: ${level} ${type}${optional ? "?" : ""}`;
+  return `${head}: ${referent.node.level} ${showType(referent.node)}`;
 }
 
 /** A module's is the comment that opens it. */

@@ -1,7 +1,7 @@
 import type { Interval } from "../base/interval.js";
 import { ExpressionRules } from "./expression-rules.js";
 import {
-  TYPES,
+  TYPE_NAMES,
   type Declaration,
   type Direction,
   type Expression,
@@ -49,7 +49,7 @@ export abstract class DeclarationRules extends ExpressionRules {
       kind: "input",
       name,
       level: this.SUBRULE(this.level),
-      type: this.oneOf(TYPES),
+      type: this.oneOf(TYPE_NAMES),
       optional: this.OPTION(() => this.CONSUME(T["?"])) !== undefined,
       range: this.OPTION1(() => this.SUBRULE(this.range)),
       direction: this.OPTION2(() => this.SUBRULE(this.direction)),

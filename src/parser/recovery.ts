@@ -4,9 +4,9 @@
  */
 
 import { tokenMatcher, type IToken } from "chevrotain";
-import { error, shorten, type Diagnostic } from "../base/diagnostic.js";
+import { error, type Diagnostic } from "../base/diagnostic.js";
 import type { Source, Span } from "../base/source.js";
-import { didYouMean, quote } from "../base/wording.js";
+import { didYouMean, quote, shorten } from "../base/wording.js";
 import { COMPARISONS } from "./expression-rules.js";
 import { Name, Opener, T, Text, UnclosedText, Word } from "./tokens.js";
 

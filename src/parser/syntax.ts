@@ -8,8 +8,8 @@ import type { Source, Span } from "../base/source.js";
 export const LEVELS = ["batch", "group", "episode", "step", "token"] as const;
 export type Level = (typeof LEVELS)[number];
 
-export const TYPES = ["number", "bool", "text", "list", "logits"] as const;
-export type Type = (typeof TYPES)[number];
+export const TYPE_NAMES = ["number", "bool", "text", "list", "logits"] as const;
+export type TypeName = (typeof TYPE_NAMES)[number];
 
 export type Direction = "good" | "bad";
 
@@ -77,7 +77,7 @@ export type Statement = Readonly<
       kind: "input";
       name: Name;
       level: Level;
-      type: Type;
+      type: TypeName;
       optional: boolean;
       range: Located<Interval> | undefined;
       direction: Direction | undefined;

@@ -1,5 +1,5 @@
 import { createToken, Lexer, type TokenType } from "chevrotain";
-import { LEVELS, TYPES } from "./syntax.js";
+import { LEVELS, TYPE_NAMES } from "./syntax.js";
 
 function category(name: string, label: string, categories: TokenType[] = []): TokenType {
   return createToken({ name, label, pattern: Lexer.NA, categories });
@@ -20,7 +20,7 @@ const OPENERS = [
   ...["advantage", "keep", "forecast", "assume", "require", "allow", "test"],
 ] as const;
 
-const CONTEXTUAL = [...TYPES, "good", "bad", "inf", "at", "expect", "null"] as const;
+const CONTEXTUAL = [...TYPE_NAMES, "good", "bad", "inf", "at", "expect", "null"] as const;
 
 /** Reserved words that stand for values. */
 export const ROOTS = [...LEVELS, "train", "terms", "total", "step_total", "token_total"] as const;

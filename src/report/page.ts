@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { printable } from "../base/diagnostic.js";
+import { printable } from "../base/wording.js";
 
 export interface Chart {
   readonly title: string;

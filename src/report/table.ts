@@ -1,6 +1,6 @@
 /** Tables for a terminal. They know nothing of what they show. */
 
-import { printable, shorten } from "../base/diagnostic.js";
+import { printable, shorten } from "../base/wording.js";
 
 export interface TableColumn {
   readonly title: string;

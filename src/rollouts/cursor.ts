@@ -1,7 +1,7 @@
 /** Where the reading of a file stands, and what it has to tell. */
 
 import { refuse, type Details } from "../base/diagnostic.js";
-import type { JsonObject } from "../compiler/types/decode.js";
+import type { JsonObject } from "../base/json.js";
 
 /** A few at a time. Each iterable has to be read to its end before the next is asked for. */
 export type Records = AsyncIterable<Iterable<JsonObject>>;

@@ -2,7 +2,7 @@
 
 import { refuse, RewardError } from "../base/diagnostic.js";
 import { systemReason } from "../base/files/reasons.js";
-import type { JsonObject } from "../compiler/types/decode.js";
+import type { JsonObject } from "../base/json.js";
 import { CutShort } from "./containers/bytes.js";
 import { openContainer } from "./containers/open.js";
 import type { Cursor } from "./cursor.js";

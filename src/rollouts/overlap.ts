@@ -1,6 +1,6 @@
 /** Counts the rows that files share, in any order and whatever their formats. */
 
-import { isAbsent, isObject, type JsonObject } from "../compiler/types/decode.js";
+import { isAbsent, isObject, type JsonObject } from "../base/json.js";
 import { Keys } from "../runtime/columns/keys.js";
 import { openContainer } from "./containers/open.js";
 import { Cursor } from "./cursor.js";

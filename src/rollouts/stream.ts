@@ -1,7 +1,7 @@
 /** Files and trainers' dumps as one stream of native episodes. */
 
+import type { JsonObject } from "../base/json.js";
 import { counted, listOf, quote } from "../base/wording.js";
-import type { JsonObject } from "../compiler/types/decode.js";
 import type { EpisodeStream } from "../runtime/episodes/score.js";
 import { originsOf } from "./batches/origins.js";
 import { Runs } from "./batches/runs.js";
@@ -37,7 +37,10 @@ export function streamFiles(
   fields?: readonly Field[],
 ): FileStream {
   const reader = new Reader(listing, new Wishes(fields, options.map ?? {}), options);
-  return { chunks: reader.read(), locate: (episode) => reader.places.locate(episode) };
+  return {
+    chunks: reader.read(),
+    locate: (episode) => ({ name: reader.places.locate(episode), data: { episode } }),
+  };
 }
 
 /** An audit reads one listing several times, and its files are compared once. */

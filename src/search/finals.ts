@@ -3,7 +3,7 @@
  * those alone choose the winner. Only then do it and the baselines see the test tasks, on yet others.
  */
 
-import { printable } from "../base/diagnostic.js";
+import { printable } from "../base/wording.js";
 import { meanOrZero, meansOf } from "../trainer/metrics.js";
 import { ranked, type Candidate } from "./candidates.js";
 import type { Field } from "./rounds.js";

@@ -7,7 +7,7 @@
 
 import { fsyncSync, ftruncateSync } from "node:fs";
 import { withFile, writePieces } from "../base/files/writing.js";
-import { isObject } from "../compiler/types/decode.js";
+import { isObject } from "../base/json.js";
 import { Store } from "../trainer/run/store.js";
 import type { Candidate, Proposal } from "./candidates.js";
 import type { Plan } from "./plan.js";

@@ -28,18 +28,18 @@ export interface Ruling {
 
 export function rule(gate: Gate, source: Source): Ruling {
   const { structures, bears } = GATES[gate];
-  const { verdict, problems } = examine(source, {});
+  const { verdict, diagnostics } = examine(source, {});
   const structure = verdict?.structure ?? null;
-  const findings = [...new Set(problems.map(({ rule }) => rule))];
-  const errors = problems.filter(({ severity }) => severity === "error");
-  const isBorne = errors.every(({ rule }) => bears(rule));
+  const findings = [...new Set(diagnostics.map(({ code: rule }) => rule))];
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  const isBorne = errors.every(({ code: rule }) => bears(rule));
   if (isBorne && structures.some((admitted) => admitted === structure)) {
     return { structure, findings };
   }
   const cause =
-    errors.find(({ rule }) => !bears(rule)) ??
+    errors.find(({ code: rule }) => !bears(rule)) ??
     errors[0] ??
-    problems.find(({ rule }) => rule === "undecided");
-  const refusal = cause ? `${cause.rule}: ${cause.message}` : `its structure is ${structure}`;
+    diagnostics.find(({ code: rule }) => rule === "undecided");
+  const refusal = cause ? `${cause.code}: ${cause.message}` : `its structure is ${structure}`;
   return { structure, findings, refusal };
 }

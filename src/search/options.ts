@@ -10,8 +10,8 @@ import {
   expectWhole,
 } from "../api/options.js";
 import { refuse } from "../base/diagnostic.js";
+import { show } from "../base/json.js";
 import { quote } from "../base/wording.js";
-import { show } from "../compiler/types/decode.js";
 import { SETTING_NAMES, type Settings } from "../trainer/settings.js";
 import type { Candidate } from "./candidates.js";
 import { DEFAULTS, EXECUTORS, GATES, STRATEGIES, type Choices } from "./choices.js";

@@ -3,6 +3,7 @@
 import { accessSync } from "node:fs";
 import { compile } from "../api/compile.js";
 import { loadProgram } from "../api/program.js";
+import type { Code } from "../base/codes.js";
 import { refuse, RewardError } from "../base/diagnostic.js";
 import { systemReason } from "../base/files/reasons.js";
 import { isModule } from "../trainer/naming.js";
@@ -15,11 +16,11 @@ import { wordsOf } from "./space/words.js";
 import { openOptimizer } from "./strategies/opening.js";
 import type { Training } from "./trial/job.js";
 
-function expectFile(rule: string, path: string): void {
+function expectFile(code: Code, path: string): void {
   try {
     accessSync(path);
   } catch (thrown) {
-    refuse(rule, `cannot load ${path}: ${systemReason(thrown)}`);
+    refuse(code, `cannot load ${path}: ${systemReason(thrown)}`);
   }
 }
 
@@ -53,7 +54,7 @@ export async function rehearse(
   try {
     await trainer.step();
   } catch (thrown) {
-    if (RewardError.causesOf(thrown).some(({ rule }) => rule !== "not_finite")) throw thrown;
+    if (RewardError.causesOf(thrown).some(({ code: rule }) => rule !== "not_finite")) throw thrown;
   }
 }
 

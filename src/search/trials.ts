@@ -1,8 +1,9 @@
 /** Gets each trial its result: from an equal trial, from the journal, or from the executor. */
 
 import { resolve } from "node:path";
-import { printable, refuse } from "../base/diagnostic.js";
+import { refuse } from "../base/diagnostic.js";
 import { hashOf } from "../base/random.js";
+import { printable } from "../base/wording.js";
 import type { Executor } from "./executor.js";
 import { digestOf, fingerprintOf } from "./fingerprint.js";
 import type { SearchFolder } from "./folder.js";

@@ -1,7 +1,7 @@
 /** Calls into a user's environment or policy, so that what goes wrong there is told as theirs. */
 
 import { refuse, RewardError } from "../base/diagnostic.js";
-import { reasonOf } from "../compiler/types/decode.js";
+import { reasonOf } from "../base/json.js";
 import type { Awaitable } from "./environment.js";
 
 export type Party = "environment" | "policy";

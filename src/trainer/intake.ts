@@ -1,8 +1,8 @@
 /** What a user's environment and policy hand over: checked, and copied before it can change. */
 
 import { refuse } from "../base/diagnostic.js";
+import { isObject, show } from "../base/json.js";
 import { quote } from "../base/wording.js";
-import { isObject, show } from "../compiler/types/decode.js";
 import type { Game, Outcome, View } from "./environment.js";
 import type { Ability, Decision } from "./policy.js";
 

@@ -2,6 +2,7 @@
 
 import { basename } from "node:path";
 import { expectWhole } from "../api/options.js";
+import type { Code } from "../base/codes.js";
 import { refuse } from "../base/diagnostic.js";
 import { didYouMean, listOf, quote } from "../base/wording.js";
 
@@ -54,7 +55,7 @@ export function nameOfPart(given: unknown): string {
 
 /** Each option has the type of its default. A number is whole, and at least 1 unless it `mayBeZero`. */
 export function withDefaults<Known extends Options>(
-  rule: string,
+  code: Code,
   given: Options,
   defaults: Known,
   mayBeZero: readonly (keyof Known)[] = [],
@@ -64,12 +65,12 @@ export function withDefaults<Known extends Options>(
     if (!known.includes(name)) {
       const all =
         known.length > 0 ? `its options are ${listOf(known.map(quote), "and")}` : "it has none";
-      refuse(rule, `there is no option ${quote(name)}`, { hint: didYouMean(name, known) ?? all });
+      refuse(code, `there is no option ${quote(name)}`, { hint: didYouMean(name, known) ?? all });
     }
     const type = typeof defaults[name];
     if (type === "number") expectWhole(value, name, mayBeZero.includes(name) ? 0 : 1);
     else if (typeof value !== type) {
-      refuse(rule, `${quote(name)} is ${value}, but should be a ${type}`);
+      refuse(code, `${quote(name)} is ${value}, but should be a ${type}`);
     }
   }
   return { ...defaults, ...given };

@@ -2,8 +2,8 @@
 
 import { importModule } from "../api/modules.js";
 import { refuse } from "../base/diagnostic.js";
+import { isObject, show } from "../base/json.js";
 import { quote } from "../base/wording.js";
-import { isObject, show } from "../compiler/types/decode.js";
 import { asking, type Party } from "./blame.js";
 import type { Environment } from "./environment.js";
 import { isModule } from "./naming.js";

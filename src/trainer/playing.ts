@@ -1,6 +1,6 @@
 /** Plays episodes side by side, a turn at a time. */
 
-import { show } from "../compiler/types/decode.js";
+import { show } from "../base/json.js";
 import { asking, askingEach } from "./blame.js";
 import type { Environment, Game, Outcome } from "./environment.js";
 import { expectDecisions, outcomeOf, viewOf } from "./intake.js";

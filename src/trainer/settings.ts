@@ -1,8 +1,8 @@
 /** How a run trains, whatever its recipe. The defaults were tuned with the outcome alone. */
 
 import { refuse } from "../base/diagnostic.js";
+import { show } from "../base/json.js";
 import { quote } from "../base/wording.js";
-import { show } from "../compiler/types/decode.js";
 import type { UpdateSettings } from "./policy.js";
 
 export interface Settings extends UpdateSettings {

@@ -2,9 +2,9 @@
 
 import type { Recipe } from "../api/recipe.js";
 import { refuse, RewardError, type Diagnostic } from "../base/diagnostic.js";
+import { show } from "../base/json.js";
 import { hashOf, Random } from "../base/random.js";
 import type { Program } from "../compiler/program.js";
-import { show } from "../compiler/types/decode.js";
 import type { Scores } from "../runtime/scoring/scores.js";
 import { asking } from "./blame.js";
 import type { Environment } from "./environment.js";
@@ -170,9 +170,9 @@ export class Trainer {
 
 /** Scoring knows an episode only by its place in the batch. */
 function placed(cause: Diagnostic, episodes: readonly Episode[], step: number): Diagnostic {
-  const [, index, turn] = /\(index (\d+)\)(?:, steps\[(\d+)\])?/.exec(cause.message) ?? [];
-  const { instruction, turns } = episodes[Number(index)]?.transcript ?? {};
-  const action = turns?.[Number(turn)]?.decision.action;
+  const { data } = cause;
+  const { instruction, turns } = (data && episodes[data.episode]?.transcript) ?? {};
+  const action = data?.step === undefined ? undefined : turns?.[data.step]?.decision.action;
   const facts = [
     `at training step ${step}`,
     instruction && `in ${show(instruction)}`,

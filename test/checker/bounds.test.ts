@@ -10,7 +10,7 @@ function boundsIn(text: string, key: "terms" | "metrics") {
   const specification = loadSpecification({ path: "a.reward", text });
   const { outputs, params } = specification.program;
   return [...outputs[key]]
-    .filter(([, { node }]) => node.type === "number")
+    .filter(([, { node }]) => node.type.kind === "number")
     .map(([name, { node }]) => ({ name, ...boundsOf(node, specification, defaultsOf(params)) }));
 }
 

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { Ajv2020 } from "ajv/dist/2020.js";
 import AjvDraft4 from "ajv-draft-04";
 import addFormats from "ajv-formats";
+import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, test } from "vitest";
 import { check } from "../../src/api/index.js";
 import { RULES } from "../../src/checker/rules/index.js";
@@ -183,7 +183,7 @@ describe("text", () => {
     printText([
       {
         source: { path, text: "" },
-        problems: [{ rule: "veto", severity: "error", message: "a veto", witness }],
+        problems: [{ code: "veto", severity: "error", message: "a veto", witness }],
       },
     ]);
 

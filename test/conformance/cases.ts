@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Row, ScoreOptions } from "../../src/api/index.js";
 import { differences } from "../support/differences.js";
-import { BUILTIN_CASES } from "./builtin-cases.js";
+import { BUILTIN_CASES, TYPE_CASES } from "./builtin-cases.js";
 import { chatCase, groupCase, partialCase } from "./message-cases.js";
 
 /** One back end. */
@@ -82,6 +82,7 @@ export const CASES: Case[] = [
   ...MESSAGES.scoring.map(partialCase),
   ...MESSAGES.groups.map(groupCase),
   ...MESSAGES.refusals.map(refusing),
+  ...TYPE_CASES,
   ...BUILTIN_CASES,
   { name: "grades the answers", run: grading },
 ];

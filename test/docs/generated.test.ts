@@ -3,10 +3,12 @@
 import { format, resolveConfig } from "prettier";
 import { expect, test } from "vitest";
 import { builtinsPage } from "../../scripts/builtins-page.js";
+import { errorsPage } from "../../scripts/errors-page.js";
 import { rulesPage } from "../../scripts/rules-page.js";
 
 test.each([
   ["docs/rules.md", rulesPage],
+  ["docs/errors.md", errorsPage],
   ["docs/builtins.md", builtinsPage],
 ])("%s says what the source does", async (filepath, print) => {
   const page = await format(print(), { ...(await resolveConfig(filepath)), filepath });

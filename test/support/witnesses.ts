@@ -150,9 +150,9 @@ function valueIn(record: Fields, name: string): number {
 /** The bounds of a numeric primitive are not declared, so only the order of its values is tested. */
 function expectGoalAt({ specification }: Hearing, episode: Fields, end: "low" | "high"): void {
   const { op, type, name } = goalOf(specification)!;
-  if (op === "primitive" && type === "number") return;
+  if (op === "primitive" && type.kind === "number") return;
   const range =
-    type === "bool" ? { low: 0, high: 1 } : specification.program.inputs.get(name)!.range;
+    type.kind === "bool" ? { low: 0, high: 1 } : specification.program.inputs.get(name)!.range;
   expect(valueIn(episode, name), `the goal at its ${end} end`).toBe(range[end]);
 }
 
@@ -257,7 +257,7 @@ async function gainOfGoingOn(hearing: Hearing, lowest: Direction): Promise<numbe
     const lowered = { ...longer, steps: [...start, ...later] };
     if (changes(longer, lowered).length === 0) continue;
     const after = await totalInPlace(hearing, 0, lowered).catch((thrown) => {
-      if (RewardError.causesOf(thrown)[0]!.rule !== "assumption") throw thrown;
+      if (RewardError.causesOf(thrown)[0]!.code !== "assumption") throw thrown;
       return total;
     });
     expectSameTotal(after, total, `what it changes to put ${name} at its lowest`);
@@ -269,10 +269,10 @@ async function gainOfGoingOn(hearing: Hearing, lowest: Direction): Promise<numbe
 function lowestValues({ program }: Specification, wanted: Direction): [string, number | false][] {
   const lows: [string, number | false][] = [];
   for (const [name, { direction, type, range }] of program.inputs) {
-    if (direction === wanted) lows.push([name, type === "bool" ? false : range.low]);
+    if (direction === wanted) lows.push([name, type.kind === "bool" ? false : range.low]);
   }
   for (const [name, { direction, node }] of program.primitives) {
-    if (direction === wanted && node.type === "bool") lows.push([name, false]);
+    if (direction === wanted && node.type.kind === "bool") lows.push([name, false]);
   }
   return lows;
 }

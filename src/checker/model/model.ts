@@ -2,11 +2,12 @@
 
 import type { Interval } from "../../base/interval.js";
 import { reachable } from "../../compiler/dag.js";
-import { isNumeric, type Node } from "../../compiler/graph.js";
+import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import type { Specification } from "../../compiler/lower/specification.js";
 import { listOutputs, type Declared } from "../../compiler/program.js";
 import { rangeOf } from "../../compiler/ranges.js";
+import { isNumeric } from "../../compiler/types/type.js";
 import type { Level } from "../../parser/syntax.js";
 import type { ParamValues } from "../../runtime/scoring/params.js";
 import { add, fromInterval, intersect, TRUE, UNIT, type Range } from "../numbers/range.js";

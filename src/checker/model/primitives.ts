@@ -1,7 +1,8 @@
 /** What each primitive can be. It is analysed in a world of its own, and is a signal from then on. */
 
 import { within } from "../../base/interval.js";
-import { isNumeric, type Node } from "../../compiler/graph.js";
+import type { Node } from "../../compiler/graph.js";
+import { BOOL, isNumeric } from "../../compiler/types/type.js";
 import { fromInterval, UNIT, type Range } from "../numbers/range.js";
 import { extent } from "../solver/extremes.js";
 import { solve } from "../solver/solve.js";
@@ -83,7 +84,7 @@ export class Primitives {
     if (!isNumeric(primitive) || (goal && readBy([definition]).includes(goal))) return undefined;
 
     const reached: Analysis["reached"] = [Infinity, -Infinity];
-    if (primitive.type === "bool") return { bounds: UNIT, signedZero: false, reached };
+    if (primitive.type === BOOL) return { bounds: UNIT, signedZero: false, reached };
     const field = averagedField(definition);
     if (field && !this.narrowed.has(field) && within(0, model.intervalOf(field))) {
       return { bounds: fromInterval(model.intervalOf(field)), signedZero: false, reached };

@@ -4,8 +4,9 @@ import { summaryNamed } from "../../builtins/logits.js";
 import { reductionNamed } from "../../builtins/reductions.js";
 import { HOST_FUNCTIONS } from "../../builtins/registry.js";
 import { reachable } from "../../compiler/dag.js";
-import { isNumeric, type Node } from "../../compiler/graph.js";
+import type { Node } from "../../compiler/graph.js";
 import type { Program } from "../../compiler/program.js";
+import { BOOL, isNumeric } from "../../compiler/types/type.js";
 import type { Direction } from "../../parser/syntax.js";
 
 /** Whether its column stands in the rollouts. To the checker a grader's answer does. */
@@ -22,7 +23,7 @@ export function isFromText(node: Node): boolean {
 
 /** Whether a signal is known to be an integer. */
 export function isWhole(node: Node): boolean {
-  if (node.type === "bool" || node.op === "tokens" || node.op === "trainStep") return true;
+  if (node.type === BOOL || node.op === "tokens" || node.op === "trainStep") return true;
   if (node.op === "call") return HOST_FUNCTIONS[node.name].whole;
   if (node.op === "overList") return reductionNamed(node.reducer).whole ?? false;
   return node.op === "summary" && (summaryNamed(node.part).whole ?? false);
@@ -30,7 +31,7 @@ export function isWhole(node: Node): boolean {
 
 /** The input or condition of which a value is just a mean. Such a value needs no proof of its bounds. */
 export function averagedField(node: Node): Node | undefined {
-  if (node.op === "input" || node.type === "bool") return node;
+  if (node.op === "input" || node.type === BOOL) return node;
   const isMean = node.op === "reduce" && node.reducer === "mean";
   const passesOn = isMean || (node.op === "arithmetic" && node.name === "number");
   return passesOn ? averagedField(node.operands[0]!) : undefined;

@@ -1,6 +1,7 @@
 /** From a node of the graph, at one unit of a world, to terms. */
 
-import { isNumeric, type Node, type NodeOf } from "../../compiler/graph.js";
+import type { Node, NodeOf } from "../../compiler/graph.js";
+import { BOOL, isNumeric } from "../../compiler/types/type.js";
 import type { Level } from "../../parser/syntax.js";
 import { evaluateFixed, type ParamValues } from "../../runtime/scoring/params.js";
 import {
@@ -267,7 +268,7 @@ export class Translator {
           return unknown("result", UNIT, true);
         case "mean":
         case "order":
-          return unknown("result", hasOwn ? values : hull(values, FALSE), node.type === "bool");
+          return unknown("result", hasOwn ? values : hull(values, FALSE), node.type === BOOL);
       }
     };
     const real = resultOf();

@@ -1,4 +1,5 @@
 import type { Declared } from "../../compiler/program.js";
+import { NUMBER } from "../../compiler/types/type.js";
 import type { Question } from "../inquiry.js";
 import { membersOf } from "../model/world.js";
 import type { Report, Rule } from "../rule.js";
@@ -60,7 +61,7 @@ function examine({ model, inquiry }: Subject, { node, title, span }: Declared): 
   const place = replay!.valuesAt(node, episode!).indexOf(0);
   const sides =
     node.op === "arithmetic"
-      ? node.operands.filter(({ type, fixed }) => type === "number" && !fixed)
+      ? node.operands.filter(({ type, fixed }) => type === NUMBER && !fixed)
       : [];
   const values = showNumbers(
     ...sides.map(

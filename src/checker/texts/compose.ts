@@ -8,8 +8,8 @@
 import { RewardError } from "../../base/diagnostic.js";
 import type { HostFunction } from "../../builtins/host-function.js";
 import { HOST_FUNCTIONS } from "../../builtins/registry.js";
-import { isNumeric, type Node } from "../../compiler/graph.js";
-import type { Cell, Opaque } from "../../runtime/columns/columns.js";
+import type { Node } from "../../compiler/graph.js";
+import { BOOL, isNumeric, type Cell, type HostValue } from "../../compiler/types/type.js";
 import { Draft, Exhausted } from "./draft.js";
 import { attainable, revise } from "./revise.js";
 
@@ -41,7 +41,7 @@ const MOST_REVISIONS = 48;
 export function composeTexts(
   wishes: ReadonlyMap<Node, number>,
   fixed: ReadonlyMap<Node, Cell>,
-): Map<Node, Opaque> {
+): Map<Node, HostValue> {
   const ordered = [...wishes]
     .map(([node, wanted]): Wish => [node, attainable(node, wanted)])
     .sort(([a], [b]) => turnOf(a) - turnOf(b) || a.id - b.id);
@@ -57,7 +57,7 @@ export function composeTexts(
   const kept = [...fixed].filter(
     ([node]) => ["input", "grade"].includes(node.op) && !isNumeric(node),
   );
-  return new Map([...(kept as [Node, Opaque][]), ...best.leaves]);
+  return new Map([...(kept as [Node, HostValue][]), ...best.leaves]);
 }
 
 /** Each draft that it gives is nearer to the wishes than the one before. */
@@ -106,7 +106,7 @@ function missOf(node: Node, value: number, wanted: number): number {
   const gap = Math.abs(value - wanted);
   const tolerance = hintsOf(node)?.tolerance?.(wanted) ?? 0;
   if (Object.is(value, wanted) || gap <= 1e-9 + tolerance) return 0;
-  if (node.type === "bool" || !Number.isFinite(gap)) return 1;
+  if (node.type === BOOL || !Number.isFinite(gap)) return 1;
   return 0.5 + (0.5 * gap) / (gap + Math.abs(wanted) + 1);
 }
 

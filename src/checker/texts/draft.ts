@@ -2,9 +2,10 @@
 
 import { ARITHMETIC } from "../../builtins/numbers.js";
 import { HOST_FUNCTIONS } from "../../builtins/registry.js";
-import { isNumeric, type Node, type NodeOf } from "../../compiler/graph.js";
+import type { Node, NodeOf } from "../../compiler/graph.js";
+import { isNumeric, traitsOf, type Cell, type HostValue } from "../../compiler/types/type.js";
 import { keptRuns, reduceRuns } from "../../runtime/backends/reference/reductions.js";
-import { isMissing, tabulate, type Cell, type Opaque } from "../../runtime/columns/columns.js";
+import { isMissing, tabulate } from "../../runtime/columns/columns.js";
 
 /** What all drafts of one search share. */
 export interface Desk {
@@ -25,12 +26,12 @@ export class Draft {
 
   constructor(
     readonly desk: Desk,
-    readonly leaves: ReadonlyMap<Node, Opaque> = new Map(),
+    readonly leaves: ReadonlyMap<Node, HostValue> = new Map(),
     /** The value of `item`, inside an `overList`. */
     readonly item = "",
   ) {}
 
-  withLeaf(leaf: Node, value: Opaque): Draft {
+  withLeaf(leaf: Node, value: HostValue): Draft {
     return new Draft(this.desk, new Map(this.leaves).set(leaf, value), this.item);
   }
 
@@ -53,7 +54,7 @@ export class Draft {
 
   private compute(node: Node, depth: number): Cell {
     if (this.desk.fixed.has(node)) return this.desk.fixed.get(node) as Cell;
-    if (this.leaves.has(node)) return this.leaves.get(node) as Opaque;
+    if (this.leaves.has(node)) return this.leaves.get(node) as HostValue;
 
     const operand = (at: number): Cell => this.valueOf(node.operands[at]!, depth);
     const operands = (): Cell[] => node.operands.map((_, at) => operand(at));
@@ -130,7 +131,7 @@ export function passesThrough(node: Node): boolean {
 }
 
 export function blankOf(node: Node): Cell {
-  return node.type === "text" ? "" : node.type === "list" ? [] : NaN;
+  return isNumeric(node) ? NaN : traitsOf(node.type).empty;
 }
 
 export function isSame(a: Cell, b: Cell): boolean {

@@ -3,8 +3,8 @@
 import { ARITHMETIC } from "../../builtins/numbers.js";
 import { HOST_FUNCTIONS } from "../../builtins/registry.js";
 import { HIGHEST_COUNT } from "../../builtins/witness/edits.js";
-import { isNumeric, type Node, type NodeOf } from "../../compiler/graph.js";
-import type { Cell, Opaque } from "../../runtime/columns/columns.js";
+import type { Node, NodeOf } from "../../compiler/graph.js";
+import { BOOL, isNumeric, NUMBER, type Cell, type HostValue } from "../../compiler/types/type.js";
 import { REDUCTION_KINDS } from "../model/reductions.js";
 import { blankOf, DEEPEST, isSame, passesThrough, type Draft } from "./draft.js";
 
@@ -31,7 +31,7 @@ export function* revise(draft: Draft, node: Node, asked: Cell, depth = 0): Itera
     case "input":
     case "grade":
       if (isNumeric(node)) return;
-      if (wanted !== null || node.optional) yield draft.withLeaf(node, wanted as Opaque);
+      if (wanted !== null || node.optional) yield draft.withLeaf(node, wanted as HostValue);
       return;
     case "item":
       return yield draft.withItem(wanted as string);
@@ -82,7 +82,7 @@ export function* revise(draft: Draft, node: Node, asked: Cell, depth = 0): Itera
 
 /** The value nearest to the wanted one that is worth asking of a node. */
 export function attainable(node: Node, wanted: number): number {
-  if (node.op !== "call" || node.type !== "number") return wanted;
+  if (node.op !== "call" || node.type !== NUMBER) return wanted;
   const { range, whole } = HOST_FUNCTIONS[node.name];
   if (node.optional && Number.isNaN(wanted)) return wanted;
   const clipped = Math.min(Math.max(wanted || 0, range.low), range.high);
@@ -174,7 +174,7 @@ function* calculated(
     ];
     const solution = guesses.find(
       (guess) =>
-        (operand.type === "number" ? Number.isFinite(guess) : guess === 0 || guess === 1) &&
+        (operand.type === NUMBER ? Number.isFinite(guess) : guess === 0 || guess === 1) &&
         Math.abs((at === 0 ? apply(guess, other) : apply(other, guess)) - wanted) < 1e-9,
     );
     if (solution !== undefined) yield* ask(operand, solution)(draft);
@@ -212,7 +212,7 @@ function* listed(draft: Draft, node: NodeOf<"overList">, wanted: Cell, ask: Ask)
   }
   const value = !adds
     ? wanted
-    : node.value.type === "bool"
+    : node.value.type === BOOL
       ? Number(lacking > 0)
       : Math.max(lacking, 0);
   const places = [...list.slice(0, MOST_ITEMS).keys()];

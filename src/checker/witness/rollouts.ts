@@ -1,10 +1,11 @@
 /** Writes scenes as native episodes, so that `rewardc score` gives the numbers of their replays. */
 
+import type { JsonObject } from "../../base/json.js";
 import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import { referencesOf } from "../../compiler/references.js";
-import type { JsonObject } from "../../compiler/types/decode.js";
-import { isMissing, type Cell } from "../../runtime/columns/columns.js";
+import { BOOL, type Cell } from "../../compiler/types/type.js";
+import { isMissing } from "../../runtime/columns/columns.js";
 import { isBlank } from "../../runtime/episodes/references.js";
 import { Replay } from "./replay.js";
 import { cellOf, type Element, type Stage } from "./scene.js";
@@ -110,5 +111,5 @@ function withSummary(earlier: unknown, part: string, value: unknown): unknown {
 
 export function toJson(source: Node, cell: Cell): unknown {
   if (isMissing(cell)) return null;
-  return source.type === "bool" ? cell === 1 : cell;
+  return source.type === BOOL ? cell === 1 : cell;
 }

@@ -1,10 +1,10 @@
 /** A world with numbers in it: every crowd spelled out, and a cell for every column. */
 
 import { reachable } from "../../compiler/dag.js";
-import { isNumeric, type Node } from "../../compiler/graph.js";
+import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
+import { isNumeric, traitsOf, type Cell } from "../../compiler/types/type.js";
 import { LEVELS, type Level } from "../../parser/syntax.js";
-import { emptyOf, type Cell } from "../../runtime/columns/columns.js";
 import type { Model } from "../model/model.js";
 import { isField, isFromText, isWhole } from "../model/signals.js";
 import { reachOf, type Reach, type Unit, type World } from "../model/world.js";
@@ -166,7 +166,7 @@ export class Stage {
 
 /** An element has the texts that were written for one around it, unless it has its own. */
 export function cellOf(element: Element | undefined, source: Node): Cell {
-  if (!element) return emptyOf(source);
+  if (!element) return traitsOf(source.type).empty;
   return element.cells.has(source) ? element.cells.get(source)! : cellOf(element.parent, source);
 }
 

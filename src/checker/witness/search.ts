@@ -1,6 +1,6 @@
 /** The search for one witness. Whatever proposes an assignment, a replay decides. */
 
-import type { JsonObject } from "../../compiler/types/decode.js";
+import type { JsonObject } from "../../base/json.js";
 import { unitsIn, type Unit, type World } from "../model/world.js";
 import { neighbour } from "../numbers/rational.js";
 import { holds } from "../numbers/simplest.js";

@@ -1,11 +1,10 @@
 /** Puts a witness into words. */
 
-import { shorten } from "../../base/diagnostic.js";
-import { counted, listOf, quote, significant } from "../../base/wording.js";
+import { counted, listOf, quote, shorten, significant } from "../../base/wording.js";
 import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
-import { emptyOf } from "../../runtime/columns/columns.js";
+import { traitsOf } from "../../compiler/types/type.js";
 import { reachOf, type Unit } from "../model/world.js";
 import type { Replay } from "./replay.js";
 import { toJson } from "./rollouts.js";
@@ -107,7 +106,7 @@ export function showSteps(
 function factsOf(signals: readonly Node[], elements: readonly Element[], few: number): string[] {
   const isBlank = (signal: Node): boolean =>
     within(elements, signal).every(
-      (element) => String(cellOf(element, signal)) === String(emptyOf(signal)),
+      (element) => String(cellOf(element, signal)) === String(traitsOf(signal.type).empty),
     );
   const told = signals.length > few ? signals.filter((signal) => !isBlank(signal)) : signals;
   return told

@@ -7,6 +7,7 @@ import { NUMBERS, type NumberFunction } from "../../builtins/numbers.js";
 import { patternProblem } from "../../builtins/regex/syntax.js";
 import { HOST_FUNCTIONS, INTRINSICS, type HostFunctionName } from "../../builtins/registry.js";
 import type { Node } from "../graph.js";
+import { NAMED_TYPES, NUMBER, TEXT } from "../types/type.js";
 import { all, fail, once, type Scope } from "./context.js";
 import { INTRINSIC_BUILDERS, type BuildCall } from "./intrinsics.js";
 import { expect, type Operand } from "./typing.js";
@@ -25,7 +26,7 @@ function numberFunction(
   const build: BuildCall = (scope, args, span) => {
     const apply = (...operands: Node[]): Node =>
       scope.lowering.graph.arithmetic(name, operands, span);
-    const numbers = all(args.map((argument) => () => expect(scope, argument, "number")));
+    const numbers = all(args.map((argument) => () => expect(scope, argument, NUMBER)));
     return variadic ? numbers.reduce((a, b) => apply(a, b)) : apply(...numbers);
   };
   return { parameters, variadic, build };
@@ -36,11 +37,11 @@ function hostCall(name: HostFunctionName, { parameters, result }: HostFunction):
     const check = (argument: Operand, parameter: (typeof parameters)[number]): Node => {
       const { kind } = parameter;
       if (kind === "pattern") return expectPattern(scope, argument);
-      if (kind !== "count") return expect(scope, argument, kind);
+      if (kind !== "count") return expect(scope, argument, NAMED_TYPES[kind]);
       return expectCount(scope, argument, `the ${parameter.name} of ${quote(name)}`, span);
     };
     const operands = all(args.map((argument, index) => () => check(argument, parameters[index]!)));
-    const typing = { type: result.kind, optional: result.optional };
+    const typing = { type: NAMED_TYPES[result.kind], optional: result.optional };
     return scope.lowering.graph.add({ op: "call", name }, operands, typing, span);
   };
   return { parameters: parameters.map((parameter) => parameter.name), build };
@@ -56,7 +57,7 @@ function takenBranch(node: Node): Node {
 }
 
 function expectPattern(scope: Scope, operand: Operand): Node {
-  const node = takenBranch(expect(scope, operand, "text"));
+  const node = takenBranch(expect(scope, operand, TEXT));
   const { span } = operand;
   if (node.op !== "constant") {
     fail(scope, "pattern", "a pattern must be a literal text, or a name for one", {
@@ -77,7 +78,7 @@ function expectPattern(scope: Scope, operand: Operand): Node {
 /** A number that has to be whole and at least 1. A constant or a param is checked before scoring. */
 export function expectCount(scope: Scope, operand: Operand, what: string, span: Span): Node {
   const { graph, guards } = scope.lowering;
-  const count = expect(scope, operand, "number");
+  const count = expect(scope, operand, NUMBER);
   if (count.fixed) {
     const whole = graph.arithmetic(
       "equal",

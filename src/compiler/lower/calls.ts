@@ -7,6 +7,7 @@ import { BUILTIN_NAMES } from "../../builtins/registry.js";
 import type { DeclarationOf, ExpressionOf } from "../../parser/syntax.js";
 import type { Node } from "../graph.js";
 import { isFiner } from "../levels.js";
+import { BOOL } from "../types/type.js";
 import { CALLABLES } from "./builtins.js";
 import { attempt, fail, FAILED, known, once, siteOf, topOf, type Scope } from "./context.js";
 import { lowerAs, lowerExpression } from "./expressions.js";
@@ -134,7 +135,7 @@ export function checkFunction(
       if (fallback) attempt(() => lowerExpression(inside, fallback));
       locals.set(name.value, undefined);
     }
-    if (where) attempt(() => lowerAs(inside, where, "bool"));
+    if (where) attempt(() => lowerAs(inside, where, BOOL));
     attempt(() => lowerExpression(inside, value));
     if (lowering.diagnostics.length > before) throw FAILED;
     return true;
@@ -157,7 +158,7 @@ export function expand(
   });
 
   if (where) {
-    const condition = lowerAs(inside, where, "bool");
+    const condition = lowerAs(inside, where, BOOL);
     const caller = scope.call ? `, as ${quote(call.name)} calls it,` : "";
     const message = `${quote(name.value)}${caller} needs ${spelling(where.span)}`;
     if (condition.fixed) {

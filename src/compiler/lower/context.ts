@@ -4,6 +4,7 @@
  * each mistake is reported once and none hides another.
  */
 
+import type { Code } from "../../base/codes.js";
 import { error, type Details, type Diagnostic } from "../../base/diagnostic.js";
 import { placeOf, type Span } from "../../base/source.js";
 import { counted, quote } from "../../base/wording.js";
@@ -88,7 +89,7 @@ export function siteOf(scope: Scope, span: Span): Span {
 /** A body was checked before it was expanded, so what fails in it now is the fault of the call. */
 export function fail(
   scope: Scope,
-  rule: string,
+  code: Code,
   message: string,
   details: Details & { span: Span },
 ): never {
@@ -101,7 +102,7 @@ export function fail(
     label: undefined,
     notes: [`found at ${placeOf(details.span)}`],
   };
-  lowering.diagnostics.push({ ...error(rule, message, details), ...moved });
+  lowering.diagnostics.push({ ...error(code, message, details), ...moved });
   if (lowering.diagnostics.length >= MAX_ERRORS) throw new Exhausted();
   throw FAILED;
 }

@@ -4,9 +4,10 @@ import { error, type Diagnostic } from "../../base/diagnostic.js";
 import { showInterval, UNBOUNDED, within } from "../../base/interval.js";
 import { quote } from "../../base/wording.js";
 import type { Declaration, DeclarationOf } from "../../parser/syntax.js";
-import { isNumeric, type Node } from "../graph.js";
+import type { Node } from "../graph.js";
 import { defaultsOf, type Param } from "../program.js";
 import { rangeOf } from "../ranges.js";
+import { BOOL, isNumeric, NUMBER } from "../types/type.js";
 import { expectCount } from "./builtins.js";
 import { checkFunction } from "./calls.js";
 import { all, attempt, fail, once, type Scope } from "./context.js";
@@ -38,12 +39,12 @@ export function lowerDeclaration(
     case "reward":
       return [lowerTerm(scope, module, declaration, head)];
     case "metric":
-      return [lowerAs(scope, declaration.value, "number", "bool")];
+      return [lowerAs(scope, declaration.value, NUMBER, BOOL)];
     case "advantage":
       return [lowerAdvantage(scope, declaration)];
     case "assume":
     case "require":
-      return [lowerAs(scope, declaration.value, "bool")];
+      return [lowerAs(scope, declaration.value, BOOL)];
     case "keep":
       return [lowerKeep(scope, declaration)];
     case "goal":
@@ -86,7 +87,7 @@ function lowerPrimitive(scope: Scope, declaration: DeclarationOf<"primitive">): 
 function lowerKeep(scope: Scope, declaration: DeclarationOf<"keep">): Node {
   return once(scope, declaration, { name: "keep", span: declaration.span }, () => {
     const operand = lowerExpression(scope, declaration.value);
-    const node = expect(scope, operand, "bool");
+    const node = expect(scope, operand, BOOL);
     expectAtMost(scope, operand, "episode", "`keep`");
     return node;
   });
@@ -95,7 +96,7 @@ function lowerKeep(scope: Scope, declaration: DeclarationOf<"keep">): Node {
 function lowerAdvantage(scope: Scope, { value }: DeclarationOf<"advantage">): Node {
   const [declaration] = declarationsOf(scope.module, "keep");
   const keep = declaration && attempt(() => lowerKeep(scope, declaration));
-  return lowerAs({ ...scope, keep }, value, "number");
+  return lowerAs({ ...scope, keep }, value, NUMBER);
 }
 
 function lowerGoal(
@@ -103,7 +104,7 @@ function lowerGoal(
   { value }: DeclarationOf<"goal">,
   params: ReadonlyMap<string, Param>,
 ): Node {
-  const node = lowerAs(scope, value, "number", "bool");
+  const node = lowerAs(scope, value, NUMBER, BOOL);
   const { span } = value;
   if (!["input", "grade", "primitive"].includes(node.op) || node.level !== "episode") {
     fail(scope, "goal", "the goal must be an input or a primitive at episode level", {
@@ -128,7 +129,7 @@ function lowerForecast(scope: Scope, { chunk, value }: DeclarationOf<"forecast">
   const lowerWeight = (): Node => {
     const weight = lowerExpression(scope, value);
     expectAtMost(scope, weight, "step", "the weight of `forecast`");
-    return expect(scope, weight, "number");
+    return expect(scope, weight, NUMBER);
   };
   const lowerChunk = (): Node => {
     const what = "the k of `forecast`";

@@ -12,6 +12,7 @@ import { reachable } from "../dag.js";
 import type { Node } from "../graph.js";
 import { isFiner } from "../levels.js";
 import type { Declared } from "../program.js";
+import { NUMBER } from "../types/type.js";
 import { fail, type Scope, type TestScope } from "./context.js";
 import { lowerPath } from "./names.js";
 
@@ -36,7 +37,7 @@ export function lowerOfEpisode(
   const index = graph.add(
     { op: "index", within: "group" },
     [],
-    { type: "number", level: "episode" },
+    { type: NUMBER, level: "episode" },
     span,
   );
   const place = graph.constant(test.episodes.indexOf(episode.value), span);

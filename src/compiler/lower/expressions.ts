@@ -1,7 +1,8 @@
 import type { Span } from "../../base/source.js";
 import type { Arithmetic } from "../../builtins/numbers.js";
-import type { BinaryOperator, Expression, ExpressionOf, Type } from "../../parser/syntax.js";
+import type { BinaryOperator, Expression, ExpressionOf } from "../../parser/syntax.js";
 import type { Node } from "../graph.js";
+import { BOOL, NUMBER, TEXT, type Type } from "../types/type.js";
 import { lowerCall } from "./calls.js";
 import { all, attempt, known, once, siteOf, spend, type Scope } from "./context.js";
 import { lowerPath } from "./names.js";
@@ -24,7 +25,7 @@ export function lowerAs(scope: Scope, expression: Expression, ...wanted: readonl
 
 /** A `where` that may be left out. */
 export function lowerCondition(scope: Scope, where: Expression | undefined, span: Span): Node {
-  return where ? lowerAs(scope, where, "bool") : scope.lowering.graph.constant(true, span);
+  return where ? lowerAs(scope, where, BOOL) : scope.lowering.graph.constant(true, span);
 }
 
 function lowerByKind(scope: Scope, expression: Expression): Node {
@@ -44,8 +45,8 @@ function lowerByKind(scope: Scope, expression: Expression): Node {
       return lowerExpression(scope, expression.inner).node;
     case "unary":
       return expression.operator === "-"
-        ? graph.arithmetic("negate", [lowerAs(scope, expression.operand, "number")], span)
-        : graph.arithmetic("not", [lowerAs(scope, expression.operand, "bool")], span);
+        ? graph.arithmetic("negate", [lowerAs(scope, expression.operand, NUMBER)], span)
+        : graph.arithmetic("not", [lowerAs(scope, expression.operand, BOOL)], span);
     case "binary":
       return lowerChain(scope, expression);
     case "if":
@@ -75,19 +76,19 @@ interface Meaning {
 }
 
 const OPERATORS: Readonly<Record<BinaryOperator, Meaning>> = {
-  or: { name: "or", takes: "bool" },
-  and: { name: "and", takes: "bool" },
-  "==": { name: "equal", takes: "number" },
-  "!=": { name: "unequal", takes: "number" },
-  "<": { name: "less", takes: "number" },
-  "<=": { name: "atMost", takes: "number" },
-  ">": { name: "less", takes: "number", swapped: true },
-  ">=": { name: "atMost", takes: "number", swapped: true },
-  "+": { name: "add", takes: "number" },
-  "-": { name: "subtract", takes: "number" },
-  "*": { name: "multiply", takes: "number" },
-  "/": { name: "divide", takes: "number" },
-  "**": { name: "power", takes: "number" },
+  or: { name: "or", takes: BOOL },
+  and: { name: "and", takes: BOOL },
+  "==": { name: "equal", takes: NUMBER },
+  "!=": { name: "unequal", takes: NUMBER },
+  "<": { name: "less", takes: NUMBER },
+  "<=": { name: "atMost", takes: NUMBER },
+  ">": { name: "less", takes: NUMBER, swapped: true },
+  ">=": { name: "atMost", takes: NUMBER, swapped: true },
+  "+": { name: "add", takes: NUMBER },
+  "-": { name: "subtract", takes: NUMBER },
+  "*": { name: "multiply", takes: NUMBER },
+  "/": { name: "divide", takes: NUMBER },
+  "**": { name: "power", takes: NUMBER },
 };
 
 function combine(
@@ -101,8 +102,8 @@ function combine(
   const sidesAs = (type: Type): Node[] =>
     all(sides.map((side) => () => expect(scope, known(side), type)));
 
-  if ((name === "equal" || name === "unequal") && known(sides[0]).node.type === "text") {
-    const same = graph.add({ op: "sameText" }, sidesAs("text"), { type: "bool" }, span);
+  if ((name === "equal" || name === "unequal") && known(sides[0]).node.type === TEXT) {
+    const same = graph.add({ op: "sameText" }, sidesAs(TEXT), { type: BOOL }, span);
     return name === "equal" ? same : graph.arithmetic("not", [same], span);
   }
   const operands = sidesAs(takes);
@@ -117,7 +118,7 @@ function lowerIf(scope: Scope, { branches, otherwise, span }: ExpressionOf<"if">
         branches.map(
           ({ condition }) =>
             () =>
-              lowerAs(scope, condition, "bool"),
+              lowerAs(scope, condition, BOOL),
         ),
       ),
     () => all(values.map((value) => () => lowerExpression(scope, value))),

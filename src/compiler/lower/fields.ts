@@ -6,6 +6,7 @@ import { placeOf, textOf } from "../../base/source.js";
 import { quote } from "../../base/wording.js";
 import { documentationOf, type DeclarationOf, type Located } from "../../parser/syntax.js";
 import type { Input } from "../program.js";
+import { isNumeric, LOGITS, NAMED_TYPES, NUMBER, showType } from "../types/type.js";
 import type { Field } from "./context.js";
 import { declarationsOf, headOf, type Module } from "./modules.js";
 
@@ -38,7 +39,7 @@ function toField(declaration: DeclarationOf<"input">, module: Module): Field {
   return {
     name: name.value,
     level,
-    type,
+    type: NAMED_TYPES[type],
     optional,
     direction,
     range: range?.value ?? UNBOUNDED,
@@ -72,24 +73,25 @@ export function emptyRange(range: Located<Interval> | undefined): Diagnostic | u
 }
 
 function faultOf(declaration: DeclarationOf<"input">): Diagnostic | undefined {
-  const { type, range, direction, grader } = declaration;
+  const { range, direction, grader } = declaration;
+  const type = NAMED_TYPES[declaration.type];
   const span = headOf(declaration);
-  if (range && type !== "number") {
-    return error("type", `only a number has a range, and this is ${quote(type)}`, {
+  if (range && type !== NUMBER) {
+    return error("type", `only a number has a range, and this is ${quote(declaration.type)}`, {
       span: range.span,
     });
   }
-  if (direction && type !== "number" && type !== "bool") {
+  if (direction && !isNumeric({ type })) {
     return error("type", `only a number or a bool can be ${quote(direction)}`, { span });
   }
-  if (grader && type === "logits") {
+  if (grader && type === LOGITS) {
     return error("grader", "a grader cannot supply logits", { span });
   }
   return emptyRange(range);
 }
 
-function signatureOf({ level, type, optional }: Input): string {
-  return `${level} ${type}${optional ? "?" : ""}`;
+function signatureOf(input: Input): string {
+  return `${input.level} ${showType(input)}`;
 }
 
 function disagreement(earlier: Field, later: Field): Diagnostic | undefined {

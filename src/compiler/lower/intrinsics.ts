@@ -8,15 +8,9 @@ import type { ScanName } from "../../builtins/scans.js";
 import type { Level } from "../../parser/syntax.js";
 import type { Node } from "../graph.js";
 import { isFiner } from "../levels.js";
+import { BOOL, CELL_TYPES, LOGITS, NUMBER } from "../types/type.js";
 import { all, fail, type Scope } from "./context.js";
-import {
-  commonType,
-  expect,
-  expectAtMost,
-  expectOptional,
-  NOT_LOGITS,
-  type Operand,
-} from "./typing.js";
+import { commonType, expect, expectAtMost, expectOptional, type Operand } from "./typing.js";
 
 /** Makes the node of a call, whose arguments stand in the order of its parameters. */
 export type BuildCall = (scope: Scope, args: readonly [Operand, ...Operand[]], span: Span) => Node;
@@ -30,8 +24,8 @@ function each(level: Level): BuildCall {
 
 const present: BuildCall = ({ lowering: { graph } }, [{ node }], span) => {
   if (!node.optional) return graph.repeat(graph.constant(true, span), node.level, span);
-  const tested = node.type === "logits" ? node.operands[0]! : node;
-  return graph.add({ op: "present" }, [tested], { type: "bool" }, span);
+  const tested = node.type === LOGITS ? node.operands[0]! : node;
+  return graph.add({ op: "present" }, [tested], { type: BOOL }, span);
 };
 
 const withFallback: BuildCall = (scope, args, span) => {
@@ -58,8 +52,8 @@ function scan(op: ScanName): BuildCall {
   const isShift = op === "previous" || op === "next";
   return (scope, args, span) => {
     const [x, other] = args;
-    expect(scope, x, ...NOT_LOGITS);
-    const type = isShift ? commonType(args) : "number";
+    expect(scope, x, ...CELL_TYPES);
+    const type = isShift ? commonType(args) : NUMBER;
     const operands = all(args.map((argument) => () => expect(scope, argument, type)));
     expectSequence(scope, op, x);
     if (other?.node.perItem) expectSequence(scope, op, other);
@@ -73,7 +67,7 @@ function scan(op: ScanName): BuildCall {
 
 function summary(part: SummaryName): BuildCall {
   return (scope, [logits]) =>
-    expectOptional(scope, logits, "logits").operands[SUMMARIES.indexOf(part)]!;
+    expectOptional(scope, logits, LOGITS).operands[SUMMARIES.indexOf(part)]!;
 }
 
 export const INTRINSIC_BUILDERS: Readonly<Record<IntrinsicName, BuildCall>> = {

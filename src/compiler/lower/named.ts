@@ -3,13 +3,14 @@
 import type { Span } from "../../base/source.js";
 import { quote } from "../../base/wording.js";
 import { SUMMARIES } from "../../builtins/logits.js";
-import type { DeclarationOf, Expression, Type } from "../../parser/syntax.js";
+import type { DeclarationOf, Expression } from "../../parser/syntax.js";
 import { reachable } from "../dag.js";
 import type { Node } from "../graph.js";
+import { BOOL, CELL_TYPES, LOGITS, NUMBER, type Type } from "../types/type.js";
 import { all, fail, FAILED, known, once, topOf, type Field, type Scope } from "./context.js";
 import { lowerAs, lowerExpression } from "./expressions.js";
 import { headOf, type Module } from "./modules.js";
-import { expect, expectAtMost, NOT_LOGITS } from "./typing.js";
+import { expect, expectAtMost } from "./typing.js";
 
 type Value = DeclarationOf<"input" | "param" | "let" | "primitive" | "broken">;
 
@@ -31,9 +32,9 @@ export function lowerNamed(scope: Scope, module: Module, declaration: Value, spa
     const head = headOf(declaration);
     if (declaration.kind === "let") return lowerExpression(top, declaration.value).node;
     if (declaration.kind === "param") {
-      return lowering.graph.add({ op: "param", name }, [], { type: "number" }, head);
+      return lowering.graph.add({ op: "param", name }, [], { type: NUMBER }, head);
     }
-    const definition = lowerAs(top, declaration.value, ...NOT_LOGITS);
+    const definition = lowerAs(top, declaration.value, ...CELL_TYPES);
     return lowering.graph.add({ op: "primitive", name }, [definition], definition, head);
   });
   const { keep } = scope;
@@ -48,8 +49,8 @@ export function lowerNamed(scope: Scope, module: Module, declaration: Value, spa
 function lowerField(scope: Scope, field: Field): Node {
   const { graph } = scope.lowering;
   const { name, span, level, grader } = field;
-  if (field.type === "logits") {
-    const typing = { ...field, type: "number" } as const;
+  if (field.type === LOGITS) {
+    const typing = { ...field, type: NUMBER } as const;
     const parts = SUMMARIES.map((part) =>
       graph.add({ op: "summary", name, part }, [], typing, span),
     );
@@ -60,9 +61,9 @@ function lowerField(scope: Scope, field: Field): Node {
   const { where, args, name: callee } = grader.clause;
   const operands = all([
     () => graph.add({ op: "input", name }, [], field, span),
-    () => graph.add({ op: "absent", name }, [], { type: "bool", level }, span),
-    () => (where ? lowerHandedOver(scope, field, where, ["bool"]) : graph.constant(true, span)),
-    ...args.map((argument) => () => lowerHandedOver(scope, field, argument, NOT_LOGITS)),
+    () => graph.add({ op: "absent", name }, [], { type: BOOL, level }, span),
+    () => (where ? lowerHandedOver(scope, field, where, [BOOL]) : graph.constant(true, span)),
+    ...args.map((argument) => () => lowerHandedOver(scope, field, argument, CELL_TYPES)),
   ]);
   return graph.add({ op: "grade", name, grader: callee.value }, operands, field, callee.span);
 }

@@ -5,6 +5,7 @@ import { didYouMean, listOf, quote, suggesting } from "../../base/wording.js";
 import { BUILTIN_NAMES } from "../../builtins/registry.js";
 import type { DeclarationOf, Level, Name } from "../../parser/syntax.js";
 import type { Node, Operation } from "../graph.js";
+import { NUMBER } from "../types/type.js";
 import { fail, known, siteOf, type Scope } from "./context.js";
 import { lowerOfEpisode } from "./episodes.js";
 import type { Module } from "./modules.js";
@@ -109,7 +110,7 @@ function resolveMember(scope: Scope, owner: Referent, name: Name): Referent | un
   if (owner.kind !== "counters" || !Object.hasOwn(owner.members, name.value)) return undefined;
   const [operation, level] = owner.members[name.value]!;
   const span = siteOf(scope, name.span);
-  const node = scope.lowering.graph.add(operation, [], { type: "number", level }, span);
+  const node = scope.lowering.graph.add(operation, [], { type: NUMBER, level }, span);
   return { kind: "value", node };
 }
 

@@ -6,24 +6,32 @@ import {
   type AggregateName,
   type ReductionName,
 } from "../../builtins/reductions.js";
-import type { Expression, ExpressionOf, Tail, Type } from "../../parser/syntax.js";
+import type { Expression, ExpressionOf, Tail } from "../../parser/syntax.js";
 import { reachable } from "../dag.js";
 import type { Node } from "../graph.js";
 import { finest, isFiner } from "../levels.js";
+import {
+  BOOL,
+  CELL_TYPES,
+  NAMED_TYPES,
+  NUMBER,
+  TEXT,
+  TEXT_LIST,
+  type Type,
+} from "../types/type.js";
 import { all, attempt, fail, known, siteOf, type Scope } from "./context.js";
 import { confine } from "./episodes.js";
 import { lowerAs, lowerCondition } from "./expressions.js";
-import { NOT_LOGITS } from "./typing.js";
 
 type Call = ExpressionOf<"call">;
 
 function lowerElement(scope: Scope, reducer: ReductionName, { args }: Call): Node {
   const { takes } = reductionNamed(reducer);
-  return lowerAs(scope, args[0]!.value, ...(takes === "any" ? NOT_LOGITS : [takes]));
+  return lowerAs(scope, args[0]!.value, ...(takes === "any" ? CELL_TYPES : [NAMED_TYPES[takes]]));
 }
 
 function resultType(reducer: ReductionName, element: Node): Type {
-  return reductionNamed(reducer).gives === "number" ? "number" : element.type;
+  return reductionNamed(reducer).gives === "number" ? NUMBER : element.type;
 }
 
 export function lowerReduction(scope: Scope, call: Call, tail: Tail, reducer: ReductionName): Node {
@@ -87,9 +95,9 @@ function lowerOverLevel(
 }
 
 function lowerKey(scope: Scope, expression: Expression): Node {
-  const key = lowerAs(scope, expression, "number", "bool", "text");
-  if (key.type !== "text") return key;
-  return scope.lowering.graph.add({ op: "key" }, [key], { type: "number" }, key.span);
+  const key = lowerAs(scope, expression, NUMBER, BOOL, TEXT);
+  if (key.type !== TEXT) return key;
+  return scope.lowering.graph.add({ op: "key" }, [key], { type: NUMBER }, key.span);
 }
 
 function lowerOverList(
@@ -100,8 +108,8 @@ function lowerOverList(
 ): Node {
   const { graph } = scope.lowering;
   const span = siteOf(scope, call.span);
-  const list = attempt(() => lowerAs(scope, tail.list, "list"));
-  const item = list && graph.add({ op: "item" }, [list], { type: "text" }, span);
+  const list = attempt(() => lowerAs(scope, tail.list, TEXT_LIST));
+  const item = list && graph.add({ op: "item" }, [list], { type: TEXT }, span);
   const locals = new Map(scope.locals).set(tail.item.value, item);
   const inside = { ...scope, locals, insideList: true };
   const [value, where] = all([

@@ -5,6 +5,7 @@ import { quote } from "../../base/wording.js";
 import type { DeclarationOf, Level } from "../../parser/syntax.js";
 import type { Graph, Node } from "../graph.js";
 import { isFiner } from "../levels.js";
+import { NUMBER } from "../types/type.js";
 import { all, fail, FAILED, once, spend, topOf, type Scope } from "./context.js";
 import { lowerAs } from "./expressions.js";
 import { headOf, type Module } from "./modules.js";
@@ -27,7 +28,7 @@ export function lowerTerm(
 ): Node {
   if (term.kind === "broken") throw FAILED;
   return once(scope, term, { name: `terms.${term.name.value}`, span }, () => {
-    const value = lowerAs(topOf(module, scope.lowering), term.value, "number");
+    const value = lowerAs(topOf(module, scope.lowering), term.value, NUMBER);
     return scope.lowering.graph.repeat(value, "episode", headOf(term));
   });
 }
@@ -53,7 +54,7 @@ export function lowerTotal(scope: Scope, module: Module, name: Total, span: Span
 /** What a term pays at `level`: finer values are summed, and a coarser one lands at the end. */
 export function shareOf(graph: Graph, term: Node, level: Level, span: Span): Node {
   if (term.level === level) return term;
-  const type = "number";
+  const type = NUMBER;
   if (isFiner(term.level, level)) {
     return graph.reduce("sum", [term, graph.constant(true, span)], { type, level }, span);
   }

@@ -6,6 +6,7 @@ import type { DeclarationOf, Expression, Json } from "../../parser/syntax.js";
 import type { Node } from "../graph.js";
 import { isFiner } from "../levels.js";
 import type { Outputs } from "../program.js";
+import { BOOL, LOGITS } from "../types/type.js";
 import { all, fail, type Scope } from "./context.js";
 import { lowerAs, lowerExpression } from "./expressions.js";
 import type { Operand } from "./typing.js";
@@ -57,7 +58,7 @@ export function lowerTest(
 
 function lowerExpectation(scope: Scope, expression: Expression): Expectation {
   const { span } = expression;
-  const condition = lowerAs(scope, expression, "bool");
+  const condition = lowerAs(scope, expression, BOOL);
   if (isFiner(condition.level, "group")) {
     fail(
       scope,
@@ -75,7 +76,7 @@ function lowerExpectation(scope: Scope, expression: Expression): Expectation {
   const compared = comparedIn(expression)
     .filter((part) => part !== expression && !isLiteral(part))
     .map((part) => lowerExpression(scope, part))
-    .filter(({ node }) => !isFiner(node.level, "group") && node.type !== "logits");
+    .filter(({ node }) => !isFiner(node.level, "group") && node.type !== LOGITS);
   return { condition, span, compared };
 }
 

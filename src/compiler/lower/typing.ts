@@ -1,11 +1,11 @@
 /** What may stand where. */
 
-import { shorten } from "../../base/diagnostic.js";
 import { textOf, type Span } from "../../base/source.js";
-import { listOf, quote } from "../../base/wording.js";
-import type { Level, Type } from "../../parser/syntax.js";
+import { listOf, quote, shorten } from "../../base/wording.js";
+import type { Level } from "../../parser/syntax.js";
 import type { Node } from "../graph.js";
 import { isFiner } from "../levels.js";
+import { BOOL, NUMBER, showType, traitsOf, type Type } from "../types/type.js";
 import { fail, siteOf, type Scope } from "./context.js";
 
 /** A lowered expression. Nodes are shared, so it takes a span to tell which use is meant. */
@@ -13,18 +13,6 @@ export interface Operand {
   readonly node: Node;
   readonly span: Span;
 }
-
-export const NOT_LOGITS: readonly Type[] = ["number", "bool", "text", "list"];
-
-const NOUNS: Readonly<Record<Type, string>> = {
-  number: "a number",
-  bool: "a bool",
-  text: "a text",
-  list: "a list",
-  logits: "logits",
-};
-
-const FALLBACKS: Partial<Record<Type, string>> = { number: "0", bool: "false", text: '""' };
 
 /** The usual way from the type that is there to the one that is wanted. */
 const CONVERSIONS: Readonly<Record<string, string>> = {
@@ -45,8 +33,8 @@ export function expect(scope: Scope, operand: Operand, ...wanted: readonly Type[
   if (operand.node.optional) {
     fail(scope, "type", `${spelling(operand.span)} may be missing`, {
       span: operand.span,
-      label: `this is ${quote(`${operand.node.type}?`)}`,
-      hint: `give it a fallback with \`default(x, ${FALLBACKS[operand.node.type] ?? "other"})\`, or test it with \`present(x)\``,
+      label: `this is ${quote(showType(operand.node))}`,
+      hint: `give it a fallback with \`default(x, ${traitsOf(operand.node.type).fallback})\`, or test it with \`present(x)\``,
     });
   }
   return expectOptional(scope, operand, ...wanted);
@@ -55,25 +43,30 @@ export function expect(scope: Scope, operand: Operand, ...wanted: readonly Type[
 export function expectOptional(scope: Scope, operand: Operand, ...wanted: readonly Type[]): Node {
   const { node, span } = operand;
   if (wanted.includes(node.type)) return node;
-  if (node.type === "bool" && wanted.includes("number")) {
-    const typing = { type: "number", optional: node.optional } as const;
+  if (node.type === BOOL && wanted.includes(NUMBER)) {
+    const typing = { type: NUMBER, optional: node.optional } as const;
     const operation = { op: "arithmetic", name: "number" } as const;
     return scope.lowering.graph.add(operation, [node], typing, siteOf(scope, span));
   }
   const nouns = listOf(
-    wanted.map((type) => NOUNS[type]),
+    wanted.map((type) => traitsOf(type).noun),
     "or",
   );
-  return fail(scope, "type", `expected ${nouns}, but ${spelling(span)} is ${NOUNS[node.type]}`, {
-    span,
-    hint: CONVERSIONS[`${node.type} to ${wanted[0]}`],
-  });
+  return fail(
+    scope,
+    "type",
+    `expected ${nouns}, but ${spelling(span)} is ${traitsOf(node.type).noun}`,
+    {
+      span,
+      hint: CONVERSIONS[`${node.type.kind} to ${wanted[0]!.kind}`],
+    },
+  );
 }
 
 /** The type that alternatives share: that of the first, unless bools meet numbers. */
 export function commonType(operands: readonly Operand[]): Type {
   const { type } = operands[0]!.node;
-  return type === "bool" && operands.some(({ node }) => node.type === "number") ? "number" : type;
+  return type === BOOL && operands.some(({ node }) => node.type === NUMBER) ? NUMBER : type;
 }
 
 /** Refuses an operand that has more values than `what` has room for. */
@@ -83,6 +76,6 @@ export function expectAtMost(scope: Scope, operand: Operand, level: Level, what:
   fail(scope, "level", `${what} must be at ${level} level or coarser`, {
     span,
     label: `this has a value for each ${node.level}`,
-    hint: `reduce it, as in \`${node.type === "bool" ? "any" : "mean"}(x per ${level})\``,
+    hint: `reduce it, as in \`${node.type === BOOL ? "any" : "mean"}(x per ${level})\``,
   });
 }

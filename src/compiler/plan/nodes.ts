@@ -5,6 +5,7 @@ import type { Level } from "../../parser/syntax.js";
 import { identity } from "../dag.js";
 import type { Node } from "../graph.js";
 import { finest, isFiner } from "../levels.js";
+import { BOOL } from "../types/type.js";
 import { certainOperand, factsOf, type Facts } from "./facts.js";
 import type { Machine } from "./machine.js";
 
@@ -110,7 +111,7 @@ export class Values {
     // A column of bools holds nothing but 0 and 1, so there is no need to go there and back.
     const [column, zero] = value.operands;
     const isColumn =
-      (column?.op === "source" || column?.op === "host") && column.node.type === "bool";
+      (column?.op === "source" || column?.op === "host") && column.node.type === BOOL;
     const isItsTest = isColumn && isArithmetic(value, "unequal") && isConstant(zero!, 0);
     return isItsTest ? column : this.apply("number", value);
   }

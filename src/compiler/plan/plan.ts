@@ -2,10 +2,11 @@
 
 import type { Interval } from "../../base/interval.js";
 import type { Level } from "../../parser/syntax.js";
-import { isNumeric, type Node } from "../graph.js";
+import type { Node } from "../graph.js";
 import { listOutputs, rootsOf, type Program } from "../program.js";
 import { rangeOf } from "../ranges.js";
 import { allowedRange } from "../sources.js";
+import { BOOL, isNumeric, NUMBER } from "../types/type.js";
 import { MAX_COUNT } from "./facts.js";
 import { chooseColumns } from "./fusion.js";
 import { CPU } from "./machine.js";
@@ -57,7 +58,7 @@ export function plan(program: Program, sourceNodes: readonly Node[], machine = C
     ...program.assumptions.map(({ node }) => translated.get(node)!),
     // A term that is not finite shows in the total.
     ...listOutputs(program.outputs)
-      .filter((output) => !terms.has(output) && output.node.type === "number")
+      .filter((output) => !terms.has(output) && output.node.type === NUMBER)
       .map(({ node }) =>
         values.apply("less", values.apply("abs", translated.get(node)!), Infinity),
       ),
@@ -82,7 +83,7 @@ function modestyIn({ inputs }: Program): (node: Node) => boolean {
 function isSound(values: Values, program: Program, node: Node, x: Value): Value | undefined {
   const range = allowedRange(program, node);
   if (!range || !isNumeric(node)) return undefined;
-  const allowed = node.type === "bool" ? isZeroOrOne(values, x) : isWithin(values, x, range);
+  const allowed = node.type === BOOL ? isZeroOrOne(values, x) : isWithin(values, x, range);
   return node.optional ? values.apply("or", allowed, values.apply("unequal", x, x)) : allowed;
 }
 

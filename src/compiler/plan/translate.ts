@@ -1,8 +1,9 @@
 /** Graph nodes to plan values. What a loop over numbers cannot do is left to the host. */
 
 import { reachable } from "../dag.js";
-import { isNumeric, type Node, type NodeOf } from "../graph.js";
+import type { Node, NodeOf } from "../graph.js";
 import { isFiner } from "../levels.js";
+import { BOOL, isNumeric } from "../types/type.js";
 import { restOfMean, spellOut } from "./folds.js";
 import type { Value, Values } from "./nodes.js";
 
@@ -30,7 +31,7 @@ export function translate(
     const value = sources.has(node)
       ? column(values, "source", node, [])
       : translateNode(context, node, operands());
-    const isBool = node.type === "bool" && !node.optional;
+    const isBool = node.type === BOOL && !node.optional;
     translated.set(node, isBool ? values.asBool(value) : values.asNumber(value));
   }
   return translated;
@@ -62,7 +63,7 @@ function translateNode(context: Context, node: Node, operands: readonly Value[])
   const { level } = node;
   switch (node.op) {
     case "constant":
-      return values.constant(Number(node.value), node.type === "bool" ? "bool" : "number");
+      return values.constant(Number(node.value), node.type === BOOL ? "bool" : "number");
     case "index":
       return values.add({ op: "index", within: node.within }, [], "number", level);
     case "size":

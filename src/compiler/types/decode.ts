@@ -1,7 +1,7 @@
-/** Values from outside, as cells: what may be written for each type, and what to say otherwise. */
+/** Decodes the values of rollouts: what may be written for each type, and what to say otherwise. */
 
-import { shorten } from "../../base/diagnostic.js";
 import { showInterval, within, type Interval } from "../../base/interval.js";
+import { isAbsent, isObject, isSequence, own, show, type JsonObject } from "../../base/json.js";
 import { listOf } from "../../base/wording.js";
 import {
   NO_SUMMARIES,
@@ -11,44 +11,10 @@ import {
   summaryNamed,
   type Summaries,
 } from "../../builtins/logits.js";
-import { missingOf, type Cell } from "../../runtime/columns/columns.js";
-import type { Node } from "../graph.js";
 import { listStoredIn } from "./stored-lists.js";
 
 /** What is wrong with a value, to follow its name: "is missing". The catcher knows the place. */
 export class BadValue extends Error {}
-
-export type JsonObject = Readonly<Record<string, unknown>>;
-
-export function isObject(raw: unknown): raw is JsonObject {
-  return typeof raw === "object" && raw !== null && !Array.isArray(raw) && !ArrayBuffer.isView(raw);
-}
-
-/** An array, or a typed one. */
-export function isSequence(raw: unknown): raw is ArrayLike<unknown> {
-  return Array.isArray(raw) || (ArrayBuffer.isView(raw) && "length" in raw);
-}
-
-/** A field of the object itself, so that an input may be called `constructor`. */
-export function own(holder: JsonObject, name: string): unknown {
-  return Object.hasOwn(holder, name) ? holder[name] : undefined;
-}
-
-export function isAbsent(raw: unknown): boolean {
-  return raw === undefined || raw === null || Number.isNaN(raw);
-}
-
-export function show(raw: unknown): string {
-  if (typeof raw === "string") return JSON.stringify(shorten(raw, 60));
-  if (isSequence(raw)) return "an array";
-  return isObject(raw) ? "an object" : shorten(String(raw), 60);
-}
-
-/** What someone else's code threw, in words. */
-export function reasonOf(thrown: unknown): string {
-  if (thrown instanceof Error) return thrown.message;
-  return typeof thrown === "string" ? thrown : show(thrown);
-}
 
 function mistyped(raw: unknown, wanted: string): never {
   throw new BadValue(`is ${show(raw)}, but should be ${wanted}`);
@@ -60,21 +26,21 @@ export class MissingValue extends BadValue {
   }
 }
 
-export function readCell(raw: unknown, node: Node, range: Interval): Cell {
-  if (isAbsent(raw)) {
-    if (node.optional) return missingOf(node);
-    throw new MissingValue(raw);
-  }
-  if (node.type === "number") return readNumber(raw, range);
-  if (node.type === "text") return readText(raw, "a text");
-  if (node.type === "bool") {
-    const isBool = typeof raw === "boolean" || raw === 0 || raw === 1;
-    return isBool ? Number(raw) : mistyped(raw, "a bool: true, false, 0 or 1");
-  }
+export function decodeBool(raw: unknown): number {
+  const isBool = typeof raw === "boolean" || raw === 0 || raw === 1;
+  return isBool ? Number(raw) : mistyped(raw, "a bool: true, false, 0 or 1");
+}
+
+export function decodeText(raw: unknown): string {
+  return readText(raw, "a text");
+}
+
+/** One item may stand alone, and a text may hold a stored list. */
+export function decodeTexts(raw: unknown): readonly string[] {
   if (typeof raw === "string") return listStoredIn(raw) ?? [raw];
   if (!isSequence(raw)) return [readText(raw, "a list of texts")];
   return Array.from(raw, (item) => {
-    if (typeof item === "string" || Number.isFinite(item)) return readText(item, "a text");
+    if (typeof item === "string" || Number.isFinite(item)) return decodeText(item);
     throw new BadValue(`holds ${show(item)}, but should be a list of texts`);
   });
 }
@@ -89,7 +55,7 @@ function readText(raw: unknown, wanted: string): string {
   return String(raw);
 }
 
-function readNumber(raw: unknown, range: Interval): number {
+export function decodeNumber(raw: unknown, range: Interval): number {
   if (typeof raw !== "number" && typeof raw !== "boolean") mistyped(raw, "a number");
   const number = Number(raw);
   if (!Number.isFinite(number)) mistyped(raw, "a finite number");
@@ -99,7 +65,7 @@ function readNumber(raw: unknown, range: Interval): number {
   return number;
 }
 
-export function readCount(raw: unknown): number {
+export function decodeCount(raw: unknown): number {
   if (isAbsent(raw)) throw new MissingValue(raw);
   return Number.isSafeInteger(raw) && (raw as number) >= 0
     ? (raw as number)
@@ -109,7 +75,7 @@ export function readCount(raw: unknown): number {
 /** Servers round, so that a certain token's log-probability may lie a little above 0. */
 const LOGPROB_SLACK = 1e-3;
 
-export function readLogits(raw: unknown, optional: boolean): Summaries {
+export function decodeLogits(raw: unknown, optional: boolean): Summaries {
   if (isAbsent(raw)) {
     if (optional) return NO_SUMMARIES;
     throw new MissingValue(raw);

@@ -3,27 +3,28 @@
  * a line, so a user's text stands only inside a command, and never with a line break.
  */
 
-import { fullMessage, spanOf, type Examination, type Problem } from "../../api/examine.js";
-import { printable } from "../../base/diagnostic.js";
+import { fullMessage, spanOf, type Examination } from "../../api/examine.js";
+import type { Diagnostic } from "../../base/diagnostic.js";
 import { positionOf, type Source } from "../../base/source.js";
+import { printable } from "../../base/wording.js";
 import { portablePath } from "./paths.js";
 import { summaryOf } from "./summary.js";
 
 export function printAnnotations(examinations: readonly Examination[]): string {
-  const annotations = examinations.flatMap(({ source, problems }) =>
-    problems.map((problem) => annotation(problem, source)),
+  const annotations = examinations.flatMap(({ source, diagnostics }) =>
+    diagnostics.map((diagnostic) => annotation(diagnostic, source)),
   );
   return [...annotations, summaryOf(examinations), ""].join("\n");
 }
 
-function annotation(problem: Problem, checked: Source): string {
-  const { rule, severity, hint } = problem;
-  const span = spanOf(problem, checked);
+function annotation(diagnostic: Diagnostic, checked: Source): string {
+  const { code: rule, severity, hint } = diagnostic;
+  const span = spanOf(diagnostic, checked);
   const { line, column } = positionOf(span);
   const file = escapeProperty(portablePath(span.source.path));
   const properties = `file=${file},line=${line},col=${column},title=${escapeProperty(rule)}`;
 
-  const lines = [fullMessage(problem)];
+  const lines = [fullMessage(diagnostic)];
   if (span.source !== checked) lines.push(`found while checking ${checked.path}`);
   if (hint) lines.push(`hint: ${hint}`);
   return `::${severity} ${properties}::${escapeData(lines.map(printable).join("\n"))}`;

@@ -1,13 +1,8 @@
 /** A log in SARIF 2.1.0, the format that code scanning services read. */
 
 import { isAbsolute } from "node:path";
-import {
-  fullMessage,
-  spanOf,
-  toResult,
-  type Examination,
-  type Problem,
-} from "../../api/examine.js";
+import { fullMessage, spanOf, toResult, type Examination } from "../../api/examine.js";
+import type { Diagnostic } from "../../base/diagnostic.js";
 import { endOf, positionOf, type Source, type Span } from "../../base/source.js";
 import type { Description } from "../../checker/rule.js";
 import { portablePath } from "./paths.js";
@@ -25,8 +20,8 @@ export function printSarif(
     columnKind: "unicodeCodePoints",
     newlineSequences: ["\r\n", "\n", "\r"],
     artifacts: artifactsOf(examinations),
-    results: examinations.flatMap(({ source, problems }) =>
-      problems.map((problem) => resultOf(problem, source, rules)),
+    results: examinations.flatMap(({ source, diagnostics }) =>
+      diagnostics.map((diagnostic) => resultOf(diagnostic, source, rules)),
     ),
   };
   return `${JSON.stringify({ $schema: SCHEMA, version: "2.1.0", runs: [run] })}\n`;
@@ -60,16 +55,16 @@ function artifactsOf(examinations: readonly Examination[]): object[] {
   });
 }
 
-function resultOf(problem: Problem, checked: Source, rules: readonly Description[]): object {
-  const { rule, severity, hint, witness } = problem;
-  const span = spanOf(problem, checked);
+function resultOf(diagnostic: Diagnostic, checked: Source, rules: readonly Description[]): object {
+  const { code: rule, severity, hint, witness } = diagnostic;
+  const span = spanOf(diagnostic, checked);
   const ruleIndex = rules.findIndex(({ name }) => name === rule);
   return {
     ruleId: rule,
     // The compiler's errors have no descriptors.
     ...(ruleIndex >= 0 && { ruleIndex }),
     level: severity,
-    message: { text: literal(fullMessage(problem) + (hint ? `\nhint: ${hint}` : "")) },
+    message: { text: literal(fullMessage(diagnostic) + (hint ? `\nhint: ${hint}` : "")) },
     locations: [
       {
         physicalLocation: {

@@ -1,9 +1,9 @@
-/** What `check` tells a person: each problem with its witness, then each file's verdict. */
+/** What `check` tells a person: each diagnostic with its witness, then each file's verdict. */
 
-import type { Examination, Problem } from "../../api/examine.js";
-import { marginOf, printable, render } from "../../base/diagnostic.js";
+import type { Examination } from "../../api/examine.js";
+import { marginOf, render, type Diagnostic } from "../../base/diagnostic.js";
 import { showBounds } from "../../base/interval.js";
-import { counted } from "../../base/wording.js";
+import { counted, printable } from "../../base/wording.js";
 import { summaryOf } from "./summary.js";
 
 /** Beyond either of these, nobody reads a witness. */
@@ -11,13 +11,13 @@ const MOST_EPISODES = 12;
 const MOST_CHARACTERS = 800;
 
 export function printText(examinations: readonly Examination[]): string {
-  const problems = examinations.flatMap((examination) =>
-    examination.problems.map((problem, index) =>
-      [render(problem), ...witnessLines(problem, index, examination)].join("\n"),
+  const diagnostics = examinations.flatMap((examination) =>
+    examination.diagnostics.map((diagnostic, index) =>
+      [render(diagnostic), ...witnessLines(diagnostic, index, examination)].join("\n"),
     ),
   );
   const verdicts = [...verdictLines(examinations), summaryOf(examinations)].join("\n");
-  return `${[...problems, verdicts].join("\n\n")}\n`;
+  return `${[...diagnostics, verdicts].join("\n\n")}\n`;
 }
 
 /** As JSON Lines, unless it is too long to show. */
@@ -28,17 +28,17 @@ export function shortWitness(witness: readonly object[]): string[] | undefined {
 }
 
 /** `printable` writes JSON's own escapes, so the lines can still be pasted. */
-function witnessLines(problem: Problem, index: number, examination: Examination): string[] {
-  if (!problem.witness) return [];
-  const [episodes, recipe] = [shortWitness(problem.witness), argumentsFor(examination)];
+function witnessLines(diagnostic: Diagnostic, index: number, examination: Examination): string[] {
+  if (!diagnostic.witness) return [];
+  const [episodes, recipe] = [shortWitness(diagnostic.witness), argumentsFor(examination)];
   const [title, body] = episodes
     ? [`witness, to paste into \`rewardc score ${recipe} -\`:`, episodes]
     : [
-        `the witness, ${counted(problem.witness.length, "episode")}, is too long to show. This prints it:`,
+        `the witness, ${counted(diagnostic.witness.length, "episode")}, is too long to show. This prints it:`,
         [`rewardc check ${recipe} --format json | jq -c '.[0].diagnostics[${index}].witness[]'`],
       ];
   return [`= ${title}`, ...body.map((line) => `  ${line}`)].map((line) =>
-    printable(marginOf(problem) + line),
+    printable(marginOf(diagnostic) + line),
   );
 }
 

@@ -2,10 +2,9 @@
 
 import type { Params } from "../../api/examine.js";
 import { loadRecipe } from "../../api/program.js";
-import { printable } from "../../base/diagnostic.js";
 import { showBounds, showInterval, type Interval } from "../../base/interval.js";
 import { textOf, type Source, type Span } from "../../base/source.js";
-import { counted } from "../../base/wording.js";
+import { counted, printable } from "../../base/wording.js";
 import { boundsOf } from "../../checker/bounds.js";
 import { checkSpecification } from "../../checker/check.js";
 import { reachable } from "../../compiler/dag.js";
@@ -13,6 +12,7 @@ import type { Node } from "../../compiler/graph.js";
 import type { Specification } from "../../compiler/lower/specification.js";
 import { modulesOf, rootsOf, type Namespace, type Program } from "../../compiler/program.js";
 import { fieldsOf } from "../../compiler/sources.js";
+import { showType } from "../../compiler/types/type.js";
 import { documentationOf, summaryOf } from "../../parser/syntax.js";
 import { setParams, type ParamValues } from "../../runtime/scoring/params.js";
 import { renderPlot } from "../plot.js";
@@ -30,7 +30,7 @@ export function explain(source: Source, settings: Params, steps: number | undefi
   const specification = loadRecipe(source);
   const { program } = specification;
   const params = setParams(program, settings);
-  const { structure, range, lints } = checkSpecification(specification, params);
+  const { structure, range, diagnostics } = checkSpecification(specification, params);
 
   // The verdict's range is that of the finite totals, of which an invalid recipe may have none.
   const ofTotal =
@@ -48,7 +48,7 @@ export function explain(source: Source, settings: Params, steps: number | undefi
     ]),
     settingLines(specification).join("\n"),
     ...schedulesOf(program).map(drawn),
-    `Its structure is ${structure}${lints.length > 0 ? `, with ${counted(lints.length, "finding")} that \`rewardc check\` shows` : ""}.`,
+    `Its structure is ${structure}${diagnostics.length > 0 ? `, with ${counted(diagnostics.length, "finding")} that \`rewardc check\` shows` : ""}.`,
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
@@ -77,7 +77,7 @@ function inputRows(program: Program): string[][] {
       return [
         name,
         level,
-        type + (optional ? "?" : ""),
+        showType({ type, optional }),
         stated(range),
         `${documentation} ${from}`.trim(),
       ];

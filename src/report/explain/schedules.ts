@@ -1,8 +1,9 @@
 /** A schedule is a part of a recipe that depends on `train.step`, and on nothing in the rollouts. */
 
 import { reachable } from "../../compiler/dag.js";
-import { isNumeric, type Node } from "../../compiler/graph.js";
+import type { Node } from "../../compiler/graph.js";
 import { rootsOf, type Program } from "../../compiler/program.js";
+import { isNumeric, NUMBER } from "../../compiler/types/type.js";
 import { evaluateFixed, type ParamValues } from "../../runtime/scoring/params.js";
 
 /** How far those are drawn that never rest, or that never move. */
@@ -34,7 +35,7 @@ function valueAt(schedule: Node, params: ParamValues, step: number): number {
 
 /** A schedule turns at its own numbers, so the steps at and around those show a short window too. */
 function landmarksOf(schedule: Node, params: ParamValues): number[] {
-  const fixed = reachable([schedule]).filter((node) => node.fixed && node.type === "number");
+  const fixed = reachable([schedule]).filter((node) => node.fixed && node.type === NUMBER);
   const columns = evaluateFixed(fixed, params);
   const numbers = fixed.map((node) => Math.round(Number(columns.get(node)![0])));
   return numbers

@@ -6,7 +6,7 @@
  * `separatingHints` decides.
  */
 
-import { isAbsent, own, type JsonObject } from "../../compiler/types/decode.js";
+import { isAbsent, own, type JsonObject } from "../../base/json.js";
 import type { Cursor } from "../cursor.js";
 import { put } from "../mapping/names.js";
 import type { Wishes } from "../mapping/wishes.js";

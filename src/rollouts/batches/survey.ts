@@ -3,7 +3,7 @@
  * (or file, or `epoch`) holds two, each holds one rollout of a group that reaches across them.
  */
 
-import type { JsonObject } from "../../compiler/types/decode.js";
+import type { JsonObject } from "../../base/json.js";
 import { Groups } from "../../runtime/episodes/grouping.js";
 import { BadRecord } from "../../runtime/episodes/record.js";
 import type { Runs } from "./runs.js";

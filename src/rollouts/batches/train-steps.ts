@@ -1,7 +1,7 @@
 /** Gives a file's episodes their `train_step`, from the field or the name in which the log keeps it. */
 
+import { isAbsent, own, show, type JsonObject } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
-import { isAbsent, own, show, type JsonObject } from "../../compiler/types/decode.js";
 import type { Cursor } from "../cursor.js";
 import type { Trainer } from "../mapping/formats.js";
 import { put } from "../mapping/names.js";

@@ -1,8 +1,8 @@
 /** The rows of a CSV file. Their cells are texts, until the recipe's inputs give them types. */
 
 import { parse, type CsvError } from "csv-parse";
+import type { JsonObject } from "../../base/json.js";
 import { counted, quote } from "../../base/wording.js";
-import type { JsonObject } from "../../compiler/types/decode.js";
 import type { Cursor, Records } from "../cursor.js";
 import { plainName } from "../mapping/names.js";
 import type { Blocks } from "./bytes.js";

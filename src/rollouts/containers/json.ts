@@ -1,6 +1,6 @@
 /** The records of JSON Lines, of JSON arrays, and of objects that follow one another. */
 
-import { isObject, show, type JsonObject } from "../../compiler/types/decode.js";
+import { isObject, show, type JsonObject } from "../../base/json.js";
 import type { Cursor, Records } from "../cursor.js";
 import { parseFromPython } from "../python-json.js";
 import type { Opened } from "./bytes.js";

@@ -10,7 +10,7 @@ import {
   type AsyncBuffer,
   type SchemaTree,
 } from "hyparquet";
-import { isObject, type JsonObject } from "../../compiler/types/decode.js";
+import { isObject, type JsonObject } from "../../base/json.js";
 import type { Cursor, Records } from "../cursor.js";
 import type { Blocks } from "./bytes.js";
 import { fromFloat16, fromFloat32 } from "./narrow-floats.js";

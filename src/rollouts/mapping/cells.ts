@@ -1,6 +1,7 @@
 /** A table's cells are all texts. This reads those that are no numbers as their fields want them. */
 
-import type { JsonObject } from "../../compiler/types/decode.js";
+import type { JsonObject } from "../../base/json.js";
+import { BOOL, NUMBER } from "../../compiler/types/type.js";
 import { GROUP_FIELDS } from "../../runtime/episodes/grouping.js";
 import { put } from "./names.js";
 import type { Typing } from "./typing.js";
@@ -19,7 +20,7 @@ function cellOf(
   typing: Typing,
 ): unknown {
   const field = fields.get(name);
-  if (field?.type === "number" || field?.type === "bool") {
+  if (field?.type === NUMBER || field?.type === BOOL) {
     return field.level === "token" ? typing.numeric(raw, name) : raw;
   }
   const chat = CHATS.includes(name) ? typing.chat(raw) : raw;

@@ -1,6 +1,6 @@
 /** The dumps that trainers write. A format is a table of default mappings, which `--map` overrides. */
 
-import { isObject, own, type JsonObject } from "../../compiler/types/decode.js";
+import { isObject, own, type JsonObject } from "../../base/json.js";
 import { opensWithMessage } from "../../runtime/chat/chat.js";
 
 export type Trainer = "verl" | "TRL";

@@ -1,7 +1,7 @@
 /** A record's steps and tokens, as far as it has them. What is malformed is left for scoring to refuse. */
 
+import { isObject, own, type JsonObject } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
-import { isObject, own, type JsonObject } from "../../compiler/types/decode.js";
 import type { Cursor } from "../cursor.js";
 import { put } from "./names.js";
 

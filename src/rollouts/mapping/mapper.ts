@@ -3,8 +3,9 @@
  * fields are spelt otherwise, and which formats apply. Every path reads the record as it came.
  */
 
+import { isAbsent, isObject, own, type JsonObject } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
-import { isAbsent, isObject, own, type JsonObject } from "../../compiler/types/decode.js";
+import { isNumeric, isScalar } from "../../compiler/types/type.js";
 import type { Level } from "../../parser/syntax.js";
 import { opensWithMessage, promptOf } from "../../runtime/chat/chat.js";
 import { fieldsThere } from "../../runtime/episodes/missing.js";
@@ -46,9 +47,9 @@ export class Mapper {
   ) {
     this.aliases = aliasesIn(first, wishes.names, cursor);
     const fields = [...wishes.fields.values()];
-    this.numeric = fields.filter(({ type }) => type === "number" || type === "bool");
+    this.numeric = fields.filter(({ type }) => isNumeric({ type }));
     this.ofTokens = fields
-      .filter(({ level, type }) => level === "token" && type !== "logits" && type !== "list")
+      .filter(({ level, type }) => level === "token" && isScalar({ type }))
       .map(({ name }) => name);
 
     const given = [...wishes.paths].flatMap(([target, path]) =>

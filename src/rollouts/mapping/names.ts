@@ -1,7 +1,7 @@
 /** Fields as people name them: in any letter case, and with spaces for underscores. */
 
+import type { JsonObject } from "../../base/json.js";
 import { listOf, quote } from "../../base/wording.js";
-import type { JsonObject } from "../../compiler/types/decode.js";
 import type { Cursor } from "../cursor.js";
 
 export function plainName(name: string): string {

@@ -1,7 +1,7 @@
 /** The paths of `--map`: `a.b`, `a[0]`, `a[-1]` and `a[*].b`, perhaps compared with a number. */
 
 import { error, refuse, RewardError } from "../../base/diagnostic.js";
-import { isAbsent, isObject, own, show, type JsonObject } from "../../compiler/types/decode.js";
+import { isAbsent, isObject, own, show, type JsonObject } from "../../base/json.js";
 import { structureIn } from "./typing.js";
 
 const EVERY = Symbol("every item");

@@ -1,6 +1,6 @@
 /** Responses of OpenAI's API, and of servers such as vLLM. Each choice is an episode. */
 
-import { isAbsent, isObject, type JsonObject } from "../../compiler/types/decode.js";
+import { isAbsent, isObject, type JsonObject } from "../../base/json.js";
 import { GROUP_FIELDS } from "../../runtime/episodes/grouping.js";
 import type { Cursor } from "../cursor.js";
 import { put } from "./names.js";

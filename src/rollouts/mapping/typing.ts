@@ -1,7 +1,7 @@
 /** Gives a text the type that is wanted of it. One that cannot have it stays, for scoring to refuse. */
 
-import { show } from "../../compiler/types/decode.js";
-import type { Type } from "../../parser/syntax.js";
+import { show } from "../../base/json.js";
+import { LOGITS, type Type } from "../../compiler/types/type.js";
 import { opensWithMessage } from "../../runtime/chat/chat.js";
 import type { Cursor } from "../cursor.js";
 import { parseFromPython } from "../python-json.js";
@@ -47,11 +47,13 @@ export class Typing {
   /** A cell, for an input that is no number or bool. `mayBeMany` is for a text of each step. */
   cell(raw: unknown, type: Type, isOptional: boolean, mayBeMany: boolean): unknown {
     if (typeof raw !== "string") return raw;
-    if (raw === "") return isOptional || type === "logits" ? null : type === "list" ? [] : raw;
+    const { storage, empty } = traitsOf(type);
+    const isArray = !isScalar({ type });
+    if (raw === "") return isOptional || storage === "summaries" ? null : empty;
     const found = structureIn(raw);
-    if (type === "logits") return found;
+    if (storage === "summaries") return found;
     const areTexts = Array.isArray(found) && found.every((item) => typeof item === "string");
-    return areTexts && (mayBeMany || type === "list") ? found : raw;
+    return areTexts && (mayBeMany || isArray) ? found : raw;
   }
 
   /** A cell that may hold chat messages, and is a text otherwise. */

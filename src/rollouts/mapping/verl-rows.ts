@@ -3,7 +3,7 @@
  * rollout, of which verl scores the last. Rows that only pad a batch are no rollouts at all.
  */
 
-import type { JsonObject } from "../../compiler/types/decode.js";
+import type { JsonObject } from "../../base/json.js";
 import { VERL_ROW_KEY } from "../../runtime/episodes/grouping.js";
 import type { Cursor } from "../cursor.js";
 

@@ -3,7 +3,8 @@
 import type { SummaryName } from "../../builtins/logits.js";
 import type { Node } from "../../compiler/graph.js";
 import type { Program } from "../../compiler/program.js";
-import type { Column, Opaque } from "../columns/columns.js";
+import type { HostValue } from "../../compiler/types/type.js";
+import type { Column } from "../columns/columns.js";
 import type { Shape } from "../columns/shape.js";
 import type { Compute } from "./reference/interpret.js";
 
@@ -31,7 +32,7 @@ export interface Workspace {
    * first row that has no summaries though it does not start with NaN, or -1.
    */
   reduceLogits(logits: Logits, vocabulary: number, into: SummaryColumns): number | Promise<number>;
-  run(texts: ReadonlyMap<Node, Opaque[]>, compute: Compute): Promise<Outcome>;
+  run(texts: ReadonlyMap<Node, HostValue[]>, compute: Compute): Promise<Outcome>;
   dispose(): void;
 }
 

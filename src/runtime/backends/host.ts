@@ -1,17 +1,17 @@
 import type { Node } from "../../compiler/graph.js";
 import type { Value } from "../../compiler/plan/nodes.js";
 import type { HostStage, Plan } from "../../compiler/plan/plan.js";
-import type { Opaque } from "../columns/columns.js";
+import type { HostValue } from "../../compiler/types/type.js";
 import { lastReadersOf, type Compute } from "./reference/interpret.js";
 
 /** The host's part in one run of a plan. It keeps each text until its last reader is done. */
 export class Host {
-  private readonly opaque: Map<Value, Opaque[]>;
+  private readonly opaque: Map<Value, HostValue[]>;
   private readonly lastReaders: ReadonlyMap<Value, Value>;
 
   constructor(
     plan: Plan,
-    texts: ReadonlyMap<Node, Opaque[]>,
+    texts: ReadonlyMap<Node, HostValue[]>,
     private readonly compute: Compute,
   ) {
     this.opaque = new Map([...texts].map(([node, column]) => [plan.sources.get(node)!, column]));

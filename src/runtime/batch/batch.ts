@@ -1,21 +1,13 @@
 /** The hot path: the caller gives offsets, and writes columns where the back end reads them. */
 
 import { refuse } from "../../base/diagnostic.js";
+import { show } from "../../base/json.js";
 import { didYouMean } from "../../base/wording.js";
-import { isNumeric, type Node } from "../../compiler/graph.js";
+import type { Node } from "../../compiler/graph.js";
 import type { Program } from "../../compiler/program.js";
-import { show } from "../../compiler/types/decode.js";
+import { isNumeric, missingOf, type Cell, type HostValue } from "../../compiler/types/type.js";
 import type { Executable, Logits, Workspace } from "../backends/backend.js";
-import {
-  copyOf,
-  isMissing,
-  missingOf,
-  tabulate,
-  toBytes,
-  type Cell,
-  type Column,
-  type Opaque,
-} from "../columns/columns.js";
+import { copyOf, isMissing, tabulate, toBytes, type Column } from "../columns/columns.js";
 import { byPosition } from "../columns/places.js";
 import { firstWhere, sizesOf } from "../columns/shape.js";
 import { readColumn, verify, type Scene } from "../scoring/faults.js";
@@ -26,7 +18,7 @@ import { shapeOf, type Layout } from "./layout.js";
 import { LogitsColumn } from "./logits-column.js";
 
 /** Numbers and bools are a `Float64Array`, logits a `Float32Array`, texts and lists an array. */
-export type InputColumn = Float64Array | Float32Array | Opaque[];
+export type InputColumn = Float64Array | Float32Array | HostValue[];
 
 /** Columns to fill and score, as often as you like. They start out missing. */
 export interface Batch {
@@ -110,7 +102,7 @@ export class ColumnBatch implements Batch {
       }
       const columns = this.takeColumns(scoring);
       const texts = new Map(
-        [...columns].filter((entry): entry is [Node, Opaque[]] => Array.isArray(entry[1])),
+        [...columns].filter((entry): entry is [Node, HostValue[]] => Array.isArray(entry[1])),
       );
       const outcome = await this.workspace.run(texts, scoring.computeFor(shape, locate));
       verify(this.scene, columns, outcome);
@@ -176,7 +168,7 @@ export class ColumnBatch implements Batch {
       ]),
     );
     for (const [node, column] of columns) {
-      const setting = scoring.setting(node, undefined, () => "this batch");
+      const setting = scoring.setting(node, undefined, () => ({ name: "this batch" }));
       if (setting) column[0] = setting[0]!;
     }
     for (const [name, node] of this.inputs) {

@@ -1,11 +1,11 @@
 /** Which columns the caller of a batch has to fill. */
 
 import { refuse } from "../../base/diagnostic.js";
+import { isSequence, show } from "../../base/json.js";
 import { counted, quote } from "../../base/wording.js";
 import type { Node } from "../../compiler/graph.js";
 import type { Program } from "../../compiler/program.js";
 import { sourcesOf } from "../../compiler/sources.js";
-import { isSequence, show } from "../../compiler/types/decode.js";
 import type { Graders } from "../graders/graders.js";
 
 /** In a batch, an input whose grader was not given is a column like any other. */

@@ -1,11 +1,11 @@
 /** The offsets that a caller gives for a batch. Kernels trust them, so they are checked here. */
 
 import { refuse } from "../../base/diagnostic.js";
+import { isSequence, show } from "../../base/json.js";
 import { counted, quote } from "../../base/wording.js";
 import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
 import { rootsOf, type Program } from "../../compiler/program.js";
-import { isSequence, show } from "../../compiler/types/decode.js";
 import { countingTo, MAX_ELEMENTS, NO_TOKENS, Shape } from "../columns/shape.js";
 
 /** Each array starts at 0, and has one entry more than its level has units. */

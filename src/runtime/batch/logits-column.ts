@@ -1,10 +1,10 @@
 import { refuse } from "../../base/diagnostic.js";
+import { show } from "../../base/json.js";
 import { counted, quote } from "../../base/wording.js";
 import { SUMMARIES } from "../../builtins/logits.js";
 import type { NodeOf } from "../../compiler/graph.js";
-import { show } from "../../compiler/types/decode.js";
 import type { Logits, SummaryColumns, Workspace } from "../backends/backend.js";
-import { byPosition, placeIn } from "../columns/places.js";
+import { byPosition, placeIn, refuseAt } from "../columns/places.js";
 import type { Shape } from "../columns/shape.js";
 
 /** Nothing where the work is done already. Only a device makes it wait. */
@@ -78,7 +78,7 @@ export function refuseLogits(
   row: number,
 ): never {
   const place = placeIn(shape, byPosition, level, row);
-  refuse("input", `${place}: ${quote(name)} holds NaN or +inf, or has no finite logit`, { span });
+  refuseAt(place, "input", `${quote(name)} holds NaN or +inf, or has no finite logit`, { span });
 }
 
 function summaryColumns(columnOf: (part: keyof SummaryColumns) => Float64Array): SummaryColumns {

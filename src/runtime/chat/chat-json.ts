@@ -1,7 +1,7 @@
 /** The JSON of chat messages: objects with their paths, and one spelling for Node and Python. */
 
+import { isAbsent, isObject, show, type JsonObject } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
-import { isAbsent, isObject, show, type JsonObject } from "../../compiler/types/decode.js";
 import { BadRecord } from "../episodes/record.js";
 
 export interface Located {

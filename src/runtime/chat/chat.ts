@@ -1,6 +1,6 @@
 /** A chat, as the policy's turns and the messages between them. Texts are read on demand. */
 
-import { isAbsent, own, type JsonObject } from "../../compiler/types/decode.js";
+import { isAbsent, own, type JsonObject } from "../../base/json.js";
 import { badField, joinTexts } from "./chat-json.js";
 import { historyLength, isMarkedAsGiven } from "./history.js";
 import {

@@ -1,7 +1,7 @@
 /** Finds the messages of a chat that the policy was given, such as few-shot examples. */
 
+import type { JsonObject } from "../../base/json.js";
 import { trim } from "../../builtins/text/words.js";
-import type { JsonObject } from "../../compiler/types/decode.js";
 import { attempt } from "./chat-json.js";
 import { messagesIn, opensWithMessage, textOf, type Message } from "./message-list.js";
 

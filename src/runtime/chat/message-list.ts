@@ -1,7 +1,7 @@
 /** Reads an array of messages: who speaks in each, and what its text is. */
 
+import { isAbsent, isObject, type JsonObject } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
-import { isAbsent, isObject, type JsonObject } from "../../compiler/types/decode.js";
 import { BadRecord } from "../episodes/record.js";
 import { badField, firstPresent, joinTexts, type Located } from "./chat-json.js";
 import { PART_TYPES } from "./part-types.js";

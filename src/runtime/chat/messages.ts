@@ -1,14 +1,8 @@
 /** Turns an episode that holds chat messages into the native form, with a step for each turn. */
 
+import { isAbsent, isObject, isSequence, own, type JsonObject } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
 import type { ChatNeeds } from "../../compiler/chat.js";
-import {
-  isAbsent,
-  isObject,
-  isSequence,
-  own,
-  type JsonObject,
-} from "../../compiler/types/decode.js";
 import { BadRecord } from "../episodes/record.js";
 import { Chat, opensWithMessage, promptOf, textOf } from "./chat.js";
 import { firstToolCall, toolCallsIn } from "./tool-calls.js";

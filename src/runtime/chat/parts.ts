@@ -1,7 +1,7 @@
 /** Cuts a message into parts, whichever provider wrote it, and reads their texts. */
 
+import { isAbsent, isObject, type JsonObject } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
-import { isAbsent, isObject, type JsonObject } from "../../compiler/types/decode.js";
 import { BadRecord } from "../episodes/record.js";
 import { badField, firstPresent, joinTexts, spellJson, type Located } from "./chat-json.js";
 import { PART_TYPES, type PartKind } from "./part-types.js";

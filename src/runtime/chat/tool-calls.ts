@@ -1,6 +1,6 @@
 /** The tool calls of a chat message, with arguments that are the same text as in Python. */
 
-import { isAbsent, isObject } from "../../compiler/types/decode.js";
+import { isAbsent, isObject } from "../../base/json.js";
 import { attempt, badField, firstPresent, respellJson, spellJson } from "./chat-json.js";
 import { toolPartsOf, type Message } from "./message-list.js";
 

@@ -1,11 +1,8 @@
-import { isNumeric, type Node } from "../../compiler/graph.js";
-
-/** A text or a list, or `null` where it is missing. */
-export type Opaque = string | readonly string[] | null;
-export type Cell = number | Opaque;
+import type { Node } from "../../compiler/graph.js";
+import { isNumeric, type Cell, type HostValue } from "../../compiler/types/type.js";
 
 /** One value for each element of a level. Bools are 0 and 1, and a missing number is NaN. */
-export type Column = Float64Array | Opaque[];
+export type Column = Float64Array | HostValue[];
 
 /** Either kind of column, for code that only moves values about. */
 export interface Cells {
@@ -14,13 +11,13 @@ export interface Cells {
 }
 
 export function tabulate(node: Node, length: number, cellAt: (index: number) => Cell): Column {
-  const column: Column = isNumeric(node) ? new Float64Array(length) : new Array<Opaque>(length);
+  const column: Column = isNumeric(node) ? new Float64Array(length) : new Array<HostValue>(length);
   for (let index = 0; index < length; index++) (column as Cells)[index] = cellAt(index);
   return column;
 }
 
 export function gather(column: Column | Uint8Array, indexes: Int32Array): Column {
-  if (Array.isArray(column)) return Array.from(indexes, (index) => column[index] as Opaque);
+  if (Array.isArray(column)) return Array.from(indexes, (index) => column[index] as HostValue);
   const picked = new Float64Array(indexes.length);
   for (let at = 0; at < indexes.length; at++) picked[at] = column[indexes[at]!]!;
   return picked;
@@ -43,17 +40,8 @@ export function isMissing(cell: Cell): boolean {
   return cell === null || Number.isNaN(cell);
 }
 
-export function missingOf(node: Node): Cell {
-  return isNumeric(node) ? NaN : null;
-}
-
-/** 0, `false`, "" or the empty list. */
-export function emptyOf(node: Node): Cell {
-  return node.type === "text" ? "" : node.type === "list" ? [] : 0;
-}
-
 /** A copy that stands alone. In V8 a part cut from a text keeps the whole text in memory. */
-export function detach<Value extends Opaque>(value: Value): Value {
+export function detach<Value extends HostValue>(value: Value): Value {
   return structuredClone(value);
 }
 

@@ -1,10 +1,11 @@
 /** A few episodes as cells, and the early work that lets their texts go. */
 
-import { isNumeric, type Node } from "../../compiler/graph.js";
+import type { Node } from "../../compiler/graph.js";
+import { isNumeric, type Cell, type HostValue } from "../../compiler/types/type.js";
 import { interpret } from "../backends/reference/interpret.js";
-import type { Cell, Column, Opaque } from "../columns/columns.js";
+import type { Column } from "../columns/columns.js";
 import type { Locate } from "../columns/places.js";
-import { offsetsOf, countingTo, NO_TOKENS, Shape } from "../columns/shape.js";
+import { countingTo, NO_TOKENS, offsetsOf, Shape } from "../columns/shape.js";
 import type { Scoring } from "../scoring/scoring.js";
 import type { Variant } from "./variant.js";
 
@@ -48,7 +49,10 @@ export async function digest(
     );
   }
   for (const [node, cells] of chunk.cells) {
-    columns.set(node, isNumeric(node) ? new Float64Array(cells as number[]) : (cells as Opaque[]));
+    columns.set(
+      node,
+      isNumeric(node) ? new Float64Array(cells as number[]) : (cells as HostValue[]),
+    );
   }
 
   const shape = new Shape({

@@ -1,33 +1,22 @@
 /** Reads the fields that a variant needs from episodes into the cells of a chunk. */
 
-import {
-  error,
-  refuse,
-  RewardError,
-  type Details,
-  type Diagnostic,
-} from "../../base/diagnostic.js";
+import { RewardError, type Details, type Diagnostic } from "../../base/diagnostic.js";
+import { isSequence } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
 import type { Summaries } from "../../builtins/logits.js";
 import type { Node } from "../../compiler/graph.js";
 import type { Input, Program } from "../../compiler/program.js";
 import { rangeOf } from "../../compiler/ranges.js";
-import {
-  BadValue,
-  isSequence,
-  MissingValue,
-  readCell,
-  readLogits,
-} from "../../compiler/types/decode.js";
-import { missingOf, type Cell } from "../columns/columns.js";
-import { inside } from "../columns/places.js";
+import { BadValue, decodeLogits, MissingValue } from "../../compiler/types/decode.js";
+import { decodeCell, missingOf, type Cell } from "../../compiler/types/type.js";
+import { errorAt, inside, type Place } from "../columns/places.js";
 import type { ParamValues } from "../scoring/params.js";
 import type { Givens } from "./given.js";
 import { hintForMissing, MissingInput } from "./missing.js";
 import { lookupOf, type EpisodeRecord, type Lookup } from "./record.js";
 
 /** Appends an episode's cells of one node. `place` names the episode, should it have to be refused. */
-export type FieldReader = (record: EpisodeRecord, cells: Cell[], place: () => string) => void;
+export type FieldReader = (record: EpisodeRecord, cells: Cell[], place: () => Place) => void;
 
 export interface FieldContext {
   readonly program: Program;
@@ -55,7 +44,7 @@ export function fieldReaders(
       const hint = "where one record of a batch gives a primitive, all must";
       return reading(
         givenLookup(node, givens),
-        (raw) => readCell(raw, node, range),
+        (raw) => decodeCell(raw, node, range),
         subject,
         { span: node.span },
         (cause) => new RewardError([{ ...cause, hint }]),
@@ -67,7 +56,7 @@ export function fieldReaders(
       if (node.op === "absent") return Number(raw === undefined);
       if (node.op === "summary") return summarize(raw, input, record)[node.part];
       if (raw === undefined && graded.has(input.name)) return missingOf(node);
-      return readCell(raw, node, input.range);
+      return decodeCell(raw, node, input.range);
     };
     const notes = input.documentation ? [`${input.name}: ${input.documentation}`] : [];
     const ofMissing = (cause: Diagnostic, fields: string[]): Error =>
@@ -88,10 +77,10 @@ function rememberingRows(): (raw: unknown, input: Input, record: EpisodeRecord) 
   const known = new Map<unknown, Summaries>();
   let current: EpisodeRecord | undefined;
   return (raw, { optional }, record) => {
-    if (!isSequence(raw)) return readLogits(raw, optional);
+    if (!isSequence(raw)) return decodeLogits(raw, optional);
     if (record !== current) known.clear();
     current = record;
-    if (!known.has(raw)) known.set(raw, readLogits(raw, optional));
+    if (!known.has(raw)) known.set(raw, decodeLogits(raw, optional));
     return known.get(raw)!;
   };
 }
@@ -109,10 +98,11 @@ function reading(
         cells.push(read(raw, record));
       } catch (thrown) {
         if (!(thrown instanceof BadValue)) throw thrown;
-        const message = `${inside(place(), step, token)}: ${subject} ${thrown.message}`;
-        if (!(thrown instanceof MissingValue)) refuse("input", message, details);
+        const message = `${subject} ${thrown.message}`;
+        const cause = errorAt(inside(place(), step, token), "input", message, details);
+        if (!(thrown instanceof MissingValue)) throw new RewardError([cause]);
         const fields = Object.keys(holder).filter((field) => holder[field] !== undefined);
-        throw ofMissing(error("input", message, details), fields);
+        throw ofMissing(cause, fields);
       }
     });
 }

@@ -1,11 +1,11 @@
 /** `$given`: primitives that the rollouts set directly. */
 
+import { isAbsent, isObject, own, show, type JsonObject } from "../../base/json.js";
 import { didYouMean, quote } from "../../base/wording.js";
 import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import { canonicalName, rootsOf, type Program } from "../../compiler/program.js";
-import { isAbsent, isObject, own, show, type JsonObject } from "../../compiler/types/decode.js";
 import type { Level } from "../../parser/syntax.js";
 import { BadRecord, stepArraysOf, type Lookup } from "./record.js";
 

@@ -1,14 +1,8 @@
 /** Which batch and which group each episode belongs to. */
 
+import { isAbsent, isObject, own, type JsonObject } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
-import {
-  BadValue,
-  isAbsent,
-  isObject,
-  own,
-  readCount,
-  type JsonObject,
-} from "../../compiler/types/decode.js";
+import { BadValue, decodeCount } from "../../compiler/types/decode.js";
 import { detach } from "../columns/columns.js";
 import { Keys } from "../columns/keys.js";
 import type { GroupLabel } from "../scoring/scores.js";
@@ -30,7 +24,7 @@ export const VERL_ROW_KEY = /^([\da-f-]{36}|[\da-f]{32})_\d+_\d+$/;
 export function trainStepOf(episode: JsonObject): number | undefined {
   const step = own(episode, "train_step");
   try {
-    return isAbsent(step) ? undefined : readCount(step);
+    return isAbsent(step) ? undefined : decodeCount(step);
   } catch (thrown) {
     throw thrown instanceof BadValue ? new BadRecord(`\`train_step\` ${thrown.message}`) : thrown;
   }

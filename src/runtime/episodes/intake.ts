@@ -1,13 +1,12 @@
 /** Sorts episodes into batches, groups and the tables of their variants, as they come. */
 
-import { refuse } from "../../base/diagnostic.js";
+import { isObject, show } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
 import { chatNeedsOf, type ChatNeeds } from "../../compiler/chat.js";
 import type { Node } from "../../compiler/graph.js";
 import { nameOf } from "../../compiler/plan/describe.js";
-import { isObject, show } from "../../compiler/types/decode.js";
 import { expandMessages } from "../chat/messages.js";
-import { inside, type Locate } from "../columns/places.js";
+import { inside, refuseAt, type Locate } from "../columns/places.js";
 import type { Scoring } from "../scoring/scoring.js";
 import { Givens } from "./given.js";
 import { Groups, trainStepOf } from "./grouping.js";
@@ -113,7 +112,7 @@ export class Intake {
       return read();
     } catch (thrown) {
       if (!(thrown instanceof BadRecord)) throw thrown;
-      refuse("input", `${inside(this.locate(index), thrown.step)}: ${thrown.message}`);
+      refuseAt(inside(this.locate(index), thrown.step), "input", thrown.message);
     }
   }
 }

@@ -1,7 +1,7 @@
 /** What to say of a field that a record lacks. */
 
-import { RewardError, shorten, type Diagnostic } from "../../base/diagnostic.js";
-import { didYouMean, listOf, quote } from "../../base/wording.js";
+import { RewardError, type Diagnostic } from "../../base/diagnostic.js";
+import { didYouMean, listOf, quote, shorten } from "../../base/wording.js";
 
 const LISTED_FIELDS = 20;
 

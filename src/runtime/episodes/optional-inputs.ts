@@ -1,9 +1,10 @@
 /** Notices an optional input that no record holds, since it is most likely misspelt or misplaced. */
 
+import { isObject, own, type JsonObject } from "../../base/json.js";
 import { closestTo, quote, suggesting } from "../../base/wording.js";
 import type { Input, Program } from "../../compiler/program.js";
 import { fieldsOf } from "../../compiler/sources.js";
-import { isObject, own, type JsonObject } from "../../compiler/types/decode.js";
+import { isScalar } from "../../compiler/types/type.js";
 import { fieldsThere } from "./missing.js";
 
 const PLACES = ["episode", "step", "token"] as const;
@@ -66,7 +67,7 @@ function placeOf({ level }: Input): Place {
 /** A field that is null counts, since it shows that the name is right. */
 function holds(episode: JsonObject, input: Input): boolean {
   const { name, level, type } = input;
-  const mayBeArray = level === "step" && type !== "list" && type !== "logits";
+  const mayBeArray = level === "step" && isScalar({ type });
   if (mayBeArray && Array.isArray(own(episode, name))) return true;
   return holdersAt(episode, placeOf(input)).some((holder) => own(holder, name) !== undefined);
 }

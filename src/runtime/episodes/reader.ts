@@ -1,13 +1,13 @@
 /** Reads the episodes of one variant into chunks, and holds them to one another. */
 
-import { refuse, RewardError } from "../../base/diagnostic.js";
+import { RewardError } from "../../base/diagnostic.js";
+import type { JsonObject } from "../../base/json.js";
 import { counted, quote } from "../../base/wording.js";
 import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import { nameOf } from "../../compiler/plan/describe.js";
-import type { JsonObject } from "../../compiler/types/decode.js";
-import { emptyOf, type Cell } from "../columns/columns.js";
-import type { Locate } from "../columns/places.js";
+import { traitsOf, type Cell } from "../../compiler/types/type.js";
+import { refuseAt, type Locate, type Place } from "../columns/places.js";
 import { MAX_ELEMENTS } from "../columns/shape.js";
 import type { Scoring } from "../scoring/scoring.js";
 import { sizeOf, type Chunk } from "./chunk.js";
@@ -65,7 +65,7 @@ export class EpisodeReader {
     const tokens = this.readCounts(record, chunk);
     chunk.episodes.push(entry.index);
 
-    const place = (): string => this.locate(entry.index);
+    const place = (): Place => this.locate(entry.index);
     for (const [node, read] of this.readers) {
       const cells = chunk.cells.get(node)!;
       const first = cells.length;
@@ -76,7 +76,7 @@ export class EpisodeReader {
         this.excuse(node, thrown, entry);
         const count =
           node.level === "token" ? tokens : node.level === "step" ? record.stepCount : 1;
-        while (cells.length < first + count) cells.push(emptyOf(node));
+        while (cells.length < first + count) cells.push(traitsOf(node.type).empty);
       }
       if (node.op === "absent" && cells.includes(1, first)) this.asked.set(node, entry.index);
       for (let at = first; at < cells.length; at++) chunk.size += sizeOf(cells[at]!);
@@ -132,9 +132,10 @@ export class EpisodeReader {
     if (Object.is(key, expected)) return;
 
     const name = quote(node.op === "absent" ? node.name : nameOf(node));
-    refuse(
+    refuseAt(
+      this.locate(entry.index),
       "input",
-      `${this.locate(entry.index)}: ${name} is not the same as in ${this.locate(first)}`,
+      `${name} is not the same as in ${this.locate(first).name}`,
       {
         span: node.span,
         label: `it has one value for each ${node.level}`,

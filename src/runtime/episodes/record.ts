@@ -1,17 +1,10 @@
 /** One episode as JSON has it: where its steps and tokens are, and where a field's values stand. */
 
+import { isAbsent, isObject, isSequence, own, show, type JsonObject } from "../../base/json.js";
 import { counted, quote } from "../../base/wording.js";
 import type { Input, Program } from "../../compiler/program.js";
-import {
-  BadValue,
-  isAbsent,
-  isObject,
-  isSequence,
-  own,
-  readCount,
-  show,
-  type JsonObject,
-} from "../../compiler/types/decode.js";
+import { BadValue, decodeCount } from "../../compiler/types/decode.js";
+import { isScalar } from "../../compiler/types/type.js";
 import type { Level } from "../../parser/syntax.js";
 
 /** The most steps, and the most tokens, in one episode. */
@@ -36,7 +29,7 @@ export interface Lookup {
 }
 
 export function lookupOf({ name, level, type }: Pick<Input, "name" | "level" | "type">): Lookup {
-  const mayBeArray = type !== "list" && type !== "logits";
+  const mayBeArray = isScalar({ type });
   return { name, level, mayBeArray, find: (holder) => own(holder, name) };
 }
 
@@ -152,7 +145,7 @@ function countOf(tokens: unknown, step: number | undefined): number {
     return objectsIn(tokens, "tokens", "a count or an array of objects", step).length;
   }
   try {
-    return readCount(tokens);
+    return decodeCount(tokens);
   } catch (thrown) {
     if (!(thrown instanceof BadValue)) throw thrown;
     throw new BadRecord(

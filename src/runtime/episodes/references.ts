@@ -1,13 +1,12 @@
 /** Notices references that no reply can match, since their zeros look like those of wrong replies. */
 
-import { refuse } from "../../base/diagnostic.js";
+import { isAbsent, own, type JsonObject } from "../../base/json.js";
 import { counted, quote } from "../../base/wording.js";
 import { trim } from "../../builtins/text/words.js";
 import type { Program } from "../../compiler/program.js";
 import { referencesOf, type Reference } from "../../compiler/references.js";
-import { isAbsent, own, type JsonObject } from "../../compiler/types/decode.js";
 import { listStoredIn } from "../../compiler/types/stored-lists.js";
-import type { Locate } from "../columns/places.js";
+import { refuseAt, type Locate } from "../columns/places.js";
 
 type Flaw = "empty" | "list";
 
@@ -69,10 +68,11 @@ export class ReferenceCheck {
         if (!isCertain && proven.has(reference)) return [];
         const { is, hint } = FLAWS[flaw];
         const share = `${count} of ${counted(episodes, "episode")}`;
-        const message = `${locate(first)}: the reference ${quote(name)} ${is}, as in ${share}`;
-        if (!isCertain || hasSoundOne) return `${message}; ${hint}`;
+        const place = locate(first);
+        const message = `the reference ${quote(name)} ${is}, as in ${share}`;
+        if (!isCertain || hasSoundOne) return `${place.name}: ${message}; ${hint}`;
         const { span } = this.program.inputs.get(name)!;
-        return refuse("input", `${message}, so no reply can be right`, { span, hint });
+        return refuseAt(place, "input", `${message}, so no reply can be right`, { span, hint });
       });
     });
   }

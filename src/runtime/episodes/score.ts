@@ -1,10 +1,11 @@
 /** Scores native episodes: reads them as a stream, runs each batch, and restores their order. */
 
 import type { Node } from "../../compiler/graph.js";
+import type { HostValue } from "../../compiler/types/type.js";
 import type { Level } from "../../parser/syntax.js";
-import { gather, type Column, type Opaque } from "../columns/columns.js";
+import { gather, type Column } from "../columns/columns.js";
 import type { Locate } from "../columns/places.js";
-import { offsetsOf, childrenOf, sizesOf } from "../columns/shape.js";
+import { childrenOf, offsetsOf, sizesOf } from "../columns/shape.js";
 import { verify } from "../scoring/faults.js";
 import { Limiter } from "../scoring/limiter.js";
 import {
@@ -112,7 +113,7 @@ async function runSlice(
 
   const workspace = rows.variant.executable(shape);
   try {
-    const texts = new Map<Node, Opaque[]>();
+    const texts = new Map<Node, HostValue[]>();
     for (const [node, column] of sources) {
       if (Array.isArray(column)) texts.set(node, column);
       else workspace.column(node).set(column);

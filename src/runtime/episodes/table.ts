@@ -1,7 +1,8 @@
 /** Takes in the episodes of one variant, and keeps of each only what the back end will need. */
 
-import { isNumeric, type Node } from "../../compiler/graph.js";
-import { detach, type Column, type Opaque } from "../columns/columns.js";
+import type { Node } from "../../compiler/graph.js";
+import { BOOL, isNumeric, type HostValue } from "../../compiler/types/type.js";
+import { detach, type Column } from "../columns/columns.js";
 import type { Locate } from "../columns/places.js";
 import { offsetsOf } from "../columns/shape.js";
 import type { Scoring } from "../scoring/scoring.js";
@@ -28,7 +29,7 @@ export interface Rows {
   readonly columns: ReadonlyMap<Node, Column | Uint8Array>;
 }
 
-type Store = GrowingColumn<Float64Array | Uint8Array> | Opaque[];
+type Store = GrowingColumn<Float64Array | Uint8Array> | HostValue[];
 
 export class Table {
   private readonly reader: EpisodeReader;
@@ -107,7 +108,7 @@ export class Table {
       this.backlog -= fullness;
       (await work).forEach((column, place) => {
         const store = this.stores[place]!;
-        if (Array.isArray(store)) keepTexts(column as Opaque[], store);
+        if (Array.isArray(store)) keepTexts(column as HostValue[], store);
         else store.append(column as Float64Array);
       });
     }
@@ -120,12 +121,12 @@ function fullnessOf({ episodes, size }: Chunk): number {
 
 function storeFor(node: Node): Store {
   if (!isNumeric(node)) return [];
-  const fitsInByte = node.type === "bool" && !node.optional;
+  const fitsInByte = node.type === BOOL && !node.optional;
   return new GrowingColumn<Float64Array | Uint8Array>(fitsInByte ? Uint8Array : Float64Array);
 }
 
 /** Texts that the back end needs. Neighbours that are equal are kept once. */
-function keepTexts(column: readonly Opaque[], kept: Opaque[]): void {
+function keepTexts(column: readonly HostValue[], kept: HostValue[]): void {
   for (const cell of column) {
     const previous = kept.at(-1);
     kept.push(cell === previous ? previous : detach(cell));

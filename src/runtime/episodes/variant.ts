@@ -7,10 +7,11 @@
  */
 
 import { reachable } from "../../compiler/dag.js";
-import { isNumeric, type Node } from "../../compiler/graph.js";
+import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import { rootsOf, type Program } from "../../compiler/program.js";
 import { isExternal, sourcesOf } from "../../compiler/sources.js";
+import { isNumeric } from "../../compiler/types/type.js";
 import type { Backend, Executable } from "../backends/backend.js";
 
 /** Why a field that no output reads directly is read. */

@@ -1,11 +1,13 @@
 /** Asks the host's functions for the inputs that the rollouts lack. */
 
-import { refuse } from "../../base/diagnostic.js";
+import { reasonOf } from "../../base/json.js";
 import { didYouMean, quote } from "../../base/wording.js";
 import type { Node, NodeOf } from "../../compiler/graph.js";
 import type { Input } from "../../compiler/program.js";
-import { BadValue, readCell, reasonOf } from "../../compiler/types/decode.js";
-import { isMissing, missingOf, type Cell, type Cells, type Column } from "../columns/columns.js";
+import { BadValue } from "../../compiler/types/decode.js";
+import { BOOL, decodeCell, missingOf, showType, type Cell } from "../../compiler/types/type.js";
+import { isMissing, type Cells, type Column } from "../columns/columns.js";
+import { refuseAt, type Place } from "../columns/places.js";
 import type { Graders } from "./graders.js";
 
 /** What became of one graded input. */
@@ -24,7 +26,7 @@ export interface Grading {
   /** All at the node's level. */
   readonly operands: readonly Column[];
   readonly tally: Tally;
-  readonly placeOf: (index: number) => string;
+  readonly placeOf: (index: number) => Place;
   /** Once this is aborted, no further call is begun. */
   readonly signal: AbortSignal;
 }
@@ -37,7 +39,7 @@ export async function grade(graders: Graders, grading: Grading): Promise<Column>
 
   if (!graders.has(node.grader) && asked.length > 0) {
     const lack = `${quote(node.name)} is missing, and no grader ${quote(node.grader)} was given`;
-    refuse("grader", `${placeOf(asked[0]!)}: ${lack}`, {
+    refuseAt(placeOf(asked[0]!), "grader", lack, {
       span: node.span,
       hint:
         didYouMean(node.grader, Object.keys(graders.functions)) ??
@@ -65,10 +67,10 @@ export async function grade(graders: Graders, grading: Grading): Promise<Column>
       absent[index] && where[index]
         ? `the grader ${quote(node.grader)} gave none`
         : "no grader was asked";
-    refuse("grader", `${placeOf(index)}: ${quote(node.name)} is missing, and ${cause}`, {
+    refuseAt(placeOf(index), "grader", `${quote(node.name)} is missing, and ${cause}`, {
       span: node.span,
       notes: tally.firstFailure ? [`it failed with: ${tally.firstFailure}`] : [],
-      hint: `let the input be missing with ${quote(`${node.type}?`)}`,
+      hint: `let the input be missing with ${quote(showType({ type: node.type, optional: true }))}`,
     });
   });
   return column;
@@ -90,15 +92,15 @@ async function ask(
     return missingOf(node);
   }
   try {
-    return readCell(result.answer, { ...node, optional: true }, input.range);
+    return decodeCell(result.answer, { ...node, optional: true }, input.range);
   } catch (thrown) {
     if (!(thrown instanceof BadValue)) throw thrown;
     const subject = `${quote(node.name)} from the grader ${quote(node.grader)}`;
-    refuse("grader", `${placeOf(index)}: ${subject} ${thrown.message}`, { span: input.span });
+    refuseAt(placeOf(index), "grader", `${subject} ${thrown.message}`, { span: input.span });
   }
 }
 
 /** A list is copied, so that no grader can change what the recipe reads. */
 function toArgument({ type }: Node, cell: Cell): unknown {
-  return type === "bool" ? cell === 1 : Array.isArray(cell) ? [...(cell as string[])] : cell;
+  return type === BOOL ? cell === 1 : Array.isArray(cell) ? [...(cell as string[])] : cell;
 }

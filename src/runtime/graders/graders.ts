@@ -1,6 +1,6 @@
 /** The user's grader functions, and the limits on calling them. */
 
-import { own } from "../../compiler/types/decode.js";
+import { own } from "../../base/json.js";
 import { Limiter } from "../scoring/limiter.js";
 import { GraderHealth } from "./health.js";
 import { TimeLimit } from "./time-limit.js";

@@ -1,8 +1,8 @@
 /** Tells a grader that fails now and then from one that is broken. */
 
 import { refuse } from "../../base/diagnostic.js";
+import { reasonOf } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
-import { reasonOf } from "../../compiler/types/decode.js";
 import { calleeFrames } from "./time-limit.js";
 
 /** A grader is broken after this many failures without one answer, or this many in a row. */

@@ -1,17 +1,17 @@
 /** Finds and explains what is unsound in a scored batch. A kernel only says that something is. */
 
-import { refuse } from "../../base/diagnostic.js";
 import { UNBOUNDED } from "../../base/interval.js";
 import { quote } from "../../base/wording.js";
 import type { Node } from "../../compiler/graph.js";
 import { nameOf } from "../../compiler/plan/describe.js";
 import { listOutputs, type Declared, type Program } from "../../compiler/program.js";
 import { allowedRange } from "../../compiler/sources.js";
-import { BadValue, readCell } from "../../compiler/types/decode.js";
+import { BadValue } from "../../compiler/types/decode.js";
+import { BOOL, decodeCell } from "../../compiler/types/type.js";
 import type { Outcome } from "../backends/backend.js";
 import { evaluateEach, uncomputed } from "../backends/reference/interpret.js";
 import type { Cells, Column } from "../columns/columns.js";
-import { placeIn, type Locate } from "../columns/places.js";
+import { placeIn, refuseAt, type Locate } from "../columns/places.js";
 import type { Shape } from "../columns/shape.js";
 import { showOrigin, traceOrigin } from "./origin.js";
 
@@ -28,7 +28,7 @@ export function readColumn(scene: Scene, node: Node, raw: ArrayLike<unknown>, in
   const { range, span } = program.inputs.get(node.name)!;
   for (let index = 0; index < raw.length; index++) {
     try {
-      const cell = readCell(raw[index], node, node.op === "summary" ? UNBOUNDED : range);
+      const cell = decodeCell(raw[index], node, node.op === "summary" ? UNBOUNDED : range);
       if (into) into[index] = cell;
     } catch (thrown) {
       if (!(thrown instanceof BadValue)) throw thrown;
@@ -36,7 +36,7 @@ export function readColumn(scene: Scene, node: Node, raw: ArrayLike<unknown>, in
         node.op === "summary"
           ? `${quote(node.name)} was not filled, or starts with NaN`
           : `${quote(nameOf(node))} ${thrown.message}`;
-      refuse("input", `${placeIn(shape, locate, node.level, index)}: ${problem}`, { span });
+      refuseAt(placeIn(shape, locate, node.level, index), "input", problem, { span });
     }
   }
 }
@@ -45,7 +45,7 @@ export function readColumn(scene: Scene, node: Node, raw: ArrayLike<unknown>, in
 export function isInRange(program: Program, source: Node, column: Float64Array): boolean {
   const range = allowedRange(program, source);
   if (!range) return true;
-  const [{ low, high }, isBool] = [range, source.type === "bool"];
+  const [{ low, high }, isBool] = [range, source.type === BOOL];
   for (let at = 0; at < column.length; at++) {
     const value = column[at]!;
     if (isBool ? value !== 1 && Math.abs(value) > 0 : value < low || value > high) return false;
@@ -64,7 +64,7 @@ export function verify(scene: Scene, sources: ReadonlyMap<Node, Column>, outcome
   for (const { title, node, span } of program.assumptions) {
     const index = (outcome.read(node) as Float64Array).indexOf(0);
     if (index < 0) continue;
-    refuse("assumption", `${placeIn(shape, locate, node.level, index)}: ${title} does not hold`, {
+    refuseAt(placeIn(shape, locate, node.level, index), "assumption", `${title} does not hold`, {
       span,
     });
   }
@@ -74,7 +74,7 @@ export function verify(scene: Scene, sources: ReadonlyMap<Node, Column>, outcome
     const index = column.findIndex((value) => !Number.isFinite(value));
     if (index < 0) continue;
     const place = placeIn(shape, locate, output.node.level, index);
-    refuse("not_finite", `${place}: ${output.title} is ${column[index]}`, {
+    refuseAt(place, "not_finite", `${output.title} is ${column[index]}`, {
       span: output.span,
       notes: explain(output, index, shape, sources),
     });

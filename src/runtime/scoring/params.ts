@@ -2,6 +2,7 @@
 
 import { error, RewardError, type Diagnostic } from "../../base/diagnostic.js";
 import { showInterval, within } from "../../base/interval.js";
+import { show } from "../../base/json.js";
 import { didYouMean, listOf, quote } from "../../base/wording.js";
 import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
@@ -12,7 +13,6 @@ import {
   type Param,
   type Program,
 } from "../../compiler/program.js";
-import { show } from "../../compiler/types/decode.js";
 import { MAX_ERRORS } from "../../parser/parse.js";
 import { evaluateEach, uncomputed } from "../backends/reference/interpret.js";
 import type { Column } from "../columns/columns.js";

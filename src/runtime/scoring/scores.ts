@@ -5,6 +5,7 @@ import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
 import { finest } from "../../compiler/levels.js";
 import type { Declared, Program } from "../../compiler/program.js";
+import { BOOL } from "../../compiler/types/type.js";
 import type { Tally } from "../graders/grade.js";
 import { evaluateFixed } from "./params.js";
 import type { Scoring } from "./scoring.js";
@@ -179,7 +180,7 @@ type Reader<Value> = (episode: number) => Value;
 function reader(node: Node, column: Float64Array, { steps, tokens }: Offsets): Reader<unknown> {
   // Adding 0 turns -0 into 0, as JSON would.
   const cell: Reader<unknown> =
-    node.type === "bool" ? (at) => column[at] === 1 : (at) => column[at]! + 0;
+    node.type === BOOL ? (at) => column[at] === 1 : (at) => column[at]! + 0;
   const over =
     (bounds: Int32Array, item: Reader<unknown>): Reader<unknown[]> =>
     (unit) => {

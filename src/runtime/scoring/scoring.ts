@@ -1,12 +1,11 @@
 /** One call of `score`: its settings, and what lasts from one of its batches to the next. */
 
-import { refuse } from "../../base/diagnostic.js";
 import type { Node } from "../../compiler/graph.js";
 import type { Program } from "../../compiler/program.js";
 import { align, evaluate } from "../backends/reference/evaluate.js";
 import type { Compute } from "../backends/reference/interpret.js";
 import { Keys } from "../columns/keys.js";
-import { placeIn, type Locate } from "../columns/places.js";
+import { placeIn, refuseAt, type Locate, type Place } from "../columns/places.js";
 import type { Shape } from "../columns/shape.js";
 import { grade, type Tally } from "../graders/grade.js";
 import type { Graders } from "../graders/graders.js";
@@ -31,12 +30,12 @@ export class Scoring {
   ) {}
 
   /** The column of a param or of `train.step`, which is `recorded` unless the call sets it. */
-  setting(node: Node, recorded: number | undefined, place: () => string): Float64Array | undefined {
+  setting(node: Node, recorded: number | undefined, place: () => Place): Float64Array | undefined {
     if (node.op === "param") return Float64Array.of(this.settings.params.get(node.name)!);
     if (node.op !== "trainStep") return undefined;
     const step = this.settings.step ?? recorded;
     if (step !== undefined) return Float64Array.of(step);
-    refuse("step", `${place()}: the recipe reads \`train.step\`, and no training step is given`, {
+    refuseAt(place(), "step", `the recipe reads \`train.step\`, and no training step is given`, {
       span: node.span,
       hint: "pass `--step N` or the `step` option, or give each episode a `train_step`",
     });

@@ -1,10 +1,11 @@
 /** What a base recipe offers to build formulas from. Each is one number for an episode. */
 
 import { refuse } from "../../base/diagnostic.js";
-import { isNumeric, type Node } from "../../compiler/graph.js";
+import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import type { Specification } from "../../compiler/lower/specification.js";
 import type { Namespace } from "../../compiler/program.js";
+import { isNumeric } from "../../compiler/types/type.js";
 import type { Declaration } from "../../parser/syntax.js";
 import { namesIn } from "./names.js";
 

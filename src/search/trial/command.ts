@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { show } from "../../compiler/types/decode.js";
+import { show } from "../../base/json.js";
 import { endingOf, lastLineOf, TAIL_BYTES } from "../../trainer/workers/helper.js";
 import { failure, trialFolder, type Job, type Result } from "./job.js";
 

@@ -7,7 +7,7 @@ import { writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { Worker } from "node:worker_threads";
 import { RewardError } from "../../base/diagnostic.js";
-import { reasonOf } from "../../compiler/types/decode.js";
+import { reasonOf } from "../../base/json.js";
 import { runCommand } from "./command.js";
 import { failure, type Job, type Result } from "./job.js";
 

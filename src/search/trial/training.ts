@@ -58,7 +58,7 @@ async function trainWith(parts: Parts, job: Job, training: Training): Promise<Re
   try {
     while (trainer.progress.steps < job.steps) await trainer.step();
   } catch (thrown) {
-    const cause = RewardError.causesOf(thrown).find(({ rule }) => rule === "not_finite");
+    const cause = RewardError.causesOf(thrown).find(({ code: rule }) => rule === "not_finite");
     if (cause) return { status: "not_finite", scores, reason: `not_finite: ${cause.message}` };
     throw thrown;
   }

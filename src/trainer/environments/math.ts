@@ -1,10 +1,11 @@
 /** Problems with one answer, in the forms of GSM8K and MATH. An episode is one reply. */
 
 import { refuse } from "../../base/diagnostic.js";
+import type { JsonObject } from "../../base/json.js";
 import { hashOf } from "../../base/random.js";
 import { listOf, quote } from "../../base/wording.js";
 import { finalAnswer, mathEqual } from "../../builtins/math/index.js";
-import type { JsonObject } from "../../compiler/types/decode.js";
+import { TEXT } from "../../compiler/types/type.js";
 import { listFiles } from "../../rollouts/listing.js";
 import { streamFiles } from "../../rollouts/stream.js";
 import type { Environment } from "../environment.js";
@@ -15,7 +16,7 @@ interface Problem {
 }
 
 const FIELDS = ["question", "problem", "answer", "solution", "split"].map(
-  (name) => ({ name, level: "episode", type: "text", optional: true, isNeeded: false }) as const,
+  (name) => ({ name, level: "episode", type: TEXT, optional: true, isNeeded: false }) as const,
 );
 
 const REQUEST = "Reason step by step, and put the final answer in \\boxed{}.";
@@ -47,7 +48,7 @@ export async function mathProblems(path: string): Promise<Environment<Problem>> 
   let count = 0;
   for await (const rows of chunks) {
     for (const row of rows) {
-      const place = locate!(count++);
+      const place = locate(count++).name;
       const question = textIn(row, ["question", "problem"], place);
       const answer = textIn(row, ["answer", "solution"], place);
       const split = "split" in row ? textIn(row, ["split"], place) : undefined;

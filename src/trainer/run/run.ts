@@ -1,8 +1,8 @@
 /** Takes a trainer through its plan, with checkpoints on the way if there is a folder for them. */
 
 import { setImmediate } from "node:timers/promises";
-import { printable, refuse } from "../../base/diagnostic.js";
-import { counted } from "../../base/wording.js";
+import { refuse } from "../../base/diagnostic.js";
+import { counted, printable } from "../../base/wording.js";
 import type { Listener, StepMetrics } from "../metrics.js";
 import { loadPolicy, savePolicy } from "../parts.js";
 import { Trainer, type Setup } from "../trainer.js";

@@ -3,7 +3,7 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import { shorten } from "../../base/diagnostic.js";
+import { shorten } from "../../base/wording.js";
 
 /** A timer that is set for longer goes off at once. */
 const MOST_MILLISECONDS = 2 ** 31 - 1;

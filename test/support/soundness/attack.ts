@@ -251,7 +251,7 @@ class Round {
       const rows = (await recipe.score(rollouts.flat(), { step })).rows();
       return new Map(all.map((scene, index) => [scene, rows.splice(0, rollouts[index]!.length)]));
     } catch (thrown) {
-      if (RewardError.causesOf(thrown)[0]!.rule !== "not_finite") throw thrown;
+      if (RewardError.causesOf(thrown)[0]!.code !== "not_finite") throw thrown;
     }
     if (all.length === 1) {
       note(evidence, "not_finite", { value: 1, error: 0, batches: this.batches(...all) });

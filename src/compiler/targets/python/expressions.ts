@@ -8,6 +8,7 @@ import type { Level } from "../../../parser/syntax.js";
 import type { Node, NodeOf } from "../../graph.js";
 import type { Input, Param, Program } from "../../program.js";
 import { rangeOf } from "../../ranges.js";
+import { NUMBER, showType, traitsOf } from "../../types/type.js";
 import { printCall, printInterval, printLiteral, printPlace, printText } from "./literals.js";
 
 const { group, ifBreak, indent, line, softline } = builders;
@@ -74,7 +75,7 @@ export function twinOf(node: Node): string | undefined {
 }
 
 export function printInput({ name, level, type, optional, range, span }: Input): Doc {
-  const kind = printText(optional ? `${type}?` : type);
+  const kind = printText(showType({ type, optional }));
   return printCall(
     "Input",
     printText(name),
@@ -164,7 +165,7 @@ export class Expressions {
       case "primitive": {
         // Params may be set to anything later.
         const range = rangeOf(node, { inputs, params: new Map() }, this.ranges);
-        const within = node.type === "number" ? printInterval(range) : [];
+        const within = node.type === NUMBER ? printInterval(range) : [];
         return printCall(
           "Primitive",
           printText(node.name),
@@ -190,7 +191,12 @@ export class Expressions {
       case "next":
         return printCall(`${node.op}_of`, ...operands());
       case "call":
-        return printCall("Apply", printText(node.type), twinOf(node)!, ...operands());
+        return printCall(
+          "Apply",
+          printText(traitsOf(node.type).name),
+          twinOf(node)!,
+          ...operands(),
+        );
       // A text is a number already.
       case "key":
         return this.value(first);

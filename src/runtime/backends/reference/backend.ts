@@ -1,6 +1,7 @@
 import { SUMMARIES, summarizeLogits } from "../../../builtins/logits.js";
-import { isNumeric, type Node } from "../../../compiler/graph.js";
+import type { Node } from "../../../compiler/graph.js";
 import { rootsOf } from "../../../compiler/program.js";
+import { isNumeric } from "../../../compiler/types/type.js";
 import type { Column } from "../../columns/columns.js";
 import type { Backend } from "../backend.js";
 import { allocateLogits, firstFault } from "../logits.js";

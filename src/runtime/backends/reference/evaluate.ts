@@ -4,15 +4,9 @@ import { ARITHMETIC } from "../../../builtins/numbers.js";
 import { HOST_FUNCTIONS } from "../../../builtins/registry.js";
 import { reachable } from "../../../compiler/dag.js";
 import type { Node, NodeOf } from "../../../compiler/graph.js";
+import type { Cell, HostValue } from "../../../compiler/types/type.js";
 import type { Level } from "../../../parser/syntax.js";
-import {
-  gather,
-  isMissing,
-  tabulate,
-  type Cell,
-  type Column,
-  type Opaque,
-} from "../../columns/columns.js";
+import { gather, isMissing, tabulate, type Column } from "../../columns/columns.js";
 import type { Keys } from "../../columns/keys.js";
 import { offsetsOf, ownersOf, sizesOf, type Shape } from "../../columns/shape.js";
 import { keptRuns, rank, reduceRuns, splitByKey } from "./reductions.js";
@@ -187,7 +181,7 @@ function overList(node: NodeOf<"overList">, operands: readonly Column[], context
   for (const inner of reachable([node.value, node.where], (found) => !found.perItem)) {
     const column = (): Column => {
       if (!inner.perItem) return gather(operands[node.operands.indexOf(inner)]!, owners);
-      if (inner.op === "item") return lists.flat() as Opaque[];
+      if (inner.op === "item") return lists.flat() as HostValue[];
       const read = inner.operands.map((operand) => columns.get(operand)!);
       return elementwise(inner as NodeOf<ElementwiseOp>, read, owners.length, context);
     };

@@ -2,7 +2,8 @@
 
 import { AGGREGATES, type Aggregate, type AggregateName } from "../../../builtins/reductions.js";
 import type { Node } from "../../../compiler/graph.js";
-import { emptyOf, gather, tabulate, type Column } from "../../columns/columns.js";
+import { traitsOf } from "../../../compiler/types/type.js";
+import { gather, tabulate, type Column } from "../../columns/columns.js";
 import { firstWhere, sortIntoRuns, type Runs } from "../../columns/shape.js";
 
 /** The kept elements of each part. `parts` gives every element's part. */
@@ -24,7 +25,7 @@ export function reduceRuns(
   const kept = gather(x, order);
   return tabulate(node, bounds.length - 1, (run) => {
     const [from, to] = [bounds[run]!, bounds[run + 1]!];
-    if (from === to) return ofNone ?? emptyOf(node);
+    if (from === to) return ofNone ?? traitsOf(node.type).empty;
     const result =
       typeof aggregate === "function"
         ? aggregate(kept as Float64Array, from, to)

@@ -1,7 +1,8 @@
 /** The `tfjs` back end for callers who have arrays. No tensor outlasts the call that made it. */
 
 import { SUMMARIES } from "../../../builtins/logits.js";
-import { isNumeric, type Node } from "../../../compiler/graph.js";
+import type { Node } from "../../../compiler/graph.js";
+import { isNumeric } from "../../../compiler/types/type.js";
 import { isInRange } from "../../scoring/faults.js";
 import type { Backend, SummaryColumns } from "../backend.js";
 import { allocateLogits } from "../logits.js";

@@ -1,11 +1,12 @@
 /** From a caller's tensors and arrays to the columns of the sources. It reads no tensor's values. */
 
 import { refuse } from "../../../base/diagnostic.js";
+import { own, show, type JsonObject } from "../../../base/json.js";
 import { counted, didYouMean, listOf, quote } from "../../../base/wording.js";
-import { isNumeric, type Node, type NodeOf } from "../../../compiler/graph.js";
-import { own, show, type JsonObject } from "../../../compiler/types/decode.js";
+import type { Node, NodeOf } from "../../../compiler/graph.js";
+import { isNumeric, missingOf } from "../../../compiler/types/type.js";
 import { expectColumn, inputsAmong, refuseColumn } from "../../batch/inputs.js";
-import { missingOf, tabulate, type Column } from "../../columns/columns.js";
+import { tabulate, type Column } from "../../columns/columns.js";
 import { sizesOf } from "../../columns/shape.js";
 import { readColumn, type Scene } from "../../scoring/faults.js";
 import type { Scoring } from "../../scoring/scoring.js";
@@ -42,7 +43,7 @@ export function takeIn(
 
     const summaries = new Map<string, RowSummaries>();
     for (const [name, node] of logits) {
-      const rows = readLogits(tf, name, scene.shape.count(node.level), own(given, name));
+      const rows = decodeLogits(tf, name, scene.shape.count(node.level), own(given, name));
       if (!rows) continue;
       summaries.set(name, rows);
       soundRows.set(node, rows.isSound);
@@ -87,7 +88,7 @@ function readInput(tf: Tf, scene: Scene, name: string, node: Node, raw: unknown)
 }
 
 /** Nothing where there are no rows to summarize. */
-function readLogits(tf: Tf, name: string, count: number, raw: unknown): RowSummaries | undefined {
+function decodeLogits(tf: Tf, name: string, count: number, raw: unknown): RowSummaries | undefined {
   if (raw === undefined) return undefined;
   if (!isTensor(raw)) wrong(name, `is ${show(raw)}, but logits are a tensor`);
   expectUsable(name, raw, ["float32"]);
@@ -106,7 +107,7 @@ function readLogits(tf: Tf, name: string, count: number, raw: unknown): RowSumma
 function impliedColumn({ shape }: Scene, scoring: Scoring, node: Node): Column {
   if (node.op === "tokens") return sizesOf(shape.bounds(node.level, "token"));
   return (
-    scoring.setting(node, undefined, () => "this batch") ??
+    scoring.setting(node, undefined, () => ({ name: "this batch" })) ??
     tabulate(node, shape.count(node.level), () => (node.op === "absent" ? 1 : missingOf(node)))
   );
 }

@@ -3,7 +3,7 @@
  * `tensorflow`, `cpu` and `wasm` back ends have a kernel for each of these ops.
  */
 
-import { isObject } from "../../../compiler/types/decode.js";
+import { isObject } from "../../../base/json.js";
 
 /** What `tf.Tensor` has to offer. */
 export interface Tensor {

@@ -2,7 +2,7 @@
 
 import { createRequire } from "node:module";
 import { refuse } from "../../../base/diagnostic.js";
-import { reasonOf } from "../../../compiler/types/decode.js";
+import { reasonOf } from "../../../base/json.js";
 import { findPackage } from "../optional.js";
 import { announceDevice } from "./device.js";
 import type { Tf } from "./library.js";

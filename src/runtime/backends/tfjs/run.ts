@@ -1,6 +1,7 @@
 import type { Node } from "../../../compiler/graph.js";
 import type { Value } from "../../../compiler/plan/nodes.js";
-import type { Column, Opaque } from "../../columns/columns.js";
+import type { HostValue } from "../../../compiler/types/type.js";
+import type { Column } from "../../columns/columns.js";
 import type { Shape } from "../../columns/shape.js";
 import { Host } from "../host.js";
 import type { Compute } from "../reference/interpret.js";
@@ -18,7 +19,7 @@ export class Run {
   private readonly onDevice = new Map<Value, Tensor>();
   private readonly onHost = new Map<Value, Float64Array>();
   private readonly borrowed = new Map<Value, Tensor>();
-  private readonly texts = new Map<Node, Opaque[]>();
+  private readonly texts = new Map<Node, HostValue[]>();
   /** One bool: whether all checks so far have held. */
   private flag: Tensor | undefined;
 

@@ -1,9 +1,10 @@
 /** Scores tensors into tensors. Columns come to the host only for its stages, or to explain a fault. */
 
+import type { JsonObject } from "../../../base/json.js";
 import type { Node } from "../../../compiler/graph.js";
-import type { JsonObject } from "../../../compiler/types/decode.js";
+import type { Cell } from "../../../compiler/types/type.js";
 import { refuseLogits } from "../../batch/logits-column.js";
-import { isMissing, type Cell, type Column } from "../../columns/columns.js";
+import { isMissing, type Column } from "../../columns/columns.js";
 import { byPosition } from "../../columns/places.js";
 import type { Shape } from "../../columns/shape.js";
 import { verify, type Scene } from "../../scoring/faults.js";

@@ -5,7 +5,7 @@ import type { Plan } from "../../../compiler/plan/plan.js";
 import { kernelName } from "../../../compiler/targets/manifest.js";
 import { FRAME, LOGITS_FRAME } from "../../../compiler/targets/wasm/frame.js";
 import { LOGITS_KERNEL } from "../../../compiler/targets/wasm/module.js";
-import type { Opaque } from "../../columns/columns.js";
+import type { HostValue } from "../../../compiler/types/type.js";
 import type { Shape } from "../../columns/shape.js";
 import type { Outcome, SummaryColumns, Workspace } from "../backend.js";
 import { Host } from "../host.js";
@@ -93,7 +93,7 @@ export class WasmWorkspace implements Workspace {
     return firstFault(into.entropy, (row) => logits[row * vocabulary]!);
   }
 
-  async run(texts: ReadonlyMap<Node, Opaque[]>, compute: Compute): Promise<Outcome> {
+  async run(texts: ReadonlyMap<Node, HostValue[]>, compute: Compute): Promise<Outcome> {
     const { plan } = this.compiled;
     const host = new Host(plan, texts, compute);
     this.frame[FRAME.fault] = 0;

@@ -2,7 +2,7 @@
 
 import { pathToFileURL } from "node:url";
 import { refuse } from "../../../base/diagnostic.js";
-import { reasonOf } from "../../../compiler/types/decode.js";
+import { reasonOf } from "../../../base/json.js";
 import { findPackage } from "../optional.js";
 
 interface Dawn {

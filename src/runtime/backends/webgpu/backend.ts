@@ -1,9 +1,9 @@
 import { refuse } from "../../../base/diagnostic.js";
+import { isObject, show } from "../../../base/json.js";
 import { GPU } from "../../../compiler/plan/machine.js";
 import { plan as makePlan, type KernelStage } from "../../../compiler/plan/plan.js";
 import { kernelName } from "../../../compiler/targets/manifest.js";
 import { printWgsl } from "../../../compiler/targets/wgsl/module.js";
-import { isObject, show } from "../../../compiler/types/decode.js";
 import type { Backend } from "../backend.js";
 import { openDevice } from "./adapter.js";
 import { Gpu } from "./gpu.js";

@@ -1,7 +1,7 @@
 /** A device, with its pipelines and buffers, and with its failures turned into errors. */
 
 import { refuse } from "../../../base/diagnostic.js";
-import { reasonOf } from "../../../compiler/types/decode.js";
+import { reasonOf } from "../../../base/json.js";
 import { Pool } from "./pool.js";
 
 const COMPUTE_STAGE = 0x4;

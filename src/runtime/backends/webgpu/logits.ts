@@ -1,10 +1,10 @@
 /** Runs the logits kernel, on as many rows at a time as the device can bind and dispatch. */
 
 import { refuse } from "../../../base/diagnostic.js";
+import { isObject } from "../../../base/json.js";
 import { counted } from "../../../base/wording.js";
 import { LOGITS_KERNEL, LOGITS_RESULTS } from "../../../compiler/targets/wgsl/logits.js";
 import { printLogitsModule } from "../../../compiler/targets/wgsl/module.js";
-import { isObject } from "../../../compiler/types/decode.js";
 import type { SummaryColumns } from "../backend.js";
 import { firstFault } from "../logits.js";
 import type { Gpu, Job } from "./gpu.js";

@@ -5,7 +5,7 @@ import type { Value } from "../../../compiler/plan/nodes.js";
 import type { KernelStage, Plan } from "../../../compiler/plan/plan.js";
 import type { Program } from "../../../compiler/program.js";
 import type { Frame } from "../../../compiler/targets/wgsl/frame.js";
-import type { Opaque } from "../../columns/columns.js";
+import type { HostValue } from "../../../compiler/types/type.js";
 import type { Shape } from "../../columns/shape.js";
 import { isInRange } from "../../scoring/faults.js";
 import type { Logits, Outcome, SummaryColumns, Workspace } from "../backend.js";
@@ -61,7 +61,7 @@ export class WebgpuWorkspace implements Workspace {
     return this.compiled.logits.reduce(logits as Float32Array | GPUBuffer, vocabulary, into);
   }
 
-  async run(texts: ReadonlyMap<Node, Opaque[]>, compute: Compute): Promise<Outcome> {
+  async run(texts: ReadonlyMap<Node, HostValue[]>, compute: Compute): Promise<Outcome> {
     const { program, plan } = this.compiled;
     const numeric = [...plan.sources].filter(([, value]) => plan.slots.has(value));
     const host = new Host(plan, texts, compute);

@@ -1,6 +1,6 @@
 /** What a language model is shown of an episode, and in what form it answers. */
 
-import { shorten } from "../../../base/diagnostic.js";
+import { shorten } from "../../../base/wording.js";
 import type { View } from "../../environment.js";
 import type { Transcript } from "../../policy.js";
 import type { Part, Script } from "./model.js";

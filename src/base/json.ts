@@ -1,0 +1,37 @@
+/** Values of unknown shape, from rollouts and from users' code. */
+
+import { shorten } from "./wording.js";
+
+export type JsonObject = Readonly<Record<string, unknown>>;
+
+export function isObject(raw: unknown): raw is JsonObject {
+  return typeof raw === "object" && raw !== null && !Array.isArray(raw) && !ArrayBuffer.isView(raw);
+}
+
+/** An array, or a typed one. */
+export function isSequence(raw: unknown): raw is ArrayLike<unknown> {
+  return Array.isArray(raw) || (ArrayBuffer.isView(raw) && "length" in raw);
+}
+
+/** A field of the object itself, so that an input may be called `constructor`. */
+export function own(holder: JsonObject, name: string): unknown {
+  return Object.hasOwn(holder, name) ? holder[name] : undefined;
+}
+
+/** `undefined`, `null` and NaN all mean that a value is missing. */
+export function isAbsent(raw: unknown): boolean {
+  return raw === undefined || raw === null || Number.isNaN(raw);
+}
+
+/** A value as a message quotes it. */
+export function show(raw: unknown): string {
+  if (typeof raw === "string") return JSON.stringify(shorten(raw, 60));
+  if (isSequence(raw)) return "an array";
+  return isObject(raw) ? "an object" : shorten(String(raw), 60);
+}
+
+/** The message of whatever a user's code threw. */
+export function reasonOf(thrown: unknown): string {
+  if (thrown instanceof Error) return thrown.message;
+  return typeof thrown === "string" ? thrown : show(thrown);
+}

@@ -1,0 +1,146 @@
+/** The types of the language, and one table of what each means for storage and for reading. */
+
+import type { Interval } from "../../base/interval.js";
+import { isAbsent } from "../../base/json.js";
+import type { TypeName } from "../../parser/syntax.js";
+import { decodeBool, decodeNumber, decodeText, decodeTexts, MissingValue } from "./decode.js";
+
+/** Each type exists once, so `===` compares two. */
+export type Type =
+  | { readonly kind: "number" }
+  | { readonly kind: "bool" }
+  | { readonly kind: "text" }
+  | { readonly kind: "list"; readonly item: Type }
+  | { readonly kind: "logits" };
+
+export const NUMBER: Type = { kind: "number" };
+export const BOOL: Type = { kind: "bool" };
+export const TEXT: Type = { kind: "text" };
+export const TEXT_LIST: Type = { kind: "list", item: TEXT };
+export const LOGITS: Type = { kind: "logits" };
+
+/** By the name that a recipe writes. */
+export const NAMED_TYPES: Readonly<Record<TypeName, Type>> = {
+  number: NUMBER,
+  bool: BOOL,
+  text: TEXT,
+  list: TEXT_LIST,
+  logits: LOGITS,
+};
+
+/** A value that only the host can hold: a text or a list, or `null` where it is missing. */
+export type HostValue = string | readonly string[] | null;
+
+/** One element of a column. A bool is 0 or 1, and a missing number is NaN. */
+export type Cell = number | HostValue;
+
+interface Traits {
+  /** As a recipe writes it. */
+  readonly name: TypeName;
+  /** As a message calls a value of it. */
+  readonly noun: string;
+  /** A column of doubles, a column on the host, or a column of doubles for each summary. */
+  readonly storage: "numeric" | "host" | "summaries";
+  /** What a reduction gives for no elements. */
+  readonly empty: Cell;
+  /** The source text of a value to fall back on, for hints. */
+  readonly fallback: string;
+  /** How many levels of JSON arrays one value takes. A further level has a value for each step. */
+  readonly arrayDepth: number;
+  /** Turns a value of the rollouts that is not missing into a cell, or throws `BadValue`. */
+  readonly decode: (raw: unknown, range: Interval) => Cell;
+}
+
+/** A type with parameters derives its traits from theirs. */
+const TRAITS: { readonly [Kind in Type["kind"]]: (type: Type & { kind: Kind }) => Traits } = {
+  number: () => ({
+    name: "number",
+    noun: "a number",
+    storage: "numeric",
+    empty: 0,
+    fallback: "0",
+    arrayDepth: 0,
+    decode: decodeNumber,
+  }),
+  bool: () => ({
+    name: "bool",
+    noun: "a bool",
+    storage: "numeric",
+    empty: 0,
+    fallback: "false",
+    arrayDepth: 0,
+    decode: decodeBool,
+  }),
+  text: () => ({
+    name: "text",
+    noun: "a text",
+    storage: "host",
+    empty: "",
+    fallback: '""',
+    arrayDepth: 0,
+    decode: decodeText,
+  }),
+  list: ({ item }) => ({
+    name: "list",
+    noun: "a list",
+    storage: "host",
+    empty: [],
+    fallback: "other",
+    arrayDepth: 1 + traitsOf(item).arrayDepth,
+    decode: decodeTexts,
+  }),
+  logits: () => ({
+    name: "logits",
+    noun: "logits",
+    storage: "summaries",
+    empty: 0,
+    fallback: "other",
+    arrayDepth: 1,
+    decode() {
+      throw new Error("Logits have no cell of their own: `decodeLogits` gives their summaries.");
+    },
+  }),
+};
+
+const known = new Map<Type, Traits>();
+
+export function traitsOf(type: Type): Traits {
+  let traits = known.get(type);
+  if (!traits) known.set(type, (traits = (TRAITS[type.kind] as (type: Type) => Traits)(type)));
+  return traits;
+}
+
+/** The types whose values fit one column, which are all but `logits`. */
+export const CELL_TYPES: readonly Type[] = Object.values(NAMED_TYPES).filter(
+  (type) => traitsOf(type).storage !== "summaries",
+);
+
+/** Whatever has a type: a node of the graph, or an input. */
+export interface Typed {
+  readonly type: Type;
+  readonly optional?: boolean;
+}
+
+export function isNumeric({ type }: Typed): boolean {
+  return traitsOf(type).storage === "numeric";
+}
+
+/** Whether one value is no array in the rollouts, so that an array has a value for each step. */
+export function isScalar({ type }: Typed): boolean {
+  return traitsOf(type).arrayDepth === 0;
+}
+
+/** As in `number?`. */
+export function showType({ type, optional }: Typed): string {
+  return `${traitsOf(type).name}${optional ? "?" : ""}`;
+}
+
+export function missingOf(typed: Typed): Cell {
+  return isNumeric(typed) ? NaN : null;
+}
+
+export function decodeCell(raw: unknown, typed: Typed, range: Interval): Cell {
+  if (!isAbsent(raw)) return traitsOf(typed.type).decode(raw, range);
+  if (typed.optional) return missingOf(typed);
+  throw new MissingValue(raw);
+}
