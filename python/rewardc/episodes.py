@@ -56,7 +56,7 @@ def score_episodes(
 
     rows: dict[int, Row] = {}
     givens, tallies = Givens(recipe), {}
-    for train_step, groups in grouping.batches.items():
+    for (train_step, _), groups in grouping.batches.items():
         intake = Intake(givens, natives, groups.values())
         step = train_step if settings.step is None else settings.step
         batch = Batch(intake.shape, settings._replace(step=step), tallies)

@@ -35,32 +35,30 @@ class Group(NamedTuple):
 
 class Grouping:
     def __init__(self) -> None:
-        # By training step, and then by whatever tells the groups apart.
-        self.batches: dict[int | None, dict[Hashable, Group]] = {}
+        # By training step and run, and then by whatever tells the groups apart.
+        self.batches: dict[tuple[int | None, Hashable], dict[Hashable, Group]] = {}
         self.prompts = 0
         # For each name of a task, the first reference that one of its episodes had.
         self.first_references: dict[Hashable, str] = {}
 
     def add(self, index: int, episode: Fields) -> None:
-        train_step, origin = train_step_of(episode), run_and_step_of(episode)
-        groups = self.batches.setdefault(train_step, {})
+        batch = (train_step_of(episode), run_and_step_of(episode))
+        groups = self.batches.setdefault(batch, {})
         field = first_field_held(episode, GROUP_FIELDS)
         prompt = field_of(episode, "prompt")
         label = None
         if field is not None:
             label = group_name_in(field, field_of(episode, field))
-            key = (origin, label)
+            key = label
             # Two runs or data sets may number their tasks alike.
             reference = "" if field == "group" else spell_reference(episode)
-            if reference and reference != self.first_references.setdefault(
-                (train_step, key), reference
-            ):
-                key = (origin, label, reference)
+            if reference and reference != self.first_references.setdefault((batch, key), reference):
+                key = ("namesake", label, reference)
         elif is_absent(prompt):
-            key = index
+            key = ("alone", index)
         else:
             # Tasks may share a prompt and differ only in the answer.
-            key = (origin, (spell_key("prompt", prompt), spell_key("answer", answer_of(episode))))
+            key = (spell_key("prompt", prompt), spell_key("answer", answer_of(episode)))
             if key not in groups:
                 label, self.prompts = f"prompt {self.prompts}", self.prompts + 1
         groups.setdefault(key, Group(label, [])).members.append(index)

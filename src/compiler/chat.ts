@@ -4,7 +4,7 @@ import type { Level, TypeName } from "../parser/syntax.js";
 import { reachable } from "./dag.js";
 import { rootsOf, type Program } from "./program.js";
 import { fieldsOf } from "./sources.js";
-import { isScalar } from "./types/type.js";
+import { isScalar, traitsOf } from "./types/type.js";
 
 export interface ChatNeeds {
   /** The fields that may hold the messages. The first that does is taken. */
@@ -44,7 +44,8 @@ export function chatNeedsOf(program: Program): ChatNeeds {
   const inputs = [...program.inputs.values()];
   const read = inputs.filter(({ name }) => isRead.has(name));
   const wanted = read.filter(
-    ({ name, level, type }) => SUPPLIED.has(`${name}: ${level} ${type}`) && !isGraded.has(name),
+    ({ name, level, type }) =>
+      SUPPLIED.has(`${name}: ${level} ${traitsOf(type).name}`) && !isGraded.has(name),
   );
   const outsideGraders = reachable(rootsOf(program), ({ op }) => op === "grade");
   const isRequired = (name: string): boolean =>

@@ -82,7 +82,7 @@ function useLeadingTo(span: Span, source: Source, { read }: Workspace): Span {
   return use?.span ?? { source, start: 0, end: 0 };
 }
 
-export function fixesFor(uri: string, diagnostics: readonly Diagnostic[]): CodeAction[] {
+export function fixesFor(uri: string, diagnostics: readonly LspDiagnostic[]): CodeAction[] {
   return diagnostics.flatMap((diagnostic) => {
     const newText = (diagnostic.data as Mending | undefined)?.replacement;
     if (diagnostic.source !== "rewardc" || !newText) return [];

@@ -35,3 +35,19 @@ result = reward.score(json.loads('${JSON.stringify(episodes)}'))`;
   expect(rows.map(({ total }) => total)).toEqual(sizes);
   expect(shown(await call("run", file, program))).toEqual(shown(rows));
 });
+
+test("runs and steps share no batch", async () => {
+  const recipe = "input x: episode number reward r = mean(x per batch)";
+  const episodes = [{ train_run: "a" }, { train_run: "b" }, { step: 1 }, { step: 2 }].map(
+    (fields, x) => ({ ...fields, x }),
+  );
+  const program = `import warnings
+warnings.simplefilter("ignore")
+result = reward.score(${JSON.stringify(episodes)})`;
+  for (const rows of [
+    await score(recipe, episodes),
+    await call("run", writePython(recipe), program),
+  ]) {
+    expect(rows.map(({ total }) => total)).toEqual([0, 1, 2, 3]);
+  }
+});

@@ -4,6 +4,7 @@
  */
 
 import type { JsonObject } from "../../base/json.js";
+import { Keys } from "../../runtime/columns/keys.js";
 import { Groups } from "../../runtime/episodes/grouping.js";
 import { BadRecord } from "../../runtime/episodes/record.js";
 import type { Runs } from "./runs.js";
@@ -21,6 +22,7 @@ export type Verdict = number | "no groups";
 export async function separatingHints(chunks: AsyncIterable<Chunk>): Promise<Verdict> {
   // For each position, the groups that there would be if the hints up to it separated.
   const trials: Groups[] = [];
+  const batches = new Keys();
   let count = 0;
   for await (const { episodes, runs } of chunks) {
     const { hints } = runs;
@@ -31,7 +33,7 @@ export async function separatingHints(chunks: AsyncIterable<Chunk>): Promise<Ver
         if (position < count) continue;
         const groups = (trials[position] ??= new Groups());
         const known = groups.labels.length;
-        const group = groupIn(groups, { ...episode, train_run: run });
+        const group = groupIn(groups, episode, batches.numberOf(run));
         if (group === undefined) return count || "no groups";
         if (group < known) count = position + 1;
       }
@@ -42,9 +44,9 @@ export async function separatingHints(chunks: AsyncIterable<Chunk>): Promise<Ver
 }
 
 /** None for an episode that names no task, or whose name scoring will refuse. */
-function groupIn(groups: Groups, episode: JsonObject): number | undefined {
+function groupIn(groups: Groups, episode: JsonObject, batch: number): number | undefined {
   try {
-    const group = groups.groupOf(episode, 0);
+    const group = groups.groupOf(episode, batch);
     return groups.labels[group] === null ? undefined : group;
   } catch (thrown) {
     if (thrown instanceof BadRecord) return undefined;

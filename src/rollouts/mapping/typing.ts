@@ -1,7 +1,7 @@
 /** Gives a text the type that is wanted of it. One that cannot have it stays, for scoring to refuse. */
 
 import { show } from "../../base/json.js";
-import { LOGITS, type Type } from "../../compiler/types/type.js";
+import { isScalar, traitsOf, type Type } from "../../compiler/types/type.js";
 import { opensWithMessage } from "../../runtime/chat/chat.js";
 import type { Cursor } from "../cursor.js";
 import { parseFromPython } from "../python-json.js";

@@ -30,19 +30,15 @@ export function trainStepOf(episode: JsonObject): number | undefined {
   }
 }
 
-/** The groups of one run's training step, by their names and by their prompts. */
-interface Scope {
-  readonly named: Keys;
-  readonly prompted: Keys;
-}
-
 /** Numbers the groups of all batches from 0, in the order of their first episodes. */
 export class Groups {
   /** For each group. */
   readonly labels: GroupLabel[] = [];
   readonly batches: number[] = [];
 
-  private readonly scopes = new Map<string | number, Scope>();
+  /** For each batch, its groups by name and by prompt. */
+  private readonly named: Keys[] = [];
+  private readonly prompted: Keys[] = [];
   private prompts = 0;
 
   /** References are dictionary-encoded. */
@@ -53,10 +49,10 @@ export class Groups {
   private readonly namesakes = new Keys();
 
   groupOf(episode: JsonObject, batch: number): number {
-    const { named, prompted } = this.scopeOf(episode, batch);
     const field = firstFieldHeld(episode, GROUP_FIELDS);
     if (field) {
       const name = nameIn(field, episode[field]);
+      const named = (this.named[batch] ??= new Keys());
       const group = named.numberOf(name, (kept) => this.add(batch, kept ?? detach(name as string)));
       return field === "group" ? group : this.byReference(group, episode);
     }
@@ -66,17 +62,10 @@ export class Groups {
     // Tasks may share a prompt and differ only in the answer.
     const answer = own(episode, "answer") ?? null;
     const spelled = spell("answer", typeof answer === "number" ? String(answer) : answer);
+    const prompted = (this.prompted[batch] ??= new Keys());
     return prompted.numberOf(`${spell("prompt", prompt)} ${spelled}`, () =>
       this.add(batch, `prompt ${this.prompts++}`),
     );
-  }
-
-  private scopeOf(episode: JsonObject, batch: number): Scope {
-    const origin = runAndStepOf(episode);
-    const key = origin === "" ? batch : `${batch} ${origin}`;
-    let scope = this.scopes.get(key);
-    if (!scope) this.scopes.set(key, (scope = { named: new Keys(), prompted: new Keys() }));
-    return scope;
   }
 
   /** Two runs or data sets may number their tasks alike. Another reference means another task. */
@@ -103,7 +92,7 @@ function firstFieldHeld(episode: JsonObject, fields: readonly string[]): string 
 }
 
 /** The episode's run, and its training step where another field than `train_step` holds that. */
-function runAndStepOf(episode: JsonObject): string {
+export function runAndStepOf(episode: JsonObject): string {
   const run = own(episode, "train_run");
   const spelled = isAbsent(run) ? "" : spell("train_run", run);
   if (Object.hasOwn(episode, "train_step")) return spelled;

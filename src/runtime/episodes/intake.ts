@@ -9,7 +9,7 @@ import { expandMessages } from "../chat/messages.js";
 import { inside, refuseAt, type Locate } from "../columns/places.js";
 import type { Scoring } from "../scoring/scoring.js";
 import { Givens } from "./given.js";
-import { Groups, trainStepOf } from "./grouping.js";
+import { Groups, runAndStepOf, trainStepOf } from "./grouping.js";
 import { OptionalInputs } from "./optional-inputs.js";
 import type { Entry } from "./reader.js";
 import { BadRecord } from "./record.js";
@@ -37,7 +37,7 @@ export class Intake {
   private readonly chatNeeds: ChatNeeds;
   private readonly references: ReferenceCheck;
   private readonly optionalInputs: OptionalInputs;
-  private readonly batches = new Map<number | undefined, OpenBatch>();
+  private readonly batches = new Map<string | number | undefined, OpenBatch>();
   private readonly tables = new Map<Variant, Table>();
 
   constructor(
@@ -61,7 +61,7 @@ export class Intake {
       const fields = this.references.read(expandMessages(episode, this.chatNeeds), index);
       this.optionalInputs.see(fields);
       const trainStep = trainStepOf(fields);
-      const batch = this.batchOf(trainStep);
+      const batch = this.batchOf(trainStep, runAndStepOf(episode));
       const { given, isConclusive } = this.givens.survey(fields);
       for (const node of given) {
         if (!batch.table) batch.given.add(node);
@@ -85,12 +85,13 @@ export class Intake {
     return Promise.all([...this.tables.values()].map((table) => table.finish()));
   }
 
-  private batchOf(trainStep: number | undefined): OpenBatch {
-    if (!this.batches.has(trainStep)) {
+  private batchOf(trainStep: number | undefined, run: string): OpenBatch {
+    const key = run === "" ? trainStep : `${trainStep} ${run}`;
+    if (!this.batches.has(key)) {
       const number = this.trainSteps.push(trainStep) - 1;
-      this.batches.set(trainStep, { number, table: undefined, waiting: [], given: new Set() });
+      this.batches.set(key, { number, table: undefined, waiting: [], given: new Set() });
     }
-    return this.batches.get(trainStep)!;
+    return this.batches.get(key)!;
   }
 
   private settle(batch: OpenBatch): Table {
