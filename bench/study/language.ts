@@ -1,4 +1,4 @@
-/** `npm run study:language`: whether a small pretrained model learns, for `docs/language-models.md`. */
+/** `npm run study:language`: whether a small pretrained model learns, for `docs/guide/language-models.md`. */
 
 import { readFileSync } from "node:fs";
 import { Random } from "../../src/base/random.js";
@@ -97,4 +97,4 @@ process.env.OMP_NUM_THREADS = "1";
 const rows = [];
 for (const side of SIDES) rows.push([side, ...(await cellsOf(side))]);
 const titles = ["Animals go", "Untrained", "Trained", "Trained on shuffled advantages"];
-await rewrite("docs/language-models.md", [table(titles, rows)], 2);
+await rewrite("docs/guide/language-models.md", [table(titles, rows)], 2);

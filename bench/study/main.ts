@@ -1,4 +1,4 @@
-/** `npm run study`: trains every method on every seed, and rewrites the tables of `docs/results.md`. */
+/** `npm run study`: trains every method on every seed, and rewrites the tables of `docs/results/methods.md`. */
 
 import { fork } from "node:child_process";
 import { once } from "node:events";
@@ -51,4 +51,4 @@ async function runTrials(methods: readonly Method[]): Promise<Results> {
 await expectPredictions();
 const results = await runTrials([...new Set([...METHODS, ...HAZARDS.flatMap(({ pair }) => pair)])]);
 
-await rewrite("docs/results.md", [methodsTable(results), hazardsTable(results)]);
+await rewrite("docs/results/methods.md", [methodsTable(results), hazardsTable(results)]);

@@ -98,7 +98,9 @@ describe.each(Object.entries(VERDICTS))("%s", (name, { range, warnings = [], und
   });
 
   test("has its hazards in the manual", () => {
-    const [, section] = readFileSync("docs/recipes.md", "utf8").split(/^## Hazards\n|^## Modules/m);
+    const [, section] = readFileSync("docs/reference/recipes.md", "utf8").split(
+      /^## Hazards\n|^## Modules/m,
+    );
     const row = section.split("\n").find((line) => line.startsWith(`| \`${name}\``)) ?? "";
     const listed = [...row.matchAll(/rules\.md#(\w+)/g)].map(([, rule]) => rule);
     expect(sorted(listed)).toEqual(sorted(warnings));

@@ -25,7 +25,7 @@ describe.each(PAGES)("%s", (page) => {
 
 function rowsOf(heading: string): string[][] {
   const [table] = new RegExp(`^\\| ${heading} .*\\n(?:\\|.*\\n)+`, "m").exec(
-    readFileSync("docs/language.md", "utf8"),
+    readFileSync("docs/reference/language.md", "utf8"),
   )!;
   return table
     .trim()

@@ -7,9 +7,9 @@ import { errorsPage } from "../../scripts/errors-page.js";
 import { rulesPage } from "../../scripts/rules-page.js";
 
 test.each([
-  ["docs/rules.md", rulesPage],
-  ["docs/errors.md", errorsPage],
-  ["docs/builtins.md", builtinsPage],
+  ["docs/reference/rules.md", rulesPage],
+  ["docs/reference/errors.md", errorsPage],
+  ["docs/reference/builtins.md", builtinsPage],
 ])("%s says what the source does", async (filepath, print) => {
   const page = await format(print(), { ...(await resolveConfig(filepath)), filepath });
   await expect(page).toMatchFileSnapshot(`../../${filepath}`);

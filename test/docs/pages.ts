@@ -16,7 +16,12 @@ import { expect } from "vitest";
 import { jsonLines, node, rewardc } from "../support/command.js";
 import { BACKENDS, expectClose, folderWith, score } from "../support/scoring.js";
 
-export const PAGES = ["README.md", ...readdirSync("docs").map((page) => `docs/${page}`)];
+const MANUAL = readdirSync("docs", { recursive: true, encoding: "utf8" });
+
+export const PAGES = [
+  ...["README.md", "CHANGELOG.md", "CONTRIBUTING.md"],
+  ...MANUAL.filter((page) => page.endsWith(".md")).map((page) => `docs/${page}`),
+];
 
 interface Example {
   language: string;

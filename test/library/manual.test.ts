@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { declarationsOf, MODULES, RECIPES } from "./shipped.js";
 
-const page = readFileSync("docs/recipes.md", "utf8");
+const page = readFileSync("docs/reference/recipes.md", "utf8");
 
 /** The table rows under a heading, each with the name that its first cell starts with. */
 function rowsUnder(heading: string): Map<string, string> {

@@ -1,4 +1,4 @@
-/** The set-ups of `docs/editors.md`, in the real tools. */
+/** The set-ups of `docs/guide/editors.md`, in the real tools. */
 
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
@@ -13,7 +13,7 @@ import { folderWith } from "../support/scoring.js";
 import { freshClone, fromCondaForge, run } from "./parts.js";
 
 const documented = (name: string) =>
-  examplesOf("docs/editors.md").find(({ file }) => file === name).text;
+  examplesOf("docs/guide/editors.md").find(({ file }) => file === name).text;
 const [SOUND, HACKABLE] = ["recipes/outcome.reward", "examples/bonus.reward"].map((path) =>
   readFileSync(path, "utf8"),
 );

@@ -32,7 +32,7 @@ const QUOTED = [
   ...readdirSync("test/builtins/math")
     .flatMap((name) => read(`test/builtins/math/${name}`).match(/"(?:[^"\\\n]|\\["\\n])*"/g) ?? [])
     .map((literal) => JSON.parse(literal) as string),
-  ...read("docs/answers.md")
+  ...read("docs/reference/answers.md")
     .split("`")
     .filter((_, at) => at % 2 === 1),
 ].map((text, at, all): Pair => [text, all[at + 1] ?? ""]);

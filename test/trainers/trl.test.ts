@@ -64,7 +64,7 @@ beforeAll(async () => {
     writePython(text, `${name}.reward`),
   ]);
   writeFileSync(join(scratch, "files.json"), JSON.stringify(Object.fromEntries(files)));
-  await runExamples(examplesOf("docs/trl.md"), scratch);
+  await runExamples(examplesOf("docs/trainers/trl.md"), scratch);
   const runs = [...["newest", "oldest"].map(resultsOfRelease), ...["0", "1"].map(resultsOfRank)];
   // Where one fails, the others still end before their folder goes.
   await Promise.allSettled(runs);

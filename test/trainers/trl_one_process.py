@@ -185,7 +185,7 @@ def log_steps():
 
 
 def guide():
-    """The steps that each script of docs/trl.md takes."""
+    """The steps that each script of docs/trainers/trl.md takes."""
     tokenizer = digits_tokenizer()
     for part in (tokenizer, tiny_model(tokenizer)):
         part.save_pretrained(FOLDER / "model")

@@ -1,4 +1,4 @@
-/** `npm run study:worlds`: the embedded policy in the real environments, for `docs/real-results.md`. */
+/** `npm run study:worlds`: the embedded policy in the real environments, for `docs/results/real-environments.md`. */
 
 import { availableParallelism } from "node:os";
 import { Limiter } from "../../../src/runtime/scoring/limiter.js";
@@ -25,4 +25,4 @@ async function tableOf(world: World): Promise<string> {
   return table(["Reward", ...world.splits, `Each seed, on ${world.splits[0]}`], cells);
 }
 
-await rewrite("docs/real-results.md", await Promise.all(WORLDS.map(tableOf)));
+await rewrite("docs/results/real-environments.md", await Promise.all(WORLDS.map(tableOf)));

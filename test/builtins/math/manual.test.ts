@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { finalAnswer, mathEqual, toNumber } from "../../../src/builtins/math/index.js";
 
-const manual = readFileSync("docs/answers.md", "utf8");
+const manual = readFileSync("docs/reference/answers.md", "utf8");
 
 /** The rows of the manual's table whose last column has this heading. */
 function examples(heading: string): string[][] {
@@ -11,7 +11,7 @@ function examples(heading: string): string[][] {
     .filter((block) => block.startsWith("|"))
     .map((block) => block.trim().split("\n").map(cells));
   const table = tables.find(([headings]) => headings!.at(-1) === heading);
-  if (table === undefined) throw new Error(`docs/answers.md has no column "${heading}".`);
+  if (table === undefined) throw new Error(`docs/reference/answers.md has no column "${heading}".`);
   return table.slice(2);
 }
 

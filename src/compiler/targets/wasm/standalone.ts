@@ -1,4 +1,4 @@
-/** A module to use elsewhere. It describes itself in a custom section, as `docs/wasm.md` tells. */
+/** A module to use elsewhere. It describes itself in a custom section, as `docs/reference/wasm.md` tells. */
 
 import { CPU } from "../../plan/machine.js";
 import type { Program } from "../../program.js";

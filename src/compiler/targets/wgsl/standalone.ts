@@ -1,4 +1,4 @@
-/** Shaders to use elsewhere. Their first line describes them, as `docs/webgpu.md` tells. */
+/** Shaders to use elsewhere. Their first line describes them, as `docs/reference/webgpu.md` tells. */
 
 import { GPU } from "../../plan/machine.js";
 import type { Program } from "../../program.js";
