@@ -58,7 +58,6 @@ export default defineConfig(
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/no-floating-promises": "error",
-      "@typescript-eslint/no-base-to-string": ["error", { checkUnknown: false }],
     },
   },
   {

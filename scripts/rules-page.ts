@@ -1,6 +1,6 @@
 /** Prints the manual's page of rules from the rules' own descriptions. */
 
-import type { Description } from "../src/checker/rule.js";
+import type { RuleDoc } from "../src/checker/rule.js";
 import { RULES } from "../src/checker/rules/index.js";
 
 const INTRODUCTION = `<!-- Made by \`npm run generate\` from src/checker/rules. Edit the rules' files, not this page. -->
@@ -11,7 +11,7 @@ What [\`rewardc check\`](commands.md#rewardc-check-path) looks for. An error fai
 a warning does too. A line such as \`allow veto "gated on purpose"\` accepts a rule's findings in its file, and leaves
 the [structure](../guide/checker.md) as it is. A witness is a list of episodes that show the finding when they are scored.`;
 
-function overview(rules: readonly Description[]): string {
+function overview(rules: readonly RuleDoc[]): string {
   const rows = rules.map(
     ({ name, severity, summary }) =>
       `| [\`${name}\`](#${name}) | ${severity} | ${summary.replaceAll("|", "\\|")} |`,
@@ -19,15 +19,7 @@ function overview(rules: readonly Description[]): string {
   return ["| Rule | Severity | Finds |", "| - | - | - |", ...rows].join("\n");
 }
 
-function section({
-  name,
-  severity,
-  summary,
-  explanation,
-  witness,
-  bad,
-  good,
-}: Description): string {
+function section({ name, severity, summary, explanation, witness, bad, good }: RuleDoc): string {
   const block = (recipe: string): string => `\`\`\`reward\n${recipe}\`\`\``;
   return [
     `## \`${name}\``,

@@ -1,4 +1,4 @@
-import { examine, expectApplied, toResult } from "./examine.js";
+import { checkFile, expectApplied, toResult } from "./check-file.js";
 import { expectKeys, expectRecord, expectText } from "./options.js";
 
 export interface CheckOptions {
@@ -36,7 +36,7 @@ export async function check(source: string, options: CheckOptions = {}): Promise
   expectText(source, "source");
   expectText(path, "path");
   expectRecord(params, "`params`");
-  const examination = examine({ path, text: source }, params);
-  expectApplied(params, [examination]);
-  return toResult(examination);
+  const checked = checkFile({ path, text: source }, params);
+  expectApplied(params, [checked]);
+  return toResult(checked);
 }

@@ -5,7 +5,7 @@ import { ColumnBatch, type Batch } from "../runtime/batch/batch.js";
 import { sourcesOfBatch } from "../runtime/batch/inputs.js";
 import type { Layout } from "../runtime/batch/layout.js";
 import { scoreEpisodes } from "../runtime/episodes/score.js";
-import { variantsOf } from "../runtime/episodes/variant.js";
+import { specializer } from "../runtime/episodes/specialization.js";
 import type { Graders } from "../runtime/graders/graders.js";
 import { setParams } from "../runtime/scoring/params.js";
 import type { Scores } from "../runtime/scoring/scores.js";
@@ -36,7 +36,7 @@ export interface Scorer {
 
 export function makeRecipe(scorer: Scorer, backend: Backend): Recipe {
   const { program, graders } = scorer;
-  const variantFor = variantsOf(program, backend);
+  const specializationFor = specializer(program, backend);
   const sources = sourcesOfBatch(program, graders);
   let executable: Executable | undefined;
 
@@ -47,7 +47,7 @@ export function makeRecipe(scorer: Scorer, backend: Backend): Recipe {
           return withStream(
             episodes as Episodes,
             program,
-            async (stream) => (await scoreEpisodes(scoring, variantFor, stream)).scores,
+            async (stream) => (await scoreEpisodes(scoring, specializationFor, stream)).scores,
           );
         }
         if (episodes.program !== program) refuse("batch", "this batch was made by another recipe");

@@ -4,7 +4,7 @@ import { closestTo } from "../base/wording.js";
 import type { Program } from "../compiler/program.js";
 import { flattened } from "../rollouts/flatten.js";
 import { listFiles } from "../rollouts/listing.js";
-import { fieldsOfProgram } from "../rollouts/mapping/wishes.js";
+import { fieldsOfProgram } from "../rollouts/mapping/request.js";
 import { streamFiles, type FileStream, type ReadOptions } from "../rollouts/stream.js";
 import { byPosition } from "../runtime/columns/places.js";
 import { fieldsThere, MissingInput } from "../runtime/episodes/missing.js";

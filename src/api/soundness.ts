@@ -4,7 +4,7 @@ import { error, render, RewardError } from "../base/diagnostic.js";
 import { checkSpecification } from "../checker/check.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import { setParams } from "../runtime/scoring/params.js";
-import type { Params } from "./examine.js";
+import type { Params } from "./check-file.js";
 
 /** Gives the checker's warnings, ready to print, and refuses a recipe that has an error. */
 export function expectSound(specification: Specification, params: Params = {}): string[] {

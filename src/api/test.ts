@@ -13,7 +13,7 @@ import type { Backend } from "../runtime/backends/backend.js";
 import { referenceBackend } from "../runtime/backends/reference/backend.js";
 import { isMissing } from "../runtime/columns/columns.js";
 import { scoreEpisodes } from "../runtime/episodes/score.js";
-import { makeVariant } from "../runtime/episodes/variant.js";
+import { specialize } from "../runtime/episodes/specialization.js";
 import { Scoring } from "../runtime/scoring/scoring.js";
 import { loadTests } from "./program.js";
 import { gradersOf } from "./source.js";
@@ -77,7 +77,7 @@ async function probe(base: Program, test: Test): Promise<Map<Node, Cell>> {
     params: defaultsOf(program.params),
     graders,
   });
-  await scoreEpisodes(scoring, (given) => makeVariant(program, given, recording), {
+  await scoreEpisodes(scoring, (given) => specialize(program, given, recording), {
     chunks: [oneGroup(test)],
     locate: (index) => ({
       name: `in the test ${JSON.stringify(test.title)}${names.length > 0 ? `, ${quote(names[index]!)}` : ""}`,

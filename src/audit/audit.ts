@@ -10,7 +10,7 @@ import { canonicalName, type Program } from "../compiler/program.js";
 import { fieldsOf } from "../compiler/sources.js";
 import { listFiles } from "../rollouts/listing.js";
 import { UnknownPath } from "../rollouts/mapping/path.js";
-import { fieldsOfProgram } from "../rollouts/mapping/wishes.js";
+import { fieldsOfProgram } from "../rollouts/mapping/request.js";
 import { meanOf } from "../runtime/columns/columns.js";
 import { MissingInput } from "../runtime/episodes/missing.js";
 import { compare, type Other } from "./comparison.js";

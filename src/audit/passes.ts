@@ -8,11 +8,11 @@ import { refuse } from "../base/diagnostic.js";
 import type { JsonObject } from "../base/json.js";
 import type { Program } from "../compiler/program.js";
 import type { Listing } from "../rollouts/listing.js";
-import type { Field } from "../rollouts/mapping/wishes.js";
+import type { Field } from "../rollouts/mapping/request.js";
 import { streamFiles, type FileStream, type ReadOptions } from "../rollouts/stream.js";
 import type { Locate } from "../runtime/columns/places.js";
 import { scoreEpisodes, type Grouping } from "../runtime/episodes/score.js";
-import { variantsOf } from "../runtime/episodes/variant.js";
+import { specializer } from "../runtime/episodes/specialization.js";
 import type { Scores } from "../runtime/scoring/scores.js";
 
 export type PassOptions = ScoreOptions &
@@ -42,12 +42,12 @@ export class Passes {
     watch?: (episode: JsonObject) => void,
   ): Promise<Pass> {
     const { step, backend } = this.options;
-    const variantFor = variantsOf(program, await backendFor({ backend }));
+    const specializationFor = specializer(program, await backendFor({ backend }));
     const { chunks, locate } = this.open((note) => this.notes.add(note));
     const stream = { chunks: watch ? watching(chunks, watch) : chunks, locate };
     const graders = gradersOf(this.options);
     const scored = withScoring({ program, graders }, { step, params }, (scoring) =>
-      scoreEpisodes(scoring, variantFor, stream),
+      scoreEpisodes(scoring, specializationFor, stream),
     );
     const result = await suggestingMap(scored);
     graders.expectWorked();

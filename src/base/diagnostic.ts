@@ -1,6 +1,6 @@
 import type { Code } from "./codes.js";
 import type { JsonObject } from "./json.js";
-import { lineAround, placeOf, positionOf, type Position, type Span } from "./source.js";
+import { lineAround, placeOf, positionOf, type LineColumn, type Span } from "./source.js";
 import { printable, shorten } from "./wording.js";
 
 /** An element of the rollouts: an episode by its index in the input, or a step or token of it. */
@@ -34,7 +34,7 @@ export function error(code: Code, message: string, details: Details = {}): Diagn
 }
 
 /** A diagnostic as programs read it. It has a place when it points into a recipe. */
-export interface PlainDiagnostic extends Partial<Position> {
+export interface PlainDiagnostic extends Partial<LineColumn> {
   readonly rule: string;
   readonly severity: "error" | "warning";
   readonly message: string;

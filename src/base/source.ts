@@ -13,7 +13,7 @@ export interface Span {
 }
 
 /** Lines and columns count from 1, and columns count code points. */
-export interface Position {
+export interface LineColumn {
   readonly line: number;
   readonly column: number;
 }
@@ -33,13 +33,13 @@ function linesBefore(span: Span): string[] {
   return before.replace(/^\uFEFF/, "").split(LINE_BREAK);
 }
 
-export function positionOf(span: Span): Position {
+export function positionOf(span: Span): LineColumn {
   const lines = linesBefore(span);
   return { line: lines.length, column: [...lines.at(-1)!].length + 1 };
 }
 
 /** The position just past a span. */
-export function endOf(span: Span): Position {
+export function endOf(span: Span): LineColumn {
   return positionOf({ ...span, start: span.end });
 }
 

@@ -17,9 +17,9 @@ export const LISTS = {
       run: (list) => list.length,
       witness: {
         *edits(target, list) {
-          if (target < list.length)
+          if (target < list.length) {
             yield* [list.slice(0, target), list.slice(list.length - target)];
-          else for (const stem of "xy") yield list.concat(numbered(stem, list.length, target));
+          } else for (const stem of "xy") yield list.concat(numbered(stem, list.length, target));
         },
       },
     }),

@@ -8,7 +8,7 @@ import type { Name } from "../parser/syntax.js";
 import type { ParamValues } from "../runtime/scoring/params.js";
 import { isTooDeep, MAX_DEPTH } from "./depth.js";
 import type { Premises } from "./model/model.js";
-import type { Description, Report } from "./rule.js";
+import type { RuleDoc, Report } from "./rule.js";
 import { FURTHER_RULES, PLAIN_RULES, RULES, STRUCTURAL_RULES } from "./rules/index.js";
 import { requireFailed } from "./rules/require-failed.js";
 import { undecided } from "./rules/undecided.js";
@@ -62,7 +62,7 @@ export function checkRequirements(specification: Specification, params: ParamVal
   return [...prove({ ...specification, allowed }, params).diagnostics];
 }
 
-function isAllowed({ allowed }: Specification, rule: Description): boolean {
+function isAllowed({ allowed }: Specification, rule: RuleDoc): boolean {
   return allowed.some(({ value }) => value === rule.name);
 }
 
@@ -95,7 +95,7 @@ function prove(specification: Specification, params: ParamValues): Proved {
 }
 
 function runRules(subject: Subject): Proved {
-  const isWanted = (rule: Description): boolean => !isAllowed(subject.specification, rule);
+  const isWanted = (rule: RuleDoc): boolean => !isAllowed(subject.specification, rule);
   const diagnostics = [...STRUCTURAL_RULES, ...FURTHER_RULES.filter(isWanted)].flatMap((rule) => {
     const reports = rule.find(subject);
     if (reports.length > 0) subject.raised.add(rule.name);
@@ -109,7 +109,7 @@ function runRules(subject: Subject): Proved {
   };
 }
 
-function toDiagnostic({ name, severity }: Description, report: Report): Diagnostic {
+function toDiagnostic({ name, severity }: RuleDoc, report: Report): Diagnostic {
   return { code: name, severity, ...report };
 }
 

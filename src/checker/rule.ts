@@ -5,7 +5,7 @@ import type { Diagnostic } from "../base/diagnostic.js";
 import type { Span } from "../base/source.js";
 
 /** The manual's entry for a rule. Its texts are Markdown, and its examples are tests. */
-export interface Description {
+export interface RuleDoc {
   readonly name: RuleCode;
   readonly severity: Diagnostic["severity"];
   /** What it finds, in a few words and without a full stop. */
@@ -24,6 +24,6 @@ export interface Description {
 export type Report = Omit<Diagnostic, "code" | "severity"> & { readonly span: Span };
 
 /** A rule that reads what it needs from a `Subject`. */
-export interface Rule<Subject> extends Description {
+export interface Rule<Subject> extends RuleDoc {
   find(subject: Subject): readonly Report[];
 }

@@ -1,4 +1,4 @@
-/** A recipe under examination: what the rules ask about, and what they have found so far. */
+/** A recipe under checked: what the rules ask about, and what they have found so far. */
 
 import type { Span } from "../base/source.js";
 import type { Node } from "../compiler/graph.js";

@@ -1,6 +1,12 @@
 /** The work of `rewardc check`. */
 
-import { examine, expectApplied, toResult, type Examination, type Params } from "../api/examine.js";
+import {
+  checkFile,
+  expectApplied,
+  toResult,
+  type FileCheck,
+  type Params,
+} from "../api/check-file.js";
 import { recipeAt } from "../api/loader.js";
 import { RewardError } from "../base/diagnostic.js";
 import { RULES } from "../checker/rules/index.js";
@@ -11,12 +17,12 @@ import type { CheckFlags } from "./check.js";
 import { writeOutput } from "./files.js";
 import { recipeFiles, recipeOrFolder } from "./paths.js";
 
-type Printer = (examinations: readonly Examination[], version: string) => string;
+type Printer = (checks: readonly FileCheck[], version: string) => string;
 
 const PRINTERS: Readonly<Record<CheckFlags["format"], Printer>> = {
   text: printText,
-  json: (examinations) => `${JSON.stringify(examinations.map(toResult))}\n`,
-  sarif: (examinations, version) => printSarif(examinations, RULES, version),
+  json: (checks) => `${JSON.stringify(checks.map(toResult))}\n`,
+  sarif: (checks, version) => printSarif(checks, RULES, version),
   github: printAnnotations,
 };
 
@@ -26,17 +32,17 @@ export async function checkFiles(
   version: string,
 ): Promise<void> {
   const files = recipeFiles(paths.map(recipeOrFolder), { keepMissing: true });
-  const examinations = files.map((path) => examineFile(path, set));
-  expectApplied(set, examinations);
+  const checks = files.map((path) => examineFile(path, set));
+  expectApplied(set, checks);
 
-  const diagnostics = examinations.flatMap(({ diagnostics }) => diagnostics);
+  const diagnostics = checks.flatMap(({ diagnostics }) => diagnostics);
   if (diagnostics.some(({ severity }) => strict || severity === "error")) process.exitCode = 1;
-  await writeOutput(undefined, [PRINTERS[format](examinations, version)]);
+  await writeOutput(undefined, [PRINTERS[format](checks, version)]);
 }
 
-function examineFile(path: string, settings: Params): Examination {
+function examineFile(path: string, settings: Params): FileCheck {
   try {
-    return examine(recipeAt(path), settings);
+    return checkFile(recipeAt(path), settings);
   } catch (thrown) {
     return { source: { path, text: "" }, diagnostics: RewardError.causesOf(thrown) };
   }

@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import type { Params } from "../api/examine.js";
+import type { Params } from "../api/check-file.js";
 import { setOption } from "./settings.js";
 
 const FORMATS = ["text", "json", "sarif", "github"] as const;

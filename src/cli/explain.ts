@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Params } from "../api/examine.js";
+import type { Params } from "../api/check-file.js";
 import { recipeAt } from "../api/loader.js";
 import { writeOutput } from "./files.js";
 import { recipeArgument } from "./paths.js";

@@ -7,7 +7,7 @@ import {
   type CodeAction,
   type Diagnostic as LspDiagnostic,
 } from "vscode-languageserver/node";
-import { examine, spanOf } from "../api/examine.js";
+import { checkFile, spanOf } from "../api/check-file.js";
 import { fileLoader } from "../api/loader.js";
 import { loadTests } from "../api/program.js";
 import { RewardError, type Diagnostic } from "../base/diagnostic.js";
@@ -24,7 +24,7 @@ interface Mending {
 }
 
 export function diagnosticsOf(source: Source, workspace: Workspace): LspDiagnostic[] {
-  const { verdict, diagnostics } = examine(source, {}, workspace.read);
+  const { verdict, diagnostics } = checkFile(source, {}, workspace.read);
   return [...diagnostics, ...(verdict ? errorsOfTests(source, workspace) : [])].map(
     (diagnostic) => {
       const { code, severity, hint } = diagnostic;

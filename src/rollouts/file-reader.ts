@@ -9,10 +9,10 @@ import type { Cursor } from "./cursor.js";
 import type { RolloutFile } from "./listing.js";
 import type { Trainer } from "./mapping/formats.js";
 import { Mapper } from "./mapping/mapper.js";
+import type { FieldRequest } from "./mapping/request.js";
 import { isResponse, Responses } from "./mapping/responses.js";
 import { Typing } from "./mapping/typing.js";
 import { isVerlRow, VerlRows } from "./mapping/verl-rows.js";
-import type { Wishes } from "./mapping/wishes.js";
 
 /** Makes episodes of records that are not one each. */
 interface Joiner {
@@ -22,7 +22,7 @@ interface Joiner {
 
 /** What the files of one input share. */
 export interface Shared {
-  readonly wishes: Wishes;
+  readonly wishes: FieldRequest;
   /** The targets of `--map` that have been found in some record. */
   readonly found: Set<string>;
   /** How many responses of an API have been read. Each is a group. */

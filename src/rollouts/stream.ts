@@ -14,7 +14,7 @@ import { FileReader, type Shared } from "./file-reader.js";
 import { describeLeftOut } from "./left-out.js";
 import type { Listing } from "./listing.js";
 import { UnknownPath } from "./mapping/path.js";
-import { Wishes, type Field } from "./mapping/wishes.js";
+import { FieldRequest, type Field } from "./mapping/request.js";
 import { Places } from "./places.js";
 
 export interface ReadOptions {
@@ -36,7 +36,7 @@ export function streamFiles(
   options: ReadOptions = {},
   fields?: readonly Field[],
 ): FileStream {
-  const reader = new Reader(listing, new Wishes(fields, options.map ?? {}), options);
+  const reader = new Reader(listing, new FieldRequest(fields, options.map ?? {}), options);
   return {
     chunks: reader.read(),
     locate: (episode) => ({ name: reader.places.locate(episode), data: { episode } }),
@@ -46,7 +46,7 @@ export function streamFiles(
 /** An audit reads one listing several times, and its files are compared once. */
 const compared = new WeakMap<Listing, Promise<Listing>>();
 
-function distinctFiles(listing: Listing, { plainNames }: Wishes): Promise<Listing> {
+function distinctFiles(listing: Listing, { plainNames }: FieldRequest): Promise<Listing> {
   if (!compared.has(listing)) compared.set(listing, withoutCopies(listing, plainNames));
   return compared.get(listing)!;
 }
@@ -71,7 +71,7 @@ class Reader {
 
   constructor(
     private listing: Listing,
-    private readonly wishes: Wishes,
+    private readonly wishes: FieldRequest,
     private readonly options: ReadOptions,
   ) {
     this.remarks = { guesses: new Set(), dropped: options.skipBad ? { count: 0 } : undefined };

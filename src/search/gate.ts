@@ -1,6 +1,6 @@
 /** Which candidates are worth training. The checker decides, as it would for a person's recipe. */
 
-import { examine } from "../api/examine.js";
+import { checkFile } from "../api/check-file.js";
 import type { Source } from "../base/source.js";
 import type { Structure } from "../checker/check.js";
 import type { Choices } from "./choices.js";
@@ -28,7 +28,7 @@ export interface Ruling {
 
 export function rule(gate: Gate, source: Source): Ruling {
   const { structures, bears } = GATES[gate];
-  const { verdict, diagnostics } = examine(source, {});
+  const { verdict, diagnostics } = checkFile(source, {});
   const structure = verdict?.structure ?? null;
   const findings = [...new Set(diagnostics.map(({ code: rule }) => rule))];
   const errors = diagnostics.filter(({ severity }) => severity === "error");

@@ -183,7 +183,7 @@ describe("text", () => {
     printText([
       {
         source: { path, text: "" },
-        problems: [{ code: "veto", severity: "error", message: "a veto", witness }],
+        diagnostics: [{ code: "veto", severity: "error", message: "a veto", witness }],
       },
     ]);
 

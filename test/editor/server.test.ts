@@ -204,7 +204,7 @@ test.each([
     "ra|mp(",
     "fn ramp(start, end) where start <= end\n\n0 until training step `start`, 1 from `end` on, and a straight line between.",
   ],
-  ["ch|ars", "chars(t)"],
+  ["ch|ars", "chars(t: text): number\n\nThe number of code points."],
   ["by_how * we|ight", undefined],
   ["# A t|ax", undefined],
 ])("hover at %s", async (place, shown) => {

@@ -152,8 +152,9 @@ class Writer {
     );
     const args = parameters.map(({ kind }, place) => {
       const own = place === 0 ? level : random.whole(BATCH, level);
-      if (kind === "pattern" || kind === "count")
+      if (kind === "pattern" || kind === "count") {
         return JSON.stringify(RANDOM_ARGUMENTS[kind](random));
+      }
       if (kind !== "list") return this.write(kind, own, depth);
       if (own === EPISODE && random.chance(0.5)) return "el";
       return depth > 0

@@ -1,5 +1,5 @@
 import type { Specification } from "../../compiler/lower/specification.js";
-import type { Description, Rule } from "../rule.js";
+import type { RuleDoc, Rule } from "../rule.js";
 import type { Subject } from "../subject.js";
 import { advantageOpposes } from "./advantage-opposes.js";
 import { cancelsInGroup } from "./cancels-in-group.js";
@@ -50,8 +50,4 @@ export const PLAIN_RULES: readonly Rule<Specification>[] = [
   unused,
 ];
 
-export const RULES: readonly Description[] = [
-  ...STRUCTURAL_RULES,
-  ...FURTHER_RULES,
-  ...PLAIN_RULES,
-];
+export const RULES: readonly RuleDoc[] = [...STRUCTURAL_RULES, ...FURTHER_RULES, ...PLAIN_RULES];

@@ -26,7 +26,7 @@ export interface Specification {
   readonly unmentioned: readonly Named[];
   /** The values of each declaration of each module, for printing with the recipe's own names. */
   readonly results: Results;
-  readonly calls: ReadonlyMap<Node, string>;
+  readonly callNames: ReadonlyMap<Node, string>;
   /** For a caller who adds nodes of its own. */
   readonly graph: Graph;
 }
@@ -53,7 +53,7 @@ export function specify(scope: Scope, results: Results, program: Program): Speci
     allowed: declarationsOf(module, "allow").map(({ rule }) => rule),
     unmentioned: [...module.names.values()].filter((named) => !lowering.mentioned.has(named)),
     results,
-    calls: lowering.calls,
+    callNames: lowering.calls,
     graph: lowering.graph,
   };
 }

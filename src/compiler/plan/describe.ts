@@ -2,7 +2,7 @@
 
 import type { Node } from "../graph.js";
 import { listOutputs, type Program } from "../program.js";
-import type { Value } from "./nodes.js";
+import type { PlanNode } from "./nodes.js";
 import type { Loop, Pass, Plan, Stage } from "./plan.js";
 
 /** What a source or a host column is called. */
@@ -50,20 +50,20 @@ export function nameOf(node: Node): string {
 }
 
 export function describePlan(program: Program, plan: Plan): string {
-  const isColumn = (value: Value): boolean => plan.slots.has(value) || value.kind === "opaque";
-  const refer = (value: Value): string => {
+  const isColumn = (value: PlanNode): boolean => plan.slots.has(value) || value.kind === "opaque";
+  const refer = (value: PlanNode): string => {
     if (value.op === "source" || (value.op === "host" && value.operands.length === 0)) {
       return nameOf(value.node);
     }
     if (!isColumn(value)) return spell(value);
     return plan.slots.has(value) ? `$${plan.slots.get(value)}` : `text${value.id}`;
   };
-  const spell = (value: Value): string => {
+  const spell = (value: PlanNode): string => {
     const operands = value.op === "fold" ? value.operands.slice(0, 1) : value.operands;
     const call = operands.length > 0 ? `(${operands.map(refer).join(", ")})` : "";
     return headOf(value) + call + (value.op === "fold" ? ` per ${value.level}` : "");
   };
-  const assign = (value: Value): string => `${refer(value)} = ${spell(value)}`;
+  const assign = (value: PlanNode): string => `${refer(value)} = ${spell(value)}`;
 
   const describeLoop = ({ window, columns, checks }: Loop): string[] => {
     const lines = [...columns.map(assign), ...checks.map((check) => `check ${refer(check)}`)];
@@ -89,7 +89,7 @@ function block(title: string, lines: readonly string[]): string[] {
   return [`${title}:`, ...lines.map((line) => `  ${line}`)];
 }
 
-function headOf(value: Value): string {
+function headOf(value: PlanNode): string {
   switch (value.op) {
     case "constant":
       return String(value.value);

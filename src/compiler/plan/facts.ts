@@ -2,7 +2,7 @@
 
 import type { Interval } from "../../base/interval.js";
 import { arithmeticRange, type Arithmetic } from "../../builtins/numbers.js";
-import type { Form, Value } from "./nodes.js";
+import type { PlanOp, PlanNode } from "./nodes.js";
 
 /** More than any index or size. */
 export const MAX_COUNT = 2 ** 31;
@@ -28,7 +28,7 @@ function isFinite(range: Interval | undefined): boolean {
   return Number.isFinite(range?.low) && Number.isFinite(range?.high);
 }
 
-export function factsOf(form: Form, operands: readonly Value[]): Facts | undefined {
+export function factsOf(form: PlanOp, operands: readonly PlanNode[]): Facts | undefined {
   if (form.op === "index" || form.op === "size") return { low: 0, high: MAX_COUNT, whole: true };
   if (form.op === "constant" && !Number.isNaN(form.value)) {
     return { low: form.value, high: form.value, whole: Number.isInteger(form.value) };
@@ -43,7 +43,7 @@ export function factsOf(form: Form, operands: readonly Value[]): Facts | undefin
 }
 
 /** The operand that an op is certain to give. Of two that are equal, `min` and `max` give the first. */
-export function certainOperand(name: Arithmetic, a: Value, b: Value): Value | undefined {
+export function certainOperand(name: Arithmetic, a: PlanNode, b: PlanNode): PlanNode | undefined {
   const [first, second] = [a.facts, b.facts];
   if (!first || !second) return undefined;
   if (name === "floor" || name === "ceil") return first.whole ? a : undefined;

@@ -2,7 +2,7 @@
 
 import type { AggregateName } from "../../builtins/reductions.js";
 import type { Level } from "../../parser/syntax.js";
-import { isArithmetic, isConstant, type Fold, type Value, type Values } from "./nodes.js";
+import { isArithmetic, isConstant, type Fold, type PlanNode, type PlanBuilder } from "./nodes.js";
 import { windowOf } from "./windows.js";
 
 export type Foldable = Exclude<AggregateName, "median">;
@@ -11,25 +11,34 @@ export type Foldable = Exclude<AggregateName, "median">;
 export interface Selection {
   readonly level: Level;
   readonly per: Level;
-  readonly where: Value;
+  readonly where: PlanNode;
   /** Whether the elements are known to be so small that no sum of them overflows. */
   readonly isModest?: boolean;
 }
 
-export function spellOut(values: Values, reducer: Foldable, x: Value, selection: Selection): Value {
+export function spellOut(
+  values: PlanBuilder,
+  reducer: Foldable,
+  x: PlanNode,
+  selection: Selection,
+): PlanNode {
   return RULES[reducer](new Folder(values, selection), x, values);
 }
 
 /** What rounding took from the mean, on a machine where that matters. */
-export function restOfMean(values: Values, x: Value, selection: Selection): Value | undefined {
+export function restOfMean(
+  values: PlanBuilder,
+  x: PlanNode,
+  selection: Selection,
+): PlanNode | undefined {
   return rest(new Folder(values, selection), x, values);
 }
 
 class Folder {
-  private readonly window: readonly [Value, Value] | undefined;
+  private readonly window: readonly [PlanNode, PlanNode] | undefined;
 
   constructor(
-    private readonly values: Values,
+    private readonly values: PlanBuilder,
     private readonly selection: Selection,
   ) {
     const { level, per, where } = selection;
@@ -37,10 +46,10 @@ class Folder {
     this.window = mayHaveWindow ? windowOf(values, where) : undefined;
   }
 
-  fold(fold: Fold, x: Value): Value {
+  fold(fold: Fold, x: PlanNode): PlanNode {
     const { values, window } = this;
     const { level, per, where } = this.selection;
-    const over = (unit: Level, ...operands: Value[]): Value =>
+    const over = (unit: Level, ...operands: PlanNode[]): PlanNode =>
       values.add({ op: "fold", fold }, operands, "number", unit);
 
     if (window) return over(per, values.at(level, x), ...window);
@@ -49,7 +58,7 @@ class Folder {
     return per === "batch" && level !== "group" ? over(per, over("group", kept)) : over(per, kept);
   }
 
-  count(): Value {
+  count(): PlanNode {
     const { values, window } = this;
     const { level, per, where } = this.selection;
     if (window) return values.apply("max", values.apply("subtract", window[1], window[0]), 0);
@@ -58,7 +67,7 @@ class Folder {
   }
 
   /** Whether there are elements and all are equal, so that sums must not round them apart. */
-  allEqual(x: Value): Value {
+  allEqual(x: PlanNode): PlanNode {
     const { values } = this;
     const ends = values.apply("equal", this.fold("low", x), this.fold("high", x));
     return values.apply("and", ends, values.isNumber(this.fold("sum", x)));
@@ -68,10 +77,10 @@ class Folder {
    * The mean, from its quotient. Equal elements give exactly their value. In a window that needs no
    * `low` and `high`: a quotient within the sum's rounding error of an element is taken to be it.
    */
-  settle(quotient: Value, x: Value): Value {
+  settle(quotient: PlanNode, x: PlanNode): PlanNode {
     const { values } = this;
     // Adding 0 turns -0 into 0, as a sum would.
-    const exact = (fold: Fold): Value => values.apply("add", this.fold(fold, x), 0);
+    const exact = (fold: Fold): PlanNode => values.apply("add", this.fold(fold, x), 0);
     if (!this.window || !this.selection.isModest) {
       return values.select(this.allEqual(x), exact("low"), quotient);
     }
@@ -83,7 +92,7 @@ class Folder {
   }
 
   /** The first or the last element. */
-  end(side: "low" | "high", x: Value): Value {
+  end(side: "low" | "high", x: PlanNode): PlanNode {
     const { values } = this;
     const { level, per, where } = this.selection;
     const index = values.add({ op: "index", within: per }, [], "number", level);
@@ -95,7 +104,7 @@ class Folder {
   }
 }
 
-type Rule = (folder: Folder, x: Value, values: Values) => Value;
+type Rule = (folder: Folder, x: PlanNode, values: PlanBuilder) => PlanNode;
 
 const mean: Rule = (folder, x, values) => {
   const count = values.apply("max", folder.count(), 1);
@@ -105,7 +114,7 @@ const mean: Rule = (folder, x, values) => {
 };
 
 /** The mean of the deviations, which would be 0 without rounding. */
-function rest(folder: Folder, x: Value, values: Values): Value | undefined {
+function rest(folder: Folder, x: PlanNode, values: PlanBuilder): PlanNode | undefined {
   if (!values.machine.isNarrow || isArithmetic(x, "number")) return undefined;
   const sum = folder.fold("sum", values.apply("subtract", x, mean(folder, x, values)));
   const quotient = values.apply("divide", sum, values.apply("max", folder.count(), 1));
@@ -113,7 +122,7 @@ function rest(folder: Folder, x: Value, values: Values): Value | undefined {
 }
 
 const std: Rule = (folder, x, values) => {
-  const square = (value: Value): Value => values.apply("multiply", value, value);
+  const square = (value: PlanNode): PlanNode => values.apply("multiply", value, value);
   let squares = folder.fold("sum", square(values.apply("subtract", x, mean(folder, x, values))));
   const offset = rest(folder, x, values);
   if (offset) {

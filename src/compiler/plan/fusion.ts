@@ -4,7 +4,7 @@ import type { Arithmetic } from "../../builtins/numbers.js";
 import type { Level } from "../../parser/syntax.js";
 import { reachable } from "../dag.js";
 import { isFiner } from "../levels.js";
-import type { Value } from "./nodes.js";
+import type { PlanNode } from "./nodes.js";
 
 /** The most work that is fused into one value. It keeps a kernel within what engines compile. */
 export const MAX_WEIGHT = 400;
@@ -14,18 +14,21 @@ const COSTLY = new Set<Arithmetic>(["exp", "log", "tanh", "power", "sin", "cos"]
 const COSTLY_WEIGHT = 20;
 
 /** The level whose elements are visited to compute a value. */
-export function loopLevel(value: Value): Level {
+export function loopLevel(value: PlanNode): Level {
   return value.op === "fold" ? value.operands[0]!.level : value.level;
 }
 
-export function weightOf(value: Value): number {
+export function weightOf(value: PlanNode): number {
   return value.op === "arithmetic" && COSTLY.has(value.name) ? COSTLY_WEIGHT : 1;
 }
 
-export function chooseColumns(outputs: readonly Value[], checks: readonly Value[]): Set<Value> {
+export function chooseColumns(
+  outputs: readonly PlanNode[],
+  checks: readonly PlanNode[],
+): Set<PlanNode> {
   const values = reachable([...outputs, ...checks]);
   const stored = new Set(outputs);
-  const uses = new Map<Value, number>();
+  const uses = new Map<PlanNode, number>();
 
   for (const value of values) {
     if (["source", "host", "fold", "scan"].includes(value.op)) stored.add(value);
@@ -38,7 +41,7 @@ export function chooseColumns(outputs: readonly Value[], checks: readonly Value[
   }
 
   // The work that a value brings into a loop. Counting what is shared again only cuts sooner.
-  const fused = new Map<Value, number>();
+  const fused = new Map<PlanNode, number>();
   for (const value of values) {
     const weight = value.operands.reduce(
       (sum, operand) => sum + fused.get(operand)!,

@@ -15,7 +15,7 @@ import type { Machine } from "./machine.js";
  */
 export type Fold = "sum" | "low" | "high" | "sample";
 
-export type Form = Readonly<
+export type PlanOp = Readonly<
   | { op: "constant"; value: number }
   // A column that the caller fills.
   | { op: "source"; node: Node }
@@ -37,31 +37,31 @@ export type Form = Readonly<
 /** Only the host can hold an opaque value: a text or a list. */
 export type Kind = "number" | "bool" | "opaque";
 
-export type Value = Form & {
+export type PlanNode = PlanOp & {
   readonly id: number;
   readonly kind: Kind;
   readonly level: Level;
-  readonly operands: readonly Value[];
+  readonly operands: readonly PlanNode[];
   readonly facts: Facts | undefined;
 };
 
-export type ValueOf<Op extends Form["op"]> = Extract<Value, { op: Op }>;
+export type ValueOf<Op extends PlanOp["op"]> = Extract<PlanNode, { op: Op }>;
 
-export function isConstant(value: Value, number: number): boolean {
+export function isConstant(value: PlanNode, number: number): boolean {
   return value.op === "constant" && Object.is(value.value, number);
 }
 
-export function isArithmetic(value: Value, name: Arithmetic): boolean {
+export function isArithmetic(value: PlanNode, name: Arithmetic): boolean {
   return value.op === "arithmetic" && value.name === name;
 }
 
 /** Makes values, each only once. It simplifies only where no bit of a result changes. */
-export class Values {
-  private readonly made = new Map<string, Value>();
+export class PlanBuilder {
+  private readonly made = new Map<string, PlanNode>();
 
   constructor(readonly machine: Machine) {}
 
-  add(form: Form, operands: readonly Value[], kind: Kind, at?: Level): Value {
+  add(form: PlanOp, operands: readonly PlanNode[], kind: Kind, at?: Level): PlanNode {
     const level = at ?? finest(operands.map((operand) => operand.level));
     const key = identity([kind, level, ...Object.values(form), ...operands]);
     let value = this.made.get(key);
@@ -79,13 +79,13 @@ export class Values {
     return value;
   }
 
-  constant(value: number, kind: Kind = "number"): Value {
+  constant(value: number, kind: Kind = "number"): PlanNode {
     return this.add({ op: "constant", value }, [], kind);
   }
 
-  apply(name: Arithmetic, ...given: readonly (Value | number)[]): Value {
+  apply(name: Arithmetic, ...given: readonly (PlanNode | number)[]): PlanNode {
     const operands = given.map((operand) => this.lift(operand));
-    const [a, b = a] = operands as [Value, Value?];
+    const [a, b = a] = operands as [PlanNode, PlanNode?];
     if (a.op === "constant" && b.op === "constant") {
       return this.constant(ARITHMETIC[name].apply(a.value, b.value), kindOf(name));
     }
@@ -94,19 +94,19 @@ export class Values {
     );
   }
 
-  select(condition: Value, ...given: readonly [Value | number, Value | number]): Value {
-    const [then, otherwise] = given.map((operand) => this.lift(operand)) as [Value, Value];
+  select(condition: PlanNode, ...given: readonly [PlanNode | number, PlanNode | number]): PlanNode {
+    const [then, otherwise] = given.map((operand) => this.lift(operand)) as [PlanNode, PlanNode];
     if (condition.op === "constant") return condition.value ? then : otherwise;
     return this.add({ op: "select" }, [condition, then, otherwise], then.kind);
   }
 
   /** A value that can be a column at exactly this level. */
-  at(level: Level, value: Value): Value {
+  at(level: Level, value: PlanNode): PlanNode {
     if (value.op !== "constant" && !isFiner(level, value.level)) return value;
     return this.add({ op: "repeat" }, [value], value.kind, level);
   }
 
-  asNumber(value: Value): Value {
+  asNumber(value: PlanNode): PlanNode {
     if (value.kind !== "bool") return value;
     // A column of bools holds nothing but 0 and 1, so there is no need to go there and back.
     const [column, zero] = value.operands;
@@ -116,20 +116,20 @@ export class Values {
     return isItsTest ? column : this.apply("number", value);
   }
 
-  asBool(value: Value): Value {
+  asBool(value: PlanNode): PlanNode {
     return value.kind === "bool" ? value : this.apply("unequal", value, 0);
   }
 
   /** False only for NaN. */
-  isNumber(value: Value): Value {
+  isNumber(value: PlanNode): PlanNode {
     return value.facts ? this.constant(1, "bool") : this.apply("equal", value, value);
   }
 
-  private lift(operand: Value | number): Value {
+  private lift(operand: PlanNode | number): PlanNode {
     return typeof operand === "number" ? this.constant(operand) : operand;
   }
 
-  private simplify(name: Arithmetic, a: Value, b: Value): Value | undefined {
+  private simplify(name: Arithmetic, a: PlanNode, b: PlanNode): PlanNode | undefined {
     if (name === "and" || name === "multiply") {
       return isConstant(a, 1) ? b : isConstant(b, 1) ? a : undefined;
     }

@@ -10,17 +10,17 @@ import { BOOL, isNumeric, NUMBER } from "../types/type.js";
 import { MAX_COUNT } from "./facts.js";
 import { chooseColumns } from "./fusion.js";
 import { CPU } from "./machine.js";
-import { isConstant, Values, type Value, type ValueOf } from "./nodes.js";
+import { isConstant, PlanBuilder, type PlanNode, type ValueOf } from "./nodes.js";
 import { schedule } from "./schedule.js";
 import { asColumn, column, translate } from "./translate.js";
 
 /** One walk over the elements of a level, or over a window of each episode's steps. */
 export interface Loop {
-  readonly window: readonly [from: Value, to: Value] | undefined;
+  readonly window: readonly [from: PlanNode, to: PlanNode] | undefined;
   /** What it stores: element-wise values, and folds into coarser levels. */
-  readonly columns: readonly Value[];
+  readonly columns: readonly PlanNode[];
   /** Conditions that hold of sound inputs and outputs. A kernel only reports that one did not. */
-  readonly checks: readonly Value[];
+  readonly checks: readonly PlanNode[];
 }
 
 export type Pass = { readonly level: Level } & (
@@ -35,16 +35,16 @@ export type Stage = KernelStage | HostStage;
 
 export interface Plan {
   /** The columns of numbers, each with its slot. The host keeps texts and lists by itself. */
-  readonly slots: ReadonlyMap<Value, number>;
-  readonly sources: ReadonlyMap<Node, Value>;
+  readonly slots: ReadonlyMap<PlanNode, number>;
+  readonly sources: ReadonlyMap<Node, PlanNode>;
   /** The column of each output and assumption. */
-  readonly results: ReadonlyMap<Node, Value>;
+  readonly results: ReadonlyMap<Node, PlanNode>;
   readonly stages: readonly Stage[];
 }
 
 /** The plan that computes a program's outputs from the columns of `sourceNodes`. */
 export function plan(program: Program, sourceNodes: readonly Node[], machine = CPU): Plan {
-  const values = new Values(machine);
+  const values = new PlanBuilder(machine);
   const roots = rootsOf(program);
   const translated = translate(values, roots, new Set(sourceNodes), modestyIn(program));
   const sources = new Map(sourceNodes.map((node) => [node, column(values, "source", node, [])]));
@@ -80,18 +80,23 @@ function modestyIn({ inputs }: Program): (node: Node) => boolean {
   };
 }
 
-function isSound(values: Values, program: Program, node: Node, x: Value): Value | undefined {
+function isSound(
+  values: PlanBuilder,
+  program: Program,
+  node: Node,
+  x: PlanNode,
+): PlanNode | undefined {
   const range = allowedRange(program, node);
   if (!range || !isNumeric(node)) return undefined;
   const allowed = node.type === BOOL ? isZeroOrOne(values, x) : isWithin(values, x, range);
   return node.optional ? values.apply("or", allowed, values.apply("unequal", x, x)) : allowed;
 }
 
-function isZeroOrOne(values: Values, x: Value): Value {
+function isZeroOrOne(values: PlanBuilder, x: PlanNode): PlanNode {
   return values.apply("or", values.apply("equal", x, 0), values.apply("equal", x, 1));
 }
 
-function isWithin(values: Values, x: Value, { low, high }: Interval): Value {
+function isWithin(values: PlanBuilder, x: PlanNode, { low, high }: Interval): PlanNode {
   if (low === -high) return values.apply("atMost", values.apply("abs", x), high);
   return values.apply("and", values.apply("atMost", low, x), values.apply("atMost", x, high));
 }

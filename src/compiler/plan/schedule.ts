@@ -8,7 +8,7 @@
 
 import { reachable } from "../dag.js";
 import { loopLevel, MAX_WEIGHT, weightOf } from "./fusion.js";
-import type { Value, ValueOf } from "./nodes.js";
+import type { PlanNode, ValueOf } from "./nodes.js";
 import type { Loop, Pass, Stage } from "./plan.js";
 
 const KINDS = ["host", "batch", "groups"] as const;
@@ -16,7 +16,7 @@ const MAX_PASS_WEIGHT = 2 * MAX_WEIGHT;
 
 /** A column to compute, or a condition to check. */
 interface Task {
-  readonly value: Value;
+  readonly value: PlanNode;
   readonly isCheck: boolean;
   readonly weight: number;
   /** The tasks whose columns it reads, and whether it can take them as they are computed. */
@@ -26,8 +26,8 @@ interface Task {
   lead: number;
 }
 
-export function schedule(stored: ReadonlySet<Value>, checks: readonly Value[]): Stage[] {
-  const producers = new Map<Value, Task>();
+export function schedule(stored: ReadonlySet<PlanNode>, checks: readonly PlanNode[]): Stage[] {
+  const producers = new Map<PlanNode, Task>();
   for (const value of [...stored].sort((a, b) => a.id - b.id)) {
     if (value.op !== "source") producers.set(value, toTask(value, false, stored, producers));
   }
@@ -45,15 +45,15 @@ export function schedule(stored: ReadonlySet<Value>, checks: readonly Value[]): 
   return stages.map(toStage);
 }
 
-function isWindowed(value: Value): boolean {
+function isWindowed(value: PlanNode): boolean {
   return value.op === "fold" && value.operands.length > 1;
 }
 
 function toTask(
-  value: Value,
+  value: PlanNode,
   isCheck: boolean,
-  stored: ReadonlySet<Value>,
-  producers: ReadonlyMap<Value, Task>,
+  stored: ReadonlySet<PlanNode>,
+  producers: ReadonlyMap<PlanNode, Task>,
 ): Task {
   const body = reachable(isCheck ? [value] : value.operands, (found) => stored.has(found));
   const computed = [...body.filter((found) => !stored.has(found)), ...(isCheck ? [] : [value])];
@@ -117,7 +117,7 @@ function toPass(tasks: readonly Task[]): Pass {
   const level = loopLevel(value);
   if (value.op === "scan") return { kind: "scan", level, scan: value };
 
-  const windowOf = (task: Task): readonly Value[] =>
+  const windowOf = (task: Task): readonly PlanNode[] =>
     isWindowed(task.value) ? task.value.operands.slice(1) : [];
   const loops = groupBy(tasks, (task) =>
     windowOf(task)
@@ -125,7 +125,7 @@ function toPass(tasks: readonly Task[]): Pass {
       .join(),
   ).map((members): Loop => {
     const [from, to] = windowOf(members[0]!);
-    const valuesOf = (isCheck: boolean): Value[] =>
+    const valuesOf = (isCheck: boolean): PlanNode[] =>
       members.filter((task) => task.isCheck === isCheck).map((task) => task.value);
     return { window: from && to && [from, to], columns: valuesOf(false), checks: valuesOf(true) };
   });

@@ -5,13 +5,13 @@ import type { Node, NodeOf } from "../graph.js";
 import { isFiner } from "../levels.js";
 import { BOOL, isNumeric } from "../types/type.js";
 import { restOfMean, spellOut } from "./folds.js";
-import type { Value, Values } from "./nodes.js";
+import type { PlanNode, PlanBuilder } from "./nodes.js";
 
 interface Context {
-  readonly values: Values;
+  readonly values: PlanBuilder;
   readonly isModest: (node: Node) => boolean;
   /** For each mean, what rounding took from it. */
-  readonly rests: Map<Value, Value | undefined>;
+  readonly rests: Map<PlanNode, PlanNode | undefined>;
 }
 
 /**
@@ -19,15 +19,15 @@ interface Context {
  * only where the node is a bool that cannot be missing: a missing value is NaN.
  */
 export function translate(
-  values: Values,
+  values: PlanBuilder,
   roots: readonly Node[],
   sources: ReadonlySet<Node>,
   isModest: (node: Node) => boolean,
-): Map<Node, Value> {
-  const translated = new Map<Node, Value>();
-  const context = { values, isModest, rests: new Map<Value, Value | undefined>() };
+): Map<Node, PlanNode> {
+  const translated = new Map<Node, PlanNode>();
+  const context = { values, isModest, rests: new Map<PlanNode, PlanNode | undefined>() };
   for (const node of reachable(roots, (found) => sources.has(found))) {
-    const operands = (): Value[] => node.operands.map((operand) => translated.get(operand)!);
+    const operands = (): PlanNode[] => node.operands.map((operand) => translated.get(operand)!);
     const value = sources.has(node)
       ? column(values, "source", node, [])
       : translateNode(context, node, operands());
@@ -38,28 +38,28 @@ export function translate(
 }
 
 /** A node's value as a column of its own level, for the caller or the host to read. */
-export function asColumn(values: Values, node: Node, value: Value): Value {
+export function asColumn(values: PlanBuilder, node: Node, value: PlanNode): PlanNode {
   return values.at(node.level, values.asNumber(value));
 }
 
 export function column(
-  values: Values,
+  values: PlanBuilder,
   op: "source" | "host",
   node: Node,
-  operands: readonly Value[],
-): Value {
+  operands: readonly PlanNode[],
+): PlanNode {
   const columns = operands.map((operand, index) =>
     asColumn(values, node.operands[index]!, operand),
   );
   return values.add({ op, node }, columns, isNumeric(node) ? "number" : "opaque", node.level);
 }
 
-function translateNode(context: Context, node: Node, operands: readonly Value[]): Value {
+function translateNode(context: Context, node: Node, operands: readonly PlanNode[]): PlanNode {
   const { values, isModest, rests } = context;
-  const onHost = (): Value => column(values, "host", node, operands);
+  const onHost = (): PlanNode => column(values, "host", node, operands);
   if (!isNumeric(node) || !node.operands.every(isNumeric)) return onHost();
 
-  const [a, b, c] = operands as [Value, Value, Value];
+  const [a, b, c] = operands as [PlanNode, PlanNode, PlanNode];
   const { level } = node;
   switch (node.op) {
     case "constant":
@@ -118,7 +118,7 @@ function translateNode(context: Context, node: Node, operands: readonly Value[])
 }
 
 /** A deviation from a mean is small beside it, so it needs the digits that the mean has lost. */
-function difference({ values, rests }: Context, a: Value, b: Value): Value {
+function difference({ values, rests }: Context, a: PlanNode, b: PlanNode): PlanNode {
   const plain = values.apply("subtract", a, b);
   const [op, centre] = isFiner(a.level, b.level)
     ? (["subtract", b] as const)
@@ -128,11 +128,11 @@ function difference({ values, rests }: Context, a: Value, b: Value): Value {
 }
 
 function neighbour(
-  values: Values,
+  values: PlanBuilder,
   { op, level }: NodeOf<"previous" | "next">,
-  x: Value,
-  fallback: Value,
-): Value {
+  x: PlanNode,
+  fallback: PlanNode,
+): PlanNode {
   const index = values.add({ op: "index", within: "episode" }, [], "number", level);
   const size = values.add({ op: "size", of: level }, [], "number", "episode");
   const edge = op === "previous" ? 0 : values.apply("subtract", size, 1);

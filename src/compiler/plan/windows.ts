@@ -6,19 +6,19 @@
 
 import type { ConditionName } from "../../builtins/numbers.js";
 import { isFiner } from "../levels.js";
-import { isArithmetic, type Value, type Values } from "./nodes.js";
+import { isArithmetic, type PlanNode, type PlanBuilder } from "./nodes.js";
 
 /** The steps with `from <= index < to`. An end that is left out is open. Neither is ever NaN. */
 interface Run {
-  readonly from?: Value;
-  readonly to?: Value;
+  readonly from?: PlanNode;
+  readonly to?: PlanNode;
 }
 
 /**
  * A whole number that never falls as the index rises, known by its inverse: the first index at
  * which it reaches a given whole height.
  */
-type Staircase = (height: Value) => Value | undefined;
+type Staircase = (height: PlanNode) => PlanNode | undefined;
 
 /** How far into a condition the search looks. It bounds the work, and loses only speed. */
 const REACH = 8;
@@ -26,19 +26,23 @@ const REACH = 8;
 const LARGEST_FACTOR = 2 ** 20;
 
 /** The first and the past-the-last step that `condition` picks, within the episode. */
-export function windowOf(values: Values, condition: Value): [from: Value, to: Value] | undefined {
+export function windowOf(
+  values: PlanBuilder,
+  condition: PlanNode,
+): [from: PlanNode, to: PlanNode] | undefined {
   const run = runOf(values, condition, REACH);
   if (!run) return undefined;
   const steps = values.add({ op: "size", of: "step" }, [], "number", "episode");
-  const clamp = (end: Value): Value => values.apply("min", values.apply("max", end, 0), steps);
+  const clamp = (end: PlanNode): PlanNode =>
+    values.apply("min", values.apply("max", end, 0), steps);
   return [run.from ? clamp(run.from) : values.constant(0), run.to ? clamp(run.to) : steps];
 }
 
-function runOf(values: Values, condition: Value, reach: number): Run | undefined {
+function runOf(values: PlanBuilder, condition: PlanNode, reach: number): Run | undefined {
   if (reach === 0 || condition.op !== "arithmetic" || condition.level !== "step") return undefined;
-  const [a, b] = condition.operands as [Value, Value];
-  const inner = (operand: Value): Run | undefined => runOf(values, operand, reach - 1);
-  const ordered = (low: Value, high: Value, strict: boolean): Run | undefined =>
+  const [a, b] = condition.operands as [PlanNode, PlanNode];
+  const inner = (operand: PlanNode): Run | undefined => runOf(values, operand, reach - 1);
+  const ordered = (low: PlanNode, high: PlanNode, strict: boolean): Run | undefined =>
     compare(values, low, high, strict, reach - 1);
 
   switch (condition.name as ConditionName) {
@@ -59,7 +63,7 @@ function runOf(values: Values, condition: Value, reach: number): Run | undefined
   }
 }
 
-function intersect(values: Values, a: Run | undefined, b: Run | undefined): Run | undefined {
+function intersect(values: PlanBuilder, a: Run | undefined, b: Run | undefined): Run | undefined {
   if (!a || !b) return undefined;
   return {
     from: a.from && b.from ? values.apply("max", a.from, b.from) : (a.from ?? b.from),
@@ -69,9 +73,9 @@ function intersect(values: Values, a: Run | undefined, b: Run | undefined): Run 
 
 /** Where `low < high` or `low <= high` holds, if one is a staircase and the other stands still. */
 function compare(
-  values: Values,
-  low: Value,
-  high: Value,
+  values: PlanBuilder,
+  low: PlanNode,
+  high: PlanNode,
   strict: boolean,
   reach: number,
 ): Run | undefined {
@@ -88,7 +92,7 @@ function compare(
   return rising ? { from: end } : { to: end };
 }
 
-function staircaseOf(values: Values, value: Value, reach: number): Staircase | undefined {
+function staircaseOf(values: PlanBuilder, value: PlanNode, reach: number): Staircase | undefined {
   if (value.op === "index" && value.within === "episode") return (height) => height;
   if (reach === 0 || value.op !== "arithmetic") return undefined;
 
@@ -116,7 +120,7 @@ function staircaseOf(values: Values, value: Value, reach: number): Staircase | u
 }
 
 /** For a sum of bools that each turn true at some index: those indexes, in order. */
-function edgesOf(values: Values, value: Value, reach: number): Value[] | undefined {
+function edgesOf(values: PlanBuilder, value: PlanNode, reach: number): PlanNode[] | undefined {
   if (isArithmetic(value, "number")) {
     const run = runOf(values, value.operands[0]!, reach);
     return run?.from && !run.to ? [run.from] : undefined;
@@ -127,7 +131,7 @@ function edgesOf(values: Values, value: Value, reach: number): Value[] | undefin
   return right.reduce((sorted, edge) => insert(values, sorted, edge), left);
 }
 
-function insert(values: Values, sorted: readonly Value[], edge: Value): Value[] {
+function insert(values: PlanBuilder, sorted: readonly PlanNode[], edge: PlanNode): PlanNode[] {
   let carried = edge;
   const lower = sorted.map((other) => {
     const least = values.apply("min", other, carried);

@@ -3,7 +3,7 @@
 import { textOf } from "../../base/source.js";
 import { nameOf } from "../plan/describe.js";
 import type { Machine } from "../plan/machine.js";
-import type { Value } from "../plan/nodes.js";
+import type { PlanNode } from "../plan/nodes.js";
 import { plan as makePlan, type KernelStage, type Plan } from "../plan/plan.js";
 import type { Declared, Program } from "../program.js";
 import { sourcesOf } from "../sources.js";
@@ -19,7 +19,7 @@ export function standalonePlan(program: Program, machine: Machine): Plan {
 }
 
 export function manifestOf({ outputs, params }: Program, plan: Plan): object {
-  const slotOf = (value: Value): number | undefined => plan.slots.get(value);
+  const slotOf = (value: PlanNode): number | undefined => plan.slots.get(value);
   const output = (declared: Declared | undefined): number | undefined =>
     declared && slotOf(plan.results.get(declared.node)!);
   const labelled = (table: ReadonlyMap<string, Declared>): object =>

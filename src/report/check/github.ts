@@ -3,18 +3,18 @@
  * a line, so a user's text stands only inside a command, and never with a line break.
  */
 
-import { fullMessage, spanOf, type Examination } from "../../api/examine.js";
+import { fullMessage, spanOf, type FileCheck } from "../../api/check-file.js";
 import type { Diagnostic } from "../../base/diagnostic.js";
 import { positionOf, type Source } from "../../base/source.js";
 import { printable } from "../../base/wording.js";
 import { portablePath } from "./paths.js";
 import { summaryOf } from "./summary.js";
 
-export function printAnnotations(examinations: readonly Examination[]): string {
-  const annotations = examinations.flatMap(({ source, diagnostics }) =>
+export function printAnnotations(checks: readonly FileCheck[]): string {
+  const annotations = checks.flatMap(({ source, diagnostics }) =>
     diagnostics.map((diagnostic) => annotation(diagnostic, source)),
   );
-  return [...annotations, summaryOf(examinations), ""].join("\n");
+  return [...annotations, summaryOf(checks), ""].join("\n");
 }
 
 function annotation(diagnostic: Diagnostic, checked: Source): string {

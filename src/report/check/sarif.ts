@@ -1,33 +1,33 @@
 /** A log in SARIF 2.1.0, the format that code scanning services read. */
 
 import { isAbsolute } from "node:path";
-import { fullMessage, spanOf, toResult, type Examination } from "../../api/examine.js";
+import { fullMessage, spanOf, toResult, type FileCheck } from "../../api/check-file.js";
 import type { Diagnostic } from "../../base/diagnostic.js";
 import { endOf, positionOf, type Source, type Span } from "../../base/source.js";
-import type { Description } from "../../checker/rule.js";
+import type { RuleDoc } from "../../checker/rule.js";
 import { portablePath } from "./paths.js";
 
 const SCHEMA =
   "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 export function printSarif(
-  examinations: readonly Examination[],
-  rules: readonly Description[],
+  checks: readonly FileCheck[],
+  rules: readonly RuleDoc[],
   version: string,
 ): string {
   const run = {
     tool: { driver: { name: "rewardc", version, rules: rules.map(descriptorOf) } },
     columnKind: "unicodeCodePoints",
     newlineSequences: ["\r\n", "\n", "\r"],
-    artifacts: artifactsOf(examinations),
-    results: examinations.flatMap(({ source, diagnostics }) =>
+    artifacts: artifactsOf(checks),
+    results: checks.flatMap(({ source, diagnostics }) =>
       diagnostics.map((diagnostic) => resultOf(diagnostic, source, rules)),
     ),
   };
   return `${JSON.stringify({ $schema: SCHEMA, version: "2.1.0", runs: [run] })}\n`;
 }
 
-function descriptorOf({ name, severity, summary, explanation, bad, good }: Description): object {
+function descriptorOf({ name, severity, summary, explanation, bad, good }: RuleDoc): object {
   const help = (show: (recipe: string) => string): string =>
     [explanation, "This raises it:", show(bad), "This does not:", show(good)].join("\n\n");
   return {
@@ -43,19 +43,19 @@ function descriptorOf({ name, severity, summary, explanation, bad, good }: Descr
 }
 
 /** A file stands here once, however many ways it was spelled. */
-function artifactsOf(examinations: readonly Examination[]): object[] {
-  const byPath = new Map(examinations.map((found) => [portablePath(found.source.path), found]));
-  return [...byPath.values()].map((examination) => {
-    const { structure, range } = toResult(examination);
+function artifactsOf(checks: readonly FileCheck[]): object[] {
+  const byPath = new Map(checks.map((found) => [portablePath(found.source.path), found]));
+  return [...byPath.values()].map((checked) => {
+    const { structure, range } = toResult(checked);
     return {
-      location: artifactLocation(examination.source),
+      location: artifactLocation(checked.source),
       roles: ["analysisTarget"],
       properties: { structure, range },
     };
   });
 }
 
-function resultOf(diagnostic: Diagnostic, checked: Source, rules: readonly Description[]): object {
+function resultOf(diagnostic: Diagnostic, checked: Source, rules: readonly RuleDoc[]): object {
   const { code: rule, severity, hint, witness } = diagnostic;
   const span = spanOf(diagnostic, checked);
   const ruleIndex = rules.findIndex(({ name }) => name === rule);

@@ -1,6 +1,6 @@
 /** What `check` tells a person: each diagnostic with its witness, then each file's verdict. */
 
-import type { Examination } from "../../api/examine.js";
+import type { FileCheck } from "../../api/check-file.js";
 import { marginOf, render, type Diagnostic } from "../../base/diagnostic.js";
 import { showBounds } from "../../base/interval.js";
 import { counted, printable } from "../../base/wording.js";
@@ -10,13 +10,13 @@ import { summaryOf } from "./summary.js";
 const MOST_EPISODES = 12;
 const MOST_CHARACTERS = 800;
 
-export function printText(examinations: readonly Examination[]): string {
-  const diagnostics = examinations.flatMap((examination) =>
-    examination.diagnostics.map((diagnostic, index) =>
-      [render(diagnostic), ...witnessLines(diagnostic, index, examination)].join("\n"),
+export function printText(checks: readonly FileCheck[]): string {
+  const diagnostics = checks.flatMap((checked) =>
+    checked.diagnostics.map((diagnostic, index) =>
+      [render(diagnostic), ...witnessLines(diagnostic, index, checked)].join("\n"),
     ),
   );
-  const verdicts = [...verdictLines(examinations), summaryOf(examinations)].join("\n");
+  const verdicts = [...verdictLines(checks), summaryOf(checks)].join("\n");
   return `${[...diagnostics, verdicts].join("\n\n")}\n`;
 }
 
@@ -28,9 +28,9 @@ export function shortWitness(witness: readonly object[]): string[] | undefined {
 }
 
 /** `printable` writes JSON's own escapes, so the lines can still be pasted. */
-function witnessLines(diagnostic: Diagnostic, index: number, examination: Examination): string[] {
+function witnessLines(diagnostic: Diagnostic, index: number, checked: FileCheck): string[] {
   if (!diagnostic.witness) return [];
-  const [episodes, recipe] = [shortWitness(diagnostic.witness), argumentsFor(examination)];
+  const [episodes, recipe] = [shortWitness(diagnostic.witness), argumentsFor(checked)];
   const [title, body] = episodes
     ? [`witness, to paste into \`rewardc score ${recipe} -\`:`, episodes]
     : [
@@ -43,20 +43,20 @@ function witnessLines(diagnostic: Diagnostic, index: number, examination: Examin
 }
 
 /** The recipe and its settings, as a shell takes them. */
-function argumentsFor({ source: { path }, params }: Examination): string {
+function argumentsFor({ source: { path }, params }: FileCheck): string {
   const file = path.startsWith("-") ? `./${path}` : path;
   const word = /^[\w./@+:-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`;
   const settings = Object.entries(params?.applied ?? {});
   return [word, ...settings.map(([name, value]) => `--set ${name}=${value}`)].join(" ");
 }
 
-function verdictLines(examinations: readonly Examination[]): string[] {
-  const paths = examinations.map(({ source }) => printable(source.path));
+function verdictLines(checks: readonly FileCheck[]): string[] {
+  const paths = checks.map(({ source }) => printable(source.path));
   const width = paths.reduce((widest, { length }) => Math.max(widest, length), 0);
-  return examinations.map((found, at) => `${paths[at]!.padEnd(width)}  ${verdictOf(found)}`);
+  return checks.map((found, at) => `${paths[at]!.padEnd(width)}  ${verdictOf(found)}`);
 }
 
-function verdictOf({ verdict }: Examination): string {
+function verdictOf({ verdict }: FileCheck): string {
   if (!verdict) return "not checked";
   const { structure, range } = verdict;
   if (!structure || !range) return "module";

@@ -1,6 +1,6 @@
 /** What a recipe needs and what it pays, for a terminal. */
 
-import type { Params } from "../../api/examine.js";
+import type { Params } from "../../api/check-file.js";
 import { loadRecipe } from "../../api/program.js";
 import { showBounds, showInterval, type Interval } from "../../base/interval.js";
 import { textOf, type Source, type Span } from "../../base/source.js";

@@ -9,7 +9,7 @@
 import { isAbsent, own, type JsonObject } from "../../base/json.js";
 import type { Cursor } from "../cursor.js";
 import { put } from "../mapping/names.js";
-import type { Wishes } from "../mapping/wishes.js";
+import type { FieldRequest } from "../mapping/request.js";
 import { HINT_FIELDS, ITERATION_FIELDS } from "./fields.js";
 import type { Origin } from "./origins.js";
 import { countIn, type TrainSteps } from "./train-steps.js";
@@ -33,7 +33,7 @@ export class Runs {
     first: JsonObject,
     origin: Origin,
     private readonly steps: TrainSteps,
-    wishes: Wishes,
+    wishes: FieldRequest,
     private readonly cursor: Cursor,
   ) {
     this.isMapped = wishes.paths.has("train_run") || !isAbsent(own(first, "train_run"));
@@ -84,7 +84,12 @@ export class Runs {
   }
 }
 
-function hintsIn(first: JsonObject, origin: Origin, hasStep: boolean, wishes: Wishes): Hint[] {
+function hintsIn(
+  first: JsonObject,
+  origin: Origin,
+  hasStep: boolean,
+  wishes: FieldRequest,
+): Hint[] {
   const { folders, series, hasNamesake } = origin;
   // A `group` was named on purpose. It reaches across all but folders that repeat each other.
   const isNamed = !isAbsent(own(first, "group"));

@@ -7,7 +7,7 @@ import type { Trainer } from "../mapping/formats.js";
 import { put } from "../mapping/names.js";
 import { meansMissing } from "../mapping/numerals.js";
 import { Path } from "../mapping/path.js";
-import type { Wishes } from "../mapping/wishes.js";
+import type { FieldRequest } from "../mapping/request.js";
 import { STEP_PATHS } from "./fields.js";
 import type { Origin } from "./origins.js";
 
@@ -40,7 +40,7 @@ export class TrainSteps {
     first: JsonObject,
     trainer: Trainer | undefined,
     private readonly origin: Origin,
-    wishes: Wishes,
+    wishes: FieldRequest,
     private readonly cursor: Cursor,
     /** The folders whose logs count their steps from 0, as no trainer's training log does. */
     private readonly fromZero: Set<string>,

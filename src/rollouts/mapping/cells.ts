@@ -4,10 +4,10 @@ import type { JsonObject } from "../../base/json.js";
 import { BOOL, NUMBER } from "../../compiler/types/type.js";
 import { GROUP_FIELDS } from "../../runtime/episodes/grouping.js";
 import { put } from "./names.js";
+import { CHATS, type FieldRequest } from "./request.js";
 import type { Typing } from "./typing.js";
-import { CHATS, type Wishes } from "./wishes.js";
 
-export function readCells(record: JsonObject, wishes: Wishes, typing: Typing): void {
+export function readCells(record: JsonObject, wishes: FieldRequest, typing: Typing): void {
   for (const [name, raw] of Object.entries(record)) {
     if (typeof raw === "string") put(record, name, cellOf(name, raw, wishes, typing));
   }
@@ -16,7 +16,7 @@ export function readCells(record: JsonObject, wishes: Wishes, typing: Typing): v
 function cellOf(
   name: string,
   raw: string,
-  { fields, names, declared }: Wishes,
+  { fields, names, declared }: FieldRequest,
   typing: Typing,
 ): unknown {
   const field = fields.get(name);

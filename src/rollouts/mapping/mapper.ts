@@ -15,8 +15,8 @@ import { FORMATS, type Format, type Trainer } from "./formats.js";
 import { countTokens, objectsAt, spreadOverTokens, stepsOf } from "./levels.js";
 import { aliasesIn, put } from "./names.js";
 import { Path, UnknownPath } from "./path.js";
+import type { Field, FieldRequest } from "./request.js";
 import type { Typing } from "./typing.js";
-import type { Field, Wishes } from "./wishes.js";
 
 interface Rule {
   readonly target: string;
@@ -39,7 +39,7 @@ export class Mapper {
 
   constructor(
     first: JsonObject,
-    private readonly wishes: Wishes,
+    private readonly wishes: FieldRequest,
     private readonly typing: Typing,
     private readonly cursor: Cursor,
     /** The targets of `--map` that have been found in some record. */

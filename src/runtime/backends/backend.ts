@@ -32,11 +32,11 @@ export interface Workspace {
    * first row that has no summaries though it does not start with NaN, or -1.
    */
   reduceLogits(logits: Logits, vocabulary: number, into: SummaryColumns): number | Promise<number>;
-  run(texts: ReadonlyMap<Node, HostValue[]>, compute: Compute): Promise<Outcome>;
+  run(texts: ReadonlyMap<Node, HostValue[]>, compute: Compute): Promise<RunResult>;
   dispose(): void;
 }
 
-export interface Outcome {
+export interface RunResult {
   /** The column of an output or an assumption, good until the workspace is used again. */
   read(root: Node): Column;
   /** Whether the back end has seen that inputs, assumptions and outputs are all sound. */

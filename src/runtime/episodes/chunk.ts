@@ -7,7 +7,7 @@ import type { Column } from "../columns/columns.js";
 import type { Locate } from "../columns/places.js";
 import { countingTo, NO_TOKENS, offsetsOf, Shape } from "../columns/shape.js";
 import type { Scoring } from "../scoring/scoring.js";
-import type { Variant } from "./variant.js";
+import type { Specialization } from "./specialization.js";
 
 /** Each episode is a group of its own here, and carries the inputs of its group and its batch. */
 export interface Chunk {
@@ -22,7 +22,7 @@ export interface Chunk {
   size: number;
 }
 
-export function emptyChunk(variant: Variant, trainStep: number | undefined): Chunk {
+export function emptyChunk(variant: Specialization, trainStep: number | undefined): Chunk {
   const cells = new Map(variant.read.map((node): [Node, Cell[]] => [node, []]));
   return { episodes: [], stepCounts: [], tokenCounts: [], cells, trainStep, size: 0 };
 }
@@ -35,7 +35,7 @@ export function sizeOf(cell: Cell): number {
 /** The column of each node that the variant keeps, in that order. */
 export async function digest(
   chunk: Chunk,
-  variant: Variant,
+  variant: Specialization,
   scoring: Scoring,
   locate: Locate,
 ): Promise<Column[]> {

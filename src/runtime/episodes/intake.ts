@@ -14,8 +14,8 @@ import { OptionalInputs } from "./optional-inputs.js";
 import type { Entry } from "./reader.js";
 import { BadRecord } from "./record.js";
 import { ReferenceCheck } from "./references.js";
+import type { Specialization } from "./specialization.js";
 import { Table, type Rows } from "./table.js";
-import type { Variant } from "./variant.js";
 
 interface OpenBatch {
   readonly number: number;
@@ -38,11 +38,11 @@ export class Intake {
   private readonly references: ReferenceCheck;
   private readonly optionalInputs: OptionalInputs;
   private readonly batches = new Map<string | number | undefined, OpenBatch>();
-  private readonly tables = new Map<Variant, Table>();
+  private readonly tables = new Map<Specialization, Table>();
 
   constructor(
     private readonly scoring: Scoring,
-    private readonly variantFor: (given: ReadonlySet<Node>) => Variant,
+    private readonly specializationFor: (given: ReadonlySet<Node>) => Specialization,
     private readonly locate: Locate,
   ) {
     this.givens = new Givens(scoring.program);
@@ -95,13 +95,13 @@ export class Intake {
   }
 
   private settle(batch: OpenBatch): Table {
-    const table = (batch.table ??= this.tableOf(this.variantFor(batch.given)));
+    const table = (batch.table ??= this.tableOf(this.specializationFor(batch.given)));
     for (const entry of batch.waiting) this.placing(entry.index, () => table.add(entry));
     batch.waiting.length = 0;
     return table;
   }
 
-  private tableOf(variant: Variant): Table {
+  private tableOf(variant: Specialization): Table {
     if (!this.tables.has(variant)) {
       this.tables.set(variant, new Table(variant, this.scoring, this.givens, this.locate));
     }

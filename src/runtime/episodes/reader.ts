@@ -20,7 +20,7 @@ import {
   stepArraysOf,
   type Lookup,
 } from "./record.js";
-import type { Variant } from "./variant.js";
+import type { Specialization } from "./specialization.js";
 
 /** An episode, and where it belongs. */
 export interface Entry {
@@ -43,7 +43,7 @@ export class EpisodeReader {
   private elements = 0;
 
   constructor(
-    private readonly variant: Variant,
+    private readonly variant: Specialization,
     private readonly scoring: Scoring,
     givens: Givens,
     private readonly locate: Locate,

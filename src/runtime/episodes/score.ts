@@ -19,8 +19,8 @@ import {
 import type { Scoring } from "../scoring/scoring.js";
 import { Intake } from "./intake.js";
 import { slicesOf, type Slice } from "./slices.js";
+import type { Specialization } from "./specialization.js";
 import type { Rows } from "./table.js";
-import type { Variant } from "./variant.js";
 
 /** Episodes, a few at a time, and how messages name each. */
 export interface EpisodeStream {
@@ -40,10 +40,10 @@ const workspaces = new Limiter(8);
 
 export async function scoreEpisodes(
   scoring: Scoring,
-  variantFor: (given: ReadonlySet<Node>) => Variant,
+  specializationFor: (given: ReadonlySet<Node>) => Specialization,
   { chunks, locate }: EpisodeStream,
 ): Promise<{ scores: Scores; grouping: Grouping }> {
-  const intake = new Intake(scoring, variantFor, locate);
+  const intake = new Intake(scoring, specializationFor, locate);
   for await (const chunk of chunks) {
     for (const episode of chunk) {
       const work = intake.add(episode);

@@ -10,7 +10,7 @@ import { digest, emptyChunk, type Chunk } from "./chunk.js";
 import type { Givens } from "./given.js";
 import { GrowingColumn } from "./growing.js";
 import { EpisodeReader, type Entry } from "./reader.js";
-import type { Variant } from "./variant.js";
+import type { Specialization } from "./specialization.js";
 
 /** A chunk is full at this many episodes, or at this many characters and cells. */
 const CHUNK_EPISODES = 512;
@@ -20,7 +20,7 @@ const OPEN_CHUNKS = 16;
 
 /** A finished table. Its rows are episodes, and values of a group or a batch stand on each. */
 export interface Rows {
-  readonly variant: Variant;
+  readonly variant: Specialization;
   /** For each row: its index in the input, and its group. */
   readonly episodes: Int32Array;
   readonly groups: Int32Array;
@@ -44,7 +44,7 @@ export class Table {
   private backlog = 0;
 
   constructor(
-    private readonly variant: Variant,
+    private readonly variant: Specialization,
     private readonly scoring: Scoring,
     givens: Givens,
     private readonly locate: Locate,

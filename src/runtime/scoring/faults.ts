@@ -8,7 +8,7 @@ import { listOutputs, type Declared, type Program } from "../../compiler/program
 import { allowedRange } from "../../compiler/sources.js";
 import { BadValue } from "../../compiler/types/decode.js";
 import { BOOL, decodeCell } from "../../compiler/types/type.js";
-import type { Outcome } from "../backends/backend.js";
+import type { RunResult } from "../backends/backend.js";
 import { evaluateEach, uncomputed } from "../backends/reference/interpret.js";
 import type { Cells, Column } from "../columns/columns.js";
 import { placeIn, refuseAt, type Locate } from "../columns/places.js";
@@ -54,7 +54,7 @@ export function isInRange(program: Program, source: Node, column: Float64Array):
 }
 
 /** Refuses the first fault: of the inputs, then of the assumptions, then of the outputs. */
-export function verify(scene: Scene, sources: ReadonlyMap<Node, Column>, outcome: Outcome): void {
+export function verify(scene: Scene, sources: ReadonlyMap<Node, Column>, outcome: RunResult): void {
   if (outcome.verified) return;
   const { program, shape, locate } = scene;
   for (const [node, column] of sources) {

@@ -11,7 +11,7 @@ import { grade, type Tally } from "../graders/grade.js";
 import type { Graders } from "../graders/graders.js";
 import type { ParamValues } from "./params.js";
 
-export interface Settings {
+export interface ScoreSettings {
   readonly params: ParamValues;
   readonly step: number | undefined;
   readonly graders: Graders;
@@ -26,7 +26,7 @@ export class Scoring {
 
   constructor(
     readonly program: Program,
-    readonly settings: Settings,
+    readonly settings: ScoreSettings,
   ) {}
 
   /** The column of a param or of `train.step`, which is `recorded` unless the call sets it. */

@@ -54,7 +54,7 @@ export function statementsOf(
   }
   const declared = [...labels.keys()];
   for (const node of unwieldy(nodes, roots, labels)) {
-    const name = specification.calls.get(node) ?? fallbackName(node);
+    const name = specification.callNames.get(node) ?? fallbackName(node);
     labels.set(node, { node, name, comments: [] });
   }
 

@@ -1,7 +1,7 @@
 /** Each element-wise op on two 64-bit lanes. In a register, a bool is a mask of all ones or none. */
 
 import type { Arithmetic } from "../../../builtins/numbers.js";
-import { isConstant, type Value } from "../../plan/nodes.js";
+import { isConstant, type PlanNode } from "../../plan/nodes.js";
 import { exp, log, tanh } from "./elementary.js";
 import type { Import, Routine } from "./encode.js";
 import { call, f64x2, v128, type Code } from "./instructions.js";
@@ -16,7 +16,7 @@ export const IMPORTS: Readonly<Partial<Record<Arithmetic, Import>>> = {
 export interface Site {
   readonly routine: Routine;
   readonly imports: readonly Import[];
-  readonly value: Value;
+  readonly value: PlanNode;
 }
 
 /** The operands are locals, so a printer may read them as often as it likes. */
@@ -81,8 +81,8 @@ export const PRINTERS: Readonly<Record<Arithmetic, Printer>> = {
 };
 
 /** A general choice takes three machine instructions, and most of a plan's need fewer. */
-export function printSelect(value: Value, mask: Code, then: Code, otherwise: Code): Code {
-  const [, first, second] = value.operands as [Value, Value, Value];
+export function printSelect(value: PlanNode, mask: Code, then: Code, otherwise: Code): Code {
+  const [, first, second] = value.operands as [PlanNode, PlanNode, PlanNode];
   if (isConstant(second, 0)) return v128.and(then, mask);
   if (isConstant(first, 0)) return v128.andNot(otherwise, mask);
   if (isConstant(second, NaN)) return v128.or(then, v128.not(mask));

@@ -2,7 +2,7 @@
 
 import type { Level } from "../../../parser/syntax.js";
 import { levelsBetween } from "../../levels.js";
-import type { Value } from "../../plan/nodes.js";
+import type { PlanNode } from "../../plan/nodes.js";
 import type { Plan } from "../../plan/plan.js";
 import type { Routine } from "./encode.js";
 import { i32, type Code } from "./instructions.js";
@@ -32,7 +32,7 @@ export function wordOf(routine: Routine, word: number): Code {
   return routine.invariant("i32", i32.load(routine.frame, 4 * word));
 }
 
-export function addressOf(routine: Routine, plan: Plan, column: Value): Code {
+export function addressOf(routine: Routine, plan: Plan, column: PlanNode): Code {
   return wordOf(routine, FRAME.columns + plan.slots.get(column)!);
 }
 

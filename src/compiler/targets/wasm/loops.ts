@@ -7,7 +7,7 @@
 import { LEVELS, type Level } from "../../../parser/syntax.js";
 import { reachable } from "../../dag.js";
 import { isFiner, levelsBetween } from "../../levels.js";
-import type { Fold, Value, ValueOf } from "../../plan/nodes.js";
+import type { Fold, PlanNode, ValueOf } from "../../plan/nodes.js";
 import type { Loop, Plan } from "../../plan/plan.js";
 import { PRINTERS, printSelect } from "./arithmetic.js";
 import { SHIFTER } from "./elementary.js";
@@ -27,7 +27,7 @@ const FOLDS: Readonly<Record<Fold, { start: number; combine: (a: Code, b: Code) 
 interface Turn {
   /** The offset in bytes of its first element. */
   readonly at: Code;
-  readonly indexes: ReadonlyMap<Value, Code>;
+  readonly indexes: ReadonlyMap<PlanNode, Code>;
   /** In the last turn: the bytes that are left, 8 or 16, and the mask of the lanes past them. */
   readonly last?: { readonly bytes: Code; readonly beyond: Code };
 }
@@ -44,11 +44,11 @@ export function printLoops(
 class PassPrinter {
   private readonly routine = new Routine();
   /** For each loop, all that it computes or loads, operands first. */
-  private readonly bodies: ReadonlyMap<Loop, readonly Value[]>;
+  private readonly bodies: ReadonlyMap<Loop, readonly PlanNode[]>;
   private readonly units = new Map<Level, Code>();
   /** Coarser values, loaded by an outer loop. */
-  private readonly outer = new Map<Value, Code>();
-  private readonly accumulators = new Map<Value, Local>();
+  private readonly outer = new Map<PlanNode, Code>();
+  private readonly accumulators = new Map<PlanNode, Local>();
   private readonly sound = this.routine.let("v128", this.mask(true));
 
   constructor(
@@ -57,7 +57,7 @@ class PassPrinter {
     private readonly level: Level,
     loops: readonly Loop[],
   ) {
-    const bodyOf = ({ columns, checks }: Loop): Value[] => {
+    const bodyOf = ({ columns, checks }: Loop): PlanNode[] => {
       const roots = [
         ...columns.map((value) => (value.op === "fold" ? value.operands[0]! : value)),
         ...checks,
@@ -96,7 +96,7 @@ class PassPrinter {
     return routine;
   }
 
-  private isLoaded(value: Value, columns: readonly Value[]): boolean {
+  private isLoaded(value: PlanNode, columns: readonly PlanNode[]): boolean {
     return this.plan.slots.has(value) && (!columns.includes(value) || value.op === "fold");
   }
 
@@ -135,7 +135,7 @@ class PassPrinter {
   }
 
   /** An end is a small whole number, so a shift converts it, far faster than a checked `trunc`. */
-  private windowEnd(steps: Range, end: Value): Code {
+  private windowEnd(steps: Range, end: PlanNode): Code {
     const place =
       end.op === "constant"
         ? f64.const(end.value)
@@ -150,7 +150,7 @@ class PassPrinter {
     const end = routine.let("i32", inBytes(to));
     const lastPair = routine.let("i32", i32.sub(end, i32.const(16)));
 
-    const indexes = new Map<Value, Local>();
+    const indexes = new Map<PlanNode, Local>();
     for (const value of this.bodies.get(loop)!) {
       if (value.op !== "index" || this.isLoaded(value, loop.columns)) continue;
       const start = firstElement(routine, value.within, this.units.get(value.within)!, this.level);
@@ -199,7 +199,7 @@ class PassPrinter {
     }
   }
 
-  private compute(value: Value, operands: readonly Code[], turn: Turn): Code {
+  private compute(value: PlanNode, operands: readonly Code[], turn: Turn): Code {
     const { routine, imports } = this;
     const [a, b, c] = operands as [Code, Code, Code];
     switch (value.op) {
@@ -251,7 +251,7 @@ class PassPrinter {
     this.routine.set(lanes, FOLDS[value.fold].combine(lanes, kept));
   }
 
-  private store(value: Value, x: Code, { at, last }: Turn): void {
+  private store(value: PlanNode, x: Code, { at, last }: Turn): void {
     const { routine } = this;
     const numbers = value.kind === "bool" ? v128.and(x, routine.splat(1)) : x;
     const address = this.address(value, at);
@@ -261,11 +261,11 @@ class PassPrinter {
     routine.emit(v128.storeLane64(second, numbers, 1), v128.storeLane64(address, numbers, 0));
   }
 
-  private address(column: Value, offset: Code): Code {
+  private address(column: PlanNode, offset: Code): Code {
     return i32.add(addressOf(this.routine, this.plan, column), offset);
   }
 
-  private fromColumn({ kind }: Value, numbers: Code): Code {
+  private fromColumn({ kind }: PlanNode, numbers: Code): Code {
     return kind === "bool" ? f64x2.unequal(numbers, this.routine.splat(0)) : numbers;
   }
 

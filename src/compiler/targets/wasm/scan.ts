@@ -1,6 +1,6 @@
 /** A scan. Each result needs the one before it, so this is the one loop that takes single steps. */
 
-import type { Value, ValueOf } from "../../plan/nodes.js";
+import type { PlanNode, ValueOf } from "../../plan/nodes.js";
 import type { Plan } from "../../plan/plan.js";
 import { Routine } from "./encode.js";
 import { addressOf, inBytes } from "./frame.js";
@@ -9,8 +9,8 @@ import { forEach, narrow, wholeRange, type Range } from "./nest.js";
 
 export function printScan(plan: Plan, scan: ValueOf<"scan">): Routine {
   const routine = new Routine();
-  const [x, rate] = scan.operands as [Value, Value];
-  const address = (column: Value, offset: Code): Code =>
+  const [x, rate] = scan.operands as [PlanNode, PlanNode];
+  const address = (column: PlanNode, offset: Code): Code =>
     i32.add(addressOf(routine, plan, column), offset);
 
   const scanEpisode = (episode: Range, factor: Code): void => {

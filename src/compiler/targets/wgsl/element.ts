@@ -2,13 +2,13 @@
 
 import type { Level } from "../../../parser/syntax.js";
 import { isFiner } from "../../levels.js";
-import type { Value } from "../../plan/nodes.js";
+import type { PlanNode } from "../../plan/nodes.js";
 import { PRINTERS, printNumber, takesBools } from "./arithmetic.js";
 import type { Frame } from "./frame.js";
 
 export class Element {
   readonly lines: string[] = [];
-  private readonly names = new Map<Value, string>();
+  private readonly names = new Map<PlanNode, string>();
   private readonly indexes: Set<Level>;
 
   /** The loops around it have the indexes of its own level and of `unit`. */
@@ -20,24 +20,24 @@ export class Element {
     this.indexes = new Set([level, unit]);
   }
 
-  number(value: Value): string {
+  number(value: PlanNode): string {
     return value.kind === "bool" ? `f32(${this.read(value)})` : this.read(value);
   }
 
-  bool(value: Value): string {
+  bool(value: PlanNode): string {
     return value.kind === "bool" ? this.read(value) : `(${this.read(value)} != 0)`;
   }
 
-  store(column: Value): void {
+  store(column: PlanNode): void {
     this.name(column, this.compute(column));
     this.lines.push(`${this.frame.cell(column, this.level)} = ${this.number(column)};`);
   }
 
-  check(condition: Value): void {
+  check(condition: PlanNode): void {
     this.lines.push(`is_sound &= ${this.bool(condition)};`);
   }
 
-  private read(value: Value): string {
+  private read(value: PlanNode): string {
     const isColumn = this.frame.plan.slots.has(value);
     if (value.op === "constant") return this.compute(value);
     return (
@@ -46,13 +46,13 @@ export class Element {
     );
   }
 
-  private name(value: Value, expression: string): string {
+  private name(value: PlanNode, expression: string): string {
     this.lines.push(`let v${value.id} = ${expression};`);
     this.names.set(value, `v${value.id}`);
     return `v${value.id}`;
   }
 
-  private load(column: Value, index: string): string {
+  private load(column: PlanNode, index: string): string {
     const cell = this.frame.cell(column, index);
     return column.kind === "bool" ? `${cell} != 0` : cell;
   }
@@ -66,10 +66,10 @@ export class Element {
     return level;
   }
 
-  private compute(value: Value): string {
+  private compute(value: PlanNode): string {
     const { frame } = this;
-    const [a, b = a, c = a] = value.operands as [Value, Value?, Value?];
-    const like = (operand: Value): string =>
+    const [a, b = a, c = a] = value.operands as [PlanNode, PlanNode?, PlanNode?];
+    const like = (operand: PlanNode): string =>
       this[value.kind === "bool" ? "bool" : "number"](operand);
     switch (value.op) {
       case "constant":

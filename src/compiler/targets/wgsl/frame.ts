@@ -8,7 +8,7 @@
 
 import type { Level } from "../../../parser/syntax.js";
 import { reachable } from "../../dag.js";
-import type { Value } from "../../plan/nodes.js";
+import type { PlanNode } from "../../plan/nodes.js";
 import type { Plan } from "../../plan/plan.js";
 
 /** The first words of the frame. The addresses of the tables follow those of the slots. */
@@ -41,16 +41,16 @@ export class Frame {
   /** Those that have been asked for, in the order of their addresses. */
   readonly tables: Table[] = [];
   /** The columns that a stage over the batch touches. They cannot be cut into parts. */
-  readonly whole: ReadonlySet<Value>;
+  readonly whole: ReadonlySet<PlanNode>;
 
   constructor(readonly plan: Plan) {
-    const isColumn = (value: Value): boolean => plan.slots.has(value);
+    const isColumn = (value: PlanNode): boolean => plan.slots.has(value);
     const ofBatch = [...plan.slots.keys()].filter(({ level }) => level === "batch");
     const operands = ofBatch.flatMap((value) => (value.op === "host" ? [] : value.operands));
     this.whole = new Set([...ofBatch, ...reachable(operands, isColumn).filter(isColumn)]);
   }
 
-  cell(column: Value, index: string): string {
+  cell(column: PlanNode, index: string): string {
     const word = FRAME.slots + this.plan.slots.get(column)!;
     return `${this.whole.has(column) ? "whole.columns" : "part"}[frame[${word}] + ${index}]`;
   }

@@ -4,7 +4,7 @@
  * go over their stretches again.
  */
 
-import type { Value, ValueOf } from "../../plan/nodes.js";
+import type { PlanNode, ValueOf } from "../../plan/nodes.js";
 import { Element } from "./element.js";
 import { block, inTeams, type Lines, type Tile } from "./nest.js";
 
@@ -13,7 +13,7 @@ export const SCAN_ROWS = 2;
 
 export function printScan(tile: Tile, scan: ValueOf<"scan">): Lines {
   const { frame } = tile;
-  const [x, rate] = scan.operands as [Value, Value];
+  const [x, rate] = scan.operands as [PlanNode, PlanNode];
   const episode = new Element(frame, "episode");
   const factor = episode.number(rate);
 

@@ -2,7 +2,7 @@
 
 import { loopLevel } from "../../../compiler/plan/fusion.js";
 import { toFloat32 } from "../../../compiler/plan/machine.js";
-import type { Value } from "../../../compiler/plan/nodes.js";
+import type { PlanNode } from "../../../compiler/plan/nodes.js";
 import { sizesOf } from "../../columns/shape.js";
 import { OPERATORS, select } from "./arithmetic.js";
 import { FOLDERS } from "./folds.js";
@@ -11,7 +11,7 @@ import { upload, type Tensor } from "./library.js";
 import { scan, shift } from "./scan.js";
 
 /** A new tensor with the column of a value. It leaves litter, so it belongs inside `tf.tidy`. */
-export function evaluate(frame: Frame, value: Value, operands: readonly Tensor[]): Tensor {
+export function evaluate(frame: Frame, value: PlanNode, operands: readonly Tensor[]): Tensor {
   const { tf, shape } = frame;
   const { level } = value;
   const count = shape.count(level);

@@ -1,5 +1,5 @@
 import type { Node } from "../../../compiler/graph.js";
-import type { Value } from "../../../compiler/plan/nodes.js";
+import type { PlanNode } from "../../../compiler/plan/nodes.js";
 import type { HostValue } from "../../../compiler/types/type.js";
 import type { Column } from "../../columns/columns.js";
 import type { Shape } from "../../columns/shape.js";
@@ -16,9 +16,9 @@ import { readBy, type Compiled } from "./steps.js";
  */
 export class Run {
   private readonly frame: Frame;
-  private readonly onDevice = new Map<Value, Tensor>();
-  private readonly onHost = new Map<Value, Float64Array>();
-  private readonly borrowed = new Map<Value, Tensor>();
+  private readonly onDevice = new Map<PlanNode, Tensor>();
+  private readonly onHost = new Map<PlanNode, Float64Array>();
+  private readonly borrowed = new Map<PlanNode, Tensor>();
   private readonly texts = new Map<Node, HostValue[]>();
   /** One bool: whether all checks so far have held. */
   private flag: Tensor | undefined;
@@ -71,7 +71,7 @@ export class Run {
   }
 
   /** The tensor still belongs to the run. */
-  tensorOf(value: Value): Tensor {
+  tensorOf(value: PlanNode): Tensor {
     const { tf, onDevice } = this;
     if (!onDevice.has(value)) {
       const given = this.borrowed.get(value);
@@ -80,7 +80,7 @@ export class Run {
     return onDevice.get(value)!;
   }
 
-  async numbersOf(value: Value): Promise<Float64Array> {
+  async numbersOf(value: PlanNode): Promise<Float64Array> {
     if (!this.onHost.has(value)) {
       this.onHost.set(value, await download(this.borrowed.get(value) ?? this.onDevice.get(value)!));
     }
@@ -92,7 +92,7 @@ export class Run {
     this.frame.dispose();
   }
 
-  private free(value: Value): void {
+  private free(value: PlanNode): void {
     this.onDevice.get(value)?.dispose();
     this.onDevice.delete(value);
     this.onHost.delete(value);

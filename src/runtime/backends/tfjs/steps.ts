@@ -3,18 +3,18 @@
 import { reachable } from "../../../compiler/dag.js";
 import type { Node } from "../../../compiler/graph.js";
 import { GPU } from "../../../compiler/plan/machine.js";
-import type { Value } from "../../../compiler/plan/nodes.js";
+import type { PlanNode } from "../../../compiler/plan/nodes.js";
 import { plan as makePlan, type HostStage, type Plan } from "../../../compiler/plan/plan.js";
 import type { Program } from "../../../compiler/program.js";
 import { startsOnHost } from "../host.js";
 
 type Work = Readonly<
-  { kind: "compute"; value: Value } | { kind: "check"; value: Value } | HostStage
+  { kind: "compute"; value: PlanNode } | { kind: "check"; value: PlanNode } | HostStage
 >;
 
 export type Step = Work & {
   /** The columns that no later step reads, and that are no results. */
-  readonly frees: readonly Value[];
+  readonly frees: readonly PlanNode[];
 };
 
 export interface Compiled {
@@ -36,7 +36,7 @@ export function compileSteps(program: Program, sources: readonly Node[]): Compil
 }
 
 /** The numbers that a step reads. */
-export function readBy(work: Work): Value[] {
+export function readBy(work: Work): PlanNode[] {
   if (work.kind === "check") return [work.value];
   const values = work.kind === "host" ? work.values : [work.value];
   const operands = new Set(values.flatMap((value) => value.operands));
@@ -44,14 +44,14 @@ export function readBy(work: Work): Value[] {
 }
 
 function listWork({ stages }: Plan): Work[] {
-  const computed = new Set<Value>();
-  const isKnown = (value: Value): boolean => computed.has(value) || startsOnHost(value);
-  const compute = (root: Value): Work[] => {
+  const computed = new Set<PlanNode>();
+  const isKnown = (value: PlanNode): boolean => computed.has(value) || startsOnHost(value);
+  const compute = (root: PlanNode): Work[] => {
     const values = reachable([root], isKnown).filter((value) => !isKnown(value));
     for (const value of values) computed.add(value);
     return values.map((value) => ({ kind: "compute", value }));
   };
-  const check = (value: Value): Work[] => [...compute(value), { kind: "check", value }];
+  const check = (value: PlanNode): Work[] => [...compute(value), { kind: "check", value }];
 
   return stages.flatMap((stage): Work[] => {
     if (stage.kind === "host") return [stage];

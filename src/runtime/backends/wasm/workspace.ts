@@ -1,13 +1,13 @@
 import { SUMMARIES } from "../../../builtins/logits.js";
 import type { Node } from "../../../compiler/graph.js";
-import type { Value } from "../../../compiler/plan/nodes.js";
+import type { PlanNode } from "../../../compiler/plan/nodes.js";
 import type { Plan } from "../../../compiler/plan/plan.js";
 import { kernelName } from "../../../compiler/targets/manifest.js";
 import { FRAME, LOGITS_FRAME } from "../../../compiler/targets/wasm/frame.js";
 import { LOGITS_KERNEL } from "../../../compiler/targets/wasm/module.js";
 import type { HostValue } from "../../../compiler/types/type.js";
 import type { Shape } from "../../columns/shape.js";
-import type { Outcome, SummaryColumns, Workspace } from "../backend.js";
+import type { RunResult, SummaryColumns, Workspace } from "../backend.js";
 import { Host } from "../host.js";
 import { firstFault } from "../logits.js";
 import type { Compute } from "../reference/interpret.js";
@@ -35,7 +35,7 @@ const STAGED_TILES = 16;
 
 export class WasmWorkspace implements Workspace {
   private readonly arena = Arena.take();
-  private readonly columns = new Map<Value, Float64Array>();
+  private readonly columns = new Map<PlanNode, Float64Array>();
   private readonly frame: Int32Array;
   private readonly logitsFrame: Int32Array;
   private readonly groupTiles: Int32Array;
@@ -93,7 +93,7 @@ export class WasmWorkspace implements Workspace {
     return firstFault(into.entropy, (row) => logits[row * vocabulary]!);
   }
 
-  async run(texts: ReadonlyMap<Node, HostValue[]>, compute: Compute): Promise<Outcome> {
+  async run(texts: ReadonlyMap<Node, HostValue[]>, compute: Compute): Promise<RunResult> {
     const { plan } = this.compiled;
     const host = new Host(plan, texts, compute);
     this.frame[FRAME.fault] = 0;

@@ -2,7 +2,7 @@
 
 import { refuse } from "../../../base/diagnostic.js";
 import { counted, significant } from "../../../base/wording.js";
-import type { Value } from "../../../compiler/plan/nodes.js";
+import type { PlanNode } from "../../../compiler/plan/nodes.js";
 import { FRAME, type Frame, type Table } from "../../../compiler/targets/wgsl/frame.js";
 import type { Level } from "../../../parser/syntax.js";
 import { firstWhere, type Shape } from "../../columns/shape.js";
@@ -26,7 +26,7 @@ export interface Piece {
 export interface Part {
   /** The content of its frame. */
   readonly frame: Uint32Array<ArrayBuffer>;
-  readonly pieces: ReadonlyMap<Value, Piece>;
+  readonly pieces: ReadonlyMap<PlanNode, Piece>;
   /** The size of its buffer of columns. */
   readonly words: number;
   readonly workgroups: number;
@@ -38,7 +38,7 @@ export class Partition {
   /** The columns that are not cut, and the frame for stages over the batch. */
   readonly whole: Part;
   readonly parts: Part[] = [];
-  private readonly own: readonly Value[];
+  private readonly own: readonly PlanNode[];
 
   constructor(
     private readonly frame: Frame,
@@ -106,11 +106,11 @@ export class Partition {
   }
 
   private place(
-    columns: readonly Value[],
+    columns: readonly PlanNode[],
     span: Span,
     words: number,
   ): Pick<Part, "pieces" | "words"> {
-    const pieces = new Map<Value, Piece>();
+    const pieces = new Map<PlanNode, Piece>();
     for (const column of columns) {
       const [from, to] = this.elementsOf(column.level, span);
       pieces.set(column, { word: words, from, to });

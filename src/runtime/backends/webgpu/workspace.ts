@@ -1,14 +1,14 @@
 /** One batch on a device. The host has its own copy of each column that it fills or reads. */
 
 import type { Node } from "../../../compiler/graph.js";
-import type { Value } from "../../../compiler/plan/nodes.js";
+import type { PlanNode } from "../../../compiler/plan/nodes.js";
 import type { KernelStage, Plan } from "../../../compiler/plan/plan.js";
 import type { Program } from "../../../compiler/program.js";
 import type { Frame } from "../../../compiler/targets/wgsl/frame.js";
 import type { HostValue } from "../../../compiler/types/type.js";
 import type { Shape } from "../../columns/shape.js";
 import { isInRange } from "../../scoring/faults.js";
-import type { Logits, Outcome, SummaryColumns, Workspace } from "../backend.js";
+import type { Logits, RunResult, SummaryColumns, Workspace } from "../backend.js";
 import { Host, startsOnHost } from "../host.js";
 import { allocateLogits } from "../logits.js";
 import type { Compute } from "../reference/interpret.js";
@@ -37,7 +37,7 @@ export class WebgpuWorkspace implements Workspace {
   readonly allocateLogits = allocateLogits;
   readonly countLogits = countLogits;
   private readonly partition: Partition;
-  private readonly numbers = new Map<Value, Float64Array>();
+  private readonly numbers = new Map<PlanNode, Float64Array>();
   /** The whole, and then the parts. They are made in the first run, which can report a failure. */
   private residents: readonly Resident[] | undefined;
   private readonly buffers: GPUBuffer[] = [];
@@ -61,14 +61,14 @@ export class WebgpuWorkspace implements Workspace {
     return this.compiled.logits.reduce(logits as Float32Array | GPUBuffer, vocabulary, into);
   }
 
-  async run(texts: ReadonlyMap<Node, HostValue[]>, compute: Compute): Promise<Outcome> {
+  async run(texts: ReadonlyMap<Node, HostValue[]>, compute: Compute): Promise<RunResult> {
     const { program, plan } = this.compiled;
     const numeric = [...plan.sources].filter(([, value]) => plan.slots.has(value));
     const host = new Host(plan, texts, compute);
     const fault = Float64Array.of(0);
     // What the host has that the device lacks, and the stages that have yet to be submitted.
-    let [filled, queued]: [Value[], KernelStage[]] = [[...plan.sources.values()], []];
-    const catchUp = async (needed: readonly Value[]): Promise<void> => {
+    let [filled, queued]: [PlanNode[], KernelStage[]] = [[...plan.sources.values()], []];
+    const catchUp = async (needed: readonly PlanNode[]): Promise<void> => {
       await this.submit(filled, queued, needed, fault);
       [filled, queued] = [[], []];
     };
@@ -94,7 +94,7 @@ export class WebgpuWorkspace implements Workspace {
     this.compiled.gpu.pool.giveBack(this.buffers.splice(0));
   }
 
-  private numbersOf(column: Value): Float64Array {
+  private numbersOf(column: PlanNode): Float64Array {
     if (!this.numbers.has(column)) {
       this.numbers.set(column, new Float64Array(this.shape.count(column.level)));
     }
@@ -103,9 +103,9 @@ export class WebgpuWorkspace implements Workspace {
 
   /** Uploads what was `filled`, runs the stages, and fetches what is `needed`. `fault` goes both ways. */
   private async submit(
-    filled: readonly Value[],
+    filled: readonly PlanNode[],
     stages: readonly KernelStage[],
-    needed: readonly Value[],
+    needed: readonly PlanNode[],
     fault: Float64Array,
   ): Promise<void> {
     const { gpu } = this.compiled;
@@ -154,7 +154,7 @@ export class WebgpuWorkspace implements Workspace {
   }
 
   /** A text has none. */
-  private regionsOf(columns: readonly Value[]): Region[] {
+  private regionsOf(columns: readonly PlanNode[]): Region[] {
     return [...new Set(columns)].flatMap((column) =>
       this.residents!.flatMap(({ part, columns: buffer }) => {
         const piece = part.pieces.get(column);

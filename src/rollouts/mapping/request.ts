@@ -29,7 +29,7 @@ export function fieldsOfProgram(program: Program): Field[] {
   });
 }
 
-export class Wishes {
+export class FieldRequest {
   readonly fields: ReadonlyMap<string, Field>;
   /** An empty path turns a format's mapping off. */
   readonly paths: ReadonlyMap<string, Path | undefined>;

@@ -22,7 +22,7 @@ interface Need {
   byOtherEpisodes: boolean;
 }
 
-export interface Variant {
+export interface Specialization {
   /** What is read from each record. */
   readonly read: readonly Node[];
   readonly forGraders: ReadonlyMap<Node, Need>;
@@ -46,22 +46,26 @@ function isSetting({ op }: Node): boolean {
 }
 
 /** Makes each variant of a program once. */
-export function variantsOf(
+export function specializer(
   program: Program,
   backend: Backend,
-): (given: ReadonlySet<Node>) => Variant {
-  const variants = new Map<string, Variant>();
+): (given: ReadonlySet<Node>) => Specialization {
+  const variants = new Map<string, Specialization>();
   return (given) => {
     const key = [...given]
       .map(({ id }) => id)
       .sort()
       .join();
-    if (!variants.has(key)) variants.set(key, makeVariant(program, new Set(given), backend));
+    if (!variants.has(key)) variants.set(key, specialize(program, new Set(given), backend));
     return variants.get(key)!;
   };
 }
 
-export function makeVariant(program: Program, given: ReadonlySet<Node>, backend: Backend): Variant {
+export function specialize(
+  program: Program,
+  given: ReadonlySet<Node>,
+  backend: Backend,
+): Specialization {
   const isGiven = (node: Node): boolean => given.has(node);
   const isRead = (node: Node): boolean => isGiven(node) || (isExternal(node) && !isSetting(node));
   const live = reachable(rootsOf(program), isGiven);

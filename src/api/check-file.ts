@@ -12,7 +12,7 @@ import { loadSpecification } from "./program.js";
 
 export type Params = Readonly<Record<string, number>>;
 
-export interface Examination {
+export interface FileCheck {
   readonly source: Source;
   /** There is none where an error kept the checker from running. */
   readonly verdict?: Verdict;
@@ -22,8 +22,8 @@ export interface Examination {
 }
 
 /** Settings for params that the file lacks are left out: `expectApplied` looks after them. */
-export function examine(source: Source, settings: Params, read?: Read): Examination {
-  let params: Examination["params"];
+export function checkFile(source: Source, settings: Params, read?: Read): FileCheck {
+  let params: FileCheck["params"];
   try {
     const specification = loadSpecification(source, read);
     const { program } = specification;
@@ -42,17 +42,17 @@ function settingsFor(program: Program, settings: Params): Params {
 }
 
 /** Refuses a setting that no file takes. One that does not compile might have taken it. */
-export function expectApplied(settings: Params, examinations: readonly Examination[]): void {
+export function expectApplied(settings: Params, checks: readonly FileCheck[]): void {
   const stray = Object.keys(settings).find(
     (name) =>
       settings[name] !== undefined &&
-      examinations.every(({ params }) => params && !Object.hasOwn(params.applied, name)),
+      checks.every(({ params }) => params && !Object.hasOwn(params.applied, name)),
   );
   if (stray === undefined) return;
 
-  const names = [...new Set(examinations.flatMap(({ params }) => params!.names))];
+  const names = [...new Set(checks.flatMap(({ params }) => params!.names))];
   const [lack, have] =
-    examinations.length === 1 ? ["the recipe has no", "it has"] : ["no file has a", "they have"];
+    checks.length === 1 ? ["the recipe has no", "it has"] : ["no file has a", "they have"];
   refuse("param", `${lack} param ${quote(stray)}`, {
     hint: didYouMean(stray, names) ?? `${have} ${listOf(names.map(quote), "and") || "none"}`,
   });
@@ -68,7 +68,7 @@ export function fullMessage({ message, notes = [] }: Diagnostic): string {
   return notes.length > 0 ? `${message}: ${notes.join("; ")}` : message;
 }
 
-export function toResult({ source, verdict, diagnostics }: Examination): CheckResult {
+export function toResult({ source, verdict, diagnostics }: FileCheck): CheckResult {
   const bound = (end: number): number | null => (Number.isFinite(end) ? end + 0 : null); // never -0
   return {
     file: source.path,
