@@ -18,7 +18,7 @@ def score_through_tensors(reward, episodes, options):
         grouping.add(index, episode)
     natives = [reward.expand_messages(episode, reward.RECIPE.chat) for episode in episodes]
     rows = {}
-    for train_step, groups in grouping.batches.items():
+    for (train_step, _), groups in grouping.batches.items():
         intake = reward.Intake(reward.Givens(reward.RECIPE), natives, groups.values())
         layout = Layout(reward, intake, {i: g.label for g in groups.values() for i in g.members})
         try:
