@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import type { Row, ScoreOptions } from "../../src/api/index.js";
 import { differences } from "../support/differences.js";
 import { BUILTIN_CASES, TYPE_CASES } from "./builtin-cases.js";
+import { loadCases } from "./load-cases.js";
 import { chatCase, groupCase, partialCase } from "./message-cases.js";
 
 /** One back end. */
@@ -24,8 +25,6 @@ export interface Case {
   /** Rejects unless the back end conforms. */
   run(subject: Subject): Promise<void>;
 }
-
-const read = (name: string) => readFileSync(`test/conformance/cases/${name}`, "utf8");
 
 function scoring({ name, recipe, rollouts, files = {}, step, set: params, expected }): Case {
   const run = async ({ score }: Subject) => {
@@ -66,18 +65,18 @@ function refusing({ name, recipe, rollouts, step, set: params, line, mentions })
 }
 
 async function grading({ score }: Subject): Promise<void> {
-  const lines = read("answers.jsonl").trim().split("\n");
+  const lines = readFileSync("test/conformance/cases/answers.jsonl", "utf8").trim().split("\n");
   const answers = lines.map((line) => JSON.parse(line));
   const rows = await score("use math reward correct = math.correct", answers);
   const misjudged = answers.filter(({ correct }, index) => rows[index].total !== Number(correct));
   assert.deepEqual(misjudged, []);
 }
 
-const MESSAGES = JSON.parse(read("messages.json"));
+const MESSAGES = loadCases("messages");
 
 export const CASES: Case[] = [
-  ...JSON.parse(read("scoring.json")).map(scoring),
-  ...JSON.parse(read("refusals.json")).map(refusing),
+  ...loadCases("scoring").map(scoring),
+  ...loadCases("refusals").map(refusing),
   ...MESSAGES.chats.map(chatCase),
   ...MESSAGES.scoring.map(partialCase),
   ...MESSAGES.groups.map(groupCase),

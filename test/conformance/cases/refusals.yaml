@@ -1,0 +1,346 @@
+# Each `recipe` is refused with one error, at `line`, whose text has all of `mentions`. A case with
+# `rollouts` compiles, and is refused when it scores them.
+
+- name: unknown_name
+  recipe: |
+    input x: episode number
+    reward r = xx
+  line: 2
+  mentions: ["xx"]
+
+- name: misspelt_primitive
+  recipe: |
+    use math
+    reward r = math.corect
+  line: 2
+  mentions: ["corect", "correct"]
+
+- name: unknown_module
+  recipe: |
+    use maths
+    reward r = 1
+  line: 1
+  mentions: ["maths"]
+
+- name: missing_file
+  recipe: |
+    use "./gone.reward" as gone
+    reward r = 1
+  line: 1
+  mentions: ["gone.reward"]
+
+- name: cycle
+  recipe: |
+    let a = b
+    let b = a
+    reward r = a
+  mentions: ["a", "b"]
+
+- name: recursion
+  recipe: |
+    fn f(a) = f(a)
+    reward r = f(1)
+  line: 1
+  mentions: ["f"]
+
+- name: term_reads_total
+  recipe: |
+    input x: episode number
+    reward r = x + total
+  line: 2
+  mentions: ["total"]
+
+- name: declared_twice
+  recipe: |
+    let a = 1
+    let a = 2
+    reward r = a
+  line: 2
+  mentions: ["a"]
+
+- name: two_goals
+  recipe: |
+    use agent
+    goal = agent.success
+    goal = agent.score
+    reward r = 1
+  line: 3
+  mentions: ["goal"]
+
+- name: goal_without_range
+  recipe: |
+    input x: episode number
+    goal = x
+    reward r = x
+  line: 2
+  mentions: ["range"]
+
+- name: number_as_condition
+  recipe: |
+    input x: episode number
+    reward r = if x then 1 else 0
+  line: 2
+  mentions: ["bool"]
+
+- name: text_in_arithmetic
+  recipe: |
+    input t: episode text
+    reward r = t + 1
+  line: 2
+  mentions: ["text"]
+
+- name: optional_in_arithmetic
+  recipe: |
+    input j: episode number?
+    reward r = j * 2
+  line: 2
+  mentions: ["default"]
+
+- name: chained_comparison
+  recipe: |
+    input x: episode number
+    reward r = 0 < x < 1
+  line: 2
+  mentions: []
+
+- name: nothing_to_reduce
+  recipe: |
+    input x: episode number
+    reward r = mean(x per episode)
+  line: 2
+  mentions: ["episode"]
+
+- name: reduction_without_per
+  recipe: |
+    input s: step number
+    reward r = mean(s)
+  line: 2
+  mentions: ["per"]
+
+- name: unknown_reduction
+  recipe: |
+    input x: episode number
+    reward r = mode(x per group)
+  line: 2
+  mentions: ["mode"]
+
+- name: scan_of_an_episode
+  recipe: |
+    input x: episode number
+    reward r = discounted(x, 0.9)
+  line: 2
+  mentions: ["step"]
+
+- name: keep_by_step
+  recipe: |
+    input s: step number
+    reward r = s
+    keep = s > 0
+  line: 3
+  mentions: ["keep"]
+
+- name: inputs_disagree
+  recipe: |
+    use agent
+    input success: step number
+    reward r = success + agent.success
+  mentions: ["success"]
+
+- name: schedule_out_of_order
+  recipe: "\nreward r = trapezoid(50, 40, 70, 80)\n"
+  line: 2
+  mentions: ["trapezoid"]
+
+- name: clip_upside_down
+  recipe: |
+    input x: episode number
+    reward r = clip(x, 1, 0)
+  line: 2
+  mentions: ["clip"]
+
+- name: wrong_argument
+  recipe: |
+    input x: episode number
+    reward r = x
+    advantage = grpo(total, epsilon = 1)
+  line: 3
+  mentions: ["epsilon"]
+
+- name: param_outside_range
+  recipe: |
+    param w = 2 in [0, 1]
+    reward r = w
+  line: 1
+  mentions: ["w"]
+
+- name: look_ahead
+  recipe: |
+    input t: episode text
+    reward r = matches(t, r"a(?!b)")
+  line: 2
+  mentions: []
+
+- name: pattern_from_data
+  recipe: |
+    input t: episode text
+    reward r = matches(t, t)
+  line: 2
+  mentions: ["pattern"]
+
+- name: backspace
+  recipe: |
+    input t: episode text
+    reward r = contains(t, "\boxed")
+  line: 2
+  mentions: ["\\b"]
+
+- name: unclosed_parenthesis
+  recipe: |
+    input x: episode number
+    reward r = (x + 1
+  mentions: [")"]
+
+- name: missing_input
+  recipe: |
+    input x: episode number
+    reward r = x
+  rollouts:
+    - {"x": 1}
+    - {"y": 1}
+  mentions: ["x", "2"]
+
+- name: null_input
+  recipe: |
+    input x: episode number
+    reward r = x
+  rollouts:
+    - {"x": null}
+  mentions: ["x"]
+
+- name: mistyped_input
+  recipe: |
+    use agent
+    reward r = agent.success
+  rollouts:
+    - {"success": "maybe"}
+  mentions: ["success"]
+
+- name: half_a_bool
+  recipe: |
+    use agent
+    reward r = agent.success
+  rollouts:
+    - {"success": 0.5}
+  mentions: ["success"]
+
+- name: out_of_range
+  recipe: |
+    use agent
+    reward r = agent.score
+  rollouts:
+    - {"score": 73}
+  mentions: ["score", "73"]
+
+- name: broken_assumption
+  recipe: |
+    assume episode.steps <= 1
+    reward r = 1
+  rollouts:
+    - {"steps": [{}, {}]}
+  mentions: ["assume"]
+
+- name: not_finite
+  recipe: |
+    input x: episode number
+    reward inverse = 1 / x
+  rollouts:
+    - {"group": "g", "x": 1}
+    - {"group": "g", "x": 0}
+  mentions: ["inverse"]
+
+- name: advantage_not_finite
+  recipe: |
+    input x: episode number
+    reward r = x
+    advantage = dr_grpo(total) / std(total per group)
+  rollouts:
+    - {"group": "g", "x": 1}
+    - {"group": "g", "x": 1}
+  mentions: ["advantage"]
+
+- name: no_training_step
+  recipe: |
+    reward r = ramp(0, 10)
+  rollouts:
+    - {}
+  mentions: ["--step"]
+
+- name: no_token_count
+  recipe: |
+    reward r = episode.tokens
+  rollouts:
+    - {"completion": "hello"}
+  mentions: ["tokens"]
+
+- name: arrays_disagree
+  recipe: |
+    input s: step number
+    input u: step number
+    reward r = s + u
+  rollouts:
+    - {"s": [1, 2], "u": [1]}
+  mentions: []
+
+- name: group_input_disagrees
+  recipe: |
+    input d: group number
+    reward r = d
+  rollouts:
+    - {"group": "g", "d": 1}
+    - {"group": "g", "d": 2}
+  mentions: ["d"]
+
+- name: given_by_some
+  recipe: |
+    use math
+    reward r = math.has_box
+  rollouts:
+    - {"completion": ""}
+    - {"completion": "", "$given": {"math.has_box": true}}
+  mentions: ["has_box"]
+
+- name: given_out_of_range
+  recipe: |
+    use agent
+    reward r = agent.early
+  rollouts:
+    - {"$given": {"agent.early": 7}}
+  mentions: ["early"]
+
+- name: unknown_param
+  recipe: |
+    param weight = 1
+    reward r = weight
+  set: {"wieght": 2}
+  rollouts:
+    - {}
+  mentions: ["wieght", "weight"]
+
+- name: set_outside_range
+  recipe: |
+    param w = 1 in [0, 1]
+    reward r = w
+  set: {"w": 2}
+  rollouts:
+    - {}
+  mentions: ["w"]
+
+- name: set_breaks_guard
+  recipe: |
+    param end = 10
+    reward r = ramp(5, end)
+  step: 0
+  set: {"end": 2}
+  rollouts:
+    - {}
+  mentions: ["ramp"]
