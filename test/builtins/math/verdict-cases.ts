@@ -56,6 +56,13 @@ const TABLES: Record<string, string> = {
     The format is {"answer": "<number>"}. She has 37 pens. == 37
     The tool says {"result": 40}, so 37 are left. == 37
     37 == {"answer": "37"}
+    {“reasoning”: “3 times 4”, “answer”: “12”, “steps”: 2} == 12
+    {“reasoning”: “It is 12”, “answer”: “13”} =/= 12
+    {‘answer’: ‘12’} == 12
+    "{\"reasoning\": \"add 5 and 7\", \"answer\": \"12\"}" == 12
+    {\n  \"answer\": \"\\\\frac{1}{2}\"\n} == 0.5
+    {"response": "{\"answer\": 12, \"steps\": 3}"} == 12
+    {"answer": 7, "format": "{\"answer\": 5}"} == 7
   `,
   fences: String.raw`
     Final answer:↵´´´python3↵37↵´´´ == 37
@@ -101,6 +108,23 @@ const TABLES: Record<string, string> = {
     Solve for x: x = 5 == 5
     We subtract to find 12 pens. == 12
     To find the total, we add them and reach 655. == 655
+    First, 144/12 has to be computed =/= 12
+    The value of $\sqrt{169}$ needs to be calculated. =/= 13
+    You asked about 144/12. =/= 12
+    I can help you with $2^{10}$. =/= 1024
+    The problem is to evaluate $\frac{144}{12}$. =/= 12
+    I cannot calculate $\sqrt{169}$. =/= 13
+    The question is $\sqrt{169}$. =/= 13
+    The solution of the problem is $\sqrt{169}$. == 13
+    A side is 5. Find the area of the figure below. =/= 5
+    The total is 655. Find the details above. == 655
+    The total is 45. What would you like to do next? == 45
+    She needs to find 45 more shells. == 45
+    The prime factorization is $2 \times 3 \times 5$. == 2 \cdot 3 \cdot 5
+    She earns $40 in 8 weeks == 40
+    She earns $40 in 8 weeks =/= 8
+    We need 40/5 = 8 weeks. So she saves $40 in 8 weeks. == 8
+    40 divided by 5 is 8. So she saves $40 in 8 weeks. == 8
   `,
   "unfinished work": String.raw`
     We add 418 + 237. =/= 655
@@ -140,6 +164,13 @@ const TABLES: Record<string, string> = {
     Light travels at 3 \times 10^8 == 3e8
     The chance is 3/4. == 0.75
     The answer is 418 + 237. == 655
+    There are 45 apples. Here is the code: == 45
+    The total is 45. Here's the Python code:↵´´´python↵print(4 * 10 + 5)↵´´´ == 45
+    She has 16 eggs. Here are the steps: =/= 16
+    We get x = 5, so the width is five == 5
+    We get x = 5, and then we =/= 5
+    It follows that $n = 12$, completing the proof == 12
+    The total is 45. That is what we were looking for == 45
   `,
   "false equations": String.raw`
     \boxed{19 = 18} =/= 19
@@ -173,6 +204,13 @@ const TABLES: Record<string, string> = {
     She has 3 boxes * 4 = 12 pens. == 12
     The total on day 2 = 14. == 14
     So 655 = 418 + 237. == 655
+    \boxed{2 \pm 1 = 3, 1} == 1, 3
+    \boxed{x = 2 \pm 1 = 3 \text{ or } 1} == 1, 3
+    \boxed{2 \pm 1 = 4, 1} =/= 1, 4
+    She can fill 10/3 = 3 boxes. == 3
+    He needs 10/3 = 4 buses. == 4
+    He needs 10/3 = 5 buses. =/= 5
+    He needs 12/3 = 5 buses. =/= 5
   `,
   rounding: String.raw`
     \boxed{\frac{70}{9} \approx 7.78} == 7.78
@@ -211,6 +249,10 @@ const TABLES: Record<string, string> = {
     The area is 12 square feet. == 12 \text{ ft}^2
     The speed is 60 km/h. == 60 \text{ km per hour}
     The answer is 5 in total. == 5 cm
+    \boxed{5} cents =/= $5
+    \boxed{5} cents == 5
+    \(\boxed{50}\) cents == $0.50
+    $\boxed{5}\text{ euros}$ =/= 5 dollars
   `,
   "labelled quantities": String.raw`
     The answer is 12 goats and 7 ducks. == 7 ducks and 12 goats
@@ -256,6 +298,10 @@ const TABLES: Record<string, string> = {
     \boxed{P(1+r)^t} == (1+r)^t P
     \boxed{N(N-1)} == N^2 - N
     \boxed{\pi(3)^2} == 9\pi
+    \boxed{\frac12 b(h)} == bh/2
+    \boxed{m(g)(h)} == mgh
+    \boxed{P(1+r)^t} == P(r+1)^t
+    \boxed{A(x+1)} == Ax + A
   `,
   "bound variables": String.raw`
     \boxed{f(a, b) = a - b} == f(x, y) = x - y

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..javascript import js_regex, js_trim
-from .labels import label_after, labelled_separator
+from .labels import label_after, labelled_separator, other_money_after
 
 
 class AnswerBox(NamedTuple):
@@ -24,6 +24,8 @@ ANY_BOX_COMMAND = js_regex(r"(?:(?<=\\)boxed|(?<=\\f)box|(?<=\\frame)box) ?\{")
 BLANK_BOX = js_regex(r"(?:[\s.…]|\\[ ,;]|\\q?quad|\\[lc]?dots|\\text\{ ?\}){0,8}")
 
 BRACE_OR_ESCAPE = js_regex(r"\\.|[{}]", re.DOTALL)
+
+BOXED_AMOUNT = js_regex(r"[\d.,]+")
 
 MAX_BOXES_IN_ROW = 64
 MAX_BOX_GAP = 80
@@ -49,7 +51,9 @@ def boxed_answer(text: str) -> tuple[str | None, str, bool]:
     if not boxes:
         return None, text[:cut], cut < len(text)
     boxes = [box for box in boxes if not BLANK_BOX.fullmatch(box.content)] or boxes
-    answer = labelled_row_of_boxes(text, boxes) or row_of_boxes(text, boxes)
+    answer = labelled_row_of_boxes(text, boxes) or with_money(
+        row_of_boxes(text, boxes), text, boxes[0]
+    )
     return answer, text[boxes[0].end : cut], cut < len(text)
 
 
@@ -99,6 +103,12 @@ def labelled_row_of_boxes(text: str, boxes: list[AnswerBox]) -> str | None:
     return ", ".join(
         rf"{js_trim(box.content)} \text{{{label_after(text, box.end)}}}" for box in row
     )
+
+
+def with_money(answer: str, text: str, box: AnswerBox) -> str:
+    r"""`\boxed{5} cents` keeps its unit, so that it is not $5. Other units are left out."""
+    money = other_money_after(text, box.end)
+    return rf"{answer} \text{{ {money}}}" if money and BOXED_AMOUNT.fullmatch(answer) else answer
 
 
 def row_of_boxes(text: str, boxes: list[AnswerBox]) -> str:

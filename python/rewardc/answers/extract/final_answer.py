@@ -18,7 +18,13 @@ from .prose import (
     last_formula,
     last_listing,
 )
-from .statements import PROSE_SENTENCE_END, ends_in_operator, is_stated, is_unevaluated
+from .statements import (
+    PROSE_SENTENCE_END,
+    before_appendix,
+    ends_in_operator,
+    is_stated,
+    is_unevaluated,
+)
 from .tidy import tidy_formula
 
 # The commonest thing to follow a marker, which needs no search for formulas.
@@ -96,7 +102,9 @@ def without_fences(text: str) -> str:
 
 def unmarked_answer(text: str) -> str:
     bare = bare_answer(js_trim(text))
-    return last_formula(text) if bare is None else bare
+    if bare is not None:
+        return bare
+    return last_formula(text) or last_formula(before_appendix(text))
 
 
 def read_marked(rest: str, kind: MarkerKind, after_box: bool) -> str | None:

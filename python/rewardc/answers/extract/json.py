@@ -59,13 +59,39 @@ FIELD_ESCAPE = js_regex(
     r"""\\(?:u[\dA-Fa-f]{4}|["'\\/]|n(?!(?:eq?|u|ot|otin|mid|abla|[lg]eq)\b)|[rt](?![a-z]))"""
 )
 
+# The end of a key whose quotes are curly, or escaped as they are inside a JSON string.
+MISQUOTED_KEY_ENDS = ("”:", "’:", '\\":')
+STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
+OUTER_ESCAPE = js_regex(r'\\["\\n]')
+
 
 def json_answer(text: str) -> tuple[str, str] | None:
+    """The answer in a text's JSON, and the text after the object.
+
+    The value may be JSON again, as that of `response` often is.
+    """
+    if "{" not in text:
+        return None
+    answer = best_field_value(text)
+    if answer is None and any(end in text for end in MISQUOTED_KEY_ENDS):
+        answer = best_field_value(with_plain_quotes(text))
+    if answer is None:
+        return None
+    value, after = answer
+    return (best_field_value(value) or answer)[0], after
+
+
+def with_plain_quotes(text: str) -> str:
+    straight = text.translate(STRAIGHT_QUOTES)
+    return OUTER_ESCAPE.sub(escaped_character, straight) if r"\"" in text else straight
+
+
+def best_field_value(text: str) -> tuple[str, str] | None:
     """The value under the best key, and the text after the object.
 
     Of equally good keys the last counts. A value that is null or cut off is "".
     """
-    has_keys = "{" in text and any(end in text for end in FIELD_KEY_ENDS)
+    has_keys = any(end in text for end in FIELD_KEY_ENDS)
     fields = find_answer_fields(text) if has_keys else []
     if not fields:
         return None

@@ -13,6 +13,11 @@ UNIT_AFTER_FORMULA = js_regex(
     r"(?:\^[23]|[²³]| squared| cubed)?(?:(?:/| per )[a-z]+(?:\^2|²)?)?)"
 )
 
+OTHER_MONEY_AFTER = js_regex(
+    r"(?:[$*]|\\[) ,])*(?: ?\\text\{)? ?"
+    r"(cents?|penn(?:y|ies)|pence|euros?|yen|yuan|rupees?|pesos?|francs?)\b"
+)
+
 LABELLED_LIST_SEPARATOR = js_regex(r"(?:,|,? and) (?:[$*]|\\\()*")
 SPACE_AND_DIGIT = js_regex(r" \d")
 
@@ -55,6 +60,12 @@ def labelled_separator(text: str, first_end: int, second: tuple[int, int]) -> st
     if not SPACE_AND_DIGIT.fullmatch(text[end : second_start + 1]):
         return None
     return separator if unit_after(text, first_end) and unit_after(text, second_end) else None
+
+
+def other_money_after(text: str, end: int) -> str:
+    """The unit of money other than dollars that follows a formula, or ""."""
+    money = OTHER_MONEY_AFTER.match(text, end, end + LABEL_REACH)
+    return money[1] if money else ""
 
 
 def unit_after(text: str, end: int) -> str:

@@ -7,7 +7,7 @@ from ..javascript import js_regex
 from ..limits import MAX_ANSWER_LENGTH
 from ..vocabulary import UNIT_WORDS, word_set
 from .formulas import FormulaSpan, find_formulas, opens_with_formula
-from .labels import NAMED_VALUES, label_after, labelled_separator
+from .labels import NAMED_VALUES, label_after, labelled_separator, unit_after
 from .modifiers import opening_modifier
 from .statements import PROSE_SENTENCE_END, breaks_off, is_stated
 from .tidy import tidy_formula, without_delimiters
@@ -56,6 +56,14 @@ CIRCUMSTANCE_GAP = js_regex(
 RESULT_BEFORE = js_regex(r"(?:\b(?:is|was|be)|=|>>)[ $*\\(]*-?[\d.,/]+%?$")
 UNSIGNED_INTEGER = js_regex(r"\d+")
 ASCII_LETTER = js_regex(r"[A-Za-z]")
+
+DURATION_UNIT = js_regex(r"(?:minute|hour|day|week|month|year)s?")
+
+# A number after an equals sign, or after a word that stands for one.
+COMPUTED_NUMBER = js_regex(r"(?:[=>]|\b(?:is|equals|gives|get)) ?\$?(\d+)")
+
+# How far before a sentence its numbers are searched for as results of calculations.
+MAX_WORKING_LENGTH = 400
 
 # What leads from a formula to the range of its variable.
 QUANTIFIER_GAP = js_regex(
@@ -107,7 +115,8 @@ def last_formula(text: str) -> str:
         start, end, is_cut = sentence_around(text, anchor)
         window = text[start:end]
         spans = [span for span in find_formulas(window) if is_substantial(window, span)]
-        if last := last_listing(window, spans):
+        working = text[max(start - MAX_WORKING_LENGTH, 0) : start]
+        if last := last_listing(window, spans, working):
             is_result = is_stated(text, FormulaSpan(start + last.start, start + last.end))
             return (
                 tidy_formula(window, last) if is_result and not (is_cut and last.start == 0) else ""
@@ -129,14 +138,18 @@ def is_substantial(text: str, span: FormulaSpan) -> bool:
     return bool(SIGN_OF_VALUE.search(formula) or VALUE_COMMAND.search(formula))
 
 
-def last_listing(text: str, formulas: list[FormulaSpan]) -> FormulaSpan | None:
-    """The last of the spans, joined to those before it by "and", "or" and the commas of a list."""
+def last_listing(text: str, formulas: list[FormulaSpan], working: str = "") -> FormulaSpan | None:
+    """The last formula, joined to those before it by "and", "or" and the commas of a list.
+
+    `working` is the part of the reply that precedes `text`.
+    """
     if not formulas:
         return None
     spans = formulas[:1] + [
         span
         for previous, span in pairwise(formulas)
-        if not is_variable_range(text, previous, span) and not is_circumstance(text, previous, span)
+        if not is_variable_range(text, previous, span)
+        and not is_circumstance(text, previous, span, working)
     ]
     first = last = spans[-1]
     for earlier in reversed(spans[:-1]):
@@ -157,15 +170,21 @@ def is_variable_range(text: str, previous: FormulaSpan, span: FormulaSpan) -> bo
     return "=" in formula and "=" not in condition and bool(ASCII_LETTER.match(condition))
 
 
-def is_circumstance(text: str, previous: FormulaSpan, span: FormulaSpan) -> bool:
-    """The 8 of "the total is 40 hours for 8 weeks", where the number before it is the result."""
+def is_circumstance(text: str, previous: FormulaSpan, span: FormulaSpan, working: str) -> bool:
+    """Whether `span` only qualifies the result before it, as in "it is 40 hours for 8 weeks".
+
+    In "she earns $40 in 8 weeks" it does too, unless the working has calculated the 8.
+    """
     if not CIRCUMSTANCE_GAP.fullmatch(text, previous.end, span.start):
         return False
-    if not UNSIGNED_INTEGER.fullmatch(text, span.start, span.end) or not label_after(
-        text, span.end
-    ):
+    digits = text[span.start : span.end]
+    if not UNSIGNED_INTEGER.fullmatch(digits) or not label_after(text, span.end):
         return False
-    return bool(RESULT_BEFORE.search(text[max(previous.start - 8, 0) : previous.end]))
+    if RESULT_BEFORE.search(text[max(previous.start - 8, 0) : previous.end]):
+        return True
+    if not DURATION_UNIT.fullmatch(unit_after(text, span.end)):
+        return False
+    return digits not in COMPUTED_NUMBER.findall(working + text[: span.start])
 
 
 def comma_ends_clause(text: str, first: FormulaSpan, last: FormulaSpan) -> bool:

@@ -17,25 +17,57 @@ QUESTION_OPENERS = (
 )
 
 TASK_INTENTS = (
-    "(?:needs?|wants?|have|asked|going|me|us) to"
-    "|let['’]s|let (?:me|us)|please|must|(?:we|I) will|(?:can|could) you"
+    "(?:needs?|wants?|have|asked|going|me|us|unable|(?:problem|task|goal) is) to"
+    "|let['’]s|let (?:me|us)|please|must|(?:we|I) will|(?:can|could) you|I can(?:not|['’]t)"
 )
 
 # After a task, these lead to its result: "simplify to get 3/4".
 TASK_OUTCOMES = r"\b(?:get|give|yield|obtain|equal|(?:is|are|be|to|that|have)\b)"
 
-# The opening of a problem, up to a formula in it.
+# Phrases that name the formula after them as the topic of a reply.
+TOPIC_PHRASES = (
+    "asks for|(?:you|are|were) asked (?:for|about)|^the (?:question|problem|task) is"
+    "|can help(?: you)? with|let(?:['’]s| me| us) think about|such as|step"
+)
+
+# What a reply may append to its result, as in "Here is the code:" or "Find the details above".
+APPENDIX_NOUNS = (
+    r"(?:[a-z]+ ){0,2}(?:code|program|script|proof|details|explanation|breakdown|working)\b"
+)
+
+APPENDIX_OPENER = js_regex(
+    rf"[.!]\s{{1,4}}(?:here(?:['’]s| is| are)|below is) {APPENDIX_NOUNS}", re.IGNORECASE
+)
+
+# The opening of a problem, up to a formula in it. What "he" or "she" must find is no problem.
 PROBLEM_BEFORE = js_regex(
     rf'(?:^|[:,"“] ?|\b(?:asks?|asked|know|me) )(?:{QUESTION_OPENERS})\b(?:(?! is )[^:])*$'
-    rf"|(?:^(?:to )?|: |\b(?:{TASK_INTENTS}) )(?:{TASK_VERBS})\b:?(?:(?!{TASK_OUTCOMES})[^,:])*$"
-    r"|\b(?:asks for|such as|step)[ $\\(]*$",
+    rf"|(?:^(?:to )?|: |\b(?<!\bhe )(?<!\bshe )(?:{TASK_INTENTS}) )"
+    rf"(?:{TASK_VERBS})\b:?(?:(?!{TASK_OUTCOMES})[^,:])*$"
+    rf"|\b(?:{TOPIC_PHRASES})[ $\\(]*$",
     re.IGNORECASE,
 )
 
 # A problem that follows its givens, as in "Al has 5 pens. How many are left?".
 PROBLEM_AFTER = js_regex(
-    rf"(?:[.,:]\$? |\n)(?:{QUESTION_OPENERS}|(?:{TASK_VERBS}) (?:the|how|what|[a-z]\b))",
+    rf"(?:[.,:]\$? |\n)(?!what (?:do|would) you (?:think|like)|find {APPENDIX_NOUNS})"
+    rf"(?:{QUESTION_OPENERS}|(?:{TASK_VERBS}) (?:the|how|what|[a-z]\b))",
     re.IGNORECASE,
+)
+
+# A task in the passive, as in "144/12 has to be computed".
+PASSIVE_TASK = js_regex(
+    r"[ $\\)]*(?:(?:has|needs|is|remains) to|must|should|will) be "
+    r"(?:computed|calculated|evaluated|simplified|solved|determined|worked out)"
+)
+
+# A variable with its value, and the words that present such an equation as solved.
+VARIABLE_ASSIGNMENT = js_regex(r"[A-Za-z](?:_\w)? ?= ?-?[\d./]+")
+SOLVING_WORD = js_regex(r"\b(?:get|gives?|find|obtain|yields?|follows|solving)\b", re.IGNORECASE)
+
+# Words that present arithmetic as the result, as in "the factorization is 2 * 3 * 5".
+NAMES_FORM = js_regex(
+    r"\b(?:factori[sz]ation|factored form|dimensions|score)(?: of \w+)? (?:is|are|was)[ $\\(]*$"
 )
 
 # What introduces an equation that is assumed, and not found.
@@ -62,7 +94,7 @@ TEXT_BREAKS_OFF = js_regex(
 
 # Endings that are complete although they look like those above.
 TEXT_SIGNS_OFF = js_regex(
-    r"\b(?:to [a-z]+ (?:with|from|for)"
+    r"\b(?:to [a-z]+ (?:with|from|for)|were (?:looking|asked) for"
     r"|(?:done|required|desired|expected|helps?|hope|me know|thank"
     r"|explanation|check|verif)[^.!?]*)$",
     re.IGNORECASE,
@@ -93,7 +125,9 @@ def is_stated(text: str, span: FormulaSpan) -> bool:
     asks = SENTENCE_ASKS.match(after) and not SENTENCE_SEEKS_ASSENT.match(after)
     if asks or PROBLEM_AFTER.search(after):
         return False
-    if ends_in_operator(text, span) or is_unevaluated(formula):
+    if ends_in_operator(text, span) or PASSIVE_TASK.match(after):
+        return False
+    if is_unevaluated(formula) and not NAMES_FORM.search(lead):
         return False
     is_equation = SIGN_OF_EQUATION.search(formula)
     has_unknown = is_equation and SIGN_OF_UNKNOWN.search(formula)
@@ -105,8 +139,15 @@ def is_stated(text: str, span: FormulaSpan) -> bool:
     ending = text[span.end :].rstrip(JS_WHITE_SPACE)[-SENTENCE_REACH:]
     if SENTENCE_CONCLUDES.match(lead):
         return bool(PROSE_SENTENCE_END.search(after)) or not breaks_off(ending)
-    goes_on = has_unknown and CLAUSE_WITHOUT_END.search(ending)
+    is_solved = VARIABLE_ASSIGNMENT.fullmatch(formula) and SOLVING_WORD.search(lead)
+    goes_on = has_unknown and not is_solved and CLAUSE_WITHOUT_END.search(ending)
     return not (goes_on and not TEXT_SIGNS_OFF.search(ending)) and not breaks_off(ending)
+
+
+def before_appendix(text: str) -> str:
+    """The text before a sentence such as "Here is the code:", or "" if there is none."""
+    opener = APPENDIX_OPENER.search(text)
+    return text[: opener.start() + 1] if opener else ""
 
 
 def sentence_before(text: str, at: int) -> str:

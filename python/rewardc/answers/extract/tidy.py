@@ -17,6 +17,8 @@ FORMULA_DELIMITERS = js_regex(r"(\\[\\$])|\\[()[\]]|\$")
 # Arithmetic up to its last `=`, or a sign whose left side was a word.
 LEADING_CALCULATION = js_regex(r"^(?:[-+*/×÷^=\d\s.,()%]|\\times|\\cdot|\\div)*=|^(?:≈|\\approx)")
 
+WHOLE_DIVISION = js_regex(r"(\d{1,7}) ?(?:[/÷]|\\div) ?(\d{1,7}) ?= ?(\d{1,7})")
+
 # What comes before a whole statement.
 OPENS_STATEMENT = js_regex(
     r"(?:^|[.,:;\n]|\b(?:is|are|was|be|so|thus|therefore|hence|then|that|gets?|gives|has|have|had))"
@@ -69,7 +71,7 @@ def tidy_formula(text: str, span: FormulaSpan) -> str:
     start, end = with_modifiers(text, span)
     lead, source = text[max(start - 40, 0) : start], text[start:end]
     formula = balanced_formula(without_delimiters(INNER_BOLD.sub("", source)))
-    result = result_of_formula(formula, lead)
+    result = rounded_count(formula, text, end) or result_of_formula(formula, lead)
     if NAMES_EQUATION.search(lead) and SUM_EQUALS_NUMBER.fullmatch(result):
         return rf"\text{{equation: }} {result}"
     if NUMBER_AFTER_WORD.search(result) and WORD_AFTER_NUMBER.search(result):
@@ -79,6 +81,15 @@ def tidy_formula(text: str, span: FormulaSpan) -> str:
     before = (lead + source)[: -len(result)] if PLAIN_AMOUNT.fullmatch(result) else ""
     follows_dollar = before.endswith("$") and not before.endswith("$$")
     return f"${result}" if follows_dollar and not CLOSING_DOLLAR.match(text, end) else result
+
+
+def rounded_count(formula: str, text: str, end: int) -> str | None:
+    """The 4 of "10/3 = 4 buses": a quotient that counts things may be rounded down or up."""
+    division = WHOLE_DIVISION.fullmatch(formula)
+    if division is None or not label_after(text, end):
+        return None
+    dividend, divisor, count = map(int, division.groups())
+    return division[3] if abs(dividend - count * divisor) < divisor else None
 
 
 def result_of_formula(formula: str, lead: str) -> str:

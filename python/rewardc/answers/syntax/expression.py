@@ -31,8 +31,11 @@ ROUNDING_BRACKETS = {"⌊⌋": "floor", "⌈⌉": "ceil"}
 
 INFIX_COMMANDS = (r"\over", r"\choose")
 
+# Letters that seldom name a function's argument, so that `b(h)` and `l(w)` are products.
+FACTOR_LETTER = js_regex(r"[a-hlmpqvw]")
+
 LONE_ARGUMENT = js_regex(r"-?(?:[\d./]+|\\frac[\d ]+|[A-Za-zα-ω](?:_\w)?)")
-INDEX_ARGUMENT = js_regex(r"[a-z][-+/]\d+|\d+[a-z]")
+INDEX_ARGUMENT = js_regex(r"[kmnt][-+/]\d+|\d+[kmnt]")
 
 
 def parse_math_expression(trees: Trees, depth: int = 0) -> MathExpression:
@@ -77,10 +80,9 @@ def is_applied(letter: str, brackets: TokenTree) -> bool:
     if letter in ("π", "e", "i") or trees_hold(brackets.items, [letter]):
         return False
     inside = spell_trees(brackets.items)
-    is_capital = len(letter) == 1 and "A" <= letter <= "Z"
-    return bool(
-        LONE_ARGUMENT.fullmatch(inside) or (is_capital and INDEX_ARGUMENT.fullmatch(inside))
-    )
+    if len(letter) == 1 and "A" <= letter <= "Z":
+        return bool(LONE_ARGUMENT.fullmatch(inside) or INDEX_ARGUMENT.fullmatch(inside))
+    return bool(LONE_ARGUMENT.fullmatch(inside)) and not FACTOR_LETTER.fullmatch(inside)
 
 
 class ArithmeticParser:

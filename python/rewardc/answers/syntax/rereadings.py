@@ -14,6 +14,7 @@ WORD_BEFORE_NUMBER = js_regex(r"\b([a-z]+)[ }]+(?:\\[ ,;] ?)?(?=\d)")
 OWNING_VERB = js_regex(r" (?:has|gets)\b")
 PYTHON_COMPLEX = js_regex(r"^(\(?[-+\d. ]*\d)j(\)?)$")
 BRACKETED_NUMBER = js_regex(r"[ ~](?:\\left)?\(((?:[-\d.,/%{} ]|\\%|\\.?frac)+)(?:\\right)?\)$")
+EQUALS_BEFORE_ROOTS = js_regex(r"((?:\\pm|±)[^=,]*)=(?=[^=]*(?:,|\bor\b|\band\b))")
 LETTERED_CHOICE = js_regex(r"(?:\\[a-z]+ ?\{ ?)?\(?([A-E])(?:\)|[.:] )(?:[ }]|\\ )*(.+)", re.DOTALL)
 ANOTHER_CHOICE = js_regex(r"\b[A-E]\b(?! (?!and)[a-z]{3})")
 
@@ -53,6 +54,11 @@ def separate_restatement(text: str) -> str:
     return text if js_trim(first) == second else f"{first} or {second}"
 
 
+def separate_roots(text: str) -> str:
+    """Reads `2 ± 1 = 3, 1` as the list `2 ± 1, 3, 1`, which repeats its items if it is true."""
+    return EQUALS_BEFORE_ROOTS.sub(r"\1,", text, count=1)
+
+
 def split_choice(text: str) -> tuple[str, str]:
     """The letter and the content of `(C) 12` or `C. A plane`. Any other text is both.
 
@@ -71,6 +77,7 @@ REREADINGS = [
     mark_owners,
     mark_imaginary,
     separate_restatement,
+    separate_roots,
     lambda text: split_choice(text)[0],
     lambda text: split_choice(text)[1],
 ]

@@ -1,6 +1,6 @@
 /** Finds the last boxes of a text, reading each character a bounded number of times. */
 
-import { labelAfter, labelledSeparator } from "./labels.js";
+import { labelAfter, labelledSeparator, otherMoneyAfter } from "./labels.js";
 
 interface Box {
   /** Where the command's backslash stands. */
@@ -46,7 +46,10 @@ export function boxedAnswer(text: string): BoxedAnswer {
   const filled = all.filter((box) => !BLANK.test(box.content));
   const boxes = filled.length > 0 ? filled : all;
   return {
-    answer: boxes.length === 0 ? undefined : (labelledRow(text, boxes) ?? row(text, boxes)),
+    answer:
+      boxes.length === 0
+        ? undefined
+        : (labelledRow(text, boxes) ?? withMoney(row(text, boxes), text, boxes[0]!)),
     after: text.slice(boxes[0]?.end ?? 0, cut),
     cutOff: cut < text.length,
   };
@@ -95,6 +98,12 @@ function labelledRow(text: string, boxes: readonly Box[]): string | undefined {
     .slice(0, count)
     .map(({ content, end }) => `${content.trim()} \\text{${labelAfter(text, end)}}`);
   return items.reverse().join(", ");
+}
+
+/** `\boxed{5} cents` keeps its unit, so that it is not $5. Other units after a box are left out. */
+function withMoney(answer: string, text: string, { end }: Box): string {
+  const money = otherMoneyAfter(text, end);
+  return money !== "" && /^[\d.,]+$/.test(answer) ? `${answer} \\text{ ${money}}` : answer;
 }
 
 function row(text: string, boxes: readonly Box[]): string {

@@ -6,10 +6,16 @@ import { boxedAnswer } from "./boxes.js";
 import { findFormulas, type Span } from "./formulas.js";
 import { jsonAnswer } from "./json.js";
 import { NAMED_VALUES } from "./labels.js";
-import { findMarkers, type Marker } from "./markers.js";
+import { type Marker, readLastMarker } from "./markers.js";
 import { openingModifier } from "./modifiers.js";
 import { bareAnswer, firstList, isSubstantial, lastFormula, lastList } from "./prose.js";
-import { endsInOperator, isStated, isUnevaluated, SENTENCE_END } from "./statements.js";
+import {
+  beforeAppendix,
+  endsInOperator,
+  isStated,
+  isUnevaluated,
+  SENTENCE_END,
+} from "./statements.js";
 import { tidy } from "./tidy.js";
 
 /** The commonest thing to follow a marker, which needs no search for formulas. */
@@ -54,14 +60,15 @@ function answerIn(text: string): string {
 function lastMarked(text: string, answered: boolean): string | undefined {
   const { answer, after, cutOff } = boxedAnswer(text);
   const afterBox = answered || answer !== undefined || cutOff;
-  for (const marker of findMarkers(after)) {
-    const marked = readMarked(after.slice(marker.end), marker, afterBox);
-    if (marked !== undefined) return marked;
-  }
-  return answer ?? (cutOff && !answered ? "" : undefined);
+  const marked = readLastMarker(after, (marker) =>
+    readMarked(after.slice(marker.end), marker, afterBox),
+  );
+  return marked ?? answer ?? (cutOff && !answered ? "" : undefined);
 }
 
 function afterThinking(text: string): string {
+  // One quick search rules out both tags. A search for `<` stops at each `<<2*3=6>>` of GSM8K.
+  if (!text.includes("k>")) return text;
   const close = "</think>";
   const reply = text.includes(close) ? text.slice(text.lastIndexOf(close) + close.length) : text;
   return reply.includes("<think>") ? "" : reply;
@@ -72,7 +79,7 @@ function withoutFences(text: string): string {
 }
 
 function unmarked(text: string): string {
-  return bareAnswer(text.trim()) ?? lastFormula(text);
+  return bareAnswer(text.trim()) ?? (lastFormula(text) || lastFormula(beforeAppendix(text)));
 }
 
 /** What a marker announces, if anything. After a box, only a direct statement replaces it. */

@@ -52,9 +52,28 @@ const PLACEHOLDER = /^(?:<[A-Za-z_ ]+>|\.\.\.)$/;
 const ESCAPE =
   /\\(?:u[\dA-Fa-f]{4}|["'\\/]|n(?!(?:eq?|u|ot|otin|mid|abla|[lg]eq)\b)|[rt](?![a-z]))/g;
 
-/** The value under the best key, and of equally good keys the last. */
+/** The end of a key whose quotes are curly, or escaped as they are inside a JSON string. */
+const MISQUOTED_KEY_ENDS = ["”:", "’:", '\\":'];
+
+/** The answer in a text's JSON. Its value may be JSON again, as that of `response` often is. */
 export function jsonAnswer(text: string): JsonAnswer | undefined {
-  if (!text.includes("{") || !KEY_ENDS.some((end) => text.includes(end))) return undefined;
+  if (!text.includes("{")) return undefined;
+  const isMisquoted = MISQUOTED_KEY_ENDS.some((end) => text.includes(end));
+  const answer = bestValue(text) ?? (isMisquoted ? bestValue(withPlainQuotes(text)) : undefined);
+  return answer && { ...answer, value: bestValue(answer.value)?.value ?? answer.value };
+}
+
+function withPlainQuotes(text: string): string {
+  const straight = text.replace(/[“”]/g, '"').replace(/[‘’]/g, "'");
+  if (!text.includes('\\"')) return straight;
+  return straight.replace(/\\(["\\n])/g, (_, escaped: string) =>
+    escaped === "n" ? "\n" : escaped,
+  );
+}
+
+/** The value under the best key. Of equally good keys, the last counts. */
+function bestValue(text: string): JsonAnswer | undefined {
+  if (!KEY_ENDS.some((end) => text.includes(end))) return undefined;
   const fields = findFields(text);
   const field = bestField(fields) ?? fields[0];
   if (field === undefined) return undefined;

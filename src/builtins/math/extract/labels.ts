@@ -11,6 +11,9 @@ const WORDS_AFTER = /^(?:[$*]|\\\))*(?: for)? ([A-Za-z]{2,})(?: ([A-Za-z]{2,}))?
 const UNIT_AFTER =
   /^(?:[$*]|\\\))* ?((?:square |cubic |sq\.? )?([A-Za-z]{2,})(?:\^[23]|[²³]| squared| cubed)?(?:(?:\/| per )[a-z]+(?:\^2|²)?)?)/;
 
+const OTHER_MONEY_AFTER =
+  /^(?:[$*]|\\[) ,])*(?: ?\\text\{)? ?(cents?|penn(?:y|ies)|pence|euros?|yen|yuan|rupees?|pesos?|francs?)\b/;
+
 const LIST_SEPARATOR = /^(?:,|,? and) (?:[$*]|\\\()*$/;
 
 /** These make a remark of the quantity before them: "8 boxes, 12 pens each". */
@@ -47,6 +50,11 @@ export function labelledSeparator(text: string, first: Span, second: Span): stri
   // The parts of "2 hours 15 minutes" have only a space between them.
   if (!/^ \d$/.test(text.slice(end, second.start + 1))) return undefined;
   return unitAfter(text, first.end) && unitAfter(text, second.end) ? separator : undefined;
+}
+
+/** The unit of money other than dollars that follows a formula, or "". */
+export function otherMoneyAfter(text: string, end: number): string {
+  return OTHER_MONEY_AFTER.exec(text.slice(end, end + REACH))?.[1] ?? "";
 }
 
 /** The known unit that follows a formula, or "". In prose, "in" and "second" are other words. */

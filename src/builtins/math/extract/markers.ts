@@ -20,19 +20,34 @@ const COLON = /s?\** ?[:=：]/iy;
 const FORMULA = / (?=\$|\\[([])/y;
 const LINE_END = /s?\** *\r?\n/iy;
 
-/** The markers of a text, last first. */
-export function findMarkers(text: string): Marker[] {
+/**
+ * The first answer that `read` gives for the markers of a text, which are tried last first. The last
+ * line usually has the answer, so the rest of the text is searched only after it.
+ */
+export function readLastMarker(
+  text: string,
+  read: (marker: Marker) => string | undefined,
+): string | undefined {
+  const lastLine = text.lastIndexOf("\n") + 1;
+  let tried = 0;
+  for (const from of [lastLine, 0]) {
+    const ends = candidateEnds(text, from);
+    for (; tried < ends.length; tried++) {
+      const marker = markerEndingAt(text, ends.at(-1 - tried)!);
+      const answer = marker && read(marker);
+      if (answer !== undefined) return answer;
+    }
+  }
+  return undefined;
+}
+
+function candidateEnds(text: string, from: number): number[] {
   const ends: number[] = [];
-  CANDIDATE.lastIndex = 0;
+  CANDIDATE.lastIndex = from;
   while (CANDIDATE.test(text)) {
     if (ends.push(CANDIDATE.lastIndex) > MAX_CANDIDATES) ends.shift();
   }
-  const markers: Marker[] = [];
-  for (const end of ends.reverse()) {
-    const marker = markerEndingAt(text, end);
-    if (marker) markers.push(marker);
-  }
-  return markers;
+  return ends;
 }
 
 function markerEndingAt(text: string, end: number): Marker | undefined {

@@ -3,7 +3,7 @@
 import { MAX_CHARACTERS } from "../limits.js";
 import { UNITS, wordSet } from "../vocabulary.js";
 import { findFormulas, opensWithFormula, type Span } from "./formulas.js";
-import { labelAfter, labelledSeparator, NAMED_VALUES } from "./labels.js";
+import { labelAfter, labelledSeparator, NAMED_VALUES, unitAfter } from "./labels.js";
 import { openingModifier } from "./modifiers.js";
 import { breaksOff, isStated, SENTENCE_END } from "./statements.js";
 import { tidy, withoutDelimiters } from "./tidy.js";
@@ -36,6 +36,14 @@ const CIRCUMSTANCE =
   /^(?:[$*]|\\\))*(?: [a-z]+){0,3} (?:for|in|over|after|during|within|across)(?: the| all)? $/;
 
 const RESULT_BEFORE = /(?:\b(?:is|was|be)|=|>>)[ $*\\(]*-?[\d.,/]+%?$/;
+
+const DURATION = /^(?:minute|hour|day|week|month|year)s?$/;
+
+/** A number after an equals sign, or after a word that stands for one. */
+const COMPUTED_NUMBER = /(?<=(?:[=>]|\b(?:is|equals|gives|get)) ?\$?)\d+/g;
+
+/** How far before a sentence its numbers are searched for as results of calculations. */
+const MAX_WORKING_LENGTH = 400;
 
 /** What leads from a formula to the range of its variable. */
 const QUANTIFIER = /^[ ,$\\()]*(?:for (?:all|every|any|each|some)(?: [a-z-]+){0,3}|where)[ $\\(]*$/;
@@ -76,7 +84,11 @@ export function lastFormula(text: string): string {
     const { start, end, cut } = windowAround(text, anchor);
     const window = text.slice(start, end);
     const spans = findFormulas(window).filter((span) => isSubstantial(window, span));
-    const last = lastList(window, spans);
+    const last = lastList(
+      window,
+      spans,
+      text.slice(Math.max(start - MAX_WORKING_LENGTH, 0), start),
+    );
     if (last) {
       const isResult = isStated(text, { start: start + last.start, end: start + last.end });
       return isResult && !(cut && last.start === 0) ? tidy(window, last) : "";
@@ -107,11 +119,16 @@ export function isSubstantial(text: string, { start, end }: Span): boolean {
   return /[\dπ∞½¼¾|]|[\w)}] ?[-+=<>/] ?[\w(\\]/.test(formula) || VALUE_COMMAND.test(formula);
 }
 
-/** The last of the spans, joined to those before it by "and", "or" and the commas of a list. */
-export function lastList(text: string, formulas: readonly Span[]): Span | undefined {
+/**
+ * The last formula, joined to those before it by "and", "or" and the commas of a list. `working` is
+ * the part of the reply that precedes `text`.
+ */
+export function lastList(text: string, formulas: readonly Span[], working = ""): Span | undefined {
   const spans = formulas.filter((span, index) => {
     const previous = formulas[index - 1];
-    return !previous || !(isRange(text, previous, span) || isCircumstance(text, previous, span));
+    return (
+      !previous || !(isRange(text, previous, span) || isCircumstance(text, previous, span, working))
+    );
   });
   const last = spans.at(-1);
   if (last === undefined) return undefined;
@@ -131,13 +148,18 @@ function isRange(text: string, previous: Span, span: Span): boolean {
   return hasEquals(previous) && !hasEquals(span) && /[A-Za-z]/.test(text[span.start]!);
 }
 
-/** The 8 of "the total is 40 hours for 8 weeks", where the number before it is the result. */
-function isCircumstance(text: string, previous: Span, span: Span): boolean {
+/**
+ * Whether `span` only qualifies the result before it, as the 8 does in "the total is 40 hours for
+ * 8 weeks". In "she earns $40 in 8 weeks" it does too, unless the working has calculated the 8.
+ */
+function isCircumstance(text: string, previous: Span, span: Span, working: string): boolean {
   if (!CIRCUMSTANCE.test(text.slice(previous.end, span.start))) return false;
-  if (!/^\d+$/.test(text.slice(span.start, span.end)) || labelAfter(text, span.end) === "") {
-    return false;
-  }
-  return RESULT_BEFORE.test(text.slice(Math.max(previous.start - 8, 0), previous.end));
+  const digits = text.slice(span.start, span.end);
+  if (!/^\d+$/.test(digits) || labelAfter(text, span.end) === "") return false;
+  if (RESULT_BEFORE.test(text.slice(Math.max(previous.start - 8, 0), previous.end))) return true;
+  if (!DURATION.test(unitAfter(text, span.end))) return false;
+  const computed: string[] = (working + text.slice(0, span.start)).match(COMPUTED_NUMBER) ?? [];
+  return !computed.includes(digits);
 }
 
 /** The comma of "for $n = 3$, $x = 5$" ends a clause. That of "with $3, 5$" is in a formula. */

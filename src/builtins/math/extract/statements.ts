@@ -13,28 +13,56 @@ const QUESTIONS =
   "what(?:['’]s| is| are| was| were| does| do| will| would)|how (?:many|much|long|far|old|fast)";
 
 const INTENTS = [
-  "(?:needs?|wants?|have|asked|going|me|us) to",
-  "let['’]s|let (?:me|us)|please|must|(?:we|I) will|(?:can|could) you",
+  "(?:needs?|wants?|have|asked|going|me|us|unable|(?:problem|task|goal) is) to",
+  "let['’]s|let (?:me|us)|please|must|(?:we|I) will|(?:can|could) you|I can(?:not|['’]t)",
 ].join("|");
 
 /** After a task, these lead to its result: "simplify to get 3/4". */
 const OUTCOMES = String.raw`\b(?:get|give|yield|obtain|equal|(?:is|are|be|to|that|have)\b)`;
 
-/** The opening of a problem, up to a formula in it. */
+/** Phrases that name the formula after them as the topic of a reply. */
+const TOPIC_PHRASES = [
+  "asks for|(?:you|are|were) asked (?:for|about)|^the (?:question|problem|task) is",
+  "can help(?: you)? with|let(?:['’]s| me| us) think about|such as|step",
+].join("|");
+
+/** What a reply may append to its result, as in "Here is the code:" or "Find the details above". */
+const APPENDIX_NOUNS =
+  "(?:[a-z]+ ){0,2}(?:code|program|script|proof|details|explanation|breakdown|working)\\b";
+
+const APPENDIX_OPENER = new RegExp(
+  String.raw`[.!]\s{1,4}(?:here(?:['’]s| is| are)|below is) ${APPENDIX_NOUNS}`,
+  "i",
+);
+
+/** The opening of a problem, up to a formula in it. What "he" or "she" must find is no problem. */
 const PROBLEM_BEFORE = new RegExp(
   [
     String.raw`(?:^|[:,"“] ?|\b(?:asks?|asked|know|me) )(?:${QUESTIONS})\b(?:(?! is )[^:])*$`,
-    String.raw`(?:^(?:to )?|: |\b(?:${INTENTS}) )(?:${TASKS})\b:?(?:(?!${OUTCOMES})[^,:])*$`,
-    String.raw`\b(?:asks for|such as|step)[ $\\(]*$`,
+    String.raw`(?:^(?:to )?|: |\b(?<!\bhe )(?<!\bshe )(?:${INTENTS}) )(?:${TASKS})\b:?(?:(?!${OUTCOMES})[^,:])*$`,
+    String.raw`\b(?:${TOPIC_PHRASES})[ $\\(]*$`,
   ].join("|"),
   "i",
 );
 
 /** A problem that follows its givens, as in "Al has 5 pens. How many are left?". */
 const PROBLEM_AFTER = new RegExp(
-  String.raw`(?:[.,:]\$? |\n)(?:${QUESTIONS}|(?:${TASKS}) (?:the|how|what|[a-z]\b))`,
+  String.raw`(?:[.,:]\$? |\n)(?!what (?:do|would) you (?:think|like)|find ${APPENDIX_NOUNS})` +
+    String.raw`(?:${QUESTIONS}|(?:${TASKS}) (?:the|how|what|[a-z]\b))`,
   "i",
 );
+
+/** A task in the passive, as in "144/12 has to be computed". */
+const PASSIVE_TASK =
+  /^[ $\\)]*(?:(?:has|needs|is|remains) to|must|should|will) be (?:computed|calculated|evaluated|simplified|solved|determined|worked out)/;
+
+/** A variable with its value, and the words that present such an equation as solved. */
+const ASSIGNMENT = /^[A-Za-z](?:_\w)? ?= ?-?[\d./]+$/;
+const SOLVING_WORD = /\b(?:get|gives?|find|obtain|yields?|follows|solving)\b/i;
+
+/** Words that present arithmetic as the result, as in "the factorization is 2 * 3 * 5". */
+const NAMES_FORM =
+  /\b(?:factori[sz]ation|factored form|dimensions|score)(?: of \w+)? (?:is|are|was)[ $\\(]*$/;
 
 /** What introduces an equation that is assumed, and not found. */
 const PREMISE =
@@ -58,7 +86,7 @@ const BREAKS_OFF = new RegExp(
 
 /** Endings that are complete although they look like those above. */
 const SIGNS_OFF =
-  /\b(?:to [a-z]+ (?:with|from|for)|(?:done|required|desired|expected|helps?|hope|me know|thank|explanation|check|verif)[^.!?]*)$/i;
+  /\b(?:to [a-z]+ (?:with|from|for)|were (?:looking|asked) for|(?:done|required|desired|expected|helps?|hope|me know|thank|explanation|check|verif)[^.!?]*)$/i;
 
 /** After an equation, a further clause with no full stop: "…, which has radius". */
 const CLAUSE_WITHOUT_END = /(?:[,.]\$?\s+| (?:to|by|and|with) )[A-Za-z][^.!?]*[A-Za-z]$/;
@@ -78,15 +106,22 @@ export function isStated(text: string, span: Span): boolean {
   const lead = sentenceBefore(text, span.start);
   const after = text.slice(span.end, span.end + REACH);
   if ((ASKS.test(after) && !SEEKS_ASSENT.test(after)) || PROBLEM_AFTER.test(after)) return false;
-  if (endsInOperator(text, span) || isUnevaluated(formula)) return false;
+  if (endsInOperator(text, span) || PASSIVE_TASK.test(after)) return false;
+  if (isUnevaluated(formula) && !NAMES_FORM.test(lead)) return false;
   const isEquation = /[=≈]|\\approx/.test(formula);
   const hasUnknown = isEquation && /\b[A-Za-z]\b|\d[a-z]/.test(formula);
   if (hasUnknown ? PREMISE.test(lead) : !isEquation && PROBLEM_BEFORE.test(lead)) return false;
 
   const ending = text.slice(span.end).trimEnd().slice(-REACH);
   if (CONCLUDES.test(lead)) return SENTENCE_END.test(after) || !breaksOff(ending);
-  const goesOn = hasUnknown && CLAUSE_WITHOUT_END.test(ending) && !SIGNS_OFF.test(ending);
+  const isUnsolved = hasUnknown && !(ASSIGNMENT.test(formula) && SOLVING_WORD.test(lead));
+  const goesOn = isUnsolved && CLAUSE_WITHOUT_END.test(ending) && !SIGNS_OFF.test(ending);
   return !goesOn && !breaksOff(ending);
+}
+
+/** The text before a sentence such as "Here is the code:", or "" if there is no such sentence. */
+export function beforeAppendix(text: string): string {
+  return text.slice(0, text.search(APPENDIX_OPENER) + 1);
 }
 
 function sentenceBefore(text: string, at: number): string {

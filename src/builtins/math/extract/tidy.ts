@@ -14,6 +14,8 @@ const DELIMITERS = /(\\[\\$])|\\[()[\]]|\$/g;
 /** Arithmetic up to its last `=`, or a sign whose left side was a word. */
 const CALCULATION = /^(?:[-+*/×÷^=\d\s.,()%]|\\times|\\cdot|\\div)*=|^(?:≈|\\approx)/;
 
+const WHOLE_DIVISION = /^(\d{1,7}) ?(?:[/÷]|\\div) ?(\d{1,7}) ?= ?(\d{1,7})$/;
+
 /** What comes before a whole statement. */
 const OPENS_STATEMENT =
   /(?:^|[.,:;\n]|\b(?:is|are|was|be|so|thus|therefore|hence|then|that|gets?|gives|has|have|had))(?:[\s$*]|\\[([])*$/i;
@@ -45,7 +47,8 @@ export function tidy(text: string, span: Span): string {
   const { start, end } = withModifiers(text, span);
   const lead = text.slice(Math.max(start - 40, 0), start);
   const source = text.slice(start, end);
-  const result = resultOf(balanced(withoutDelimiters(source.replace(INNER_BOLD, ""))), lead);
+  const formula = balanced(withoutDelimiters(source.replace(INNER_BOLD, "")));
+  const result = roundedCount(formula, text, end) ?? resultOf(formula, lead);
   if (NAMES_EQUATION.test(lead) && /^[^=]+[-+][^=]+= ?\d+$/.test(result)) {
     return `\\text{equation: } ${result}`;
   }
@@ -59,6 +62,14 @@ export function tidy(text: string, span: Span): string {
     /(?:^|[^$])\$$/.test((lead + source).slice(0, -result.length)) &&
     !/^[ .,]?\$/.test(text.slice(end, end + 2));
   return isPrice ? `$${result}` : result;
+}
+
+/** The 4 of "10/3 = 4 buses": a quotient that counts things may be rounded down or up. */
+function roundedCount(formula: string, text: string, end: number): string | undefined {
+  const [, dividend, divisor, count] = WHOLE_DIVISION.exec(formula) ?? [];
+  if (count === undefined || labelAfter(text, end) === "") return undefined;
+  const remainder = Number(dividend) - Number(count) * Number(divisor);
+  return Math.abs(remainder) < Number(divisor) ? count : undefined;
 }
 
 /** Of `3 * 4 = 12`, the 12. A false calculation stays whole, so that it equals nothing. */

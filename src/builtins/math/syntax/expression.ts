@@ -38,7 +38,10 @@ const INVERSES: ReadonlyMap<string, OperationName> = new Map([
 ]);
 
 const LONE_ARGUMENT = /^-?(?:[\d./]+|\\frac[\d ]+|[A-Za-zα-ω](?:_\w)?)$/;
-const INDEX_ARGUMENT = /^(?:[a-z][-+/]\d+|\d+[a-z])$/;
+const INDEX_ARGUMENT = /^(?:[kmnt][-+/]\d+|\d+[kmnt])$/;
+
+/** Letters that seldom name a function's argument, so that `b(h)` and `l(w)` are products. */
+const FACTOR_LETTER = /^[a-hlmpqvw]$/;
 
 export function parseExpression(trees: Trees, depth = 0): Expression {
   const [first] = trees;
@@ -210,7 +213,8 @@ function isApplied(letter: string, brackets: Tree | undefined): boolean {
   if (letter === "f" || letter === "g") return true;
   if (["π", "e", "i"].includes(letter) || holds(brackets.items, [letter])) return false;
   const inside = spell(brackets.items);
-  return LONE_ARGUMENT.test(inside) || (/^[A-Z]$/.test(letter) && INDEX_ARGUMENT.test(inside));
+  if (/^[A-Z]$/.test(letter)) return LONE_ARGUMENT.test(inside) || INDEX_ARGUMENT.test(inside);
+  return LONE_ARGUMENT.test(inside) && !FACTOR_LETTER.test(inside);
 }
 
 function bracketed({ text, items }: Group, depth: number): Expression {

@@ -12,6 +12,7 @@ export const REREADINGS: readonly ((text: string) => string)[] = [
   markOwners,
   markImaginary,
   separateRestatement,
+  separateRoots,
   (text) => splitChoice(text)?.letter ?? text,
   (text) => splitChoice(text)?.content ?? text,
 ];
@@ -55,6 +56,11 @@ function separateRestatement(text: string): string {
   if (match === null) return text;
   const [first, second] = [text.slice(0, match.index), match[1]!];
   return first.trim() === second ? text : `${first} or ${second}`;
+}
+
+/** Reads `2 ± 1 = 3, 1` as the list `2 ± 1, 3, 1`, which repeats its items if it is true. */
+function separateRoots(text: string): string {
+  return text.replace(/((?:\\pm|±)[^=,]*)=(?=[^=]*(?:,|\bor\b|\band\b))/, "$1,");
 }
 
 /** `(C) 12` or `C. A plane`, unless what follows the letter names another choice. */
