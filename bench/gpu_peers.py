@@ -38,8 +38,8 @@ def triton_peers(folder: Path, shape: tuple[int, int, str]) -> Peers:
         os.environ["TRITON_INTERPRET"] = "1"
         np.seterr(invalid="ignore")
     sys.path.insert(0, str(Path(__file__).parents[1] / "python"))
-    from rewardc.chunked_logits import summarize_in_chunks
-    from rewardc.triton_logits import LOGITS_KERNEL
+    from rewardc.logits.chunked import summarize_in_chunks
+    from rewardc.logits.triton_kernel import LOGITS_KERNEL
 
     logits = held_logits(folder, *shape)
     mask = torch.ones(1, len(logits), dtype=torch.bool, device=DEVICE)

@@ -1,1 +1,1 @@
-"""What has to be Python. The compiler copies what a recipe uses of this into one file."""
+"""The Python runtime of a recipe. The linker copies the parts that it uses into one file."""

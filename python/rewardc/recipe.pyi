@@ -1,5 +1,5 @@
-"""The compiler writes this module."""
+"""The compiler generates this module for each recipe."""
 
-from .recipes import Recipe
+from .graph.recipes import Recipe
 
 RECIPE: Recipe

@@ -19,7 +19,9 @@ def score_through_tensors(reward, episodes, options):
     natives = [reward.expand_messages(episode, reward.RECIPE.chat) for episode in episodes]
     rows = {}
     for (train_step, _), groups in grouping.batches.items():
-        intake = reward.Intake(reward.Givens(reward.RECIPE), natives, groups.values())
+        intake = reward.EpisodeReader(
+            reward.GivenPrimitives(reward.RECIPE), natives, groups.values()
+        )
         layout = Layout(reward, intake, {i: g.label for g in groups.values() for i in g.members})
         try:
             arguments = layout.arguments()
@@ -57,7 +59,7 @@ class Layout:
     def renumbered(self, message):
         """A call has one batch, and counts its episodes from 0."""
         found = re.match(r"episode \d+ \(index (\d+)\)", message)
-        return self.reward.place_of(self.indexes[int(found[1])]) + message[found.end() :]
+        return self.reward.describe_place(self.indexes[int(found[1])]) + message[found.end() :]
 
     def tokens_of(self, record):
         if self.intake.finest == self.reward.TOKEN or self.reward.STEP in self.counted:
@@ -101,7 +103,7 @@ class Layout:
         }
 
     def raw(self, lookup):
-        return [[raw for raw, _, _ in record.each(lookup)] for record in self.records]
+        return [[raw for raw, _, _ in record.values_of(lookup)] for record in self.records]
 
     def logits_of(self, field):
         cells = self.raw(self.reward.Lookup(field.name, field.level, field.kind))
@@ -135,9 +137,9 @@ class Layout:
         ]
         is_leaf = {*held, *self.intake.given}.__contains__
         unheld = {value.field for value in graded if value not in held}
-        for value in reward.read_by(reward.RECIPE.roots(), is_leaf):
+        for value in reward.reachable_values(reward.RECIPE.roots(), is_leaf):
             if value in self.intake.given:
-                reader = reward.given_reader(value, self.intake.givens)
+                reader = reward.given_reader(value, self.intake.given_primitives)
             elif value in held:
                 reader = reward.graded_reader(value.field)
             elif isinstance(value, reward.Input) and value not in unheld:

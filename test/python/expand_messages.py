@@ -4,8 +4,8 @@ import copy
 import json
 import sys
 
+from rewardc.data.chat.expand import ChatNeeds, expand_messages
 from rewardc.errors import BadRecord
-from rewardc.messages import ChatNeeds, expand_messages
 
 
 def outcome(episode, needs):

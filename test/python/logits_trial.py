@@ -87,7 +87,7 @@ def load_kernel():
         os.environ["TRITON_INTERPRET"] = "1"
         # The interpreter computes with NumPy, which warns of -inf - -inf.
         warnings.filterwarnings("ignore", "(invalid value|overflow|divide by zero) encountered")
-    spec = importlib.util.spec_from_file_location("loaded", PACKAGE / "triton_logits.py")
+    spec = importlib.util.spec_from_file_location("loaded", PACKAGE / "logits/triton_kernel.py")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return lambda logits, mask: module.LOGITS_KERNEL.summarize(logits.detach(), mask)
@@ -95,7 +95,7 @@ def load_kernel():
 
 def load_chunks():
     sys.path.insert(0, str(PACKAGE.parent))
-    from rewardc.chunked_logits import summarize_in_chunks
+    from rewardc.logits.chunked import summarize_in_chunks
 
     return lambda logits, mask: summarize_in_chunks(logits.detach(), mask, PARTS)
 

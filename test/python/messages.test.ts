@@ -78,7 +78,7 @@ test("random chats, sound or not, are read as in Node", () => {
 test("the table of parts is Node's", () => {
   const script = `
 import json
-from rewardc.part_types import PART_TYPES
+from rewardc.data.chat.part_types import PART_TYPES
 print(json.dumps({name: part._asdict() for name, part in PART_TYPES.items()}))`;
   expect(JSON.parse(runPython(["-c", script]))).toEqual(Object.fromEntries(PART_TYPES));
 });
@@ -102,7 +102,7 @@ test("the turns that repeat a prompt are found as in Node", () => {
 test("models, tuples and NumPy's arrays are read as their JSON is", () => {
   const script = `
 import numpy as np
-from rewardc.messages import expand_messages
+from rewardc.data.chat.expand import expand_messages
 
 class Model:
     def __init__(self, **fields): self.fields = fields

@@ -9,8 +9,8 @@ from pathlib import Path
 from unittest import mock
 
 import torch
-from rewardc.tensor_logits import summarize_tensor
-from rewardc.triton_logits import LOGITS_KERNEL_OPTIONS, LogitsKernel, define_logits_kernel
+from rewardc.logits.tensors import summarize_tensor
+from rewardc.logits.triton_kernel import LOGITS_KERNEL_OPTIONS, LogitsKernel, define_logits_kernel
 
 PARTS = ("entropy", "top1", "top2")
 

@@ -88,7 +88,7 @@ test("it spells the recipe out with its names and comments", async () => {
 });
 
 test("it holds only the helpers that the recipe uses", () => {
-  const helpers = ["def math_equal", "def find_all", "def median_each", "class Scan("];
+  const helpers = ["def math_equal", "def find_all", "def segment_median", "class Scan("];
   const heldBy = (file: string) =>
     helpers.filter((text) => readFileSync(file, "utf8").includes(text));
   expect(heldBy(writePython("input x: episode number reward r = x"))).toEqual([]);

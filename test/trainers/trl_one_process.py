@@ -74,7 +74,7 @@ def subclass():
 def token_advantage():
     """The logits come a few rows at a time, and a batch serves two optimizer steps."""
     module = written("tokens")
-    module.TRL_LOGITS_AT_ONCE = 50
+    module.MAX_TRL_CHUNK_LOGITS = 50
     args = {"num_iterations": 2, "gradient_checkpointing": True, "pad_to_multiple_of": 4}
     with mock.patch.object(module, "summarize_tensor", wraps=module.summarize_tensor) as spy:
         watched = watch(build(module.trl_trainer, args=args), evaluates=True)

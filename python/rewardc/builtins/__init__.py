@@ -1,0 +1,1 @@
+"""The Python twins of the built-ins in `src/builtins`, with a file for each family."""

@@ -1,0 +1,66 @@
+"""The state that the nodes of the graph can read while one batch is scored."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+from .arrays import Array
+from .shapes import Shape
+
+Graders: TypeAlias = Mapping[str, Callable[..., Any]]
+# One element of a value, or None where it is missing.
+Cell: TypeAlias = float | str | tuple[str, ...] | None
+
+
+class Settings(NamedTuple):
+    params: Mapping[str, float]
+    step: int | None
+    graders: Graders
+    concurrency: int
+    grader_timeout: float
+
+
+class GraderStats:
+    """Counts the values, grader calls and failures of one graded input."""
+
+    def __init__(self) -> None:
+        self.elements = self.missing = self.calls = 0
+        self.failures: list[str] = []
+
+
+class Batch:
+    """
+    A batch's shape, settings and dictionary of texts.
+
+    Every column holds numbers, with NaN for a missing value. Texts and lists are
+    dictionary-encoded, and code 0 is the empty text or list.
+    """
+
+    def __init__(
+        self, shape: Shape, settings: Settings, grader_stats: dict[str, GraderStats]
+    ) -> None:
+        self.shape = shape
+        self.arrays = shape.arrays
+        self.settings = settings
+        self.grader_stats = grader_stats
+        self.dictionary: dict[Cell, int] = {"": 0}
+
+    def encode(self, kind: str, cells: Iterable[Cell]) -> Array:
+        if kind not in ("text", "list"):
+            return self.arrays.numbers([math.nan if cell is None else cell for cell in cells])
+        dictionary = self.dictionary
+        return self.arrays.numbers(
+            [
+                math.nan if cell is None else dictionary.setdefault(cell or "", len(dictionary))
+                for cell in cells
+            ]
+        )
+
+    def decode(self, kind: str, column: Array) -> list[Any]:
+        numbers = column.tolist()
+        if kind in ("text", "list"):
+            cells = [() if kind == "list" else "", *list(self.dictionary)[1:]]
+            return [cells[int(number)] for number in numbers]
+        return [number == 1 for number in numbers] if kind == "bool" else numbers

@@ -1,0 +1,1 @@
+"""Reads and validates rollouts, and turns them into columns."""

@@ -1,0 +1,118 @@
+"""Validates a raw value against its declared type, and converts it to a cell of a column."""
+
+from __future__ import annotations
+
+import math
+import re
+import sys
+from collections.abc import Mapping
+from typing import Any, NoReturn
+
+from ..columns.batches import Cell
+from ..errors import BadValue, MissingValue
+from ..intervals import Interval, show_interval
+from ..wording import format_number, show
+from .narrow_floats import NarrowFloat, narrow_bits_of, with_precision
+from .stored_lists import list_stored_in
+
+# The sentinel for a field that a record lacks. A field that holds null is None.
+NO_FIELD: Any = ...
+MAX_SAFE_INTEGER = 2**53 - 1
+PLAIN_TYPES = frozenset({str, float, int, bool, list, dict, type(None), type(NO_FIELD)})
+
+
+def to_plain(raw: Any) -> Any:
+    """Converts a scalar, array or tensor of NumPy, torch or Arrow to plain Python values."""
+    if type(raw) in PLAIN_TYPES:
+        return raw
+    if isinstance(raw, tuple):
+        return list(raw)
+    unpacked = raw.tolist() if hasattr(raw, "tolist") else raw
+    unpacked = raw.as_py() if hasattr(raw, "as_py") else unpacked
+    is_scalar = unpacked is not raw and isinstance(unpacked, float)
+    return with_precision(unpacked, narrow_bits_of(raw)) if is_scalar else unpacked
+
+
+def to_plain_with_precision(raw: Any) -> Any:
+    """Like `to_plain`, but an array's floats also remember their precision. This is slower."""
+    return raw if type(raw) in PLAIN_TYPES else with_precision(to_plain(raw), narrow_bits_of(raw))
+
+
+def field_of(container: Mapping[str, Any], name: str) -> Any:
+    return to_plain(container.get(name, NO_FIELD))
+
+
+def text_field_of(container: Mapping[str, Any], name: str) -> Any:
+    return to_plain_with_precision(container.get(name, NO_FIELD))
+
+
+def is_absent(raw: Any) -> bool:
+    return raw is None or raw is NO_FIELD or (isinstance(raw, float) and math.isnan(raw))
+
+
+def is_finite_number(raw: Any) -> bool:
+    is_number = isinstance(raw, int | float) and not isinstance(raw, bool)
+    return is_number and abs(raw) <= sys.float_info.max
+
+
+def reject_type(raw: Any, expected: str) -> NoReturn:
+    raise BadValue(f"is {show(raw)}, but should be {expected}")
+
+
+def missing_value(raw: Any) -> MissingValue:
+    is_left_out = raw is NO_FIELD
+    return MissingValue("is missing" if is_left_out else f"is {show(raw)}, which means missing")
+
+
+def read_cell(raw: Any, kind: str, optional: bool, within: Interval) -> Cell:
+    if is_absent(raw):
+        if optional:
+            return None
+        raise missing_value(raw)
+    if kind == "text":
+        return read_text(raw, "a text")
+    if kind == "bool":
+        is_bool = isinstance(raw, int | float) and raw in (0, 1)
+        return float(raw) if is_bool else reject_type(raw, "a bool: true, false, 0 or 1")
+    return read_number(raw, within) if kind == "number" else read_list(raw)
+
+
+def read_number(raw: Any, within: Interval) -> float:
+    if not isinstance(raw, int | float):
+        reject_type(raw, "a number")
+    if not (isinstance(raw, bool) or is_finite_number(raw)):
+        reject_type(raw, "a finite number")
+    if not within[0] <= float(raw) <= within[1]:
+        raise BadValue(f"is {format_number(raw)}, outside its range {show_interval(within)}")
+    return float(raw)
+
+
+def read_text(raw: Any, expected: str) -> str:
+    if isinstance(raw, str):
+        return raw
+    if not is_finite_number(raw):
+        reject_type(raw, expected)
+    text = format_number(raw.shortest() if isinstance(raw, NarrowFloat) else raw)
+    # An integer with sixteen or more significant digits may have been rounded.
+    if abs(raw) > MAX_SAFE_INTEGER and re.fullmatch(r"-?\d{15,}[1-9]0*", text):
+        raise BadValue("has more digits than a number keeps; put it in quotes")
+    return text
+
+
+def read_list(raw: Any) -> tuple[str, ...]:
+    if isinstance(raw, str) and (stored := list_stored_in(raw)) is not None:
+        return stored
+    if not isinstance(raw, list):
+        return (read_text(raw, "a list of texts"),)
+    items = [to_plain(item) for item in raw]
+    for item in items:
+        if not (isinstance(item, str) or is_finite_number(item)):
+            raise BadValue(f"holds {show(item)}, but should be a list of texts")
+    return tuple(read_text(item, "a text") for item in items)
+
+
+def read_count(raw: Any) -> int:
+    if is_absent(raw):
+        raise missing_value(raw)
+    is_count = is_finite_number(raw) and 0 <= raw <= MAX_SAFE_INTEGER and raw == int(raw)
+    return int(raw) if is_count else reject_type(raw, "a whole number from 0")

@@ -1,0 +1,79 @@
+"""Reads and validates the values of one input or given primitive in an episode."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ..columns.batches import Cell
+from ..errors import BadValue, MissingValue, refuse
+from ..graph.sources import Input, Primitive
+from ..logits.rows import read_logits
+from ..wording import describe_place, did_you_mean, list_names
+from .cells import NO_FIELD, field_of, read_cell, text_field_of
+from .given import GivenPrimitives
+from .records import Fields, Lookup, Record
+
+MAX_LISTED_FIELDS = 12
+
+
+class FieldReader(NamedTuple):
+    """Reads one field. `subject`, `at` and `hint` are for its error messages."""
+
+    lookup: Lookup
+    parse: Callable[[Any], Any]
+    subject: str
+    at: str
+    hint: str | None = None
+
+    def read(self, record: Record, index: int) -> list[Any]:
+        cells = []
+        for raw, container, path in record.values_of(self.lookup):
+            try:
+                cells.append(self.parse(raw))
+            except BadValue as error:
+                hint = self.hint_for(container) if isinstance(error, MissingValue) else None
+                refuse(
+                    f"{describe_place(index, *path)}: {self.subject} {error}", at=self.at, hint=hint
+                )
+        return cells
+
+    def hint_for(self, container: Fields) -> str | None:
+        if self.hint:
+            return self.hint
+        if self.lookup.name in container:
+            return "an input may be missing if its type ends in `?`"
+        listed = list_names(list(container)[:MAX_LISTED_FIELDS])
+        return did_you_mean(self.lookup.name, container) or f"the fields there are {listed}"
+
+
+def input_reader(field: Input, parse: Callable[[Any], Any] | None = None) -> FieldReader:
+    def parse_declared_type(raw: Any) -> Cell | dict[str, float]:
+        if field.kind == "logits":
+            return read_logits(raw, field.optional)
+        return read_cell(raw, field.kind, field.optional, field.within)
+
+    find = text_field_of if field.kind in ("text", "list") else field_of
+    lookup = Lookup(field.name, field.level, field.kind, find)
+    return FieldReader(lookup, parse or parse_declared_type, f"`{field.name}`", field.at)
+
+
+def graded_reader(field: Input) -> FieldReader:
+    """Reads a graded input. An absent field is no error, since the grader supplies it."""
+    parse = input_reader(field).parse
+    return input_reader(field, lambda raw: None if raw is NO_FIELD else parse(raw))
+
+
+def absence_reader(field: Input) -> FieldReader:
+    """Gives 1 where the field is absent, and 0 elsewhere."""
+    return input_reader(field, lambda raw: float(raw is NO_FIELD))
+
+
+def given_reader(primitive: Primitive, given_primitives: GivenPrimitives) -> FieldReader:
+    return FieldReader(
+        given_primitives.lookup(primitive),
+        lambda raw: read_cell(raw, primitive.kind, False, primitive.within),
+        f"`{primitive.name}` in `$given`",
+        primitive.at,
+        "where one record of a batch gives a primitive, all must",
+    )

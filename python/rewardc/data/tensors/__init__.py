@@ -1,0 +1,1 @@
+"""Reads the padded tensors that `score_tensors` takes."""

@@ -1,0 +1,210 @@
+"""Reads padded tensors into the columns that a recipe needs, without waiting for their values."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, NoReturn
+
+import numpy as np
+
+from ...columns.arrays import Array
+from ...columns.batches import Batch, Cell
+from ...columns.levels import EPISODE, STEP, TOKEN, Level
+from ...errors import BadValue, refuse
+from ...evaluation.evaluator import Check
+from ...graders.inputs import Graded
+from ...graph.sources import Input, Primitive, Summary, TokenCount
+from ...graph.values import Value
+from ...logits.tensors import summarize_tensor
+from ...wording import describe_place, show
+from ..cells import read_cell, to_plain_with_precision
+from .arguments import axes_of
+from .packing import Packing
+
+
+class TensorReader:
+    """Fills `columns`, and defers each check on the values to `checks`."""
+
+    def __init__(self, batch: Batch, packing: Packing, inputs: Mapping[str, Any]) -> None:
+        self.batch = batch
+        self.packing = packing
+        self.inputs = inputs
+        self.torch = packing.arrays.torch
+        self.columns: dict[Value, Array] = {}
+        self.checks: list[Check] = []
+
+    def read(self, values: list[Value]) -> None:
+        def is_read(field: Input | Primitive) -> bool:
+            return field not in graded if isinstance(field, Input) else field.name in self.inputs
+
+        graded = {value.field for value in values if isinstance(value, Graded)}
+        summaries: dict[Input, list[Summary]] = {}
+        for value in values:
+            if isinstance(value, Graded) and value.field.name in self.inputs:
+                self.columns[value] = self.numbers(value.field)
+            elif isinstance(value, Graded):
+                self.columns[value.field] = self.filled(value.level, math.nan)
+                self.columns[value.absent] = self.filled(value.level, 1)
+            elif isinstance(value, Input | Primitive) and is_read(value):
+                self.columns[value] = self.numbers(value)
+            elif isinstance(value, Summary):
+                summaries.setdefault(value.logits, []).append(value)
+            elif isinstance(value, TokenCount):
+                self.columns[value] = self.token_counts(value.level)
+        for logits, nodes in summaries.items():
+            self.summarize(logits, nodes)
+
+    def filled(self, level: Level, value: float) -> Array:
+        return self.batch.arrays.full(self.batch.shape.lengths[level], value)
+
+    def mask_of(self, level: Level) -> Array:
+        layout = self.packing.layout
+        if level <= EPISODE:
+            return self.torch.ones_like(layout.group, dtype=self.torch.bool)
+        return layout.steps if level == STEP else layout.tokens
+
+    def missing_column(self, field: Input | Primitive) -> Array:
+        if not field.optional:
+            refuse(f"`{field.name}` is missing", at=field.at, hint=f"pass `{field.name}=…`")
+        return self.filled(field.level, math.nan)
+
+    def checked_tensor(
+        self, name: str, raw: Any, level: Level, *, has_vocabulary: bool = False
+    ) -> Array:
+        """Converts an argument to a tensor and checks its shape. A single step needs no axis."""
+        try:
+            tensor = (
+                raw if self.torch.is_tensor(raw) else self.torch.from_numpy(to_float_array(raw))
+            )
+        except (TypeError, ValueError, OverflowError):
+            refuse(f"`{name}` is {show(raw)}, but should be a tensor")
+        expected = tuple(self.mask_of(level).shape)
+        if level == STEP and expected[1] == 1 and tensor.dim() == 1 + has_vocabulary:
+            tensor = tensor[:, None]
+        if tuple(tensor.shape[: -1 if has_vocabulary else None]) != expected:
+            sizes = ", ".join(map(str, [*expected, "vocabulary"] if has_vocabulary else expected))
+            marked_by = {STEP: ", as `step_mask` marks them", TOKEN: ", as `mask` marks them"}
+            refuse(
+                f"`{name}` has the shape {list(tensor.shape)}, but should have [{sizes}]",
+                hint=f"it has a value for each {max(level, EPISODE)!s}{marked_by.get(level, '')}",
+            )
+        return tensor.to(self.packing.arrays.device)
+
+    def numbers(self, field: Input | Primitive) -> Array:
+        if field.name not in self.inputs:
+            return self.missing_column(field)
+        raw = self.texts(field) if field.kind in ("text", "list") else self.inputs[field.name]
+        level, torch = max(field.level, EPISODE), self.torch
+        tensor = self.checked_tensor(field.name, raw, level)
+        column = self.packing.column(level, tensor)
+
+        def explain(place: str, index: int) -> None:
+            try:
+                read_cell(float(column[index]), field.kind, field.optional, field.within)
+            except BadValue as error:
+                refuse(f"{place}: `{field.name}` {error}", at=field.at)
+
+        def check(is_valid: Array) -> None:
+            violations = ~(is_valid | column.isnan()) if field.optional else ~is_valid
+            self.checks.append(Check(level, violations, explain))
+
+        if field.kind == "bool" and tensor.dtype != torch.bool:
+            check((column == 0) | (column == 1))
+        if field.kind != "number":
+            return self.shared_values(field, column)
+        # The bounds are rounded to the tensor's dtype, since float32's 0.1 is slightly above 0.1.
+        dtype = tensor.dtype if tensor.is_floating_point() else torch.float64
+        low, high = map(float, torch.tensor(field.within, dtype=dtype, device="cpu"))
+        check(column.isfinite() & (column >= low) & (column <= high))
+        return self.shared_values(field, column.clamp(*map(float, field.within)))
+
+    def shared_values(self, field: Input | Primitive, column: Array) -> Array:
+        """
+        Returns one value per group or batch, and checks that all of its episodes hold that value.
+        """
+        if field.level >= EPISODE:
+            return column
+        segment_ids, bounds = self.batch.shape.segments(field.level, EPISODE)
+        firsts = column[bounds[:-1].clamp(max=len(column) - 1)]
+        violations = ~self.torch.isclose(
+            column, firsts[segment_ids], rtol=0, atol=0, equal_nan=True
+        )
+        problem = f"`{field.name}` is not the same as in the rest of its {field.level!s}"
+        self.checks.append(Check(EPISODE, violations, error_reporter(problem, field.at)))
+        return firsts
+
+    def texts(self, field: Input | Primitive) -> Array:
+        """
+        Encodes texts, which come as lists laid out like the mask. Reading the mask synchronizes.
+        """
+
+        def read(raw: Any, marked: Any, *path: int) -> list[Cell]:
+            raw = to_plain_with_precision(raw)
+            if not isinstance(marked, list):
+                try:
+                    return [
+                        read_cell(raw, field.kind, field.optional, field.within) if marked else ""
+                    ]
+                except BadValue as error:
+                    refuse(f"{describe_place(path[0])}: `{field.name}` {error}", at=field.at)
+            if not isinstance(raw, list) or len(raw) > len(marked):
+                refuse(f"`{field.name}` should be a list with an entry for each {field.level!s}")
+            padded = zip([*raw, *[None] * len(marked)], marked, strict=False)
+            return [cell for at, pair in enumerate(padded) for cell in read(*pair, *path, at)]
+
+        mask = self.mask_of(field.level)
+        marked = mask.tolist() if field.level > EPISODE else [True] * len(mask)
+        raw = self.inputs[field.name]
+        if field.level == STEP and field.kind == "text" and mask.shape[1] == 1 == axes_of(raw):
+            marked = mask[:, 0].tolist()
+        return self.batch.encode(field.kind, read(raw, marked)).view(mask.shape)
+
+    def summarize(self, field: Input, summaries: list[Summary]) -> None:
+        if field.name not in self.inputs:
+            self.columns |= {summary: self.missing_column(field) for summary in summaries}
+            return
+        level = max(field.level, EPISODE)
+        logits = self.checked_tensor(
+            field.name, self.inputs[field.name], level, has_vocabulary=True
+        )
+        mask = self.mask_of(level)
+        if not logits.is_floating_point() or logits.element_size() < 2:
+            refuse(f"`{field.name}` is {logits.dtype}, and should be floats of at least 16 bits")
+        if logits.shape[-1] == 0:
+            refuse(f"`{field.name}` has no vocabulary", at=field.at)
+        parts = {summary.part for summary in summaries} - {"choices"} or {"top1"}
+        summarized = summarize_tensor(
+            *((logits, mask) if level > EPISODE else (logits[:, None], mask[:, None])), parts
+        )
+        columns = {
+            part: self.packing.column(level, rows.view(mask.shape))
+            for part, rows in summarized.items()
+        }
+
+        is_nan = columns[min(parts)].isnan()
+        columns["choices"] = self.filled(level, logits.shape[-1]).masked_fill(is_nan, math.nan)
+        self.columns |= {
+            summary: self.shared_values(field, columns[summary.part]) for summary in summaries
+        }
+        if field.optional:
+            is_nan &= ~self.packing.column(level, logits[..., 0]).isnan()
+        problem = f"`{field.name}` needs a finite logit, and none that is NaN or +inf"
+        self.checks.append(Check(level, is_nan, error_reporter(problem, field.at)))
+
+    def token_counts(self, level: Level) -> Array:
+        counts = self.packing.tokens_in_steps() if level == STEP else self.mask_of(TOKEN).sum(1)
+        return self.packing.column(level, counts)
+
+
+def to_float_array(raw: Any) -> np.ndarray:
+    """Converts nested lists to a float array, with NaN for None."""
+    array = np.asarray(raw)
+    if array.dtype.kind in "SU":
+        raise TypeError
+    return np.array(array, dtype=array.dtype if array.dtype.kind == "f" else np.float64, order="C")
+
+
+def error_reporter(problem: str, at: str | None = None) -> Callable[[str, int], NoReturn]:
+    """Makes the `report` function of a `Check` with a fixed message."""
+    return lambda place, _: refuse(f"{place}: {problem}", at=at)

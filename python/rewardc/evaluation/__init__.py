@@ -1,0 +1,1 @@
+"""Evaluates a recipe's graph on episodes or on padded tensors."""

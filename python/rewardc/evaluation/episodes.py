@@ -1,0 +1,129 @@
+"""Scores episodes that are given as dicts, one batch at a time, and returns a row for each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeAlias
+
+from ..columns.arrays import Array
+from ..columns.batches import Batch, GraderStats, Settings
+from ..columns.levels import EPISODE, Level
+from ..data.chat.expand import expand_messages
+from ..data.episode_reader import EpisodeReader, refuse_record
+from ..data.given import GivenPrimitives
+from ..data.grouping import Grouping
+from ..data.optional_inputs import unseen_input_warnings
+from ..data.records import Fields
+from ..data.references import check_references
+from ..errors import BadRecord, refuse
+from ..graph.recipes import SINGLETON_GROUPS_WARNING, Output, Recipe
+from ..graph.values import Value
+from ..wording import show
+from .evaluator import score_columns
+from .settings import evaluate_constant
+
+Row: TypeAlias = dict[str, Any]
+
+
+class Scores(NamedTuple):
+    rows: list[Row]
+    # For each graded input, the share of its values that are missing.
+    missing: dict[str, float]
+    warnings: list[str]
+
+
+def score_episodes(
+    recipe: Recipe, episodes: Iterable[Fields], settings: Settings, *, is_whole: bool = False
+) -> Scores:
+    """
+    `is_whole` says that the episodes are all of the caller's data. Without it, a single episode is
+    treated as a sample, as when a trainer scores each reply alone, and the data checks are lenient.
+    """
+    if isinstance(episodes, str | Mapping) or not isinstance(episodes, Iterable):
+        refuse(f"`score` takes a list of episodes, not {show(episodes)}")
+    recipe = recipe.with_params(settings.params)
+    grouping, natives = Grouping(), []
+    for index, episode in enumerate(episodes):
+        try:
+            if not isinstance(episode, dict | Mapping):
+                raise BadRecord(f"an episode is an object, and this is {show(episode)}")
+            grouping.add(index, episode)
+            natives.append(expand_messages(episode, recipe.chat))
+        except BadRecord as error:
+            refuse_record(index, error)
+    for reference in recipe.references:
+        natives = [reference.unwrap(native) for native in natives]
+    is_single_sample = len(natives) == 1 and not is_whole
+    warnings = check_references(recipe.references, natives, is_single_sample)
+    warnings += unseen_input_warnings(recipe, natives, is_single_sample)
+
+    rows: dict[int, Row] = {}
+    given_primitives, grader_stats = GivenPrimitives(recipe), {}
+    for (train_step, _), groups in grouping.batches.items():
+        reader = EpisodeReader(given_primitives, natives, groups.values())
+        step = train_step if settings.step is None else settings.step
+        batch = Batch(reader.shape, settings._replace(step=step), grader_stats)
+        columns = score_columns(recipe, batch, reader.columns(batch))
+        labels = [group.label for group in groups.values() for _ in group.members]
+        for index, label, row in zip(
+            reader.indexes, labels, rows_of(recipe, batch, columns), strict=True
+        ):
+            rows[index] = {"index": index, "group": label, **row}
+
+    missing = {name: stats.missing / max(stats.elements, 1) for name, stats in grader_stats.items()}
+    warnings += [
+        *singleton_group_warnings(recipe, grouping),
+        *grader_failure_warnings(grader_stats),
+    ]
+    return Scores([rows[index] for index in range(len(rows))], missing, warnings)
+
+
+def rows_of(recipe: Recipe, batch: Batch, columns: Mapping[Value, Array]) -> list[Row]:
+    def per_episode(output: Output) -> list[Any]:
+        """
+        Returns one value per episode, as nested lists if the output is at step or token level.
+        """
+        # Adding 0 turns -0 into 0.
+        items = batch.decode(output.value.kind, columns[output.value] + 0.0)
+        for level in range(output.value.level, EPISODE, -1):
+            bounds = batch.shape.starts[Level(level)].tolist()
+            items = [items[start:end] for start, end in pairwise(bounds)]
+        return items
+
+    def transpose(lists: Mapping[str, list[Any]]) -> list[Row]:
+        episodes = range(batch.shape.lengths[EPISODE])
+        return [{name: items[at] for name, items in lists.items()} for at in episodes]
+
+    fields = {
+        "total": per_episode(recipe.total),
+        "terms": transpose({name: per_episode(term) for name, term in recipe.terms.items()}),
+        "metrics": transpose(
+            {name: per_episode(metric) for name, metric in recipe.metrics.items()}
+        ),
+        "advantage": per_episode(recipe.advantage),
+        "keep": per_episode(recipe.keep),
+    }
+    if recipe.step_total:
+        fields["step_total"] = per_episode(recipe.step_total)
+    if recipe.forecast:
+        chunk = int(evaluate_constant(recipe.forecast.chunk, batch.settings))
+        weights = per_episode(recipe.forecast.weight)
+        fields["forecast"] = [{"chunk": chunk, "weight": weight} for weight in weights]
+    return transpose(fields)
+
+
+def singleton_group_warnings(recipe: Recipe, grouping: Grouping) -> list[str]:
+    sizes = {
+        len(group.members) for groups in grouping.batches.values() for group in groups.values()
+    }
+    return [SINGLETON_GROUPS_WARNING] if sizes == {1} and recipe.compares_in_groups() else []
+
+
+def grader_failure_warnings(grader_stats: Mapping[str, GraderStats]) -> list[str]:
+    return [
+        f"the grader of `{name}` failed in {len(stats.failures)} of {stats.calls} calls, "
+        f"first with: {stats.failures[0]}"
+        for name, stats in grader_stats.items()
+        if stats.failures
+    ]

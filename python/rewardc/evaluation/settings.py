@@ -1,0 +1,81 @@
+"""Validates the options of a call, and checks its params against their ranges and guards."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..columns.arrays import ArrayBackend
+from ..columns.batches import Batch, Graders, Settings
+from ..columns.shapes import Shape
+from ..data.cells import is_finite_number, read_count, to_plain
+from ..errors import BadValue, refuse
+from ..graph.recipes import Recipe
+from ..graph.values import Value
+from ..intervals import show_interval
+from ..wording import did_you_mean, list_names, show
+from .evaluator import compute_columns
+
+# The number of calls of a grader that may run at once.
+DEFAULT_CONCURRENCY = 16
+# The time limit for one call of a grader, in seconds.
+DEFAULT_GRADER_TIMEOUT = 600.0
+
+
+def checked_settings(
+    recipe: Recipe,
+    step: int | None = None,
+    params: Mapping[str, float] | None = None,
+    graders: Graders | None = None,
+    concurrency: int = DEFAULT_CONCURRENCY,
+    grader_timeout: float = DEFAULT_GRADER_TIMEOUT,
+) -> Settings:
+    for name, option in {"params": params, "graders": graders}.items():
+        if not isinstance(option, Mapping | None):
+            refuse(f"`{name}` is {show(option)}, but should be a dict")
+    for name, grader in (graders or {}).items():
+        if not callable(grader):
+            refuse(f"the grader `{name}` is {show(grader)}, but should be a function")
+    concurrency = to_plain(concurrency)
+    if not (isinstance(concurrency, int) and concurrency >= 1):
+        refuse(f"`concurrency` is {show(concurrency)}, but should be a whole number from 1")
+    timeout = to_plain(grader_timeout)
+    if isinstance(timeout, bool) or not (isinstance(timeout, int | float) and timeout > 0):
+        refuse(f"`grader_timeout` is {show(timeout)}, but should be a number of seconds above 0")
+    try:
+        step = None if step is None else read_count(to_plain(step))
+    except BadValue as error:
+        refuse(f"`step` {error}")
+
+    settings = Settings(
+        resolve_params(recipe, params or {}), step, graders or {}, concurrency, timeout
+    )
+    for guard in recipe.guards if params else ():
+        if not evaluate_constant(guard.value, settings):
+            refuse(guard.text, at=guard.at, hint=f"see the params {list_names(params or ())}")
+    return settings
+
+
+def resolve_params(recipe: Recipe, overrides: Mapping[str, Any]) -> dict[str, float]:
+    """Returns the value of every param: its override, or else its default."""
+    params = {param.name: param for param in recipe.params}
+    values = {name: param.default_value for name, param in params.items()}
+    for name, raw in overrides.items():
+        param = params.get(name) or params.get(recipe.canonical_name(str(name)) or "")
+        if not param:
+            hint = did_you_mean(str(name), params) or f"it has {list_names(params)}"
+            refuse(f"the recipe has no param `{name}`", hint=hint)
+        value = to_plain(raw)
+        setting = f"the param `{param.name}` is set to {show(value)}"
+        if not is_finite_number(value):
+            refuse(f"{setting}, which is not a finite number", at=param.at)
+        if not param.within[0] <= value <= param.within[1]:
+            refuse(f"{setting}, outside its range {show_interval(param.within)}", at=param.at)
+        values[param.name] = float(value)
+    return values
+
+
+def evaluate_constant(value: Value, settings: Settings) -> float:
+    """Evaluates a node that depends only on constants and params."""
+    batch = Batch(Shape(ArrayBackend(), {}, {}, int), settings, {})
+    return float(compute_columns(batch, [value], {})[value][0])

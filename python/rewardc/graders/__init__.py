@@ -1,0 +1,1 @@
+"""Calls the user's grader functions for inputs that the rollouts lack."""

@@ -1,0 +1,1 @@
+"""The graph that a compiled recipe builds: its nodes, its outputs and what they depend on."""

@@ -1,0 +1,115 @@
+"""A compiled recipe: its outputs, params and conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ..columns.levels import GROUP
+from ..data.chat.expand import ChatNeeds
+from ..data.references import Reference
+from .sources import Param
+from .values import Value, reachable_values
+
+SINGLETON_GROUPS_WARNING = (
+    "the advantage compares episodes within a group, but every group has only one; "
+    "give the rollouts of one task the same `group`"
+)
+
+
+class Output(NamedTuple):
+    """A value that scoring returns, with its place in the recipe's source."""
+
+    value: Value
+    at: str
+
+
+class Condition(NamedTuple):
+    """A bool that has to hold, with the text and the place that its error shows."""
+
+    value: Value
+    text: str
+    at: str
+
+
+class Forecast(NamedTuple):
+    chunk: Value
+    weight: Output
+
+
+class Recipe(NamedTuple):
+    name: str
+    # Each term is summed over the episode.
+    terms: Mapping[str, Output]
+    total: Output
+    keep: Output
+    advantage: Output
+    chat: ChatNeeds
+    # Which of `advantage` and `keep` the recipe declares. The other has its default.
+    declares: Sequence[str] = ()
+    metrics: Mapping[str, Output] = {}
+    # This is set only if some term is at step or token level.
+    step_total: Output | None = None
+    # This is set only if scoring computes the goal anyway, so it needs no further input.
+    goal: Output | None = None
+    forecast: Forecast | None = None
+    params: Sequence[Param] = ()
+    # The conditions that read only params and constants.
+    guards: Sequence[Condition] = ()
+    assumptions: Sequence[Condition] = ()
+    references: Sequence[Reference] = ()
+    # The `require` lines that read params. The checker has proved them for the defaults only.
+    requirements: Sequence[Condition] = ()
+    # The inputs and primitives that no output reads. Rollouts may still hold them.
+    idle_inputs: Sequence[str] = ()
+    idle_primitives: Sequence[str] = ()
+    # Maps a module's alias, after the prefix of the module that uses it, to the module's own
+    # prefix.
+    modules: Mapping[str, str] = {}
+
+    def outputs(self) -> dict[str, Output]:
+        """Returns the outputs by their titles in messages, each before those that depend on it."""
+        titled = {
+            **{f"the term `{name}`": term for name, term in self.terms.items()},
+            "`total`": self.total,
+            "`step_total`": self.step_total,
+            **{f"the metric `{name}`": metric for name, metric in self.metrics.items()},
+            "`keep`": self.keep,
+            "`advantage`": self.advantage,
+            "`forecast`": self.forecast and self.forecast.weight,
+        }
+        return {title: output for title, output in titled.items() if output}
+
+    def roots(self) -> list[Value]:
+        """Returns the nodes that scoring has to compute: the assumptions and the outputs."""
+        return [root.value for root in (*self.assumptions, *self.outputs().values())]
+
+    def with_params(self, params: Mapping[str, float]) -> Recipe:
+        """
+        If any param differs from its default, adds the requirements to the checked assumptions.
+        """
+        changed = [param for param in self.params if params[param.name] != param.default_value]
+        if not (changed and self.requirements):
+            return self
+        values = ", ".join(f"{param.name} = {params[param.name]:g}" for param in changed)
+        required = [
+            condition._replace(text=f"with {values}, the `require` {condition.text}")
+            for condition in self.requirements
+        ]
+        return self._replace(assumptions=[*self.assumptions, *required])
+
+    def compares_in_groups(self) -> bool:
+        return any(value.scope == GROUP for value in reachable_values([self.advantage.value]))
+
+    def canonical_name(self, dotted: str) -> str | None:
+        """
+        Resolves the aliases in a dotted name, since `agent` and `base.agent` may be one module.
+        Returns None if the recipe does not use the module.
+        """
+        *path, name = dotted.split(".")
+        prefix = ""
+        for alias in path:
+            if prefix + alias not in self.modules:
+                return None
+            prefix = self.modules[prefix + alias]
+        return prefix + name

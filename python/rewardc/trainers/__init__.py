@@ -1,0 +1,1 @@
+"""The adapters, with a folder for each trainer. The files here are shared among them."""

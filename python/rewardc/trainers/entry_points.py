@@ -1,0 +1,20 @@
+"""
+verl and OpenRLHF look their function up by name, so the lookup checks that they support the recipe.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .openrlhf.function import openrlhf
+from .support import check_adapter
+from .verl.function import score_for_verl
+
+
+def __getattr__(name: str) -> Any:
+    if name == "compute_score":
+        check_adapter("verl's `compute_score`", {"schedule"})
+        return score_for_verl
+    if name == "reward_func":
+        return openrlhf()
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,64 @@
+"""The features that a recipe needs from a trainer, beyond one number for each reply."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ..columns.levels import BATCH, EPISODE, GROUP, TOKEN
+from ..errors import refuse
+from ..graph.needs import needs_of
+from ..graph.recipes import Recipe
+from ..graph.sources import TokenCount, TrainStep
+from ..graph.values import reachable_values
+
+
+class RequiredFeature(NamedTuple):
+    # A predicate that completes "the recipe …" in an error message.
+    cause: str
+    at: str | None
+
+
+def required_features(recipe: Recipe) -> dict[str, RequiredFeature]:
+    """
+    Returns the features by key: `advantage`, `keep`, `forecast`, `schedule`, `token_counts`,
+    `tokens`, `logits`, `groups` and `batch`. The default advantage is not one, since every trainer
+    has its like.
+    """
+    roots = [assumption.value for assumption in recipe.assumptions]
+    roots += [
+        output.value
+        for output in recipe.outputs().values()
+        if output is not recipe.advantage or "advantage" in recipe.declares
+    ]
+    needs, values = needs_of(roots), reachable_values(roots)
+    features = {}
+    if "advantage" in recipe.declares:
+        features["advantage"] = RequiredFeature("has its own `advantage`", recipe.advantage.at)
+    if "keep" in recipe.declares:
+        features["keep"] = RequiredFeature("has a `keep`", recipe.keep.at)
+    if recipe.forecast:
+        features["forecast"] = RequiredFeature("has a `forecast`", recipe.forecast.weight.at)
+    for value in values:
+        if isinstance(value, TrainStep):
+            features["schedule"] = RequiredFeature("reads `train.step`", value.at)
+        elif isinstance(value, TokenCount):
+            features["token_counts"] = RequiredFeature("counts tokens", None)
+    for name in needs.summaries:
+        features["logits"] = RequiredFeature(f"reads the logits `{name}`", needs.inputs[name].at)
+    if needs.finest == TOKEN:
+        features["tokens"] = RequiredFeature("has values for single tokens", None)
+    if needs.scope < EPISODE:
+        unit = {GROUP: "groups", BATCH: "batch"}[needs.scope]
+        features[unit] = RequiredFeature(f"needs all episodes of a {needs.scope!s} at once", None)
+    return features
+
+
+def check_features(recipe: Recipe, adapter: str, supported: Collection[str], hint: str) -> None:
+    """
+    Raises if the recipe needs a feature that is not in `supported`. `hint` names an alternative.
+    """
+    unmet = [feature for key, feature in required_features(recipe).items() if key not in supported]
+    if unmet:
+        causes = ", and ".join(feature.cause for feature in unmet)
+        refuse(f"{adapter} cannot honour the recipe, which {causes}", at=unmet[0].at, hint=hint)

@@ -1,0 +1,56 @@
+"""Maps a trainer's fields to the recipe's inputs: `columns`, the reference and the reply."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..data.cells import NO_FIELD, field_of
+from ..data.records import Fields
+from ..errors import refuse
+from ..graph.needs import needs_of
+from ..recipe import RECIPE
+from ..wording import did_you_mean, list_names, show
+
+
+def checked_columns(columns: Mapping[str, str] | None) -> dict[str, str]:
+    """Validates the option `columns`, which maps an input's name to the path of a field."""
+    if not isinstance(columns, Mapping | None):
+        refuse(f"`columns` is {show(columns)}, but should be a dict")
+    inputs = needs_of(RECIPE.roots()).inputs if columns else {}
+    for name, path in (columns or {}).items():
+        if name not in inputs:
+            hint = did_you_mean(str(name), inputs) or f"it reads {list_names(inputs)}"
+            refuse(f"`columns` names `{name}`, and the recipe reads no such input", hint=hint)
+        if not isinstance(path, str):
+            refuse(f"`columns` has {show(path)} for `{name}`, but should name a field")
+    return dict(columns or {})
+
+
+def field_at_path(episode: Fields, path: str) -> Any:
+    """Follows a dotted path through nested dicts, as in `ground_truth.target`."""
+    value: Any = episode
+    for name in path.split("."):
+        if value is None:
+            break
+        container = value if isinstance(value, Mapping) else {}
+        value = field_of(container, name)
+        if value is NO_FIELD:
+            hint = did_you_mean(name, container) or f"the fields there are {list_names(container)}"
+            refuse(f"`columns` names `{path}`, and there is no `{name}`", hint=hint)
+    return value
+
+
+def reference_fields(reference: Any) -> Fields:
+    """A dict holds inputs by name. Any other reference is the answer, or the list of answers."""
+    if isinstance(reference, Mapping):
+        return reference
+    return {} if reference is None else {"answer": reference, "answers": reference}
+
+
+def reply_fields(messages: Sequence[Fields]) -> Fields:
+    """
+    Each assistant message is a step. These fields override a dataset's fields of the same names.
+    """
+    turns = [message["content"] for message in messages if message["role"] == "assistant"]
+    return {"completion": list(messages), "reply": turns[-1] if turns else ""}

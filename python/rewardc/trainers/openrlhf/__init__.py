@@ -1,0 +1,1 @@
+"""The adapter for OpenRLHF: `reward_func` and `openrlhf()`."""

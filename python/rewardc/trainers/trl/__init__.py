@@ -1,0 +1,1 @@
+"""The adapters for TRL: `trl()` and `trl_trainer()`."""

@@ -1,0 +1,138 @@
+"""The recipe as one reward function of TRL."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+from ...columns.batches import Graders, Settings
+from ...columns.levels import STEP, Level
+from ...errors import refuse
+from ...evaluation.episodes import score_episodes
+from ...evaluation.settings import DEFAULT_CONCURRENCY, DEFAULT_GRADER_TIMEOUT, checked_settings
+from ...graders.health import check_graders_answered
+from ...graph.needs import needs_of
+from ...recipe import RECIPE
+from ..features import check_features, required_features
+from .columns import TrlColumns, trl_rows
+from .graders import check_when_trl_ends
+from .logs import log_to_trl, log_trl_inputs
+from .rollouts import TrlRollout, trl_rollouts
+from .samples import find_trl_generation
+
+__all__ = ["trl"]
+
+USE_TRL_TRAINER = "use `trl_trainer(...)` in place of `GRPOTrainer(...)`"
+
+
+def trl(
+    *,
+    params: Mapping[str, float] | None = None,
+    graders: Graders | None = None,
+    columns: Mapping[str, str] | None = None,
+    concurrency: int = DEFAULT_CONCURRENCY,
+    grader_timeout: float = DEFAULT_GRADER_TIMEOUT,
+) -> Callable[..., list[float]]:
+    """
+    Use it as `GRPOTrainer(model, reward_funcs=trl())`. It returns the total, and TRL computes the
+    advantage.
+
+    An input comes from the dataset's column of the same name, or from the one that `columns` names.
+    """
+    hint = "no trainer of TRL has that loss" if RECIPE.forecast else USE_TRL_TRAINER
+    check_features(RECIPE, "`trl()`", {"schedule", "token_counts"}, hint)
+    settings = checked_settings(RECIPE, None, params, graders, concurrency, grader_timeout)
+    return TrlFunction(settings, TrlColumns(columns))
+
+
+class TrlFunction:
+    """A single function sums all terms, so that TRL cannot weigh or normalize them separately."""
+
+    def __init__(self, settings: Settings, columns: TrlColumns) -> None:
+        self.__name__ = RECIPE.name
+        self.settings = settings
+        self.columns = columns
+
+    def __call__(
+        self,
+        prompts: list[Any],
+        completions: list[Any],
+        completion_ids: list[list[int]] | None = None,
+        trainer_state: Any = None,
+        log_metric: Callable[[str, float], object] | None = None,
+        log_extra: Callable[[str, list[Any]], object] | None = None,
+        **dataset: Any,
+    ) -> list[float]:
+        rows = trl_rows(prompts, completions, dataset)
+        if rows:
+            self.columns.check_supplied(rows[0].keys(), self.settings.graders)
+        if generation := find_trl_generation(completions, completion_ids):
+            rollouts = trl_rollouts(self.columns, rows, generation)
+        else:
+            rollouts = self.rollouts_without_trainer(rows, completion_ids)
+        # A call may hold part of a group, and nothing here reads one.
+        counted = needs_of(RECIPE.roots()).token_counts
+        episodes = [
+            trl_function_episode(rollout, at, counted) for at, rollout in enumerate(rollouts)
+        ]
+        # TRL's callbacks are methods of the trainer.
+        if hasattr(trainer := getattr(log_metric, "__self__", None), "add_callback"):
+            check_when_trl_ends(trainer, self, self.check_graders)
+
+        settings = self.settings._replace(step=trl_step_of(trainer_state))
+        scores = score_episodes(RECIPE._replace(advantage=RECIPE.total), episodes, settings)
+        for warning in scores.warnings:
+            warnings.warn(warning, stacklevel=2)
+        if log_metric and log_extra:
+            log_to_trl(scores.rows, scores.missing, log_metric, log_extra)
+            log_trl_inputs([rollout.text for rollout in rollouts], settings.step, log_extra)
+        else:
+            warnings.warn("TRL passed no `log_metric`, so only the total is logged", stacklevel=2)
+        return [row["total"] for row in scores.rows]
+
+    def rollouts_without_trainer(
+        self, rows: list[Any], ids: list[list[int]] | None
+    ) -> list[TrlRollout]:
+        """
+        Without the trainer's mask, the tokens are known to be the policy's only for a single
+        message.
+        """
+        episodes = [self.columns.episode(row) for row in rows]
+        if "token_counts" not in required_features(RECIPE):
+            return [TrlRollout(episode, None, [], {}) for episode in episodes]
+        if ids is None or len(ids) != len(episodes):
+            refuse("the recipe counts tokens, and needs `completion_ids` for each completion")
+        if any(len(episode["messages"]) > 1 for episode in episodes):
+            refuse(
+                "the recipe counts tokens, and `completion_ids` may hold those of tools",
+                hint="call it in the trainer's process, with the completions that TRL passed",
+            )
+        pairs = zip(episodes, ids, strict=True)
+        return [
+            TrlRollout(episode, None, [range(len(token_ids))], {}) for episode, token_ids in pairs
+        ]
+
+    def check_graders(self) -> None:
+        check_graders_answered(self.settings.graders)
+
+
+def trl_function_episode(
+    rollout: TrlRollout, group: int, counted: Collection[Level]
+) -> dict[str, Any]:
+    """`counted` has the levels at which the recipe counts tokens."""
+    if STEP in counted:
+        return rollout.episode(group, {})
+    tokens = {"tokens": sum(map(len, rollout.turns))} if counted else {}
+    return rollout.fields | {"group": group} | tokens
+
+
+def trl_step_of(trainer_state: Any) -> int | None:
+    step = getattr(trainer_state, "global_step", None)
+    if step is None and (schedule := required_features(RECIPE).get("schedule")):
+        refuse(
+            "the recipe reads `train.step`, and TRL passed no `trainer_state.global_step`",
+            at=schedule.at,
+            hint="`GRPOTrainer` passes it, and `AsyncGRPOTrainer` does not",
+        )
+    return step

@@ -1,0 +1,92 @@
+"""The reward function of `trl_trainer()`, which also supplies the advantages and `keep`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...columns.batches import Settings
+from ...errors import refuse
+from ...evaluation.episodes import Row
+from ...graders.health import check_graders_answered
+from ...recipe import RECIPE
+from ..logs import mean_of_cell
+from .columns import TrlColumns, trl_rows
+from .internals import TRL_BATCH_METHOD, refuse_trl_version
+from .logits import TRL_IMAGES_MESSAGE, holds_trl_image, read_trl_policy
+from .logs import log_to_trl, log_trl_inputs
+from .loss import drop_from_trl_batch, trl_advantages
+from .processes import gather_from_trl_processes, score_across_trl_processes
+from .rollouts import TrlRollout, trl_rollouts
+from .samples import find_trl_generation
+
+
+class TrlScorer:
+    """
+    The trainer's reward function. It returns the totals, and stores the rows for `update_batch`.
+    """
+
+    def __init__(self, settings: Settings, columns: TrlColumns) -> None:
+        self.__name__ = RECIPE.name
+        self.settings = settings
+        self.columns = columns
+        self.trainer: Any = None
+        # This process's rollouts and their rows, and the rows of all processes.
+        self.scored: tuple[list[TrlRollout], list[Row], list[Row]] | None = None
+
+    def __call__(
+        self,
+        prompts: list[Any],
+        completions: list[Any],
+        completion_ids: list[list[int]],
+        trainer_state: Any,
+        log_metric: Any,
+        log_extra: Any,
+        **dataset: Any,
+    ) -> list[float]:
+        examples = trl_rows(prompts, completions, dataset)
+        self.columns.check_supplied(examples[0].keys(), self.settings.graders)
+        rollouts = self.rollouts_of(examples, completions, completion_ids)
+        settings = self.settings._replace(step=trainer_state.global_step)
+        token_inputs = self.columns.token_inputs
+        scores = score_across_trl_processes(self.trainer, rollouts, token_inputs, settings)
+
+        start = self.trainer.accelerator.process_index * len(rollouts)
+        rows = scores.rows[start : start + len(rollouts)]
+        log_to_trl(rows, scores.missing, log_metric, log_extra)
+        log_trl_inputs([rollout.text for rollout in rollouts], settings.step, log_extra)
+        self.scored = rollouts, rows, scores.rows
+        return [row["total"] for row in rows]
+
+    def rollouts_of(
+        self, examples: list[Any], completions: list[Any], completion_ids: list[list[int]]
+    ) -> list[TrlRollout]:
+        generation = find_trl_generation(completions, completion_ids)
+        if generation is None:
+            refuse_trl_version(f"the completions do not come from `{TRL_BATCH_METHOD}`")
+        rollouts = trl_rollouts(self.columns, examples, generation)
+        stat_names = set(self.columns.token_inputs.values())
+        if not stat_names:
+            return rollouts
+        if any(holds_trl_image(row[part]) for row in examples for part in ("prompt", "completion")):
+            refuse(TRL_IMAGES_MESSAGE)
+        pairs = zip(
+            rollouts, read_trl_policy(self.trainer, generation.samples, stat_names), strict=True
+        )
+        return [rollout._replace(token_stats=token_stats) for rollout, token_stats in pairs]
+
+    def check_graders(self) -> None:
+        gather_from_trl_processes(lambda: check_graders_answered(self.settings.graders))
+
+    def update_batch(self, batch: dict[str, Any]) -> dict[str, Any]:
+        """Replaces TRL's advantages, in the batch and in the table of completions."""
+        if self.scored is None:
+            refuse_trl_version("a batch is made without calling the reward function")
+        (rollouts, rows, all_rows), self.scored = self.scored, None
+        batch["advantages"] = trl_advantages(batch, rows, rollouts)
+        if "keep" in RECIPE.declares:
+            drop_from_trl_batch(batch, rows, self.trainer.accelerator)
+
+        logged = self.trainer._logs["advantages"]
+        for back in range(1, min(len(logged), len(all_rows)) + 1):
+            logged[-back] = mean_of_cell(all_rows[-back]["advantage"])
+        return batch

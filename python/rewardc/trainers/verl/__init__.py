@@ -1,0 +1,1 @@
+"""The adapters for verl: `compute_score`, and `VerlSampler` with `VerlManager`."""

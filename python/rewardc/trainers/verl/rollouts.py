@@ -1,0 +1,83 @@
+"""Turns the samples of one verl rollout into an episode, for `VerlSampler`."""
+
+from __future__ import annotations
+
+import importlib
+from typing import Any
+
+from ...columns.levels import STEP, TOKEN
+from ...data.records import Fields
+from ...errors import refuse
+from ...graph.needs import needs_of
+from ...recipe import RECIPE
+from .fields import verl_episode
+from .transfer_queue import VerlSample
+from .turns import verl_messages_by_mask, verl_policy_runs
+
+
+def verl_tokenizer_path(rollout: list[VerlSample]) -> str:
+    reported = rollout[-1].fields.get("extra_fields") or {}
+    path = reported.get("reward_extra_info", {}).get("tokenizer")
+    if path is None:
+        refuse(
+            "`VerlSampler` got a reply that `VerlManager` has not seen",
+            hint="set `reward.reward_manager` to it, and let no agent loop set `reward_score`",
+        )
+    return path
+
+
+def load_verl_tokenizer(path: str) -> Any:
+    """Loads the tokenizer the same way as verl's reward workers."""
+    local = importlib.import_module("verl.utils.fs").copy_to_local(path)
+    return importlib.import_module("verl.utils").hf_tokenizer(local, trust_remote_code=True)
+
+
+def verl_rollout_episode(rollout: list[VerlSample], tokenizer: Any) -> dict[str, Any]:
+    fields = rollout[-1].fields
+    messages = [
+        message
+        for sample in rollout
+        for message in verl_messages_by_mask(tokenizer, sample.tokens, sample.mask)
+    ]
+    ground_truth = (fields.get("reward_model") or {}).get("ground_truth")
+    extra_info = {
+        **(fields.get("extra_info") or {}),
+        **fields["extra_fields"],
+        "num_turns": fields.get("num_turns"),
+    }
+    return verl_episode(fields.get("data_source"), messages, ground_truth, extra_info) | {
+        "group": fields["uid"],
+        "prompt": fields.get("raw_prompt"),
+        "tokens": sum(int(sample.mask.sum()) for sample in rollout),
+        "train_step": None,
+    }
+
+
+def verl_recipe_reads_tokens() -> bool:
+    needs = needs_of(RECIPE.roots())
+    return needs.finest == TOKEN or STEP in needs.token_counts
+
+
+def with_verl_tokens(episode: Fields, rollout: list[VerlSample]) -> Fields:
+    """Gives each step the policy's own tokens of that turn, with their log-probabilities."""
+    turns = [
+        # Rounding can leave the log-probability of a certain token just above 0.
+        [{} if sample.logprobs is None else {"logprob": min(sample.logprobs[at], 0)} for at in run]
+        for sample in rollout
+        for run in verl_policy_runs(sample.mask)
+    ]
+    explicit_steps = episode.get("steps")
+    if explicit_steps is None and len(turns) == 1:
+        return {**episode, "tokens": turns[0]}
+    steps = [{}] * len(turns) if explicit_steps is None else explicit_steps
+    check_verl_turn_count(rollout, len(steps), len(turns))
+    pairs = zip(steps, turns, strict=True)
+    return {**episode, "steps": [{**step, "tokens": tokens} for step, tokens in pairs]}
+
+
+def check_verl_turn_count(rollout: list[VerlSample], steps: int, turns: int) -> None:
+    if steps != turns:
+        refuse(
+            f"the rollout `{rollout[-1].key}` has {steps} steps, "
+            f"but its `response_mask` has {turns} turns"
+        )
