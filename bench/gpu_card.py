@@ -1,4 +1,4 @@
-"""The device that torch computes on. Run as a program, it describes that in JSON."""
+"""Picks the device for torch. Run as a program, it prints a description of the device as JSON."""
 
 import importlib
 import json
@@ -20,10 +20,10 @@ def describe() -> dict[str, str | float | None]:
     if DEVICE.type == "cpu":
         return {**versions, "name": None, "rated": None}
     card = torch.cuda.get_device_properties(DEVICE)
-    # Older versions of torch tell neither. Memory moves data on both edges of its clock.
+    # Older torch reports neither. The memory transfers data twice per clock cycle.
     kilohertz, bits = getattr(card, "memory_clock_rate", 0), getattr(card, "memory_bus_width", 0)
-    bytes_a_second = 2 * 1000 * kilohertz * bits / 8
-    return {**versions, "name": card.name, "rated": bytes_a_second or None}
+    bytes_per_second = 2 * 1000 * kilohertz * bits / 8
+    return {**versions, "name": card.name, "rated": bytes_per_second or None}
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The GPU benchmark's peers, which compute in 32 bits. They are served as in `peers.py`."""
+"""The GPU benchmark's peer implementations, in float32. They use the protocol of `peers.py`."""
 
 import os
 import sys
@@ -11,8 +11,8 @@ from gpu_card import DEVICE
 from peers import Peers, serve, with_reductions, with_topk
 
 
-def finished(works: dict[str, Callable[[], torch.Tensor]]) -> Peers:
-    """CUDA returns before its work is done, which a clock must not."""
+def synchronized(functions: dict[str, Callable[[], torch.Tensor]]) -> Peers:
+    """Makes each function wait for the GPU, since CUDA returns before its work is done."""
 
     def run(work: Callable[[], torch.Tensor]) -> torch.Tensor:
         result = work()
@@ -20,20 +20,24 @@ def finished(works: dict[str, Callable[[], torch.Tensor]]) -> Peers:
             torch.cuda.synchronize()
         return result
 
-    return {name: lambda work=work: run(work) for name, work in works.items()}
+    return {name: lambda work=work: run(work) for name, work in functions.items()}
 
 
-def held_logits(folder: Path, rows: int, vocabulary: int, dtype: str = "float32") -> torch.Tensor:
+def logits_on_device(
+    folder: Path, rows: int, vocabulary: int, dtype: str = "float32"
+) -> torch.Tensor:
     tile = torch.from_numpy(np.fromfile(folder / "tile", np.float32)).view(-1, vocabulary)
     return tile.to(DEVICE, getattr(torch, dtype)).repeat(rows // len(tile), 1)
 
 
 def logits_peers(folder: Path, shape: tuple[int, int]) -> Peers:
-    return torch_peers(held_logits(folder, *shape))
+    return torch_peers(logits_on_device(folder, *shape))
 
 
 def triton_peers(folder: Path, shape: tuple[int, int, str]) -> Peers:
-    """The two paths of the written Python, beside torch. Without CUDA the kernel is interpreted."""
+    """
+    Times the kernel and the chunked path against torch. Without CUDA, the kernel is interpreted.
+    """
     if DEVICE.type == "cpu":
         os.environ["TRITON_INTERPRET"] = "1"
         np.seterr(invalid="ignore")
@@ -41,7 +45,7 @@ def triton_peers(folder: Path, shape: tuple[int, int, str]) -> Peers:
     from rewardc.logits.chunked import summarize_in_chunks
     from rewardc.logits.triton_kernel import LOGITS_KERNEL
 
-    logits = held_logits(folder, *shape)
+    logits = logits_on_device(folder, *shape)
     mask = torch.ones(1, len(logits), dtype=torch.bool, device=DEVICE)
     parts = ("entropy", "top1", "top2")
 
@@ -54,41 +58,45 @@ def triton_peers(folder: Path, shape: tuple[int, int, str]) -> Peers:
         "rewardc": lambda: joined(LOGITS_KERNEL.summarize(logits[None], mask)),
         "rewardc, in chunks": lambda: joined(summarize_in_chunks(logits[None], mask, parts)),
     }
-    return finished(ours) | torch_peers(logits)
+    return synchronized(ours) | torch_peers(logits)
 
 
 def torch_peers(logits: torch.Tensor) -> Peers:
-    spare = torch.empty_like(logits)
-    compiled_topk = torch.compile(lambda held: with_topk(held.float()))
-    compiled_reductions = torch.compile(lambda held: with_reductions(held.float()))
-    return finished(
+    destination = torch.empty_like(logits)
+    compiled_topk = torch.compile(lambda rows: with_topk(rows.float()))
+    compiled_reductions = torch.compile(lambda rows: with_reductions(rows.float()))
+    return synchronized(
         {
             "torch eager": lambda: torch.stack(with_topk(logits.float())),
             "torch.compile, topk": lambda: torch.stack(compiled_topk(logits)),
             "torch.compile, reductions": lambda: torch.stack(compiled_reductions(logits)),
             "only reading": logits.sum,
-            "only copying": lambda: spare.copy_(logits),
+            "only copying": lambda: destination.copy_(logits),
         }
     )
 
 
 def agent_peers(folder: Path, group_size: int) -> Peers:
-    """This leans on equal groups and on no third being empty. The layout is not timed."""
+    """
+    Assumes groups of equal size and no empty third of an episode. Building indexes is not timed.
+    """
     offsets = torch.from_numpy(np.fromfile(folder / "steps", np.int32)).to(DEVICE)
     lengths = offsets.diff()
-    owners = torch.repeat_interleave(lengths)
-    places = torch.arange(len(owners), dtype=torch.int32, device=DEVICE) - offsets[owners]
-    thirds = 3 * owners + 3 * places // lengths[owners]
+    episode_ids = torch.repeat_interleave(lengths)
+    step_indexes = (
+        torch.arange(len(episode_ids), dtype=torch.int32, device=DEVICE) - offsets[episode_ids]
+    )
+    thirds = 3 * episode_ids + 3 * step_indexes // lengths[episode_ids]
     sizes = torch.bincount(thirds).float()
     weights = torch.tensor([0.5, 0.25, 0.125], device=DEVICE)
 
     def score(success: torch.Tensor, progress: torch.Tensor, verdict: torch.Tensor) -> torch.Tensor:
         means = torch.zeros_like(sizes).index_add_(0, thirds, progress) / sizes
-        verdicts = torch.zeros_like(success).index_add_(0, owners, verdict)
+        verdicts = torch.zeros_like(success).index_add_(0, episode_ids, verdict)
         total = success + (means.view(-1, 3) * weights).sum(dim=1) + 0.1 * verdicts
         groups = total.view(-1, group_size)
-        spread, centre = torch.std_mean(groups, dim=1, keepdim=True)
-        return torch.stack([total, ((groups - centre) / (spread + 1e-6)).flatten()])
+        std, mean = torch.std_mean(groups, dim=1, keepdim=True)
+        return torch.stack([total, ((groups - mean) / (std + 1e-6)).flatten()])
 
     names = ("success", "progress", "verdict")
     columns = [torch.from_numpy(np.fromfile(folder / name, np.float64)) for name in names]
@@ -97,7 +105,7 @@ def agent_peers(folder: Path, group_size: int) -> Peers:
         return [column.to(DEVICE, torch.float32) for column in columns]
 
     compiled, resident = torch.compile(score), upload()
-    return finished(
+    return synchronized(
         {
             "torch eager": lambda: score(*upload()).cpu(),
             "torch.compile": lambda: compiled(*upload()).cpu(),

@@ -1,4 +1,9 @@
-"""The benchmark's peers. Each line of standard input is a request, and gets one line of JSON."""
+"""
+Peer implementations that the benchmark times against rewardc.
+
+Each line of standard input is a JSON request, and gets one line of JSON in reply: `load` prepares a
+workload, `result` returns a peer's output, and any other verb times a peer.
+"""
 
 import json
 import runpy
@@ -12,17 +17,17 @@ import numpy as np
 import torch
 
 Peers = dict[str, Callable[[], Any]]
-Three = tuple[torch.Tensor, torch.Tensor, torch.Tensor]
+Summaries = tuple[torch.Tensor, torch.Tensor, torch.Tensor]
 
 
-def with_topk(logits: torch.Tensor) -> Three:
+def with_topk(logits: torch.Tensor) -> Summaries:
     logprobs = torch.log_softmax(logits, dim=-1)
     top = logprobs.topk(2, dim=-1).values.exp()
     return -(logprobs.exp() * logprobs).sum(dim=-1), top[:, 0], top[:, 1]
 
 
-def with_reductions(logits: torch.Tensor) -> Three:
-    """Written so that the compiler can fuse all of it: `topk` would be a kernel of its own."""
+def with_reductions(logits: torch.Tensor) -> Summaries:
+    """Uses only reductions, which `torch.compile` can fuse. `topk` would be a separate kernel."""
     top = logits.amax(dim=-1, keepdim=True)
     gaps = logits - top
     weights = gaps.exp()
@@ -52,7 +57,7 @@ def logits_peers(folder: Path, vocabulary: int) -> Peers:
 
 
 def agent_peers(folder: Path, group_size: int) -> Peers:
-    """This NumPy leans on what the work happens to have: equal groups, and no empty third."""
+    """This NumPy code assumes groups of equal size, and no empty third of an episode."""
     offsets = np.fromfile(folder / "steps", np.int32).astype(np.intp)
     success, progress, verdict = (
         np.fromfile(folder / name, np.float64) for name in ("success", "progress", "verdict")
@@ -75,8 +80,8 @@ def agent_peers(folder: Path, group_size: int) -> Peers:
 
         groups = total.reshape(-1, group_size)
         centred = groups - (groups @ np.full(group_size, 1 / group_size))[:, None]
-        spread = np.sqrt(np.einsum("ij,ij->i", centred, centred) / (group_size - 1))
-        centred /= (spread + 1e-6)[:, None]
+        std = np.sqrt(np.einsum("ij,ij->i", centred, centred) / (group_size - 1))
+        centred /= (std + 1e-6)[:, None]
         return total, centred.ravel()
 
     tensors = [torch.from_numpy(column) for column in (success, progress, verdict)]
@@ -87,14 +92,15 @@ def agent_peers(folder: Path, group_size: int) -> Peers:
 
 
 def grading_peers(folder: Path, is_bare: bool) -> Peers:
-    # A machine that runs only the GPU benchmark does not have it.
+    # This is imported late, since the GPU benchmark runs without Math-Verify.
     from math_verify import parse, verify
 
     score = runpy.run_path(str(folder / "reward.py"))["score"]
     solutions = json.loads((folder / "solutions").read_text())
 
     def grade() -> list[bool]:
-        # Math-Verify wants a bare reference in maths delimiters. Equal ones are parsed once.
+        # Math-Verify needs math delimiters around a bare reference. Each distinct one is parsed
+        # once.
         references = {solution["answer"] for solution in solutions}
         parsed = {text: parse(f"${text}$" if is_bare else text) for text in references}
         return [verify(parsed[row["answer"]], parse(row["completion"])) for row in solutions]
@@ -105,20 +111,20 @@ def grading_peers(folder: Path, is_bare: bool) -> Peers:
     return {"rewardc in Python": grade_as_compiled, "Math-Verify": grade}
 
 
-WORKS: dict[str, Callable[..., Peers]] = {
+WORKLOADS: dict[str, Callable[..., Peers]] = {
     "logits": logits_peers,
     "agent": agent_peers,
     "grading": grading_peers,
 }
 
 
-def serve(works: dict[str, Callable[..., Peers]]) -> None:
+def serve(workloads: dict[str, Callable[..., Peers]]) -> None:
     peers: Peers = {}
     for line in sys.stdin:
         verb, name, *arguments = json.loads(line)
         if verb == "load":
             folder, *rest = arguments
-            peers = works[name](Path(folder), *rest)
+            peers = workloads[name](Path(folder), *rest)
             reply = list(peers)
         elif verb == "result":
             result = peers[name]()
@@ -136,4 +142,4 @@ def milliseconds(work: Callable[[], Any]) -> float:
 
 
 if __name__ == "__main__":
-    serve(WORKS)
+    serve(WORKLOADS)

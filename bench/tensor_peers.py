@@ -1,4 +1,4 @@
-"""The written Python's `score_tensors` beside torch. They are served as those of `peers.py` are."""
+"""Times `score_tensors` against plain torch, over the protocol of `peers.py`."""
 
 import re
 import runpy
@@ -32,10 +32,10 @@ def load_scorer(folder: Path) -> Callable[[torch.Tensor], torch.Tensor]:
 
 
 def logits_peers(folder: Path, shape: Shape) -> Peers:
-    """The peers give only the summaries, and NaN where a logit is -inf."""
+    """The peers compute only the summaries, and give NaN where a logit is -inf."""
     logits, score = read_logits(folder, shape), load_scorer(folder)
     rows = logits.flatten(0, 1)
-    compiled = torch.compile(lambda held: with_reductions(held.float()))
+    compiled = torch.compile(lambda batch: with_reductions(batch.float()))
 
     def in_chunks(summarize: Callable[..., tuple[torch.Tensor, ...]]) -> torch.Tensor:
         return torch.cat([torch.stack(summarize(chunk.float())) for chunk in rows.split(4)], dim=1)
@@ -51,7 +51,9 @@ def logits_peers(folder: Path, shape: Shape) -> Peers:
 
 
 def memory_peers(folder: Path, shape: Shape) -> Peers:
-    """This takes a process of its own, whose allocator holds nothing that a peer has freed."""
+    """
+    Measures peak memory. It needs a fresh process, whose allocator has no freed memory to reuse.
+    """
     logits, score = read_logits(folder, shape), load_scorer(folder)
 
     def peak() -> int:
@@ -59,7 +61,7 @@ def memory_peers(folder: Path, shape: Shape) -> Peers:
         return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", status)[0])
 
     def growth(scored: torch.Tensor) -> float:
-        # Linux then counts the peak from here.
+        # This resets the peak that Linux reports.
         Path("/proc/self/clear_refs").write_text("5")
         before = peak()
         score(scored)

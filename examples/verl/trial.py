@@ -14,7 +14,7 @@ from statistics import fmean
 
 
 def overrides(given: Mapping[str, str]) -> list[str]:
-    """For `config.yaml`. It validates once, after the last step."""
+    """Returns the overrides of `config.yaml` for this trial, which validates once, at the end."""
     out, steps = Path(given["REWARDC_OUT"]), int(given["REWARDC_STEPS"])
     settings = {
         "reward.reward_manager.module.path": str(out / "reward.py"),
@@ -37,7 +37,9 @@ def overrides(given: Mapping[str, str]) -> list[str]:
 
 
 def accuracy_in(log: Path) -> float:
-    """The base's `metric acc`. A candidate's own reward would say nothing of its worth."""
+    """
+    Reads the base recipe's `metric acc`, since a candidate's own reward cannot rank candidates.
+    """
     last = json.loads(log.read_text().splitlines()[-1])["data"]
     found = [last[name] for name in last if name.startswith("val-core/") and "/acc/mean@" in name]
     return fmean(found) if found else sys.exit("verl logged no `acc`. The base needs that metric.")
@@ -45,7 +47,7 @@ def accuracy_in(log: Path) -> float:
 
 def main() -> None:
     out = Path(os.environ["REWARDC_OUT"])
-    # The search's gate has checked it.
+    # The search has already run the checker on the candidate.
     target = ["--unchecked", "--target", "python", "--out", out / "reward.py"]
     subprocess.run(["npx", "rewardc", "compile", os.environ["REWARDC_RECIPE"], *target], check=True)
 

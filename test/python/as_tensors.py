@@ -1,4 +1,4 @@
-"""Scores native episodes with `score_tensors`, through tensors that are padded at odd places."""
+"""Scores native episodes with `score_tensors`, through tensors with padding at random positions."""
 
 import math
 import random
@@ -7,25 +7,27 @@ import re
 import torch
 
 
-class NoTensor(Exception):
-    """The episodes hold what no tensor can, such as the top k log-probabilities."""
+class NoTensorForm(Exception):
+    """The episodes hold data that has no tensor form, such as the top k log-probabilities."""
 
 
 def score_through_tensors(reward, episodes, options):
-    """The file's own reader finds the fields. Gives None where they make no tensors."""
+    """Reads the fields with the file's own reader. Returns None if they have no tensor form."""
     grouping = reward.Grouping()
     for index, episode in enumerate(episodes):
         grouping.add(index, episode)
     natives = [reward.expand_messages(episode, reward.RECIPE.chat) for episode in episodes]
     rows = {}
     for (train_step, _), groups in grouping.batches.items():
-        intake = reward.EpisodeReader(
+        episode_reader = reward.EpisodeReader(
             reward.GivenPrimitives(reward.RECIPE), natives, groups.values()
         )
-        layout = Layout(reward, intake, {i: g.label for g in groups.values() for i in g.members})
+        layout = Layout(
+            reward, episode_reader, {i: g.label for g in groups.values() for i in g.members}
+        )
         try:
             arguments = layout.arguments()
-        except NoTensor:
+        except NoTensorForm:
             return None
         try:
             settings = {"step": train_step, **options}
@@ -37,16 +39,16 @@ def score_through_tensors(reward, episodes, options):
 
 
 class Layout:
-    def __init__(self, reward, intake, labels):
-        self.reward, self.intake, self.labels = reward, intake, labels
-        self.indexes = sorted(intake.indexes)
-        self.records = [intake.records[index] for index in self.indexes]
-        self.counted = {v.level for v in intake.values if isinstance(v, reward.TokenCount)}
-        draw = random.Random(len(self.indexes))
+    def __init__(self, reward, episode_reader, labels):
+        self.reward, self.episode_reader, self.labels = reward, episode_reader, labels
+        self.indexes = sorted(episode_reader.indexes)
+        self.records = [episode_reader.records[index] for index in self.indexes]
+        self.counted = {v.level for v in episode_reader.values if isinstance(v, reward.TokenCount)}
+        rng = random.Random(len(self.indexes))
 
         def scattered(counts):
             width = max(counts) + 2
-            return width, [sorted(draw.sample(range(width), count)) for count in counts]
+            return width, [sorted(rng.sample(range(width), count)) for count in counts]
 
         self.is_miscounted = False
         self.token_counts = [self.tokens_of(record) for record in self.records]
@@ -57,15 +59,17 @@ class Layout:
         }
 
     def renumbered(self, message):
-        """A call has one batch, and counts its episodes from 0."""
-        found = re.match(r"episode \d+ \(index (\d+)\)", message)
-        return self.reward.describe_place(self.indexes[int(found[1])]) + message[found.end() :]
+        """Maps the episode's index in an error message from its batch to the caller's list."""
+        match = re.match(r"episode \d+ \(index (\d+)\)", message)
+        return self.reward.describe_place(self.indexes[int(match[1])]) + message[match.end() :]
 
     def tokens_of(self, record):
-        if self.intake.finest == self.reward.TOKEN or self.reward.STEP in self.counted:
+        if self.episode_reader.finest == self.reward.TOKEN or self.reward.STEP in self.counted:
             counts = record.token_counts()
         else:
-            counts = [0] * (record.step_count if self.intake.finest == self.reward.STEP else 1)
+            counts = [0] * (
+                record.step_count if self.episode_reader.finest == self.reward.STEP else 1
+            )
             if self.counted and counts:
                 counts[0] = record.episode_tokens()
         self.is_miscounted |= (
@@ -77,8 +81,10 @@ class Layout:
         if level <= self.reward.EPISODE:
             return [cell for (cell,) in cells]
         width, places = self.places[level]
-        found = [dict(zip(at, row, strict=True)) for at, row in zip(places, cells, strict=True)]
-        return [[row.get(place, filler) for place in range(width)] for row in found]
+        by_position = [
+            dict(zip(at, row, strict=True)) for at, row in zip(places, cells, strict=True)
+        ]
+        return [[row.get(place, filler) for place in range(width)] for row in by_position]
 
     def mask(self, level):
         marks = [[1] * len(at) for at in self.places[level][1]]
@@ -86,11 +92,13 @@ class Layout:
 
     def arguments(self):
         reward = self.reward
-        rows = [v.logits for v in self.intake.values if isinstance(v, reward.Summary)]
+        rows = [v.logits for v in self.episode_reader.values if isinstance(v, reward.Summary)]
         self.logits = {field.name: self.logits_of(field) for field in rows}
         if self.is_miscounted:
-            raise NoTensor
-        group_of = {i: -7 * n for n, group in enumerate(self.intake.groups) for i in group.members}
+            raise NoTensorForm
+        group_of = {
+            i: -7 * n for n, group in enumerate(self.episode_reader.groups) for i in group.members
+        }
         token_steps = [
             [place for place, count in zip(places, counts, strict=True) for _ in range(count)]
             for places, counts in zip(self.places[reward.STEP][1], self.token_counts, strict=True)
@@ -109,9 +117,9 @@ class Layout:
         cells = self.raw(self.reward.Lookup(field.name, field.level, field.kind))
         given = [row for rows in cells for row in rows if not self.reward.is_absent(row)]
         sizes = {len(row) if isinstance(row, list) else None for row in given} or {1}
-        parts = {v.part for v in self.intake.values if isinstance(v, self.reward.Summary)}
+        parts = {v.part for v in self.episode_reader.values if isinstance(v, self.reward.Summary)}
         if None in sizes or (len(sizes) > 1 and "choices" in parts):
-            raise NoTensor
+            raise NoTensorForm
         nothing = [math.nan] * max(sizes)
 
         def widened(row):
@@ -125,8 +133,8 @@ class Layout:
 
     def inputs(self):
         reward, inputs = self.reward, dict(self.logits)
-        graded = [value for value in self.intake.values if isinstance(value, reward.Graded)]
-        held = [
+        graded = [value for value in self.episode_reader.values if isinstance(value, reward.Graded)]
+        supplied = [
             v
             for v in graded
             if any(
@@ -135,14 +143,14 @@ class Layout:
                 for raw in raws
             )
         ]
-        is_leaf = {*held, *self.intake.given}.__contains__
-        unheld = {value.field for value in graded if value not in held}
+        is_leaf = {*supplied, *self.episode_reader.given}.__contains__
+        unsupplied = {value.field for value in graded if value not in supplied}
         for value in reward.reachable_values(reward.RECIPE.roots(), is_leaf):
-            if value in self.intake.given:
-                reader = reward.given_reader(value, self.intake.given_primitives)
-            elif value in held:
+            if value in self.episode_reader.given:
+                reader = reward.given_reader(value, self.episode_reader.given_primitives)
+            elif value in supplied:
                 reader = reward.graded_reader(value.field)
-            elif isinstance(value, reward.Input) and value not in unheld:
+            elif isinstance(value, reward.Input) and value not in unsupplied:
                 reader = reward.input_reader(value)
             else:
                 continue
@@ -170,16 +178,16 @@ class Layout:
             return [[next(marked) for _ in range(count)] for count in self.token_counts[row]]
 
         def row_of(row, index):
-            found = {"index": index, "group": self.labels[index]}
+            result = {"index": index, "group": self.labels[index]}
             for name in scores.keys() - {"terms", "metrics", "forecast"}:
-                found[name] = cut(scores[name], getattr(recipe, name), row)
+                result[name] = cut(scores[name], getattr(recipe, name), row)
             for name in ("terms", "metrics"):
-                found[name] = {
+                result[name] = {
                     k: cut(scores[name][k], v, row) for k, v in getattr(recipe, name).items()
                 }
             if "forecast" in scores:
                 weight = cut(scores["forecast"]["weight"], recipe.forecast.weight, row)
-                found["forecast"] = {**scores["forecast"], "weight": weight}
-            return found
+                result["forecast"] = {**scores["forecast"], "weight": weight}
+            return result
 
         return {index: row_of(row, index) for row, index in enumerate(self.indexes)}

@@ -7,7 +7,7 @@ warnings.filterwarnings("ignore", "the advantage compares")
 
 
 def load(path):
-    """As trainers do it: the module is not in `sys.modules`."""
+    """Loads the file as trainers do, without adding it to `sys.modules`."""
     spec = importlib.util.spec_from_file_location("reward", path)
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -25,7 +25,7 @@ def score_as_tensors(path, episodes, options):
 
 
 def run(path, program):
-    """The program sees the file as `reward`, and leaves its `result`."""
+    """Runs a program that sees the file as `reward`, and returns the program's `result`."""
     names = {"reward": load(path)}
     exec(program, names)  # noqa: S102
     return names.get("result")

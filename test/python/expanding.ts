@@ -1,4 +1,4 @@
-/** Holds Python's reading of chat messages to Node's. */
+/** Checks that Python reads chat messages the same way as Node. */
 
 import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
@@ -25,7 +25,7 @@ export function runPython(args: string[], input = ""): string {
   return execFileSync(pythonOf("core"), args, { input, env, encoding: "utf8", maxBuffer: 2 ** 28 });
 }
 
-/** Expects the same fields or the same refusal of each episode, and gives those. */
+/** Expects the same fields or the same error for each episode, and returns them. */
 export function expectSameExpansions(cases: { recipe: string; rollouts: object[] }[]) {
   const pairs = cases.flatMap(({ recipe, rollouts }) => {
     const needs = chatNeedsOf(loadProgram({ path: "recipe.reward", text: recipe }));

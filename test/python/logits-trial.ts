@@ -1,4 +1,4 @@
-/** Holds Python's summaries of logits to the reference. The GPU benchmark does so too. */
+/** Compares Python's summaries of logits with the reference, for the tests and the GPU benchmark. */
 
 import { execFile } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";

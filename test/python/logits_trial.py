@@ -29,7 +29,7 @@ def row_of(size, rest, changes=()):
 
 
 def edge_rows(size, dtype):
-    """The kernel has 2,048 lanes, so places 3 and 2,051 share one."""
+    """The kernel has 2,048 lanes, so positions 3 and 2,051 fall in the same lane."""
     limits, end, near, far = torch.finfo(dtype), size - 1, 3 % size, 2051 % size
     return [
         row_of(size, 0),
@@ -49,7 +49,7 @@ def edge_rows(size, dtype):
 
 
 def long_rows():
-    """Equal small terms round the same way in every addition, and a rising row rescales in each."""
+    """Equal small terms accumulate rounding error, and an ascending row rescales at every step."""
     return [
         3 * torch.randn(VOCABULARY),
         *(row_of(VOCABULARY, 0, {0: lead}) for lead in (12, 17, 21)),
@@ -82,7 +82,7 @@ def trials():
 
 
 def load_kernel():
-    """As a trainer loads a file, which leaves it out of `sys.modules`."""
+    """Loads the kernel's file as a trainer would, without adding it to `sys.modules`."""
     if DEVICE == "cpu":
         os.environ["TRITON_INTERPRET"] = "1"
         # The interpreter computes with NumPy, which warns of -inf - -inf.

@@ -1,4 +1,4 @@
-/** `score_tensors` as a trainer calls it. Conformance and random recipes have its numbers. */
+/** `score_tensors` as a trainer calls it. The conformance and random tests check its numbers. */
 
 import { describe, expect, test } from "vitest";
 import { expectClose } from "../support/scoring.js";
@@ -60,7 +60,7 @@ result = reward.score_tensors(step_mask=progress >= 0, group=[0] * 7, progress=p
   expect(await run(OF_STEPS, program)).toEqual(Array(7).fill(0));
 });
 
-/** A tensor on `meta` has no values, so any look at one fails. */
+/** A tensor on `meta` has no values, so reading one fails. */
 test("the one check of the outputs is the only wait for the device", async () => {
   const file = writePython(`input logits: token logits?
 input x: step number in [0, 1]
@@ -115,7 +115,7 @@ test("autocast changes nothing", async () => {
   expect(await run(file, program)).toBeCloseTo(1);
 });
 
-test("a grader is not given what is refused", async () => {
+test("a grader is never called with invalid input", async () => {
   const file = writePython(
     "input x: episode number in [0, 1] input a: episode number from f(x) reward r = a",
   );

@@ -90,7 +90,7 @@ except reward.GraderError as error:
     expect(mended).toEqual([1]);
   });
 
-  test("quick failures do not condemn one whose first answer is slow", async () => {
+  test("quick failures do not mark one as broken whose first answer is slow", async () => {
     const program = `failed = threading.Semaphore(0)
 def sandbox(code, tests):
     if code == "bad":
@@ -296,7 +296,7 @@ with warnings.catch_warnings(record=True) as caught:
 result = [str(warning.message) for warning in caught]`,
     );
 
-  test("empty references do not stop a run that has had a sound one", async () => {
+  test("empty references do not stop a run that has had a valid one", async () => {
     const group = (answer: string) => Array(2).fill({ group: 1, completion: "7", answer });
     expect(await warningsOf("use math\nreward r = math.correct", group("7"), group(""))).toEqual([
       expect.stringContaining("(index 0): the reference `answer` is empty, as in 2 of 2 episodes"),
@@ -320,7 +320,7 @@ result = [str(warning.message) for warning in caught]`,
   });
 });
 
-test("a changed param holds the rollouts to a `require`, but for rounding", async () => {
+test("with a changed param, the rollouts must satisfy a `require`, up to rounding", async () => {
   const file = writePython(`input x: episode number in [0, 1]
 param w = 0 in [0, 5]
 require total <= 0.3

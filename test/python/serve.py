@@ -1,4 +1,4 @@
-"""Calls the functions of one script: a request and its reply are a line of JSON each."""
+"""Serves calls to the functions of one script. Each request and each reply is a line of JSON."""
 
 import importlib
 import json

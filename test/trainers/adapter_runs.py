@@ -1,4 +1,4 @@
-"""What the scripts for verl, OpenRLHF and verifiers share. Import it before the trainer."""
+"""Shared parts of the scripts for verl, OpenRLHF and verifiers. Import this before the trainer."""
 
 import contextlib
 import importlib.util
@@ -11,8 +11,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-GIVEN = json.load(sys.stdin)
-FILES, REPLIES = GIVEN["files"], GIVEN["replies"]
+TEST_INPUT = json.load(sys.stdin)
+FILES, REPLIES = TEST_INPUT["files"], TEST_INPUT["replies"]
 GRADERS_FILE = str(Path(__file__).with_name("adapter_graders.py"))
 BROKEN_GRADERS_FILE = str(Path(__file__).with_name("broken_graders.py"))
 
@@ -33,15 +33,16 @@ sys.addaudithook(stay_on_loopback)
 sys.path.append(os.getcwd())
 
 
-def imported(name):
-    """A written file, as `import` would leave it."""
+def import_recipe(name):
+    """Imports a compiled recipe, and adds it to `sys.modules`."""
     spec = importlib.util.spec_from_file_location(f"reward_{name}", FILES[name])
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
 
 
-def refusal(function, *arguments, **options):
+def error_of(function, *arguments, **options):
+    """Returns the error that a call raises, or "accepted" if it raises none."""
     try:
         function(*arguments, **options)
     except BaseException as fault:  # noqa: BLE001 - the test looks at its type
@@ -59,8 +60,8 @@ def logged_by(name):
     logging.getLogger(name).removeHandler(handler)
 
 
-def called_elsewhere(pickled, *arguments):
-    """In a process that cannot import the written file, as on another node."""
+def call_in_other_process(pickled, *arguments):
+    """Calls a pickled function in a process that cannot import the recipe, as on another node."""
     program = (
         "import json, pickle, sys\n"
         "print(json.dumps(pickle.load(sys.stdin.buffer)(*json.loads(sys.argv[1]))))"

@@ -1,4 +1,4 @@
-/** What the tests of verl, OpenRLHF and verifiers share. */
+/** Shared parts of the tests of verl, OpenRLHF and verifiers. */
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
@@ -8,7 +8,10 @@ import { pythonOf } from "../python/environment.js";
 import { scratch, writePython } from "../python/written.js";
 import { CLI, jsonLines, rewardc } from "../support/command.js";
 
-/** Its length shows any prompt or special token in the reply, and two of its names are taken. */
+/**
+ * The term `score` reveals any prompt or special token that leaks into the reply. The names `score`
+ * and `correct` collide in the logs.
+ */
 export const PLAIN = `
 use math
 param bonus = 0.1 in [0, 1]
@@ -23,7 +26,7 @@ metric correct = math.correct
 metric hard = level > 1
 `;
 
-export const DEMANDING = {
+export const RECIPE_BY_FEATURE = {
   advantage: `${PLAIN}advantage = total - mean(total per group)`,
   keep: `${PLAIN}keep = level > 0`,
   groups: `${PLAIN}reward rare = 1 - mean(math.correct per group)`,
@@ -58,7 +61,7 @@ const GRADERS = `export function judge(reply) {
   return reply.length % 3;
 }`;
 
-/** The rows of the built command. */
+/** Returns the rows that the built `rewardc score` gives. */
 export function scored(recipe: string, episodes: unknown[], ...options: string[]) {
   const cwd = mkdtempSync(join(scratch, "score-"));
   writeFileSync(join(cwd, "recipe.reward"), recipe);
@@ -70,12 +73,12 @@ export function scored(recipe: string, episodes: unknown[], ...options: string[]
   return jsonLines(stdout);
 }
 
-/** As verl and OpenRLHF log a row of `PLAIN`, but for the share of missing verdicts. */
+/** The logs of verl and OpenRLHF for a row of `PLAIN`, except the share of missing verdicts. */
 export function logsOf({ terms: { score, ...terms }, metrics: { correct, hard } }) {
   return { ...terms, "terms/score": score, "metrics/correct": +correct, hard: +hard };
 }
 
-/** What a trainer has to show of `broken_graders.py`. */
+/** The error that a trainer has to show for `broken_graders.py`. */
 export const BROKEN_GRADER = /the grader `judge` failed in all .*broken_graders.py.*NameError/s;
 
 export const isUnjudged = ({ completion }) => completion.length % 5 === 0;
@@ -93,7 +96,7 @@ export function runTrainer(
   execFileSync(process.execPath, [CLI, ...compile.split(" ")], { cwd });
 
   const files = Object.fromEntries(
-    Object.entries({ plain: PLAIN, ...DEMANDING, ...recipes }).map(([name, text]) => [
+    Object.entries({ plain: PLAIN, ...RECIPE_BY_FEATURE, ...recipes }).map(([name, text]) => [
       name,
       writePython(text),
     ]),

@@ -138,7 +138,7 @@ test("a grader's call ends at `grader_timeout`", () => {
 
 test("the function works from a thread pool, and after pickling", () => {
   const totals = withSettings().map((row) => row.total);
-  const { threads, pickle, elsewhere } = results.travels;
+  const { threads, pickle, elsewhere } = results.threads_and_pickle;
   expectClose([threads, pickle, elsewhere], [Array(4).fill(totals).flat(), totals[0], 1]);
 });
 

@@ -1,4 +1,4 @@
-"""Has OpenRLHF's executor load and call the written files. openrlhf.test.ts judges the results."""
+"""Has OpenRLHF's executor load and call the written files. openrlhf.test.ts checks the results."""
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -6,13 +6,13 @@ from pathlib import Path
 
 from adapter_runs import (
     FILES,
-    GIVEN,
     REPLIES,
-    called_elsewhere,
-    imported,
+    TEST_INPUT,
+    call_in_other_process,
+    error_of,
+    import_recipe,
     logged_by,
     printed_by,
-    refusal,
     report,
 )
 
@@ -21,9 +21,9 @@ import broken_graders
 import cloudpickle
 from adapter_graders import judge, judge_now
 from openrlhf.utils.agent import SingleTurnAgentExecutor
-from openrlhf_sampling import TOKENIZER, executed, kept_by_filter
+from openrlhf_sampling import TOKENIZER, execute_reply, kept_by_filter
 
-PLAIN = imported("plain")
+PLAIN = import_recipe("plain")
 WITH_SETTINGS = """
 from adapter_graders import judge
 from reward_plain import openrlhf
@@ -46,7 +46,7 @@ def label_of(reply):
 
 
 def result_of(*arguments):
-    output = executed(*arguments)
+    output = execute_reply(*arguments)
     return {name: output[name] for name in ("reward", "extra_logs")}
 
 
@@ -59,13 +59,13 @@ def settings():
     Path("judged.py").write_text(WITH_SETTINGS)
     executor = SingleTurnAgentExecutor(["judged.py"])
 
-    def run(reply, opening="", room=1000):
+    def run(reply, opening="", max_prompt_tokens=1000):
         prompt = opening + prompt_of(reply)
-        return result_of(executor, prompt, reply["completion"], label_of(reply), room)
+        return result_of(executor, prompt, reply["completion"], label_of(reply), max_prompt_tokens)
 
     return {
         "whole": [run(reply) for reply in REPLIES],
-        "cut": [run(reply, room=40) for reply in REPLIES],
+        "cut": [run(reply, max_prompt_tokens=40) for reply in REPLIES],
         "cut inside a character": [
             run(reply, "数学", len(TOKENIZER.encode(prompt_of(reply))) + 4) for reply in REPLIES
         ],
@@ -96,10 +96,10 @@ def bare():
 def filtered():
     def kept(name, groups, params=None, **_):
         executor = SingleTurnAgentExecutor(FILES[name])
-        executor.reward_func = imported(name).openrlhf(params=params)
+        executor.reward_func = import_recipe(name).openrlhf(params=params)
         return kept_by_filter(executor, groups)
 
-    return {name: kept(name, **case) for name, case in GIVEN["filters"].items()}
+    return {name: kept(name, **case) for name, case in TEST_INPUT["filters"].items()}
 
 
 def broken():
@@ -108,7 +108,7 @@ def broken():
     groups = {reply["prompt"]: [(reply["completion"], label_of(reply))] * 4 for reply in REPLIES}
     hung = PLAIN.openrlhf(graders={"judge": broken_graders.hung_judge}, grader_timeout=0.01)
     return {
-        "stop": refusal(kept_by_filter, executor, groups),
+        "stop": error_of(kept_by_filter, executor, groups),
         "hung": hung(*arguments_of(REPLIES[0]))["extra_logs"],
     }
 
@@ -117,13 +117,13 @@ def queries():
     def reply_in(query, prompt, special_tokens=None):
         seen = []
         reward_func = PLAIN.openrlhf(graders={"judge": seen.append}, special_tokens=special_tokens)
-        outcome = refusal(reward_func, [query], [prompt], [label_of(REPLIES[0])])
+        outcome = error_of(reward_func, [query], [prompt], [label_of(REPLIES[0])])
         return seen[0] if seen else outcome
 
-    return [reply_in(*case) for case in GIVEN["queries"]]
+    return [reply_in(*case) for case in TEST_INPUT["queries"]]
 
 
-def travels():
+def threads_and_pickle():
     reward_func = PLAIN.openrlhf(params={"bonus": 0.3}, graders={"judge": judge_now})
     with ThreadPoolExecutor(8) as pool:
         threads = list(pool.map(lambda reply: reward_func(*arguments_of(reply)), REPLIES * 4))
@@ -132,19 +132,19 @@ def travels():
     return {
         "threads": [result["rewards"] for result in threads],
         "pickle": pickle.loads(pickle.dumps(reward_func))(*first)["rewards"],
-        "elsewhere": called_elsewhere(by_value, *first)["rewards"],
+        "elsewhere": call_in_other_process(by_value, *first)["rewards"],
     }
 
 
 def refusals():
     return {
         "recipes": {
-            name: refusal(SingleTurnAgentExecutor, FILES[name]) for name in GIVEN["refused"]
+            name: error_of(SingleTurnAgentExecutor, FILES[name]) for name in TEST_INPUT["refused"]
         },
-        "param": refusal(PLAIN.openrlhf, params={"bonus": 2}),
-        "column": refusal(PLAIN.openrlhf, columns={"levle": "rank"}),
-        "special_tokens": refusal(PLAIN.openrlhf, special_tokens="</s>"),
-        "batch": refusal(PLAIN.openrlhf(graders={"judge": judge}), *[["a", "b"]] * 3),
+        "param": error_of(PLAIN.openrlhf, params={"bonus": 2}),
+        "column": error_of(PLAIN.openrlhf, columns={"levle": "rank"}),
+        "special_tokens": error_of(PLAIN.openrlhf, special_tokens="</s>"),
+        "batch": error_of(PLAIN.openrlhf(graders={"judge": judge}), *[["a", "b"]] * 3),
     }
 
 
@@ -152,4 +152,4 @@ def example():
     return printed_by("dry_run.py")
 
 
-report(settings, bare, filtered, queries, travels, refusals, example, broken)
+report(settings, bare, filtered, queries, threads_and_pickle, refusals, example, broken)

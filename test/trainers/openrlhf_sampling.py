@@ -11,7 +11,7 @@ from unittest.mock import MagicMock
 
 from adapter_runs import byte_tokenizer
 
-# A reference is the function that gives its value.
+# In this mock of Ray, an object ref is a function that returns its value.
 sys.modules["ray"] = MagicMock(
     get=lambda refs: [ref() for ref in refs] if isinstance(refs, list) else refs(),
     wait=lambda refs, **_: (refs[:1], refs[1:]),
@@ -25,8 +25,8 @@ FLAGS = Path(importlib.util.find_spec("openrlhf.cli.train_ppo_ray").origin).read
 DEFAULT_RANGE = literal_eval(re.search(r'filtering_range", .*default=(\(.*?\))', FLAGS)[1])
 
 
-def executed(executor, prompt, completion, label, room=1000):
-    """`room` is how many tokens the prompt may have."""
+def execute_reply(executor, prompt, completion, label, max_prompt_tokens=1000):
+    """Runs one reply through the executor. A prompt that is too long is truncated."""
 
     async def generate(*_, **__):
         tokens = TOKENIZER.encode(completion + "<|im_end|>")
@@ -34,14 +34,18 @@ def executed(executor, prompt, completion, label, room=1000):
 
     sampling = SimpleNamespace(max_tokens=1000, logprobs=None)
     engine = SimpleNamespace(generate=generate)
-    return asyncio.run(executor.execute(prompt, label, sampling, 1000 + room, TOKENIZER, engine))
+    return asyncio.run(
+        executor.execute(prompt, label, sampling, 1000 + max_prompt_tokens, TOKENIZER, engine)
+    )
 
 
 def kept_by_filter(executor, groups):
-    """`groups` has the completion and the label of each reply, by the prompt."""
+    """
+    Returns the prompts that the filter keeps. `groups` maps each to (completion, label) pairs.
+    """
 
     def respond(prompt, **_):
-        return lambda: [executed(executor, prompt, *reply) for reply in groups[prompt]]
+        return lambda: [execute_reply(executor, prompt, *reply) for reply in groups[prompt]]
 
     engine = SimpleNamespace(
         get_num_unfinished_requests=SimpleNamespace(remote=lambda: lambda: 0),

@@ -1,4 +1,4 @@
-/** The real TRL trains on the CPU. What it used is held to `rewardc score` on the same rollouts. */
+/** The real TRL trains on the CPU. Its rewards and advantages must equal those of `rewardc score`. */
 
 import { execFile } from "node:child_process";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -17,7 +17,7 @@ const ENVIRONMENT = {
   HF_HUB_DISABLE_TELEMETRY: "1",
   CUDA_VISIBLE_DEVICES: "",
   OMP_NUM_THREADS: "1",
-  // Most of an import is compiling, unless its bytecode is kept.
+  // Without cached bytecode, an import spends most of its time compiling.
   PYTHONDONTWRITEBYTECODE: "",
 };
 
@@ -66,7 +66,7 @@ beforeAll(async () => {
   writeFileSync(join(scratch, "files.json"), JSON.stringify(Object.fromEntries(files)));
   await runExamples(examplesOf("docs/trainers/trl.md"), scratch);
   const runs = [...["newest", "oldest"].map(resultsOfRelease), ...["0", "1"].map(resultsOfRank)];
-  // Where one fails, the others still end before their folder goes.
+  // If one run fails, the others still finish before their folder is removed.
   await Promise.allSettled(runs);
   [one, oldest, ...ranks] = await Promise.all(runs);
 }, 600_000);
@@ -95,7 +95,7 @@ function oneTurn({ example, completion, logits, ids }): Record<string, unknown> 
   };
 }
 
-/** The batches, each with the built command's rows. Evaluation's share a step, but not a batch. */
+/** Scores each batch again with the command. Evaluation's batches share a step, but stay apart. */
 function rescored(recipe: string, { batches }, options: string[] = [], episodeOf = oneTurn) {
   const file = join(folderWith({ "r.reward": recipe }), "r.reward");
   const score = (some) => {
@@ -117,7 +117,7 @@ function rescored(recipe: string, { batches }, options: string[] = [], episodeOf
   return batches.map((batch) => ({ ...batch, rows: rows.splice(0, batch.rollouts.length) }));
 }
 
-/** What each token that counts should be trained on. */
+/** The expected advantage of each token that counts in the loss. */
 function advantagesOf({ advantage, keep }, rollout) {
   const ofTurn = (turn, at) => {
     const own = Array.isArray(advantage) ? advantage[at] : advantage;
@@ -211,17 +211,18 @@ describe("trl()", () => {
     }
   });
 
-  test("`columns` can name what the policy wrote", () => expect(one.renaming).toEqual([1, 0]));
+  test("`columns` can name what the policy wrote", () =>
+    expect(one.remapped_completion).toEqual([1, 0]));
 
   test("survives pickle, cloudpickle and a thread pool, with texts and messages", () => {
-    expect(one.travelling).toEqual(Array(24).fill([1.25, -0.375]));
+    expect(one.threads_and_pickle).toEqual(Array(24).fill([1.25, -0.375]));
   });
 });
 
 describe.each(["newest", "oldest"])("trl_trainer() with the %s TRL", (release) => {
   const results = () => (release === "newest" ? one : oldest);
 
-  test("honours a schedule, entropy, `advantage` and `keep`, in training and evaluation", () => {
+  test("supports a schedule, entropy, `advantage` and `keep`, in training and evaluation", () => {
     const { logs, moved } = results().subclass;
     const batches = rescored(RECIPES.unsure, results().subclass, ["--set", "curiosity=0.3"]);
     expect(batches.map(({ step, size }) => [step, size]).join(" ")).toBe("0,4 1,4 2,4 3,2 3,2");
@@ -269,10 +270,10 @@ describe.each(["newest", "oldest"])("trl_trainer() with the %s TRL", (release) =
   });
 
   test("a step with dropped episodes is TRL's step without them, for each loss, with KL", () => {
-    const gaps = Object.entries<number[]>(results().dropping.gaps);
+    const gaps = Object.entries<number[]>(results().dropped_episodes.gaps);
     expect(gaps).toHaveLength(release === "newest" ? 8 : 2);
     expect(gaps.filter(([, found]) => !(Math.max(...found) < 1e-4))).toEqual([]);
-    expect(results().dropping.with_nothing_kept).toBe(0);
+    expect(results().dropped_episodes.with_nothing_kept).toBe(0);
   });
 });
 
@@ -401,7 +402,9 @@ describe("trl_trainer() in two processes", () => {
   });
 
   test("a process with only dropped episodes does not dilute the other's", () => {
-    expect(Math.max(...Object.values<number[]>(ranks[0].dropping).flat())).toBeLessThan(1e-4);
+    expect(Math.max(...Object.values<number[]>(ranks[0].dropped_episodes).flat())).toBeLessThan(
+      1e-4,
+    );
   });
 
   test("a grader that is broken in one process stops both", () => {
@@ -448,7 +451,9 @@ test.each([
   ["bypassed loss", /^RewardError.*TRL \d+\.\d+.*`compute_loss` does not contain/],
   ["other head", /^RewardError.*cannot read the logits of `LlamaForCausalLM`/],
   ["other version", /^warning.*tested with TRL.*9\.0\.0/],
-])("says what is wrong: %s", (mistake, words) => expect(one.complaints[mistake]).toMatch(words));
+])("says what is wrong: %s", (mistake, words) =>
+  expect(one.mistake_messages[mistake]).toMatch(words),
+);
 
 test("the scripts of the guide train", () => expect(one.guide).toEqual([1, 1]));
 

@@ -1,4 +1,4 @@
-"""Everything that one process of the real TRL can show. trl.test.ts judges the results."""
+"""The scenarios that run the real TRL in one process. trl.test.ts checks the results."""
 
 import asyncio
 import pickle
@@ -15,15 +15,16 @@ import pandas
 import trl
 from datasets import Dataset
 from transformers.trainer_callback import PrinterCallback
-from trl_failing import broken_graders
+from trl_broken_graders import broken_graders
 from trl_scripted import (
     Shop,
     asynchronous,
     counted_tokens,
     parsed_replies,
-    shopping,
+    shop_trainer,
     with_environment_tokens,
 )
+from trl_spies import DROPPED, dropped_group_errors, one_update, train_and_record
 from trl_tiny import (
     FOLDER,
     SUMS,
@@ -31,11 +32,10 @@ from trl_tiny import (
     chat_tokenizer,
     config,
     digits_tokenizer,
+    import_recipe,
     report,
     tiny_model,
-    written,
 )
-from trl_watching import DROPPED, gaps_from_never_sampling, one_update, watch
 
 RELEASE = sys.argv[2]
 SAVED = FOLDER / f"saved-by-{RELEASE}"
@@ -49,36 +49,36 @@ async def judge(completion):
 
 
 def plain_function():
-    function = written("plain").trl(
+    function = import_recipe("plain").trl(
         params={"brevity": 0.05}, graders={"judge": judge}, columns={"answer": "gold.text"}
     )
     rows = [{"prompt": row["prompt"], "gold": {"text": row["answer"]}} for row in SUMS]
     args = {"log_completions": True, "num_completions_to_print": 0}
     trainer = build(trl.GRPOTrainer, reward_funcs=function, rows=rows, args=args)
-    watched = watch(trainer)
-    return watched | {"log": f"{trainer.args.output_dir}/completions"}
+    recorded = train_and_record(trainer)
+    return recorded | {"log": f"{trainer.args.output_dir}/completions"}
 
 
 def normalized_first():
-    function = written("plain").trl(graders={"judge": judge})
+    function = import_recipe("plain").trl(graders={"judge": judge})
     args = {"multi_objective_aggregation": "normalize_then_sum", "max_steps": 2}
-    return watch(build(trl.GRPOTrainer, reward_funcs=[function], args=args))
+    return train_and_record(build(trl.GRPOTrainer, reward_funcs=[function], args=args))
 
 
 def subclass():
     args = {"num_generations_eval": 2, "log_completions": True, "num_completions_to_print": 0}
-    trainer = build(written("unsure").trl_trainer, params={"curiosity": 0.3}, args=args)
-    return watch(trainer, evaluates=True)
+    trainer = build(import_recipe("unsure").trl_trainer, params={"curiosity": 0.3}, args=args)
+    return train_and_record(trainer, evaluates=True)
 
 
 def token_advantage():
     """The logits come a few rows at a time, and a batch serves two optimizer steps."""
-    module = written("tokens")
+    module = import_recipe("tokens")
     module.MAX_TRL_CHUNK_LOGITS = 50
     args = {"num_iterations": 2, "gradient_checkpointing": True, "pad_to_multiple_of": 4}
     with mock.patch.object(module, "summarize_tensor", wraps=module.summarize_tensor) as spy:
-        watched = watch(build(module.trl_trainer, args=args), evaluates=True)
-    return watched | {"most_logits": max(call.args[0].numel() for call in spy.call_args_list)}
+        recorded = train_and_record(build(module.trl_trainer, args=args), evaluates=True)
+    return recorded | {"most_logits": max(call.args[0].numel() for call in spy.call_args_list)}
 
 
 def other_heads():
@@ -88,26 +88,28 @@ def other_heads():
         "granite": {"logits_scaling": 2.0},
         "gpt2": {"resid_pdrop": 0.5},
     }
-    make, args = written("tokens").trl_trainer, {"max_steps": 1}
+    make, args = import_recipe("tokens").trl_trainer, {"max_steps": 1}
     return {
-        kind: watch(build(make, model=tiny_model(digits_tokenizer(), kind, **options), args=args))
+        kind: train_and_record(
+            build(make, model=tiny_model(digits_tokenizer(), kind, **options), args=args)
+        )
         for kind, options in kinds.items()
     }
 
 
 def only_logprob():
-    """It is read under another name, and no summary of the logits is made."""
-    module = written("surprise")
+    """The recipe reads `logprob` under another name, and needs no summary of the logits."""
+    module = import_recipe("surprise")
     with mock.patch.object(module, "summarize_tensor") as spy:
         trainer = build(module.trl_trainer, columns={"chosen": "logprob"}, args={"max_steps": 1})
-        return watch(trainer) | {"summaries": spy.call_count}
+        return train_and_record(trainer) | {"summaries": spy.call_count}
 
 
 def forward_passes():
-    """How often the model's head runs outside sampling, without and with an input of tokens."""
+    """Counts the LM head's runs outside sampling, for a recipe without and with a token input."""
 
     def count(name):
-        trainer = build(written(name).trl_trainer, args={"max_steps": 1})
+        trainer = build(import_recipe(name).trl_trainer, args={"max_steps": 1})
         passes = []
         trainer.model.lm_head.register_forward_hook(lambda head, *_: passes.append(head.training))
         trainer.train()
@@ -117,19 +119,21 @@ def forward_passes():
 
 
 def tool_turns():
-    return watch(shopping(written("turns").trl_trainer, columns={"asked": "environments.asked"}))
+    return train_and_record(
+        shop_trainer(import_recipe("turns").trl_trainer, columns={"asked": "environments.asked"})
+    )
 
 
 def own_rollouts():
-    return watch(with_environment_tokens(written("critic").trl_trainer))
+    return train_and_record(with_environment_tokens(import_recipe("critic").trl_trainer))
 
 
-def dropping():
+def dropped_episodes():
     kinds = ["dapo", "cispo", "vespo", "grpo", "sapo", "dr_grpo", "luspo", "bnpo"]
     # Triton's interpreter is slow, so it gets one loss over tokens and one over episodes.
     kinds = ["dapo", "grpo"] if RELEASE == "oldest" else kinds
-    gaps = {kind: gaps_from_never_sampling(SAVED, kind, [(4, 2), (8, 1)]) for kind in kinds}
-    make = written("wanted").trl_trainer
+    gaps = {kind: dropped_group_errors(SAVED, kind, [(4, 2), (8, 1)]) for kind in kinds}
+    make = import_recipe("wanted").trl_trainer
     nothing = one_update(make, [DROPPED], SAVED, gradient_accumulation_steps=1)
     return {"gaps": gaps, "with_nothing_kept": float(nothing.abs().max())}
 
@@ -143,8 +147,8 @@ CALL = {
 }
 
 
-def travelling():
-    module = written("plain")
+def threads_and_pickle():
+    module = import_recipe("plain")
     function = module.trl(params={"brevity": 0.25}, graders={"judge": judge})
     copies = [function, pickle.loads(pickle.dumps(function))]
     # A file that was loaded by its path is pickled whole.
@@ -154,9 +158,9 @@ def travelling():
         return list(pool.map(lambda copy: copy(**CALL), copies * 8))
 
 
-def renaming():
+def remapped_completion():
     """The second completion has the answer only in its reasoning."""
-    function = written("plain").trl(
+    function = import_recipe("plain").trl(
         params={"brevity": 0}, graders={"judge": lambda _: 0}, columns={"completion": "reply"}
     )
     thinking = [{"role": "assistant", "reasoning_content": "3", "content": "4"}]
@@ -169,7 +173,7 @@ def log_steps():
     def steps(evaluates=False, **args):
         args |= {"log_completions": True, "num_completions_to_print": 0, "max_completion_length": 1}
         args |= {"gradient_accumulation_steps": 1}
-        trainer = build(trl.GRPOTrainer, reward_funcs=written("clock").trl(), args=args)
+        trainer = build(trl.GRPOTrainer, reward_funcs=import_recipe("clock").trl(), args=args)
         trainer.train()
         if evaluates:
             trainer.evaluate(Dataset.from_list(SUMS[:1]))
@@ -185,7 +189,7 @@ def log_steps():
 
 
 def guide():
-    """The steps that each script of docs/trainers/trl.md takes."""
+    """Returns the number of steps that each script of docs/trainers/trl.md trains for."""
     tokenizer = digits_tokenizer()
     for part in (tokenizer, tiny_model(tokenizer)):
         part.save_pretrained(FOLDER / "model")
@@ -201,27 +205,27 @@ def guide():
     return [steps_of("with_function.py"), steps_of("with_trainer.py")]
 
 
-def complaints():
-    """What each mistake raises or warns of."""
+def mistake_messages():
+    """Returns the error or the warning that each mistake causes."""
 
     def function(name="plain", without=None, graders=None, **options):
-        made = written(name).trl(graders=graders or {"judge": judge}, **options)
+        made = import_recipe(name).trl(graders=graders or {"judge": judge}, **options)
         return made(**{name: found for name, found in CALL.items() if name != without})
 
     def trainer(name, **options):
-        return build(written(name).trl_trainer, **options)
+        return build(import_recipe(name).trl_trainer, **options)
 
     def patched(holder, name, replacement):
         with mock.patch.object(holder, name, replacement):
             trainer("unsure")
 
-    class Paying(Shop):
+    class ShopWithReward(Shop):
         def get_reward(self):
             return 1.0
 
-    def paying():
+    def environment_with_reward():
         rows = [{"prompt": [{"role": "user", "content": "Tea?"}], "wanted": True}]
-        trainer("wanted", rows=rows, tokenizer=chat_tokenizer(), environment_factory=Paying)
+        trainer("wanted", rows=rows, tokenizer=chat_tokenizer(), environment_factory=ShopWithReward)
 
     def renamed_variables(self, inputs):
         return inputs
@@ -241,11 +245,11 @@ def complaints():
 
     def unmarked_tools():
         chat = [{"role": role, "content": "1"} for role in ("assistant", "tool", "assistant")]
-        written("counted").trl()(**CALL | {"completions": ["2", chat]})
+        import_recipe("counted").trl()(**CALL | {"completions": ["2", chat]})
 
     mistakes = {
         **{
-            f"function of {name}": lambda name=name: written(name).trl()
+            f"function of {name}": lambda name=name: import_recipe(name).trl()
             for name in ("unsure", "tokens", "wanted", "ranked", "forecast")
         },
         "no state": lambda: function(without="trainer_state"),
@@ -254,7 +258,7 @@ def complaints():
         "no grader": lambda: function(graders={"jugde": judge}),
         "no logs": function,
         "unknown input": lambda: function(columns={"anser": "answer"}),
-        "two meanings": lambda: written("optional").trl(columns={"hint": "reply"})(
+        "two meanings": lambda: import_recipe("optional").trl(columns={"hint": "reply"})(
             **CALL, reply=[1, 2]
         ),
         "unknown param": lambda: function(params={"brevty": 0}),
@@ -270,7 +274,7 @@ def complaints():
         "removed columns": lambda: trainer("unsure", args={"remove_unused_columns": True}),
         "images": lambda: trainer("unsure", rows=[SUMS[0] | {"image": "cat.png"}]),
         "more functions": lambda: trainer("unsure", reward_funcs=[judge]),
-        "paying environment": paying,
+        "paying environment": environment_with_reward,
         "scale_rewards": lambda: trainer("unsure", args={"scale_rewards": "none"}),
         "unknown loss": lambda: trainer("unsure", args={"loss_type": "new"}),
         "entropy bonus": lambda: trainer("unsure", args={"entropy_coef": 0.1}),
@@ -283,10 +287,10 @@ def complaints():
         "other head": other_head,
         "other version": lambda: patched(trl, "__version__", "9.0.0"),
     }
-    return {name: complaint_of(mistake) for name, mistake in mistakes.items()}
+    return {name: message_of(mistake) for name, mistake in mistakes.items()}
 
 
-def complaint_of(mistake):
+def message_of(mistake):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
@@ -301,7 +305,7 @@ IN_EVERY_RELEASE = [
     token_advantage,
     tool_turns,
     own_rollouts,
-    dropping,
+    dropped_episodes,
     parsed_replies,
     counted_tokens,
     log_steps,
@@ -314,10 +318,10 @@ IN_THE_NEWEST = [
     forward_passes,
     asynchronous,
     broken_graders,
-    travelling,
-    renaming,
+    threads_and_pickle,
+    remapped_completion,
     guide,
-    complaints,
+    mistake_messages,
 ]
 
 report(RELEASE, IN_EVERY_RELEASE + (IN_THE_NEWEST if RELEASE == "newest" else []))

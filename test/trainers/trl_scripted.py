@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import trl
 from datasets import Dataset
 from trl import chat_template_utils
-from trl_tiny import FOLDER, build, chat_tokenizer, digits_tokenizer, written
+from trl_tiny import FOLDER, build, chat_tokenizer, digits_tokenizer, import_recipe
 
 ONE_BATCH = {"max_steps": 1, "gradient_accumulation_steps": 1, "max_completion_length": 400}
 CALL = '<tool_call>\n{"name": "price", "arguments": {"item": "tea"}}\n</tool_call>'
@@ -40,7 +40,7 @@ class Shop:
         return f"{item} costs 7"
 
 
-def scripted(make, script, tokenizer=None, **options):
+def scripted_trainer(make, script, tokenizer=None, **options):
     """`script` has the texts of each round of sampling, for the episodes that are still going."""
     tokenizer = tokenizer or chat_tokenizer()
     trainer = build(make, tokenizer=tokenizer, args=ONE_BATCH, **options)
@@ -54,9 +54,9 @@ def scripted(make, script, tokenizer=None, **options):
     return trainer
 
 
-def shopping(make, **options):
+def shop_trainer(make, **options):
     rows = [{"prompt": [{"role": "user", "content": "Tea?"}], "reply": "a column: 7"}]
-    return scripted(make, SHOPPING, rows=rows, environment_factory=Shop, **options)
+    return scripted_trainer(make, SHOPPING, rows=rows, environment_factory=Shop, **options)
 
 
 def with_environment_tokens(make):
@@ -77,7 +77,7 @@ def with_environment_tokens(make):
 
 
 def both_adapters(name, **options):
-    module = written(name)
+    module = import_recipe(name)
     return {
         "trl": functools.partial(trl.GRPOTrainer, reward_funcs=module.trl(**options)),
         "trl_trainer": functools.partial(module.trl_trainer, **options),
@@ -85,7 +85,9 @@ def both_adapters(name, **options):
 
 
 def table_of(trainer):
-    """The recipe's columns for one batch, without its name. No gradient is computed."""
+    """
+    Returns the recipe's log columns for one batch, without their prefix. It computes no gradient.
+    """
     trainer._generate_and_score_completions([dict(trainer.train_dataset[0]) for _ in range(4)])
     return {name.partition("/")[2]: list(cells) for name, cells in trainer._logs["extra"].items()}
 
@@ -100,9 +102,9 @@ def parsing_tokenizer(template=None):
 def parsed_replies():
     def judged(make, replies=REPLIES, template=None):
         tokenizer = parsing_tokenizer(template)
-        return table_of(scripted(make, [replies], tokenizer, rows=[{"prompt": FEW_SHOT}]))
+        return table_of(scripted_trainer(make, [replies], tokenizer, rows=[{"prompt": FEW_SHOT}]))
 
-    function = written("format").trl()
+    function = import_recipe("format").trl()
 
     async def all_but_the_first(prompts, completions, log_metric, log_extra, **_):
         totals = function(prompts[1:], completions[1:], log_metric=log_metric, log_extra=log_extra)
@@ -122,9 +124,9 @@ def parsed_replies():
 def counted_tokens():
     return {
         name: {
-            "tools": table_of(shopping(make)),
+            "tools": table_of(shop_trainer(make)),
             "environment": table_of(with_environment_tokens(both_adapters("lengths")[name])),
-            "episodes": table_of(shopping(both_adapters("counted")[name])),
+            "episodes": table_of(shop_trainer(both_adapters("counted")[name])),
         }
         for name, make in both_adapters("lengths").items()
     }
@@ -167,7 +169,7 @@ def asynchronous():
         trl.AsyncGRPOConfig(str(FOLDER / "async"), use_cpu=True, bf16=False),
         "tiny",
         Dataset.from_list([{"prompt": FEW_SHOT}]),
-        [written("format").trl(), written("counted").trl()],
+        [import_recipe("format").trl(), import_recipe("counted").trl()],
         tokenizer,
         [tokenizer.eos_token_id],
         failed_event=threading.Event(),

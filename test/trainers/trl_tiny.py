@@ -27,8 +27,8 @@ SUMS = [
 ]
 
 
-def written(name):
-    """The file that was compiled from one of the recipes of trl-recipes.ts."""
+def import_recipe(name):
+    """Imports the compiled form of one of the recipes of trl-recipes.ts."""
     specification = importlib.util.spec_from_file_location(f"reward_{name}", FILES[name])
     module = sys.modules[specification.name] = importlib.util.module_from_spec(specification)
     specification.loader.exec_module(module)
@@ -78,7 +78,7 @@ def tiny_model(tokenizer, kind="llama", **options):
 
 
 def config(**options):
-    usual = {
+    defaults = {
         "output_dir": tempfile.mkdtemp(dir=FOLDER),
         "use_cpu": True,
         "bf16": False,
@@ -96,7 +96,7 @@ def config(**options):
         "report_to": "none",
         "disable_tqdm": True,
     }
-    return trl.GRPOConfig(**usual | options)
+    return trl.GRPOConfig(**defaults | options)
 
 
 def build(make, *, args=None, rows=SUMS, tokenizer=None, model=None, **options):

@@ -4,9 +4,9 @@ import os
 
 import torch
 import trl
-from trl_failing import misspelled_judge, stop_of
-from trl_tiny import FOLDER, build, report, written
-from trl_watching import gaps_from_never_sampling, watch
+from trl_broken_graders import misspelled_judge, run_until_error
+from trl_spies import dropped_group_errors, train_and_record
+from trl_tiny import FOLDER, build, import_recipe, report
 
 RANK = int(os.environ["RANK"])
 LAYOUT = {
@@ -17,11 +17,11 @@ LAYOUT = {
 
 
 def groups():
-    return watch(build(written("unsure").trl_trainer, args=LAYOUT), evaluates=True)
+    return train_and_record(build(import_recipe("unsure").trl_trainer, args=LAYOUT), evaluates=True)
 
 
 def whole_batch():
-    return watch(build(written("tokens").trl_trainer, args=LAYOUT))
+    return train_and_record(build(import_recipe("tokens").trl_trainer, args=LAYOUT))
 
 
 def grading():
@@ -31,25 +31,25 @@ def grading():
         calls.append(completion)
         return None if completion.startswith("0") else len(completion) % 2
 
-    trainer = build(written("plain").trl_trainer, graders={"judge": judge}, args=LAYOUT)
-    return watch(trainer) | {"calls": len(calls)}
+    trainer = build(import_recipe("plain").trl_trainer, graders={"judge": judge}, args=LAYOUT)
+    return train_and_record(trainer) | {"calls": len(calls)}
 
 
-def dropping():
+def dropped_episodes():
     """The second process has nothing but dropped episodes."""
     folder = FOLDER / "saved-by-two"
-    return {kind: gaps_from_never_sampling(folder, kind, [(4, 1)], 2) for kind in ("dapo", "grpo")}
+    return {kind: dropped_group_errors(folder, kind, [(4, 1)], 2) for kind in ("dapo", "grpo")}
 
 
 def broken_grader():
-    """It fails only in the second process, which grades four completions of each batch."""
+    """The grader fails only in the second process, which grades four completions of each batch."""
     judge = misspelled_judge if RANK else len
-    return [stop_of("trl_trainer", judge, max_steps=steps, **LAYOUT) for steps in (5, 1)]
+    return [run_until_error("trl_trainer", judge, max_steps=steps, **LAYOUT) for steps in (5, 1)]
 
 
 torch.distributed.init_process_group("gloo", (FOLDER / "meeting").as_uri(), rank=RANK, world_size=2)
-report(f"rank-{RANK}", [groups, whole_batch, grading, dropping, broken_grader])
+report(f"rank-{RANK}", [groups, whole_batch, grading, dropped_episodes, broken_grader])
 
 # With `trl()` only the second process raises. Its exit has to end the first one too.
-function = written("plain").trl(graders={"judge": misspelled_judge if RANK else len})
+function = import_recipe("plain").trl(graders={"judge": misspelled_judge if RANK else len})
 build(trl.GRPOTrainer, reward_funcs=function, args=LAYOUT).train()

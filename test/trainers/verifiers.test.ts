@@ -88,7 +88,11 @@ test("a grader's call ends at `grader_timeout`", () => {
 test("the reward works from a thread pool, and after pickling", () => {
   const totals = withSettings().map((row) => row.total);
   const [usual] = scored(PLAIN, [{ ...REPLIES[0], verdict: 0 }]);
-  expectClose(results.travels, { threads: totals, pickle: totals[0], cloudpickle: usual.total });
+  expectClose(results.threads_and_pickle, {
+    threads: totals,
+    pickle: totals[0],
+    cloudpickle: usual.total,
+  });
 });
 
 test.each(REFUSED)("%s is refused when the task's class is made", (name) => {

@@ -1,4 +1,4 @@
-"""Has verifiers evaluate a server of written replies. verifiers.test.ts judges the results."""
+"""Has verifiers evaluate a server of written replies. verifiers.test.ts checks the results."""
 
 import asyncio
 import json
@@ -7,7 +7,7 @@ import pickle
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from adapter_runs import GIVEN, REPLIES, imported, logged_by, printed_by, refusal, report
+from adapter_runs import REPLIES, TEST_INPUT, error_of, import_recipe, logged_by, printed_by, report
 
 # verifiers keeps its settings and its runtimes' folders under the home folder.
 os.environ |= {"HOME": os.getcwd(), "SCRIPTED_KEY": "none", "NO_PROXY": "127.0.0.1"}
@@ -25,7 +25,7 @@ TRACES = []
 
 
 async def complete(request):
-    """A token is a character of the content, and one more."""
+    """Serves a chat completion. It reports one token per character of the content, plus one."""
     message = {"role": "assistant", **json.loads((await request.json())["user"])}
     tokens = len(message["content"] or "") + 1
     usage = {"prompt_tokens": 9, "completion_tokens": tokens, "total_tokens": 9 + tokens}
@@ -35,7 +35,7 @@ async def complete(request):
 
 
 async def evaluate(replies, **task):
-    """What `vf-eval` does, and the traces that it saves."""
+    """Evaluates as `vf-eval` does, and returns the traces that it saved."""
     application = web.Application()
     application.router.add_post("/v1/chat/completions", complete)
     async with TestServer(application, host="127.0.0.1") as server:
@@ -63,11 +63,11 @@ def evaluated():
 
 
 def plugged():
-    """By a file in the configuration, in place of the task's own."""
-    imported("tools")
+    """Uses a reward from a file that the configuration names, in place of the task's own."""
+    import_recipe("tools")
     Path("plug.py").write_text("from reward_tools import rubric\n\ntools = rubric()\n")
     rewards = {"recipe": {"fn": "plug.py:tools"}}
-    return asyncio.run(evaluate([REPLIES[0] | {"script": GIVEN["script"]}], rewards=rewards))
+    return asyncio.run(evaluate([REPLIES[0] | {"script": TEST_INPUT["script"]}], rewards=rewards))
 
 
 def fault():
@@ -87,18 +87,18 @@ def broken():
     hung = evaluate(REPLIES[:1], rewards=rewards_with("hung_judge", "grader_timeout=0.01"))
     return {
         "hung": asyncio.run(hung)[0]["metrics"],
-        "stop": refusal(asyncio.run, evaluate(REPLIES, rewards=rewards_with("judge"))),
+        "stop": error_of(asyncio.run, evaluate(REPLIES, rewards=rewards_with("judge"))),
     }
 
 
-def travels():
+def threads_and_pickle():
     def total(hook, trace):
         return sum(asyncio.run(hook(trace)).values())
 
     hook = ReplyTask.recipe
     with ThreadPoolExecutor(8) as pool:
         threads = list(pool.map(lambda trace: total(hook, trace), TRACES[: len(REPLIES)]))
-    by_value = plugged_fn(f"{GIVEN['files']['plain']}:rubric")(graders={"judge": lambda _: 0})
+    by_value = plugged_fn(f"{TEST_INPUT['files']['plain']}:rubric")(graders={"judge": lambda _: 0})
     return {
         "threads": threads,
         "pickle": total(pickle.loads(pickle.dumps(hook)), TRACES[0]),
@@ -107,12 +107,12 @@ def travels():
 
 
 def refusals():
-    recipes = {name: refusal(imported(name).rubric) for name in GIVEN["refused"]}
-    return {"recipes": recipes, "param": refusal(PLAIN.rubric, params={"bonus": 2})}
+    recipes = {name: error_of(import_recipe(name).rubric) for name in TEST_INPUT["refused"]}
+    return {"recipes": recipes, "param": error_of(PLAIN.rubric, params={"bonus": 2})}
 
 
 def example():
     return printed_by("dry_run.py")
 
 
-report(evaluated, plugged, fault, travels, refusals, example, broken)
+report(evaluated, plugged, fault, threads_and_pickle, refusals, example, broken)

@@ -5,11 +5,11 @@ import json
 import httpx
 import verifiers.v1 as vf
 from adapter_graders import judge
-from adapter_runs import REPLIES, imported
+from adapter_runs import REPLIES, import_recipe
 
 __all__ = ["Replies", "ToolLoop"]
 
-PLAIN = imported("plain")
+PLAIN = import_recipe("plain")
 
 
 class ReplyData(vf.TaskData):

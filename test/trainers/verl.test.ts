@@ -8,7 +8,7 @@ import { expectClose, folderWith } from "../support/scoring.js";
 import {
   BROKEN_GRADER,
   CAUSES,
-  DEMANDING,
+  RECIPE_BY_FEATURE,
   isUnjudged,
   logsOf,
   PLAIN,
@@ -147,7 +147,7 @@ beforeAll(() => {
 
 describe("compute_score", () => {
   test("gives verl the rewards and names of the step, from which it makes GRPO's advantage", () => {
-    const rows = scored(DEMANDING.schedule, REPLIES, "--step", "7", ...BONUS);
+    const rows = scored(RECIPE_BY_FEATURE.schedule, REPLIES, "--step", "7", ...BONUS);
     const { samples } = results.function.train;
     expectClose(
       samples.map(({ score, logs, advantages }) => [score, logs, advantages[0]]),
@@ -156,13 +156,13 @@ describe("compute_score", () => {
   });
 
   test("has each term and metric in the validation metrics", () => {
-    const rows = scored(DEMANDING.schedule, REPLIES, "--step", "8", ...BONUS);
+    const rows = scored(RECIPE_BY_FEATURE.schedule, REPLIES, "--step", "8", ...BONUS);
     expectMeans(results.function.validation, rows, inValidation);
   });
 
   test("works from a thread pool, and after pickling", () => {
     const expected = scored(PLAIN, REPLIES, ...BONUS).map((row, at) => resultOf(row, REPLIES[at]));
-    const { threads, pickle, cloudpickle, elsewhere } = results.travels;
+    const { threads, pickle, cloudpickle, elsewhere } = results.threads_and_pickle;
     expectClose(threads, Array(4).fill(expected).flat());
     expectClose([pickle, cloudpickle], [expected[0], expected[0]]);
     const [replayed] = scored(PLAIN, [{ ...REPLIES[0], level: 1, verdict: 2 }]);
@@ -170,7 +170,7 @@ describe("compute_score", () => {
   });
 
   test("finds inputs in a ground truth that is a dict, and by `columns`", () => {
-    const [first] = results.travels.threads;
+    const [first] = results.threads_and_pickle.threads;
     expect([results.fields.renamed, results.fields.dict]).toEqual([first, first]);
   });
 

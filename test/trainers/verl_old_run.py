@@ -1,4 +1,4 @@
-"""Has verl 0.6 load and call the written file. verl-old.test.ts judges the results."""
+"""Has verl 0.6 load and call the written file. verl-old.test.ts checks the results."""
 
 from adapter_runs import (
     BROKEN_GRADERS_FILE,
@@ -6,7 +6,7 @@ from adapter_runs import (
     GRADERS_FILE,
     REPLIES,
     byte_tokenizer,
-    refusal,
+    error_of,
     report,
 )
 
@@ -41,7 +41,7 @@ def batch_of(replies):
 
 
 def rewarded(name, graders=GRADERS_FILE):
-    """With the flags of the manual, as verl's trainer computes the rewards of a batch."""
+    """Computes a batch's rewards as verl's trainer does, with the flags from the manual."""
     flags = [
         f"custom_reward_function.path={FILES[name]}",
         "+custom_reward_function.reward_kwargs.params.bonus=0.3",
@@ -60,11 +60,11 @@ def plain():
 
 
 def refusals():
-    return {name: refusal(rewarded, name) for name in ("keep", "schedule")}
+    return {name: error_of(rewarded, name) for name in ("keep", "schedule")}
 
 
 def broken():
-    return refusal(rewarded, "plain", BROKEN_GRADERS_FILE)
+    return error_of(rewarded, "plain", BROKEN_GRADERS_FILE)
 
 
 report(plain, refusals, broken)

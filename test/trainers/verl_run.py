@@ -1,4 +1,4 @@
-"""Has verl load and call the written files. verl.test.ts judges the results."""
+"""Has verl load and call the written files. verl.test.ts checks the results."""
 
 import os
 import pickle
@@ -9,17 +9,17 @@ from pathlib import Path
 from adapter_runs import (
     BROKEN_GRADERS_FILE,
     FILES,
-    GIVEN,
     GRADERS_FILE,
     REPLIES,
-    called_elsewhere,
-    imported,
+    TEST_INPUT,
+    call_in_other_process,
+    error_of,
+    import_recipe,
     logged_by,
     printed_by,
-    refusal,
     report,
 )
-from verl_stage import EXAMPLE, USUAL, Stage, configured
+from verl_harness import DEFAULT_CONFIG, EXAMPLE_CONFIG, VerlHarness, configured
 
 # isort: split
 from hydra import compose, initialize_config_dir
@@ -33,17 +33,17 @@ SETTINGS = {"params": {"bonus": 0.3}, "graders": GRADERS_FILE}
 def as_function(name, **settings):
     function = {"path": FILES[name], "name": "compute_score", "reward_kwargs": SETTINGS | settings}
     changes = {"reward.custom_reward_function": function, "algorithm.adv_estimator": "grpo"}
-    return configured(USUAL, changes)
+    return configured(DEFAULT_CONFIG, changes)
 
 
 def as_sampler(name, settings=SETTINGS, changes=None):
-    """The example's configuration, for another file."""
-    own = {
+    """Returns the example's configuration, pointed at another recipe's file."""
+    paths = {
         "reward.reward_manager.module.path": FILES[name],
         "trainer.v1.sampler.custom_sampler.path": FILES[name],
         "trainer.v1.sampler.sampler_kwargs": settings,
     }
-    return configured(EXAMPLE, own | (changes or {}))
+    return configured(EXAMPLE_CONFIG, paths | (changes or {}))
 
 
 def loaded(name, **settings):
@@ -55,63 +55,70 @@ def arguments_of(reply):
 
 
 def function():
-    stage = Stage(as_function("schedule"))
-    return {"train": stage.train(REPLIES, 8), "validation": stage.validate(REPLIES, 8)}
+    harness = VerlHarness(as_function("schedule"))
+    return {"train": harness.train(REPLIES, 8), "validation": harness.validate(REPLIES, 8)}
 
 
 def sampler():
-    stage = Stage(as_sampler("whole"))
+    harness = VerlHarness(as_sampler("whole"))
     return {
-        "train": stage.train(REPLIES, 8),
-        "validation": stage.validate(REPLIES, 8),
-        "agreed": stage.train(GIVEN["agreed"], 9),
-        "fault": refusal(stage.train, [REPLIES[0] | {"level": "high"}], 10),
+        "train": harness.train(REPLIES, 8),
+        "validation": harness.validate(REPLIES, 8),
+        "agreed": harness.train(TEST_INPUT["agreed"], 9),
+        "fault": error_of(harness.train, [REPLIES[0] | {"level": "high"}], 10),
     }
 
 
 def turns():
-    stage = Stage(as_sampler("turns", {}, {"trainer.v1.trainer_mode": "colocate_async"}))
-    uneven = GIVEN["turns"][0] | {"parts": [["one turn"]]}
-    return {"train": stage.train(GIVEN["turns"], 1), "uneven": refusal(stage.train, [uneven], 2)}
+    harness = VerlHarness(as_sampler("turns", {}, {"trainer.v1.trainer_mode": "colocate_async"}))
+    uneven = TEST_INPUT["turns"][0] | {"parts": [["one turn"]]}
+    return {
+        "train": harness.train(TEST_INPUT["turns"], 1),
+        "uneven": error_of(harness.train, [uneven], 2),
+    }
 
 
 def tools():
-    """The same rollouts of a tool loop, through either adapter."""
-    stages = {"function": as_function("tools", params={}), "sampler": as_sampler("tools", {})}
-    return {name: Stage(config).train(GIVEN["tools"], 1) for name, config in stages.items()}
+    """Trains on the same tool-loop rollouts through each adapter."""
+    configs = {"function": as_function("tools", params={}), "sampler": as_sampler("tools", {})}
+    return {
+        name: VerlHarness(config).train(TEST_INPUT["tools"], 1) for name, config in configs.items()
+    }
 
 
 def logprobs():
     without = {"actor_rollout_ref.rollout.calculate_log_probs": False}
     return {
-        "train": Stage(as_sampler("logprobs", {})).train(GIVEN["logprobs"], 1),
-        "off": refusal(load_reward_manager, as_sampler("logprobs", {}, without), None),
-        "function": refusal(loaded, "logprobs"),
+        "train": VerlHarness(as_sampler("logprobs", {})).train(TEST_INPUT["logprobs"], 1),
+        "off": error_of(load_reward_manager, as_sampler("logprobs", {}, without), None),
+        "function": error_of(loaded, "logprobs"),
     }
 
 
 def dumps():
     """The start of a run: a validation, two steps, and another validation."""
     folders = {"trainer.rollout_data_dir": "rollouts", "trainer.validation_data_dir": "validation"}
-    stage = Stage(configured(as_function("dumped", params={}), folders))
-    stage.validate(GIVEN["dumped"], 0)
-    steps = [stage.train(GIVEN["dumped"], step) for step in (1, 2)]
-    stage.validate(GIVEN["dumped"], 2)
-    stage.trainer._shutdown_dump_executor()
+    harness = VerlHarness(configured(as_function("dumped", params={}), folders))
+    harness.validate(TEST_INPUT["dumped"], 0)
+    steps = [harness.train(TEST_INPUT["dumped"], step) for step in (1, 2)]
+    harness.validate(TEST_INPUT["dumped"], 2)
+    harness.trainer._shutdown_dump_executor()
     return [sample for step in steps for sample in step["samples"]]
 
 
 def broken():
-    """As by default, a validation comes before the first step."""
-    function = Stage(as_function("plain", graders=BROKEN_GRADERS_FILE))
+    """A validation comes before the first step, as it does by default."""
+    function = VerlHarness(as_function("plain", graders=BROKEN_GRADERS_FILE))
     with logged_by("verl.trainer.ppo.v1.agent_loop_tq") as lines:
-        refusal(function.validate, REPLIES, 0)
-        stop = refusal(function.train, REPLIES, 1)
-    sampler = Stage(as_sampler("plain", {"graders": BROKEN_GRADERS_FILE, "grader_timeout": 60}))
-    return {"function": stop, "log": lines[-1], "sampler": refusal(sampler.train, REPLIES, 1)}
+        error_of(function.validate, REPLIES, 0)
+        stop = error_of(function.train, REPLIES, 1)
+    sampler = VerlHarness(
+        as_sampler("plain", {"graders": BROKEN_GRADERS_FILE, "grader_timeout": 60})
+    )
+    return {"function": stop, "log": lines[-1], "sampler": error_of(sampler.train, REPLIES, 1)}
 
 
-def travels():
+def threads_and_pickle():
     compute_score = loaded("plain")
     with ThreadPoolExecutor(8) as pool:
         threads = list(pool.map(lambda reply: compute_score(*arguments_of(reply)), REPLIES * 4))
@@ -119,9 +126,11 @@ def travels():
     by_value = cloudpickle.dumps(compute_score.args[0])
     return {
         "threads": threads,
-        "pickle": pickle.loads(pickle.dumps(imported("plain").compute_score))(*first, **SETTINGS),
+        "pickle": pickle.loads(pickle.dumps(import_recipe("plain").compute_score))(
+            *first, **SETTINGS
+        ),
         "cloudpickle": cloudpickle.loads(cloudpickle.dumps(compute_score))(*first),
-        "elsewhere": called_elsewhere(by_value, *first[:3], {"level": 1, "verdict": 2}),
+        "elsewhere": call_in_other_process(by_value, *first[:3], {"level": 1, "verdict": 2}),
     }
 
 
@@ -131,27 +140,27 @@ def fields():
     return {
         "renamed": renamed(source, completion, {"target": answer}, {"meta": {"rank": 0}}),
         "dict": loaded("plain")(source, completion, {"answer": answer, "level": 0}),
-        "lost": refusal(renamed, source, completion, {"targets": answer}),
-        "graders": refusal(loaded("plain", graders="none.py"), *arguments_of(REPLIES[0])),
-        "timeout": refusal(loaded("plain", grader_timeout=0), *arguments_of(REPLIES[0])),
-        "missing": refusal(loaded("plain"), source, completion, answer),
-        "stepless": refusal(loaded("schedule"), *arguments_of(REPLIES[0])),
-        "param": refusal(loaded("plain", params={"bonos": 1}), *arguments_of(REPLIES[0])),
+        "lost": error_of(renamed, source, completion, {"targets": answer}),
+        "graders": error_of(loaded("plain", graders="none.py"), *arguments_of(REPLIES[0])),
+        "timeout": error_of(loaded("plain", grader_timeout=0), *arguments_of(REPLIES[0])),
+        "missing": error_of(loaded("plain"), source, completion, answer),
+        "stepless": error_of(loaded("schedule"), *arguments_of(REPLIES[0])),
+        "param": error_of(loaded("plain", params={"bonos": 1}), *arguments_of(REPLIES[0])),
     }
 
 
 def refusals():
     def manager(changes):
-        return refusal(load_reward_manager, as_sampler("whole", changes=changes), None)
+        return error_of(load_reward_manager, as_sampler("whole", changes=changes), None)
 
     episode = REPLIES[0] | {"verdict": 1}
     return {
-        "function": {name: refusal(loaded, name) for name in GIVEN["refused"]},
-        "score": imported("keep").score([episode, episode])[0]["keep"],
-        "logits": refusal(Stage, as_sampler("logits")),
-        "setting": refusal(Stage, as_sampler("whole", {"param": {}})),
-        "param": refusal(Stage, as_sampler("whole", {"params": {"bonus": 2}})),
-        "manager": {key: manager({key: value}) for key, value in GIVEN["conflicts"].items()},
+        "function": {name: error_of(loaded, name) for name in TEST_INPUT["refused"]},
+        "score": import_recipe("keep").score([episode, episode])[0]["keep"],
+        "logits": error_of(VerlHarness, as_sampler("logits")),
+        "setting": error_of(VerlHarness, as_sampler("whole", {"param": {}})),
+        "param": error_of(VerlHarness, as_sampler("whole", {"params": {"bonus": 2}})),
+        "manager": {key: manager({key: value}) for key, value in TEST_INPUT["conflicts"].items()},
     }
 
 
@@ -160,14 +169,14 @@ def example():
 
 
 def trial():
-    """The example for a search, around one real validation."""
+    """Runs the parts of the search example around one real validation."""
     script = runpy.run_path("trial.py")
     given = {"OUT": os.getcwd(), "SEED": "7", "STEPS": "3", "SPLIT": "test"}
     variables = {f"REWARDC_{name}": value for name, value in given.items()}
     with initialize_config_dir(os.getcwd(), version_base=None):
         config = compose("config", script["overrides"](variables | {"TEST_FILES": "a b.parquet"}))
     os.environ["VERL_FILE_LOGGER_PATH"] = "metrics.jsonl"
-    FileLogger("", "").log(Stage(configured(config, {})).validate(REPLIES, 3), 3)
+    FileLogger("", "").log(VerlHarness(configured(config, {})).validate(REPLIES, 3), 3)
     return [config.data.seed, config.data.val_files, script["accuracy_in"](Path("metrics.jsonl"))]
 
 
@@ -178,7 +187,7 @@ report(
     tools,
     logprobs,
     dumps,
-    travels,
+    threads_and_pickle,
     fields,
     refusals,
     example,

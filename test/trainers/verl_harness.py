@@ -35,9 +35,9 @@ LOOP = asyncio.new_event_loop()
 asyncio.set_event_loop(LOOP)
 
 with initialize_config_module("verl.trainer.config", version_base=None):
-    USUAL = compose("ppo_trainer")
+    DEFAULT_CONFIG = compose("ppo_trainer")
 with initialize_config_dir(os.getcwd(), version_base=None):
-    EXAMPLE = compose("config")
+    EXAMPLE_CONFIG = compose("config")
 
 
 def class_of(actor):
@@ -61,16 +61,16 @@ QUEUE = start_queue()
 
 def configured(base, settings):
     config = copy.deepcopy(base)
-    usual = {
+    defaults = {
         "actor_rollout_ref.model.path": "tokenizer",
         "actor_rollout_ref.actor.ppo_mini_batch_size": 8,
     }
-    for key, value in (usual | settings).items():
+    for key, value in (defaults | settings).items():
         OmegaConf.update(config, key, value, merge=False, force_add=True)
     return config
 
 
-class Stage:
+class VerlHarness:
     def __init__(self, config):
         core_algos.ADV_ESTIMATOR_REGISTRY.pop("rewardc", None)
         self.trainer = get_trainer_cls(config.trainer.v1.trainer_mode)(config=config)
@@ -80,8 +80,8 @@ class Stage:
         self.trainer.actor_rollout_wg = ranks
         self.trainer.resource_pool_manager = SimpleNamespace(get_n_gpus=lambda: 2)
 
-        self.rewarder = RewardLoopWorker(config)
-        call = SimpleNamespace(remote=self.rewarder.compute_score)
+        self.reward_worker = RewardLoopWorker(config)
+        call = SimpleNamespace(remote=self.reward_worker.compute_score)
         self.agent = object.__new__(class_of(AgentLoopWorkerTQ))
         vars(self.agent).update(
             config=config,
@@ -121,7 +121,9 @@ class Stage:
         return len(uids)
 
     def train(self, replies, step):
-        """A step without the models: it samples, pads, reorders, and computes the advantages."""
+        """
+        Runs a step without the models: it samples, pads, reorders, and computes the advantages.
+        """
         self.trainer.global_steps = step
         groups = self.roll_out(replies, "train", step, step - 1)
         try:
@@ -148,7 +150,7 @@ class Stage:
             global_steps=step,
             val_dataloader=[{"raw_prompt": groups, "data_source": ["sums"] * len(groups)}],
             agent_loop_manager=SimpleNamespace(generate_sequences=generate),
-            reward_loop_manager=SimpleNamespace(reward_loop_worker_handles=[self.rewarder]),
+            reward_loop_manager=SimpleNamespace(reward_loop_worker_handles=[self.reward_worker]),
         )
         return finite(self.trainer._validate())
 
@@ -187,7 +189,7 @@ def outputs_of(reply, updates):
 
 
 def samples_in(batch):
-    """In the order of the replies, without those that pad the batch."""
+    """Returns the batch's samples in the order of the replies, without the padding rows."""
     keys = [key for key in batch.keys if not key.startswith("pad")]
     keys.sort(key=lambda key: [*map(int, key.split("_")[1:])])
     data = tq.kv_batch_get(keys=keys, partition_id="train")

@@ -9,8 +9,8 @@ def misspelled_judge(completion):
     return lenght(completion)  # noqa: F821 - the mistake under test
 
 
-def stop_of(adapter, judge=misspelled_judge, evaluates=False, **args):
-    """The error that ended the run, and how many steps it had taken."""
+def run_until_error(adapter, judge=misspelled_judge, evaluates=False, **args):
+    """Returns the error that ended the run, and the number of steps before it."""
     trainer = build(both_adapters("plain", graders={"judge": judge})[adapter], args=args)
     try:
         trainer.evaluate(Dataset.from_list(SUMS[:1])) if evaluates else trainer.train()
@@ -20,12 +20,12 @@ def stop_of(adapter, judge=misspelled_judge, evaluates=False, **args):
 
 
 def broken_graders():
-    """A step makes four calls."""
+    """Each training step calls the grader four times."""
     return {
         adapter: {
-            "long": stop_of(adapter, max_steps=5, gradient_accumulation_steps=1),
-            "short": stop_of(adapter, max_steps=1, gradient_accumulation_steps=1),
-            "evaluation": stop_of(adapter, evaluates=True),
+            "long": run_until_error(adapter, max_steps=5, gradient_accumulation_steps=1),
+            "short": run_until_error(adapter, max_steps=1, gradient_accumulation_steps=1),
+            "evaluation": run_until_error(adapter, evaluates=True),
         }
         for adapter in ("trl", "trl_trainer")
     }

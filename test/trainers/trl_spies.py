@@ -1,4 +1,4 @@
-"""Watches a trainer from outside: what it sampled, and what reached TRL's own loss."""
+"""Spies on a trainer, to record what it sampled and what reached TRL's own loss."""
 
 import functools
 from unittest import mock
@@ -6,11 +6,13 @@ from unittest import mock
 import torch
 import trl
 from datasets import Dataset
-from trl_tiny import SUMS, build, digits_tokenizer, tiny_model, written
+from trl_tiny import SUMS, build, digits_tokenizer, import_recipe, tiny_model
 
 
 def logits_of(trainer, prompt, completion):
-    """By the model's own forward pass, for one sequence without padding."""
+    """
+    Computes reference logits by the model's own forward pass, on one sequence without padding.
+    """
     is_training = trainer.model.training
     trainer.model.eval()
     with torch.no_grad():
@@ -19,13 +21,15 @@ def logits_of(trainer, prompt, completion):
     return (logits[len(prompt) - 1 : -1] / trainer.args.temperature).tolist()
 
 
-def watch(trainer, evaluates=False):
-    """Trains. For each batch, gives this process's rollouts, with what was made of each."""
+def train_and_record(trainer, evaluates=False):
+    """
+    Trains, and returns this process's rollouts of each batch, with their rewards and advantages.
+    """
     batches = []
     generate, score = trainer._generate, trainer._generate_and_score_completions
     calculate, loss = trainer._calculate_rewards, trl.GRPOTrainer._compute_loss
 
-    def generating(prompts):
+    def spy_on_generate(prompts):
         generated = generate(prompts)
         prompt_ids, completion_ids, masks, completions = generated[:4]
         rollouts = [
@@ -43,20 +47,20 @@ def watch(trainer, evaluates=False):
         batches.append({"step": step, "size": size, "training": is_training, "rollouts": rollouts})
         return generated
 
-    def calculating(examples, *rest):
+    def spy_on_rewards(examples, *rest):
         rewards = calculate(examples, *rest)
         own = rewards.view(-1, len(examples))[trainer.accelerator.process_index].tolist()
         for rollout, example, reward in zip(batches[-1]["rollouts"], examples, own, strict=True):
             rollout |= {"example": example, "reward": reward}
         return rewards
 
-    def scoring(examples):
+    def spy_on_batch(examples):
         batch = score(examples) | {"place": torch.arange(len(examples))}
         batches[-1]["logged"] = list(trainer._logs["advantages"])
         return batch
 
     @functools.wraps(loss)
-    def losing(self, model, inputs):
+    def spy_on_loss(self, model, inputs):
         mask = inputs["completion_mask"] * inputs.get("tool_mask", 1)
         advantages = inputs["advantages"].view(len(mask), -1).expand_as(mask)
         for place, counted, row in zip(inputs["place"], mask.bool(), advantages, strict=True):
@@ -64,10 +68,10 @@ def watch(trainer, evaluates=False):
         batches[-1]["tokens"] = int(inputs["num_items_in_batch"])
         return loss(self, model, inputs)
 
-    trainer._generate, trainer._generate_and_score_completions = generating, scoring
-    trainer._calculate_rewards = calculating
+    trainer._generate, trainer._generate_and_score_completions = spy_on_generate, spy_on_batch
+    trainer._calculate_rewards = spy_on_rewards
     before = weights_of(trainer)
-    with mock.patch.object(trl.GRPOTrainer, "_compute_loss", losing):
+    with mock.patch.object(trl.GRPOTrainer, "_compute_loss", spy_on_loss):
         trainer.train()
         if evaluates:
             trainer.evaluate(Dataset.from_list(SUMS[:3]))
@@ -111,8 +115,10 @@ KEPT = {"prompt": "1+1=", "replies": ["2", "130", "42", "0000"], "wanted": True}
 DROPPED = {"prompt": "3+1=", "replies": ["4", "2+2", "1", "33333"], "wanted": False}
 
 
-def gaps_from_never_sampling(folder, loss_type, layouts, processes=1):
-    """How far a step with a dropped group is from plain TRL's without it, as a share of that."""
+def dropped_group_errors(folder, loss_type, layouts, processes=1):
+    """
+    Returns the relative error between an update with a dropped group and plain TRL's without it.
+    """
 
     def lengths(completions, **_):
         return [float(len(completion)) for completion in completions]
@@ -123,5 +129,7 @@ def gaps_from_never_sampling(folder, loss_type, layouts, processes=1):
 
     plain = functools.partial(trl.GRPOTrainer, reward_funcs=lengths)
     expected = update(plain, [KEPT], 4 // processes, 1, scale_rewards="none")
-    ours = [update(written("wanted").trl_trainer, [KEPT, DROPPED], *found) for found in layouts]
+    ours = [
+        update(import_recipe("wanted").trl_trainer, [KEPT, DROPPED], *found) for found in layouts
+    ]
     return [float((found - expected).norm() / expected.norm()) for found in ours]
