@@ -64,7 +64,8 @@ class GivenPrimitives:
         if not isinstance(given, Mapping):
             raise BadRecord(f"`$given` is {show(given)}, but should be an object", *path)
         for key, value in given.items():
-            # The same rollouts may serve other recipes, with other modules.
+            # A name from an unused module is no error, since other recipes may score the same
+            # rollouts.
             name = self.name_of(key)
             if name is None or name in self.recipe.idle_primitives:
                 continue

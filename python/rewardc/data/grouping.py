@@ -102,7 +102,7 @@ def reference_key(episode: Fields) -> str:
     reference = field_of(episode, field)
     if not isinstance(reference, str):
         return group_key_of(field, reference)
-    # pandas writes the whole numbers of some columns with a point.
+    # pandas writes the integers of a float column as `12.0`.
     return reference.strip().removesuffix(".0")
 
 

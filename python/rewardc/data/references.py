@@ -63,7 +63,7 @@ class Reference:
     def problem_of(self, raw: Any) -> str | None:
         stored = list_stored_in(raw) if isinstance(raw, str) else None
         if not self.is_list:
-            # `[]` may well be the answer itself.
+            # An empty stored list is not flagged, since `[]` may be the answer itself.
             return "list" if stored else "empty" if is_blank_text(raw) else None
         items = stored if stored is not None else raw if isinstance(raw, list) else [raw]
         return "empty" if all(map(is_blank_text, items)) else None

@@ -1,6 +1,4 @@
-"""
-Parses a list of texts that a data set stores as one text: as JSON, or as Python or NumPy print it.
-"""
+"""Parses a list of texts that is stored as one text, in JSON or as Python or NumPy print it."""
 
 from __future__ import annotations
 

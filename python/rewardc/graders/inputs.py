@@ -46,13 +46,14 @@ class Graded(Value):
     def compute(self, batch: Batch, columns: list[Array]) -> Array:
         name, xp = self.field.name, batch.arrays.xp
         unpadded = batch.shape.unpadded(self.level)
-        needs_grade = ((columns[1] * columns[2] == 1) & unpadded).tolist()
+        stored, absent, where, *arguments = columns
+        needs_grade = ((absent * where == 1) & unpadded).tolist()
         to_grade = [index for index, flag in enumerate(needs_grade) if flag]
         stats = batch.grader_stats.setdefault(name, GraderStats())
 
-        numbers = columns[0].tolist()
+        numbers = stored.tolist()
         answers = batch.encode(
-            self.kind, self.grade(batch, stats, to_grade, columns[3:]) if to_grade else []
+            self.kind, self.grade(batch, stats, to_grade, arguments) if to_grade else []
         )
         for index, answer in zip(to_grade, answers.tolist(), strict=True):
             numbers[index] = answer

@@ -108,6 +108,6 @@ def two_highest_logits(torch: Any, logits: Any, block: int) -> Any:
         maxima.scatter_(-1, best, -math.inf),
         logits[..., maxima.shape[-1] * block :],
     ]
-    # Under autocast, `cat` refuses the other kind of 16-bit float.
+    # Under autocast to float16, `cat` rejects bfloat16, and the reverse.
     with torch.autocast("cpu", enabled=False), torch.autocast("cuda", enabled=False):
         return torch.cat(candidates, -1).topk(2).values

@@ -22,7 +22,7 @@ from ..graph.sources import SUMMARY_RANGES
 from ..intervals import show_interval
 from ..wording import list_names, show
 
-# Servers round, so that a certain token's log-probability may lie a little above 0.
+# Servers round, so the log-probability of a token with probability 1 may be slightly above 0.
 LOGPROB_TOLERANCE = 1e-3
 
 

@@ -50,7 +50,7 @@ def define_logits_kernel() -> Any:
                 positions = offset + lanes
                 addresses = start + positions.to(tl.int64) * logit_stride
                 logit = tl.load(addresses, positions < vocabulary, float("-inf")).to(tl.float32)
-                # `maximum` would drop a NaN. As +inf it reaches the end, and spoils the row.
+                # `maximum` would drop a NaN. Turned into +inf, it makes the row's results NaN.
                 logit = tl.where(logit < float("inf"), logit, float("inf"))
                 rises = logit > top
                 lower = tl.minimum(logit, top)

@@ -1,6 +1,4 @@
-"""
-verl and OpenRLHF look their function up by name, so the lookup checks that they support the recipe.
-"""
+"""The functions that verl and OpenRLHF load by name. The lookup checks the recipe first."""
 
 from __future__ import annotations
 

@@ -59,7 +59,7 @@ def history_length(episode: Mapping[str, Any], source: str, messages: list[ChatM
     if not holds_prompt:
         return 0
 
-    # The last turn is the policy's, unless the whole prompt says otherwise.
+    # Only part of the prompt matched, so look for it elsewhere. The last turn stays the policy's.
     last_turn = max((at for at, line in enumerate(lines) if line.role == "assistant"), default=0)
     earlier = lines[:last_turn]
     for end in range(len(prompt_lines), len(earlier) + 1):

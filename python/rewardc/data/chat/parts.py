@@ -98,7 +98,7 @@ def chat_part_text(part: ChatPart, depth: int = 0) -> str:
 
 
 def chat_part_of(name: str, fields: Mapping[str, Any], path: str) -> ChatPart:
-    # Gemini marks a text as a thought.
+    # Gemini writes a thought as a text part with `thought: true`.
     is_thought = name == "text" and chat_field(fields, "thought") is True
     return ChatPart(name, "thought" if is_thought else PART_TYPES[name].kind, fields, path)
 

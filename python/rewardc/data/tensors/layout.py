@@ -13,6 +13,17 @@ from ..cells import is_absent, to_plain
 from ..grouping import group_key_of
 
 
+class TensorLayout(NamedTuple):
+    """The group ids and masks of a call. Each tensor has a row for each episode."""
+
+    group: Array
+    steps: Array
+    # These two are None where the recipe reads no tokens.
+    tokens: Array
+    # The index of each token's step in `steps`.
+    token_step: Array
+
+
 def read_tensor_layout(
     arrays: TorchBackend, arguments: Mapping[str, Any], episodes: int, reads_tokens: bool
 ) -> TensorLayout:
@@ -73,14 +84,3 @@ def numbered_groups(torch: Any, ids: Any) -> Any:
     numbers: dict[str | int, int] = {}
     keys = [at if is_absent(name) else group_key_of("group", name) for at, name in enumerate(names)]
     return [numbers.setdefault(key, len(numbers)) for key in keys]
-
-
-class TensorLayout(NamedTuple):
-    """The group ids and masks of a call. Each tensor has a row for each episode."""
-
-    group: Array
-    steps: Array
-    # These two are None where the recipe reads no tokens.
-    tokens: Array
-    # The index of each token's step in `steps`.
-    token_step: Array

@@ -1,7 +1,7 @@
 """
-Converts between padded tensors and columns. The unmasked elements are packed at the front of a
-column, ordered by group, and the padding follows them. So no length depends on a tensor's values,
-and nothing synchronizes with the device.
+Converts between padded tensors and columns. The real elements are packed at the front of a column,
+ordered by group, and the padding follows them. So no length depends on a tensor's values, and
+nothing synchronizes with the device.
 """
 
 from __future__ import annotations
@@ -14,6 +14,10 @@ from .layout import TensorLayout
 
 
 class Packing:
+    """
+    The permutation between a call's padded tensors and its columns, down to the level `finest`.
+    """
+
     def __init__(self, arrays: TorchBackend, layout: TensorLayout, finest: Level) -> None:
         self.arrays = arrays
         self.layout = layout
@@ -55,7 +59,9 @@ class Packing:
         return counts.scatter_add_(1, token_step.clamp(0, steps.shape[1] - 1), tokens.long())
 
     def misplaced_tokens(self) -> Array:
-        """Flags each episode that has a token in a masked step, or tokens out of step order."""
+        """
+        Flags each episode with a token whose step is padding, or with tokens out of step order.
+        """
         _, steps, tokens, token_step = self.layout
         clamped = token_step.clamp(0, steps.shape[1] - 1)
         latest = token_step.masked_fill(~tokens, 0).cummax(1).values

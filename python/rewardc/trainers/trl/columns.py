@@ -19,7 +19,7 @@ from ...recipe import RECIPE
 from ...wording import did_you_mean, list_names
 from ..fields import checked_columns
 
-# What the trainer supplies for each token, by the type of the input.
+# The statistic that the trainer can supply for a token input, by the input's type.
 TRL_TOKEN_INPUTS = {"logits": "logits", "number": "logprob"}
 
 
@@ -34,7 +34,8 @@ class TrlColumns:
         inputs = needs_of(RECIPE.roots()).inputs
         self.mapping = checked_columns(mapping)
 
-        # What the policy wrote is never taken from a column that happens to have its name.
+        # The path of each input's column. A message field such as `reply` is never read from a
+        # column of the same name.
         self.paths = {
             name: self.mapping.get(name, name)
             for name, field in inputs.items()

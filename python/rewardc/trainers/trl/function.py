@@ -71,7 +71,7 @@ class TrlFunction:
             rollouts = trl_rollouts(self.columns, rows, generation)
         else:
             rollouts = self.rollouts_without_trainer(rows, completion_ids)
-        # A call may hold part of a group, and nothing here reads one.
+        # A call may hold only part of a group, so each episode gets a group of its own.
         counted = needs_of(RECIPE.roots()).token_counts
         episodes = [
             trl_function_episode(rollout, at, counted) for at, rollout in enumerate(rollouts)

@@ -1,6 +1,4 @@
-"""
-Raises at the end of a run if a grader never answered, but had too few calls to count as broken.
-"""
+"""Ends a short run with an error if a grader never answered in it."""
 
 from __future__ import annotations
 

@@ -26,7 +26,7 @@ TRL_IMAGES_MESSAGE = "`trl_trainer()` cannot read `logits` or `logprob` where th
 # A soft cap of 1 or more changes this logit by less than float32's precision.
 TRL_SMALL_LOGIT = 2**-12
 
-# For the tokens of one completion: "logits" as [tokens, parts], and "logprob" as [tokens].
+# The statistics of one completion: "logits" is [tokens, parts], and "logprob" is [tokens].
 TrlTokenStats: TypeAlias = dict[str, np.ndarray]
 
 

@@ -40,7 +40,7 @@ class TrlRollout(NamedTuple):
             return [dict(zip(token_inputs, row, strict=True)) for row in zip(*columns, strict=True)]
 
         steps = [{"tokens": tokens(turn)} for turn in self.turns]
-        # An episode that stands for its one step may have single values for the step's inputs.
+        # An episode of one step gets no `steps`, so that its step inputs may be single values.
         return self.fields | {"group": group} | (steps[0] if len(steps) == 1 else {"steps": steps})
 
     def per_token(self, value: Any, width: int) -> np.ndarray:

@@ -43,7 +43,8 @@ def find_trl_generation(
     for variables in batches:
         if generation := generation_of_trl_batch(variables, completions):
             return generation
-    # `RLOOTrainer` has no mask, and neither tools nor parsing that would call for one.
+    # Without the variables, raise only if the trainer parses replies. `RLOOTrainer` has neither
+    # tools nor parsing, and needs no mask.
     for variables in () if batches else calls:
         trainer = variables["self"]
         if hasattr(trainer, "tools") and is_parsed_by_trl(trl_tokenizer(trainer)):

@@ -55,6 +55,6 @@ class VerifiersReward:
                 raise asyncio.CancelledError(str(error)) from None
             raise
         (row,) = scores.rows
-        # Metrics have a dict of their own, so their names never meet those of the terms.
+        # Metrics have a dict of their own, so their names cannot collide with those of the terms.
         trace.record_metrics(logged_numbers({**row, "terms": {}}, scores.missing))
         return row["terms"]

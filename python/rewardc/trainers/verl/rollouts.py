@@ -61,7 +61,7 @@ def verl_recipe_reads_tokens() -> bool:
 def with_verl_tokens(episode: Fields, rollout: list[VerlSample]) -> Fields:
     """Gives each step the policy's own tokens of that turn, with their log-probabilities."""
     turns = [
-        # Rounding can leave the log-probability of a certain token just above 0.
+        # Rounding can leave a log-probability slightly above 0.
         [{} if sample.logprobs is None else {"logprob": min(sample.logprobs[at], 0)} for at in run]
         for sample in rollout
         for run in verl_policy_runs(sample.mask)

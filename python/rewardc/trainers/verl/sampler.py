@@ -106,7 +106,7 @@ class VerlSampler:
         self, rollouts: list[list[VerlSample]], rows: list[Row]
     ) -> dict[str, dict[str, Any]]:
         """Stores the advantages for `estimate`, and returns each row's new `uid` and masks."""
-        # verl divides by the number of tokens, so a batch cannot lose them all.
+        # verl divides by the number of tokens, so the masks stay if every episode is dropped.
         drops_all = not any(row["keep"] for row in rows)
         self.advantages, fields = {}, {}
         for rollout, row in zip(rollouts, rows, strict=True):
