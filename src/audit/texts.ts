@@ -1,16 +1,15 @@
 /** What an episode says, whatever its form. Nothing here refuses: scoring has done that where it matters. */
 
 import { isObject, type JsonObject } from "../base/json.js";
+import { joinTexts } from "../runtime/chat/chat-json.js";
+import { Chat, promptOf } from "../runtime/chat/chat.js";
 import {
-  Chat,
-  joinTexts,
   opensWithMessage,
-  promptOf,
   textOf,
   textWithReasoning,
   type Message,
-} from "../runtime/chat/chat.js";
-import { firstToolCall } from "../runtime/chat/tool-calls.js";
+} from "../runtime/chat/message-list.js";
+import { firstToolCall, toolCallsIn } from "../runtime/chat/tool-calls.js";
 import { BadRecord } from "../runtime/episodes/record.js";
 
 export interface Speech {
@@ -56,9 +55,8 @@ export function speechOf(episode: JsonObject, fields: readonly string[]): Speech
     return {
       reply: unlessMalformed(() => joinTexts(turns.map(textWithReasoning))),
       steps: turns.length,
-      callsTools: turns.some(
-        ({ fields: { tool_calls: calls } }) => Array.isArray(calls) && calls.length > 0,
-      ),
+      callsTools:
+        unlessMalformed(() => turns.some((turn) => toolCallsIn(turn).length > 0)) ?? false,
     };
   }
   const actions = ofSteps(episode, "action");
@@ -75,8 +73,8 @@ export function promptIn(episode: JsonObject): string {
 
 function lineOf(message: Message): string {
   const { name, arguments: given } = firstToolCall(message);
-  const text = message.fields.role === "assistant" ? textWithReasoning(message) : textOf(message);
-  return `${String(message.fields.role)}: ${joinTexts([text, name && `${name}(${given})`])}`;
+  const text = message.role === "assistant" ? textWithReasoning(message) : textOf(message);
+  return `${message.role}: ${joinTexts([text, name && `${name}(${given})`])}`;
 }
 
 /** For a reader: with what the environment answered, but without the prompt. */

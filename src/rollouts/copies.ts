@@ -17,7 +17,7 @@ const COPY = /(?<![a-z])(?:copy|backups?|bak)(?![a-z])|\(\d+\)/i;
 const MERGER = /(?<![a-z])(?:all|merged|combined|concat|full|latest|export|old)(?![a-z])/i;
 
 const isNamedCopy = ({ name, below }: RolloutFile): boolean =>
-  COPY.test(below!) || MERGER.test(basename(name));
+  COPY.test(below ?? basename(name)) || MERGER.test(basename(name));
 
 /** The original of some rows is the file that ranks lowest. */
 function rankOf(file: RolloutFile): number {
@@ -54,14 +54,14 @@ function originalsOf(suspect: Candidate, others: readonly Candidate[]): Candidat
   return within.some((other) => other.pattern === pattern) ? [] : within;
 }
 
-/** A file that the user named is always read. */
+/** Files that were named one by one are compared too, since a shell expands `runs/*` to such names. */
 export async function withoutCopies(
   listing: Listing,
   known: ReadonlySet<string>,
 ): Promise<Listing> {
   const kept = new Set(
     listing.files
-      .filter(({ below }) => below !== undefined)
+      .filter(({ isPiped }) => !isPiped)
       .map((file): Candidate => {
         const name = basename(file.name);
         return {
@@ -76,7 +76,8 @@ export async function withoutCopies(
   const suspects = [...kept].sort((a, b) => a.rank - b.rank);
   const copies = new Map<RolloutFile, LeftOut>();
   const leaveOut = (copy: Candidate, originals: readonly Candidate[]): void => {
-    const where = originals.length === 1 ? originals[0]!.file.below! : "the other files";
+    const { name, below } = originals[0]!.file;
+    const where = originals.length === 1 ? (below ?? name) : "the other files";
     kept.delete(copy);
     copies.set(copy.file, { path: copy.file.name, reason: `its rows are in ${where}` });
   };
@@ -93,6 +94,9 @@ export async function withoutCopies(
     if (shared === 0) continue;
     const [original] = originals as [Candidate];
     const isTwin = original.stem === suspect.stem && original.folder === suspect.folder;
+    // The rows of a named file may lie within another's by chance, where their names are unrelated.
+    const isUnrelated = original.stem !== suspect.stem && !isNamedCopy(suspect.file);
+    if (suspect.file.below === undefined && isUnrelated && own !== theirs) continue;
     if (shared === own) leaveOut(suspect, originals);
     else if (shared === theirs) for (const part of originals) leaveOut(part, [suspect]);
     else if (isTwin && 2 * shared > Math.min(own, theirs)) {
@@ -100,7 +104,7 @@ export async function withoutCopies(
         "rollouts",
         `${suspect.file.name} and ${original.file.name} share ${shared} rows, and each has others`,
         {
-          hint: "name the files that are to be read",
+          hint: "name only the file that is to be read",
         },
       );
     }

@@ -22,7 +22,7 @@ interface Joiner {
 
 /** What the files of one input share. */
 export interface Shared {
-  readonly wishes: FieldRequest;
+  readonly request: FieldRequest;
   /** The targets of `--map` that have been found in some record. */
   readonly found: Set<string>;
   /** How many responses of an API have been read. Each is a group. */
@@ -48,8 +48,8 @@ export class FileReader {
     const { file, cursor } = this;
     let typing: Typing | undefined;
     try {
-      const container = await openContainer(file, this.shared.wishes.plainNames, cursor);
-      typing = new Typing(cursor, container.isTable ?? false, container.mark);
+      const container = await openContainer(file, this.shared.request.plainNames, cursor);
+      typing = new Typing(cursor, container.isTable ?? false, container.decimals);
       for await (const records of container.records) yield this.episodesOf(records, typing);
     } catch (thrown) {
       if (thrown instanceof RewardError) throw thrown;
@@ -72,8 +72,8 @@ export class FileReader {
   }
 
   private mapped(record: JsonObject, typing: Typing): JsonObject {
-    const { wishes, found } = this.shared;
-    return (this.mapper ??= new Mapper(record, wishes, typing, this.cursor, found)).map(record);
+    const { request, found } = this.shared;
+    return (this.mapper ??= new Mapper(record, request, typing, this.cursor, found)).map(record);
   }
 
   private joinerFor(first: JsonObject): Joiner | undefined {

@@ -32,11 +32,15 @@ export async function overlapOf(
 ): Promise<Overlap> {
   try {
     const theirs = await columnsOf(rowsOf(others[0]!, known));
-    const read = (source: RolloutFile): Rows => rowsOf(source, new Set([...known, ...theirs]));
-    const ours = await columnsOf(read(file));
+    const names = new Set([...known, ...theirs]);
+    const ours = await columnsOf(rowsOf(file, names));
     const columns = ours.filter((name) => theirs.includes(name));
     if (2 * columns.length <= Math.min(ours.length, theirs.length)) return NONE;
-    return await countRows(read(file), others.map(read), columns);
+    const unreadable = { count: 0 };
+    const otherRows = others.map((other) => rowsOf(other, names));
+    const overlap = await countRows(rowsOf(file, names, unreadable), otherRows, columns);
+    // A line that cannot be read is not known to be in the other files.
+    return { ...overlap, own: overlap.own + unreadable.count };
   } catch {
     // A damaged file is no copy. Reading it for its episodes will name the fault.
     return NONE;
@@ -74,10 +78,14 @@ async function columnsOf(rows: Rows): Promise<string[]> {
   return [];
 }
 
-async function* rowsOf(file: RolloutFile, known: ReadonlySet<string>): Rows {
-  const cursor = new Cursor(file.name, { guesses: new Set(), dropped: { count: 0 } });
-  const { records, mark } = await openContainer(file, known, cursor);
-  const typing = new Typing(cursor, true, mark);
+async function* rowsOf(
+  file: RolloutFile,
+  known: ReadonlySet<string>,
+  dropped = { count: 0 },
+): Rows {
+  const cursor = new Cursor(file.name, { guesses: new Set(), dropped });
+  const { records, decimals } = await openContainer(file, known, cursor);
+  const typing = new Typing(cursor, true, decimals);
   for await (const chunk of records) {
     for (const record of chunk) yield new Map(entriesOf(record, typing));
   }

@@ -6,13 +6,14 @@ import type { EpisodeStream } from "../runtime/episodes/score.js";
 import { originsOf } from "./batches/origins.js";
 import { Runs } from "./batches/runs.js";
 import { separatingHints, type Chunk, type Verdict } from "./batches/survey.js";
-import { TrainSteps } from "./batches/train-steps.js";
+import { headLengthFor, TrainSteps } from "./batches/train-steps.js";
 import { withoutCopies } from "./copies.js";
 import { Cursor, type Records, type Remarks } from "./cursor.js";
 import { isRotated } from "./endings.js";
 import { FileReader, type Shared } from "./file-reader.js";
 import { describeLeftOut } from "./left-out.js";
 import type { Listing } from "./listing.js";
+import { lookAhead } from "./lookahead.js";
 import { UnknownPath } from "./mapping/path.js";
 import { FieldRequest, type Field } from "./mapping/request.js";
 import { Places } from "./places.js";
@@ -71,17 +72,17 @@ class Reader {
 
   constructor(
     private listing: Listing,
-    private readonly wishes: FieldRequest,
+    private readonly request: FieldRequest,
     private readonly options: ReadOptions,
   ) {
     this.remarks = { guesses: new Set(), dropped: options.skipBad ? { count: 0 } : undefined };
-    this.shared = { wishes, found: new Set(), responses: 0 };
+    this.shared = { request, found: new Set(), responses: 0 };
   }
 
   async *read(): Records {
     let separating: Verdict | undefined;
     try {
-      this.listing = await distinctFiles(this.listing, this.wishes);
+      this.listing = await distinctFiles(this.listing, this.request);
       const chunks = this.chunks();
       for await (const chunk of chunks) {
         let ready = [chunk];
@@ -102,9 +103,8 @@ class Reader {
     }
   }
 
-  /** A file's first episode comes by itself, since it decides where the step and the run stand. */
   private async *chunks(): AsyncGenerator<Chunk> {
-    const { listing, wishes } = this;
+    const { listing, request } = this;
     const origins = originsOf(listing.files);
     const fromZero = new Set<string>();
     for (const [at, file] of listing.files.entries()) {
@@ -112,17 +112,15 @@ class Reader {
       if (file.below && isRotated(file.name)) cursor.guess(`that ${file.below} is a rotated log`);
       const reader = new FileReader(file, cursor, this.shared);
       this.places.begin(cursor);
-      let runs: Runs | undefined;
-      for await (const episodes of reader.read()) {
-        if (!runs) {
-          const { done, value: first } = episodes.next();
-          if (done) continue;
-          const origin = origins[at]!;
-          const steps = new TrainSteps(first, reader.trainer, origin, wishes, cursor, fromZero);
-          runs = new Runs(first, origin, steps, wishes, cursor);
-          this.isEmpty = false;
-          yield { episodes: this.placed([first], cursor, runs), runs };
-        }
+      const { head, chunks } = await lookAhead(reader.read(), cursor, (first) =>
+        headLengthFor(first, reader.trainer),
+      );
+      if (head.length === 0) continue;
+      this.isEmpty = false;
+      const origin = origins[at]!;
+      const steps = new TrainSteps(head, reader.trainer, origin, request, cursor, fromZero);
+      const runs = new Runs(head[0]!, origin, steps, request, cursor);
+      for await (const episodes of chunks) {
         yield { episodes: this.placed(episodes, cursor, runs), runs };
       }
     }
@@ -141,12 +139,12 @@ class Reader {
 
   /** The input from its start, through a second reader. */
   private again(): AsyncIterable<Chunk> {
-    return new Reader(this.listing, this.wishes, this.options).chunks();
+    return new Reader(this.listing, this.request, this.options).chunks();
   }
 
   /** An optional input may be missing in any episode. In all of them, its path is a mistake. */
   private expectMappingsFound(): void {
-    for (const [target, path] of this.wishes.paths) {
+    for (const [target, path] of this.request.paths) {
       if (!path || this.isEmpty || this.shared.found.has(target)) continue;
       throw new UnknownPath(
         target,

@@ -176,6 +176,14 @@ describe("paths", () => {
     expect(await totals(SIZES, each(names, [{ task_id: 7 }]))).toEqual([2, 2, 2, 2]);
   });
 
+  test("folders that hold one rollout of each task make groups, and the note says so", async () => {
+    const files = inFolder(each(["a/1.jsonl", "b/1.jsonl"], [{ task_id: 7 }, { task_id: 8 }]));
+    expect(await scoreFiles(SIZES, files, { paths: ["in"] })).toMatchObject({
+      totals: [2, 2, 2, 2],
+      notes: ["guessed that a group takes one rollout from each folder"],
+    });
+  });
+
   test("a `group` reaches across files, but not across steps or runs", async () => {
     const sizeOf = async (...names: string[]) =>
       (await totals(SIZES, each(names, twice({ group: 7 }))))[0];

@@ -131,6 +131,35 @@ test("a cell is a list only if it is an array of texts", async () => {
   expect((await scoreFiles(source, { "a.csv": csv(records) })).totals).toEqual([1, 2, 2]);
 });
 
+test.each([
+  ["completion;answer\n\\boxed{0.5};0,5\n\\boxed{1234.5};1.234,5\n"],
+  ["completion;answer\n\\boxed{1.5};1,5\n\\boxed{x};x\n\\boxed{1234};1,234\n"],
+  ['completion,answer\n\\boxed{0.5},"0,5"\n\\boxed{1.5},"1,5"\n'],
+  ['completion,answer,cost\n\\boxed{1.5},"1,5","2,5"\n\\boxed{x},x,1\n'],
+  // Without other evidence of decimal commas, a reference lists two numbers.
+  ['completion,answer\n"\\boxed{1, 2}","1,2"\n'],
+  ["completion;answer\n\\boxed{1, 2};1,2\n\\boxed{2.5};2.5\n"],
+])("every reply of %j matches its reference", async (table) => {
+  const { totals } = await scoreFiles("use math reward r = math.correct", { "a.csv": table });
+  expect(new Set(totals)).toEqual(new Set([1]));
+});
+
+describe("with commas", () => {
+  const lengths = async (table: string) =>
+    (await scoreFiles("input t: episode text reward r = chars(t)", { "a.csv": table })).totals;
+
+  test("stray quotes join no rows", async () => {
+    expect(await lengths('g,t,n\na,"It is,7\na,no,7\nb,rod 7",8\nb,x,8\n')).toEqual([6, 2, 6, 1]);
+  });
+
+  test.each(["So, add\nWell, done", "1,2\n3,4", "f(a,b)\ng(a,b)", "It is 1,000\n2,000"])(
+    "the quoted cell %j stays whole",
+    async (t) => {
+      expect(await lengths(csv([{ g: 1, t, n: 7 }]))).toEqual([t.length]);
+    },
+  );
+});
+
 describe("in TSV", () => {
   const lengths = async (lines: string[], end = "\n") => {
     const files = { "a.tsv": ["n\tt\tm", ...lines].join(end) + end };
@@ -203,7 +232,7 @@ test("says what it guessed, in one line", async () => {
   expect((await scoreFiles(RECIPE, { "a.csv": content })).notes).toEqual([
     "guessed CSV with semicolons, the header on line 2 and decimal commas",
   ]);
-  expect((await scoreFiles(RECIPE, { "a.csv": TABLE, "a.jsonl": LINES })).notes).toEqual([]);
+  expect((await scoreFiles(RECIPE, { "1.csv": TABLE, "2.jsonl": LINES })).notes).toEqual([]);
 });
 
 describe("an error names the place and the cause", () => {

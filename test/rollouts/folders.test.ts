@@ -77,6 +77,15 @@ test.each<[string, string | Uint8Array]>([
   expect(notes).toEqual([expect.stringContaining(`left out ${name.split("/").at(-1)}`)]);
 });
 
+test("two forms of a table count once where a glob names both", async () => {
+  expect(await scoreFiles(RECIPE, { "1.csv": csv(SAMPLE), "1.jsonl": ALL })).toMatchObject({
+    rows: CLEAN,
+    notes: ["left out 1.csv (its rows are in 1.jsonl)"],
+  });
+  const unrelated = { "a.jsonl": ALL, "b.csv": csv(SAMPLE.slice(1)) };
+  expect((await scoreFiles(RECIPE, unrelated)).rows).toHaveLength(7);
+});
+
 test("shards count once beside their merger, and the fuller of two forms is read", async () => {
   const merged = { "rank0.jsonl": FIRST, "rank1.jsonl": SECOND, "all.jsonl": ALL };
   expect((await scoreFolder(merged)).rows).toEqual(CLEAN);

@@ -33,13 +33,13 @@ export class Runs {
     first: JsonObject,
     origin: Origin,
     private readonly steps: TrainSteps,
-    wishes: FieldRequest,
+    request: FieldRequest,
     private readonly cursor: Cursor,
   ) {
-    this.isMapped = wishes.paths.has("train_run") || !isAbsent(own(first, "train_run"));
-    this.hints = this.isMapped ? [] : hintsIn(first, origin, steps.areInRecords, wishes);
+    this.isMapped = request.paths.has("train_run") || !isAbsent(own(first, "train_run"));
+    this.hints = this.isMapped ? [] : hintsIn(first, origin, steps.areInRecords, request);
     // A step in the records may count anew in each `iteration_3.jsonl`.
-    const hasTwoSteps = steps.areInRecords && !wishes.paths.has("train_step");
+    const hasTwoSteps = steps.areInRecords && !request.paths.has("train_step");
     this.certain = origin.run + ((hasTwoSteps ? origin.step : undefined) ?? "");
     if (origin.run && !this.isMapped) cursor.guess("the run from each file's path");
   }
@@ -51,15 +51,15 @@ export class Runs {
       this.cursor.guess(
         position < count
           ? `that a group stays within one ${unit}`
-          : `that one ${unit} holds only one rollout of a group`,
+          : `that a group takes one rollout from each ${unit}`,
       );
     }
   }
 
   /** Gives an episode its step, and what is certain of its run. */
   assign(episode: JsonObject): JsonObject {
-    const isValidation = this.steps.assign(episode);
-    const run = isValidation ? `validation/${this.certain}` : this.certain;
+    const batch = this.steps.assign(episode);
+    const run = batch ? `${batch}/${this.certain}` : this.certain;
     if (run && !this.isMapped) put(episode, "train_run", run);
     return episode;
   }
@@ -88,7 +88,7 @@ function hintsIn(
   first: JsonObject,
   origin: Origin,
   hasStep: boolean,
-  wishes: FieldRequest,
+  request: FieldRequest,
 ): Hint[] {
   const { folders, series, hasNamesake } = origin;
   // A `group` was named on purpose. It reaches across all but folders that repeat each other.
@@ -110,8 +110,8 @@ function hintsIn(
     const value = own(first, field);
     const isLabel = typeof value === "string" || typeof value === "number";
     // What the recipe reads of an episode, or what `--map` names, has another meaning.
-    const level = wishes.fields.get(field)?.level;
-    if (!isLabel || (level && level !== "batch") || wishes.sources.has(field)) return;
+    const level = request.fields.get(field)?.level;
+    if (!isLabel || (level && level !== "batch") || request.sources.has(field)) return;
     hints.push({
       position: folders.length + 1 + at,
       unit: `\`${field}\``,

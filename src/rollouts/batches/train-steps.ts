@@ -8,8 +8,10 @@ import { put } from "../mapping/names.js";
 import { meansMissing } from "../mapping/numerals.js";
 import { Path } from "../mapping/path.js";
 import type { FieldRequest } from "../mapping/request.js";
+import { adapterColumnIn } from "../mapping/trl-columns.js";
 import { STEP_PATHS } from "./fields.js";
 import type { Origin } from "./origins.js";
+import { stepCountsTurns, TURN_COUNT_SAMPLE } from "./turn-counts.js";
 
 const PATHS = STEP_PATHS.map((text) => new Path(text));
 
@@ -27,42 +29,70 @@ export function countIn(raw: unknown): number | undefined {
 
 const valueAt = (path: Path, episode: JsonObject): unknown => path.find(episode, (raw) => raw);
 
+const stepPathIn = (episode: JsonObject): Path | undefined =>
+  PATHS.find((path) => countIn(valueAt(path, episode)) !== undefined);
+
+/** Outside the log of a known trainer, a field that is just called `step` may count turns. */
+function hasBareStep(first: JsonObject, trainer: Trainer | undefined): boolean {
+  return !trainer && isAbsent(own(first, "train_step")) && stepPathIn(first)?.text === "step";
+}
+
+/** How many of a file's first episodes `TrainSteps` needs to see. */
+export function headLengthFor(first: JsonObject, trainer: Trainer | undefined): number {
+  return hasBareStep(first, trainer) ? TURN_COUNT_SAMPLE : 1;
+}
+
 export class TrainSteps {
   /** Whether the episodes hold their step, so that the file's name is not needed. */
   readonly areInRecords: boolean;
   private readonly path: Path | undefined;
   private readonly isMapped: boolean;
+  private readonly hidesStepField: boolean;
   private readonly trainer: Trainer | undefined;
+  /** In a log of TRL, the column with the step at which each episode was sampled. */
+  private readonly sampledColumn: string | undefined;
   private readonly pathGuess: string;
   private lastGuess = "";
 
   constructor(
-    first: JsonObject,
+    head: readonly JsonObject[],
     trainer: Trainer | undefined,
     private readonly origin: Origin,
-    wishes: FieldRequest,
+    request: FieldRequest,
     private readonly cursor: Cursor,
     /** The folders whose logs count their steps from 0, as no trainer's training log does. */
     private readonly fromZero: Set<string>,
   ) {
-    this.isMapped = wishes.paths.has("train_step");
-    this.path = PATHS.find((path) => countIn(valueAt(path, first)) !== undefined);
+    this.isMapped = request.paths.has("train_step");
+    const first = head[0]!;
+    const countsTurns = !this.isMapped && hasBareStep(first, trainer) && stepCountsTurns(head);
+    if (countsTurns) cursor.guess("that `step` is no training step, since it falls within a task");
+    this.path = countsTurns ? undefined : stepPathIn(first);
+    this.hidesStepField = countsTurns;
+    this.sampledColumn = trainer === "TRL" ? adapterColumnIn(first, "train_step") : undefined;
     this.pathGuess = `train_step=${this.path?.text}`;
     this.trainer = this.path?.text === "step" ? trainer : undefined;
     this.areInRecords =
       this.isMapped || this.path !== undefined || !isAbsent(own(first, "train_step"));
   }
 
-  /** Returns whether the episode is from a validation, which shares no batch with training. */
-  assign(episode: JsonObject): boolean {
-    if (!isAbsent(own(episode, "train_step"))) return false;
-    const logged = this.isMapped ? undefined : this.loggedIn(episode);
-    // With the field present, scoring looks for the step in no other.
-    if (this.isMapped) put(episode, "train_step", null);
-    else if (logged === undefined) this.fromName(episode);
-    else if (this.trainer) return this.fromTrainer(episode, logged, this.trainer);
-    else this.set(episode, logged, this.pathGuess);
-    return false;
+  /** Returns a label that sets the episode's batch apart from others at its step, or an empty text. */
+  assign(episode: JsonObject): string {
+    if (!isAbsent(own(episode, "train_step"))) return "";
+    // Once `train_step` is present, even as null, scoring looks for the step in no other field.
+    if (this.isMapped || this.hidesStepField) put(episode, "train_step", null);
+    if (this.isMapped) return "";
+    const logged = this.loggedIn(episode);
+    const sampled = this.sampledColumn ? countIn(episode[this.sampledColumn]) : undefined;
+    if (sampled !== undefined) {
+      this.set(episode, sampled, `train_step=${this.sampledColumn}`);
+      // TRL logs a batch again at each step that reuses it.
+      return `logged at ${logged}`;
+    }
+    if (logged === undefined) this.fromName(episode);
+    else if (!this.trainer) this.set(episode, logged, this.pathGuess);
+    else if (this.fromTrainer(episode, logged, this.trainer)) return "validation";
+    return "";
   }
 
   private loggedIn(episode: JsonObject): number | undefined {
@@ -82,7 +112,10 @@ export class TrainSteps {
     if (step !== undefined) this.set(episode, step, "the training step from each file's path");
   }
 
-  /** Both trainers log a batch after its update, and validate with the weights after that update. */
+  /**
+   * Both trainers log a batch after its update, and validate with the weights after that update.
+   * Returns whether the episode is from a validation.
+   */
   private fromTrainer(episode: JsonObject, logged: number, trainer: Trainer): boolean {
     const { fromZero, origin } = this;
     const hasOwnColumn = !isAbsent(own(episode, OWN_COLUMN[trainer]));

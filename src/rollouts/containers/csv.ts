@@ -8,14 +8,13 @@ import { plainName } from "../mapping/names.js";
 import type { Blocks } from "./bytes.js";
 import { isBlank, type Dialect } from "./dialect.js";
 import { MOST_RECORD_BYTES, NOT_UTF8, SAVE_AS_UTF8 } from "./lines.js";
+import { LINE_BREAKS, rowsJoinedIn } from "./stray-quotes.js";
 
 const SEPARATOR_NAMES: Readonly<Record<string, string>> = {
   ";": "semicolons",
   "\t": "tabs",
   "|": "bars",
 };
-
-const LINE_BREAKS = /\r\n?|\n/g;
 
 interface Row {
   readonly record: string[];
@@ -44,7 +43,7 @@ export async function* csvRecords(
   const recordOf = (row: readonly string[]): JsonObject =>
     Object.fromEntries(header!.map((name, at) => [name, row[at]]));
   const unquotedRowsIn = (raw: string): string[][] | undefined =>
-    separator === "\t" && header ? plainRowsIn(raw, header.length) : undefined;
+    header && rowsJoinedIn(raw, separator, header.length);
   function* takePlain(rows: readonly string[][]): Generator<JsonObject> {
     cursor.guess("that stray quotes are part of their cells");
     for (const row of rows) {
@@ -92,20 +91,6 @@ export async function* csvRecords(
     yield take(await feed((done) => parser.write(block, done)));
   }
   yield take(await feed((done) => parser.end(done)));
-}
-
-/**
- * Many programs write TSV without quoting. Where each line of what a quote seems to enclose is a whole
- * row, the quote is a character of its cell. An indented line is no row, but part of a quoted text.
- */
-function plainRowsIn(raw: string, width: number): string[][] | undefined {
-  const rows = raw
-    .replace(/(?:\r\n?|\n)$/, "")
-    .split(LINE_BREAKS)
-    .map((line) => line.split("\t"));
-  const isWhole = (row: readonly string[], at: number): boolean =>
-    isBlank(row) || (row.length === width && (at === 0 || row[0] !== "" || rows[0]![0] === ""));
-  return width > 1 && rows.every(isWhole) ? rows : undefined;
 }
 
 /** The parser bears with a stray quote, and then leaves the opening one in the cell. */

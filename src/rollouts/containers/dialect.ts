@@ -2,14 +2,14 @@
 
 import { parse, type Options } from "csv-parse/sync";
 import { plainName } from "../mapping/names.js";
-import { decimalMarkOf, type DecimalMark } from "../mapping/numerals.js";
+import { decimalsOf, type Decimals } from "../mapping/numerals.js";
 
 export interface Dialect {
   readonly options: Options;
   readonly separator: string;
   /** How many rows stand above the header. */
   readonly above: number;
-  readonly mark: DecimalMark | undefined;
+  readonly decimals: Decimals;
 }
 
 const SEPARATORS = [",", ";", "\t", "|"];
@@ -60,7 +60,7 @@ export function dialectOf(head: string, known: ReadonlySet<string>): Dialect {
   const options = { ...optionsFor(separator), trim: isPadded(head, above, separator) };
   const body = (options.trim ? rowsIn(head, options) : rows).slice(above + 1);
   const filled = body.filter((row) => !isBlank(row));
-  return { options, separator, above, mark: decimalMarkOf(filled, separator) };
+  return { options, separator, above, decimals: decimalsOf(rows[above] ?? [], filled, separator) };
 }
 
 /** A text may begin with a space, but not every cell of every row does. Quoted cells tell nothing. */

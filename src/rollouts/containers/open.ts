@@ -3,7 +3,7 @@
 import type { Cursor, Records } from "../cursor.js";
 import { formatOf } from "../endings.js";
 import type { RolloutFile } from "../listing.js";
-import type { DecimalMark } from "../mapping/numerals.js";
+import type { Decimals } from "../mapping/numerals.js";
 import { openBytes } from "./bytes.js";
 import { jsonRecords } from "./json.js";
 
@@ -11,7 +11,7 @@ export interface Container {
   readonly records: Records;
   /** Whether it is CSV, in which every value is a text. */
   readonly isTable?: boolean;
-  readonly mark?: DecimalMark;
+  readonly decimals?: Decimals;
 }
 
 /** How files begin that are often taken for rollouts, and what to do with each. */
@@ -52,5 +52,9 @@ export async function openContainer(
     import("./csv.js"),
   ]);
   const dialect = dialectOf(head.toString(), known);
-  return { records: csvRecords(blocks, dialect, known, cursor), isTable: true, mark: dialect.mark };
+  return {
+    records: csvRecords(blocks, dialect, known, cursor),
+    isTable: true,
+    decimals: dialect.decimals,
+  };
 }

@@ -7,9 +7,9 @@ import { put } from "./names.js";
 import { CHATS, type FieldRequest } from "./request.js";
 import type { Typing } from "./typing.js";
 
-export function readCells(record: JsonObject, wishes: FieldRequest, typing: Typing): void {
+export function readCells(record: JsonObject, request: FieldRequest, typing: Typing): void {
   for (const [name, raw] of Object.entries(record)) {
-    if (typeof raw === "string") put(record, name, cellOf(name, raw, wishes, typing));
+    if (typeof raw === "string") put(record, name, cellOf(name, raw, request, typing));
   }
 }
 
@@ -27,14 +27,15 @@ function cellOf(
   if (chat !== raw) return chat;
   if (field) {
     return typing.cell(
-      raw,
+      field.isReference ? typing.reference(raw) : raw,
       field.type,
       field.optional,
       field.level === "step" || field.level === "token",
     );
   }
   if (GROUP_FIELDS.includes(name) || name === "train_run") return labelIn(raw.trim());
-  if (CHATS.includes(name) || name === "answer") {
+  if (name === "answer") return raw === "" ? null : typing.reference(raw);
+  if (CHATS.includes(name)) {
     return raw === "" && name !== "completion" ? null : raw;
   }
   return name !== "train_step" && (!declared || names.has(name)) ? typing.guessed(raw) : raw;

@@ -1,7 +1,7 @@
 /** The dumps that trainers write. A format is a table of default mappings, which `--map` overrides. */
 
 import { isObject, own, type JsonObject } from "../../base/json.js";
-import { opensWithMessage } from "../../runtime/chat/chat.js";
+import { opensWithMessage } from "../../runtime/chat/message-list.js";
 
 export type Trainer = "verl" | "TRL";
 

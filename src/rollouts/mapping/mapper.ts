@@ -3,11 +3,13 @@
  * fields are spelt otherwise, and which formats apply. Every path reads the record as it came.
  */
 
-import { isAbsent, isObject, own, type JsonObject } from "../../base/json.js";
+import { isAbsent, own, type JsonObject } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
 import { isNumeric, isScalar } from "../../compiler/types/type.js";
 import type { Level } from "../../parser/syntax.js";
-import { opensWithMessage, promptOf } from "../../runtime/chat/chat.js";
+import { attempt } from "../../runtime/chat/chat-json.js";
+import { Chat, promptOf } from "../../runtime/chat/chat.js";
+import { opensWithMessage } from "../../runtime/chat/message-list.js";
 import { fieldsThere } from "../../runtime/episodes/missing.js";
 import type { Cursor } from "../cursor.js";
 import { readCells } from "./cells.js";
@@ -15,8 +17,10 @@ import { FORMATS, type Format, type Trainer } from "./formats.js";
 import { countTokens, objectsAt, spreadOverTokens, stepsOf } from "./levels.js";
 import { aliasesIn, put } from "./names.js";
 import { Path, UnknownPath } from "./path.js";
-import type { Field, FieldRequest } from "./request.js";
+import { CHATS, type Field, type FieldRequest } from "./request.js";
+import { adapterColumnIn } from "./trl-columns.js";
 import type { Typing } from "./typing.js";
+import { verlMessagesOf } from "./verl-turns.js";
 
 interface Rule {
   readonly target: string;
@@ -28,6 +32,9 @@ interface Rule {
 
 type Write = readonly [holder: JsonObject, name: string, value: unknown];
 
+/** These targets are mapped first, because the paths of finer inputs start from their values. */
+const STRUCTURAL_TARGETS = ["steps", "tokens", ...CHATS];
+
 export class Mapper {
   /** The trainer whose log this is. */
   readonly trainer: Trainer | undefined;
@@ -36,39 +43,51 @@ export class Mapper {
   private readonly numeric: readonly Field[];
   private readonly ofTokens: readonly string[];
   private readonly shiftsFeedback: boolean;
+  /** Whether `completion` is verl's `output`, which may hold the results of tools. */
+  private readonly readsVerlOutput: boolean;
+  /** In a log of TRL, the column with the text that the recipe judged in training. */
+  private readonly judgedColumn: string | undefined;
 
   constructor(
     first: JsonObject,
-    private readonly wishes: FieldRequest,
+    private readonly request: FieldRequest,
     private readonly typing: Typing,
     private readonly cursor: Cursor,
     /** The targets of `--map` that have been found in some record. */
     private readonly found: Set<string>,
   ) {
-    this.aliases = aliasesIn(first, wishes.names, cursor);
-    const fields = [...wishes.fields.values()];
+    this.aliases = aliasesIn(first, request.names, cursor);
+    const fields = [...request.fields.values()];
     this.numeric = fields.filter(({ type }) => isNumeric({ type }));
     this.ofTokens = fields
       .filter(({ level, type }) => level === "token" && isScalar({ type }))
       .map(({ name }) => name);
 
-    const given = [...wishes.paths].flatMap(([target, path]) =>
+    const given = [...request.paths].flatMap(([target, path]) =>
       path ? this.ruleFor(target, path, false) : [],
     );
     const tidied = this.tidied({ ...first });
     const formats = this.formatsOf(tidied);
     this.rules = [...given, ...this.defaultsFor(tidied, formats)];
     this.trainer = formats.find(({ trainer }) => trainer)?.trainer;
+    this.readsVerlOutput =
+      this.trainer === "verl" &&
+      this.rules.some(({ target, isDefault }) => isDefault && target === "completion");
+    const readsTrlCompletion = this.trainer === "TRL" && !request.paths.has("completion");
+    this.judgedColumn = readsTrlCompletion ? adapterColumnIn(first, "completion") : undefined;
+    if (this.judgedColumn) cursor.guess(`completion=${this.judgedColumn}`);
     this.shiftsFeedback =
-      wishes.paths.get("feedback")?.text === "observation" && !wishes.paths.has("observation");
+      request.paths.get("feedback")?.text === "observation" && !request.paths.has("observation");
   }
 
   map(record: JsonObject): JsonObject {
     this.tidied(record);
-    if (this.rules.length > 0 && (this.wishes.paths.size > 0 || this.typing.isTable)) {
+    if (this.rules.length > 0 && (this.request.paths.size > 0 || this.typing.isTable)) {
       this.applyRules(record);
     } else this.applyDefaults(record);
-    if (this.typing.isTable) readCells(record, this.wishes, this.typing);
+    if (this.readsVerlOutput) this.separateToolResults(record);
+    if (this.judgedColumn) this.takeJudgedText(record, record[this.judgedColumn]);
+    if (this.typing.isTable) readCells(record, this.request, this.typing);
     if (this.shiftsFeedback) shiftFeedback(record);
     if (this.ofTokens.length > 0 || Array.isArray(record.tokens)) {
       for (const step of stepsOf(record)) spreadOverTokens(step, this.ofTokens, this.cursor);
@@ -78,9 +97,24 @@ export class Mapper {
     return record;
   }
 
+  private separateToolResults(record: JsonObject): void {
+    const messages = record.completion === record.output ? verlMessagesOf(record) : undefined;
+    if (!messages) return;
+    put(record, "completion", messages);
+    this.cursor.guess("that each `<tool_response>` after a call is a tool's text");
+  }
+
+  /** TRL's own `completion` holds the parsed messages, which still supply the steps. */
+  private takeJudgedText(record: JsonObject, text: unknown): void {
+    if (typeof text !== "string" || (text === "" && this.typing.isTable)) return;
+    const parsed = this.typing.chat(record.completion);
+    if (opensWithMessage(parsed) && isAbsent(record.messages)) put(record, "messages", parsed);
+    put(record, "completion", text);
+  }
+
   private ruleFor(target: string, path: Path, isDefault: boolean): Rule {
     const level =
-      this.wishes.fields.get(target)?.level ?? (target === "tokens" ? "step" : "episode");
+      this.request.fields.get(target)?.level ?? (target === "tokens" ? "step" : "episode");
     return { target, path, level, isDefault };
   }
 
@@ -93,12 +127,12 @@ export class Mapper {
   }
 
   private defaultsFor(first: JsonObject, formats: readonly Format[]): Rule[] {
-    const { wishes } = this;
+    const { request } = this;
     return formats.flatMap(({ name, mappings }) => {
       const rules = Object.entries(mappings)
         .filter(
           ([target]) =>
-            wishes.wants(target) && !wishes.paths.has(target) && !Object.hasOwn(first, target),
+            request.wants(target) && !request.paths.has(target) && !Object.hasOwn(first, target),
         )
         .map(([target, text]) => this.ruleFor(target, new Path(text), true))
         .filter(({ path }) => Object.hasOwn(first, path.root));
@@ -129,17 +163,16 @@ export class Mapper {
     }
   }
 
-  /** `steps` and `tokens` come first, because the paths of finer inputs start from what they give. */
   private applyRules(record: JsonObject): void {
     const original = { ...record };
-    for (const name of ["steps", "tokens"]) {
+    for (const name of STRUCTURAL_TARGETS) {
       const rule = this.rules.find(({ target }) => target === name);
       if (rule) for (const write of this.writesOf(rule, record, original)) put(...write);
-      if (this.typing.isTable && typeof record[name] === "string") {
+      if (this.typing.isTable && !CHATS.includes(name) && typeof record[name] === "string") {
         put(record, name, this.typing.guessed(record[name]));
       }
     }
-    const rest = this.rules.filter(({ target }) => target !== "steps" && target !== "tokens");
+    const rest = this.rules.filter(({ target }) => !STRUCTURAL_TARGETS.includes(target));
     for (const write of rest.flatMap((rule) => this.writesOf(rule, record, original))) {
       put(...write);
     }
@@ -169,7 +202,7 @@ export class Mapper {
     const value = (level === "step" ? this.inTurns(record, find) : undefined) ?? find(record);
     const hasNone = level !== "episode" && Array.isArray(record.steps) && record.steps.length === 0;
     if (value !== undefined) this.found.add(target);
-    else if (this.wishes.isNeeded(target) && !hasNone) {
+    else if (this.request.isNeeded(target) && !hasNone) {
       throw new UnknownPath(
         target,
         this.cursor.place(),
@@ -180,18 +213,17 @@ export class Mapper {
     return [...steps.map((step): Write => [step, target, undefined]), [record, target, value]];
   }
 
-  /** In a chat, a step is a message of the assistant. */
+  /** In a chat, each turn of the policy is a step. A malformed chat is left for scoring to refuse. */
   private inTurns(
     record: JsonObject,
     find: (holder: JsonObject) => unknown,
   ): unknown[] | undefined {
-    const chat = ["completion", "messages", "traj"]
-      .map((name) => this.typing.chat(record[name]))
-      .find(opensWithMessage);
-    const turns = (chat as unknown[] | undefined)
-      ?.filter(isObject)
-      .filter(({ role }) => role === "assistant");
-    const values = turns?.map(find);
+    const chats = Object.fromEntries(CHATS.map((name) => [name, this.typing.chat(record[name])]));
+    const source = CHATS.find((name) => name !== "prompt" && opensWithMessage(chats[name]));
+    const turns = source ? attempt(() => new Chat(chats, source).turns) : undefined;
+    const values = turns?.map(({ items }) =>
+      items.map(({ fields }) => find(fields)).find((value) => value !== undefined),
+    );
     return values?.some((value) => value !== undefined) ? values : undefined;
   }
 

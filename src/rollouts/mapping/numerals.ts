@@ -2,6 +2,13 @@
 
 export type DecimalMark = "." | "," | "unknown";
 
+/** How a table spells its decimals. */
+export interface Decimals {
+  readonly mark: DecimalMark | undefined;
+  /** Whether a reference such as `1,5` is one number. Otherwise it may list two. */
+  readonly inReferences: boolean;
+}
+
 const WITH_POINT = /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const WITH_COMMA = /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?|,\d+)(?:e[+-]?\d+)?$/i;
 
@@ -36,8 +43,38 @@ export function numberIn(text: string, mark: DecimalMark | undefined): number | 
   return mark === undefined && !text.includes(",") ? point : [point, comma];
 }
 
+const REFERENCE_COLUMN = /answer|truth|gts|gold|solution|reference|target|label|expected/i;
+/** Nobody writes a list so, as in `0,5` and `3,05`. */
+const UNLIKE_A_LIST = /^\s*(?:-?0,\d+|-?\d+,0\d+)\s*$/;
+
+/**
+ * A reference such as `1,2` may be a list, so it does not show decimal commas by itself. Semicolons
+ * without any decimal point do, and so do the numbers of the other columns.
+ */
+export function decimalsOf(
+  header: readonly string[],
+  rows: readonly (readonly string[])[],
+  separator: string,
+): Decimals {
+  const mark = decimalMarkOf(rows, separator);
+  if (mark === "unknown") {
+    const needsPoint = (cell: string): boolean => {
+      const { ".": point, ",": comma } = readings(cell);
+      return !Number.isNaN(point) && Number.isNaN(comma);
+    };
+    return { mark, inReferences: !rows.some((row) => row.some(needsPoint)) };
+  }
+  if (mark !== "," || separator === ";") return { mark, inReferences: mark === "," };
+  const evidence = rows.map((row) =>
+    row.map((cell, at) =>
+      REFERENCE_COLUMN.test(header[at] ?? "") && !UNLIKE_A_LIST.test(cell) ? "" : cell,
+    ),
+  );
+  return { mark, inReferences: decimalMarkOf(evidence, separator) === "," };
+}
+
 /** By the cells that can be read in only one way, in columns that hold nothing but numbers. */
-export function decimalMarkOf(
+function decimalMarkOf(
   rows: readonly (readonly string[])[],
   separator: string,
 ): DecimalMark | undefined {
@@ -51,4 +88,13 @@ export function decimalMarkOf(
     if (cells.some((cell) => Number.isNaN(cell[","]))) marks.add(".");
   }
   return marks.size === 1 ? [...marks][0] : separator === ";" ? "unknown" : undefined;
+}
+
+/** Spells a numeral with a decimal comma, such as `1.234,5`, with a point. Any other text stays. */
+export function withDecimalPoint(text: string, mark: DecimalMark | undefined): string {
+  const numeral = text.trim();
+  const { ".": point, ",": comma } = readings(numeral);
+  const isDecimal = /\d,\d/.test(numeral) && !Number.isNaN(comma);
+  if (!isDecimal || (mark !== "," && !Number.isNaN(point))) return text;
+  return numeral.replaceAll(".", "").replace(",", ".");
 }

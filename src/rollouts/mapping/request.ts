@@ -3,6 +3,7 @@
 import { refuse } from "../../base/diagnostic.js";
 import { didYouMean, listOf, quote } from "../../base/wording.js";
 import type { Input, Program } from "../../compiler/program.js";
+import { referencesOf } from "../../compiler/references.js";
 import { fieldsOf } from "../../compiler/sources.js";
 import { GROUP_FIELDS, STEP_FIELDS } from "../../runtime/episodes/grouping.js";
 import { HINT_FIELDS } from "../batches/fields.js";
@@ -13,6 +14,8 @@ import { Path } from "./path.js";
 export type Field = Pick<Input, "name" | "level" | "type" | "optional"> & {
   /** Whether scoring fails without it. */
   readonly isNeeded: boolean;
+  /** Whether it holds a reference answer, which replies are compared with. */
+  readonly isReference?: boolean;
 };
 
 /** What episodes are made of, whatever the recipe. */
@@ -21,10 +24,12 @@ const STRUCTURE = ["group", "train_step", "train_run", "steps", "tokens", "answe
 
 export function fieldsOfProgram(program: Program): Field[] {
   const { read, graded } = fieldsOf(program);
+  const references = ["answer", "answers", ...referencesOf(program).map(({ name }) => name)];
   return [...program.inputs.values()].map((input) => {
     return {
       ...input,
       isNeeded: read.has(input.name) && !graded.has(input.name) && !input.optional,
+      isReference: references.includes(input.name),
     };
   });
 }

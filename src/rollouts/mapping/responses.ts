@@ -4,22 +4,14 @@ import { isAbsent, isObject, type JsonObject } from "../../base/json.js";
 import { GROUP_FIELDS } from "../../runtime/episodes/grouping.js";
 import type { Cursor } from "../cursor.js";
 import { put } from "./names.js";
+import { appendDelta } from "./streamed-message.js";
 
 type Fields = Record<string, unknown>;
 
 interface Choice {
   readonly fields: Fields;
-  readonly message: {
-    role: "assistant";
-    content: string;
-    reasoning_content: string;
-    tool_calls: Call[];
-  };
+  readonly message: JsonObject;
   readonly tokens: JsonObject[];
-}
-
-interface Call {
-  readonly function: { name: string; arguments: string };
 }
 
 interface Response {
@@ -30,7 +22,6 @@ interface Response {
 
 const objectsIn = (raw: unknown): JsonObject[] => (Array.isArray(raw) ? raw.filter(isObject) : []);
 const objectIn = (raw: unknown): JsonObject => (isObject(raw) ? raw : {});
-const textIn = (raw: unknown): string => (typeof raw === "string" ? raw : "");
 const isFinished = ({ fields }: Choice): boolean => Boolean(fields.finish_reason);
 
 /** A question with several answers has `choices` too. */
@@ -97,6 +88,7 @@ export class Responses {
     const count = choices.size === 1 ? objectIn(fields.usage).completion_tokens : undefined;
     this.cursor.line = line;
     for (const { fields: own, message, tokens } of choices.values()) {
+      if (!message.role) put(message, "role", "assistant");
       yield {
         ...(!isGrouped && { group }),
         ...fields,
@@ -111,8 +103,8 @@ export class Responses {
 }
 
 function hasNews({ delta, text }: JsonObject): boolean {
-  const { role, content } = objectIn(delta);
-  return Boolean(content || text || (role && content === ""));
+  const { role, content, reasoning_content: thought } = objectIn(delta);
+  return Boolean(content || text || thought || (role && content === ""));
 }
 
 function merge(into: Fields, from: JsonObject): void {
@@ -126,21 +118,13 @@ function add(
 ): void {
   const choice = choices.get(index) ?? {
     fields: {},
-    message: { role: "assistant", content: "", reasoning_content: "", tool_calls: [] },
+    message: { role: "", content: "", reasoning_content: "", tool_calls: [] },
     tokens: [],
   };
   choices.set(index, choice);
   merge(choice.fields, fields);
-  const said = objectIn(message ?? delta);
-  choice.message.content += textIn(said.content ?? text);
-  choice.message.reasoning_content += textIn(said.reasoning_content ?? said.reasoning);
-  const calls = choice.message.tool_calls;
-  objectsIn(said.tool_calls).forEach((call, at) => {
-    const place = Math.min(typeof call.index === "number" ? call.index : at, calls.length);
-    const { function: known } = (calls[place] ??= { function: { name: "", arguments: "" } });
-    known.name += textIn(objectIn(call.function).name);
-    known.arguments += textIn(objectIn(call.function).arguments);
-  });
+  const said = message ?? delta;
+  appendDelta(choice.message, isObject(said) ? said : { content: said ?? text });
   for (const token of tokensIn(objectIn(logprobs))) choice.tokens.push(token);
 }
 

@@ -2,10 +2,10 @@
 
 import { show } from "../../base/json.js";
 import { isScalar, traitsOf, type Type } from "../../compiler/types/type.js";
-import { opensWithMessage } from "../../runtime/chat/chat.js";
+import { opensWithMessage } from "../../runtime/chat/message-list.js";
 import type { Cursor } from "../cursor.js";
 import { parseFromPython } from "../python-json.js";
-import { meansMissing, numberIn, type DecimalMark } from "./numerals.js";
+import { meansMissing, numberIn, withDecimalPoint, type Decimals } from "./numerals.js";
 
 const BOOLS = new Map([
   ["true", true],
@@ -29,7 +29,7 @@ export class Typing {
     private readonly cursor: Cursor,
     /** Whether every value is a text, as in CSV. Elsewhere a text that is wanted stays as it is. */
     readonly isTable: boolean,
-    private readonly mark: DecimalMark | undefined,
+    private readonly decimals: Decimals | undefined,
   ) {}
 
   /** A number or a bool, or an array of those. */
@@ -56,6 +56,14 @@ export class Typing {
     return areTexts && (mayBeMany || isArray) ? found : raw;
   }
 
+  /** Reads a cell that holds a reference. A spreadsheet with decimal commas saves 0.5 as `0,5`. */
+  reference(raw: string): string {
+    if (!this.decimals?.inReferences) return raw;
+    const text = withDecimalPoint(raw, this.decimals.mark);
+    if (text !== raw) this.cursor.guess("decimal commas");
+    return text;
+  }
+
   /** A cell that may hold chat messages, and is a text otherwise. */
   chat(raw: unknown): unknown {
     const found = typeof raw === "string" ? structureIn(raw) : raw;
@@ -68,21 +76,23 @@ export class Typing {
     const text = raw.trim();
     if (text === "") return null;
     if (/^(?:true|false)$/i.test(text)) return BOOLS.get(text.toLowerCase());
-    const number = /^0\d|^\d{16,}$|[^\d.,eE+-]/.test(text) ? NaN : numberIn(text, this.mark);
+    const number = /^0\d|^\d{16,}$|[^\d.,eE+-]/.test(text)
+      ? NaN
+      : numberIn(text, this.decimals?.mark);
     return typeof number === "number" && Number.isFinite(number) ? number : structureIn(raw);
   }
 
   private scalar(raw: string, name: string): unknown {
     const word = raw.trim().toLowerCase();
     if (meansMissing(word)) return null;
-    const number = BOOLS.get(word) ?? numberIn(word, this.mark);
+    const number = BOOLS.get(word) ?? numberIn(word, this.decimals?.mark);
     if (Array.isArray(number)) {
       this.cursor.refuse(`\`${name}\` is ${show(raw)}, which could be ${number.join(" or ")}`, {
         hint: "no number near the top shows the decimal mark; save it with points, and without thousands separators",
       });
     }
     if (Number.isNaN(number)) return raw;
-    if (word.includes(",") && this.mark !== ".") this.cursor.guess("decimal commas");
+    if (word.includes(",") && this.decimals?.mark !== ".") this.cursor.guess("decimal commas");
     return number;
   }
 }
