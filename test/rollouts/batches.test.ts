@@ -144,6 +144,9 @@ describe("paths", () => {
     ["1.jsonl", "2.jsonl"],
     ["rollouts_100.jsonl", "rollouts_200.jsonl"],
     ["global_step_1/rank0.jsonl", "global_step_2/rank0.jsonl"],
+    ["rolloutStep1.jsonl", "rolloutStep2.jsonl"],
+    ["gen_100.jsonl", "gen_200.jsonl"],
+    ["2026-01-05_rank0.jsonl", "2026-01-06_rank0.jsonl"],
     ["epoch1.jsonl", "epoch2.jsonl"],
     ["run_a.jsonl", "run_b.jsonl"],
     ["seed0.jsonl", "seed1.jsonl"],
@@ -163,6 +166,9 @@ describe("paths", () => {
     ["worker-0/3.jsonl", "worker-1/3.jsonl"],
     ["train-00000-of-00002.jsonl", "train-00001-of-00002.jsonl"],
     ["run_part1.jsonl", "run_part2.jsonl"],
+    ["step_3/0.jsonl", "step_3/1.jsonl"],
+    ["host-alpha.jsonl", "host-beta.jsonl"],
+    ["2026-01-05_10-00-01_rank0.jsonl", "2026-01-05_10-00-03_rank1.jsonl"],
     ["out_0.jsonl", "out_1.jsonl"],
     ["log-3fa9c1.jsonl", "log-77b0de.jsonl"],
     ["a.jsonl", "b.jsonl"],
@@ -182,6 +188,13 @@ describe("paths", () => {
       totals: [2, 2, 2, 2],
       notes: ["guessed that a group takes one rollout from each folder"],
     });
+  });
+
+  test.each([
+    ["run_0/a.jsonl", "run_1/a.jsonl"],
+    ["task7_run0.json", "task7_run1.json"],
+  ])("%s and %s, with one rollout each, are repeated trials", async (...names) => {
+    expect(await totals(SIZES, each(names, [{ task_id: 7 }]))).toEqual([2, 2]);
   });
 
   test("a `group` reaches across files, but not across steps or runs", async () => {

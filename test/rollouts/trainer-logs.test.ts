@@ -141,6 +141,11 @@ describe("a bare `step`", () => {
     expect(await sizes([12, 30, 5, 30])).toEqual([4, 4, 4, 4]);
   });
 
+  test("that is the length of `steps` counts turns", async () => {
+    const log = [[{}], [{}, {}]].map((steps) => ({ task_id: 7, step: steps.length, steps }));
+    expect(await totals("reward r = group.size", log)).toEqual([2, 2]);
+  });
+
   test("that only rises, or that several rollouts share, is the training step", async () => {
     expect(await sizes([1, 2, 3])).toEqual([1, 1, 1]);
     expect(await sizes([2, 1, 2, 1])).toEqual([2, 2, 2, 2]);

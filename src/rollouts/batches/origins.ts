@@ -33,19 +33,24 @@ const PIECES = "shard|part|chunk|task|problem|question|example|group";
 const SHARD = anyOf(
   `(?:${PROCESSES}|${PIECES})(?:[-_]?id)?${NUMBER}(?:[-_]of[-_]\\d+)?`,
   `(?:${PROCESSES}|${PIECES})[-_=][a-z](?![a-z\\d])`,
+  "(?:host|node|worker)[-_=](?!step|iter|run|epoch)[a-z]+\\d*",
   "\\d+[-_]of[-_]\\d+",
 );
-const STEP = anyOf(`(?:(?:global|train)?step|iter(?:ation)?|update|checkpoint|ckpt)${NUMBER}`);
+const STEP = anyOf(`(?:(?:global|train)?steps?|iter(?:ation)?|update|checkpoint|ckpt)${NUMBER}`);
 const RUN = anyOf(
   "(?:run|exp|experiment)(?:[-_= ][a-z\\d]+|\\d+|[a-d](?![a-z]))",
   `(?:epoch|round)${NUMBER}`,
 );
-/** A name that is little but a number, or that has a seed, a version or a date. */
+const DATE = "20\\d\\d-?[01]\\d-?[0-3]\\d";
+const TIMESTAMP = anyOf(`${DATE}(?:[-_t ]\\d\\d(?:[-_:]?\\d\\d){1,2})?`);
+/** Matches a name that is little but a number, or that has a seed, a version or a date. */
 const SERIES = anyOf(
   "^(?:rollouts?|completions|generations|samples|trajectories|episodes|batch)?[-_]?\\d+$",
   "(?:seed|v)[-_=]?\\d",
-  "20\\d\\d-?[01]\\d-?[0-3]\\d",
+  DATE,
 );
+/** Shards are numbered one by one, so `gen_100` and `gen_200` are no shards. */
+const ROUND_NUMBER = /^[a-z_-]+\d*[05]$/;
 /** Words that say what a file holds, or which of a batch's episodes, and not whose they are. */
 const COMMON_WORDS = new Set(
   `rollouts results episodes samples completions generations trajectories data log out output global
@@ -73,16 +78,22 @@ export function originsOf(files: readonly RolloutFile[]): Origin[] {
 function originsByPath(files: readonly RolloutFile[]): Origin[] {
   const paths = belowCommonFolder(files.map(({ name }) => resolve(name).split(sep)));
   const depth = paths.reduce((most, { length }) => Math.max(most, length - 1), 0);
-  const parsed = paths.map((path) => {
+  const stems = stemsOf(paths.map((path) => path.at(-1)!));
+  const countsSteps = stems.every((stem) => ROUND_NUMBER.test(stem));
+  const parsed = paths.map((path, at) => {
     const folders = path.slice(0, -1).map(withoutShards);
-    const stem = withoutShards(stemOf(path.at(-1)!));
+    const stem = stems[at]!;
+    // Within the folder of one step, a file's number can only be that of a shard.
+    const isInStep = lowerCased(basename(dirname(resolve(files[at]!.name)))).search(STEP) >= 0;
+    const isSeries =
+      !(isInStep && /^\D*\d+$/.test(stem)) && (countsSteps || stem.search(SERIES) >= 0);
     const whole = [...folders, stem].join("/");
     const step = [...whole.matchAll(STEP)].at(-1)?.[1];
     return {
       step: step === undefined ? undefined : Number(step),
       run: whole.match(RUN)?.join(" ") ?? "",
       folders,
-      series: stem.search(SERIES) >= 0 ? stem : ownWordsIn(stem),
+      series: isSeries ? stem : ownWordsIn(stem),
     };
   });
 
@@ -119,9 +130,22 @@ function belowCommonFolder(paths: readonly string[][]): string[][] {
   return paths.map((path) => path.slice(common));
 }
 
+/** Removes endings and shard numbers. Where each file is another shard, its start time goes too. */
+function stemsOf(names: readonly string[]): string[] {
+  const shards = names.map((name) => lowerCased(name).match(SHARD)?.join());
+  const areShards = !shards.includes(undefined) && new Set(shards).size === names.length;
+  return names.map((name) => {
+    const stem = withoutShards(stemOf(name));
+    return areShards ? stem.replace(TIMESTAMP, "") : stem;
+  });
+}
+
+/** Keeps the words of `rolloutStep1` apart. */
+const lowerCased = (name: string): string =>
+  name.replace(/(?<=[a-z])(?=[A-Z][a-z])/g, "_").toLowerCase();
+
 function withoutShards(name: string): string {
-  return name
-    .toLowerCase()
+  return lowerCased(name)
     .replace(SHARD, "")
     .replace(/^[-_. ]+|[-_. ]+$/g, "");
 }

@@ -1,9 +1,8 @@
 /**
  * Gives a file's episodes their `train_run`, where an input holds several runs.
  *
- * Some evidence is certain, such as `run_a` in a path. The rest are hints: a folder, a file's number
- * or a field such as `epoch` may separate batches, or may only number the rollouts of a task.
- * `separatingHints` decides.
+ * Most evidence is only a hint: `run_2` in a path, a folder, a file's number or a field such as `epoch`
+ * may separate batches, or may only number the rollouts of a task. `separatingHints` decides.
  */
 
 import { isAbsent, own, type JsonObject } from "../../base/json.js";
@@ -14,7 +13,7 @@ import { HINT_FIELDS, ITERATION_FIELDS } from "./fields.js";
 import type { Origin } from "./origins.js";
 import { countIn, type TrainSteps } from "./train-steps.js";
 
-/** Hints have the same positions in all files of an input: folders, the series, then fields. */
+/** Hints have the same positions in all files of an input: the run, folders, the series, then fields. */
 interface Hint {
   readonly position: number;
   /** What it tells apart, as messages call that. */
@@ -40,8 +39,7 @@ export class Runs {
     this.hints = this.isMapped ? [] : hintsIn(first, origin, steps.areInRecords, request);
     // A step in the records may count anew in each `iteration_3.jsonl`.
     const hasTwoSteps = steps.areInRecords && !request.paths.has("train_step");
-    this.certain = origin.run + ((hasTwoSteps ? origin.step : undefined) ?? "");
-    if (origin.run && !this.isMapped) cursor.guess("the run from each file's path");
+    this.certain = String((hasTwoSteps ? origin.step : undefined) ?? "");
   }
 
   /** From here on, the hints before that position separate batches. */
@@ -90,21 +88,17 @@ function hintsIn(
   hasStep: boolean,
   request: FieldRequest,
 ): Hint[] {
-  const { folders, series, hasNamesake } = origin;
+  const { run, folders, series, hasNamesake } = origin;
   // A `group` was named on purpose. It reaches across all but folders that repeat each other.
   const isNamed = !isAbsent(own(first, "group"));
-  const hints: Hint[] = [];
+  const hints: Hint[] = run ? [{ position: 0, unit: "run", valueIn: () => run }] : [];
   if (!isNamed || hasNamesake) {
-    folders.forEach((folder, position) =>
-      hints.push({
-        position,
-        unit: "folder",
-        valueIn: () => folder,
-      }),
+    folders.forEach((folder, level) =>
+      hints.push({ position: 1 + level, unit: "folder", valueIn: () => folder }),
     );
   }
   if (!isNamed && series !== "" && !(hasStep && NUMBERED.test(series))) {
-    hints.push({ position: folders.length, unit: "file", valueIn: () => series });
+    hints.push({ position: 1 + folders.length, unit: "file", valueIn: () => series });
   }
   HINT_FIELDS.forEach((field, at) => {
     const value = own(first, field);
@@ -113,7 +107,7 @@ function hintsIn(
     const level = request.fields.get(field)?.level;
     if (!isLabel || (level && level !== "batch") || request.sources.has(field)) return;
     hints.push({
-      position: folders.length + 1 + at,
+      position: 2 + folders.length + at,
       unit: `\`${field}\``,
       field,
       valueIn: (episode) => String(own(episode, field)),

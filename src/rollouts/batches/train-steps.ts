@@ -66,7 +66,7 @@ export class TrainSteps {
     this.isMapped = request.paths.has("train_step");
     const first = head[0]!;
     const countsTurns = !this.isMapped && hasBareStep(first, trainer) && stepCountsTurns(head);
-    if (countsTurns) cursor.guess("that `step` is no training step, since it falls within a task");
+    if (countsTurns) cursor.guess("that `step` counts turns, and is no training step");
     this.path = countsTurns ? undefined : stepPathIn(first);
     this.hidesStepField = countsTurns;
     this.sampledColumn = trainer === "TRL" ? adapterColumnIn(first, "train_step") : undefined;

@@ -13,9 +13,15 @@ const MIN_ALONE_SHARE = 0.25;
 
 /**
  * In a training log, a task's step only rises, and each step holds several of its rollouts. A count
- * of turns rises and falls from one rollout to the next, and rarely repeats.
+ * of turns rises and falls from one rollout to the next, and rarely repeats. It may also
+ * give itself away as the length of `steps`.
  */
 export function stepCountsTurns(episodes: readonly JsonObject[]): boolean {
+  const isLength = ({ step, steps }: JsonObject): boolean =>
+    Array.isArray(steps) && steps.length === step;
+  if (episodes.every(isLength) && episodes.some(({ step }) => step !== episodes[0]!.step))
+    return true;
+
   const stepsByTask = new Map<unknown, number[]>();
   for (const episode of episodes) {
     const task = [...GROUP_FIELDS, "prompt"].map((name) => episode[name]).find(isPresent);
