@@ -1,4 +1,7 @@
-/** What a recipe does to real rollouts. Only numbers are kept of them; the few texts to show are read again. */
+/**
+ * Audits a recipe on real rollouts. The first pass scores them and keeps only numbers, a second scores
+ * the baseline of `--against`, and the last fetches the few texts that the report shows.
+ */
 
 import { loadSpecification } from "../api/program.js";
 import { requirementCheck } from "../api/requirements.js";
@@ -13,29 +16,29 @@ import { UnknownPath } from "../rollouts/mapping/path.js";
 import { fieldsOfProgram } from "../rollouts/mapping/request.js";
 import { meanOf } from "../runtime/columns/columns.js";
 import { MissingInput } from "../runtime/episodes/missing.js";
-import { compare, type Other } from "./comparison.js";
+import { compare, type BaselineScores } from "./comparison.js";
 import { distributionsOf, trainingOf } from "./distributions.js";
 import { factsOf, type Facts } from "./facts.js";
 import { RULES } from "./findings/index.js";
 import { Observer } from "./observer.js";
 import { Passes, type Pass, type PassOptions } from "./passes.js";
 import type { Audit } from "./report.js";
-import { otherOf, rivalNamed, unknownRival, type Rival } from "./rival.js";
-import { gallery, groupToShow } from "./showing.js";
+import { baselineScoresOf, baselineNamed, unknownColumnError, type Baseline } from "./rival.js";
+import { loadExamples, groupToShow } from "./examples.js";
 import { withSpooled } from "./spool.js";
 import { countOf, varies } from "./statistics.js";
-import { watched } from "./watched.js";
+import { instrumented } from "./instrument.js";
 
 export interface AuditOptions extends PassOptions {
-  /** A recipe, or columns of the rollouts with `+` between them. */
+  /** The baseline to compare with: a recipe, or columns of the rollouts joined by `+`. */
   readonly against?: string;
-  /** The one to show. */
+  /** The name of the group to show. */
   readonly group?: string;
-  /** It gets each note, even if the audit fails. */
+  /** Called with each note, even if the audit fails. */
   readonly onNote: (note: string) => void;
 }
 
-const UNCHECKED = "so failures are not told from successes";
+const WITHOUT_GOAL = "so failures are not told from successes";
 
 export async function audit(
   source: Source,
@@ -44,56 +47,61 @@ export async function audit(
 ): Promise<Audit> {
   const specification = loadSpecification(source);
   await requirementCheck(specification)(paramsIn(specification.program, options.params) ?? {});
-  const rival = options.against === undefined ? undefined : rivalNamed(options.against);
-  const programs = [...(rival ? [rival.program] : []), watched(specification, false)];
-  const map = { ...options.map, ...rival?.map };
+  const baseline = options.against === undefined ? undefined : baselineNamed(options.against);
+  const programs = [...(baseline ? [baseline.program] : []), instrumented(specification, false)];
+  const map = { ...options.map, ...baseline?.map };
 
   return withSpooled(listFiles(paths), async (listing) => {
     const passes = new Passes(listing, { ...options, map }, programs.flatMap(fieldsOfProgram));
     try {
-      return await conduct(specification, rival, passes, options);
+      return await runAudit(specification, baseline, passes, options);
     } catch (thrown) {
-      throw rival && thrown instanceof UnknownPath ? unknownRival(rival, thrown) : thrown;
+      throw baseline && thrown instanceof UnknownPath
+        ? unknownColumnError(baseline, thrown)
+        : thrown;
     } finally {
       passes.notes.forEach((note) => options.onNote(note));
     }
   });
 }
 
-async function conduct(
+async function runAudit(
   specification: Specification,
-  rival: Rival | undefined,
+  baseline: Baseline | undefined,
   passes: Passes,
   options: AuditOptions,
 ): Promise<Audit> {
-  const { program, pass, facts } = await gather(specification, passes, options.params);
-  let other: Other | undefined;
-  if (rival) {
-    const { scores } = await passes.score(rival.program, paramsIn(rival.program, options.params));
-    other = otherOf(rival, scores, program, pass.scores, facts);
+  const { program, pass, facts } = await collectFacts(specification, passes, options.params);
+  let other: BaselineScores | undefined;
+  if (baseline) {
+    const { scores } = await passes.score(
+      baseline.program,
+      paramsIn(baseline.program, options.params),
+    );
+    other = baselineScoresOf(baseline, scores, program, pass.scores, facts);
   }
 
   const findings = Object.entries(RULES).flatMap(([rule, find]) =>
-    find(facts).map((found) => ({ rule, ...found })),
+    find(facts).map((finding) => ({ rule, ...finding })),
   );
   const comparison = other && compare(facts, other);
   const examples = [...(comparison ? [comparison] : []), ...findings].flatMap(({ cases }) =>
     cases.flat(),
   );
   const group = groupToShow(facts, options.group, examples[0]);
-  const { shown, view } = await gallery(
+  const { describe, view } = await loadExamples(
     passes,
     facts,
     { locate: pass.locate, other },
     group,
     examples,
   );
-  const illustrated = <Found extends { cases: readonly (readonly number[])[] }>({
+  const withExamples = <Result extends { cases: readonly (readonly number[])[] }>({
     cases,
     ...rest
-  }: Found): Omit<Found, "cases"> & Pick<Audit["findings"][number], "examples"> => ({
+  }: Result): Omit<Result, "cases"> & Pick<Audit["findings"][number], "examples"> => ({
     ...rest,
-    examples: cases.map((episodes) => episodes.map(shown)),
+    examples: cases.map((episodes) => episodes.map(describe)),
   });
 
   const { count, groups, goal, hasSignal } = facts;
@@ -110,8 +118,8 @@ async function conduct(
           mixed_groups: countOf(groups.count, isMixed),
         }
       : null,
-    findings: findings.map(illustrated),
-    against: comparison ? illustrated(comparison) : null,
+    findings: findings.map(withExamples),
+    against: comparison ? withExamples(comparison) : null,
     ...distributionsOf(facts),
     training: trainingOf(facts),
     group: view,
@@ -119,34 +127,37 @@ async function conduct(
   };
 }
 
-/** Rollouts that lack only what the goal reads are audited without it. */
-async function gather(
+/**
+ * Scores the rollouts. If they lack an input that only the goal reads, they are scored again without
+ * the goal.
+ */
+async function collectFacts(
   specification: Specification,
   passes: Passes,
   params: AuditOptions["params"],
   withGoal = true,
 ): Promise<{ program: Program; pass: Pass; facts: Facts }> {
-  const program = watched(specification, withGoal);
+  const program = instrumented(specification, withGoal);
   const observer = new Observer(program);
   let pass: Pass;
   try {
     pass = await passes.score(program, params, (episode) => observer.add(episode));
   } catch (thrown) {
-    const { read } = fieldsOf(watched(specification, false));
+    const { read } = fieldsOf(instrumented(specification, false));
     if (!(thrown instanceof MissingInput) || read.has(thrown.input) || !withGoal) throw thrown;
     passes.notes.add(
-      `the goal needs ${quote(thrown.input)}, which some episodes lack, ${UNCHECKED}; --map can supply it`,
+      `the goal needs ${quote(thrown.input)}, which some episodes lack, ${WITHOUT_GOAL}; --map can supply it`,
     );
-    return gather(specification, passes, params, false);
+    return collectFacts(specification, passes, params, false);
   }
   const { scores, grouping } = pass;
   if (scores.total.length === 0) refuse("rollouts", "the input has no episodes");
-  if (!specification.goal) passes.notes.add(`the recipe has no \`goal\`, ${UNCHECKED}`);
+  if (!specification.goal) passes.notes.add(`the recipe has no \`goal\`, ${WITHOUT_GOAL}`);
   for (const warning of scores.warnings) passes.notes.add(warning);
   return { program, pass, facts: factsOf(program, scores, grouping, observer.finish()) };
 }
 
-/** `--set` holds for the other recipe too, as far as that has those params. */
+/** Keeps the params of `--set` that this program declares, since the flag applies to both recipes. */
 function paramsIn(program: Program, params: AuditOptions["params"] = {}): AuditOptions["params"] {
   const has = (name: string): boolean => program.params.has(canonicalName(program, name) ?? "");
   return Object.fromEntries(Object.entries(params).filter(([name]) => has(name)));

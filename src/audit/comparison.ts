@@ -1,26 +1,26 @@
-/** What changes between a recipe and another way to reward the same episodes. */
+/** Compares a recipe's totals, rankings, advantages and `keep` with a baseline's, on the same episodes. */
 
 import type { Facts } from "./facts.js";
 import type { Comparison } from "./report.js";
 import { countOf, topOf } from "./statistics.js";
 
-export interface Other {
+export interface BaselineScores {
   readonly name: string;
-  /** A column of advantages has none. */
+  /** It is absent where the baseline is a column of advantages. */
   readonly total?: Float64Array;
   readonly advantage: Float64Array;
-  /** Nor does any column say what was kept. */
+  /** It is absent unless the baseline is a recipe. */
   readonly keep?: Uint8Array;
-  /** Where both have an advantage for each step or token: each episode's largest difference. */
+  /** Each episode's largest difference, where both recipes have an advantage for each step or token. */
   readonly finerGaps?: Float64Array;
 }
 
-/** Logs hold 32-bit floats. */
-const [OF_TOTALS, OF_ADVANTAGES] = [1e-6, 2e-3];
-/** The most that a trainer adds to a group's deviation, which is TRL's. */
-const EPSILON = 1e-4;
+/** The tolerances allow for the 32-bit floats of logs. */
+const [TOTAL_TOLERANCE, ADVANTAGE_TOLERANCE] = [1e-6, 2e-3];
+/** The largest epsilon that a trainer adds to a group's standard deviation, which is TRL's. */
+const MAX_TRAINER_EPSILON = 1e-4;
 
-export const totalsDiffer = (a: number, b: number): boolean => differ(a, b, OF_TOTALS);
+export const totalsDiffer = (a: number, b: number): boolean => differ(a, b, TOTAL_TOLERANCE);
 
 const differ = (a: number, b: number, tolerance: number): boolean =>
   Math.abs(a - b) > tolerance * Math.max(Math.abs(a), Math.abs(b), 1);
@@ -39,7 +39,7 @@ function isReranked(members: Int32Array, ours: Float64Array, theirs: Float64Arra
 
 export function compare(
   facts: Facts,
-  other: Other,
+  other: BaselineScores,
 ): Omit<Comparison, "examples"> & { cases: number[][] } {
   const { count, groups, total, advantage, keep } = facts;
   const [ours, theirs] = other.total ? [total, other.total] : [advantage, other.advantage];
@@ -49,12 +49,14 @@ export function compare(
     .means(groups.centred(total).map((gap) => gap ** 2))
     .map(
       (variance) =>
-        OF_ADVANTAGES +
-        (other.total || variance === 0 ? 0 : EPSILON / (Math.sqrt(variance) + EPSILON)),
+        ADVANTAGE_TOLERANCE +
+        (other.total || variance === 0
+          ? 0
+          : MAX_TRAINER_EPSILON / (Math.sqrt(variance) + MAX_TRAINER_EPSILON)),
     );
   const advantageChanges = (at: number): boolean =>
     differ(advantage[at]!, other.advantage[at]!, tolerances[groups.partOf[at]!]!) ||
-    (other.finerGaps?.[at] ?? 0) > OF_ADVANTAGES;
+    (other.finerGaps?.[at] ?? 0) > ADVANTAGE_TOLERANCE;
   const keepChanges = (at: number): boolean =>
     other.keep !== undefined && keep[at] !== other.keep[at];
   const changes = (at: number): boolean =>

@@ -1,22 +1,22 @@
-/** Each term by itself: how it is spread, how much of the advantage is its doing, and how it moves. */
+/** Summarizes each term: its distribution, its share of the advantage, and its mean over training. */
 
 import { meanOf } from "../runtime/columns/columns.js";
 import type { Facts } from "./facts.js";
 import type { Distribution, Training } from "./report.js";
 import { deviationOf, dot, Partition, rangeOf, varies } from "./statistics.js";
 
-const [BINS, STRETCHES] = [20, 200];
+const [BINS, MAX_WINDOWS] = [20, 200];
 
 /**
- * A term's share is its covariance with the advantage, over that of the total, both within groups
- * where the advantage is relative to them. So the shares add up to 1, and a term that works against
- * the others has one below 0.
+ * A term's share is its covariance with the advantage, divided by the total's. Both are taken within
+ * groups if the advantage is relative to the group. So the shares add up to 1, and a term that works
+ * against the others has a negative share.
  */
 export function distributionsOf(facts: Facts): { total: Distribution; terms: Distribution[] } {
   const { count, groups, isRelative, advantage, keep, total, terms } = facts;
-  const rivals = isRelative ? groups : new Partition(new Int32Array(count), 1);
-  const pushed = rivals.centred(advantage.map((value, at) => value * keep[at]!));
-  const whole = dot(rivals.centred(total), pushed);
+  const peers = isRelative ? groups : new Partition(new Int32Array(count), 1);
+  const centredAdvantage = peers.centred(advantage.map((value, at) => value * keep[at]!));
+  const totalCovariance = dot(peers.centred(total), centredAdvantage);
 
   const distributionOf = (name: string, values: Float64Array): Distribution => {
     const { low, high } = rangeOf(values);
@@ -26,7 +26,10 @@ export function distributionsOf(facts: Facts): { total: Distribution; terms: Dis
         Math.min(Math.floor(((value - low) / (high - low)) * BINS) || 0, histogram.length - 1)
       ]!++;
     }
-    const share = Math.abs(whole) > 1e-12 ? dot(rivals.centred(values), pushed) / whole : null;
+    const share =
+      Math.abs(totalCovariance) > 1e-12
+        ? dot(peers.centred(values), centredAdvantage) / totalCovariance
+        : null;
     return {
       name,
       mean: meanOf(values),
@@ -43,23 +46,26 @@ export function distributionsOf(facts: Facts): { total: Distribution; terms: Dis
   };
 }
 
+/** Averages the goal and the terms over windows of consecutive training steps. */
 export function trainingOf({ groups, grouping, goal, terms }: Facts): Training | null {
-  const ofGroups = Array.from({ length: groups.count }, (_, group) => grouping.trainStepOf(group));
-  const steps = [...new Set(ofGroups)].filter((step) => step !== undefined).sort((a, b) => a - b);
+  const groupSteps = Array.from({ length: groups.count }, (_, group) =>
+    grouping.trainStepOf(group),
+  );
+  const steps = [...new Set(groupSteps)].filter((step) => step !== undefined).sort((a, b) => a - b);
   if (steps.length < 2) return null;
-  const width = Math.ceil(steps.length / STRETCHES);
-  const stretchOf = new Map<unknown, number>(
+  const width = Math.ceil(steps.length / MAX_WINDOWS);
+  const windowOf = new Map<unknown, number>(
     steps.map((step, at) => [step, Math.floor(at / width)]),
   );
-  const firsts = steps.filter((_, at) => at % width === 0);
+  const windowStarts = steps.filter((_, at) => at % width === 0);
   // The last part is for episodes without a training step.
-  const stretches = new Partition(
-    groups.partOf.map((group) => stretchOf.get(ofGroups[group]) ?? firsts.length),
-    firsts.length + 1,
+  const windows = new Partition(
+    groups.partOf.map((group) => windowOf.get(groupSteps[group]) ?? windowStarts.length),
+    windowStarts.length + 1,
   );
-  const meansOf = (values: Float64Array): number[] => [...stretches.means(values).subarray(0, -1)];
+  const meansOf = (values: Float64Array): number[] => [...windows.means(values).subarray(0, -1)];
   return {
-    steps: firsts,
+    steps: windowStarts,
     goal: goal ? meansOf(goal) : null,
     terms: Object.fromEntries(terms.map(({ name, values }) => [name, meansOf(values)])),
   };

@@ -1,4 +1,4 @@
-/** All that an audit knows of the episodes once they are scored: numbers, with one for each episode. */
+/** The facts that the findings are drawn from: columns of numbers, with one value for each scored episode. */
 
 import type { Interval } from "../base/interval.js";
 import { reachable } from "../compiler/dag.js";
@@ -8,7 +8,7 @@ import type { Grouping } from "../runtime/episodes/score.js";
 import { advantageComparesGroups, type Scores } from "../runtime/scoring/scores.js";
 import type { Observations } from "./observer.js";
 import { countOf, Partition, rangeOf, varies } from "./statistics.js";
-import { GOAL, paidAtSteps } from "./watched.js";
+import { GOAL, paidAtSteps } from "./instrument.js";
 
 export interface Term {
   readonly name: string;
@@ -16,8 +16,11 @@ export interface Term {
   readonly range: Interval;
   /** The inputs that it reads, and `train.step` if it reads that. */
   readonly reads: ReadonlySet<string>;
-  /** Whether it pays steps or tokens that have an advantage of their own, whatever its sum. */
-  readonly movesSteps: boolean;
+  /**
+   * Whether the term pays steps or tokens that have their own advantages. It then matters even if its
+   * sum is constant.
+   */
+  readonly paysSteps: boolean;
 }
 
 export const TRAIN_STEP = "train.step";
@@ -26,25 +29,31 @@ export interface Facts extends Observations {
   readonly count: number;
   readonly total: Float64Array;
   readonly terms: readonly Term[];
-  /** Where it is finer than the episode, its mean. */
+  /** The advantage of each episode, or the mean over its steps or tokens. */
   readonly advantage: Float64Array;
-  /** What ranks the episodes of a group: the advantage, or the total where that says nothing. */
-  readonly standing: Float64Array;
+  /**
+   * The value that ranks a group's episodes: the advantage, or the total if the advantage is constant
+   * or finer than the episode.
+   */
+  readonly rankKey: Float64Array;
   readonly keep: Uint8Array;
   readonly goal: Float64Array | undefined;
   readonly groups: Partition;
   readonly grouping: Grouping;
   /** How many groups have more than one episode. */
-  readonly compared: number;
-  /** Whether the advantage sets an episode against its group. */
+  readonly comparableGroups: number;
+  /** Whether the advantage compares an episode with its group. */
   readonly isRelative: boolean;
   /** For each group: whether any of its kept episodes has an advantage, on any step or token. */
   readonly hasSignal: Uint8Array;
-  /** For each input that may be missing: which episodes lack it, and the share of its values. */
+  /**
+   * For each input that may be missing: which episodes lack it, and the share of its values that are
+   * missing.
+   */
   readonly missing: readonly { name: string; episodes: Float64Array; share: number }[];
 }
 
-const LEAST_ADVANTAGE = 1e-6;
+const MIN_ADVANTAGE = 1e-6;
 
 function readsOf(root: Node): Set<string> {
   const nameOf = (node: Node): string | [] =>
@@ -56,7 +65,7 @@ function readsOf(root: Node): Set<string> {
   return new Set(reachable([root]).flatMap(nameOf));
 }
 
-/** For each episode, the mean of an advantage of any level, and the largest in size. */
+/** Reduces an advantage of any level to each episode's mean and its largest absolute value. */
 export function advantagesOf(
   { outputs }: Program,
   scores: Scores,
@@ -94,24 +103,25 @@ export function factsOf(
   const { mean: advantage, largest } = advantagesOf(program, scores);
   const hasSignal = new Uint8Array(groups.count);
   groups.partOf.forEach(
-    (group, at) => (hasSignal[group]! |= keep[at]! & Number(largest[at]! > LEAST_ADVANTAGE)),
+    (group, at) => (hasSignal[group]! |= keep[at]! & Number(largest[at]! > MIN_ADVANTAGE)),
   );
 
   const goal = metrics[GOAL];
-  const lacking = Object.entries(metrics).filter(([name]) => program.inputs.has(name));
-  const ranks = program.outputs.advantage.node.level === "episode" && varies(rangeOf(advantage));
+  const missingFlags = Object.entries(metrics).filter(([name]) => program.inputs.has(name));
+  const advantageRanks =
+    program.outputs.advantage.node.level === "episode" && varies(rangeOf(advantage));
   return {
     ...observations,
     ...{ count, total, advantage, keep, goal, groups, grouping, hasSignal },
     terms: [...program.outputs.terms].map(([name, { node }]) => {
       const values = scores.terms[name]!;
-      const movesSteps = metrics[paidAtSteps(name)]?.includes(1) ?? false;
-      return { name, values, range: rangeOf(values), reads: readsOf(node), movesSteps };
+      const paysSteps = metrics[paidAtSteps(name)]?.includes(1) ?? false;
+      return { name, values, range: rangeOf(values), reads: readsOf(node), paysSteps };
     }),
-    standing: ranks ? advantage : total,
-    compared: countOf(groups.count, (group) => groups.size(group) > 1),
+    rankKey: advantageRanks ? advantage : total,
+    comparableGroups: countOf(groups.count, (group) => groups.size(group) > 1),
     isRelative: advantageComparesGroups(program),
-    missing: lacking.map(([name, episodes]) => {
+    missing: missingFlags.map(([name, episodes]) => {
       const share = Object.hasOwn(scores.missing, name)
         ? scores.missing[name]!
         : countOf(count, (at) => episodes[at] === 1) / count;

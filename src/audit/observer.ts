@@ -1,14 +1,14 @@
-/** Keeps a few numbers of each episode's texts as it passes, so that the texts can go. */
+/** Records a few flags and lengths of each episode as it is read, so that its texts need not be kept. */
 
 import { isObject, type JsonObject } from "../base/json.js";
 import type { Program } from "../compiler/program.js";
 import { fieldsOf } from "../compiler/sources.js";
 import { TEXT } from "../compiler/types/type.js";
 import { GrowingColumn } from "../runtime/episodes/growing.js";
-import { promptIn, speechOf } from "./texts.js";
+import { promptIn, policyOutputOf } from "./transcripts.js";
 
-/** Each is a bit. */
-export const MARKS = {
+/** Bit flags for what an episode's texts show. */
+export const FLAGS = {
   emptyReply: 1,
   emptyAnswer: 2,
   holdsPrompt: 4,
@@ -19,35 +19,39 @@ export const MARKS = {
 export interface Observations {
   /** The fields that may hold a reply, the likeliest first. */
   readonly replyFields: readonly string[];
-  readonly marks: Uint8Array;
-  /** By their unit. One is NaN where an episode does not have it. */
+  readonly flags: Uint8Array;
+  /** The episodes' lengths in each unit. A length that an episode lacks is NaN. */
   readonly lengths: Readonly<Record<"tokens" | "characters" | "steps", Float64Array>>;
 }
 
 const REPLY = /completion|reply|response|output|generation|^text$/;
-/** Only closing tags and special tokens may follow. */
+/**
+ * Matches a reply that is empty, or ends in empty tags or an empty box. Closing tags and special
+ * tokens may follow.
+ */
 const ENDS_EMPTY =
   /(?:^$|<(\w+)>\s*<\/\1>|\\boxed\{\s*\})(?:[\s$.\\\])]|<\/\w+>|<\|\w+\|>|<eos>|<end_of_turn>)*$/;
-/** How the common chat templates begin a turn that is not the assistant's. */
+/** Matches the start of a system or user turn in the common chat templates. */
 const BEGINS_AS_PROMPT =
   /^\s*(?:<\|begin_of_text\|>|<s>|<bos>)?\s*(?:(?:<\|im_start\|>|<\|start_header_id\|>|<start_of_turn>|<\|)(?:system|user)\b|\[INST\])/;
 /** A shorter prompt may be repeated by chance. */
-const LEAST_PROMPT = 12;
-const EDGE = 80;
+const MIN_PROMPT_LENGTH = 12;
+/** The patterns look at this many characters of a reply's start or end. */
+const EDGE_LENGTH = 80;
 
-function marksOf(episode: JsonObject, reply: string, callsTools: boolean): number {
+function flagsOf(episode: JsonObject, reply: string, callsTools: boolean): number {
   const text = reply.trim();
   const prompt = promptIn(episode).trim();
   const [opens, closes] = [text.includes("<think>"), text.includes("</think>")];
-  const isEmpty = !callsTools && ENDS_EMPTY.test(text.slice(-EDGE));
+  const isEmpty = !callsTools && ENDS_EMPTY.test(text.slice(-EDGE_LENGTH));
   const holdsPrompt =
-    BEGINS_AS_PROMPT.test(text.slice(0, EDGE)) ||
-    (prompt.length >= LEAST_PROMPT && text.startsWith(prompt));
+    BEGINS_AS_PROMPT.test(text.slice(0, EDGE_LENGTH)) ||
+    (prompt.length >= MIN_PROMPT_LENGTH && text.startsWith(prompt));
   return (
-    (isEmpty ? MARKS.emptyReply : 0) |
-    (holdsPrompt ? MARKS.holdsPrompt : 0) |
-    (closes && !opens ? MARKS.closesUnopenedTag : 0) |
-    (opens && !closes ? MARKS.leavesTagOpen : 0)
+    (isEmpty ? FLAGS.emptyReply : 0) |
+    (holdsPrompt ? FLAGS.holdsPrompt : 0) |
+    (closes && !opens ? FLAGS.closesUnopenedTag : 0) |
+    (opens && !closes ? FLAGS.leavesTagOpen : 0)
   );
 }
 
@@ -62,7 +66,7 @@ function tokensOf({ tokens, steps }: JsonObject): number {
 }
 
 export class Observer {
-  private readonly marks = new GrowingColumn(Uint8Array);
+  private readonly flags = new GrowingColumn(Uint8Array);
   private readonly tokens = new GrowingColumn(Float64Array);
   private readonly characters = new GrowingColumn(Float64Array);
   private readonly steps = new GrowingColumn(Float64Array);
@@ -79,20 +83,20 @@ export class Observer {
   }
 
   add(episode: JsonObject): void {
-    const { reply, steps, callsTools } = speechOf(episode, this.replyFields);
+    const { reply, steps, callsTools } = policyOutputOf(episode, this.replyFields);
     const { answer } = episode;
-    const ofAnswer = typeof answer === "string" && answer.trim() === "" ? MARKS.emptyAnswer : 0;
-    this.marks.push(ofAnswer | (reply === undefined ? 0 : marksOf(episode, reply, callsTools)));
+    const answerFlag = typeof answer === "string" && answer.trim() === "" ? FLAGS.emptyAnswer : 0;
+    this.flags.push(answerFlag | (reply === undefined ? 0 : flagsOf(episode, reply, callsTools)));
     this.tokens.push(tokensOf(episode));
     this.characters.push(reply?.length ?? NaN);
     this.steps.push(steps);
   }
 
   finish(): Observations {
-    const { marks, tokens, characters, steps } = this;
+    const { flags, tokens, characters, steps } = this;
     return {
       replyFields: this.replyFields,
-      marks: marks.finish(),
+      flags: flags.finish(),
       lengths: { tokens: tokens.finish(), characters: characters.finish(), steps: steps.finish() },
     };
   }

@@ -1,8 +1,8 @@
-/** An audit as one page. */
+/** Renders an audit as one HTML page. */
 
 import { basename } from "node:path";
 import { renderPage, type Block, type Section } from "../report/page.js";
-import type { Audit, Shown, Training } from "./report.js";
+import type { Audit, ShownEpisode, Training } from "./report.js";
 import {
   DISTRIBUTION_TITLES,
   figuresOf,
@@ -13,13 +13,13 @@ import {
   whereOf,
 } from "./wording.js";
 
-const MOST_CHARTS = 24;
+const MAX_CHARTS = 24;
 
 const paragraph = (text: string): Block => ({ kind: "paragraph", text });
 const sentence = (text: string): string => `${text[0]!.toUpperCase()}${text.slice(1)}.`;
 
 function examplesOf(
-  examples: readonly (readonly Shown[])[],
+  examples: readonly (readonly ShownEpisode[])[],
   terms: readonly string[],
   isCompared = false,
 ): Block[] {
@@ -40,7 +40,7 @@ function chartsOf({ steps, goal, terms }: Training): Block {
   return {
     kind: "charts",
     charts: lines
-      .slice(0, MOST_CHARTS)
+      .slice(0, MAX_CHARTS)
       .map(([title, values]) => ({ title, across, lines: [{ label: "mean", values }] })),
   };
 }
@@ -48,11 +48,14 @@ function chartsOf({ steps, goal, terms }: Training): Block {
 export function renderAuditPage(audit: Audit): string {
   const { findings, against, total, terms, training, group, notes } = audit;
   const names = terms.length > 1 ? terms.map(({ name }) => name) : [];
-  const cards = findings.map(({ rule, message, hint, terms: own, examples }): Block => ({
+  const cards = findings.map(({ rule, message, hint, terms: findingTerms, examples }): Block => ({
     kind: "card",
     title: message,
     label: rule,
-    blocks: [paragraph(sentence(hint)), ...examplesOf(examples, names.length > 0 ? own : [])],
+    blocks: [
+      paragraph(sentence(hint)),
+      ...examplesOf(examples, names.length > 0 ? findingTerms : []),
+    ],
   }));
   const sections: (Section | null)[] = [
     { blocks: [overviewOf(audit), ...notes.map(sentence)].map(paragraph) },

@@ -1,4 +1,7 @@
-/** The passes of an audit over its input. All read it alike, so they agree on each episode's index. */
+/**
+ * The passes of an audit over its input. They all read it with the same options, so they agree on each
+ * episode's index.
+ */
 
 import { backendFor, type CompileOptions } from "../api/compile.js";
 import { withScoring, type ScoreOptions } from "../api/recipe.js";
@@ -26,13 +29,13 @@ export interface Pass {
 }
 
 export class Passes {
-  /** Those of the reading. */
+  /** The notes for the report, such as what the reader guessed. */
   readonly notes = new Set<string>();
 
   constructor(
     private readonly listing: Listing,
     private readonly options: PassOptions,
-    /** The inputs of all that is scored, since `--map` may name any of them. */
+    /** The inputs of every program that is scored, since `--map` may name any of them. */
     private readonly fields: readonly Field[],
   ) {}
 
@@ -54,7 +57,7 @@ export class Passes {
     return { ...result, locate };
   }
 
-  /** It reads no further than the last of them. */
+  /** Returns what `keep` extracts from the episodes at these indexes, and reads no further than the last. */
   async fetch<Kept>(
     indexes: ReadonlySet<number>,
     keep: (episode: JsonObject) => Kept,

@@ -1,9 +1,9 @@
-/** An audit, as `--format json` writes it. This has to keep working for good. */
+/** An audit, as `--format json` writes it. The fields are public, so they must stay compatible. */
 
 import type { GroupLabel } from "../runtime/scoring/scores.js";
 
-export interface Shown {
-  /** As `score` numbers it. */
+export interface ShownEpisode {
+  /** The episode's index, as in the output of `score`. */
   readonly index: number;
   readonly place: string;
   readonly group: GroupLabel;
@@ -11,12 +11,12 @@ export interface Shown {
   readonly goal: number | null;
   readonly total: number;
   readonly terms: Readonly<Record<string, number>>;
-  /** Where it is finer than the episode, its mean. */
+  /** The episode's advantage, or the mean over its steps or tokens. */
   readonly advantage: number;
   readonly keep: boolean;
-  /** Only with `--against`. A column of advantages has no total. */
+  /** The baseline's values, with `--against`. A column of advantages has no total. */
   readonly against?: { readonly total: number | null; readonly advantage: number };
-  /** A long one loses its middle. */
+  /** The reply or the transcript. A long text loses its middle. */
   readonly text: string;
 }
 
@@ -25,8 +25,8 @@ export interface ReportedFinding {
   readonly message: string;
   readonly hint: string;
   readonly terms: readonly string[];
-  /** Each is some episodes that are to be seen together. */
-  readonly examples: readonly (readonly Shown[])[];
+  /** Each example lists episodes that are shown together. */
+  readonly examples: readonly (readonly ShownEpisode[])[];
 }
 
 export interface Distribution {
@@ -35,13 +35,13 @@ export interface Distribution {
   readonly std: number;
   readonly min: number;
   readonly max: number;
-  /** How many episodes fall into each of some equal parts from `min` to `max`. */
+  /** The number of episodes in each of some equal bins from `min` to `max`. */
   readonly histogram: readonly number[];
-  /** Null where no advantage follows the total. */
+  /** It is null if the advantage does not covary with the total. */
   readonly advantage_share: number | null;
 }
 
-/** Means over stretches of training steps, each of which is named by its first. */
+/** Means over windows of training steps. `steps` holds the first step of each window. */
 export interface Training {
   readonly steps: readonly number[];
   readonly goal: readonly number[] | null;
@@ -53,21 +53,21 @@ export interface GroupView {
   readonly train_step: number | null;
   readonly size: number;
   readonly prompt: string;
-  /** The highest advantage first. Of a large group, only the best and the worst. */
-  readonly episodes: readonly Shown[];
+  /** The episodes, by falling advantage. A large group has only its best and its worst here. */
+  readonly episodes: readonly ShownEpisode[];
 }
 
 export interface Comparison {
   readonly other: string;
   readonly same: boolean;
-  /** Null against a column of advantages. */
+  /** It is null against a column of advantages. */
   readonly totals_changed: number | null;
   readonly largest_difference: number;
   readonly rankings_changed: number;
   readonly advantages_changed: number;
   readonly signs_flipped: number;
   readonly keeps_changed: number;
-  readonly examples: readonly (readonly Shown[])[];
+  readonly examples: readonly (readonly ShownEpisode[])[];
 }
 
 export interface Audit {
@@ -75,7 +75,7 @@ export interface Audit {
   readonly episodes: number;
   readonly groups: number;
   readonly groups_with_signal: number;
-  /** Null without a goal. A group is mixed if its episodes differ in it. */
+  /** It is null without a goal. A group is mixed if its episodes differ in the goal. */
   readonly goal: {
     readonly name: string;
     readonly mean: number;

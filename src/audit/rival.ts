@@ -1,4 +1,7 @@
-/** What `--against` names: another recipe, or columns of the rollouts. A column is scored as a recipe too. */
+/**
+ * The baseline that `--against` names: another recipe, or columns of the rollouts. Columns are read
+ * through a generated recipe, so both kinds are scored alike.
+ */
 
 import { existsSync } from "node:fs";
 import { recipeAt } from "../api/loader.js";
@@ -8,23 +11,23 @@ import { quote } from "../base/wording.js";
 import type { Program } from "../compiler/program.js";
 import type { UnknownPath } from "../rollouts/mapping/path.js";
 import type { Scores } from "../runtime/scoring/scores.js";
-import { totalsDiffer, type Other } from "./comparison.js";
+import { totalsDiffer, type BaselineScores } from "./comparison.js";
 import { advantagesOf, type Facts } from "./facts.js";
 
-export interface Rival {
+export interface Baseline {
   readonly name: string;
   readonly kind: "recipe" | "rewards" | "advantages";
   readonly program: Program;
-  /** From the inputs of a column's program to the columns. */
+  /** Maps the inputs of the generated recipe to their columns. */
   readonly map: Readonly<Record<string, string>>;
 }
 
-/** Where there is no such file, `info.reward` is a column. */
+/** A name such as `info.reward` is a recipe only if that file exists. Otherwise it is a column. */
 export function isRecipe(name: string): boolean {
   return (name.endsWith(".reward") || name.includes("/")) && existsSync(name);
 }
 
-export function rivalNamed(name: string): Rival {
+export function baselineNamed(name: string): Baseline {
   if (isRecipe(name)) {
     return {
       name,
@@ -50,8 +53,8 @@ export function rivalNamed(name: string): Rival {
   };
 }
 
-/** The error for a column that the rollouts lack, in the words of `--against`. */
-export function unknownRival({ name, map }: Rival, thrown: UnknownPath): RewardError {
+/** Rewords the error for a column that the rollouts lack, so that it speaks of `--against`. */
+export function unknownColumnError({ name, map }: Baseline, thrown: UnknownPath): RewardError {
   if (!Object.hasOwn(map, thrown.target)) return thrown;
   const column = quote(map[thrown.target]!);
   const message = name.endsWith(".reward")
@@ -63,13 +66,13 @@ export function unknownRival({ name, map }: Rival, thrown: UnknownPath): RewardE
   ]);
 }
 
-export function otherOf(
-  { name, kind, program }: Rival,
+export function baselineScoresOf(
+  { name, kind, program }: Baseline,
   theirs: Scores,
-  own: Program,
+  ourProgram: Program,
   ours: Scores,
   facts: Facts,
-): Other {
+): BaselineScores {
   if (kind === "advantages") return { name, advantage: theirs.total };
   const { total } = theirs;
   const advantage = advantagesOf(program, theirs).mean;
@@ -84,7 +87,7 @@ export function otherOf(
     return { name, total, advantage: advantage.map(pick) };
   }
   const { level } = program.outputs.advantage.node;
-  const isFiner = level !== "episode" && level === own.outputs.advantage.node.level;
+  const isFiner = level !== "episode" && level === ourProgram.outputs.advantage.node.level;
   const gaps = isFiner
     ? ours.advantage.map((value, at) => value - theirs.advantage[at]!)
     : undefined;
@@ -93,6 +96,6 @@ export function otherOf(
     total,
     advantage,
     keep: theirs.keep,
-    finerGaps: gaps && advantagesOf(own, { ...ours, advantage: gaps }).largest,
+    finerGaps: gaps && advantagesOf(ourProgram, { ...ours, advantage: gaps }).largest,
   };
 }

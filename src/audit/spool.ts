@@ -1,4 +1,4 @@
-/** An audit reads its input more than once, so what comes through a pipe is first put in a file. */
+/** An audit reads its input more than once, so piped input is first copied to a temporary file. */
 
 import { createReadStream, createWriteStream, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -14,11 +14,12 @@ export function rangeOf(values: Numbers): Interval {
   return { low, high };
 }
 
-/** By more than rounding. */
+/** Whether a range is wider than rounding error. */
 export function varies({ low, high }: Interval): boolean {
   return high - low > 1e-9 * Math.max(Math.abs(low), Math.abs(high), 1e-3);
 }
 
+/** The sample standard deviation. */
 export function deviationOf(values: Numbers): number {
   const mean = meanOf(values);
   let sum = 0;
@@ -32,26 +33,29 @@ export function dot(a: Numbers, b: Numbers): number {
   return sum;
 }
 
-/** How many places there are, among the first `count`, for which it holds. */
+/** Counts the indexes below `count` at which the predicate holds. */
 export function countOf(count: number, holds: (at: number) => boolean): number {
-  let found = 0;
-  for (let at = 0; at < count; at++) if (holds(at)) found++;
-  return found;
+  let matches = 0;
+  for (let at = 0; at < count; at++) if (holds(at)) matches++;
+  return matches;
 }
 
-/** The few places with the highest weights above 0, the highest first. Of equals, the earliest. */
-export function topOf(count: number, weightOf: (at: number) => number, most = 3): number[] {
+/** Returns the indexes with the highest positive weights, highest first. A tie goes to the earlier index. */
+export function topOf(count: number, weightOf: (at: number) => number, limit = 3): number[] {
   const top: [at: number, weight: number][] = [];
   for (let at = 0; at < count; at++) {
     const weight = weightOf(at);
-    if (!(weight > (top[most - 1]?.[1] ?? 0))) continue;
+    if (!(weight > (top[limit - 1]?.[1] ?? 0))) continue;
     top.push([at, weight]);
-    top.sort((a, b) => b[1] - a[1]).splice(most);
+    top.sort((a, b) => b[1] - a[1]).splice(limit);
   }
   return top.map(([at]) => at);
 }
 
-/** The episodes, sorted into numbered parts. */
+/**
+ * A partition of the episodes into numbered parts, such as groups. A counting sort makes each part's
+ * members contiguous.
+ */
 export class Partition {
   private readonly starts: Int32Array;
   private readonly order: Int32Array;
@@ -68,15 +72,15 @@ export class Partition {
     partOf.forEach((part, episode) => (this.order[next[part]!++] = episode));
   }
 
-  /** Each of its parts, cut further by a value. */
-  by(values: Numbers): Partition {
+  /** Splits each part further, so that the episodes of a part have equal values. */
+  splitBy(values: Numbers): Partition {
     const partOf = new Int32Array(this.partOf.length);
     let count = 0;
     for (let part = 0; part < this.count; part++) {
-      const known = new Map<number, number>();
+      const partOfValue = new Map<number, number>();
       for (const episode of this.members(part)) {
-        if (!known.has(values[episode]!)) known.set(values[episode]!, count++);
-        partOf[episode] = known.get(values[episode]!)!;
+        if (!partOfValue.has(values[episode]!)) partOfValue.set(values[episode]!, count++);
+        partOf[episode] = partOfValue.get(values[episode]!)!;
       }
     }
     return new Partition(partOf, count);
@@ -90,16 +94,16 @@ export class Partition {
     return this.starts[part + 1]! - this.starts[part]!;
   }
 
-  /** The episodes of a part with its lowest and its highest value, among those that count. */
+  /** Returns a part's episodes with the lowest and the highest value, among those that `includes` accepts. */
   extremes(
     part: number,
     values: Numbers,
-    counts?: (episode: number) => boolean,
+    includes?: (episode: number) => boolean,
   ): [number, number] | undefined {
     let [lowest, highest] = [-1, -1];
     for (let at = this.starts[part]!; at < this.starts[part + 1]!; at++) {
       const episode = this.order[at]!;
-      if (counts && !counts(episode)) continue;
+      if (includes && !includes(episode)) continue;
       if (lowest < 0 || values[episode]! < values[lowest]!) lowest = episode;
       if (highest < 0 || values[episode]! >= values[highest]!) highest = episode;
     }
@@ -117,7 +121,7 @@ export class Partition {
     return sums.map((sum, part) => sum / this.size(part));
   }
 
-  /** Each value less the mean of its part. */
+  /** Subtracts from each value the mean of its part. */
   centred(values: Numbers): Float64Array {
     const means = this.means(values);
     return new Float64Array(values.length).map((_, at) => values[at]! - means[this.partOf[at]!]!);

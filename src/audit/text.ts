@@ -1,8 +1,8 @@
-/** An audit for a terminal. Whatever comes from the rollouts stays text. */
+/** Renders an audit for a terminal. Control characters from the rollouts are escaped. */
 
 import { counted, printable } from "../base/wording.js";
 import { renderTable } from "../report/table.js";
-import type { Audit, Shown } from "./report.js";
+import type { Audit, ShownEpisode } from "./report.js";
 import {
   DISTRIBUTION_TITLES,
   figuresOf,
@@ -13,28 +13,30 @@ import {
   whereOf,
 } from "./wording.js";
 
-/** Characters of a text, as an example and in the group, and the examples of one finding. */
-const [BRIEF, LONGER, EXAMPLES] = [100, 300, 2];
+/** The limits on an example's text, on a text of the group in view, and on the examples of one finding. */
+const [MAX_EXAMPLE_LENGTH, MAX_GROUP_TEXT_LENGTH, MAX_EXAMPLES] = [100, 300, 2];
 
-function excerpt(text: string, most: number): string[] {
+function excerpt(text: string, maxLength: number): string[] {
   const line = [...text.replace(/\s+/g, " ").trim()];
   const kept =
-    line.length <= most ? line : [...line.slice(0, most / 2), " … ", ...line.slice(-most / 2)];
+    line.length <= maxLength
+      ? line
+      : [...line.slice(0, maxLength / 2), " … ", ...line.slice(-maxLength / 2)];
   return line.length > 0 ? [`    ${kept.join("")}`] : [];
 }
 
 function linesOf(
-  examples: readonly (readonly Shown[])[],
+  examples: readonly (readonly ShownEpisode[])[],
   terms: readonly string[],
   isCompared = false,
 ): string[] {
   return examples
-    .slice(0, EXAMPLES)
+    .slice(0, MAX_EXAMPLES)
     .flatMap((episodes) => [
       "",
       ...episodes.flatMap((episode) => [
         `  ${whereOf(episode)}: ${figuresOf(episode, terms, isCompared)}`,
-        ...excerpt(episode.text, BRIEF),
+        ...excerpt(episode.text, MAX_EXAMPLE_LENGTH),
       ]),
     ]);
 }
@@ -57,18 +59,18 @@ export function renderText(audit: Audit): string {
           ],
         ]
       : []),
-    ...findings.map(({ rule, message, hint, terms: own, examples }) => [
+    ...findings.map(({ rule, message, hint, terms: findingTerms, examples }) => [
       `finding[${rule}]: ${message}`,
       `  = hint: ${hint}`,
-      ...linesOf(examples, names.length > 0 ? own : []),
+      ...linesOf(examples, names.length > 0 ? findingTerms : []),
     ]),
     table.trimEnd().split("\n"),
     [
       titleOfGroup(group),
-      ...excerpt(group.prompt && `prompt: ${group.prompt}`, LONGER),
+      ...excerpt(group.prompt && `prompt: ${group.prompt}`, MAX_GROUP_TEXT_LENGTH),
       ...group.episodes.flatMap((episode) => [
         `  ${episode.place}: ${figuresOf(episode, names, against !== null)}`,
-        ...excerpt(episode.text, LONGER),
+        ...excerpt(episode.text, MAX_GROUP_TEXT_LENGTH),
       ]),
     ],
     [findings.length > 0 ? counted(findings.length, "finding") : "no findings"],

@@ -1,32 +1,39 @@
 /** The sentences and tables that the terminal and the page share. */
 
 import { counted, percent, quote } from "../base/wording.js";
-import { rounded, someOf } from "./findings/finding.js";
-import type { Audit, Comparison, Distribution, GroupView, Shown } from "./report.js";
+import { rounded, countOutOf } from "./findings/finding.js";
+import type { Audit, Comparison, Distribution, GroupView, ShownEpisode } from "./report.js";
 
-export function overviewOf({ episodes, groups, groups_with_signal: useful, goal }: Audit): string {
-  const size = `${counted(episodes, "episode")} in ${counted(groups, "group")}, ${useful.toLocaleString("en-US")} of them with an advantage to learn from.`;
+export function overviewOf({
+  episodes,
+  groups,
+  groups_with_signal: withSignal,
+  goal,
+}: Audit): string {
+  const size = `${counted(episodes, "episode")} in ${counted(groups, "group")}, ${withSignal.toLocaleString("en-US")} of them with an advantage to learn from.`;
   if (!goal) return size;
   return `${size} The goal, ${goal.name}, has a mean of ${rounded(goal.mean)} and differs within ${counted(goal.mixed_groups, "group")}.`;
 }
 
 export function verdictOf(against: Comparison, { episodes, groups }: Audit): string[] {
   const { other, same, totals_changed: totals, largest_difference: largest } = against;
-  const things = totals === null ? "advantage" : "total, ranking and advantage";
+  const compared = totals === null ? "advantage" : "total, ranking and advantage";
   if (same) {
     return [
-      `Every ${things} equals that of ${quote(other)}. The largest difference is ${rounded(largest)}.`,
+      `Every ${compared} equals that of ${quote(other)}. The largest difference is ${rounded(largest)}.`,
     ];
   }
   const by = `, by up to ${rounded(largest)}`;
   return [
     ...(totals === null
       ? []
-      : [`The total differs in ${someOf(totals, episodes, "episode")}${totals > 0 ? by : ""}.`]),
-    `The ranking differs in ${someOf(against.rankings_changed, groups, "group")}.`,
-    `The advantage differs in ${someOf(against.advantages_changed, episodes, "episode")}${totals === null ? by : ""}, and has the other sign in ${against.signs_flipped.toLocaleString("en-US")}.`,
+      : [
+          `The total differs in ${countOutOf(totals, episodes, "episode")}${totals > 0 ? by : ""}.`,
+        ]),
+    `The ranking differs in ${countOutOf(against.rankings_changed, groups, "group")}.`,
+    `The advantage differs in ${countOutOf(against.advantages_changed, episodes, "episode")}${totals === null ? by : ""}, and has the other sign in ${against.signs_flipped.toLocaleString("en-US")}.`,
     ...(against.keeps_changed > 0
-      ? [`\`keep\` differs in ${someOf(against.keeps_changed, episodes, "episode")}.`]
+      ? [`\`keep\` differs in ${countOutOf(against.keeps_changed, episodes, "episode")}.`]
       : []),
   ];
 }
@@ -37,8 +44,15 @@ export function titleOfGroup({ group, train_step: step, size, episodes }: GroupV
   return `${name}${step === null ? "" : `, at training step ${step}`}${group === null ? "" : `: ${part}${counted(size, "episode")}`}`;
 }
 
-/** An episode's numbers: those of the terms that are named, and with `isCompared` the other's. */
-export function figuresOf(episode: Shown, terms: readonly string[], isCompared = false): string {
+/**
+ * Formats an episode's goal, total, advantage and the named terms. `isCompared` adds the baseline's
+ * values.
+ */
+export function figuresOf(
+  episode: ShownEpisode,
+  terms: readonly string[],
+  isCompared = false,
+): string {
   const { goal, total, advantage, keep, against } = episode;
   const beside = (other: number | null | undefined): string =>
     isCompared && typeof other === "number" ? ` against ${rounded(other)}` : "";
@@ -51,7 +65,7 @@ export function figuresOf(episode: Shown, terms: readonly string[], isCompared =
   ].join(", ");
 }
 
-export function whereOf({ place, group, train_step: step }: Shown): string {
+export function whereOf({ place, group, train_step: step }: ShownEpisode): string {
   return [
     place,
     ...(group === null ? [] : [`group ${group}`]),
@@ -78,9 +92,9 @@ export function rowOf({
   histogram,
   advantage_share: share,
 }: Distribution): string[] {
-  const most = Math.max(...histogram);
+  const tallest = Math.max(...histogram);
   const bars = histogram.map((count) =>
-    count === 0 ? "\u00a0" : "▁▂▃▄▅▆▇█"[Math.ceil((8 * count) / most) - 1],
+    count === 0 ? "\u00a0" : "▁▂▃▄▅▆▇█"[Math.ceil((8 * count) / tallest) - 1],
   );
   return [
     name,

@@ -10,7 +10,7 @@ import type { LeftOut } from "./left-out.js";
 import type { Listing, RolloutFile } from "./listing.js";
 import { overlapOf } from "./overlap.js";
 
-/** Of two formats, the one that keeps more of the values' types is read. */
+/** Of two formats, the earlier one here is read, since it keeps more of the values' types. */
 const PREFERRED = ["jsonl", "jsonlines", "ndjson", "parquet", "pq", "json", "tsv", "csv"];
 
 const COPY = /(?<![a-z])(?:copy|backups?|bak)(?![a-z])|\(\d+\)/i;
@@ -19,7 +19,7 @@ const MERGER = /(?<![a-z])(?:all|merged|combined|concat|full|latest|export|old)(
 const isNamedCopy = ({ name, below }: RolloutFile): boolean =>
   COPY.test(below ?? basename(name)) || MERGER.test(basename(name));
 
-/** The original of some rows is the file that ranks lowest. */
+/** Of the files that hold the same rows, the one with the lowest rank is the original. */
 function rankOf(file: RolloutFile): number {
   const { name } = file;
   const form = 2 * PREFERRED.indexOf(formatOf(name)!) + Number(extname(name) === ".gz");
@@ -34,7 +34,7 @@ interface Candidate {
   readonly rank: number;
 }
 
-/** The files whose rows the suspect may repeat. */
+/** Returns the files whose rows the suspect may repeat. */
 function originalsOf(suspect: Candidate, others: readonly Candidate[]): Candidate[] {
   const { file, folder, stem, pattern, rank } = suspect;
   if (isRotated(file.name)) {
@@ -47,11 +47,11 @@ function originalsOf(suspect: Candidate, others: readonly Candidate[]): Candidat
     );
   }
   const better = others.filter((other) => other.rank < rank);
-  const namesakes = better.filter((other) => other.stem === stem);
-  const beside = namesakes.filter((other) => other.folder === folder);
-  if (namesakes.length > 0) return beside.length > 0 ? beside : namesakes;
-  const within = better.filter((other) => `${other.folder}${sep}`.startsWith(folder + sep));
-  return within.some((other) => other.pattern === pattern) ? [] : within;
+  const sameStem = better.filter((other) => other.stem === stem);
+  const sameFolder = sameStem.filter((other) => other.folder === folder);
+  if (sameStem.length > 0) return sameFolder.length > 0 ? sameFolder : sameStem;
+  const inSubtree = better.filter((other) => `${other.folder}${sep}`.startsWith(folder + sep));
+  return inSubtree.some((other) => other.pattern === pattern) ? [] : inSubtree;
 }
 
 /** Files that were named one by one are compared too, since a shell expands `runs/*` to such names. */
@@ -93,13 +93,13 @@ export async function withoutCopies(
     );
     if (shared === 0) continue;
     const [original] = originals as [Candidate];
-    const isTwin = original.stem === suspect.stem && original.folder === suspect.folder;
+    const isSameTable = original.stem === suspect.stem && original.folder === suspect.folder;
     // The rows of a named file may lie within another's by chance, where their names are unrelated.
     const isUnrelated = original.stem !== suspect.stem && !isNamedCopy(suspect.file);
     if (suspect.file.below === undefined && isUnrelated && own !== theirs) continue;
     if (shared === own) leaveOut(suspect, originals);
     else if (shared === theirs) for (const part of originals) leaveOut(part, [suspect]);
-    else if (isTwin && 2 * shared > Math.min(own, theirs)) {
+    else if (isSameTable && 2 * shared > Math.min(own, theirs)) {
       refuse(
         "rollouts",
         `${suspect.file.name} and ${original.file.name} share ${shared} rows, and each has others`,

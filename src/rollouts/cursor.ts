@@ -1,27 +1,27 @@
-/** Where the reading of a file stands, and what it has to tell. */
+/** Tracks the position in a file, for error messages, and collects notes on what was guessed or dropped. */
 
 import { refuse, type Details } from "../base/diagnostic.js";
 import type { JsonObject } from "../base/json.js";
 
-/** A few at a time. Each iterable has to be read to its end before the next is asked for. */
+/** Records in chunks. Each chunk must be read to its end before the next is requested. */
 export type Records = AsyncIterable<Iterable<JsonObject>>;
 
-/** What all the files of one input share. */
-export interface Remarks {
+/** The notes that all files of one input share. */
+export interface ReadNotes {
   readonly guesses: Set<string>;
-  /** Only with `--skip-bad`. */
+  /** The bad lines that were dropped. It is `undefined` without `--skip-bad`. */
   readonly dropped: { count: number; first?: string } | undefined;
 }
 
 export class Cursor {
-  /** That of the record at hand, from 1. */
+  /** The line of the current record, counted from 1. */
   line = 0;
-  /** Parquet has rows and no lines. */
+  /** Whether `line` counts rows, as in Parquet. */
   hasRows = false;
 
   constructor(
     readonly file: string,
-    private readonly remarks: Remarks,
+    private readonly readNotes: ReadNotes,
   ) {}
 
   place(line = this.line): string {
@@ -29,16 +29,16 @@ export class Cursor {
   }
 
   guess(text: string): void {
-    this.remarks.guesses.add(text);
+    this.readNotes.guesses.add(text);
   }
 
   refuse(message: string, details?: Details): never {
     refuse("rollouts", `${this.place()}: ${message}`, details);
   }
 
-  /** For a record that cannot be read at all, which `--skip-bad` drops. */
+  /** Reports a record that cannot be read at all: an error, unless `--skip-bad` drops it. */
   reject(message: string, { notes, hint }: Details = {}): void {
-    const { dropped } = this.remarks;
+    const { dropped } = this.readNotes;
     if (!dropped) {
       const remedy = "`--skip-bad` drops and counts such lines";
       this.refuse(message, { notes, hint: hint ? `${hint}; ${remedy}` : remedy });

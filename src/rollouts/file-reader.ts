@@ -1,4 +1,4 @@
-/** The records of one file as native episodes. */
+/** Reads one file, and maps its records to episodes in the native form. */
 
 import { refuse, RewardError } from "../base/diagnostic.js";
 import { systemReason } from "../base/files/reasons.js";
@@ -11,21 +11,21 @@ import type { Trainer } from "./mapping/formats.js";
 import { Mapper } from "./mapping/mapper.js";
 import type { FieldRequest } from "./mapping/request.js";
 import { isResponse, Responses } from "./mapping/responses.js";
-import { Typing } from "./mapping/typing.js";
+import { Converter } from "./mapping/converter.js";
 import { isVerlRow, VerlRows } from "./mapping/verl-rows.js";
 
-/** Makes episodes of records that are not one each. */
+/** Builds episodes where a record is not exactly one, as with streamed chunks. */
 interface Joiner {
   take(record: JsonObject): Iterable<JsonObject>;
   finish(): Iterable<JsonObject>;
 }
 
-/** What the files of one input share. */
-export interface Shared {
+/** The state that all files of one input share. */
+export interface InputState {
   readonly request: FieldRequest;
   /** The targets of `--map` that have been found in some record. */
-  readonly found: Set<string>;
-  /** How many responses of an API have been read. Each is a group. */
+  readonly foundTargets: Set<string>;
+  /** The number of API responses read so far, which numbers their groups. */
   responses: number;
 }
 
@@ -36,7 +36,7 @@ export class FileReader {
   constructor(
     private readonly file: RolloutFile,
     readonly cursor: Cursor,
-    private readonly shared: Shared,
+    private readonly input: InputState,
   ) {}
 
   /** The trainer whose log this is, once an episode has been read. */
@@ -46,40 +46,42 @@ export class FileReader {
 
   async *read(): AsyncGenerator<IterableIterator<JsonObject>> {
     const { file, cursor } = this;
-    let typing: Typing | undefined;
+    let converter: Converter | undefined;
     try {
-      const container = await openContainer(file, this.shared.request.plainNames, cursor);
-      typing = new Typing(cursor, container.isTable ?? false, container.decimals);
-      for await (const records of container.records) yield this.episodesOf(records, typing);
+      const container = await openContainer(file, this.input.request.normalizedNames, cursor);
+      converter = new Converter(cursor, container.isTable ?? false, container.decimals);
+      for await (const records of container.records) yield this.episodesOf(records, converter);
     } catch (thrown) {
       if (thrown instanceof RewardError) throw thrown;
       if (thrown instanceof CutShort) cursor.reject(thrown.message);
       else refuse("rollouts", `cannot read ${file.name}: ${systemReason(thrown)}`);
     }
-    if (this.joiner) yield this.allMapped(this.joiner.finish(), typing!);
+    if (this.joiner) yield this.allMapped(this.joiner.finish(), converter!);
   }
 
-  private *episodesOf(records: Iterable<JsonObject>, typing: Typing): Generator<JsonObject> {
+  private *episodesOf(records: Iterable<JsonObject>, converter: Converter): Generator<JsonObject> {
     for (const record of records) {
       if (!this.mapper) this.joiner ??= this.joinerFor(record);
-      if (!this.joiner) yield this.mapped(record, typing);
-      else for (const joined of this.joiner.take(record)) yield this.mapped(joined, typing);
+      if (!this.joiner) yield this.mapped(record, converter);
+      else for (const joined of this.joiner.take(record)) yield this.mapped(joined, converter);
     }
   }
 
-  private *allMapped(records: Iterable<JsonObject>, typing: Typing): Generator<JsonObject> {
-    for (const record of records) yield this.mapped(record, typing);
+  private *allMapped(records: Iterable<JsonObject>, converter: Converter): Generator<JsonObject> {
+    for (const record of records) yield this.mapped(record, converter);
   }
 
-  private mapped(record: JsonObject, typing: Typing): JsonObject {
-    const { request, found } = this.shared;
-    return (this.mapper ??= new Mapper(record, request, typing, this.cursor, found)).map(record);
+  private mapped(record: JsonObject, converter: Converter): JsonObject {
+    const { request, foundTargets } = this.input;
+    return (this.mapper ??= new Mapper(record, request, converter, this.cursor, foundTargets)).map(
+      record,
+    );
   }
 
   private joinerFor(first: JsonObject): Joiner | undefined {
     if (isVerlRow(first)) return new VerlRows(this.cursor);
     if (!isResponse(first)) return undefined;
     this.cursor.guess("responses of OpenAI's API (each choice is an episode)");
-    return new Responses(this.cursor, () => `response ${this.shared.responses++}`);
+    return new Responses(this.cursor, () => `response ${this.input.responses++}`);
   }
 }

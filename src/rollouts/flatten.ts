@@ -1,4 +1,7 @@
-/** The items of chunks, one at a time. An async generator would take a third as long as parsing them. */
+/**
+ * Yields the items of chunks one at a time. It is written by hand because an async generator would add
+ * a third to the time of parsing.
+ */
 export function flattened<Item>(
   chunks: AsyncIterable<Iterable<Item>>,
 ): AsyncIterableIterator<Item> {

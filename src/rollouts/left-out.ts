@@ -5,17 +5,17 @@ import { listOf } from "../base/wording.js";
 
 export interface LeftOut {
   readonly path: string;
-  /** None where only its name speaks against it. */
+  /** It is absent where the entry is left out for its name alone. */
   readonly reason?: string;
 }
 
-/** Documents, code, pictures and weights, and what tools keep in a folder. */
-const NO_ROLLOUTS =
+/** Matches documents, code, pictures, weights and the hidden folders of tools, which the note omits. */
+const NEVER_ROLLOUTS =
   /\.(?:md|rst|pdf|html?|ipynb|py[co]?|[cm]?[jt]s|sh|reward|ya?ml|toml|png|jpe?g|gif|svg|safetensors|lock)$|^(?:licen[cs]e|readme)\b|^node_modules$|^\.(?:git\w*|cache|venv|ipynb_checkpoints|ds_store|_.*)$/i;
 
-export const mayHoldRollouts = (name: string): boolean => !NO_ROLLOUTS.test(name);
+export const mayHoldRollouts = (name: string): boolean => !NEVER_ROLLOUTS.test(name);
 
-/** How the output of `score` begins, as JSON and as a table, and how that of `audit` does. */
+/** These match the start of what `score` writes as JSON and as a table, and of what `audit` writes. */
 const OWN_OUTPUTS = [
   /^\[?\s*\{"index":0,"group":.*,"total":[^,]*,"terms":\{/,
   /^index([,\t])group\1total\1(?:terms\.|metrics\.|advantage\1keep)/,
@@ -24,8 +24,8 @@ const OWN_OUTPUTS = [
 
 export const isOwnOutput = (head: string): boolean => OWN_OUTPUTS.some((start) => start.test(head));
 
-/** A longer series is named by its pattern. */
-const MOST_IN_SERIES = 8;
+/** The note names a longer series of files by its pattern. */
+const MAX_NAMES_IN_SERIES = 8;
 
 export function describeLeftOut(leftOut: readonly LeftOut[]): string {
   const series = new Map<string, Set<string>>();
@@ -35,7 +35,7 @@ export function describeLeftOut(leftOut: readonly LeftOut[]): string {
     series.set(pattern, (series.get(pattern) ?? new Set<string>()).add(entry));
   }
   const entries = [...series].flatMap(([pattern, { size }]) =>
-    size > MOST_IN_SERIES ? `${size} files like ${pattern}` : [...series.get(pattern)!],
+    size > MAX_NAMES_IN_SERIES ? `${size} files like ${pattern}` : [...series.get(pattern)!],
   );
   return `left out ${listOf(entries, "and")}`;
 }

@@ -1,4 +1,4 @@
-/** From the paths that a user names to the files that are read. */
+/** Expands the paths that a user names into the files to read, and records what is left out. */
 
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
@@ -10,15 +10,18 @@ import { formatOf, patternOf, stemOf } from "./endings.js";
 import { describeLeftOut, isOwnOutput, mayHoldRollouts, type LeftOut } from "./left-out.js";
 
 export interface RolloutFile {
-  /** As messages call it. */
+  /** The file's name in messages. */
   readonly name: string;
-  /** None for standard input. */
+  /** It is `undefined` for standard input. */
   readonly path: string | undefined;
-  /** What a running trainer adds beyond it is not read. A pipe has none. */
+  /**
+   * The size when the file was listed, or `undefined` for a pipe. Bytes that a running trainer appends
+   * later are not read.
+   */
   readonly size: number | undefined;
   /** Whether its bytes come through a pipe, whose name says nothing about them. */
   readonly isPiped?: boolean;
-  /** Its path below the folder that the user named. None if the user named the file itself. */
+  /** The path relative to the folder that the user named. It is absent if the user named the file itself. */
   readonly below?: string;
 }
 
@@ -27,10 +30,10 @@ export interface Listing {
   readonly leftOut: readonly LeftOut[];
 }
 
-const MAIN = /^(?:results|rollouts)$/i;
+const MAIN_STEM = /^(?:results|rollouts)$/i;
 const STANDARD_INPUT = { name: "standard input", path: undefined, size: undefined, isPiped: true };
 
-/** So that `2.jsonl` comes before `10.jsonl`. */
+/** Sorts `2.jsonl` before `10.jsonl`. */
 const inNaturalOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 export function listFiles(paths: readonly string[]): Listing {
@@ -65,8 +68,8 @@ export function listFiles(paths: readonly string[]): Listing {
   const files = paths.flatMap((path) => {
     if (path === "-") return STANDARD_INPUT;
     const [leftBefore, repeatsBefore] = [leftOut.length, repeats];
-    const found = filesAt(path);
-    if (found.length > 0 || repeats > repeatsBefore) return found;
+    const listed = filesAt(path);
+    if (listed.length > 0 || repeats > repeatsBefore) return listed;
     const omitted = leftOut.slice(leftBefore);
     refuse("rollouts", `there are no rollouts in ${path}`, {
       notes: omitted.length > 0 ? [describeLeftOut(omitted)] : [],
@@ -77,7 +80,7 @@ export function listFiles(paths: readonly string[]): Listing {
   return { files, leftOut: leftOut.filter(({ path, reason }) => reason || !named.has(path)) };
 }
 
-/** A folder's rollouts and its own folders. Its other entries are added to `leftOut`. */
+/** Returns the names of a folder's rollout files and subfolders, and adds its other entries to `leftOut`. */
 function namesIn(folder: string, leftOut: LeftOut[]): string[] {
   const entries = readdirSync(folder, { withFileTypes: true });
   const [folders, data, empty]: [string[], string[], string[]] = [[], [], []];
@@ -90,7 +93,7 @@ function namesIn(folder: string, leftOut: LeftOut[]): string[] {
     else if (!isVisible || !formatOf(name) || status?.isDirectory()) {
       if (mayHoldRollouts(name)) leftOut.push({ path });
     } else if (!status?.isFile()) data.push(name);
-    // The shell may just have made it for the output, so it must not displace the others.
+    // An empty `results.jsonl` may be the shell's redirection, so it must not displace other files.
     else if (status.size === 0n) empty.push(name);
     else if (isOwnOutput(headOf(path))) leftOut.push({ path, reason: "written by rewardc" });
     else data.push(name);
@@ -100,7 +103,10 @@ function namesIn(folder: string, leftOut: LeftOut[]): string[] {
   return [...rollouts, ...empty, ...folders].sort(inNaturalOrder);
 }
 
-/** Beside `results.*` or `rollouts.*`, other tables are tasks or metadata, and so is a `.json` beside any table. */
+/**
+ * Drops the files that hold tasks or metadata: any table beside `results.*` or `rollouts.*`, and a
+ * `.json` beside any other table.
+ */
 function rolloutsAmong(names: readonly string[]): string[] {
   const tables = names.filter((name) => formatOf(name) !== "json");
   const [stems, patterns] = [new Set(tables.map(stemOf)), new Set(tables.map(patternOf))];
@@ -108,13 +114,13 @@ function rolloutsAmong(names: readonly string[]): string[] {
     patterns.has(patternOf(name)) && !stems.has(stemOf(name));
   // `results.json` may also be the summary of numbered logs.
   const isMainJson = (name: string): boolean =>
-    MAIN.test(stemOf(name)) &&
-    !tables.some((table) => MAIN.test(stemOf(table)) || /\d/.test(stemOf(table)));
+    MAIN_STEM.test(stemOf(name)) &&
+    !tables.some((table) => MAIN_STEM.test(stemOf(table)) || /\d/.test(stemOf(table)));
   const candidates = names.filter(
     (name) =>
       formatOf(name) !== "json" || tables.length === 0 || continuesSeries(name) || isMainJson(name),
   );
-  const hasMain = candidates.some((name) => MAIN.test(stemOf(name)));
+  const hasMain = candidates.some((name) => MAIN_STEM.test(stemOf(name)));
   return candidates.filter(
     (name) => !hasMain || /^(?:results|rollouts)[-_.]?\d*$/i.test(stemOf(name)),
   );

@@ -5,11 +5,11 @@ import { Keys } from "../runtime/columns/keys.js";
 import { openContainer } from "./containers/open.js";
 import { Cursor } from "./cursor.js";
 import type { RolloutFile } from "./listing.js";
-import { plainName } from "./mapping/names.js";
+import { normalizedName } from "./mapping/names.js";
 import { meansMissing } from "./mapping/numerals.js";
-import { Typing } from "./mapping/typing.js";
+import { Converter } from "./mapping/converter.js";
 
-/** Numbers of rows. */
+/** The number of rows in one file, in the other files, and in both. */
 export interface Overlap {
   readonly own: number;
   readonly theirs: number;
@@ -19,7 +19,7 @@ export interface Overlap {
 type Row = ReadonlyMap<string, unknown>;
 type Rows = AsyncIterable<Row>;
 
-const NONE = { own: 0, theirs: 0, shared: 0 };
+const NO_OVERLAP = { own: 0, theirs: 0, shared: 0 };
 
 /**
  * Rows are compared in the columns that both sides have, since an export may add or drop some.
@@ -35,7 +35,7 @@ export async function overlapOf(
     const names = new Set([...known, ...theirs]);
     const ours = await columnsOf(rowsOf(file, names));
     const columns = ours.filter((name) => theirs.includes(name));
-    if (2 * columns.length <= Math.min(ours.length, theirs.length)) return NONE;
+    if (2 * columns.length <= Math.min(ours.length, theirs.length)) return NO_OVERLAP;
     const unreadable = { count: 0 };
     const otherRows = others.map((other) => rowsOf(other, names));
     const overlap = await countRows(rowsOf(file, names, unreadable), otherRows, columns);
@@ -43,7 +43,7 @@ export async function overlapOf(
     return { ...overlap, own: overlap.own + unreadable.count };
   } catch {
     // A damaged file is no copy. Reading it for its episodes will name the fault.
-    return NONE;
+    return NO_OVERLAP;
   }
 }
 
@@ -85,24 +85,24 @@ async function* rowsOf(
 ): Rows {
   const cursor = new Cursor(file.name, { guesses: new Set(), dropped });
   const { records, decimals } = await openContainer(file, known, cursor);
-  const typing = new Typing(cursor, true, decimals);
+  const converter = new Converter(cursor, true, decimals);
   for await (const chunk of records) {
-    for (const record of chunk) yield new Map(entriesOf(record, typing));
+    for (const record of chunk) yield new Map(entriesOf(record, converter));
   }
 }
 
 /** Nested fields are named by their paths, as a flattened table has them. */
-function entriesOf(record: JsonObject, typing: Typing, prefix = ""): [string, unknown][] {
+function entriesOf(record: JsonObject, converter: Converter, prefix = ""): [string, unknown][] {
   return Object.entries(record).flatMap(([key, raw]) => {
-    const [name, value] = [prefix + plainName(key), typing.guessed(raw)];
+    const [name, value] = [prefix + normalizedName(key), converter.inferred(raw)];
     return isObject(value)
-      ? entriesOf(value, typing, `${name}.`)
-      : [[name, canonical(value, typing)]];
+      ? entriesOf(value, converter, `${name}.`)
+      : [[name, canonical(value, converter)]];
   });
 }
 
-/** What is left of a value in any format: no types, no order of keys, and four decimals. */
-function canonical(value: unknown, typing: Typing): unknown {
+/** Reduces a value to what every format preserves: bools as numbers, keys in order, and four decimals. */
+function canonical(value: unknown, converter: Converter): unknown {
   if (isAbsent(value)) return null;
   if (typeof value === "string") {
     return meansMissing(value) ? null : value.trim().replace(/\r\n?/g, "\n");
@@ -111,8 +111,8 @@ function canonical(value: unknown, typing: Typing): unknown {
   if (typeof value === "number") {
     return Number.isInteger(value) ? value : Math.round(1e4 * Math.fround(value)) / 1e4;
   }
-  if (Array.isArray(value)) return value.map((item) => canonical(item, typing));
-  return entriesOf(value as JsonObject, typing)
+  if (Array.isArray(value)) return value.map((item) => canonical(item, converter));
+  return entriesOf(value as JsonObject, converter)
     .filter(([, item]) => item !== null)
     .sort(([a], [b]) => (a < b ? -1 : 1));
 }

@@ -1,7 +1,11 @@
-/** JSON as Python and people write it: with `NaN`, `Infinity` and a last comma, or as the `repr` of lists, dicts and NumPy's arrays. */
+/**
+ * Parses JSON as Python and people write it: with `NaN`, `Infinity` and trailing commas, or as the
+ * `repr` of lists, dicts and NumPy arrays. It rewrites the text to strict JSON, and calls
+ * `JSON.parse`.
+ */
 
 /** Under these keys -inf is a value. Anywhere else it means missing, as NaN and +inf do. */
-const OF_LOGITS = /logits$|^top_logprobs$|^logprob$/;
+const LOGIT_KEYS = /logits$|^top_logprobs$|^logprob$/;
 
 const WORDS: Readonly<Record<string, string>> = { True: "true", False: "false", None: "null" };
 const ESCAPE = /\\(?:x(\w\w)|U(\w{8})|(.))|"/gs;
@@ -26,16 +30,16 @@ function asJson(text: string, isRepr: boolean): string {
     : /"|,(?=\s*[\]}])|-?\bInfinity\b|\bNaN\b/g;
   const pieces: string[] = [];
   let [copied, lastText] = [0, ""];
-  for (let found; (found = next.exec(text));) {
-    const [token] = found;
-    pieces.push(text.slice(copied, found.index));
+  for (let match; (match = next.exec(text));) {
+    const [token] = match;
+    pieces.push(text.slice(copied, match.index));
     if (token === '"' || token === "'") {
       next.lastIndex = endOfText(text, token, next.lastIndex) + 1;
-      lastText = text.slice(found.index + 1, next.lastIndex - 1);
+      lastText = text.slice(match.index + 1, next.lastIndex - 1);
       pieces.push(`"${isRepr ? lastText.replace(ESCAPE, escapeInJson) : lastText}"`);
     } else if (!/[(),]$/.test(token)) {
       pieces.push(
-        WORDS[token] ?? (token[0] === "-" && OF_LOGITS.test(lastText) ? "-1e999" : "null"),
+        WORDS[token] ?? (token[0] === "-" && LOGIT_KEYS.test(lastText) ? "-1e999" : "null"),
       );
     }
     copied = next.lastIndex;
@@ -43,7 +47,7 @@ function asJson(text: string, isRepr: boolean): string {
   return pieces.join("") + text.slice(copied);
 }
 
-/** NumPy writes only space between items, and `1.` for 1. */
+/** Adds the commas that NumPy omits between items, and rewrites its `1.` as `1`. */
 function withCommas(json: string): string {
   return json.replace(
     /("[^"\\]*(?:\\.[^"\\]*)*"|[\]}]|[\w.+-]+)(\s+(?=[^\s,:\]}]))?/gs,

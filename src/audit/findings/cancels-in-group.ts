@@ -1,12 +1,14 @@
+/** Finds a term that varies only between groups, so that a group-relative advantage cancels it. */
+
 import { quote } from "../../base/wording.js";
 import { countOf, topOf, varies } from "../statistics.js";
 import { rounded, type Rule } from "./finding.js";
 
-export const cancelsInGroup: Rule = ({ terms, groups, compared, isRelative }) => {
-  if (!isRelative || compared === 0) return [];
-  return terms.flatMap(({ name, values, range, movesSteps }) => {
+export const cancelsInGroup: Rule = ({ terms, groups, comparableGroups, isRelative }) => {
+  if (!isRelative || comparableGroups === 0) return [];
+  return terms.flatMap(({ name, values, range, paysSteps }) => {
     const variesIn = (group: number): boolean => varies(groups.range(group, values));
-    if (movesSteps || !varies(range) || countOf(groups.count, variesIn) > 0) return [];
+    if (paysSteps || !varies(range) || countOf(groups.count, variesIn) > 0) return [];
     const groupWith = (value: number): number =>
       topOf(
         groups.count,

@@ -1,9 +1,14 @@
+/** Finds groups in which a kept failure ranks above a kept success. */
+
 import { quote } from "../../base/wording.js";
 import { countOf, rangeOf, topOf, varies } from "../statistics.js";
-import { someOf, type Rule } from "./finding.js";
+import { countOutOf, type Rule } from "./finding.js";
 
-/** Of a goal that is a number, a success is in the top quarter of what was seen, and a failure in the lower half. */
-export const failureOutranksSuccess: Rule = ({ goal, groups, standing, keep, terms }) => {
+/**
+ * For a numeric goal, a success is in the top quarter of the observed range, and a failure in the
+ * lower half.
+ */
+export const failureOutranksSuccess: Rule = ({ goal, groups, rankKey, keep, terms }) => {
   const range = goal && rangeOf(goal);
   if (!goal || !range || !varies(range)) return [];
   const isSuccess = (at: number): boolean =>
@@ -13,12 +18,12 @@ export const failureOutranksSuccess: Rule = ({ goal, groups, standing, keep, ter
 
   const pairIn = (group: number): [failure: number, success: number] | undefined => {
     const [failures, successes] = [isFailure, isSuccess].map((counts) =>
-      groups.extremes(group, standing, counts),
+      groups.extremes(group, rankKey, counts),
     );
     return failures && successes && [failures[1], successes[0]];
   };
   const leadIn = (group: number): number => {
-    const [high, low] = pairIn(group)?.map((at) => standing[at]!) ?? [];
+    const [high, low] = pairIn(group)?.map((at) => rankKey[at]!) ?? [];
     return high !== undefined && varies({ low: low!, high }) ? high - low! : 0;
   };
   const cases = topOf(groups.count, leadIn).map((group) => pairIn(group)!);
@@ -27,18 +32,22 @@ export const failureOutranksSuccess: Rule = ({ goal, groups, standing, keep, ter
   const gains = terms.map(({ values }) =>
     cases.reduce((sum, [failure, success]) => sum + values[failure]! - values[success]!, 0),
   );
-  const culprits = topOf(terms.length, (at) => gains[at]!, 1).map((at) => terms[at]!.name);
-  const [upset, mixed] = [
+  const mainTerms = topOf(terms.length, (at) => gains[at]!, 1).map((at) => terms[at]!.name);
+  const [isInverted, isMixed] = [
     (group: number) => leadIn(group) > 0,
     (group: number) => pairIn(group) !== undefined,
   ];
-  const share = someOf(countOf(groups.count, upset), countOf(groups.count, mixed), "mixed group");
-  const cause = culprits.map((name) => `, mostly through ${quote(name)}`).join("");
+  const share = countOutOf(
+    countOf(groups.count, isInverted),
+    countOf(groups.count, isMixed),
+    "mixed group",
+  );
+  const cause = mainTerms.map((name) => `, mostly through ${quote(name)}`).join("");
   return [
     {
       message: `A failure outranks a success in ${share}${cause}.`,
       hint: "training moves towards those failures; cap what the other terms can pay below what the goal earns",
-      terms: culprits,
+      terms: mainTerms,
       cases,
     },
   ];

@@ -4,13 +4,13 @@ import type { Facts, Term } from "../facts.js";
 export interface Finding {
   readonly message: string;
   readonly hint: string;
-  /** Those that it is about. */
+  /** The names of the terms that the finding is about. */
   readonly terms: readonly string[];
-  /** A few, each of which is some episodes that are to be seen together. */
+  /** A few examples. Each lists the indexes of episodes that are shown together. */
   readonly cases: readonly (readonly number[])[];
 }
 
-/** Looks for one kind of trouble. */
+/** A rule looks for one kind of problem. */
 export type Rule = (facts: Facts) => Finding[];
 
 /** Three digits are enough for prose. */
@@ -18,8 +18,8 @@ export function rounded(value: number): string {
   return Math.abs(value) >= 100 ? String(Math.round(value)) : significant(value, 3);
 }
 
-/** As in "3 of 50 groups". */
-export function someOf(count: number, all: number, noun: string): string {
+/** Formats a share, as in "3 of 50 groups". */
+export function countOutOf(count: number, all: number, noun: string): string {
   return `${count.toLocaleString("en-US")} of ${counted(all, noun)}`;
 }
 

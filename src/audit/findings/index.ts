@@ -10,7 +10,10 @@ import { promptInReply } from "./prompt-in-reply.js";
 import { risesWithoutGoal } from "./rises-without-goal.js";
 import { tinyDifferences } from "./tiny-differences.js";
 
-/** In the order of a report: what teaches the wrong thing, and then what teaches nothing. */
+/**
+ * The rules in the order of a report: first those for a wrong training signal, then those for a
+ * missing one.
+ */
 export const RULES: Readonly<Record<string, Rule>> = {
   failure_outranks_success: failureOutranksSuccess,
   rises_without_goal: risesWithoutGoal,

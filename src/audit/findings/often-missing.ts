@@ -1,12 +1,14 @@
+/** Finds a grader's value or an optional number that is often missing. */
+
 import { percent, quote } from "../../base/wording.js";
 import { topOf } from "../statistics.js";
 import type { Rule } from "./finding.js";
 
-const OFTEN = 0.1;
+const MIN_MISSING_SHARE = 0.1;
 
 export const oftenMissing: Rule = ({ count, missing, terms }) =>
   missing
-    .filter(({ share }) => share >= OFTEN)
+    .filter(({ share }) => share >= MIN_MISSING_SHARE)
     .map(({ name, share, episodes }) => ({
       message: `${percent(share)} of ${quote(name)} is missing.`,
       hint: "those episodes are ranked by its fallback, and the policy can learn to make a grader fail; find out why it does",

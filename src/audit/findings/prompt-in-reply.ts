@@ -1,21 +1,23 @@
-import { MARKS } from "../observer.js";
+/** Finds logs whose replies begin with their prompts, so that the prompt is scored too. */
+
+import { FLAGS } from "../observer.js";
 import { countOf, topOf } from "../statistics.js";
-import { namesOf, someOf, type Rule } from "./finding.js";
+import { namesOf, countOutOf, type Rule } from "./finding.js";
 
 /** A model may repeat a question now and then. A logger does it always. */
-const MOST_ECHOES = 0.5;
+const MAX_ECHO_SHARE = 0.5;
 
-export const promptInReply: Rule = ({ count, marks, terms, replyFields }) => {
-  const holds = (at: number): boolean => (marks[at]! & MARKS.holdsPrompt) > 0;
+export const promptInReply: Rule = ({ count, flags, terms, replyFields }) => {
+  const holdsPrompt = (at: number): boolean => (flags[at]! & FLAGS.holdsPrompt) > 0;
   const readers = terms.filter(({ reads }) => replyFields.some((field) => reads.has(field)));
-  const found = countOf(count, holds);
-  if (readers.length === 0 || found <= MOST_ECHOES * count) return [];
+  const echoes = countOf(count, holdsPrompt);
+  if (readers.length === 0 || echoes <= MAX_ECHO_SHARE * count) return [];
   return [
     {
-      message: `The reply begins with the prompt in ${someOf(found, count, "episode")}, so the prompt is scored too, by ${namesOf(readers)}.`,
+      message: `The reply begins with the prompt in ${countOutOf(echoes, count, "episode")}, so the prompt is scored too, by ${namesOf(readers)}.`,
       hint: "a tag or an example in the prompt then earns reward; score the reply alone",
       terms: readers.map(({ name }) => name),
-      cases: [topOf(count, (at) => Number(holds(at)), 2)],
+      cases: [topOf(count, (at) => Number(holdsPrompt(at)), 2)],
     },
   ];
 };

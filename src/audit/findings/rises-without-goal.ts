@@ -1,4 +1,7 @@
-/** Sets the last third of the training steps against the first. Each group counts as one sample. */
+/**
+ * Finds a term that rises over training while the goal does not, a sign of reward hacking. It compares
+ * the last third of the training steps with the first, and each group counts as one sample.
+ */
 
 import { quote } from "../../base/wording.js";
 import { meanOf } from "../../runtime/columns/columns.js";
@@ -6,10 +9,10 @@ import { TRAIN_STEP } from "../facts.js";
 import { deviationOf, topOf, varies } from "../statistics.js";
 import { rounded, type Rule } from "./finding.js";
 
-/** In standard errors: a rise of the term, and the most that counts as none for the goal. */
-const [RISE, NO_RISE] = [3.3, 1];
-/** The same in deviations. With a million episodes, any drift is beyond chance. */
-const [LEAST_RISE, MOST_DRIFT] = [0.2, 0.1];
+/** In standard errors: the least rise of a term, and the largest rise of the goal that counts as none. */
+const [MIN_TERM_Z, MAX_GOAL_Z] = [3.3, 1];
+/** The same limits in standard deviations, since with a million episodes any drift is significant. */
+const [MIN_TERM_EFFECT, MAX_GOAL_EFFECT] = [0.2, 0.1];
 
 export const risesWithoutGoal: Rule = ({ goal, groups, grouping, terms }) => {
   const all = Array.from({ length: groups.count }, (_, group) => group);
@@ -34,22 +37,22 @@ export const risesWithoutGoal: Rule = ({ goal, groups, grouping, terms }) => {
     );
     return { from: meanOf(before), to: meanOf(after), error };
   };
-  const ofGoal = changeOf(goal);
-  const drift = Math.max(NO_RISE * ofGoal.error, MOST_DRIFT * deviationOf(goal), 1e-9);
-  if (ofGoal.to - ofGoal.from > drift) return [];
+  const goalChange = changeOf(goal);
+  const drift = Math.max(MAX_GOAL_Z * goalChange.error, MAX_GOAL_EFFECT * deviationOf(goal), 1e-9);
+  if (goalChange.to - goalChange.from > drift) return [];
 
   return terms.flatMap(({ name, values, reads }) => {
     const { from, to, error } = changeOf(values);
     const rises =
       varies({ low: from, high: to }) &&
-      to - from > Math.max(RISE * error, LEAST_RISE * deviationOf(values));
+      to - from > Math.max(MIN_TERM_Z * error, MIN_TERM_EFFECT * deviationOf(values));
     // A schedule rises by design.
     if (!rises || reads.has(TRAIN_STEP)) return [];
     const isLate = (at: number): boolean => grouping.trainStepOf(groups.partOf[at]!)! >= since;
     const weightOf = (at: number): number =>
-      isLate(at) ? (values[at]! - from) * (goal[at]! <= ofGoal.to ? 1 : 1e-3) : 0;
+      isLate(at) ? (values[at]! - from) * (goal[at]! <= goalChange.to ? 1 : 1e-3) : 0;
     return {
-      message: `The term ${quote(name)} rises from ${rounded(from)} to ${rounded(to)} between training steps ${steps[0]} and ${steps.at(-1)}, while the goal goes from ${rounded(ofGoal.from)} to ${rounded(ofGoal.to)}.`,
+      message: `The term ${quote(name)} rises from ${rounded(from)} to ${rounded(to)} between training steps ${steps[0]} and ${steps.at(-1)}, while the goal goes from ${rounded(goalChange.from)} to ${rounded(goalChange.to)}.`,
       hint: "the policy may have found a way to earn it without doing the task; read the late episodes",
       terms: [name],
       cases: [topOf(values.length, weightOf)],

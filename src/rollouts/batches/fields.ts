@@ -12,11 +12,11 @@ export const STEP_PATHS = [
   ),
 ];
 
-/** Where a log has no step, one of these that separates batches is the training step. */
+/** In a log without a step, one of these fields is the training step if it separates batches. */
 export const ITERATION_FIELDS = ["iteration", "iter", "update", "checkpoint"];
 
 /**
- * Each of these may separate batches, or may only number a task's rollouts, as `epoch` does in an
+ * These fields may separate batches, or may only number a task's rollouts, as `epoch` does in an
  * evaluation. The coarsest comes first.
  */
 export const HINT_FIELDS = [

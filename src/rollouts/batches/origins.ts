@@ -4,21 +4,21 @@ import { basename, dirname, resolve, sep } from "node:path";
 import { stemOf } from "../endings.js";
 import type { RolloutFile } from "../listing.js";
 
-/** A text is empty where all files of the input agree on it. */
+/** What one file's path says. A field is empty where all files of the input agree on it. */
 export interface Origin {
-  /** As in `step_40.jsonl` or `checkpoint-40/`. */
+  /** The training step, as in `step_40.jsonl` or `checkpoint-40/`. */
   readonly step: number | undefined;
   /** The parts of the path that name a run, an epoch or a round, as in `run_a` or `epoch2`. */
   readonly run: string;
-  /** For each level, the folder's name. It may be that of a run, or of a single rollout. */
+  /** The name of the folder at each depth. A folder may hold a run, or a single rollout. */
   readonly folders: readonly string[];
-  /** What sets the file apart within its folder, as `7` or `baseline` does. */
+  /** The part of the name that sets the file apart within its folder, such as `7` or `baseline`. */
   readonly series: string;
   /** Whether another folder of the input holds a file of the same name. */
   readonly hasNamesake: boolean;
   readonly isNamedValidation: boolean;
   /** The folder that holds the file. */
-  readonly home: string;
+  readonly folder: string;
 }
 
 /** Matches any of these patterns where a word begins. */
@@ -29,7 +29,7 @@ const NUMBER = "[-_=. ]?(\\d+)";
 const PROCESSES =
   "(?:local|global|dp|tp)?[-_]?rank|worker|proc(?:ess)?|pid|thread|gpu|cuda|device|node|host|dp|replica|actor";
 const PIECES = "shard|part|chunk|task|problem|question|example|group";
-/** A piece of one batch: what one process wrote, or the rollouts of one task. */
+/** Matches the name of a shard of one batch: what one process wrote, or the rollouts of one task. */
 const SHARD = anyOf(
   `(?:${PROCESSES}|${PIECES})(?:[-_]?id)?${NUMBER}(?:[-_]of[-_]\\d+)?`,
   `(?:${PROCESSES}|${PIECES})[-_=][a-z](?![a-z\\d])`,
@@ -51,7 +51,7 @@ const SERIES = anyOf(
 );
 /** Shards are numbered one by one, so `gen_100` and `gen_200` are no shards. */
 const ROUND_NUMBER = /^[a-z_-]+\d*[05]$/;
-/** Words that say what a file holds, or which of a batch's episodes, and not whose they are. */
+/** These words say what a file holds, or which part of a batch, so they name no run. */
 const COMMON_WORDS = new Set(
   `rollouts results episodes samples completions generations trajectories data log out output global
   first second third last more rest extra retry retries success successes failure failures passed failed
@@ -60,19 +60,19 @@ const COMMON_WORDS = new Set(
 const VALIDATION =
   /^(?:val|valid|validation|eval)(?:[-_]?(?:data|dumps?|logs?|dir|generations|rollouts|step|\d+))*$/;
 
-const OF_PIPE: Origin = {
+const PIPE_ORIGIN: Origin = {
   step: undefined,
   run: "",
   folders: [],
   series: "",
   hasNamesake: false,
   isNamedValidation: false,
-  home: "-",
+  folder: "-",
 };
 
 export function originsOf(files: readonly RolloutFile[]): Origin[] {
   const named = originsByPath(files.filter(({ isPiped }) => !isPiped)).values();
-  return files.map(({ isPiped }) => (isPiped ? OF_PIPE : named.next().value!));
+  return files.map(({ isPiped }) => (isPiped ? PIPE_ORIGIN : named.next().value!));
 }
 
 function originsByPath(files: readonly RolloutFile[]): Origin[] {
@@ -93,7 +93,7 @@ function originsByPath(files: readonly RolloutFile[]): Origin[] {
       step: step === undefined ? undefined : Number(step),
       run: whole.match(RUN)?.join(" ") ?? "",
       folders,
-      series: isSeries ? stem : ownWordsIn(stem),
+      series: isSeries ? stem : distinctiveWordsIn(stem),
     };
   });
 
@@ -117,7 +117,7 @@ function originsByPath(files: readonly RolloutFile[]): Origin[] {
       isNamedValidation: [basename(dirname(name)), stemOf(basename(name))].some((part) =>
         VALIDATION.test(part.toLowerCase()),
       ),
-      home: dirname(name),
+      folder: dirname(name),
     };
   });
 }
@@ -150,8 +150,11 @@ function withoutShards(name: string): string {
     .replace(/^[-_. ]+|[-_. ]+$/g, "");
 }
 
-/** Such as the name of a method or a model. Counters, hashes and single letters number shards. */
-function ownWordsIn(stem: string): string {
+/**
+ * Keeps the words that may name a method or a model. Counters, hashes and single letters only number
+ * shards.
+ */
+function distinctiveWordsIn(stem: string): string {
   const words = stem.replace(STEP, " ").split(/[^\p{L}\d]+/u);
   return words
     .filter((word) => !/^(?=.*\d)[\da-f]{4,}$/.test(word))

@@ -1,22 +1,24 @@
 /**
- * Gives a file's episodes their `train_run`, where an input holds several runs.
- *
- * Most evidence is only a hint: `run_2` in a path, a folder, a file's number or a field such as `epoch`
- * may separate batches, or may only number the rollouts of a task. `separatingHints` decides.
+ * Sets `train_run` on a file's episodes, where an input holds several runs. Most evidence is only a
+ * hint: `run_2` in a path, a folder, a file's number or a field such as `epoch` may separate batches,
+ * or may only number the rollouts of a task. `separatingHints` decides.
  */
 
 import { isAbsent, own, type JsonObject } from "../../base/json.js";
 import type { Cursor } from "../cursor.js";
-import { put } from "../mapping/names.js";
+import { setField } from "../mapping/names.js";
 import type { FieldRequest } from "../mapping/request.js";
 import { HINT_FIELDS, ITERATION_FIELDS } from "./fields.js";
 import type { Origin } from "./origins.js";
 import { countIn, type TrainSteps } from "./train-steps.js";
 
-/** Hints have the same positions in all files of an input: the run, folders, the series, then fields. */
+/**
+ * A hint has the same `position` in every file of an input: the run, folders, the file's name, then
+ * fields.
+ */
 interface Hint {
   readonly position: number;
-  /** What it tells apart, as messages call that. */
+  /** The word for this hint in notes, such as "folder". */
   readonly unit: string;
   readonly field?: string;
   readonly valueIn: (episode: JsonObject) => string;
@@ -24,7 +26,7 @@ interface Hint {
 
 export class Runs {
   readonly hints: readonly Hint[];
-  private readonly certain: string;
+  private readonly pathStep: string;
   private readonly isMapped: boolean;
   private separating: readonly Hint[] = [];
 
@@ -39,10 +41,10 @@ export class Runs {
     this.hints = this.isMapped ? [] : hintsIn(first, origin, steps.areInRecords, request);
     // A step in the records may count anew in each `iteration_3.jsonl`.
     const hasTwoSteps = steps.areInRecords && !request.paths.has("train_step");
-    this.certain = String((hasTwoSteps ? origin.step : undefined) ?? "");
+    this.pathStep = String((hasTwoSteps ? origin.step : undefined) ?? "");
   }
 
-  /** From here on, the hints before that position separate batches. */
+  /** Makes the hints whose position is below `count` separate batches. */
   separateBy(count: number): void {
     this.separating = this.hints.filter(({ position }) => position < count);
     for (const { position, unit } of this.hints) {
@@ -54,16 +56,16 @@ export class Runs {
     }
   }
 
-  /** Gives an episode its step, and what is certain of its run. */
+  /** Sets an episode's `train_step`, and the part of its `train_run` that needs no hints. */
   assign(episode: JsonObject): JsonObject {
     const batch = this.steps.assign(episode);
-    const run = batch ? `${batch}/${this.certain}` : this.certain;
-    if (run && !this.isMapped) put(episode, "train_run", run);
+    const run = batch ? `${batch}/${this.pathStep}` : this.pathStep;
+    if (run && !this.isMapped) setField(episode, "train_run", run);
     return episode;
   }
 
   /** Adds the hints that separate batches to each episode's run. */
-  refined(episodes: Iterable<JsonObject>): Iterable<JsonObject> {
+  withSeparatingHints(episodes: Iterable<JsonObject>): Iterable<JsonObject> {
     return this.separating.length > 0 ? this.withHints(episodes) : episodes;
   }
 
@@ -73,10 +75,10 @@ export class Runs {
       for (const { field, valueIn } of this.separating) {
         run += `/${valueIn(episode)}`;
         if (field && ITERATION_FIELDS.includes(field) && !Object.hasOwn(episode, "train_step")) {
-          put(episode, "train_step", countIn(episode[field]));
+          setField(episode, "train_step", countIn(episode[field]));
         }
       }
-      put(episode, "train_run", run);
+      setField(episode, "train_run", run);
       yield episode;
     }
   }
@@ -89,21 +91,21 @@ function hintsIn(
   request: FieldRequest,
 ): Hint[] {
   const { run, folders, series, hasNamesake } = origin;
-  // A `group` was named on purpose. It reaches across all but folders that repeat each other.
-  const isNamed = !isAbsent(own(first, "group"));
+  // The user chose `group` on purpose, so only folders with the same file names may split it.
+  const hasGroupField = !isAbsent(own(first, "group"));
   const hints: Hint[] = run ? [{ position: 0, unit: "run", valueIn: () => run }] : [];
-  if (!isNamed || hasNamesake) {
+  if (!hasGroupField || hasNamesake) {
     folders.forEach((folder, level) =>
       hints.push({ position: 1 + level, unit: "folder", valueIn: () => folder }),
     );
   }
-  if (!isNamed && series !== "" && !(hasStep && NUMBERED.test(series))) {
+  if (!hasGroupField && series !== "" && !(hasStep && NUMBERED.test(series))) {
     hints.push({ position: 1 + folders.length, unit: "file", valueIn: () => series });
   }
   HINT_FIELDS.forEach((field, at) => {
     const value = own(first, field);
     const isLabel = typeof value === "string" || typeof value === "number";
-    // What the recipe reads of an episode, or what `--map` names, has another meaning.
+    // A field that the recipe reads for each episode, or that `--map` names, means something else.
     const level = request.fields.get(field)?.level;
     if (!isLabel || (level && level !== "batch") || request.sources.has(field)) return;
     hints.push({
@@ -116,5 +118,5 @@ function hintsIn(
   return hints;
 }
 
-/** Beside a step in the records, such a file's number says nothing more. */
+/** Matches a numbered file name, which adds nothing where the records hold their step. */
 const NUMBERED = /^(?!seed|v\d)[a-z]*[-_]?\d{1,7}$/;

@@ -1,6 +1,7 @@
 /**
- * Decides which hints separate batches. A batch holds several rollouts of a task. So where no folder
- * (or file, or `epoch`) holds two, each holds one rollout of a group that reaches across them.
+ * Decides which hints separate batches. A batch holds several rollouts of a task. So a folder (or
+ * file, or `epoch`) is a batch if it holds two rollouts of some task. Otherwise a group takes one
+ * rollout from each folder.
  */
 
 import type { JsonObject } from "../../base/json.js";
@@ -15,12 +16,12 @@ export interface Chunk {
   readonly runs: Runs;
 }
 
-/** The position up to which hints separate batches. */
-export type Verdict = number | "no groups";
+/** How many hints separate batches, counted from the coarsest. */
+export type HintCount = number | "no groups";
 
-/** In a trainer's log, the first few episodes decide. */
-export async function separatingHints(chunks: AsyncIterable<Chunk>): Promise<Verdict> {
-  // For each position, the groups that there would be if the hints up to it separated.
+/** Stops reading once every hint separates, which in a trainer's log takes only a few episodes. */
+export async function separatingHints(chunks: AsyncIterable<Chunk>): Promise<HintCount> {
+  // `trials[p]` holds the groups that would result if the hints up to position `p` separated batches.
   const trials: Groups[] = [];
   const batches = new Keys();
   let count = 0;
@@ -32,10 +33,10 @@ export async function separatingHints(chunks: AsyncIterable<Chunk>): Promise<Ver
         run += `/${valueIn(episode)}`;
         if (position < count) continue;
         const groups = (trials[position] ??= new Groups());
-        const known = groups.labels.length;
+        const groupsBefore = groups.labels.length;
         const group = groupIn(groups, episode, batches.numberOf(run));
         if (group === undefined) return count || "no groups";
-        if (group < known) count = position + 1;
+        if (group < groupsBefore) count = position + 1;
       }
       if (hints.length > 0 && hints.at(-1)!.position < count) return Infinity;
     }
@@ -43,7 +44,7 @@ export async function separatingHints(chunks: AsyncIterable<Chunk>): Promise<Ver
   return count;
 }
 
-/** None for an episode that names no task, or whose name scoring will refuse. */
+/** Returns `undefined` for an episode that names no task, or whose task name scoring will refuse. */
 function groupIn(groups: Groups, episode: JsonObject, batch: number): number | undefined {
   try {
     const group = groups.groupOf(episode, batch);

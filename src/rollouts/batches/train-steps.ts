@@ -1,10 +1,10 @@
-/** Gives a file's episodes their `train_step`, from the field or the name in which the log keeps it. */
+/** Sets `train_step` on a file's episodes, from the field or the path in which the log keeps its step. */
 
 import { isAbsent, own, show, type JsonObject } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
 import type { Cursor } from "../cursor.js";
 import type { Trainer } from "../mapping/formats.js";
-import { put } from "../mapping/names.js";
+import { setField } from "../mapping/names.js";
 import { meansMissing } from "../mapping/numerals.js";
 import { Path } from "../mapping/path.js";
 import type { FieldRequest } from "../mapping/request.js";
@@ -15,10 +15,13 @@ import { stepCountsTurns, TURN_COUNT_SAMPLE } from "./turn-counts.js";
 
 const PATHS = STEP_PATHS.map((text) => new Path(text));
 
-/** The column that shows who wrote a log with a step 0: verl's validation, or TRL's evaluation. */
-const OWN_COLUMN = { verl: "reward", TRL: "advantage" } as const;
+/**
+ * A step 0 that has this column is verl's validation or TRL's evaluation, and not a log that counts
+ * from 0.
+ */
+const TRAINER_COLUMN = { verl: "reward", TRL: "advantage" } as const;
 
-/** As a table may spell it, with thousands separators or a point. */
+/** Matches a whole number as a table may spell it, with thousands separators or a final `.0`. */
 const WHOLE_NUMBER = /^\s*(\d+|\d{1,3}(?:[\s,'’]\d{3})+)(?:\.0*)?\s*$/;
 
 export function countIn(raw: unknown): number | undefined {
@@ -61,7 +64,7 @@ export class TrainSteps {
     request: FieldRequest,
     private readonly cursor: Cursor,
     /** The folders whose logs count their steps from 0, as no trainer's training log does. */
-    private readonly fromZero: Set<string>,
+    private readonly zeroBasedFolders: Set<string>,
   ) {
     this.isMapped = request.paths.has("train_step");
     const first = head[0]!;
@@ -80,7 +83,7 @@ export class TrainSteps {
   assign(episode: JsonObject): string {
     if (!isAbsent(own(episode, "train_step"))) return "";
     // Once `train_step` is present, even as null, scoring looks for the step in no other field.
-    if (this.isMapped || this.hidesStepField) put(episode, "train_step", null);
+    if (this.isMapped || this.hidesStepField) setField(episode, "train_step", null);
     if (this.isMapped) return "";
     const logged = this.loggedIn(episode);
     const sampled = this.sampledColumn ? countIn(episode[this.sampledColumn]) : undefined;
@@ -89,9 +92,9 @@ export class TrainSteps {
       // TRL logs a batch again at each step that reuses it.
       return `logged at ${logged}`;
     }
-    if (logged === undefined) this.fromName(episode);
+    if (logged === undefined) this.setFromPath(episode);
     else if (!this.trainer) this.set(episode, logged, this.pathGuess);
-    else if (this.fromTrainer(episode, logged, this.trainer)) return "validation";
+    else if (this.setFromTrainer(episode, logged, this.trainer)) return "validation";
     return "";
   }
 
@@ -107,7 +110,7 @@ export class TrainSteps {
     );
   }
 
-  private fromName(episode: JsonObject): void {
+  private setFromPath(episode: JsonObject): void {
     const { step } = this.origin;
     if (step !== undefined) this.set(episode, step, "the training step from each file's path");
   }
@@ -116,16 +119,16 @@ export class TrainSteps {
    * Both trainers log a batch after its update, and validate with the weights after that update.
    * Returns whether the episode is from a validation.
    */
-  private fromTrainer(episode: JsonObject, logged: number, trainer: Trainer): boolean {
-    const { fromZero, origin } = this;
-    const hasOwnColumn = !isAbsent(own(episode, OWN_COLUMN[trainer]));
-    if (logged === 0 && !hasOwnColumn) fromZero.add(origin.home);
-    if (fromZero.has(origin.home)) {
+  private setFromTrainer(episode: JsonObject, logged: number, trainer: Trainer): boolean {
+    const { zeroBasedFolders, origin } = this;
+    const hasTrainerColumn = !isAbsent(own(episode, TRAINER_COLUMN[trainer]));
+    if (logged === 0 && !hasTrainerColumn) zeroBasedFolders.add(origin.folder);
+    if (zeroBasedFolders.has(origin.folder)) {
       this.set(episode, logged, "steps that count from 0 (train_step=step)");
       return false;
     }
     const isValidation =
-      logged === 0 || origin.isNamedValidation || (trainer === "verl" && hasOwnColumn);
+      logged === 0 || origin.isNamedValidation || (trainer === "verl" && hasTrainerColumn);
     if (isValidation) this.set(episode, logged, VALIDATION_GUESS[trainer]);
     else this.set(episode, logged - 1, TRAINING_GUESS[trainer]);
     return isValidation;
@@ -133,7 +136,7 @@ export class TrainSteps {
 
   private set(episode: JsonObject, step: number, guess: string): void {
     if (guess !== this.lastGuess) this.cursor.guess((this.lastGuess = guess));
-    put(episode, "train_step", step);
+    setField(episode, "train_step", step);
   }
 }
 

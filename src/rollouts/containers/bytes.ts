@@ -1,4 +1,4 @@
-/** A file's bytes as a stream: unpacked, and in UTF-8 without a byte order mark. */
+/** Streams a file's bytes, decompressed and as UTF-8 without a byte order mark. */
 
 import { createReadStream } from "node:fs";
 import { createGunzip } from "node:zlib";
@@ -7,19 +7,19 @@ import type { RolloutFile } from "../listing.js";
 export type Blocks = AsyncIterable<Buffer>;
 
 interface Peeked {
-  /** Enough of the start to tell what kind of file it is. */
+  /** The first bytes, which are enough to tell the file's format. */
   readonly head: Buffer;
-  /** All of it, from the start. */
+  /** All bytes, including the head. */
   readonly blocks: Blocks;
 }
 
 export interface Opened extends Peeked {
-  readonly isUnpacked: boolean;
-  /** For a caller who will not read the blocks. */
+  readonly isGzipped: boolean;
+  /** Closes the file, for a caller that will not read the blocks. */
   close(): void;
 }
 
-/** The bytes end inside what packs or encodes them. */
+/** The file ends in the middle of its gzip stream, or of a character. */
 export class CutShort extends Error {}
 
 const BLOCK_BYTES = 256 * 1024;
@@ -29,15 +29,15 @@ export async function openBytes({ path, size }: RolloutFile): Promise<Opened> {
   const options = { end: (size || Infinity) - 1, highWaterMark: BLOCK_BYTES };
   const source = path === undefined ? process.stdin : createReadStream(path, options);
   const raw = await peek(source);
-  const isUnpacked = raw.head[0] === 0x1f && raw.head[1] === 0x8b;
-  const text = await inUtf8(isUnpacked ? await peek(unpacked(raw.blocks)) : raw);
-  return { ...text, isUnpacked, close: () => source.destroy() };
+  const isGzipped = raw.head[0] === 0x1f && raw.head[1] === 0x8b;
+  const text = await inUtf8(isGzipped ? await peek(gunzipped(raw.blocks)) : raw);
+  return { ...text, isGzipped, close: () => source.destroy() };
 }
 
 async function inUtf8(peeked: Peeked): Promise<Peeked> {
   const encoding = utf16Of(peeked.head);
   if (encoding) return peek(recoded(peeked.blocks, encoding));
-  return peeked.head.toString("utf8", 0, 3) === "\uFEFF" ? withoutMark(peeked) : peeked;
+  return peeked.head.toString("utf8", 0, 3) === "\uFEFF" ? withoutBom(peeked) : peeked;
 }
 
 /** A failure within the head is thrown once the bytes before it have been read. */
@@ -68,15 +68,15 @@ async function peek(source: Blocks): Promise<Peeked> {
   return { head, blocks: blocks() };
 }
 
-function withoutMark({ head, blocks }: Peeked): Peeked {
+function withoutBom({ head, blocks }: Peeked): Peeked {
   async function* rest(): Blocks {
     for await (const block of blocks) yield block === head ? head.subarray(3) : block;
   }
   return { head: head.subarray(3), blocks: rest() };
 }
 
-/** It is fed by hand, because a stream that fails drops what it has already unpacked. */
-async function* unpacked(blocks: Blocks): Blocks {
+/** Writes to gunzip by hand, because a piped stream that fails drops what it has already decompressed. */
+async function* gunzipped(blocks: Blocks): Blocks {
   const [gunzip, ready] = [createGunzip({ chunkSize: BLOCK_BYTES }), [] as Buffer[]];
   gunzip.on("data", (block: Buffer) => ready.push(block));
   let settle: (thrown?: Error | null) => void = () => {};
@@ -93,7 +93,7 @@ async function* unpacked(blocks: Blocks): Blocks {
   }
 
   for await (const block of blocks) {
-    // A small piece, since it may unpack to a thousand times its size.
+    // Pieces are small, since each may decompress to a thousand times its size.
     for (let at = 0; at < block.length && gunzip.writable; at += HEAD_BYTES) {
       yield* after(() => gunzip.write(block.subarray(at, at + HEAD_BYTES), settle));
     }
@@ -101,7 +101,7 @@ async function* unpacked(blocks: Blocks): Blocks {
   if (!gunzip.readableEnded) yield* after(() => gunzip.end().once("end", settle));
 }
 
-/** By its mark, or else by the zero half of a first character that is ASCII. */
+/** Detects UTF-16 by its byte order mark, or by the zero byte of a first character that is ASCII. */
 function utf16Of([first, second]: Buffer): string | undefined {
   if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
   return (first === 0xfe && second === 0xff) || (first === 0 && second) ? "utf-16be" : undefined;

@@ -1,13 +1,13 @@
-/** The rows of a CSV file. Their cells are texts, until the recipe's inputs give them types. */
+/** Reads the rows of a CSV file. Their cells stay texts until the recipe's inputs give them types. */
 
 import { parse, type CsvError } from "csv-parse";
 import type { JsonObject } from "../../base/json.js";
 import { counted, quote } from "../../base/wording.js";
 import type { Cursor, Records } from "../cursor.js";
-import { plainName } from "../mapping/names.js";
+import { normalizedName } from "../mapping/names.js";
 import type { Blocks } from "./bytes.js";
 import { isBlank, type Dialect } from "./dialect.js";
-import { MOST_RECORD_BYTES, NOT_UTF8, SAVE_AS_UTF8 } from "./lines.js";
+import { MAX_RECORD_BYTES, NOT_UTF8, SAVE_AS_UTF8 } from "./lines.js";
 import { LINE_BREAKS, rowsJoinedIn } from "./stray-quotes.js";
 
 const SEPARATOR_NAMES: Readonly<Record<string, string>> = {
@@ -23,7 +23,7 @@ interface Row {
 
 export async function* csvRecords(
   blocks: Blocks,
-  { options, separator, above }: Dialect,
+  { options, separator, headerRow }: Dialect,
   known: ReadonlySet<string>,
   cursor: Cursor,
 ): Records {
@@ -31,7 +31,7 @@ export async function* csvRecords(
   const rows: Row[] = [];
   const parser = parse({
     ...options,
-    max_record_size: MOST_RECORD_BYTES,
+    max_record_size: MAX_RECORD_BYTES,
     raw: true,
     on_record: (row) => void rows.push(row as unknown as Row),
   });
@@ -68,7 +68,7 @@ export async function* csvRecords(
         });
       }
       line += lines;
-      if (skipped++ < above || isBlank(row)) continue;
+      if (skipped++ < headerRow || isBlank(row)) continue;
       if (!header) header = headerIn(row, known, cursor);
       else if (isEpisode(row, header, cursor)) yield recordOf(row);
     }
@@ -85,21 +85,24 @@ export async function* csvRecords(
   }
 
   const feed = (
-    give: (done: (failure?: Error | null) => void) => void,
-  ): Promise<Error | null | undefined> => new Promise(give);
-  for await (const block of checked(blocks, cursor)) {
+    write: (done: (failure?: Error | null) => void) => void,
+  ): Promise<Error | null | undefined> => new Promise(write);
+  for await (const block of checkedUtf8(blocks, cursor)) {
     yield take(await feed((done) => parser.write(block, done)));
   }
   yield take(await feed((done) => parser.end(done)));
 }
 
-/** The parser bears with a stray quote, and then leaves the opening one in the cell. */
+/**
+ * Detects an unclosed quote that ran on to a later row's. The parser tolerates that, and leaves the
+ * opening quote in the cell.
+ */
 function hasSwallowedRows(cell: string, raw: string): boolean {
   return cell[0] === '"' && /[\r\n]/.test(cell) && !raw.includes(`"${cell.replaceAll('"', '""')}"`);
 }
 
-/** The parser would put a replacement character for what is not UTF-8. */
-async function* checked(blocks: Blocks, cursor: Cursor): Blocks {
+/** Refuses invalid UTF-8, which the parser would replace in silence. */
+async function* checkedUtf8(blocks: Blocks, cursor: Cursor): Blocks {
   const decoder = new TextDecoder("utf-8", { fatal: true });
   let lines = 1;
   const linesIn = (text: string): number => text.split("\n").length - 1;
@@ -117,8 +120,11 @@ async function* checked(blocks: Blocks, cursor: Cursor): Blocks {
 function headerIn(row: readonly string[], known: ReadonlySet<string>, cursor: Cursor): string[] {
   if (cursor.line > 1) cursor.guess(`the header on line ${cursor.line}`);
   const names = row.map((cell) => cell.trim());
-  const twice = names.find((name, at) => known.has(plainName(name)) && names.indexOf(name) < at);
-  if (twice) cursor.refuse(`two columns are called ${quote(twice)}`, { hint: "rename one" });
+  const duplicate = names.find(
+    (name, at) => known.has(normalizedName(name)) && names.indexOf(name) < at,
+  );
+  if (duplicate)
+    cursor.refuse(`two columns are called ${quote(duplicate)}`, { hint: "rename one" });
   while (names.at(-1) === "") names.pop();
   return names;
 }

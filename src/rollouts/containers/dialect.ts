@@ -1,20 +1,20 @@
-/** How a CSV file was saved, as far as its first rows tell. */
+/** Infers a CSV file's separator, header row and decimal mark from its first rows. */
 
 import { parse, type Options } from "csv-parse/sync";
-import { plainName } from "../mapping/names.js";
+import { normalizedName } from "../mapping/names.js";
 import { decimalsOf, type Decimals } from "../mapping/numerals.js";
 
 export interface Dialect {
   readonly options: Options;
   readonly separator: string;
-  /** How many rows stand above the header. */
-  readonly above: number;
+  /** The index of the header row. A title may stand above it. */
+  readonly headerRow: number;
   readonly decimals: Decimals;
 }
 
 const SEPARATORS = [",", ";", "\t", "|"];
 /** The header is among this many rows. */
-const TOP = 30;
+const MAX_HEADER_ROWS = 30;
 
 export const isBlank = (row: readonly string[]): boolean => row.every((cell) => cell.trim() === "");
 
@@ -31,14 +31,19 @@ function rowsIn(head: string, options: Options): string[][] {
   return parse(head, { ...options, skip_records_with_error: true });
 }
 
-/** The row that names the most known fields. Without any, the first that is no mere title. */
+/**
+ * Picks as the header the row that names the most known fields, or else the first that is wider than a
+ * title. `score` says how well the rows fit this separator.
+ */
 function headerAmong(
   rows: readonly string[][],
   known: ReadonlySet<string>,
-): [at: number, merit: number] {
-  const top = rows.slice(0, TOP);
+): [at: number, score: number] {
+  const top = rows.slice(0, MAX_HEADER_ROWS);
   const widths = top.map((row) => row.filter((cell) => cell.trim() !== "").length);
-  const hits = top.map((row) => new Set(row.map(plainName).filter((name) => known.has(name))).size);
+  const hits = top.map(
+    (row) => new Set(row.map(normalizedName).filter((name) => known.has(name))).size,
+  );
   const [most, widest] = [Math.max(0, ...hits), Math.max(0, ...widths)];
   const at = top.findIndex((_, row) => hits[row] === most && widths[row]! > widest / 2);
   const place = at >= 0 ? at : Math.max(hits.indexOf(most), 0);
@@ -49,26 +54,31 @@ function headerAmong(
   return [place, 4 * most + 2 * Number(width > 1) + evenness];
 }
 
-/** `known` has the plain names of the fields that could be read. */
+/** `known` holds the normalized names of the fields that could be read. */
 export function dialectOf(head: string, known: ReadonlySet<string>): Dialect {
   const candidates = SEPARATORS.map((separator) => {
     const rows = rowsIn(head, optionsFor(separator));
-    const [above, merit] = headerAmong(rows, known);
-    return { separator, rows, above, merit };
+    const [headerRow, score] = headerAmong(rows, known);
+    return { separator, rows, headerRow, score };
   });
-  const { separator, rows, above } = candidates.reduce((a, b) => (b.merit > a.merit ? b : a));
-  const options = { ...optionsFor(separator), trim: isPadded(head, above, separator) };
-  const body = (options.trim ? rowsIn(head, options) : rows).slice(above + 1);
+  const { separator, rows, headerRow } = candidates.reduce((a, b) => (b.score > a.score ? b : a));
+  const options = { ...optionsFor(separator), trim: isPadded(head, headerRow, separator) };
+  const body = (options.trim ? rowsIn(head, options) : rows).slice(headerRow + 1);
   const filled = body.filter((row) => !isBlank(row));
-  return { options, separator, above, decimals: decimalsOf(rows[above] ?? [], filled, separator) };
+  return {
+    options,
+    separator,
+    headerRow,
+    decimals: decimalsOf(rows[headerRow] ?? [], filled, separator),
+  };
 }
 
-/** A text may begin with a space, but not every cell of every row does. Quoted cells tell nothing. */
-function isPadded(head: string, above: number, separator: string): boolean {
+/** Whether a space follows every separator, so that cells must be trimmed. Quoted cells are ignored. */
+function isPadded(head: string, headerRow: number, separator: string): boolean {
   const lines = head
     .replace(/"[^"]*"?/g, '"')
     .split(/\r\n?|\n/)
-    .slice(above);
+    .slice(headerRow);
   const cells = lines.flatMap((line) => line.split(separator).slice(1));
   return cells[0]?.[0] === " " && cells.every((cell) => /^[ "]|^$/.test(cell));
 }

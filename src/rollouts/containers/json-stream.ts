@@ -1,18 +1,18 @@
 /**
- * Cuts JSON that is not one value on each line into its values: the items of each outermost array,
- * and the objects that stand outside one. It only follows brackets and quotes, so that an array of
- * any size is a stream. Whether a value is JSON is for its parser to say.
+ * Splits JSON that is not one value per line into its values: the items of each outermost array, and
+ * the objects outside any array. It tracks only brackets and quotes, so an array of any size can be
+ * streamed. The caller parses and validates each value.
  */
 
 import type { Cursor } from "../cursor.js";
 import type { Blocks } from "./bytes.js";
-import { Begun } from "./lines.js";
+import { PartialRecord } from "./lines.js";
 
 const [LINE_FEED, SPACE, QUOTE, COMMA, BACKSLASH] = [0x0a, 0x20, 0x22, 0x2c, 0x5c];
 const [SLASH, HASH] = [0x2f, 0x23];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 
-class Cutter {
+class JsonSplitter {
   line = 1;
   isInArray = false;
   isInValue = false;
@@ -20,19 +20,19 @@ class Cutter {
   private isInText = false;
   private isEscaped = false;
   private isInComment = false;
-  readonly begun: Begun;
+  readonly partial: PartialRecord;
 
   constructor(private readonly cursor: Cursor) {
-    this.begun = new Begun(cursor);
+    this.partial = new PartialRecord(cursor);
   }
 
-  *cut(block: Buffer): Generator<string> {
+  *split(block: Buffer): Generator<string> {
     for (let start = 0; start < block.length;) {
       if (!this.isInValue) start = this.startIn(block, start);
       if (!this.isInValue) return;
       const end = this.endIn(block, start);
-      if (this.isInValue) return this.begun.hold(block.subarray(start));
-      yield this.begun.complete(block.subarray(start, end));
+      if (this.isInValue) return this.partial.append(block.subarray(start));
+      yield this.partial.complete(block.subarray(start, end));
       start = end;
     }
   }
@@ -79,14 +79,14 @@ class Cutter {
   }
 }
 
-/** Moves the cursor to the line on which each begins. */
+/** Yields the text of each value, with the cursor at the line on which it begins. */
 export async function* valuesOf(blocks: Blocks, cursor: Cursor): AsyncGenerator<Iterable<string>> {
-  const cutter = new Cutter(cursor);
-  for await (const block of blocks) yield cutter.cut(block);
-  if (cutter.isInValue) {
-    yield [cutter.begun.complete(Buffer.alloc(0))];
-  } else if (cutter.isInArray) {
-    cursor.line = cutter.line;
+  const splitter = new JsonSplitter(cursor);
+  for await (const block of blocks) yield splitter.split(block);
+  if (splitter.isInValue) {
+    yield [splitter.partial.complete(Buffer.alloc(0))];
+  } else if (splitter.isInArray) {
+    cursor.line = splitter.line;
     cursor.reject("the array has no end", { hint: "the file seems to be cut short" });
   }
 }

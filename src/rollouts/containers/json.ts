@@ -7,13 +7,16 @@ import type { Opened } from "./bytes.js";
 import { valuesOf } from "./json-stream.js";
 import { linesOf } from "./lines.js";
 
-/** An array, or an object after which the first line goes on or ends in a carriage return alone. */
-const NOT_IN_LINES = /^\s*(?:\[|\{\s*\n|\{[^\n]*?(?:\r[^\n]|[,{[][ \t\r]*\n))/;
+/**
+ * Matches the start of a file that is not JSON Lines: an array, an object that spans lines, or lines
+ * that end in a carriage return alone.
+ */
+const NOT_JSON_LINES = /^\s*(?:\[|\{\s*\n|\{[^\n]*?(?:\r[^\n]|[,{[][ \t\r]*\n))/;
 
 const COMMENTS = /^(?:\s*(?:\/\/|#).*(?!.))+/;
 
 export async function* jsonRecords({ head, blocks }: Opened, cursor: Cursor): Records {
-  const textsOf = NOT_IN_LINES.test(head.toString("latin1").replace(COMMENTS, ""))
+  const textsOf = NOT_JSON_LINES.test(head.toString("latin1").replace(COMMENTS, ""))
     ? valuesOf
     : linesOf;
   for await (const texts of textsOf(blocks, cursor)) yield parseAll(texts, cursor);

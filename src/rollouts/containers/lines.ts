@@ -4,32 +4,30 @@ import { isAscii, isUtf8 } from "node:buffer";
 import type { Cursor } from "../cursor.js";
 import type { Blocks } from "./bytes.js";
 
-export const MOST_RECORD_BYTES = 128 * 2 ** 20;
+export const MAX_RECORD_BYTES = 128 * 2 ** 20;
 export const NOT_UTF8 = "this is not valid UTF-8";
 export const SAVE_AS_UTF8 = "save it as UTF-8";
 
 const LINE_FEED = 0x0a;
 
 /** The pieces of a record that spans blocks. */
-export class Begun {
+export class PartialRecord {
   private pieces: Buffer[] = [];
   bytes = 0;
 
   constructor(private readonly cursor: Cursor) {}
 
-  hold(piece: Buffer): void {
+  append(piece: Buffer): void {
     this.bytes += piece.length;
-    if (this.bytes > MOST_RECORD_BYTES) {
-      this.cursor.refuse(
-        `this line is longer than the limit of ${MOST_RECORD_BYTES / 2 ** 20} MiB`,
-      );
+    if (this.bytes > MAX_RECORD_BYTES) {
+      this.cursor.refuse(`this line is longer than the limit of ${MAX_RECORD_BYTES / 2 ** 20} MiB`);
     }
     if (piece.length > 0) this.pieces.push(piece);
   }
 
-  /** Its text, or nothing where that was rejected. */
+  /** Returns the record's text, or an empty text if it was dropped as invalid UTF-8. */
   complete(last: Buffer): string {
-    this.hold(last);
+    this.append(last);
     const whole = this.pieces.length === 1 ? this.pieces[0]! : Buffer.concat(this.pieces);
     [this.pieces, this.bytes] = [[], 0];
     if (isUtf8(whole)) return whole.toString();
@@ -38,13 +36,16 @@ export class Begun {
   }
 }
 
-/** Moves the cursor to each. An iterable has to be read to its end before the next is asked for. */
+/**
+ * Yields the lines of each block, with the cursor at each. A chunk must be read to its end before the
+ * next is requested.
+ */
 export async function* linesOf(blocks: Blocks, cursor: Cursor): AsyncGenerator<Iterable<string>> {
-  const begun = new Begun(cursor);
+  const partial = new PartialRecord(cursor);
   let line = 1;
 
   function* split(block: Buffer): Generator<string> {
-    // One check for the block is faster than one for each line, and so is Latin-1 where it serves.
+    // Validating a whole block is faster than validating each line, and ASCII decodes faster as Latin-1.
     const whole = block.subarray(block.indexOf(LINE_FEED) + 1, block.lastIndexOf(LINE_FEED) + 1);
     const encoding = isAscii(whole) ? "latin1" : isUtf8(whole) ? "utf8" : undefined;
     let start = 0;
@@ -52,12 +53,12 @@ export async function* linesOf(blocks: Blocks, cursor: Cursor): AsyncGenerator<I
       cursor.line = line++;
       yield start > 0 && encoding
         ? block.toString(encoding, start, end)
-        : begun.complete(block.subarray(start, end));
+        : partial.complete(block.subarray(start, end));
     }
     cursor.line = line;
-    begun.hold(block.subarray(start));
+    partial.append(block.subarray(start));
   }
 
   for await (const block of blocks) yield split(block);
-  if (begun.bytes > 0) yield [begun.complete(Buffer.alloc(0))];
+  if (partial.bytes > 0) yield [partial.complete(Buffer.alloc(0))];
 }

@@ -1,4 +1,4 @@
-/** Tells what kind of file it is, and gives its records. CSV and Parquet are loaded on demand. */
+/** Detects a file's format, and opens its records. The CSV and Parquet readers are loaded on demand. */
 
 import type { Cursor, Records } from "../cursor.js";
 import { formatOf } from "../endings.js";
@@ -14,15 +14,15 @@ export interface Container {
   readonly decimals?: Decimals;
 }
 
-/** How files begin that are often taken for rollouts, and what to do with each. */
-const STRANGERS: readonly [start: string, reason: string][] = [
+/** The magic bytes of formats that are often mistaken for rollouts, each with its error message. */
+const UNSUPPORTED_FORMATS: readonly [start: string, reason: string][] = [
   ["PK\x03\x04", "it is a workbook or a zip archive; save it as CSV, or unpack it"],
   ["\x28\xb5\x2f\xfd", "it is packed with zstd; unpack it first"],
   ["\xfd7zXZ", "it is packed with xz; unpack it first"],
   ["\x80", "it seems to be a pickle; save it as JSON Lines"],
 ];
 
-/** `known` has the plain names of the fields that could be read. */
+/** `known` holds the normalized names of the fields that could be read. */
 export async function openContainer(
   file: RolloutFile,
   known: ReadonlySet<string>,
@@ -33,14 +33,14 @@ export async function openContainer(
   const start = head.toString("latin1");
   const ending = formatOf(file.name) ?? "";
 
-  const stranger = STRANGERS.find(([magic]) => start.startsWith(magic));
-  if (stranger) {
+  const unsupported = UNSUPPORTED_FORMATS.find(([magic]) => start.startsWith(magic));
+  if (unsupported) {
     opened.close();
-    throw new Error(stranger[1]);
+    throw new Error(unsupported[1]);
   }
   if (start.startsWith("PAR1") || ending === "parquet") {
     const { parquetRecords } = await import("./parquet.js");
-    const canSeek = file.size !== undefined && !opened.isUnpacked;
+    const canSeek = file.size !== undefined && !opened.isGzipped;
     if (canSeek) opened.close();
     return { records: parquetRecords(canSeek ? file.path! : blocks, cursor) };
   }

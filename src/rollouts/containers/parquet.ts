@@ -22,16 +22,16 @@ const compressors = {
   ZSTD: (bytes: Uint8Array) => decompress(bytes),
 };
 
-/** Its index stands at its end, so without a `path` to seek in, all of it is held. */
+/** Parquet's index is at the end of the file, so a source that is not a path is read into memory whole. */
 export async function* parquetRecords(source: string | Blocks, cursor: Cursor): Records {
   cursor.hasRows = true;
-  const file = typeof source === "string" ? await seekable(source) : await whole(source);
-  const metadata = await explaining(parquetMetadataAsync(file));
+  const file = typeof source === "string" ? await seekable(source) : await inMemory(source);
+  const metadata = await withParquetError(parquetMetadataAsync(file));
   const floats = narrowFloatsIn(parquetSchema(metadata));
   let rowStart = 0;
   for (const group of metadata.row_groups) {
     const rowEnd = rowStart + Number(group.num_rows);
-    const rows = await explaining(
+    const rows = await withParquetError(
       parquetReadObjects({ file, metadata, compressors, rowStart, rowEnd }),
     );
     yield (function* () {
@@ -44,7 +44,7 @@ export async function* parquetRecords(source: string | Blocks, cursor: Cursor): 
   }
 }
 
-/** The library fetches ahead, and may never await a range that a damaged index names. */
+/** The library prefetches ranges and may never await them, so their rejections are marked as handled. */
 async function seekable(path: string): Promise<AsyncBuffer> {
   const { byteLength, slice } = await asyncBufferFromFile(path);
   return {
@@ -57,13 +57,13 @@ async function seekable(path: string): Promise<AsyncBuffer> {
   };
 }
 
-async function whole(blocks: Blocks): Promise<AsyncBuffer> {
+async function inMemory(blocks: Blocks): Promise<AsyncBuffer> {
   const all: Buffer[] = [];
   for await (const block of blocks) all.push(block);
   return new Uint8Array(Buffer.concat(all)).buffer;
 }
 
-function explaining<Result>(work: Promise<Result>): Promise<Result> {
+function withParquetError<Result>(work: Promise<Result>): Promise<Result> {
   return work.catch((thrown: Error) => {
     throw new Error(
       `this Parquet file is cut short, damaged or of a kind that is not read (${thrown.message})`,
@@ -71,10 +71,14 @@ function explaining<Result>(work: Promise<Result>): Promise<Result> {
   });
 }
 
-/** How to widen a column's floats, or those of each field of a struct. None where it has no narrow ones. */
-type Floats = ((value: number) => number) | ReadonlyMap<string, Floats> | undefined;
+/**
+ * The conversion for a column's 16-bit or 32-bit floats, or one for each field of a struct. It is
+ * `undefined` if there are no such floats.
+ */
+type FloatConversion =
+  ((value: number) => number) | ReadonlyMap<string, FloatConversion> | undefined;
 
-function narrowFloatsIn({ element, children }: SchemaTree): Floats {
+function narrowFloatsIn({ element, children }: SchemaTree): FloatConversion {
   if (element.type === "FLOAT") return fromFloat32;
   if (element.logical_type?.type === "FLOAT16") return fromFloat16;
   const kind = element.converted_type ?? element.logical_type?.type;
@@ -91,7 +95,7 @@ function narrowFloatsIn({ element, children }: SchemaTree): Floats {
 }
 
 /** A whole number that 64-bit floats cannot hold keeps its digits as a text. */
-function asJson(value: unknown, floats: Floats): unknown {
+function asJson(value: unknown, floats: FloatConversion): unknown {
   if (typeof value === "number") return typeof floats === "function" ? floats(value) : value;
   if (typeof value === "bigint") {
     return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);

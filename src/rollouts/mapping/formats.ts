@@ -7,18 +7,18 @@ export type Trainer = "verl" | "TRL";
 
 export interface Format {
   readonly name: string;
-  /** By a file's first record. */
+  /** Whether a file has this format, judged by its first record. */
   readonly fits: (record: JsonObject) => boolean;
-  /** Each applies where the record has the path, and lacks the target. */
+  /** Paths by their targets. A mapping applies if the record has the path and lacks the target. */
   readonly mappings: Readonly<Record<string, string>>;
-  /** The trainer that writes it, where that logs a `step` in its own way. */
+  /** The trainer that writes this format. Each has its own convention for `step`. */
   readonly trainer?: Trainer;
 }
 
 const has = (record: JsonObject, ...names: string[]): boolean =>
   names.every((name) => Object.hasOwn(record, name));
 
-/** Several may fit. The messages of verifiers and tau-bench need no mapping. */
+/** A file may fit several formats. The messages of verifiers and tau-bench need no mapping. */
 export const FORMATS: readonly Format[] = [
   {
     name: "a verl dump",
@@ -45,5 +45,5 @@ export const FORMATS: readonly Format[] = [
   },
 ];
 
-/** The fields by which the formats are known, and those that they read. */
+/** The fields that identify a format, or that its mappings read. */
 export const FORMAT_FIELDS = ["input", "output", "score", "gts", "step", "reward", "logprobs"];

@@ -1,21 +1,21 @@
-/** A record's steps and tokens, as far as it has them. What is malformed is left for scoring to refuse. */
+/** Accesses a record's steps and tokens. Malformed values are left for scoring to refuse. */
 
 import { isObject, own, type JsonObject } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
 import type { Cursor } from "../cursor.js";
-import { put } from "./names.js";
+import { setField } from "./names.js";
 
 export function objectsAt(holder: JsonObject, name: "steps" | "tokens"): JsonObject[] {
-  const found = holder[name];
-  return Array.isArray(found) ? found.filter(isObject) : [];
+  const items = holder[name];
+  return Array.isArray(items) ? items.filter(isObject) : [];
 }
 
-/** An episode without `steps` is its own. */
+/** An episode without `steps` is its own single step. */
 export function stepsOf(record: JsonObject): JsonObject[] {
   return Array.isArray(record.steps) ? objectsAt(record, "steps") : [record];
 }
 
-/** A token-level input may be a flat array on its step. */
+/** Moves each token-level input that is a flat array on its step into the step's `tokens`. */
 export function spreadOverTokens(step: JsonObject, names: readonly string[], cursor: Cursor): void {
   for (const name of names) {
     const values = own(step, name);
@@ -27,18 +27,18 @@ export function spreadOverTokens(step: JsonObject, names: readonly string[], cur
         `${quote(name)} has ${values.length} values, but there are ${String(count)} tokens`,
       );
     }
-    const known = objectsAt(step, "tokens");
-    put(
+    const tokenObjects = objectsAt(step, "tokens");
+    setField(
       step,
       "tokens",
-      values.map((value, at) => ({ [name]: value, ...known[at] })),
+      values.map((value, at) => ({ [name]: value, ...tokenObjects[at] })),
     );
   }
   countTokens(step);
 }
 
-/** An array of ids or of texts is a count. */
+/** Replaces an array of token ids or token texts by its length. */
 export function countTokens(holder: JsonObject): void {
   const { tokens } = holder;
-  if (Array.isArray(tokens) && !tokens.some(isObject)) put(holder, "tokens", tokens.length);
+  if (Array.isArray(tokens) && !tokens.some(isObject)) setField(holder, "tokens", tokens.length);
 }

@@ -1,6 +1,7 @@
 /**
- * Turns the records of one file into native episodes, in place. The first record decides which
- * fields are spelt otherwise, and which formats apply. Every path reads the record as it came.
+ * Turns the records of one file into native episodes, in place. The first record decides which fields
+ * have another spelling, and which formats apply. Every path reads the record as it was before any
+ * mapping.
  */
 
 import { isAbsent, own, type JsonObject } from "../../base/json.js";
@@ -15,25 +16,25 @@ import type { Cursor } from "../cursor.js";
 import { readCells } from "./cells.js";
 import { FORMATS, type Format, type Trainer } from "./formats.js";
 import { countTokens, objectsAt, spreadOverTokens, stepsOf } from "./levels.js";
-import { aliasesIn, put } from "./names.js";
+import { aliasesIn, setField } from "./names.js";
 import { Path, UnknownPath } from "./path.js";
-import { CHATS, type Field, type FieldRequest } from "./request.js";
+import { CHAT_FIELDS, type Field, type FieldRequest } from "./request.js";
 import { adapterColumnIn } from "./trl-columns.js";
-import type { Typing } from "./typing.js";
+import type { Converter } from "./converter.js";
 import { verlMessagesOf } from "./verl-turns.js";
 
 interface Rule {
   readonly target: string;
   readonly path: Path;
   readonly level: Level;
-  /** A format's rule yields to the record's own field. */
+  /** Whether the rule comes from a known format. Such a rule never overwrites a field of the record. */
   readonly isDefault: boolean;
 }
 
 type Write = readonly [holder: JsonObject, name: string, value: unknown];
 
 /** These targets are mapped first, because the paths of finer inputs start from their values. */
-const STRUCTURAL_TARGETS = ["steps", "tokens", ...CHATS];
+const STRUCTURAL_TARGETS = ["steps", "tokens", ...CHAT_FIELDS];
 
 export class Mapper {
   /** The trainer whose log this is. */
@@ -41,7 +42,7 @@ export class Mapper {
   private readonly aliases: readonly (readonly [name: string, field: string])[];
   private readonly rules: readonly Rule[];
   private readonly numeric: readonly Field[];
-  private readonly ofTokens: readonly string[];
+  private readonly tokenInputs: readonly string[];
   private readonly shiftsFeedback: boolean;
   /** Whether `completion` is verl's `output`, which may hold the results of tools. */
   private readonly readsVerlOutput: boolean;
@@ -51,24 +52,24 @@ export class Mapper {
   constructor(
     first: JsonObject,
     private readonly request: FieldRequest,
-    private readonly typing: Typing,
+    private readonly converter: Converter,
     private readonly cursor: Cursor,
     /** The targets of `--map` that have been found in some record. */
-    private readonly found: Set<string>,
+    private readonly foundTargets: Set<string>,
   ) {
     this.aliases = aliasesIn(first, request.names, cursor);
     const fields = [...request.fields.values()];
     this.numeric = fields.filter(({ type }) => isNumeric({ type }));
-    this.ofTokens = fields
+    this.tokenInputs = fields
       .filter(({ level, type }) => level === "token" && isScalar({ type }))
       .map(({ name }) => name);
 
-    const given = [...request.paths].flatMap(([target, path]) =>
+    const userRules = [...request.paths].flatMap(([target, path]) =>
       path ? this.ruleFor(target, path, false) : [],
     );
-    const tidied = this.tidied({ ...first });
-    const formats = this.formatsOf(tidied);
-    this.rules = [...given, ...this.defaultsFor(tidied, formats)];
+    const aliased = this.withAliases({ ...first });
+    const formats = this.formatsOf(aliased);
+    this.rules = [...userRules, ...this.defaultsFor(aliased, formats)];
     this.trainer = formats.find(({ trainer }) => trainer)?.trainer;
     this.readsVerlOutput =
       this.trainer === "verl" &&
@@ -81,16 +82,16 @@ export class Mapper {
   }
 
   map(record: JsonObject): JsonObject {
-    this.tidied(record);
-    if (this.rules.length > 0 && (this.request.paths.size > 0 || this.typing.isTable)) {
+    this.withAliases(record);
+    if (this.rules.length > 0 && (this.request.paths.size > 0 || this.converter.isTable)) {
       this.applyRules(record);
     } else this.applyDefaults(record);
     if (this.readsVerlOutput) this.separateToolResults(record);
     if (this.judgedColumn) this.takeJudgedText(record, record[this.judgedColumn]);
-    if (this.typing.isTable) readCells(record, this.request, this.typing);
+    if (this.converter.isTable) readCells(record, this.request, this.converter);
     if (this.shiftsFeedback) shiftFeedback(record);
-    if (this.ofTokens.length > 0 || Array.isArray(record.tokens)) {
-      for (const step of stepsOf(record)) spreadOverTokens(step, this.ofTokens, this.cursor);
+    if (this.tokenInputs.length > 0 || Array.isArray(record.tokens)) {
+      for (const step of stepsOf(record)) spreadOverTokens(step, this.tokenInputs, this.cursor);
       countTokens(record);
     }
     this.readNumbers(record);
@@ -100,16 +101,16 @@ export class Mapper {
   private separateToolResults(record: JsonObject): void {
     const messages = record.completion === record.output ? verlMessagesOf(record) : undefined;
     if (!messages) return;
-    put(record, "completion", messages);
+    setField(record, "completion", messages);
     this.cursor.guess("that each `<tool_response>` after a call is a tool's text");
   }
 
   /** TRL's own `completion` holds the parsed messages, which still supply the steps. */
   private takeJudgedText(record: JsonObject, text: unknown): void {
-    if (typeof text !== "string" || (text === "" && this.typing.isTable)) return;
-    const parsed = this.typing.chat(record.completion);
-    if (opensWithMessage(parsed) && isAbsent(record.messages)) put(record, "messages", parsed);
-    put(record, "completion", text);
+    if (typeof text !== "string" || (text === "" && this.converter.isTable)) return;
+    const parsed = this.converter.chat(record.completion);
+    if (opensWithMessage(parsed) && isAbsent(record.messages)) setField(record, "messages", parsed);
+    setField(record, "completion", text);
   }
 
   private ruleFor(target: string, path: Path, isDefault: boolean): Rule {
@@ -119,9 +120,9 @@ export class Mapper {
   }
 
   private formatsOf(first: JsonObject): Format[] {
-    const { typing } = this;
-    const probe = typing.isTable
-      ? { ...first, traj: typing.chat(first.traj), logprobs: typing.guessed(first.logprobs) }
+    const { converter } = this;
+    const probe = converter.isTable
+      ? { ...first, traj: converter.chat(first.traj), logprobs: converter.inferred(first.logprobs) }
       : first;
     return FORMATS.filter(({ fits }) => fits(probe));
   }
@@ -142,23 +143,23 @@ export class Mapper {
     });
   }
 
-  private tidied(record: JsonObject): JsonObject {
+  private withAliases(record: JsonObject): JsonObject {
     for (const [name, field] of this.aliases) {
       if (!Object.hasOwn(record, name) && Object.hasOwn(record, field)) {
-        put(record, name, record[field]);
+        setField(record, name, record[field]);
       }
     }
     return record;
   }
 
-  /** A format's rules never read what they write, so by themselves they need no copy of the record. */
+  /** Applies only the rules of formats. They never read what they write, so the record is not copied. */
   private applyDefaults(record: JsonObject): void {
     for (const { target, path } of this.rules) {
       if (!isAbsent(record[target])) continue;
-      put(
+      setField(
         record,
         target,
-        path.find(record, (raw) => this.typing.numeric(raw, path.field)),
+        path.find(record, (raw) => this.converter.numeric(raw, path.field)),
       );
     }
   }
@@ -167,18 +168,25 @@ export class Mapper {
     const original = { ...record };
     for (const name of STRUCTURAL_TARGETS) {
       const rule = this.rules.find(({ target }) => target === name);
-      if (rule) for (const write of this.writesOf(rule, record, original)) put(...write);
-      if (this.typing.isTable && !CHATS.includes(name) && typeof record[name] === "string") {
-        put(record, name, this.typing.guessed(record[name]));
+      if (rule) for (const write of this.writesOf(rule, record, original)) setField(...write);
+      if (
+        this.converter.isTable &&
+        !CHAT_FIELDS.includes(name) &&
+        typeof record[name] === "string"
+      ) {
+        setField(record, name, this.converter.inferred(record[name]));
       }
     }
     const rest = this.rules.filter(({ target }) => !STRUCTURAL_TARGETS.includes(target));
     for (const write of rest.flatMap((rule) => this.writesOf(rule, record, original))) {
-      put(...write);
+      setField(...write);
     }
   }
 
-  /** A path starts at its target's level. Where it finds nothing there, it starts one level up. */
+  /**
+   * Evaluates a rule. Its path starts at the target's level, and moves one level up if it finds
+   * nothing there.
+   */
   private writesOf(
     { target, path, level, isDefault }: Rule,
     record: JsonObject,
@@ -186,7 +194,7 @@ export class Mapper {
   ): Write[] {
     const find = (holder: JsonObject): unknown =>
       path.find(holder === record ? original : holder, (raw) =>
-        this.typing.numeric(raw, path.field),
+        this.converter.numeric(raw, path.field),
       );
     if (isDefault) return isAbsent(own(original, target)) ? [[record, target, find(record)]] : [];
 
@@ -196,13 +204,14 @@ export class Mapper {
     for (const holders of [tokens, steps]) {
       const values = holders.map(find);
       if (values.every((value) => value === undefined)) continue;
-      this.found.add(target);
+      this.foundTargets.add(target);
       return holders.map((holder, at) => [holder, target, values[at]]);
     }
-    const value = (level === "step" ? this.inTurns(record, find) : undefined) ?? find(record);
-    const hasNone = level !== "episode" && Array.isArray(record.steps) && record.steps.length === 0;
-    if (value !== undefined) this.found.add(target);
-    else if (this.request.isNeeded(target) && !hasNone) {
+    const value = (level === "step" ? this.findInTurns(record, find) : undefined) ?? find(record);
+    const hasNoSteps =
+      level !== "episode" && Array.isArray(record.steps) && record.steps.length === 0;
+    if (value !== undefined) this.foundTargets.add(target);
+    else if (this.request.isNeeded(target) && !hasNoSteps) {
       throw new UnknownPath(
         target,
         this.cursor.place(),
@@ -214,12 +223,14 @@ export class Mapper {
   }
 
   /** In a chat, each turn of the policy is a step. A malformed chat is left for scoring to refuse. */
-  private inTurns(
+  private findInTurns(
     record: JsonObject,
     find: (holder: JsonObject) => unknown,
   ): unknown[] | undefined {
-    const chats = Object.fromEntries(CHATS.map((name) => [name, this.typing.chat(record[name])]));
-    const source = CHATS.find((name) => name !== "prompt" && opensWithMessage(chats[name]));
+    const chats = Object.fromEntries(
+      CHAT_FIELDS.map((name) => [name, this.converter.chat(record[name])]),
+    );
+    const source = CHAT_FIELDS.find((name) => name !== "prompt" && opensWithMessage(chats[name]));
     const turns = source ? attempt(() => new Chat(chats, source).turns) : undefined;
     const values = turns?.map(({ items }) =>
       items.map(({ fields }) => find(fields)).find((value) => value !== undefined),
@@ -227,12 +238,12 @@ export class Mapper {
     return values?.some((value) => value !== undefined) ? values : undefined;
   }
 
-  /** Numbers and bools may stand in quotes, in any kind of file. */
+  /** Converts numbers and bools that are written as texts, which any kind of file may hold. */
   private readNumbers(record: JsonObject): void {
     const read = (holder: JsonObject, name: string): void => {
       const raw = holder[name];
       if (typeof raw === "string" || Array.isArray(raw)) {
-        put(holder, name, this.typing.numeric(raw, name));
+        setField(holder, name, this.converter.numeric(raw, name));
       }
     };
     read(record, "train_step");
@@ -248,15 +259,18 @@ export class Mapper {
   }
 }
 
-/** Where `observation` is what came after the action, a step saw the one before it. */
+/**
+ * In some logs `observation` is what followed the action. This gives each step the previous step's
+ * feedback as its observation.
+ */
 function shiftFeedback(record: JsonObject): void {
   const prompt =
     typeof record.prompt === "string" || opensWithMessage(record.prompt) ? promptOf(record) : "";
   if (Array.isArray(record.feedback)) {
-    put(record, "observation", [prompt, ...record.feedback].slice(0, -1));
+    setField(record, "observation", [prompt, ...record.feedback].slice(0, -1));
   } else {
     stepsOf(record).forEach((step, at, steps) =>
-      put(step, "observation", at === 0 ? prompt : steps[at - 1]!.feedback),
+      setField(step, "observation", at === 0 ? prompt : steps[at - 1]!.feedback),
     );
   }
 }

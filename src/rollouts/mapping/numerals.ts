@@ -1,4 +1,7 @@
-/** Numbers as spreadsheets write them. `1,234` and `1.234` mean what the rest of the file says. */
+/**
+ * Parses numbers as spreadsheets write them. The file's other numbers decide what `1,234` and `1.234`
+ * mean.
+ */
 
 export type DecimalMark = "." | "," | "unknown";
 
@@ -16,7 +19,7 @@ const MISSING = /^(?:|nan|[+-]?inf(?:inity)?|none|null|<?na>?|#?n\/a)$/;
 
 export const meansMissing = (text: string): boolean => MISSING.test(text.trim().toLowerCase());
 
-/** What the text is with each mark, or NaN. */
+/** Returns the text's value under each decimal mark, or NaN where it is no number under that mark. */
 function readings(text: string): Record<"." | ",", number> {
   const bare = text
     .trim()
@@ -31,8 +34,8 @@ function readings(text: string): Record<"." | ",", number> {
 }
 
 /**
- * NaN where the text is no number, and both of its readings where the mark would have to decide.
- * Programs write a point, so only a file with semicolons leaves `1.234` in doubt.
+ * Returns the number, NaN if the text is no number, or both readings if it is ambiguous. Programs
+ * write a decimal point, so `1.234` is ambiguous only in a file with semicolons.
  */
 export function numberIn(text: string, mark: DecimalMark | undefined): number | [number, number] {
   const { ".": point, ",": comma } = readings(text);
@@ -44,7 +47,7 @@ export function numberIn(text: string, mark: DecimalMark | undefined): number | 
 }
 
 const REFERENCE_COLUMN = /answer|truth|gts|gold|solution|reference|target|label|expected/i;
-/** Nobody writes a list so, as in `0,5` and `3,05`. */
+/** Matches a numeral such as `0,5` or `3,05`, which is much likelier a decimal than a list. */
 const UNLIKE_A_LIST = /^\s*(?:-?0,\d+|-?\d+,0\d+)\s*$/;
 
 /**
@@ -73,7 +76,7 @@ export function decimalsOf(
   return { mark, inReferences: decimalMarkOf(evidence, separator) === "," };
 }
 
-/** By the cells that can be read in only one way, in columns that hold nothing but numbers. */
+/** Infers the decimal mark from the unambiguous cells of the columns that hold only numbers. */
 function decimalMarkOf(
   rows: readonly (readonly string[])[],
   separator: string,

@@ -2,10 +2,10 @@
 
 import { error, refuse, RewardError } from "../../base/diagnostic.js";
 import { isAbsent, isObject, own, show, type JsonObject } from "../../base/json.js";
-import { structureIn } from "./typing.js";
+import { structureIn } from "./converter.js";
 
-const EVERY = Symbol("every item");
-type Segment = string | number | typeof EVERY;
+const WILDCARD = Symbol("every item");
+type Segment = string | number | typeof WILDCARD;
 
 const COMPARISONS: Readonly<Record<string, (a: number, b: number) => boolean>> = {
   ">=": (a, b) => a >= b,
@@ -19,7 +19,10 @@ const COMPARISONS: Readonly<Record<string, (a: number, b: number) => boolean>> =
 const COMPARED = /^(.*?)\s*(>=|<=|==|!=|>|<)\s*([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)$/is;
 const WELL_FORMED = /^[^.[\]<>=]+(?:\.[^.[\]<>=]+|\[(?:-?\d+|\*)\])*$/;
 
-/** The path that is mapped to `target` leads nowhere: in the record at `place`, or else in any. */
+/**
+ * The error for a mapped path that the record at `place` lacks, or, without a place, that every record
+ * lacks.
+ */
 export class UnknownPath extends RewardError {
   constructor(
     readonly target: string,
@@ -32,10 +35,10 @@ export class UnknownPath extends RewardError {
 }
 
 export class Path {
-  /** Without the comparison. A table's column may have all of it as its name. */
+  /** The path without its comparison. A table's column may have this whole text as its name. */
   readonly field: string;
   private readonly segments: readonly Segment[];
-  private readonly holds: ((value: number) => boolean) | undefined;
+  private readonly comparison: ((value: number) => boolean) | undefined;
 
   constructor(readonly text: string) {
     const [, field = text.trim(), sign, bound] = COMPARED.exec(text.trim()) ?? [];
@@ -46,19 +49,19 @@ export class Path {
     }
     this.field = field;
     this.segments = [...field.matchAll(/\[(.*?)\]|[^.[]+/g)].map(([key, index]) =>
-      index === undefined ? key : index === "*" ? EVERY : Number(index),
+      index === undefined ? key : index === "*" ? WILDCARD : Number(index),
     );
-    this.holds = sign ? (value) => COMPARISONS[sign]!(value, Number(bound)) : undefined;
+    this.comparison = sign ? (value) => COMPARISONS[sign]!(value, Number(bound)) : undefined;
   }
 
   get root(): string {
     return this.segments[0] as string;
   }
 
-  /** `undefined` where it leads nowhere. `numeric` reads what is to be compared. */
+  /** Returns `undefined` if the holder lacks the path. `numeric` converts a value before it is compared. */
   find(holder: JsonObject, numeric: (raw: unknown) => unknown): unknown {
-    const found = Object.hasOwn(holder, this.field) ? holder[this.field] : this.follow(holder, 0);
-    return this.holds ? this.compare(numeric(found)) : found;
+    const value = Object.hasOwn(holder, this.field) ? holder[this.field] : this.follow(holder, 0);
+    return this.comparison ? this.compare(numeric(value)) : value;
   }
 
   private follow(raw: unknown, from: number): unknown {
@@ -70,15 +73,15 @@ export class Path {
       return isObject(value) ? this.follow(own(value, segment), from + 1) : undefined;
     }
     if (!Array.isArray(value)) return undefined;
-    if (segment !== EVERY) return this.follow(value.at(segment), from + 1);
+    if (segment !== WILDCARD) return this.follow(value.at(segment), from + 1);
     const items = value.map((item) => this.follow(item, from + 1));
     return items.length > 0 && items.every((item) => item === undefined) ? undefined : items;
   }
 
-  /** What is no number stays as it is, for scoring to refuse. */
+  /** A value that is no number is returned unchanged, for scoring to refuse. */
   private compare(value: unknown): unknown {
     if (Array.isArray(value)) return value.map((item) => this.compare(item));
     const isNumeric = typeof value === "number" || typeof value === "boolean";
-    return isNumeric && !isAbsent(value) ? this.holds!(Number(value)) : value;
+    return isNumeric && !isAbsent(value) ? this.comparison!(Number(value)) : value;
   }
 }

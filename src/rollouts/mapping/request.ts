@@ -1,4 +1,4 @@
-/** What is wanted of the rollouts: a recipe's inputs, and where `--map` says that they stand. */
+/** The fields to read from the rollouts: a recipe's inputs, and the paths that `--map` gives for them. */
 
 import { refuse } from "../../base/diagnostic.js";
 import { didYouMean, listOf, quote } from "../../base/wording.js";
@@ -8,7 +8,7 @@ import { fieldsOf } from "../../compiler/sources.js";
 import { GROUP_FIELDS, STEP_FIELDS } from "../../runtime/episodes/grouping.js";
 import { HINT_FIELDS } from "../batches/fields.js";
 import { FORMAT_FIELDS } from "./formats.js";
-import { plainName } from "./names.js";
+import { normalizedName } from "./names.js";
 import { Path } from "./path.js";
 
 export type Field = Pick<Input, "name" | "level" | "type" | "optional"> & {
@@ -18,9 +18,18 @@ export type Field = Pick<Input, "name" | "level" | "type" | "optional"> & {
   readonly isReference?: boolean;
 };
 
-/** What episodes are made of, whatever the recipe. */
-export const CHATS = ["prompt", "completion", "messages", "traj"];
-const STRUCTURE = ["group", "train_step", "train_run", "steps", "tokens", "answer", ...CHATS];
+/** The fields that may hold chat messages. */
+export const CHAT_FIELDS = ["prompt", "completion", "messages", "traj"];
+/** These fields are read whatever the recipe declares. */
+const STRUCTURAL_FIELDS = [
+  "group",
+  "train_step",
+  "train_run",
+  "steps",
+  "tokens",
+  "answer",
+  ...CHAT_FIELDS,
+];
 
 export function fieldsOfProgram(program: Program): Field[] {
   const { read, graded } = fieldsOf(program);
@@ -36,21 +45,21 @@ export function fieldsOfProgram(program: Program): Field[] {
 
 export class FieldRequest {
   readonly fields: ReadonlyMap<string, Field>;
-  /** An empty path turns a format's mapping off. */
+  /** The paths of `--map`, by target. An empty path is `undefined`, and turns a format's mapping off. */
   readonly paths: ReadonlyMap<string, Path | undefined>;
   /** The fields that those paths read. */
   readonly sources: ReadonlySet<string>;
   /** Every field of a record that could be read. */
   readonly names: ReadonlySet<string>;
-  readonly plainNames: ReadonlySet<string>;
+  readonly normalizedNames: ReadonlySet<string>;
 
-  /** Without `fields`, the recipe is not known, and any target is taken. */
+  /** Without `declared`, the recipe is unknown, so any target is accepted. */
   constructor(
     readonly declared: readonly Field[] | undefined,
     map: Readonly<Record<string, string>>,
   ) {
     this.fields = new Map(declared?.map((field) => [field.name, field]));
-    const targets = [...new Set([...this.fields.keys(), ...STRUCTURE])];
+    const targets = [...new Set([...this.fields.keys(), ...STRUCTURAL_FIELDS])];
     const unknown = declared && Object.keys(map).find((target) => !targets.includes(target));
     if (unknown !== undefined) {
       refuse("usage", `there is no input ${quote(unknown)} to map`, {
@@ -71,14 +80,14 @@ export class FieldRequest {
     const known = [...GROUP_FIELDS, ...STEP_FIELDS, ...HINT_FIELDS, ...FORMAT_FIELDS];
     const unmapped = [...targets, ...known].filter((name) => !this.paths.has(name));
     this.names = new Set([...unmapped, ...this.sources, "$given"]);
-    this.plainNames = new Set([...this.names].map(plainName));
+    this.normalizedNames = new Set([...this.names].map(normalizedName));
   }
 
   wants(target: string): boolean {
-    return !this.declared || this.fields.has(target) || STRUCTURE.includes(target);
+    return !this.declared || this.fields.has(target) || STRUCTURAL_FIELDS.includes(target);
   }
 
   isNeeded(target: string): boolean {
-    return this.fields.get(target)?.isNeeded ?? STRUCTURE.includes(target);
+    return this.fields.get(target)?.isNeeded ?? STRUCTURAL_FIELDS.includes(target);
   }
 }

@@ -3,7 +3,7 @@
 import { isAbsent, isObject, type JsonObject } from "../../base/json.js";
 import { GROUP_FIELDS } from "../../runtime/episodes/grouping.js";
 import type { Cursor } from "../cursor.js";
-import { put } from "./names.js";
+import { setField } from "./names.js";
 import { appendDelta } from "./streamed-message.js";
 
 type Fields = Record<string, unknown>;
@@ -24,7 +24,7 @@ const objectsIn = (raw: unknown): JsonObject[] => (Array.isArray(raw) ? raw.filt
 const objectIn = (raw: unknown): JsonObject => (isObject(raw) ? raw : {});
 const isFinished = ({ fields }: Choice): boolean => Boolean(fields.finish_reason);
 
-/** A question with several answers has `choices` too. */
+/** `choices` alone is not enough, since a multiple-choice question has that field too. */
 export function isResponse({ choices, object }: JsonObject): boolean {
   if (!Array.isArray(choices)) return false;
   const first = objectIn(choices[0]);
@@ -50,10 +50,10 @@ export class Responses {
     }
     const choices = objectsIn(raw);
     const isWhole = choices.some((choice) => "message" in choice);
-    for (const [id, { choices: known }] of this.open) {
-      const isOver = known.size > 0 && [...known.values()].every(isFinished);
+    for (const [id, { choices: openChoices }] of this.open) {
+      const isOver = openChoices.size > 0 && [...openChoices.values()].every(isFinished);
       const beginsAgain =
-        isWhole || choices.some((choice) => known.has(choice.index) && hasNews(choice));
+        isWhole || choices.some((choice) => openChoices.has(choice.index) && hasOutput(choice));
       if (isOver && (id !== record.id || beginsAgain)) yield* this.close(id);
     }
     const response = this.open.get(record.id) ?? {
@@ -63,7 +63,7 @@ export class Responses {
     };
     this.open.set(record.id, response);
     merge(response.fields, fields);
-    choices.forEach((choice, at) => add(response, choice.index ?? at, choice));
+    choices.forEach((choice, at) => addChunk(response, choice.index ?? at, choice));
     if (isWhole) yield* this.close(record.id);
   }
 
@@ -83,35 +83,37 @@ export class Responses {
     const { line, fields, choices } = this.open.get(id)!;
     this.open.delete(id);
     if (choices.size === 0) return;
-    const [now, group] = [this.cursor.line, this.nextGroup()];
+    const [resumeAt, group] = [this.cursor.line, this.nextGroup()];
     const isGrouped = [...GROUP_FIELDS, "prompt"].some((name) => !isAbsent(fields[name]));
     const count = choices.size === 1 ? objectIn(fields.usage).completion_tokens : undefined;
     this.cursor.line = line;
-    for (const { fields: own, message, tokens } of choices.values()) {
-      if (!message.role) put(message, "role", "assistant");
+    for (const { fields: choiceFields, message, tokens } of choices.values()) {
+      if (!message.role) setField(message, "role", "assistant");
       yield {
         ...(!isGrouped && { group }),
         ...fields,
-        ...own,
+        ...choiceFields,
         message,
         completion: [message],
         tokens: tokens.length > 0 ? tokens : count,
       };
     }
-    this.cursor.line = now;
+    this.cursor.line = resumeAt;
   }
 }
 
-function hasNews({ delta, text }: JsonObject): boolean {
+/** Whether a chunk carries new output, and not only a closing `finish_reason` or usage. */
+function hasOutput({ delta, text }: JsonObject): boolean {
   const { role, content, reasoning_content: thought } = objectIn(delta);
   return Boolean(content || text || thought || (role && content === ""));
 }
 
 function merge(into: Fields, from: JsonObject): void {
-  for (const [name, value] of Object.entries(from)) if (!isAbsent(value)) put(into, name, value);
+  for (const [name, value] of Object.entries(from))
+    if (!isAbsent(value)) setField(into, name, value);
 }
 
-function add(
+function addChunk(
   { choices }: Response,
   index: unknown,
   { message, delta, text, logprobs, ...fields }: JsonObject,
@@ -123,8 +125,8 @@ function add(
   };
   choices.set(index, choice);
   merge(choice.fields, fields);
-  const said = message ?? delta;
-  appendDelta(choice.message, isObject(said) ? said : { content: said ?? text });
+  const part = message ?? delta;
+  appendDelta(choice.message, isObject(part) ? part : { content: part ?? text });
   for (const token of tokensIn(objectIn(logprobs))) choice.tokens.push(token);
 }
 

@@ -1,7 +1,7 @@
 /** Joins the deltas of a streamed chat completion into the message that a whole response would hold. */
 
 import { isAbsent, isObject, own, type JsonObject } from "../../base/json.js";
-import { put } from "./names.js";
+import { setField } from "./names.js";
 
 /** Servers may repeat these fields in every delta. All other texts arrive in pieces. */
 const LABEL_FIELDS = ["role", "id", "type", "name", "channel"];
@@ -9,7 +9,7 @@ const LABEL_FIELDS = ["role", "id", "type", "name", "channel"];
 /** Appends a delta to the message, in place. No field is dropped, so scoring sees all that was sent. */
 export function appendDelta(message: JsonObject, delta: JsonObject): void {
   for (const [name, piece] of Object.entries(delta)) {
-    if (!isAbsent(piece)) put(message, name, joined(name, own(message, name), piece));
+    if (!isAbsent(piece)) setField(message, name, joined(name, own(message, name), piece));
   }
 }
 

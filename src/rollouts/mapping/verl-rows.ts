@@ -1,6 +1,6 @@
 /**
- * The rows of a dump whose `uid` is verl's row key. An agent loop may write several samples for one
- * rollout, of which verl scores the last. Rows that only pad a batch are no rollouts at all.
+ * Selects the episodes of a dump whose `uid` is verl's row key. An agent loop may write several
+ * samples for one rollout, of which verl scores the last. Rows that only pad a batch are dropped.
  */
 
 import type { JsonObject } from "../../base/json.js";
@@ -21,9 +21,12 @@ interface Row {
   readonly sample: number;
 }
 
-/** verl sorts a dump by key, so a row is held only until the next one shows whether it was the last. */
+/**
+ * verl sorts a dump by key, so a row is pending only until the next row shows whether it was its
+ * rollout's last.
+ */
 export class VerlRows {
-  private held: Row | undefined;
+  private pending: Row | undefined;
 
   constructor(private readonly cursor: Cursor) {}
 
@@ -32,18 +35,18 @@ export class VerlRows {
     if (PADDING_KEY.test(key)) return this.cursor.guess("that verl's padding rows are no episodes");
     const cut = key.lastIndexOf("_");
     const [rollout, sample] = [key.slice(0, cut), Number(key.slice(cut + 1))];
-    if (this.held?.rollout === rollout && this.held.sample < sample) {
+    if (this.pending?.rollout === rollout && this.pending.sample < sample) {
       this.cursor.guess("that the last sample of a rollout is its episode");
     } else yield* this.finish();
-    this.held = { record, line: this.cursor.line, rollout, sample };
+    this.pending = { record, line: this.cursor.line, rollout, sample };
   }
 
   *finish(): Generator<JsonObject> {
-    const { held, cursor } = this;
-    if (!held) return;
-    const now = cursor.line;
-    [this.held, cursor.line] = [undefined, held.line];
-    yield held.record;
-    cursor.line = now;
+    const { pending, cursor } = this;
+    if (!pending) return;
+    const resumeAt = cursor.line;
+    [this.pending, cursor.line] = [undefined, pending.line];
+    yield pending.record;
+    cursor.line = resumeAt;
   }
 }

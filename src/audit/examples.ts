@@ -1,32 +1,35 @@
-/** Chooses the group to show, and gives the episodes of a report their numbers and their texts. */
+/** Chooses the group to show, and loads the numbers and texts of the episodes that a report shows. */
 
 import { refuse } from "../base/diagnostic.js";
 import { show, type JsonObject } from "../base/json.js";
 import { shorten } from "../base/wording.js";
 import { detach } from "../runtime/columns/columns.js";
 import type { Locate } from "../runtime/columns/places.js";
-import type { Other } from "./comparison.js";
+import type { BaselineScores } from "./comparison.js";
 import type { Facts } from "./facts.js";
 import type { Passes } from "./passes.js";
-import type { GroupView, Shown } from "./report.js";
+import type { GroupView, ShownEpisode } from "./report.js";
 import { topOf } from "./statistics.js";
-import { openingOf, transcriptOf } from "./texts.js";
+import { displayedPromptOf, transcriptOf } from "./transcripts.js";
 
-const MOST_IN_VIEW = 16;
-/** Characters: of one text, and of all. A page spells some as six bytes. */
-const [LONGEST, ALL_TEXTS] = [6000, 400_000];
+const MAX_GROUP_EPISODES = 16;
+/** The limits in characters for one text and for all texts. HTML may escape a character as six bytes. */
+const [MAX_TEXT_LENGTH, MAX_TOTAL_LENGTH] = [6000, 400_000];
 
-/** The one that is asked for, in its last batch. Else that of the first example, or the most varied. */
+/**
+ * Returns the requested group at its last training step. The default is the first example's group, or
+ * else the group whose totals differ most.
+ */
 export function groupToShow(
   { groups, grouping, total }: Facts,
-  asked: string | undefined,
+  requested: string | undefined,
   example: number | undefined,
 ): number {
-  if (asked !== undefined) {
-    const group = grouping.labels.findLastIndex((label) => String(label) === asked);
+  if (requested !== undefined) {
+    const group = grouping.labels.findLastIndex((label) => String(label) === requested);
     return group >= 0
       ? group
-      : refuse("usage", `there is no group ${show(asked)}`, {
+      : refuse("usage", `there is no group ${show(requested)}`, {
           hint: `the first is ${show(grouping.labels[0])}`,
         });
   }
@@ -38,44 +41,47 @@ export function groupToShow(
   return topOf(groups.count, spreadIn, 1)[0] ?? 0;
 }
 
-function clipped(text: string, most: number): string {
-  if (text.length <= most) return detach(text);
-  const half = Math.floor(most / 2);
+function clipped(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return detach(text);
+  const half = Math.floor(maxLength / 2);
   const gap = `[… ${(text.length - 2 * half).toLocaleString("en-US")} characters …]`;
   return detach(
     `${text.slice(0, half)} ${gap} ${text.slice(-half)}`.replace(/\p{Surrogate}/gu, ""),
   );
 }
 
-export interface Gallery {
-  readonly shown: (episode: number) => Shown;
+export interface Examples {
+  readonly describe: (episode: number) => ShownEpisode;
   readonly view: GroupView;
 }
 
-export async function gallery(
+export async function loadExamples(
   passes: Passes,
   facts: Facts,
-  { locate, other }: { readonly locate: Locate; readonly other: Other | undefined },
+  { locate, other }: { readonly locate: Locate; readonly other: BaselineScores | undefined },
   group: number,
   examples: readonly number[],
-): Promise<Gallery> {
-  const { groups, grouping, standing, replyFields } = facts;
-  const members = [...groups.members(group)].sort((a, b) => standing[b]! - standing[a]!);
-  members.splice(MOST_IN_VIEW / 2, Math.max(members.length - MOST_IN_VIEW, 0));
-  const most = Math.min(LONGEST, ALL_TEXTS / (members.length + examples.length));
+): Promise<Examples> {
+  const { groups, grouping, rankKey, replyFields } = facts;
+  const members = [...groups.members(group)].sort((a, b) => rankKey[b]! - rankKey[a]!);
+  members.splice(MAX_GROUP_EPISODES / 2, Math.max(members.length - MAX_GROUP_EPISODES, 0));
+  const maxLength = Math.min(
+    MAX_TEXT_LENGTH,
+    MAX_TOTAL_LENGTH / (members.length + examples.length),
+  );
   const texts = await passes.fetch(new Set([...members, ...examples]), (episode: JsonObject) => ({
-    prompt: clipped(openingOf(episode), LONGEST),
-    text: clipped(transcriptOf(episode, replyFields), most),
+    prompt: clipped(displayedPromptOf(episode), MAX_TEXT_LENGTH),
+    text: clipped(transcriptOf(episode, replyFields), maxLength),
   }));
 
-  const placeOf = (of: number): Pick<Shown, "group" | "train_step"> => {
+  const placeOf = (of: number): Pick<ShownEpisode, "group" | "train_step"> => {
     const label = grouping.labels[of]!;
     return {
       group: typeof label === "string" ? shorten(label, 200) : label,
       train_step: grouping.trainStepOf(of) ?? null,
     };
   };
-  const shown = (index: number): Shown => ({
+  const describe = (index: number): ShownEpisode => ({
     index,
     place: locate(index).name,
     ...placeOf(groups.partOf[index]!),
@@ -91,7 +97,7 @@ export async function gallery(
   });
   const { prompt } = texts.get(members[0]!)!;
   return {
-    shown,
-    view: { ...placeOf(group), size: groups.size(group), prompt, episodes: members.map(shown) },
+    describe,
+    view: { ...placeOf(group), size: groups.size(group), prompt, episodes: members.map(describe) },
   };
 }

@@ -1,9 +1,9 @@
-/** Where each episode of an input stands, in four bytes for each. */
+/** Records the file and line of each episode of an input, in four bytes per episode. */
 
 import { firstWhere } from "../runtime/columns/shape.js";
 import type { Cursor } from "./cursor.js";
 
-export class Places {
+export class EpisodeLocations {
   private count = 0;
   private lines = new Int32Array(1024);
   private readonly files: { readonly first: number; readonly cursor: Cursor }[] = [];
@@ -20,7 +20,7 @@ export class Places {
     this.lines[this.count++] = line;
   }
 
-  /** As in `a.jsonl:7`. A later episode on the same line is counted, as in `a.json:1, episode 3`. */
+  /** Returns a place such as `a.jsonl:7`, or `a.json:1, episode 3` for a later episode on the same line. */
   locate(episode: number): string {
     const { files, lines } = this;
     const { first, cursor } =

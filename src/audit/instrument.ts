@@ -1,4 +1,7 @@
-/** A recipe with the audit's metrics in place of its own: the goal, where a value is missing, and where steps are paid. */
+/**
+ * Instruments a recipe for the audit. Its own metrics are replaced by the goal, flags for missing
+ * values, and flags for terms that pay steps.
+ */
 
 import { reachable } from "../compiler/dag.js";
 import type { Graph, Node } from "../compiler/graph.js";
@@ -7,12 +10,12 @@ import type { Specification } from "../compiler/lower/specification.js";
 import { rootsOf, type Declared, type Program } from "../compiler/program.js";
 import { BOOL, isNumeric } from "../compiler/types/type.js";
 
-/** No input has a space in its name. */
+/** The name of the goal's metric. It cannot clash with an input's, since it holds a space. */
 export const GOAL = "the goal";
 
 export const paidAtSteps = (term: string): string => `steps of ${term}`;
 
-export function watched(
+export function instrumented(
   { program, goal, terms, graph }: Specification,
   withGoal: boolean,
 ): Program {
@@ -24,7 +27,7 @@ export function watched(
   const metrics = new Map<string, Declared>();
   for (const node of live) {
     const mayBeMissing = node.op === "grade" || (node.op === "input" && isNumeric(node));
-    // A grader's node comes after that of its input, and so takes its place.
+    // A grader's node comes after its input's node, so its metric replaces the input's.
     if (!mayBeMissing || !node.optional) continue;
     metrics.set(node.name, { title: node.name, node: isMissing(graph, node), span: node.span });
   }
@@ -37,7 +40,10 @@ export function watched(
   return { ...bare, outputs: { ...bare.outputs, metrics } };
 }
 
-/** For each episode, whether any of its values is. One for which no grader is to be asked is not. */
+/**
+ * Builds a flag for the episodes in which any value is missing. A grader call that `where` skips does
+ * not count.
+ */
 function isMissing(graph: Graph, node: Node): Node {
   const { span } = node;
   const present = graph.add({ op: "present" }, [node], { type: BOOL }, span);

@@ -1,4 +1,7 @@
-/** What an episode says, whatever its form. Nothing here refuses: scoring has done that where it matters. */
+/**
+ * Extracts an episode's reply, prompt and transcript, whatever its form. Malformed messages give no
+ * error here, since scoring refuses those that the recipe reads.
+ */
 
 import { isObject, type JsonObject } from "../base/json.js";
 import { joinTexts } from "../runtime/chat/chat-json.js";
@@ -12,8 +15,8 @@ import {
 import { firstToolCall, toolCallsIn } from "../runtime/chat/tool-calls.js";
 import { BadRecord } from "../runtime/episodes/record.js";
 
-export interface Speech {
-  /** The agent's own words. */
+export interface PolicyOutput {
+  /** The text that the policy wrote. */
   readonly reply: string | undefined;
   readonly steps: number;
   readonly callsTools: boolean;
@@ -33,22 +36,22 @@ function chatOf(episode: JsonObject): Chat | undefined {
   return source === undefined ? undefined : unlessMalformed(() => new Chat(episode, source));
 }
 
-/** Each step's text under that name, from `steps` or from an array on the episode. */
-function ofSteps(episode: JsonObject, name: string): string[] {
-  const { steps, [name]: own } = episode;
+/** Returns a text field of each step, from `steps` or from an array on the episode. */
+function stepTexts(episode: JsonObject, name: string): string[] {
+  const { steps, [name]: onEpisode } = episode;
   const items =
-    Array.isArray(steps) && own === undefined
+    Array.isArray(steps) && onEpisode === undefined
       ? steps.map((step) => isObject(step) && step[name])
-      : [own].flat();
+      : [onEpisode].flat();
   return items.map((item) => (typeof item === "string" ? item : ""));
 }
 
-/** `fields` are those that may hold a reply, the likeliest first. */
-export function speechOf(episode: JsonObject, fields: readonly string[]): Speech {
-  const listed = Array.isArray(episode.steps) ? episode.steps.length : undefined;
+/** `fields` are the fields that may hold a reply, the likeliest first. */
+export function policyOutputOf(episode: JsonObject, fields: readonly string[]): PolicyOutput {
+  const stepCount = Array.isArray(episode.steps) ? episode.steps.length : undefined;
   for (const field of fields) {
     const reply = episode[field];
-    if (typeof reply === "string") return { reply, steps: listed ?? 1, callsTools: false };
+    if (typeof reply === "string") return { reply, steps: stepCount ?? 1, callsTools: false };
   }
   const turns = chatOf(episode)?.turns;
   if (turns) {
@@ -59,10 +62,10 @@ export function speechOf(episode: JsonObject, fields: readonly string[]): Speech
         unlessMalformed(() => turns.some((turn) => toolCallsIn(turn).length > 0)) ?? false,
     };
   }
-  const actions = ofSteps(episode, "action");
+  const actions = stepTexts(episode, "action");
   return {
     reply: joinTexts(actions) || undefined,
-    steps: listed ?? actions.length,
+    steps: stepCount ?? actions.length,
     callsTools: false,
   };
 }
@@ -72,26 +75,26 @@ export function promptIn(episode: JsonObject): string {
 }
 
 function lineOf(message: Message): string {
-  const { name, arguments: given } = firstToolCall(message);
+  const { name, arguments: spelledArguments } = firstToolCall(message);
   const text = message.role === "assistant" ? textWithReasoning(message) : textOf(message);
-  return `${message.role}: ${joinTexts([text, name && `${name}(${given})`])}`;
+  return `${message.role}: ${joinTexts([text, name && `${name}(${spelledArguments})`])}`;
 }
 
-/** For a reader: with what the environment answered, but without the prompt. */
+/** Formats an episode for display, with the environment's feedback and without the prompt. */
 export function transcriptOf(episode: JsonObject, fields: readonly string[]): string {
   const chat = chatOf(episode);
   const messages = chat?.turns.flatMap((turn, at) => [turn, ...chat.between[at + 1]!]) ?? [];
-  if (messages.length > 1 || speechOf(episode, fields).callsTools) {
+  if (messages.length > 1 || policyOutputOf(episode, fields).callsTools) {
     return unlessMalformed(() => messages.map(lineOf).join("\n")) ?? "";
   }
-  const [actions, feedback] = [ofSteps(episode, "action"), ofSteps(episode, "feedback")];
+  const [actions, feedback] = [stepTexts(episode, "action"), stepTexts(episode, "feedback")];
   if (!actions.some(Boolean) || !feedback.some(Boolean)) {
-    return speechOf(episode, fields).reply ?? "";
+    return policyOutputOf(episode, fields).reply ?? "";
   }
   return actions.map((action, at) => joinTexts([`> ${action}`, feedback[at] ?? ""])).join("\n");
 }
 
-/** The prompt of a chat that holds its own is what comes before the assistant. */
-export function openingOf(episode: JsonObject): string {
+/** Returns the prompt to display. For a chat, that is everything before the policy's first turn. */
+export function displayedPromptOf(episode: JsonObject): string {
   return unlessMalformed(() => chatOf(episode)?.observation(0)) ?? promptIn(episode);
 }

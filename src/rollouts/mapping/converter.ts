@@ -1,4 +1,7 @@
-/** Gives a text the type that is wanted of it. One that cannot have it stays, for scoring to refuse. */
+/**
+ * Converts texts to the types that the inputs declare. A text that does not convert stays as it is,
+ * for scoring to refuse.
+ */
 
 import { show } from "../../base/json.js";
 import { isScalar, traitsOf, type Type } from "../../compiler/types/type.js";
@@ -14,7 +17,10 @@ const BOOLS = new Map([
   ["no", false],
 ]);
 
-/** The array or object that a text spells, if it spells one. */
+/**
+ * Parses a text that holds an array or an object, as JSON or as Python prints it. Any other text is
+ * returned unchanged.
+ */
 export function structureIn(text: string): unknown {
   if (!/^\s*[[{]/.test(text)) return text;
   try {
@@ -24,15 +30,15 @@ export function structureIn(text: string): unknown {
   }
 }
 
-export class Typing {
+export class Converter {
   constructor(
     private readonly cursor: Cursor,
-    /** Whether every value is a text, as in CSV. Elsewhere a text that is wanted stays as it is. */
+    /** Whether every value is a text, as in CSV. In other files, only numbers and bools are converted. */
     readonly isTable: boolean,
     private readonly decimals: Decimals | undefined,
   ) {}
 
-  /** A number or a bool, or an array of those. */
+  /** Converts to a number or a bool, or to an array of those. */
   numeric(raw: unknown, name: string): unknown {
     if (typeof raw !== "string") {
       const hasText = Array.isArray(raw) && raw.some((item) => typeof item === "string");
@@ -40,20 +46,23 @@ export class Typing {
         ? raw.map((item) => (typeof item === "string" ? this.scalar(item, name) : item))
         : raw;
     }
-    const found = structureIn(raw);
-    return Array.isArray(found) ? this.numeric(found, name) : this.scalar(raw, name);
+    const parsed = structureIn(raw);
+    return Array.isArray(parsed) ? this.numeric(parsed, name) : this.scalar(raw, name);
   }
 
-  /** A cell, for an input that is no number or bool. `mayBeMany` is for a text of each step. */
+  /**
+   * Converts a cell for an input that is no number or bool. With `mayBeMany`, the cell may hold a text
+   * for each step.
+   */
   cell(raw: unknown, type: Type, isOptional: boolean, mayBeMany: boolean): unknown {
     if (typeof raw !== "string") return raw;
     const { storage, empty } = traitsOf(type);
     const isArray = !isScalar({ type });
     if (raw === "") return isOptional || storage === "summaries" ? null : empty;
-    const found = structureIn(raw);
-    if (storage === "summaries") return found;
-    const areTexts = Array.isArray(found) && found.every((item) => typeof item === "string");
-    return areTexts && (mayBeMany || isArray) ? found : raw;
+    const parsed = structureIn(raw);
+    if (storage === "summaries") return parsed;
+    const areTexts = Array.isArray(parsed) && parsed.every((item) => typeof item === "string");
+    return areTexts && (mayBeMany || isArray) ? parsed : raw;
   }
 
   /** Reads a cell that holds a reference. A spreadsheet with decimal commas saves 0.5 as `0,5`. */
@@ -64,14 +73,17 @@ export class Typing {
     return text;
   }
 
-  /** A cell that may hold chat messages, and is a text otherwise. */
+  /** Parses a cell that holds chat messages, and leaves any other as it is. */
   chat(raw: unknown): unknown {
-    const found = typeof raw === "string" ? structureIn(raw) : raw;
-    return opensWithMessage(found) ? found : raw;
+    const parsed = typeof raw === "string" ? structureIn(raw) : raw;
+    return opensWithMessage(parsed) ? parsed : raw;
   }
 
-  /** A cell whose type nothing tells. It is a number only if that loses nothing. */
-  guessed(raw: unknown): unknown {
+  /**
+   * Infers the type of an undeclared cell. It becomes a number only if no digit is lost, so `007`
+   * stays a text.
+   */
+  inferred(raw: unknown): unknown {
     if (typeof raw !== "string") return raw;
     const text = raw.trim();
     if (text === "") return null;
