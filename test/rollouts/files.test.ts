@@ -144,6 +144,12 @@ test.each([
   expect(new Set(totals)).toEqual(new Set([1]));
 });
 
+test("a spreadsheet's error is an empty reference", async () => {
+  const files = { "a.csv": "completion,answer\n7,#N/A\n8,#REF!\n" };
+  const { message } = await refusal(scoreFiles("use math reward r = math.correct", files));
+  expect(message).toContain("a.csv:2: the reference `answer` is empty");
+});
+
 describe("with commas", () => {
   const lengths = async (table: string) =>
     (await scoreFiles("input t: episode text reward r = chars(t)", { "a.csv": table })).totals;
