@@ -35,7 +35,7 @@ export function run(
   });
 }
 
-/** Holds the result to the published schema. */
+/** Runs an audit, and validates its result against the published schema. */
 export async function auditOf(
   text: string,
   episodes: object[],

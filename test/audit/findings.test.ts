@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { auditOf, FORMAT, run, SOLVE } from "./auditing.js";
 
-/** The one finding of that rule. */
+/** Returns the rule's only finding. */
 async function finding(rule: string, recipe: string, episodes = run(), options = {}) {
   const { findings } = await auditOf(recipe, episodes, options);
   const found = findings.filter((each) => each.rule === rule);

@@ -25,7 +25,7 @@ beforeAll(async () => {
 
 afterAll(() => browser?.close());
 
-/** Whatever the page asks for or complains of fails the test. */
+/** Any network request or console error of the page fails the test. */
 async function open(path: string, width: number) {
   const page = await browser.newPage({ offline: true, viewport: { width, height: 800 } });
   const [address, events] = [pathToFileURL(path).href, [] as string[]];

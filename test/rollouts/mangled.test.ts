@@ -84,7 +84,7 @@ test.each(Object.entries(SAMPLES))("%s", async (name, sample) => {
       (thrown) => {
         expect(thrown, shown).toBeInstanceOf(RewardError);
         expect(thrown.message, shown).toContain(name);
-        // A fault of ours is not to pass for one of the file.
+        // A bug in the reader must not be reported as a damaged file.
         if (!name.endsWith("parquet")) {
           expect(thrown.message, shown).not.toMatch(
             /Cannot read prop|is not (a function|iterable)/,
