@@ -147,7 +147,9 @@
   mentions: ["success"]
 
 - name: schedule_out_of_order
-  recipe: "\nreward r = trapezoid(50, 40, 70, 80)\n"
+  recipe: |
+
+    reward r = trapezoid(50, 40, 70, 80)
   line: 2
   mentions: ["trapezoid"]
 

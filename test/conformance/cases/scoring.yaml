@@ -346,7 +346,12 @@
     - {"total": 21, "advantage": 0.707106709758, "keep": true, "terms": {"r": 21}, "metrics": {}}
 
 - name: schedules
-  recipe: "\nreward r = 0\nmetric a = trapezoid(40, 50, 70, 80)\nmetric b = ramp(50, 50)\nmetric c = cosine_decay(40, 80)\n"
+  recipe: |
+
+    reward r = 0
+    metric a = trapezoid(40, 50, 70, 80)
+    metric b = ramp(50, 50)
+    metric c = cosine_decay(40, 80)
   rollouts:
     - {"train_step": 0}
     - {"train_step": 40}
@@ -424,7 +429,12 @@
     - {"total": 5.75, "advantage": [[5.75]], "keep": true, "step_total": [5.75], "terms": {"a": 1, "b": 2, "c": 0.25, "d": 3, "e": -0.5}, "metrics": {"tokens": [[5.75]], "place": [[0]], "count": [1], "all": 1}}
 
 - name: token_counts
-  recipe: "\nreward r = 0\nmetric a = episode.tokens\nmetric b = sum(each_token(0.5) per episode)\nmetric c = episode.steps\n"
+  recipe: |
+
+    reward r = 0
+    metric a = episode.tokens
+    metric b = sum(each_token(0.5) per episode)
+    metric c = episode.steps
   rollouts:
     - {"tokens": 3}
     - {"steps": [{"tokens": 2}, {"tokens": 5}]}
@@ -565,7 +575,15 @@
     - {"total": 0, "advantage": 0, "keep": true, "terms": {"r": 0}, "metrics": {"h": [[0.948259494203, 0, 0.314322165771]], "a": [[0.606530659713, 1, 0.904837418036]], "b": [[0.301194211912, 0, 0]], "n": [[4, 2, 2]]}}
 
 - name: text
-  recipe: "input t: episode text\nreward r = 0\nmetric a = chars(t)\nmetric b = words(t)\nmetric c = contains(t, \"é\")\nmetric d = contains(t, \"\")\nmetric e = lower(trim(t)) == \"ünï 😀\"\nmetric f = repetition(t, 2)\n"
+  recipe: |
+    input t: episode text
+    reward r = 0
+    metric a = chars(t)
+    metric b = words(t)
+    metric c = contains(t, "é")
+    metric d = contains(t, "")
+    metric e = lower(trim(t)) == "ünï 😀"
+    metric f = repetition(t, 2)
   rollouts:
     - {"group": "g", "t": ""}
     - {"group": "g", "t": "  ÜNÏ 😀\n"}
