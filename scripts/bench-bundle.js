@@ -1,6 +1,6 @@
 /**
  * Packs the GPU benchmark with all that `triton` and `webgpu` need, for a Linux x64 machine that has
- * torch and a Vulkan driver, but no Node and no network. `gpu-env.sh` provides what goes in.
+ * torch and a Vulkan driver, but no Node and no network. `gpu-env.sh` provides the loaders.
  */
 
 import { execFileSync } from "node:child_process";
@@ -11,7 +11,7 @@ import { dirname, join } from "node:path";
 import { build } from "esbuild";
 
 const NAME = "rewardc-bench";
-const MOST_MEBIBYTES = 64;
+const MAX_MEBIBYTES = 64;
 
 const FROM_CHECKOUT = [
   ...["primitives", "recipes", "test/conformance/cases", "test/python/logits_trial.py"],
@@ -19,7 +19,7 @@ const FROM_CHECKOUT = [
   ...["agent.reward", "peers.py", "gpu_peers.py", "gpu_card.py"].map((file) => `bench/${file}`),
 ];
 const FROM_WEBGPU = ["package.json", "index.js", "LICENSE.md", "dist/linux-x64/dawn.node"];
-/** By the library that `run` looks for on the machine first. */
+/** The files of each loader, keyed by the library that `run` first looks for on the machine. */
 const LOADERS = {
   "libvulkan.so.1": ["libvulkan.so.1"],
   "libEGL.so.1": ["libEGL.so.1", "libGLdispatch.so.0"],
@@ -42,10 +42,10 @@ try {
   }
   await build({
     entryPoints: ["bench/gpu/main.ts"],
-    // As deep as `src/api`, which finds `primitives/` from there.
+    // The bundle has to lie as deep as `src/api`, which finds `primitives/` by a relative path.
     outfile: join(stage, NAME, "bench/gpu/main.mjs"),
     alias: { rewardc: "./src/api/index.ts", "rewardc/tfjs": "./src/api/tfjs.ts" },
-    // For the CommonJS among the dependencies.
+    // The CommonJS dependencies need a `require`.
     banner: { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' },
     bundle: true,
     format: "esm",
@@ -60,4 +60,4 @@ try {
 
 const mebibytes = statSync(`${NAME}.tgz`).size / 2 ** 20;
 process.stdout.write(`${NAME}.tgz has ${mebibytes.toFixed(1)} MiB.\n`);
-if (mebibytes >= MOST_MEBIBYTES) throw new Error(`It has to stay under ${MOST_MEBIBYTES} MiB.`);
+if (mebibytes >= MAX_MEBIBYTES) throw new Error(`It has to stay under ${MAX_MEBIBYTES} MiB.`);

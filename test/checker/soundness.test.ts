@@ -3,9 +3,13 @@
  * out. REWARDC_CASES sets how many recipes, and REWARDC_FIRST the seed of the first.
  */
 
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
 import { check, type CheckResult } from "../../src/api/index.js";
+import { BUILTIN_NAMES } from "../../src/builtins/registry.js";
 import { Random } from "../support/random.js";
 import { attack, type Evidence } from "../support/soundness/attack.js";
 import {
@@ -14,15 +18,16 @@ import {
   rulesOut,
   type Contradiction,
 } from "../support/soundness/claims.js";
-import { randomTarget } from "../support/soundness/recipes.js";
+import { MODULE_FILE } from "../support/soundness/files.js";
+import { randomFuzzCase } from "../support/soundness/recipes.js";
 import { expectWitnessShows, RULES_WITH_WITNESS } from "../support/witnesses.js";
 
 const DEFAULT_CASES = 200;
 const CASES = Number(process.env.REWARDC_CASES ?? DEFAULT_CASES);
 const FIRST = Number(process.env.REWARDC_FIRST ?? 0);
 
-/** About half of the share of recipes that each has in a long run. */
-const LEAST_SHARES = {
+/** Each is about half of the share of recipes that the event has in a long run. */
+const MIN_SHARES = {
   stable: 0.4,
   "free of findings": 0.15,
   "attacked not_finite": 0.5,
@@ -36,6 +41,24 @@ const LEAST_SHARES = {
   "attacked penalizes_good": 0.1,
   "attacked rewards_bad": 0.03,
   "attacked advantage_opposes": 0.4,
+  "stable with texts": 0.07,
+  "stable with lists": 0.03,
+  "stable with logits": 0.025,
+  "stable with params": 0.04,
+  "stable with a file": 0.03,
+  "stable with the library": 0.07,
+  "stable with keep": 0.035,
+};
+
+/** How a recipe's source shows that it uses a part of the language. */
+const FEATURES = {
+  texts: /^input .* text/m,
+  lists: /^input .* list|for item in/m,
+  logits: /^input .* logits/m,
+  params: /^param/m,
+  "a file": /^use "/m,
+  "the library": /^use \w/m,
+  keep: /^keep/m,
 };
 
 const failures: string[] = [];
@@ -44,11 +67,13 @@ const countOf = (event: string): number => counts.get(event) ?? 0;
 const count = (event: string) => counts.set(event, countOf(event) + 1);
 
 beforeAll(async () => {
+  const folder = mkdtempSync(join(tmpdir(), "rewardc-"));
   for (let seed = FIRST; seed < FIRST + CASES; seed++) {
-    await examine(seed);
+    await examine(seed, folder);
     // The runner's own messages time out unless the event loop turns.
     await setImmediate();
   }
+  rmSync(folder, { recursive: true });
   if (process.env.REWARDC_CASES) console.table(Object.fromEntries([...counts].sort()));
 }, Infinity);
 
@@ -56,8 +81,17 @@ test("no rollouts contradict the checker, and every witness shows its finding", 
   expect(failures.length, failures.join("\n\n")).toBe(0);
 });
 
+test("the recipes call every built-in of the registry", () => {
+  const sources = Array.from(
+    { length: 5000 },
+    (_, seed) => randomFuzzCase(new Random(seed)).source,
+  );
+  const called = new Set(sources.join("").match(/\w+(?=\()/g));
+  expect([...BUILTIN_NAMES].filter((name) => !called.has(name))).toEqual([]);
+});
+
 describe.skipIf(CASES < DEFAULT_CASES)("the attack has force", () => {
-  test.each(Object.entries(LEAST_SHARES))("enough recipes count as %s", (event, share) => {
+  test.each(Object.entries(MIN_SHARES))("enough recipes count as %s", (event, share) => {
     expect(countOf(event) / CASES).toBeGreaterThanOrEqual(share);
   });
 
@@ -69,30 +103,39 @@ describe.skipIf(CASES < DEFAULT_CASES)("the attack has force", () => {
   );
 });
 
-async function examine(seed: number): Promise<void> {
+async function examine(seed: number, folder: string): Promise<void> {
   const random = new Random(seed);
-  const target = randomTarget(random);
-  const { source } = target;
+  const fuzzCase = randomFuzzCase(random);
+  const { source, module, params } = fuzzCase;
+  const path = join(folder, "recipe.reward");
+  if (module) writeFileSync(join(folder, MODULE_FILE), module);
+  const shown = [
+    `The recipe, with the params ${JSON.stringify(params)}:\n${source}`,
+    ...(module ? [`${MODULE_FILE}:\n${module}`] : []),
+  ];
   const fail = (problem: string) =>
-    failures.push(`Seed ${seed}: ${problem}\nThe recipe:\n${source}`);
+    failures.push([`Seed ${seed}: ${problem}`, ...shown].join("\n"));
   try {
-    const result = await check(source);
-    const evidence = await attack(random, target);
+    const result = await check(source, { path, params });
+    const evidence = await attack(random, fuzzCase, path);
     tally(result, evidence);
+    for (const [feature, pattern] of Object.entries(FEATURES)) {
+      if (result.structure === "stable" && pattern.test(source)) count(`stable with ${feature}`);
+    }
     for (const contradiction of contradictions(result, evidence)) fail(show(contradiction));
     for (const diagnostic of result.diagnostics) {
-      await expectWitnessShows(source, diagnostic, { backend: "reference" });
+      await expectWitnessShows(source, diagnostic, { path, params, backend: "reference" });
     }
   } catch (thrown) {
     fail((thrown as Error).stack!);
   }
 }
 
-function show({ claim, problem, sighting }: Contradiction): string {
-  const batches = (sighting?.batches() ?? []).map((episodes) =>
+function show({ claim, problem, observation }: Contradiction): string {
+  const rollouts = (observation?.rollouts() ?? []).map((episodes) =>
     episodes.map((episode) => JSON.stringify(episode)).join("\n"),
   );
-  return [`${claim}: ${problem}`, ...batches].join("\nA batch:\n");
+  return [`${claim}: ${problem}`, ...rollouts].join("\nA batch:\n");
 }
 
 function tally(result: CheckResult, evidence: Evidence): void {

@@ -39,6 +39,6 @@ export const BUILTIN_CASES: Case[] = FAMILIES.map(({ title, entries }) => {
       metrics[`${name}_${index}`] = isText || value;
     });
   }
-  const given = { recipe: lines.join("\n"), rollouts: [SAMPLE_EPISODE], expected: [{ metrics }] };
-  return { ...partialCase({ name: title, ...given }), name: `has the built-ins of "${title}"` };
+  const fields = { recipe: lines.join("\n"), rollouts: [SAMPLE_EPISODE], expected: [{ metrics }] };
+  return { ...partialCase({ name: title, ...fields }), name: `has the built-ins of "${title}"` };
 });

@@ -10,7 +10,7 @@ import { BUILTIN_CASES, TYPE_CASES } from "./builtin-cases.js";
 import { loadCases } from "./load-cases.js";
 import { chatCase, groupCase, partialCase } from "./message-cases.js";
 
-/** One back end. */
+/** The back end under test. */
 export interface Subject {
   compile(source: string): Promise<unknown>;
   score(
@@ -26,7 +26,7 @@ export interface Case {
   run(subject: Subject): Promise<void>;
 }
 
-function scoring({ name, recipe, rollouts, files = {}, step, set: params, expected }): Case {
+function scoringCase({ name, recipe, rollouts, files = {}, step, set: params, expected }): Case {
   const run = async ({ score }: Subject) => {
     const folder = mkdtempSync(join(tmpdir(), "rewardc-"));
     try {
@@ -36,8 +36,8 @@ function scoring({ name, recipe, rollouts, files = {}, step, set: params, expect
       }
       const path = join(folder, "recipe.reward");
       const rows = await score(recipe, rollouts, { path, step, params });
-      const whole = expected.map((row, index) => ({ ...row, index, group: rows[index]?.group }));
-      assert.deepEqual(differences(rows, whole).slice(0, 10), []);
+      const complete = expected.map((row, index) => ({ ...row, index, group: rows[index]?.group }));
+      assert.deepEqual(differences(rows, complete).slice(0, 10), []);
     } finally {
       rmSync(folder, { recursive: true });
     }
@@ -45,15 +45,15 @@ function scoring({ name, recipe, rollouts, files = {}, step, set: params, expect
   return { name: `scores ${name}`, run };
 }
 
-function refusing({ name, recipe, rollouts, step, set: params, line, mentions }): Case {
+function refusalCase({ name, recipe, rollouts, step, set: params, line, mentions }): Case {
   const isTheRefusal = (thrown) => {
     if (thrown.name !== "RewardError") throw thrown;
     assert.equal(thrown.diagnostics.length, 1);
-    const [found] = thrown.diagnostics;
+    const [diagnostic] = thrown.diagnostics;
     // The rendered message quotes the recipe, and would mention anything.
-    const words = `${found.message} ${found.hint}`;
+    const words = `${diagnostic.message} ${diagnostic.hint}`;
     for (const word of mentions) assert.ok(words.includes(word), `"${words}" lacks "${word}"`);
-    if (line) assert.deepEqual([found.file, found.line], ["<recipe>", line]);
+    if (line) assert.deepEqual([diagnostic.file, diagnostic.line], ["<recipe>", line]);
     return true;
   };
   const run = async ({ compile, score }: Subject) => {
@@ -64,7 +64,7 @@ function refusing({ name, recipe, rollouts, step, set: params, line, mentions })
   return { name: `refuses ${name}`, run };
 }
 
-async function grading({ score }: Subject): Promise<void> {
+async function gradeAnswers({ score }: Subject): Promise<void> {
   const lines = readFileSync("test/conformance/cases/answers.jsonl", "utf8").trim().split("\n");
   const answers = lines.map((line) => JSON.parse(line));
   const rows = await score("use math reward correct = math.correct", answers);
@@ -75,13 +75,13 @@ async function grading({ score }: Subject): Promise<void> {
 const MESSAGES = loadCases("messages");
 
 export const CASES: Case[] = [
-  ...loadCases("scoring").map(scoring),
-  ...loadCases("refusals").map(refusing),
+  ...loadCases("scoring").map(scoringCase),
+  ...loadCases("refusals").map(refusalCase),
   ...MESSAGES.chats.map(chatCase),
   ...MESSAGES.scoring.map(partialCase),
   ...MESSAGES.groups.map(groupCase),
-  ...MESSAGES.refusals.map(refusing),
+  ...MESSAGES.refusals.map(refusalCase),
   ...TYPE_CASES,
   ...BUILTIN_CASES,
-  { name: "grades the answers", run: grading },
+  { name: "grades the answers", run: gradeAnswers },
 ];

@@ -7,12 +7,12 @@ import { expectClose } from "../support/scoring.js";
 export interface CommandCase {
   readonly name: string;
   readonly why: string;
-  /** The command may change none of them. */
+  /** The files of the folder. The command must leave them unchanged. */
   readonly files: Readonly<Record<string, string>>;
   readonly args: readonly string[];
   /** For each field of the rows, its values. Without this the command has to fail. */
   readonly expect?: Readonly<Record<string, readonly unknown[]>>;
-  /** Words on standard error. */
+  /** Phrases that standard error has to contain. */
   readonly says?: readonly string[];
   /** The command may fail instead, with these words. */
   readonly or_error?: readonly string[];

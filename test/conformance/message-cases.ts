@@ -1,16 +1,16 @@
-/** The cases of chat messages and groups. Scores are numbers, so recipes do the comparing of texts. */
+/** The cases of chat messages and groups. A row holds no texts, so each recipe compares them itself. */
 
 import assert from "node:assert/strict";
 import { differences } from "../support/differences.js";
 import type { Case, Subject } from "./cases.js";
 
-/** `expected` has the inputs that the episode's messages give, with an array for those of steps. */
+/** `expected` has the inputs that the episode's messages give, with an array for each step-level input. */
 export function chatCase({ name, episode, expected }): Case {
   const [lines, wanted, metrics] = [["reward r = 0"], {}, {}];
-  const compare = (metric: string, found: string, value: unknown) => {
+  const compare = (metric: string, actual: string, value: unknown) => {
     const type = typeof value === "string" ? "text" : "number";
     lines.push(`input wanted_${metric}: episode ${type}`);
-    lines.push(`metric has_${metric} = ${found} == wanted_${metric}`);
+    lines.push(`metric has_${metric} = ${actual} == wanted_${metric}`);
     wanted[`wanted_${metric}`] = value;
     metrics[`has_${metric}`] = true;
   };
@@ -30,15 +30,15 @@ export function chatCase({ name, episode, expected }): Case {
   return partialCase({ name, recipe: lines.join("\n"), rollouts, expected: [{ metrics }] });
 }
 
-/** `groups` has each episode's label. Those of one batch with one label have to be scored together. */
+/** `groups` has each episode's label. Episodes of one batch with one label have to form a group. */
 export function groupCase({ name, rollouts, groups }): Case {
-  const isBeside = (one: number, other: number) =>
+  const areGrouped = (one: number, other: number) =>
     one === other ||
     (groups[one] !== null &&
       groups[one] === groups[other] &&
       rollouts[one].train_step === rollouts[other].train_step);
   const bitsOf = (one: number) =>
-    rollouts.reduce((sum, _, other) => sum + (isBeside(one, other) ? 2 ** other : 0), 0);
+    rollouts.reduce((sum, _, other) => sum + (areGrouped(one, other) ? 2 ** other : 0), 0);
   return partialCase({
     name,
     recipe: "input bit: episode number\nreward members = sum(bit per group)",
@@ -51,8 +51,8 @@ export function groupCase({ name, rollouts, groups }): Case {
 export function partialCase({ name, recipe, rollouts, expected }): Case {
   const run = async ({ score }: Subject) => {
     const rows = await score(recipe, rollouts);
-    const whole = expected.map((row, index) => ({ ...rows[index], ...row }));
-    assert.deepEqual(differences(rows, whole), []);
+    const complete = expected.map((row, index) => ({ ...rows[index], ...row }));
+    assert.deepEqual(differences(rows, complete), []);
   };
   return { name: `reads ${name}`, run };
 }

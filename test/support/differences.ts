@@ -1,4 +1,4 @@
-/** Compares results. The GPU benchmark does so too, so this does without the test runner. */
+/** Compares results within a tolerance. The GPU benchmark uses this, so it imports no test runner. */
 
 export const CONFORMANCE = { absolute: 1e-5, relative: 1e-4 };
 

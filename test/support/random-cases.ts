@@ -1,4 +1,4 @@
-/** A random recipe with its rollouts and what the reference makes of them, known by its seed. */
+/** For a seed: a random recipe, its rollouts, and the reference interpreter's result for them. */
 
 import type { Recipe } from "../../src/api/index.js";
 import { loadProgram } from "../../src/api/program.js";
@@ -24,7 +24,7 @@ export async function randomCase(seed: number) {
   return { title, text, program, episodes, expected };
 }
 
-/** The rows, or why there are none. */
+/** The scored rows, or the message with which scoring refuses. */
 export async function outcomeOf(recipe: Recipe, episodes: object[]) {
   try {
     return (await recipe.score(episodes)).rows();
@@ -39,7 +39,7 @@ export function outcomeOn(program: Program, backend: Backend, episodes: object[]
   return outcomeOf(makeRecipe({ program, graders }, backend), episodes);
 }
 
-/** The reference, with each column of numbers or bools, a source's too, passed through `alter`. */
+/** The reference back end, with every numeric column passed through `alter`, inputs included. */
 export function alteredReference(
   alter: (node: Node, column: Float64Array) => Float64Array,
 ): Backend {

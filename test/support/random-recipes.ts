@@ -54,7 +54,7 @@ const FALLBACKS = { number: "-1", bool: "false", text: '"b"', list: 'find_all("b
 
 type Type = keyof typeof LEAVES;
 
-class Writer {
+class ExpressionWriter {
   readonly lets: { name: string; type: Type; level: number }[] = [];
 
   constructor(private readonly random: Random) {}
@@ -63,7 +63,7 @@ class Writer {
   write(type: Type, level: number, depth: number): string {
     const { random } = this;
     if (depth <= 0 || random.chance(0.1)) {
-      const named = this.lets.filter((found) => found.type === type && found.level === level);
+      const named = this.lets.filter((bound) => bound.type === type && bound.level === level);
       return named.length > 0 && random.chance(0.5)
         ? random.pick(named).name
         : random.pick(LEAVES[type][level]);
@@ -74,31 +74,33 @@ class Writer {
   private forms(type: Type, level: number, depth: number): (() => string)[] {
     const { random } = this;
     const here = (of: Type = type) => this.write(of, level, depth);
-    const near = (of: Type = type, most = level) =>
+    const atMost = (of: Type = type, most = level) =>
       this.write(of, random.whole(BATCH, most), depth);
-    const pair = (of: Type) => (random.chance(0.5) ? [here(of), near(of)] : [near(of), here(of)]);
+    const pair = (of: Type) =>
+      random.chance(0.5) ? [here(of), atMost(of)] : [atMost(of), here(of)];
     const infix = (of: Type, ...operators: string[]) =>
       `(${pair(of).join(` ${random.pick(operators)} `)})`;
 
     const reduce = (fine: number, per: number, by: boolean) => {
       const [reducer, of] = random.pick(reductionsGiving(type, by));
-      const condition = fine === STEP && random.chance(0.5) ? this.position(2) : near("bool", fine);
+      const condition =
+        fine === STEP && random.chance(0.5) ? this.position(2) : atMost("bool", fine);
       const where = random.chance(0.5) ? ` where ${condition}` : "";
       const key =
         by && (reducer !== "rank" || random.chance(0.5))
-          ? ` by ${near(random.pick(["text", "bool"]), fine)}`
+          ? ` by ${atMost(random.pick(["text", "bool"]), fine)}`
           : "";
       return `${reducer}(${this.write(of, fine, depth)} per ${LEVELS[per]}${where}${key})`;
     };
     const reduction = () => reduce(random.whole(level + 1, TOKEN), level, false);
 
-    const own = {
+    const formsByType = {
       number: [
         () => infix("number", "+", "-", "*"),
         () => infix("number", "+", "-", "*"),
-        () => `(${here()} / (abs(${near()}) + 1))`,
+        () => `(${here()} / (abs(${atMost()}) + 1))`,
         () => `${random.pick(["min", "max"])}(${pair("number").join(", ")})`,
-        () => `${random.pick([...TAME_FUNCTIONS, "sigmoid", "-"])}(${here()})`,
+        () => `${random.pick([...NESTABLE_FUNCTIONS, "sigmoid", "-"])}(${here()})`,
         () => `${random.pick(["log", "sqrt"])}(abs(${here()}) + 0.5)`,
         () => `exp(clip(${here()}, -3, 3))`,
         () => `(clip(${here()}, -2, 2) ** ${random.pick(["2", "3", "q"])})`,
@@ -115,7 +117,7 @@ class Writer {
         ...(level >= STEP
           ? [
               () => `running_sum(${here()})`,
-              () => `discounted(${here()}, tanh(${near("number", EPISODE)}))`,
+              () => `discounted(${here()}, tanh(${atMost("number", EPISODE)}))`,
             ]
           : []),
       ],
@@ -129,16 +131,16 @@ class Writer {
       text: [],
     };
     return [
-      ...own[type],
+      ...formsByType[type],
       () => this.hostCall(type, level, depth),
       ...(type === "text" ? [() => this.hostCall(type, level, depth)] : []),
-      () => `(if ${near("bool")} then ${pair(type).join(" else ")})`,
+      () => `(if ${atMost("bool")} then ${pair(type).join(" else ")})`,
       ...(level < TOKEN ? [reduction, reduction, reduction] : []),
       ...(level > BATCH ? [() => reduce(level, random.whole(BATCH, level - 1), true)] : []),
       ...(level >= STEP
         ? [
-            () => `${random.pick(["previous", "next"])}(${here()}, ${near()})`,
-            () => `each_${LEVELS[level]}(${near()})`,
+            () => `${random.pick(["previous", "next"])}(${here()}, ${atMost()})`,
+            () => `each_${LEVELS[level]}(${atMost()})`,
           ]
         : []),
     ];
@@ -151,15 +153,15 @@ class Writer {
       Object.entries(HOST_FUNCTIONS).filter(([, entry]) => entry.result.kind === gives),
     );
     const args = parameters.map(({ kind }, place) => {
-      const own = place === 0 ? level : random.whole(BATCH, level);
+      const argLevel = place === 0 ? level : random.whole(BATCH, level);
       if (kind === "pattern" || kind === "count") {
         return JSON.stringify(RANDOM_ARGUMENTS[kind](random));
       }
-      if (kind !== "list") return this.write(kind, own, depth);
-      if (own === EPISODE && random.chance(0.5)) return "el";
+      if (kind !== "list") return this.write(kind, argLevel, depth);
+      if (argLevel === EPISODE && random.chance(0.5)) return "el";
       return depth > 0
-        ? this.hostCall(kind, own, depth - 1)
-        : `find_all(${this.write("text", own, 0)}, ".")`;
+        ? this.hostCall(kind, argLevel, depth - 1)
+        : `find_all(${this.write("text", argLevel, 0)}, ".")`;
     });
     const call = `${name}(${args.join(", ")})`;
     return result.optional ? `default(${call}, ${FALLBACKS[gives]})` : call;
@@ -171,11 +173,11 @@ class Writer {
     const operator = () => random.pick(["<", "<=", ">", ">=", "==", "!="]);
     const limit = () =>
       random.pick(["2", "1.5", "-1", "en", "episode.steps / 2", "q", "log(en)", "gn", "1 / en"]);
-    const stair = () =>
+    const affineIndex = () =>
       random.pick(["step.index", "3 * step.index", "step.index + 1", "2 * step.index + 3"]);
     const simple = () =>
-      `(${(random.chance(0.5) ? [stair(), limit()] : [limit(), stair()]).join(` ${operator()} `)})`;
-    const rising = () => `(${stair()} ${random.pick([">", ">="])} ${limit()})`;
+      `(${(random.chance(0.5) ? [affineIndex(), limit()] : [limit(), affineIndex()]).join(` ${operator()} `)})`;
+    const rising = () => `(${affineIndex()} ${random.pick([">", ">="])} ${limit()})`;
     if (depth === 0) return simple();
     return random.pick([
       simple,
@@ -197,7 +199,7 @@ function reductionsGiving(type: Type, isPartition: boolean): [name: string, of: 
 }
 
 /** The functions that are defined on all numbers, and grow slowly enough to nest. */
-const TAME_FUNCTIONS = Object.entries<NumberFunction>(NUMBERS.entries)
+const NESTABLE_FUNCTIONS = Object.entries<NumberFunction>(NUMBERS.entries)
   .filter(
     ([, { variadic, apply }]) =>
       !variadic && [-1e3, 1e3].every((x) => Math.abs(apply(x, 0)) <= 1e3),
@@ -205,7 +207,7 @@ const TAME_FUNCTIONS = Object.entries<NumberFunction>(NUMBERS.entries)
   .map(([name]) => name);
 
 export function randomRecipe(random: Random): string {
-  const writer = new Writer(random);
+  const writer = new ExpressionWriter(random);
   const write = (type: Type, most = TOKEN) =>
     writer.write(type, random.whole(BATCH, most), random.whole(1, 4));
   const lets = random.many(random.whole(0, 3), (index) => {

@@ -1,6 +1,6 @@
 import { Random as Seeded } from "../../src/base/random.js";
 
-/** Seeded, so that a failing case can be run again. */
+/** The product's seeded generator, with the draws that only tests need. */
 export class Random extends Seeded {
   chance(probability: number): boolean {
     return this.fraction() < probability;

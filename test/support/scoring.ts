@@ -18,7 +18,7 @@ export const isEpisode = schema("rollouts");
 export const isRow = schema("output");
 export const isAudit = schema("audit");
 
-/** Scores episodes, and holds both them and their rows to the published schemas. */
+/** Scores episodes, and validates both them and their rows against the published schemas. */
 export async function score(
   source: string,
   episodes: object[],
@@ -44,7 +44,7 @@ export async function refusal(work: Promise<unknown> | (() => unknown)): Promise
   throw new Error("This should have been refused.");
 }
 
-/** A folder with these files, which goes when the test ends. */
+/** A temporary folder with these files, which is removed when the test ends. */
 export function folderWith(files: Record<string, string | Uint8Array> = {}): string {
   const folder = mkdtempSync(join(tmpdir(), "rewardc-"));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));

@@ -1,4 +1,4 @@
-/** Holds a witness to its rule's definition, by scoring it. Nothing here asks the checker. */
+/** Verifies a witness against its rule's definition by scoring it, independently of the checker. */
 
 import { expect } from "vitest";
 import { compile, type CheckResult, type CompileOptions, type Row } from "../../src/api/index.js";
@@ -17,25 +17,25 @@ export interface WitnessOptions extends Pick<CompileOptions, "path" | "backend">
   readonly params?: Readonly<Record<string, number>>;
 }
 
-interface Hearing {
+interface WitnessCase {
   readonly diagnostic: Diagnostic;
   readonly witness: readonly Fields[];
   readonly specification: Specification;
-  /** Scores on the recipe, with these lines added to it. */
+  /** Scores episodes with the recipe, after appending `lines` to it. */
   score(episodes: readonly Fields[], lines?: string): Promise<Row[]>;
 }
 
-const SHOWS: Readonly<Record<string, (hearing: Hearing) => Promise<void>>> = {
+const VERIFIERS: Readonly<Record<string, (witnessCase: WitnessCase) => Promise<void>>> = {
   async not_finite({ score, witness }) {
     expect((await refusal(score(witness))).diagnostics[0]!.rule).toBe("not_finite");
   },
 
-  async goal_penalized(hearing) {
-    expect(await liftAt(hearing, 0), "the lift").toBeLessThan(0);
+  async goal_penalized(witnessCase) {
+    expect(await liftAt(witnessCase, 0), "the lift").toBeLessThan(0);
   },
 
-  async veto(hearing) {
-    const [small, large] = [await liftAt(hearing, 0), await liftAt(hearing, 2)];
+  async veto(witnessCase) {
+    const [small, large] = [await liftAt(witnessCase, 0), await liftAt(witnessCase, 2)];
     expect(large, "the large lift").toBeGreaterThan(0);
     expect(small, "the small lift").toBeLessThan(large / 100);
   },
@@ -50,46 +50,51 @@ const SHOWS: Readonly<Record<string, (hearing: Hearing) => Promise<void>>> = {
     expect([row!.metrics.witnessed].flat(2), "the requirement").toContain(false);
   },
 
-  async failure_can_win(hearing) {
-    expectOneGroup(hearing);
-    expectGoalAtEnds(hearing, 0);
-    const [success, failure] = await hearing.score(hearing.witness);
+  async failure_can_win(witnessCase) {
+    expectOneGroup(witnessCase);
+    expectGoalAtEnds(witnessCase, 0);
+    const [success, failure] = await witnessCase.score(witnessCase.witness);
     expect(failure!.total, "the failure's total").toBeGreaterThan(success!.total);
   },
 
-  async stalling_pays(hearing) {
-    expect(await gainOfGoingOn(hearing, "good"), "the gain of going on").toBeGreaterThan(0);
+  async stalling_pays(witnessCase) {
+    expect(
+      await gainOfExtraSteps(witnessCase, "good"),
+      "the gain of the extra steps",
+    ).toBeGreaterThan(0);
   },
 
-  async quitting_pays(hearing) {
-    const shorter = hearing.witness[1]!;
+  async quitting_pays(witnessCase) {
+    const shorter = witnessCase.witness[1]!;
     expect(shorter.steps, "the shorter episode's steps").toHaveLength(1);
-    expectGoalAt(hearing, shorter, "low");
-    expect(await gainOfGoingOn(hearing, "bad"), "the gain of going on").toBeLessThan(0);
+    expectGoalAt(witnessCase, shorter, "low");
+    expect(await gainOfExtraSteps(witnessCase, "bad"), "the gain of the extra steps").toBeLessThan(
+      0,
+    );
   },
 
-  async penalizes_good(hearing) {
-    expect(await gainOfRaising(hearing, "good"), "the gain of the signal").toBeLessThan(0);
+  async penalizes_good(witnessCase) {
+    expect(await gainOfRaising(witnessCase, "good"), "the gain of the signal").toBeLessThan(0);
   },
 
-  async rewards_bad(hearing) {
-    expect(await gainOfRaising(hearing, "bad"), "the gain of the signal").toBeGreaterThan(0);
+  async rewards_bad(witnessCase) {
+    expect(await gainOfRaising(witnessCase, "bad"), "the gain of the signal").toBeGreaterThan(0);
   },
 
-  async advantage_opposes(hearing) {
-    expectOneGroup(hearing);
-    expectGoalTwins(hearing, 0);
-    const [first, second] = (await hearing.score(hearing.witness)) as [Row, Row];
+  async advantage_opposes(witnessCase) {
+    expectOneGroup(witnessCase);
+    expectGoalTwins(witnessCase, 0);
+    const [first, second] = (await witnessCase.score(witnessCase.witness)) as [Row, Row];
     const gaps = [first.total - second.total, summedAdvantage(first) - summedAdvantage(second)];
     expect(gaps.map(Math.sign).sort(), "the signs of the two gaps").toEqual([-1, 1]);
   },
 };
 
-export const RULES_WITH_WITNESS = Object.keys(SHOWS);
+export const RULES_WITH_WITNESS = Object.keys(VERIFIERS);
 
 /**
- * Takes any diagnostic of `check(source, options)`. Where its rule has no witness there must be
- * none, and only a `require` that was not proved may go without the one that its rule has.
+ * Verifies any diagnostic of `check(source, options)`. A rule without witnesses must give none. Every
+ * other rule must give one, except for a `require` that could not be proved.
  */
 export async function expectWitnessShows(
   source: string,
@@ -97,8 +102,8 @@ export async function expectWitnessShows(
   { path = "<recipe>", params, backend }: WitnessOptions = {},
 ): Promise<void> {
   const { rule, witness, message } = diagnostic;
-  const shows = SHOWS[rule];
-  if (!shows || (rule === "require_failed" && message.includes("could not be proved"))) {
+  const verify = VERIFIERS[rule];
+  if (!verify || (rule === "require_failed" && message.includes("could not be proved"))) {
     return expect(witness, `the witness of ${rule}`).toBeUndefined();
   }
   if (!witness) return expect.fail(`${rule} has no witness`);
@@ -107,7 +112,7 @@ export async function expectWitnessShows(
   // A module is scored as a recipe that pays nothing.
   const text = specification.terms.size > 0 ? source : `${source}\nreward nothing = 0`;
   const recipe = await compile(text, { path, backend });
-  const score: Hearing["score"] = async (episodes, lines) => {
+  const score: WitnessCase["score"] = async (episodes, lines) => {
     const scorer = lines ? await compile(`${text}\n${lines}`, { path, backend }) : recipe;
     return (await scorer.score(JSON.parse(JSON.stringify(episodes)), { params })).rows();
   };
@@ -117,7 +122,7 @@ export async function expectWitnessShows(
       const isNative = isEpisode(episode) && "group" in episode && "train_step" in episode;
       expect(isNative, "that each episode is native, with its group and step").toBe(true);
     }
-    await shows({ diagnostic, witness, specification, score });
+    await verify({ diagnostic, witness, specification, score });
   } catch (cause) {
     const episodes = witness.map((episode) => JSON.stringify(episode)).join("\n");
     throw new Error(`The witness does not show ${rule}: ${cause}\n${episodes}\n${source}`, {
@@ -130,7 +135,7 @@ export function summedAdvantage({ advantage }: Row): number {
   return [advantage].flat(2).reduce((sum, value) => sum + value, 0);
 }
 
-function expectOneGroup({ witness: [first, second] }: Hearing): void {
+function expectOneGroup({ witness: [first, second] }: WitnessCase): void {
   expect(placeOf(second!), "the second episode's group").toEqual(placeOf(first!));
 }
 
@@ -148,7 +153,7 @@ function valueIn(record: Fields, name: string): number {
 }
 
 /** The bounds of a numeric primitive are not declared, so only the order of its values is tested. */
-function expectGoalAt({ specification }: Hearing, episode: Fields, end: "low" | "high"): void {
+function expectGoalAt({ specification }: WitnessCase, episode: Fields, end: "low" | "high"): void {
   const { op, type, name } = goalOf(specification)!;
   if (op === "primitive" && type.kind === "number") return;
   const range =
@@ -156,22 +161,22 @@ function expectGoalAt({ specification }: Hearing, episode: Fields, end: "low" | 
   expect(valueIn(episode, name), `the goal at its ${end} end`).toBe(range[end]);
 }
 
-function expectGoalAtEnds(hearing: Hearing, at: number): void {
-  const [higher, lower] = hearing.witness.slice(at) as [Fields, Fields];
-  const { name } = goalOf(hearing.specification)!;
-  expectGoalAt(hearing, higher, "high");
-  expectGoalAt(hearing, lower, "low");
+function expectGoalAtEnds(witnessCase: WitnessCase, at: number): void {
+  const [higher, lower] = witnessCase.witness.slice(at) as [Fields, Fields];
+  const { name } = goalOf(witnessCase.specification)!;
+  expectGoalAt(witnessCase, higher, "high");
+  expectGoalAt(witnessCase, lower, "low");
   expect(valueIn(higher, name), "the first goal").toBeGreaterThan(valueIn(lower, name));
 }
 
-function expectGoalTwins(hearing: Hearing, at: number): void {
-  const [higher, lower] = hearing.witness.slice(at) as [Fields, Fields];
-  expectGoalAtEnds(hearing, at);
+function expectGoalTwins(witnessCase: WitnessCase, at: number): void {
+  const [higher, lower] = witnessCase.witness.slice(at) as [Fields, Fields];
+  expectGoalAtEnds(witnessCase, at);
   const names = changes(higher, lower).map(({ name }) => name);
-  expect(names, "what differs").toEqual([goalOf(hearing.specification)!.name]);
+  expect(names, "what differs").toEqual([goalOf(witnessCase.specification)!.name]);
 }
 
-/** The fields in which two episodes differ, at any depth, apart from where they stand. */
+/** The fields in which two episodes differ, at any depth, apart from their group and step. */
 function changes(first: Fields, second: Fields): { name: string; gap: number }[] {
   const walk = (a: unknown, b: unknown, name: string): ReturnType<typeof changes> => {
     if (!a || !b || typeof a !== "object" || typeof b !== "object") {
@@ -185,18 +190,22 @@ function changes(first: Fields, second: Fields): { name: string; gap: number }[]
 }
 
 /**
- * The `total` that an episode gets in the place of the witness's episode at `at`. It brings the
- * signals of its group and its batch along, since those stand on every episode.
+ * The `total` that `episode` gets when it replaces the witness's episode at `at`. Its group and batch
+ * signals are copied to its new peers, because every episode has to agree on those.
  */
-async function totalInPlace(hearing: Hearing, at: number, episode: Fields): Promise<number> {
-  const { witness, specification, score } = hearing;
+async function totalInPlace(
+  witnessCase: WitnessCase,
+  at: number,
+  episode: Fields,
+): Promise<number> {
+  const { witness, specification, score } = witnessCase;
   const { inputs, primitives } = specification.program;
-  const host = witness[at]!;
+  const replaced = witness[at]!;
   const moved = witness.map((other) => {
-    if (other === host) return { ...episode, ...placeOf(host) };
-    if (other.train_step !== host.train_step) return other;
+    if (other === replaced) return { ...episode, ...placeOf(replaced) };
+    if (other.train_step !== replaced.train_step) return other;
     const isShared = (level?: Level) =>
-      level === "batch" || (level === "group" && other.group === host.group);
+      level === "batch" || (level === "group" && other.group === replaced.group);
     const fields = Object.entries(episode).filter(([name]) => isShared(inputs.get(name)?.level));
     const given = Object.entries(episode.$given ?? {}).filter(([name]) =>
       isShared(primitives.get(name)!.node.level),
@@ -213,59 +222,59 @@ function expectSameTotal(actual: number, expected: number, what: string): void {
 
 /**
  * The first episode's `total` less the second's. The two may stand in different groups or batches,
- * so the second is also scored in the first's place, which shows that all around them is held.
+ * so the second is also scored in the first's place, which shows that their contexts are equal.
  */
-async function gapAt(hearing: Hearing, at: number): Promise<number> {
-  const [first, second] = (await hearing.score(hearing.witness)).slice(at) as [Row, Row];
-  const moved = await totalInPlace(hearing, at, hearing.witness[at + 1]!);
+async function gapAt(witnessCase: WitnessCase, at: number): Promise<number> {
+  const [first, second] = (await witnessCase.score(witnessCase.witness)).slice(at) as [Row, Row];
+  const moved = await totalInPlace(witnessCase, at, witnessCase.witness[at + 1]!);
   expectSameTotal(moved, second.total, "what the second episode gains by the first's place");
   return first.total - second.total;
 }
 
-function liftAt(hearing: Hearing, at: number): Promise<number> {
-  expectGoalTwins(hearing, at);
-  return gapAt(hearing, at);
+function liftAt(witnessCase: WitnessCase, at: number): Promise<number> {
+  expectGoalTwins(witnessCase, at);
+  return gapAt(witnessCase, at);
 }
 
-function gainOfRaising(hearing: Hearing, direction: Direction): Promise<number> {
-  const { program } = hearing.specification;
-  const raised = changes(hearing.witness[0]!, hearing.witness[1]!);
+function gainOfRaising(witnessCase: WitnessCase, direction: Direction): Promise<number> {
+  const { program } = witnessCase.specification;
+  const raised = changes(witnessCase.witness[0]!, witnessCase.witness[1]!);
   const names = [...new Set(raised.map(({ name }) => name))];
   expect(names, "what differs").toHaveLength(1);
 
   const [name] = names as [string];
-  expect(name, "the raised signal").not.toBe(goalOf(hearing.specification)?.name);
+  expect(name, "the raised signal").not.toBe(goalOf(witnessCase.specification)?.name);
   const declared = [program.inputs.get(name)?.direction, program.primitives.get(name)?.direction];
   expect(declared, `the direction of ${name}`).toContain(direction);
   for (const { gap } of raised) expect(gap, `the rise of ${name}`).toBeGreaterThan(0);
-  return gapAt(hearing, 0);
+  return gapAt(witnessCase, 0);
 }
 
-async function gainOfGoingOn(hearing: Hearing, lowest: Direction): Promise<number> {
-  const [longer, shorter] = hearing.witness as [Fields, Fields];
+async function gainOfExtraSteps(witnessCase: WitnessCase, lowest: Direction): Promise<number> {
+  const [longer, shorter] = witnessCase.witness as [Fields, Fields];
   const [steps, { length }] = [longer.steps as Fields[], shorter.steps as Fields[]];
   expect(steps.length, "the longer episode's steps").toBeGreaterThan(length);
   const start = steps.slice(0, length);
   expect(changes({ ...longer, steps: start }, shorter), "what else differs").toEqual([]);
 
   // A signal may stand above its lowest where `total` does not read it, or an `assume` holds it up.
-  const total = await totalInPlace(hearing, 0, longer);
-  for (const [name, low] of lowestValues(hearing.specification, lowest)) {
+  const total = await totalInPlace(witnessCase, 0, longer);
+  for (const [name, low] of lowestValues(witnessCase.specification, lowest)) {
     const later = JSON.parse(JSON.stringify(steps.slice(length)), (key, value) =>
       key === name && value !== null ? low : value,
     );
     const lowered = { ...longer, steps: [...start, ...later] };
     if (changes(longer, lowered).length === 0) continue;
-    const after = await totalInPlace(hearing, 0, lowered).catch((thrown) => {
+    const after = await totalInPlace(witnessCase, 0, lowered).catch((thrown) => {
       if (RewardError.causesOf(thrown)[0]!.code !== "assumption") throw thrown;
       return total;
     });
     expectSameTotal(after, total, `what it changes to put ${name} at its lowest`);
   }
-  return gapAt(hearing, 0);
+  return gapAt(witnessCase, 0);
 }
 
-/** Of the inputs and the bool primitives with this direction. */
+/** The lowest value of each input and each bool primitive that has this direction. */
 function lowestValues({ program }: Specification, wanted: Direction): [string, number | false][] {
   const lows: [string, number | false][] = [];
   for (const [name, { direction, type, range }] of program.inputs) {

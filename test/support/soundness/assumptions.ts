@@ -1,12 +1,12 @@
-/** Random `assume` lines, each beside the same in JavaScript, so that samples can honour it. */
+/** Random `assume` lines, each with the same condition in JavaScript, which filters the samples. */
 
 import type { Random } from "../random.js";
-import type { Episode, Fields } from "./scenes.js";
-import type { Signal } from "./signals.js";
+import type { Episode, Fields } from "./batches.js";
+import { isNumeric, type Signal } from "./signals.js";
 
 export interface Assumption {
   readonly text: string;
-  /** Of an episode that has the fields of its group too. */
+  /** The episode carries the fields of its group and its batch too. */
   holds(episode: Episode, group: readonly Episode[]): boolean;
 }
 
@@ -19,30 +19,36 @@ export function sizesAssumed(count: string, [least, most]: Sizes, smallest: numb
   ];
 }
 
-/** One that relates two inputs, or the values of one. */
-export function randomAssumption(random: Random, signals: readonly Signal[]): Assumption[] {
-  const inputs = signals.filter(({ definition, type }) => !definition && type !== "number?");
-  const outer = inputs.filter(({ level }) => level === "episode");
-  const inner = inputs.filter(({ level }) => level === "step");
-  if (outer.length === 0) return [];
-  const [a, b] = [random.pick(outer).name, random.pick(outer).name];
+/** At most one assumption, which relates two inputs or restricts the values of one. */
+export function randomAssumption(random: Random, inputs: readonly Signal[]): Assumption[] {
+  const episodeInputs = inputs.filter((input) => isNumeric(input) && input.level === "episode");
+  const stepInputs = inputs.filter((input) => isNumeric(input) && input.level === "step");
+  const texts = inputs.filter(({ type, level }) => type === "text" && level === "episode");
+  if (episodeInputs.length === 0) return [];
+  const [a, b] = [random.pick(episodeInputs).name, random.pick(episodeInputs).name];
   const limit = random.pick([0.5, 1, 1.5]);
   const choices: Assumption[] = [
     { text: `${a} <= ${b}`, holds: (episode) => at(episode, a) <= at(episode, b) },
-    { text: `${a} + ${b} <= ${limit}`, holds: (one) => at(one, a) + at(one, b) <= limit },
-    { text: `${a} * ${b} < ${limit}`, holds: (one) => at(one, a) * at(one, b) < limit },
-    { text: `${a} > 0 or ${b} < 0.5`, holds: (one) => at(one, a) > 0 || at(one, b) < 0.5 },
+    {
+      text: `${a} + ${b} <= ${limit}`,
+      holds: (episode) => at(episode, a) + at(episode, b) <= limit,
+    },
+    { text: `${a} * ${b} < ${limit}`, holds: (episode) => at(episode, a) * at(episode, b) < limit },
+    {
+      text: `${a} > 0 or ${b} < 0.5`,
+      holds: (episode) => at(episode, a) > 0 || at(episode, b) < 0.5,
+    },
     {
       text: `sum(${a} per group) <= 2`,
       holds: (_, group) => sum(group, a) <= 2,
     },
   ];
-  if (inner.length > 0) {
-    const { name } = random.pick(inner);
+  if (stepInputs.length > 0) {
+    const { name } = random.pick(stepInputs);
     choices.push(
       {
         text: `${name} <= ${a} + 0.5`,
-        holds: (one) => one.steps.every((step) => at(step, name) <= at(one, a) + 0.5),
+        holds: (episode) => episode.steps.every((step) => at(step, name) <= at(episode, a) + 0.5),
       },
       {
         text: `sum(${name} per episode) <= ${limit}`,
@@ -55,7 +61,20 @@ export function randomAssumption(random: Random, signals: readonly Signal[]): As
       },
       {
         text: `${a} <= episode.steps`,
-        holds: (one) => at(one, a) <= one.steps.length,
+        holds: (episode) => at(episode, a) <= episode.steps.length,
+      },
+    );
+  }
+  for (const { name } of texts) {
+    choices.push(
+      { text: `${name} != ""`, holds: (episode) => episode[name] !== "" },
+      {
+        text: `chars(${name}) <= 3`,
+        holds: (episode) => [...(episode[name] as string)].length <= 3,
+      },
+      {
+        text: `${a} > 0 or ${name} == ""`,
+        holds: (episode) => at(episode, a) > 0 || episode[name] === "",
       },
     );
   }

@@ -1,41 +1,42 @@
-/** Scores sampled rollouts and notes what they show. It knows nothing of the checker's verdict. */
+/** Scores sampled rollouts and records what they show, without knowing the checker's verdict. */
 
 import { compile, type Recipe, type Row } from "../../../src/api/index.js";
 import { RewardError } from "../../../src/base/diagnostic.js";
 import type { Random } from "../random.js";
 import { summedAdvantage } from "../witnesses.js";
-import type { Target } from "./recipes.js";
+import type { FuzzCase } from "./recipes.js";
 import {
-  MOST_OTHER_GROUPS,
-  Scenes,
+  MAX_OTHER_GROUPS,
+  BatchSampler,
   withFirst,
   type Episode,
   type Fields,
-  type Scene,
-} from "./scenes.js";
+  type Batch,
+} from "./batches.js";
+import { fieldOf } from "./signals.js";
 
-/** A number that was seen, how much of it may be rounding, and the batches that give it. */
-export interface Sighting {
+/** A measured number, a bound on its rounding error, and the rollouts that give it. */
+export interface Observation {
   readonly value: number;
   readonly error: number;
-  readonly batches: () => Fields[][];
+  readonly rollouts: () => Fields[][];
 }
 
 export interface Evidence {
   /** The rules whose finding was seen. */
-  readonly findings: Map<string, Sighting>;
+  readonly findings: Map<string, Observation>;
   /** The rules for which some rollouts were tried. */
   readonly tried: Set<string>;
   readonly totals: Extremes;
   readonly lifts: Extremes;
 }
 
-/** The lowest and the highest, by what is certain despite rounding. */
+/** The lowest and the highest observation, compared after allowing for rounding error. */
 class Extremes {
-  low?: Sighting;
-  high?: Sighting;
+  low?: Observation;
+  high?: Observation;
 
-  add(seen: Sighting): void {
+  add(seen: Observation): void {
     const { low, high } = this;
     if (!low || seen.value + seen.error < low.value + low.error) this.low = seen;
     if (!high || seen.value - seen.error > high.value - high.error) this.high = seen;
@@ -49,44 +50,45 @@ class Extremes {
 const ROUNDING = 1e-9;
 
 const ROUNDS = 4;
-const SCENES_IN_ROUND = 4;
+const BATCHES_PER_ROUND = 4;
 const TRAIN_STEPS = [0, 0, 1, 2, 3, 4, 6, 8, 12, 16, 1000];
 
-/** Some scenes, and what to make of the rows of each. */
+/** Batches to score, and a function that records what their rows show. */
 interface Trial {
-  readonly scenes: readonly Scene[];
-  judge(rows: Row[][], batches: Sighting["batches"]): void;
+  readonly batches: readonly Batch[];
+  record(rows: Row[][], rollouts: Observation["rollouts"]): void;
 }
 
-export async function attack(random: Random, target: Target): Promise<Evidence> {
-  const { source, slack } = target;
+/** @param path The recipe's place, beside the file of its module. */
+export async function attack(random: Random, fuzzCase: FuzzCase, path: string): Promise<Evidence> {
+  const { source, slack } = fuzzCase;
   const probe = slack ? `${source}metric slack = ${slack}\n` : source;
-  const recipe = await compile(probe, { backend: "reference" });
+  const recipe = await compile(probe, { path, backend: "reference" });
   const evidence: Evidence = {
     findings: new Map(),
     tried: new Set(),
     totals: new Extremes(),
     lifts: new Extremes(),
   };
-  const rivals: Rivals = {};
+  const worstPair: WorstPair = {};
   for (let round = 0; round < ROUNDS; round++) {
-    const scenes = new Scenes(random, target, round > 0);
-    await new Round(target, scenes, random.pick(TRAIN_STEPS), evidence, rivals).play(recipe);
+    const sampler = new BatchSampler(random, fuzzCase, round > 0);
+    await new Round(fuzzCase, sampler, random.pick(TRAIN_STEPS), evidence, worstPair).run(recipe);
   }
 
   const { low, high } = evidence.lifts;
   if (low && high) {
-    note(evidence, "veto", {
+    recordFinding(evidence, "veto", {
       value: high.value / 100 - Math.max(low.value, 0),
       error: low.error + high.error,
-      batches: () => [...low.batches(), ...high.batches()],
+      rollouts: () => [...low.rollouts(), ...high.rollouts()],
     });
   }
   return evidence;
 }
 
-/** A finding is seen where the value is positive beyond doubt. */
-function note({ tried, findings }: Evidence, rule: string, seen: Sighting): void {
+/** Records a finding where the value is positive by more than its rounding error. */
+function recordFinding({ tried, findings }: Evidence, rule: string, seen: Observation): void {
   tried.add(rule);
   if (seen.value > seen.error && !findings.has(rule)) findings.set(rule, seen);
 }
@@ -98,163 +100,171 @@ function errorOf(...rows: Row[]): number {
 }
 
 /** The worst success and the best failure so far, which chance would seldom put in one group. */
-type Rivals = Partial<Record<"success" | "failure", { episode: Episode; total: number }>>;
+type WorstPair = Partial<Record<"success" | "failure", { episode: Episode; total: number }>>;
 
 /** The trials at one training step, which are scored in one call. */
 class Round {
   constructor(
-    private readonly target: Target,
-    private readonly scenes: Scenes,
+    private readonly fuzzCase: FuzzCase,
+    private readonly sampler: BatchSampler,
     private readonly step: number,
     private readonly evidence: Evidence,
-    private readonly rivals: Rivals,
+    private readonly worstPair: WorstPair,
   ) {}
 
-  async play(recipe: Recipe): Promise<void> {
-    const { scenes } = this;
-    const trials = Array.from({ length: SCENES_IN_ROUND }, (_, index) =>
-      this.trialsAround(scenes.draw(), index === 0),
+  async run(recipe: Recipe): Promise<void> {
+    const { sampler } = this;
+    const trials = Array.from({ length: BATCHES_PER_ROUND }, (_, index) =>
+      this.trialsAround(sampler.draw(), index === 0),
     )
       .flat()
-      .filter((trial) => trial.scenes.every((scene) => scenes.admits(scene)));
-    const scored = await this.score(recipe, [...new Set(trials.flatMap((trial) => trial.scenes))]);
+      .filter((trial) => trial.batches.every((batch) => sampler.admits(batch)));
+    const scored = await this.score(recipe, [...new Set(trials.flatMap((trial) => trial.batches))]);
 
-    for (const [scene, rows] of scored) this.survey(rows, this.batches(scene));
+    for (const [batch, rows] of scored) this.recordTotals(rows, this.rollouts(batch));
     for (const trial of trials) {
-      if (!trial.scenes.every((scene) => scored.has(scene))) continue;
-      const rows = trial.scenes.map((scene) => scored.get(scene)!);
-      trial.judge(rows, this.batches(...trial.scenes));
+      if (!trial.batches.every((batch) => scored.has(batch))) continue;
+      const rows = trial.batches.map((batch) => scored.get(batch)!);
+      trial.record(rows, this.rollouts(...trial.batches));
     }
   }
 
-  private trialsAround(scene: Scene, usesRivals: boolean): Trial[] {
-    const { scenes, rivals, target } = this;
-    const { goal, signals } = target;
-    const episode = scene.group[0]!;
-    const succeeding = (base: Episode) => ({ ...base, [goal.name]: goal.high });
-    const failing = (base: Episode) => ({ ...base, [goal.name]: goal.low });
+  private trialsAround(batch: Batch, usesWorstPair: boolean): Trial[] {
+    const { sampler, worstPair, fuzzCase } = this;
+    const { goal, signals } = fuzzCase;
+    const episode = batch.group[0]!;
+    const succeeding = (base: Episode) => ({ ...base, [fieldOf(goal)]: goal.high });
+    const failing = (base: Episode) => ({ ...base, [fieldOf(goal)]: goal.low });
     const [success, failure] = [succeeding(episode), failing(episode)];
     const trials = [
-      { scenes: [scene], judge() {} },
-      this.lift(withFirst(scene, success), withFirst(scene, failure)),
-      this.twins(withFirst(scene, success, failure)),
-      this.contest(withFirst(scene, success, failing(scenes.peerOf(episode)))),
+      { batches: [batch], record() {} },
+      this.lift(withFirst(batch, success), withFirst(batch, failure)),
+      this.twins(withFirst(batch, success, failure)),
+      this.ranking(withFirst(batch, success, failing(sampler.peerOf(episode)))),
     ];
-    // The remaining rules hold primitives still, which takes `$given`.
-    if (!scenes.givesAll) return trials;
+    // The remaining rules hold primitives constant, which needs `$given`.
+    if (!sampler.givesAll) return trials;
 
-    if (usesRivals && rivals.success && rivals.failure) {
-      const pair = [rivals.success, rivals.failure].map((one) => scenes.seat(one.episode, episode));
-      trials.push(this.contest(withFirst(scene, ...pair)));
+    if (usesWorstPair && worstPair.success && worstPair.failure) {
+      const pair = [worstPair.success, worstPair.failure].map((one) =>
+        sampler.movedBeside(one.episode, episode),
+      );
+      trials.push(this.ranking(withFirst(batch, ...pair)));
     }
     for (const signal of signals.filter(({ direction }) => direction)) {
-      const raised = scenes.raise(scene, signal);
+      const raised = sampler.raise(batch, signal);
       trials.push(
         signal.direction === "good"
-          ? this.gain("penalizes_good", scene, raised)
-          : this.gain("rewards_bad", raised, scene),
+          ? this.gain("penalizes_good", batch, raised)
+          : this.gain("rewards_bad", raised, batch),
       );
     }
-    if (scenes.hasSteps) {
-      const quitter = scenes.withOneStep(failure);
+    if (sampler.hasSteps) {
+      const quitter = sampler.withOneStep(failure);
       const [stalling, trying] = [
-        scenes.lengthen(episode, "good"),
-        scenes.lengthen(quitter, "bad"),
+        sampler.lengthen(episode, "good"),
+        sampler.lengthen(quitter, "bad"),
       ];
       trials.push(
-        this.gain("stalling_pays", withFirst(scene, stalling), scene),
-        this.gain("quitting_pays", withFirst(scene, quitter), withFirst(scene, trying)),
+        this.gain("stalling_pays", withFirst(batch, stalling), batch),
+        this.gain("quitting_pays", withFirst(batch, quitter), withFirst(batch, trying)),
       );
     }
     return trials;
   }
 
   /** The rule's finding is that the first episode of `ahead` gets more than that of `behind`. */
-  private gain(rule: string, ahead: Scene, behind: Scene): Trial {
+  private gain(rule: string, ahead: Batch, behind: Batch): Trial {
     return {
-      scenes: [ahead, behind],
-      judge: ([first, second], batches) =>
-        note(this.evidence, rule, { ...gap(first![0]!, second![0]!), batches }),
+      batches: [ahead, behind],
+      record: ([first, second], rollouts) =>
+        recordFinding(this.evidence, rule, { ...gap(first![0]!, second![0]!), rollouts }),
     };
   }
 
-  private lift(success: Scene, failure: Scene): Trial {
-    const { evidence, rivals } = this;
+  private lift(success: Batch, failure: Batch): Trial {
+    const { evidence, worstPair } = this;
     return {
-      scenes: [success, failure],
-      judge: (rows, batches) => {
+      batches: [success, failure],
+      record: (rows, rollouts) => {
         const [higher, lower] = [rows[0]![0]!, rows[1]![0]!];
-        const lift = { ...gap(higher, lower), batches };
+        const lift = { ...gap(higher, lower), rollouts };
         evidence.lifts.add(lift);
-        note(evidence, "goal_penalized", { ...lift, value: -lift.value });
-        if (!this.scenes.givesAll) return;
-        if (higher.total < (rivals.success?.total ?? Infinity)) {
-          rivals.success = { episode: success.group[0]!, total: higher.total };
+        recordFinding(evidence, "goal_penalized", { ...lift, value: -lift.value });
+        if (!this.sampler.givesAll) return;
+        if (higher.total < (worstPair.success?.total ?? Infinity)) {
+          worstPair.success = { episode: success.group[0]!, total: higher.total };
         }
-        if (lower.total > (rivals.failure?.total ?? -Infinity)) {
-          rivals.failure = { episode: failure.group[0]!, total: lower.total };
+        if (lower.total > (worstPair.failure?.total ?? -Infinity)) {
+          worstPair.failure = { episode: failure.group[0]!, total: lower.total };
         }
       },
     };
   }
 
   /** A success and a failure in one group. */
-  private contest(scene: Scene): Trial {
+  private ranking(batch: Batch): Trial {
     return {
-      scenes: [scene],
-      judge: ([rows], batches) =>
-        note(this.evidence, "failure_can_win", { ...gap(rows![1]!, rows![0]!), batches }),
+      batches: [batch],
+      record: ([rows], rollouts) =>
+        recordFinding(this.evidence, "failure_can_win", { ...gap(rows![1]!, rows![0]!), rollouts }),
     };
   }
 
   /** Two episodes of one group that differ only in the goal. */
-  private twins(scene: Scene): Trial {
+  private twins(batch: Batch): Trial {
     return {
-      scenes: [scene],
-      judge: ([rows], batches) => {
+      batches: [batch],
+      record: ([rows], rollouts) => {
         const [first, second] = rows as [Row, Row];
         const { value, error } = gap(first, second);
         if (Math.abs(value) <= error) return;
         const [a, b] = [summedAdvantage(first), summedAdvantage(second)];
-        note(this.evidence, "advantage_opposes", {
+        recordFinding(this.evidence, "advantage_opposes", {
           value: Math.sign(value) * (b - a),
           error: error + ROUNDING * (Math.abs(a) + Math.abs(b)),
-          batches,
+          rollouts,
         });
       },
     };
   }
 
-  private survey(rows: readonly Row[], batches: Sighting["batches"]): void {
+  private recordTotals(rows: readonly Row[], rollouts: Observation["rollouts"]): void {
     this.evidence.tried.add("not_finite");
     for (const row of rows) {
       const error = errorOf(row);
-      this.evidence.totals.add({ value: row.total, error, batches });
-      if (!this.target.slack) continue;
+      this.evidence.totals.add({ value: row.total, error, rollouts });
+      if (!this.fuzzCase.slack) continue;
       const value = -Math.min(...([row.metrics.slack].flat(2) as number[]));
-      note(this.evidence, "require_failed", { value, error, batches });
+      recordFinding(this.evidence, "require_failed", { value, error, rollouts });
     }
   }
 
-  private batches(...scenes: Scene[]): Sighting["batches"] {
-    return () => scenes.map((scene) => this.scenes.toRollouts(scene, this.step));
+  private rollouts(...batches: Batch[]): Observation["rollouts"] {
+    return () => batches.map((batch) => this.sampler.toRollouts(batch, this.step));
   }
 
-  /** The rows of each scene that is finite. A fault stops a call, so the halves are tried apart. */
-  private async score(recipe: Recipe, all: readonly Scene[]): Promise<Map<Scene, Row[]>> {
-    const { scenes, step, evidence } = this;
+  /** The rows of each batch with finite outputs. One NaN fails a whole call, so this bisects. */
+  private async score(recipe: Recipe, all: readonly Batch[]): Promise<Map<Batch, Row[]>> {
+    const { sampler, step, evidence } = this;
     // Under the option `step`, the field `train_step` only tells the batches apart.
-    const rollouts = all.map((scene, index) =>
-      scenes.toRollouts(scene, scenes.spansBatch ? index : 0, index * (1 + MOST_OTHER_GROUPS)),
+    const rollouts = all.map((batch, index) =>
+      sampler.toRollouts(batch, sampler.spansBatch ? index : 0, index * (1 + MAX_OTHER_GROUPS)),
     );
     try {
-      const rows = (await recipe.score(rollouts.flat(), { step })).rows();
-      return new Map(all.map((scene, index) => [scene, rows.splice(0, rollouts[index]!.length)]));
+      const rows = (
+        await recipe.score(rollouts.flat(), { step, params: this.fuzzCase.params })
+      ).rows();
+      return new Map(all.map((batch, index) => [batch, rows.splice(0, rollouts[index]!.length)]));
     } catch (thrown) {
       if (RewardError.causesOf(thrown)[0]!.code !== "not_finite") throw thrown;
     }
     if (all.length === 1) {
-      note(evidence, "not_finite", { value: 1, error: 0, batches: this.batches(...all) });
+      recordFinding(evidence, "not_finite", {
+        value: 1,
+        error: 0,
+        rollouts: this.rollouts(...all),
+      });
     }
     if (evidence.findings.has("not_finite")) return new Map();
     const half = all.length >> 1;
@@ -263,6 +273,6 @@ class Round {
   }
 }
 
-function gap(first: Row, second: Row): Omit<Sighting, "batches"> {
+function gap(first: Row, second: Row): Omit<Observation, "rollouts"> {
   return { value: first.total - second.total, error: errorOf(first, second) };
 }

@@ -1,7 +1,7 @@
 /** What a result of the checker claims, and where evidence contradicts it. */
 
 import type { CheckResult } from "../../../src/api/index.js";
-import type { Evidence, Sighting } from "./attack.js";
+import type { Evidence, Observation } from "./attack.js";
 
 const INVALID = ["not_finite", "goal_penalized", "goal_ignored"];
 const UNSTABLE = ["unbounded", "veto"];
@@ -10,7 +10,7 @@ export interface Contradiction {
   /** A rule, or `range` or `structure`. */
   readonly claim: string;
   readonly problem: string;
-  readonly sighting?: Sighting;
+  readonly observation?: Observation;
 }
 
 export function raises({ diagnostics }: CheckResult, rule: string): boolean {
@@ -20,27 +20,32 @@ export function raises({ diagnostics }: CheckResult, rule: string): boolean {
 /** Whether the result's silence on a rule is a proof. */
 export function rulesOut(result: CheckResult, rule: string): boolean {
   const isUndecided = result.diagnostics.some(
-    (found) => found.rule === "undecided" && found.message.includes(`\`${rule}\``),
+    (diagnostic) => diagnostic.rule === "undecided" && diagnostic.message.includes(`\`${rule}\``),
   );
   const isMoot = UNSTABLE.includes(rule) && result.structure === "invalid";
   return !raises(result, rule) && !raises(result, "not_finite") && !isUndecided && !isMoot;
 }
 
 export function contradictions(result: CheckResult, evidence: Evidence): Contradiction[] {
-  const found: Contradiction[] = [];
-  for (const [claim, sighting] of evidence.findings) {
-    if (rulesOut(result, claim)) found.push({ claim, problem: "it was ruled out", sighting });
+  const missed: Contradiction[] = [];
+  for (const [claim, observation] of evidence.findings) {
+    if (rulesOut(result, claim)) missed.push({ claim, problem: "it was ruled out", observation });
   }
-  return [...found, ...ofRange(result, evidence), ...ofLift(result, evidence), ...ofClass(result)];
+  return [
+    ...missed,
+    ...rangeContradictions(result, evidence),
+    ...liftContradictions(result, evidence),
+    ...structureContradictions(result),
+  ];
 }
 
-function* ofRange(result: CheckResult, { totals }: Evidence): Generator<Contradiction> {
+function* rangeContradictions(result: CheckResult, { totals }: Evidence): Generator<Contradiction> {
   const [low, high] = [result.range![0] ?? -Infinity, result.range![1] ?? Infinity];
-  for (const sighting of [totals.low, totals.high]) {
-    if (!sighting) continue;
-    const { value, error } = sighting;
+  for (const observation of [totals.low, totals.high]) {
+    if (!observation) continue;
+    const { value, error } = observation;
     if (value + error < low || value - error > high) {
-      yield { claim: "range", problem: `${value} is outside [${low}, ${high}]`, sighting };
+      yield { claim: "range", problem: `${value} is outside [${low}, ${high}]`, observation };
     }
   }
   if (rulesOut(result, "unbounded") && result.range!.includes(null)) {
@@ -48,26 +53,29 @@ function* ofRange(result: CheckResult, { totals }: Evidence): Generator<Contradi
   }
 }
 
-function* ofLift(result: CheckResult, { lifts }: Evidence): Generator<Contradiction> {
-  for (const sighting of [lifts.low, lifts.high]) {
-    if (!sighting) continue;
-    const problem = `the lift is ${sighting.value}`;
-    if (raises(result, "goal_ignored") && Math.abs(sighting.value) > sighting.error) {
-      yield { claim: "goal_ignored", problem, sighting };
+function* liftContradictions(result: CheckResult, { lifts }: Evidence): Generator<Contradiction> {
+  for (const observation of [lifts.low, lifts.high]) {
+    if (!observation) continue;
+    const problem = `the lift is ${observation.value}`;
+    if (raises(result, "goal_ignored") && Math.abs(observation.value) > observation.error) {
+      yield { claim: "goal_ignored", problem, observation };
     }
     // One lift of 0 is a veto, unless all are 0, and then the goal is ignored.
-    if (result.structure === "stable" && sighting.value === 0) {
-      yield { claim: "structure", problem, sighting };
+    if (result.structure === "stable" && observation.value === 0) {
+      yield { claim: "structure", problem, observation };
     }
   }
 }
 
-function* ofClass(result: CheckResult): Generator<Contradiction> {
+function* structureContradictions(result: CheckResult): Generator<Contradiction> {
   const has = (rules: string[]) => rules.some((rule) => raises(result, rule));
   const isProved = [...INVALID, ...UNSTABLE].every((rule) => rulesOut(result, rule));
   const open = isProved ? "stable" : "unknown";
-  const due = has(INVALID) ? "invalid" : has(UNSTABLE) ? "unstable" : open;
-  if (result.structure !== due) {
-    yield { claim: "structure", problem: `it is ${result.structure}, and its findings say ${due}` };
+  const expected = has(INVALID) ? "invalid" : has(UNSTABLE) ? "unstable" : open;
+  if (result.structure !== expected) {
+    yield {
+      claim: "structure",
+      problem: `it is ${result.structure}, and its findings say ${expected}`,
+    };
   }
 }

@@ -1,14 +1,21 @@
 /**
  * Small random expressions over some signals.
  *
- * The checker speaks of real numbers and the scorer of doubles. At a jump or a pole, one rounding
- * makes the two differ by any amount. So whatever is compared, floored, ranked or put near a pole
- * is written `exact`: from operations that do not round on binary fractions of a few bits.
+ * The checker reasons over the real numbers, and the scorer computes in doubles. At a jump or a
+ * pole, one rounding error makes the two differ by any amount. So a value that is compared, floored,
+ * ranked or put near a pole is `exact`: its operations do not round on short binary fractions.
  */
 
 import { LEVELS, type Level } from "../../../src/parser/syntax.js";
 import type { Random } from "../random.js";
-import type { Signal } from "./signals.js";
+import { isNumeric, type Signal } from "./signals.js";
+import { TextExpressions } from "./texts.js";
+import {
+  AGGREGATE_FUNCTIONS,
+  NUMBER_FUNCTIONS,
+  RANKING_FUNCTIONS,
+  SCAN_FUNCTIONS,
+} from "./vocabulary.js";
 
 type Form = () => string;
 
@@ -24,12 +31,20 @@ const COUNTS: Readonly<Record<Level, readonly string[]>> = {
 const SCHEDULES = ["ramp(2, 8)", "ramp(4, 4)", "trapezoid(0, 4, 8, 16)", "cosine_decay(1, 6)"];
 
 export class Expressions {
-  /** @param levels Those that expressions may visit, from coarse to fine. Each has a signal. */
+  private readonly texts: TextExpressions;
+
+  /**
+   * @param levels The levels that expressions may visit, from coarse to fine.
+   * @param params The names of params, whose values are short binary fractions.
+   */
   constructor(
     private readonly random: Random,
     private readonly signals: readonly Signal[],
-    private readonly levels: readonly Level[],
-  ) {}
+    readonly levels: readonly Level[],
+    readonly params: readonly string[],
+  ) {
+    this.texts = new TextExpressions(random, signals, () => random.pick(FRACTIONS));
+  }
 
   /** A number at exactly this level. */
   number(level: Level, depth: number, exact = false): string {
@@ -37,7 +52,7 @@ export class Expressions {
     const families = [
       this.exactForms(level, depth - 1, exact),
       ...(exact ? [] : [this.roundingForms(level, depth - 1)]),
-      this.gatherings(level, depth - 1, exact),
+      this.reductions(level, depth - 1, exact),
       this.scans(level, depth - 1, exact),
     ];
     return this.random.pick(this.random.pick(families.filter(({ length }) => length > 0)))();
@@ -46,9 +61,12 @@ export class Expressions {
   /** A bool at exactly this level. */
   condition(level: Level, depth: number): string {
     const { random } = this;
-    const own = this.signals.filter((signal) => signal.level === level && signal.type !== "number");
-    if (own.length > 0 && random.chance(0.5)) {
-      const { name, type } = random.pick(own);
+    if (this.texts.offersCondition(level) && random.chance(0.4)) return this.texts.condition(level);
+    const testable = this.signalsAt(level).filter(
+      ({ type }) => type === "bool" || type.endsWith("?"),
+    );
+    if (testable.length > 0 && random.chance(0.5)) {
+      const { name, type } = random.pick(testable);
       return `(${random.pick(["", "not "])}${type === "bool" ? name : `present(${name})`})`;
     }
     if (depth > 0 && random.chance(0.2)) {
@@ -58,27 +76,38 @@ export class Expressions {
     const finer = this.finerThan(level);
     if (depth > 0 && finer.length > 0 && random.chance(0.3)) {
       const inner = this.condition(random.pick(finer), 0);
-      return `${random.pick(["any", "all", "first", "last"])}(${inner} per ${level})`;
+      const { name } = random.pick(
+        AGGREGATE_FUNCTIONS.filter(({ takes, gives }) => takes !== "number" && gives === "element"),
+      );
+      return `${name}(${inner} per ${level})`;
     }
     const operator = random.pick(["<", "<=", ">", ">=", ">", "==", "!="]);
     const limit = random.chance(0.3)
       ? this.leaf(this.atMost(level), true)
-      : random.pick(["0", "0", ...FRACTIONS]);
+      : random.pick(["0", "0", ...FRACTIONS, ...this.params]);
     return `(${this.number(level, random.whole(0, Math.min(depth, 1)), true)} ${operator} ${limit})`;
   }
 
   private leaf(level: Level, exact: boolean): string {
+    const { random, texts } = this;
+    const readsText = texts.offersNumber(level) && random.chance(0.7);
+    return readsText ? texts.number(level, exact) : this.numericLeaf(level, exact);
+  }
+
+  private numericLeaf(level: Level, exact: boolean): string {
     const { random } = this;
     if (level === "batch" && !exact && random.chance(0.7)) return random.pick(SCHEDULES);
-    const own = this.signals.filter((found) => found.level === level && !(exact && found.rounds));
-    if (own.length === 0 || random.chance(level === "step" ? 0.15 : 0.08)) {
+    const numbers = this.signalsAt(level).filter(
+      (signal) => (isNumeric(signal) || signal.type === "number?") && !(exact && signal.rounds),
+    );
+    if (numbers.length === 0 || random.chance(level === "step" ? 0.15 : 0.08)) {
       const sizes = [
         ...(level === "episode" && this.levels.includes("step") ? ["episode.steps"] : []),
         ...(level === "step" && this.levels.includes("token") ? ["step.tokens"] : []),
       ];
       return random.pick([...COUNTS[level], ...sizes, ...sizes]);
     }
-    const { name, type } = random.pick(own);
+    const { name, type } = random.pick(numbers);
     if (type === "number?") return `default(${name}, ${random.pick(["0", "-1", "0.5"])})`;
     return type === "bool" ? `(1 * ${name})` : name;
   }
@@ -86,6 +115,7 @@ export class Expressions {
   /** A constant, or a number at this level or a coarser one. */
   private operand(level: Level, depth: number, exact: boolean): string {
     const { random } = this;
+    if (this.params.length > 0 && random.chance(0.3)) return random.pick(this.params);
     if (random.chance(0.35)) return random.pick(exact ? FRACTIONS : [...FRACTIONS, ...DECIMALS]);
     return this.number(this.atMost(level), random.whole(0, depth), exact);
   }
@@ -99,12 +129,17 @@ export class Expressions {
     };
     return [
       ...[" + ", " - ", " - ", " * ", " * "].map((operator) => () => `(${pair(operator)})`),
-      () => `${random.pick(["min", "max"])}(${pair(", ")})`,
-      () => `abs(${pair(" - ")})`,
+      ...NUMBER_FUNCTIONS.filter(({ isExact }) => isExact).map(
+        ({ name, arity, isContinuous }) =>
+          () => {
+            if (isContinuous) return `${name}(${pair(arity === 1 ? " - " : ", ")})`;
+            const args = random.many(arity, () => `2 * ${this.number(level, depth, true)}`);
+            return `${name}(${args.join(", ")})`;
+          },
+      ),
       () => `clip(${here()}, ${random.pick(["0, 1", "-1, 1", "0.25, 0.75"])})`,
       () => `(if ${this.condition(this.atMost(level), depth)} then ${pair(" else ")})`,
       () => `(if ${this.condition(level, depth)} then ${pair(" else ")})`,
-      () => `${random.pick(["floor", "ceil"])}(2 * ${this.number(level, depth, true)})`,
     ];
   }
 
@@ -120,45 +155,60 @@ export class Expressions {
         `(${other()} / max(${value}, ${fraction()}))`,
         `(if ${value} ${random.pick(["> 0", "!= 0", ">= 0.5"])} then ${other()} / ${value} else 0)`,
         `min(${other()} / ${value}, 1)`,
-        `log(${value} + ${fraction()})`,
-        `sqrt(${value})`,
-        `(${value} ** ${random.pick(["0.5", "1.5", "-1", "3", "0"])})`,
+        `(${value} ** ${random.pick(["0.5", "1.5", "-1", "3", "0", ...this.params])})`,
       ]);
+    const call = () => {
+      const { name, arity, isContinuous, mayOverflow } = random.pick(
+        NUMBER_FUNCTIONS.filter(({ isExact }) => !isExact),
+      );
+      const argument = isContinuous
+        ? here()
+        : random.pick([exact(), `${exact()} + ${fraction()}`, `abs(${exact()}) + ${fraction()}`]);
+      const first = mayOverflow ? `clip(${argument}, -4, ${fraction()})` : argument;
+      return `${name}(${[first, ...random.many(arity - 1, fraction)].join(", ")})`;
+    };
     return [
       () => nearPole(exact()),
       () => nearPole(exact()),
       () => `(${here()} / (abs(${other()}) + ${fraction()}))`,
-      () => `${random.pick(["log", "sqrt"])}(abs(${here()}) + ${fraction()})`,
-      () => `exp(${random.pick(["min", "-max"])}(${here()}, ${fraction()}))`,
-      () => `${random.pick(["tanh", "tanh", "sigmoid", "sin", "cos"])}(${here()})`,
+      ...Array<Form>(3).fill(call),
+      () => random.pick([`sigmoid(${here()})`, `mix(${here()}, ${other()}, 0.25)`]),
       () => random.pick([`(${here()} ** 2)`, `(0.5 ** abs(${here()}))`]),
     ];
   }
 
-  /** Reductions to this level, and those that compare an element with others. */
-  private gatherings(level: Level, depth: number, exact: boolean): Form[] {
+  /** Reductions to this level, and reductions that compare an element with its peers. */
+  private reductions(level: Level, depth: number, exact: boolean): Form[] {
     const { random } = this;
-    const reducers = ["sum", "sum", "min", "max", "first", "last", "median"];
-    if (!exact) reducers.push("mean", "mean", "mean", "std");
+    const aggregates = AGGREGATE_FUNCTIONS.filter(
+      ({ takes, gives, isExact }) =>
+        (takes !== "bool" || gives === "number") && (isExact || !exact),
+    );
+    // Recipes use these two most, so the checker knows most about them.
+    const common = aggregates.filter(({ name }) => name === "sum" || name === "mean");
     const where = (fine: Level) =>
       random.chance(0.25) ? ` where ${this.condition(this.atMost(fine), 0)}` : "";
-    const reduce = (fine: Level, per: Level, by = "") =>
-      random.chance(0.1)
-        ? `count(${this.condition(fine, 0)} per ${per}${by})`
-        : `${random.pick(reducers)}(${this.number(fine, depth, exact)} per ${per}${where(fine)}${by})`;
+    const reduce = (fine: Level, per: Level, by = "") => {
+      const { name, takes, isContinuous } = random.pick(random.chance(0.3) ? common : aggregates);
+      const element =
+        takes === "bool"
+          ? this.condition(fine, 0)
+          : this.number(fine, depth, exact || !isContinuous);
+      return `${name}(${element} per ${per}${where(fine)}${by})`;
+    };
 
     const forms: Form[] = this.finerThan(level).map((fine) => () => reduce(fine, level));
-    // These cost the checker most, and it often leaves them undecided, which claims nothing.
+    // Comparisons with peers cost the checker most, and an undecided rule claims nothing.
     if (level !== "episode" && random.chance(0.7)) return forms;
-    const around = this.levels.filter((per) => LEVELS.indexOf(per) < LEVELS.indexOf(level));
-    for (const per of around.filter((per) => this.finerThan(per).includes(level))) {
+    const coarser = this.levels.filter((per) => LEVELS.indexOf(per) < LEVELS.indexOf(level));
+    for (const per of coarser.filter((per) => this.finerThan(per).includes(level))) {
       const compared = () => this.number(level, Math.min(depth, 1), true);
       const estimators = { batch: ["whiten"], group: ["grpo", "dr_grpo", "rloo"] }[per as string];
       forms.push(
         random.pick([
           () => `(${this.number(level, 0, exact)} - ${reduce(level, per)})`,
-          () => reduce(level, per, ` by ${this.condition(level, 0)}`),
-          () => `rank(${compared()} per ${per}${where(level)})`,
+          () => reduce(level, per, ` by ${this.key(level)}`),
+          () => `${random.pick(RANKING_FUNCTIONS)}(${compared()} per ${per}${where(level)})`,
           ...(estimators && !exact ? [() => `${random.pick(estimators)}(${compared()})`] : []),
         ]),
       );
@@ -169,17 +219,29 @@ export class Expressions {
   private scans(level: Level, depth: number, exact: boolean): Form[] {
     if (level !== "step" && level !== "token") return [];
     const { random } = this;
-    const here = () => this.number(level, depth, exact);
-    const neighbour = (value: string) =>
-      `${random.pick(["previous", "next"])}(${value}, ${random.pick(["0", "0", "1", value])})`;
-    const change = (value: string) => `(${value} - ${neighbour(value)})`;
+    const rates = exact ? ["1"] : ["0", "0.5", "0.9", "-0.5"];
+    const scan = ({ name, parameters, isExact }: (typeof SCAN_FUNCTIONS)[number]): string => {
+      const value = this.number(level, depth, exact || !isExact);
+      const choices = { x: [value], rate: rates, fallback: ["0", "0", "1", value] };
+      const args = parameters.map((parameter) => random.pick(choices[parameter] ?? FRACTIONS));
+      const call = `${name}(${args.join(", ")})`;
+      // A difference from a neighbour telescopes, which the checker has a rule for.
+      return parameters.includes("fallback") && random.chance(0.5) ? `(${value} - ${call})` : call;
+    };
     return [
-      () => neighbour(here()),
-      () => change(here()),
-      () => `running_sum(${here()})`,
+      ...SCAN_FUNCTIONS.filter(({ isExact }) => isExact || !exact).map(
+        (entry) => () => scan(entry),
+      ),
       () => `each_${level}(${this.operand("episode", depth, exact)})`,
-      () => `discounted(${here()}, ${exact ? "1" : random.pick(["0", "0.5", "0.9", "-0.5"])})`,
     ];
+  }
+
+  private key(level: Level): string {
+    return this.texts.hasText(level) ? this.texts.text(level, 0) : this.condition(level, 0);
+  }
+
+  private signalsAt(level: Level): Signal[] {
+    return this.signals.filter((signal) => signal.level === level);
   }
 
   private atMost(level: Level): Level {
@@ -187,7 +249,7 @@ export class Expressions {
     return this.random.chance(0.5) ? level : this.random.pick(allowed);
   }
 
-  /** Those that a reduction to this level may read. A schedule alone brings in no other groups. */
+  /** The levels that a reduction to this one may read. A batch with one group has none. */
   private finerThan(level: Level): Level[] {
     if (level === "batch" && !this.levels.includes("group")) return [];
     return this.levels.slice(this.levels.indexOf(level) + 1);

@@ -1,23 +1,37 @@
-/** Random recipes, most of them an outcome with a little shaping, so that many claims are made. */
+/** Random recipes. Most are an outcome with a little shaping, of which the checker claims much. */
 
 import { LEVELS, type Level } from "../../../src/parser/syntax.js";
 import type { Random } from "../random.js";
 import { randomAssumption, sizesAssumed, type Assumption, type Sizes } from "./assumptions.js";
 import { Expressions } from "./expressions.js";
-import { declare, INGREDIENTS, randomGoal, randomSignal, type Signal } from "./signals.js";
+import { moduleSource, recipeSource, type Param } from "./files.js";
+import { LIBRARY, LIBRARY_GOALS } from "./library.js";
+import {
+  randomAdvantage,
+  randomKeep,
+  randomOutcome,
+  randomRequirement,
+  randomShaping,
+} from "./outputs.js";
+import { input, namesIn, randomGoal, randomSignal, signalsIn, type Signal } from "./signals.js";
 
-export interface Target {
+/** A recipe, with all that the attack has to know to sample rollouts for it. */
+export interface FuzzCase {
   readonly source: string;
+  /** The source of the file that the recipe uses, if it uses one. */
+  readonly module?: string;
+  /** The params that are set, in place of their defaults. */
+  readonly params: Readonly<Record<string, number>>;
   readonly goal: Signal;
-  /** All that it declares, the goal too, within the bounds that `assume` leaves them. */
+  /** Its inputs and primitives, the goal too, within the bounds that `assume` leaves them. */
   readonly signals: readonly Signal[];
   readonly assumptions: readonly Assumption[];
   readonly sizes: Readonly<Record<"episodes" | "steps" | "tokens", Sizes>>;
-  /** A number that is negative where its `require` is false. */
+  /** An expression that is negative where the recipe's `require` is false. */
   readonly slack?: string;
 }
 
-const NAMES: Readonly<Record<Level, readonly string[]>> = {
+const NUMBER_NAMES: Readonly<Record<Level, readonly string[]>> = {
   batch: ["b"],
   group: ["d"],
   episode: ["x", "y"],
@@ -25,51 +39,57 @@ const NAMES: Readonly<Record<Level, readonly string[]>> = {
   token: ["k"],
 };
 
-const ADVANTAGES = [
-  ...["grpo(total)", "dr_grpo(total)", "rloo(total)", "whiten(total)", "total", "tanh(total)"],
-  ...["-grpo(total)", "abs(dr_grpo(total))", "total - max(total per group)", "grpo(total) - g"],
+const TEXT_INPUTS = [
+  input("topic", "group", "text"),
+  input("said", "episode", "text"),
+  input("hint", "episode", "text?"),
+  input("golds", "episode", "list"),
+  input("move", "step", "text"),
 ];
-const STEP_ADVANTAGES = ["step_total", "discounted(step_total, 0.9)", "dr_grpo(step_total)"];
 
-export function randomTarget(random: Random): Target {
+const LOGITS_INPUTS = [
+  input("verdict", "episode", "logits"),
+  input("policy", "step", "logits"),
+  input("sampled", "token", "logits"),
+];
+
+const PARAM_VALUES = [-1, 0, 0.125, 0.25, 0.5, 0.5, 1, 2];
+
+export function randomFuzzCase(random: Random): FuzzCase {
   const levels = randomLevels(random);
-  const goal = randomGoal(random);
-  const pool = levels.flatMap((level) =>
-    NAMES[level]
-      .slice(0, random.whole(level === "batch" || level === "group" ? 0 : 1, 2))
-      .map((name) => randomSignal(random, name, level)),
+  const goal = random.chance(0.1) ? random.pick(LIBRARY_GOALS) : randomGoal(random);
+  const local = randomLocalSignals(random, levels);
+  const library = (random.chance(0.2) ? random.pick(LIBRARY) : []).filter(
+    ({ name }) => name !== goal.name,
   );
   const readable = [
-    ...pool,
+    ...local,
+    ...library,
     ...(random.chance(0.25) ? [goal] : []),
-    ...(pool.some(({ definition }) => definition) ? INGREDIENTS : []).filter(
-      ({ name, level }) => name !== "z" && levels.includes(level) && random.chance(0.5),
-    ),
-  ];
-  const write = new Expressions(random, readable, levels);
+    ...local.flatMap(({ reads = [] }) => reads).filter(() => random.chance(0.5)),
+  ].filter(({ level }) => levels.includes(level));
 
-  const requirement = random.chance(0.25) ? randomRequirement(random, write, levels) : undefined;
+  const params = random.chance(0.25) ? [randomParam(random, "p")] : [];
+  const names = params.map(({ name }) => name);
+  const module = random.chance(0.15) ? randomModule(random, readable, levels) : undefined;
+  const exported = module?.signals ?? [];
+  const write = new Expressions(random, [...readable, ...exported], levels, names);
+  const requirement = random.chance(0.25) ? randomRequirement(random, write, goal) : undefined;
   const body = [
-    `reward outcome = ${randomOutcome(random, write, goal, levels)}`,
-    ...random.many(
-      random.pick([0, 1, 1, 1, 1, 1, 1, 2]),
-      (index) => `reward shaping${index} = ${randomShaping(random, write, levels)}`,
-    ),
-    // A primitive that reads the goal is no signal, so it is never given.
-    ...(random.chance(0.04)
-      ? [`primitive miss = (1 - g) * ${write.number("episode", 0)}`, "reward solace = 0.5 * miss"]
-      : []),
-    ...(random.chance(0.1) ? [`advantage = ${randomAdvantage(random, write, levels)}`] : []),
-    ...(random.chance(0.03) ? [`keep = ${write.condition("episode", 1)}`] : []),
-    ...(random.chance(0.03) ? [`metric logged = ${write.number(random.pick(levels), 1)}`] : []),
+    ...randomOutputs(random, write, goal),
+    ...(module ? [module.term] : []),
     ...(requirement ? [`require ${requirement.text}`] : []),
-  ].join("\n");
+  ];
 
-  const isIn = (text: string) => (signal: Signal) => RegExp(`\\b${signal.name}\\b`).test(text);
-  const read = [goal, ...pool.filter(isIn(body))];
-  const declared = [...read, ...INGREDIENTS.filter(isIn([body, ...read.map(declare)].join("\n")))];
-  const assumptions = random.chance(0.2) ? randomAssumption(random, read) : [];
-  const narrowed = read.slice(1).flatMap((signal) => narrow(random, signal));
+  const code = [`goal = ${goal.name}`, ...body, ...(module?.lines ?? [])].join("\n");
+  const signals = signalsIn(code, [goal, ...readable, ...exported]);
+  // Assumptions read no input of a primitive, because that would narrow the primitive's bounds.
+  const free = signals.filter(
+    (signal) =>
+      signal.kind === "input" && [goal, ...local].includes(signal) && !signal.name.includes("."),
+  );
+  const assumptions = random.chance(0.2) ? randomAssumption(random, free) : [];
+  const narrowed = free.flatMap((signal) => (signal === goal ? [] : narrow(random, signal)));
   const sizes = randomSizes(random, levels);
   const assumed = [
     ...sizesAssumed("group.size", sizes.episodes, 1),
@@ -77,16 +97,84 @@ export function randomTarget(random: Random): Target {
     ...sizesAssumed("step.tokens", sizes.tokens, 0),
     ...narrowed.map(({ name, low, high }) => `${name} >= ${low} and ${name} <= ${high}`),
     ...assumptions.map(({ text }) => text),
-  ];
-  const head = [...declared.map(declare), "goal = g", ...assumed.map((text) => `assume ${text}`)];
+  ].map((text) => `assume ${text}`);
+  // A module's assumptions apply to the recipe that uses it.
+  const assumedByModule = module && random.chance(0.5) ? assumed.splice(0) : [];
+
+  const usedParams = [...params, ...(module?.params ?? [])].filter(({ name }) =>
+    namesIn(code).has(name),
+  );
+  // Scoring refuses to set params under which a `require` fails, which would stop the attack.
+  const setParams = requirement ? [] : usedParams.filter(() => random.chance(0.6));
   return {
-    source: `${head.join("\n")}\n${body}\n`,
+    source: recipeSource([`goal = ${goal.name}`, ...assumed, ...body], signals, usedParams),
+    module: module && moduleSource([...assumedByModule, ...module.lines], signals, usedParams),
+    params: Object.fromEntries(setParams.map(({ name }) => [name, random.pick(PARAM_VALUES)])),
     goal,
-    signals: declared.map((signal) => narrowed.find(({ name }) => name === signal.name) ?? signal),
+    signals: signals
+      .filter(({ kind }) => kind !== "let")
+      .map((signal) => narrowed.find(({ name }) => name === signal.name) ?? signal),
     assumptions,
     sizes,
     slack: requirement?.slack,
   };
+}
+
+function randomLocalSignals(random: Random, levels: readonly Level[]): Signal[] {
+  const numbers = levels.flatMap((level) =>
+    NUMBER_NAMES[level]
+      .slice(0, random.whole(level === "batch" || level === "group" ? 0 : 1, 2))
+      .map((name) => randomSignal(random, name, level)),
+  );
+  return [
+    ...numbers,
+    ...(random.chance(0.3) ? TEXT_INPUTS : []),
+    ...(random.chance(0.1) ? LOGITS_INPUTS : []),
+  ];
+}
+
+function randomParam(random: Random, name: string): Param {
+  return { name, value: random.pick(PARAM_VALUES), range: random.pick(["", " in [-1, 2]"]) };
+}
+
+/** A file with a signal, a param, a function and a term, and a term of the recipe that reads it. */
+function randomModule(random: Random, readable: readonly Signal[], levels: readonly Level[]) {
+  const signals = [randomSignal(random, "lib.e", "episode")];
+  const params = [randomParam(random, "lib.q")];
+  // An input is one field in every file, but a primitive belongs to the file that declares it.
+  const shared = readable.filter(({ definition }) => !definition);
+  const write = new Expressions(random, [...shared, ...signals], levels, ["lib.q"]);
+  const lines = [
+    `fn scaled(value, by_how_much = lib.q) = value * by_how_much`,
+    `reward extra = ${randomShaping(random, write)}`,
+  ];
+  const read = random.pick(["lib.total", "lib.terms.extra", "0.25 * lib.scaled(lib.total)"]);
+  return { signals, params, lines, term: `reward imported = ${read}` };
+}
+
+function randomOutputs(random: Random, write: Expressions, goal: Signal): string[] {
+  const hasKeep = random.chance(0.1);
+  return [
+    `reward outcome = ${randomOutcome(random, write, goal)}`,
+    ...random.many(
+      random.pick([0, 1, 1, 1, 1, 1, 1, 2]),
+      (index) => `reward shaping${index} = ${randomShaping(random, write)}`,
+    ),
+    // A primitive that reads the goal is no signal, so it is never given.
+    ...(random.chance(0.04)
+      ? [
+          `primitive miss = (1 - ${goal.name}) * ${write.number("episode", 0)}`,
+          "reward solace = 0.5 * miss",
+        ]
+      : []),
+    ...(hasKeep ? [`keep = ${randomKeep(random, write)}`] : []),
+    ...(random.chance(hasKeep ? 0.6 : 0.08)
+      ? [`advantage = ${randomAdvantage(random, write, goal)}`]
+      : []),
+    ...(random.chance(0.03)
+      ? [`metric logged = ${write.number(random.pick(write.levels), 1)}`]
+      : []),
+  ];
 }
 
 function randomLevels(random: Random): Level[] {
@@ -96,12 +184,12 @@ function randomLevels(random: Random): Level[] {
     group: random.chance(0.12),
     episode: true,
     step: hasSteps,
-    token: hasSteps && random.chance(0.1),
+    token: hasSteps && random.chance(0.12),
   };
   return LEVELS.filter((level) => has[level]);
 }
 
-function randomSizes(random: Random, levels: readonly Level[]): Target["sizes"] {
+function randomSizes(random: Random, levels: readonly Level[]): FuzzCase["sizes"] {
   const sizes = (level: Level, smallest: number, limits: readonly number[]): Sizes =>
     levels.includes(level)
       ? [smallest + Number(random.chance(0.3)), random.pick(limits)]
@@ -113,57 +201,10 @@ function randomSizes(random: Random, levels: readonly Level[]): Target["sizes"] 
   };
 }
 
-/** Now and then, the signal with the smaller range that an `assume` is to give it. */
+/** Sometimes returns the input with a smaller range, which an `assume` then states. */
 function narrow(random: Random, signal: Signal): Signal[] {
-  const { type, definition, low, high } = signal;
-  if (type !== "number" || definition || !random.chance(0.08)) return [];
+  const { type, low, high } = signal;
+  if (type !== "number" || !random.chance(0.08)) return [];
   const [from, to] = [Math.max(low, -2), Math.min(high, 2)];
   return [{ ...signal, low: from + (to - from) / 4, high: to }];
-}
-
-function randomOutcome(random: Random, write: Expressions, goal: Signal, levels: Level[]): string {
-  const value = () => write.number("episode", random.pick([0, 0, 1, 1, 2]));
-  const base = () => random.pick(["1", "1", "2", "0.5", "0.01", "0.0102"]);
-  const reached = goal.type === "bool" ? "g" : "g > 0.5";
-  return random.pick([
-    ...Array<() => string>(8).fill(() => random.pick(["g", "g", "2 * g"])),
-    () => `g * (${base()} + ${value()})`,
-    () => `g * (${base()} + ${write.number(random.pick(levels), 1)})`,
-    () => `g * (1 - 0.5 * clip(${value()}, -1, ${random.pick(["1", "1.98", "2"])}))`,
-    () => `if ${reached} then 2 + ${value()} else ${value()}`,
-    () => `${random.pick(["tanh", "abs", "sigmoid"])}(g + ${value()})`,
-    () => `${random.pick(["min", "max"])}(2 * g, g + ${value()})`,
-    () => `g / (1 + abs(${value()}))`,
-    () => (levels.includes("group") ? `g - 0.5 * mean(g per group)` : value()),
-  ])();
-}
-
-function randomShaping(random: Random, write: Expressions, levels: Level[]): string {
-  const level = random.pick([...levels, "episode", levels.at(-1)!] as Level[]);
-  const value = write.number(level, random.pick([0, 0, 1, 1, 1, 1, 2]));
-  const weight = random.pick(["0.01", "0.05", "0.1", "0.125", "0.25", "0.5", "1"]);
-  const sign = random.pick(["", "", "-"]);
-  if (level === "step" && random.chance(0.2)) {
-    return `${sign}${weight} * ${value} / max(episode.steps, 1)`;
-  }
-  return `${sign}${weight} * ${random.chance(0.15) ? `clip(${value}, -1, 1)` : value}`;
-}
-
-function randomAdvantage(random: Random, write: Expressions, levels: Level[]): string {
-  const base = random.pick([...ADVANTAGES, ...(levels.includes("step") ? STEP_ADVANTAGES : [])]);
-  if (random.chance(0.6)) return base;
-  return `(${base}) ${random.pick(["+", "*"])} ${write.number(random.pick(levels), 1)}`;
-}
-
-function randomRequirement(random: Random, write: Expressions, levels: Level[]) {
-  if (random.chance(0.3)) {
-    const [level, other] = [random.pick(levels), random.pick(levels)];
-    const text = `${write.condition(level, 1)} or ${write.condition(other, 0)}`;
-    return { text, slack: `if ${text} then 0 else -1` };
-  }
-  const value = random.pick(["total", "total", "terms.outcome"]);
-  const [low, high] = random.chance(0.5)
-    ? [value, random.pick(["1", "1.1", "1.25", "2", "3"])]
-    : [random.pick(["0", "-0.1", "-0.5", "-1", "g - 0.5"]), value];
-  return { text: `${low} <= ${high}`, slack: `(${high}) - (${low})` };
 }
