@@ -6,7 +6,6 @@ import { didYouMean, listOf, quote } from "../base/wording.js";
 import { checkSpecification, type Verdict } from "../checker/check.js";
 import { canonicalName, type Program } from "../compiler/program.js";
 import { setParams } from "../runtime/scoring/params.js";
-import type { CheckResult } from "./check.js";
 import type { Read } from "./loader.js";
 import { loadSpecification } from "./program.js";
 
@@ -66,6 +65,27 @@ export function spanOf({ span }: Diagnostic, source: Source): Span {
 /** The message together with its notes, for a reader who does not see them drawn. */
 export function fullMessage({ message, notes = [] }: Diagnostic): string {
   return notes.length > 0 ? `${message}: ${notes.join("; ")}` : message;
+}
+
+/** One entry of `rewardc check --format json`. */
+export interface CheckResult {
+  readonly file: string;
+  /** Null for a module, and for a file that does not compile. */
+  readonly structure: "stable" | "unstable" | "invalid" | "unknown" | null;
+  /** The bounds of `total`, with null for an end that has none. Null where `structure` is. */
+  readonly range: readonly [low: number | null, high: number | null] | null;
+  readonly diagnostics: readonly {
+    readonly rule: string;
+    readonly severity: "error" | "warning";
+    /** Only where the place is in a file that this one uses. */
+    readonly file?: string;
+    readonly line: number;
+    readonly column: number;
+    readonly message: string;
+    readonly hint?: string;
+    /** Native episodes that show the finding when they are scored. */
+    readonly witness?: readonly Readonly<Record<string, unknown>>[];
+  }[];
 }
 
 export function toResult({ source, verdict, diagnostics }: FileCheck): CheckResult {

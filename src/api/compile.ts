@@ -1,12 +1,13 @@
 import { refuse } from "../base/diagnostic.js";
 import { show } from "../base/json.js";
 import { listOf } from "../base/wording.js";
+import type { Specification } from "../compiler/lower/specification.js";
 import type { Backend } from "../runtime/backends/backend.js";
 import { referenceBackend } from "../runtime/backends/reference/backend.js";
 import { wasmBackend } from "../runtime/backends/wasm/backend.js";
+import type { Graders } from "../runtime/graders/graders.js";
 import { expectKeys, expectWhole } from "./options.js";
-import { makeRecipe, type Recipe } from "./recipe.js";
-import { requirementCheck } from "./requirements.js";
+import { makeRecipe, scorerOf, type Recipe } from "./recipe.js";
 import { openSource, SOURCE_OPTIONS, type SourceOptions } from "./source.js";
 
 /** Those for a GPU are loaded when they are asked for. */
@@ -32,20 +33,25 @@ export interface CompileOptions extends SourceOptions, Resources {
   readonly backend?: keyof typeof BACKENDS;
 }
 
+type BackendOptions = Pick<CompileOptions, "backend" | keyof Resources>;
+
 /** Compiles a recipe, or rejects with a `RewardError` that holds all of its errors. */
 export async function compile(source: string, options: CompileOptions = {}): Promise<Recipe> {
   expectKeys(options, "compile", [...SOURCE_OPTIONS, "backend", "threads", "device"]);
   const { specification, graders } = openSource(source, options);
-  const checkParams = requirementCheck(specification);
-  return makeRecipe(
-    { program: specification.program, graders, checkParams },
-    await backendFor(options),
-  );
+  return compileSpecification(specification, graders, options);
 }
 
-export async function backendFor(
-  options: Pick<CompileOptions, "backend" | keyof Resources>,
-): Promise<Backend> {
+/** The second half of `compile`, for a caller that has loaded the recipe and its graders. */
+export async function compileSpecification(
+  specification: Specification,
+  graders: Graders,
+  options: BackendOptions,
+): Promise<Recipe> {
+  return makeRecipe(scorerOf(specification, graders), await backendFor(options));
+}
+
+export async function backendFor(options: BackendOptions): Promise<Backend> {
   const { backend = "wasm", threads } = options;
   expectWhole(threads, "threads", 1);
   if (!BACKEND_NAMES.includes(backend)) {

@@ -1,3 +1,4 @@
+import type { Parser } from "prettier";
 import { refuse, RewardError } from "../base/diagnostic.js";
 import { counted } from "../base/wording.js";
 import { MAX_SOURCE_LENGTH, parse } from "../parser/parse.js";
@@ -16,17 +17,23 @@ export async function format(source: string, options: FormatOptions = {}): Promi
   const { path = "<recipe>" } = options;
   expectText(source, "source");
   expectText(path, "path");
-  const { diagnostics } = parse({ path, text: source });
+  const { tree, diagnostics } = parse({ path, text: source });
   if (diagnostics.length > 0) throw new RewardError(diagnostics);
 
   // Loaded on demand, so that scoring does not wait for prettier.
-  const [prettier, { default: plugin }] = await Promise.all([
+  const [prettier, { parsers, printers }] = await Promise.all([
     import("prettier/standalone"),
     import("./prettier.js"),
   ]);
+  // Prettier drops a byte order mark and carriage returns. Only then is the text parsed again.
+  const reward: Parser = {
+    ...parsers.reward,
+    parse: (text, settings): unknown =>
+      text === source ? { tree } : parsers.reward.parse(text, settings),
+  };
   const formatted = await prettier.format(source, {
     parser: "reward",
-    plugins: [plugin],
+    plugins: [{ parsers: { reward }, printers }],
     printWidth: WIDTH,
   });
   if (formatted.length > MAX_SOURCE_LENGTH) {

@@ -3,7 +3,8 @@
 export type { Batch } from "../runtime/batch/batch.js";
 export type { Row, Scores } from "../runtime/scoring/scores.js";
 export type { ReadOptions } from "../rollouts/stream.js";
-export { check, type CheckOptions, type CheckResult } from "./check.js";
+export type { CheckResult } from "./check-file.js";
+export { check, type CheckOptions } from "./check.js";
 export { compile, type CompileOptions } from "./compile.js";
 export { format, type FormatOptions } from "./format.js";
 export type { Recipe, ScoreOptions } from "./recipe.js";

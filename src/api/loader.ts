@@ -7,7 +7,7 @@ import { refuse } from "../base/diagnostic.js";
 import { encodingProblem, systemReason } from "../base/files/reasons.js";
 import type { Source } from "../base/source.js";
 import { counted, didYouMean, listOf, quote } from "../base/wording.js";
-import type { Loaded, Loader } from "../compiler/lower/modules.js";
+import { loadModules, type Loaded, type Loader } from "../compiler/lower/modules.js";
 import { MAX_SOURCE_LENGTH, parse } from "../parser/parse.js";
 import type { Parsed } from "../parser/syntax.js";
 import { pathInPackage, shippedIn } from "./package.js";
@@ -39,6 +39,26 @@ export function recipeAt(path: string): Source {
 
 /** The text of a file by its real path. An editor has texts that are not saved yet. */
 export type Read = (path: string) => string;
+
+/** A source with its syntax tree and its loader, so that a command parses each file only once. */
+export class ParsedSource implements Source {
+  readonly path: string;
+  readonly text: string;
+  readonly parsed: Parsed;
+  readonly loader: Loader;
+
+  constructor({ path, text }: Source) {
+    this.path = path;
+    this.text = text;
+    this.parsed = parse(this);
+    this.loader = fileLoader(this.parsed);
+  }
+
+  /** The paths of this file and of every file that it uses, even if they have errors. */
+  modulePaths(): string[] {
+    return loadModules(this.parsed, this.loader, []).used.map(({ tree }) => tree.source.path);
+  }
+}
 
 /** A loader for one compilation. It knows the recipe, so that a file that uses it is a cycle. */
 export function fileLoader(root: Parsed, read: Read = readRecipe): Loader {

@@ -13,7 +13,7 @@ import { defaultsOf, type Program } from "../compiler/program.js";
 import { MAX_ERRORS, parse } from "../parser/parse.js";
 import type { Parsed } from "../parser/syntax.js";
 import { brokenGuards } from "../runtime/scoring/params.js";
-import { fileLoader, type Read } from "./loader.js";
+import { fileLoader, ParsedSource, type Read } from "./loader.js";
 
 export function loadProgram(source: Source): Program {
   return loadRecipe(source).program;
@@ -38,8 +38,10 @@ function load<Result>(
   lowerFile: (parsed: Parsed, load: Loader) => Lowered<Result>,
   read?: Read,
 ): Result {
-  const parsed = parse(source);
-  const { result, guards, params, diagnostics } = lowerFile(parsed, fileLoader(parsed, read));
+  const isParsed = source instanceof ParsedSource;
+  const parsed = isParsed ? source.parsed : parse(source);
+  const loader = isParsed ? source.loader : fileLoader(parsed, read);
+  const { result, guards, params, diagnostics } = lowerFile(parsed, loader);
   const errors = [...diagnostics, ...brokenGuards(guards, defaultsOf(params))];
   if (result && errors.length === 0) return result;
 

@@ -1,4 +1,5 @@
 import { refuse } from "../base/diagnostic.js";
+import type { Specification } from "../compiler/lower/specification.js";
 import type { Program } from "../compiler/program.js";
 import type { Backend, Executable } from "../runtime/backends/backend.js";
 import { ColumnBatch, type Batch } from "../runtime/batch/batch.js";
@@ -11,7 +12,7 @@ import { setParams } from "../runtime/scoring/params.js";
 import type { Scores } from "../runtime/scoring/scores.js";
 import { Scoring } from "../runtime/scoring/scoring.js";
 import { expectKeys, expectRecord, expectWhole } from "./options.js";
-import type { ParamCheck } from "./requirements.js";
+import { requirementCheck, type ParamCheck } from "./requirements.js";
 import { withStream, type Episodes } from "./rollouts.js";
 
 export interface ScoreOptions {
@@ -32,6 +33,10 @@ export interface Scorer {
   readonly graders: Graders;
   /** Left out by a caller who has run the checker with the params already. */
   readonly checkParams?: ParamCheck;
+}
+
+export function scorerOf(specification: Specification, graders: Graders): Scorer {
+  return { program: specification.program, graders, checkParams: requirementCheck(specification) };
 }
 
 export function makeRecipe(scorer: Scorer, backend: Backend): Recipe {

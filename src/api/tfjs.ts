@@ -8,8 +8,7 @@ import { sourcesOfBatch } from "../runtime/batch/inputs.js";
 import { shapeOf, type Layout } from "../runtime/batch/layout.js";
 import type { Offsets, Results } from "../runtime/scoring/scores.js";
 import { expectKeys, expectRecord } from "./options.js";
-import { withScoring, type ScoreOptions } from "./recipe.js";
-import { requirementCheck } from "./requirements.js";
+import { scorerOf, withScoring, type ScoreOptions } from "./recipe.js";
 import { openSource, SOURCE_OPTIONS, type SourceOptions } from "./source.js";
 
 export type { ScoreOptions, Tensor };
@@ -46,7 +45,7 @@ export async function compile<T extends Tensor = Tensor>(
   expectKeys(options, "compile", SOURCE_OPTIONS);
   const { specification, graders } = openSource(source, options);
   const { program } = specification;
-  const scorer = { program, graders, checkParams: requirementCheck(specification) };
+  const scorer = scorerOf(specification, graders);
   const sources = sourcesOfBatch(program, graders);
   const compiled = compileSteps(program, sources);
   const tf = await loadTfjs();

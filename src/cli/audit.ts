@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import { recipeAt } from "../api/loader.js";
+import { ParsedSource, recipeAt } from "../api/loader.js";
 import { importGraders } from "../api/modules.js";
 import type { Audit } from "../audit/report.js";
 import { formatFor, packedFor, withoutGzip } from "./endings.js";
@@ -46,10 +46,10 @@ export function addAudit(program: Command): void {
 async function run(path: string, data: string[], flags: Flags, command: Command): Promise<void> {
   const { out, set: params, against } = flags;
   const { isRecipe } = await import("../audit/rival.js");
-  const recipes = against !== undefined && isRecipe(against) ? [path, against] : [path];
-  checkOutput(command, out, { recipes, data, graders: flags.graders });
+  const source = new ParsedSource(recipeAt(path));
+  const baseline = against !== undefined && isRecipe(against) ? against : undefined;
+  checkOutput(command, out, { source, baseline, data, graders: flags.graders });
   const format = formatFor<Format>(command, withoutGzip(out), ENDINGS, flags.format) ?? "text";
-  const source = recipeAt(path);
   divertUserOutput();
   const graders = await importGraders(flags.graders);
   const { audit } = await import("../audit/audit.js");

@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import { recipeAt } from "../api/loader.js";
+import { ParsedSource, recipeAt } from "../api/loader.js";
 import { loadProgram, loadRecipe } from "../api/program.js";
 import { statusOf } from "../base/files/identity.js";
 import type { Source } from "../base/source.js";
@@ -53,7 +53,8 @@ export function addCompile(program: Command): void {
     .requiredOption("--out <file>", "where to write it")
     .option("--unchecked", "write Python even if the checker finds an error")
     .action(async (path: string, { target, out, unchecked }: Flags, command: Command) => {
-      checkOutput(command, out, { recipes: [path] });
+      const source = new ParsedSource(recipeAt(path));
+      checkOutput(command, out, { source });
       formatFor(command, out, ENDINGS, target);
       if (isUsersFile(out)) {
         command.error(
@@ -62,7 +63,6 @@ export function addCompile(program: Command): void {
           ),
         );
       }
-      const source = recipeAt(path);
       await writeOutput(out, [await TARGETS[target](source, unchecked)]);
     });
 }

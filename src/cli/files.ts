@@ -4,20 +4,20 @@ import { once } from "node:events";
 import { accessSync, constants, fstatSync, realpathSync, type BigIntStats } from "node:fs";
 import { basename, dirname } from "node:path";
 import type { Command } from "commander";
-import { fileLoader, recipeAt } from "../api/loader.js";
+import { ParsedSource, recipeAt } from "../api/loader.js";
 import { headOf } from "../base/files/head.js";
 import { identityOf, statusOf } from "../base/files/identity.js";
 import { replaceFile, withFile, writePieces, writing, type Pieces } from "../base/files/writing.js";
 import { printable } from "../base/wording.js";
-import { loadModules } from "../compiler/lower/modules.js";
-import { parse } from "../parser/parse.js";
 import { isOwnOutput } from "../rollouts/left-out.js";
 import { listFiles } from "../rollouts/listing.js";
 import { writeResult } from "./user-output.js";
 
 /** The paths that a command reads. */
 export interface Inputs {
-  readonly recipes: readonly string[];
+  readonly source: ParsedSource;
+  /** The recipe that `audit --against` names. */
+  readonly baseline?: string;
   readonly data?: readonly string[];
   readonly graders?: string;
 }
@@ -62,7 +62,8 @@ export function checkOutput(command: Command, out: string | undefined, inputs: I
 }
 
 /** The path under which the command reads that file, if it does. */
-function inputAt(target: BigIntStats, { recipes, data = [], graders }: Inputs): string | undefined {
+function inputAt(target: BigIntStats, inputs: Inputs): string | undefined {
+  const { source, baseline, data = [], graders } = inputs;
   if (data.includes("-") && isSameFile(openStatus(STANDARD_INPUT), target)) return "-";
   const { files, leftOut } = listFiles(data);
   const isTarget = (path: string): boolean => isSameFile(statusOf(path), target);
@@ -71,7 +72,8 @@ function inputAt(target: BigIntStats, { recipes, data = [], graders }: Inputs): 
     TABLE_NAME.test(basename(path)) && !isOwnOutput(headOf(path));
   return (
     [
-      ...recipes.flatMap(withModules),
+      ...source.modulePaths(),
+      ...baselinePaths(baseline),
       ...files.flatMap(({ path }) => path ?? []),
       ...(graders ? [graders] : []),
     ].find(isTarget) ?? leftOut.find(({ path }) => isTarget(path) && isTable(path))?.path
@@ -94,11 +96,10 @@ function mayBePiped(out: string, { data = [] }: Inputs): boolean {
   return isTable && !isOwnOutput(head);
 }
 
-function withModules(path: string): string[] {
+function baselinePaths(path: string | undefined): string[] {
   // A recipe that comes through a pipe can be read only once.
-  if (!statusOf(path)?.isFile()) return [];
-  const parsed = parse(recipeAt(path));
-  return loadModules(parsed, fileLoader(parsed), []).used.map(({ tree }) => tree.source.path);
+  if (path === undefined || !statusOf(path)?.isFile()) return [];
+  return new ParsedSource(recipeAt(path)).modulePaths();
 }
 
 /** Writes to standard output, or to a file: whole, or not at all. */

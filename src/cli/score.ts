@@ -1,10 +1,8 @@
 import { Option, type Command } from "commander";
-import { backendFor } from "../api/compile.js";
-import { recipeAt } from "../api/loader.js";
+import { compileSpecification } from "../api/compile.js";
+import { ParsedSource, recipeAt } from "../api/loader.js";
 import { importGraders } from "../api/modules.js";
 import { loadRecipe } from "../api/program.js";
-import { makeRecipe } from "../api/recipe.js";
-import { requirementCheck } from "../api/requirements.js";
 import { readRollouts } from "../api/rollouts.js";
 import { gradersOf } from "../api/source.js";
 import { printable, quote, significant } from "../base/wording.js";
@@ -38,16 +36,15 @@ export function addScore(program: Command): void {
 
 async function score(path: string, data: string[], flags: Flags, command: Command): Promise<void> {
   const { out, step, backend, map, skipBad } = flags;
-  checkOutput(command, out, { recipes: [path], data, graders: flags.graders });
+  const source = new ParsedSource(recipeAt(path));
+  checkOutput(command, out, { source, data, graders: flags.graders });
   const format =
     formatFor(command, withoutGzip(out), ENDINGS, flags.format) ??
     (out === undefined ? "table" : "jsonl");
-  const specification = loadRecipe(recipeAt(path));
+  const specification = loadRecipe(source);
   divertUserOutput();
   const graders = gradersOf({ ...flags, graders: await importGraders(flags.graders) });
-  const checkParams = requirementCheck(specification);
-  const scorer = { program: specification.program, graders, checkParams };
-  const recipe = makeRecipe(scorer, await backendFor({ backend }));
+  const recipe = await compileSpecification(specification, graders, { backend });
   const scores = await recipe.score(readRollouts(data, { map, skipBad, onNote: printNote }), {
     step,
     params: flags.set,
