@@ -1,8 +1,10 @@
+/** Benchmarks `agent.reward` on filled columns, against NumPy. */
+
 import { readFileSync } from "node:fs";
 import { compile, type Batch, type CompileOptions, type Recipe } from "rewardc";
 import { offsetsOf } from "../src/runtime/columns/shape.js";
 import { Random } from "../test/support/random.js";
-import { expectAgreement, printRace, race, timerOf, timersOf } from "./measure.js";
+import { expectAgreement, printComparison, interleave, timerOf, timersOf } from "./measure.js";
 import { withPeers } from "./python.js";
 
 export const [EPISODES, GROUP_SIZE] = [65_536, 8];
@@ -11,7 +13,7 @@ export function agentRecipe(options: CompileOptions = {}): Promise<Recipe> {
   return compile(readFileSync("bench/agent.reward", "utf8"), options);
 }
 
-/** Episodes of 5 to 50 steps, or `stretch` times as many. */
+/** Fills a batch with episodes of 5 to 50 steps, or `stretch` times as many. */
 export function agentBatch(
   recipe: Recipe,
   episodes: number,
@@ -44,8 +46,8 @@ export async function agent(): Promise<void> {
     async (peers) => {
       const { total, advantage } = await recipe.score(batch);
       await expectAgreement(peers, [...total, ...advantage]);
-      const medians = await race({ rewardc: ours, ...timersOf(peers) }, 9, 50);
-      printRace(
+      const medians = await interleave({ rewardc: ours, ...timersOf(peers) }, 9, 50);
+      printComparison(
         `agent: ${EPISODES} episodes of 5 to 50 steps, in groups of ${GROUP_SIZE}`,
         medians,
       );

@@ -4,10 +4,10 @@ import { appendFileSync, createReadStream, readFileSync, statSync } from "node:f
 import { join } from "node:path";
 import { readRollouts } from "rewardc";
 import { readDataLines } from "../test/data/published.js";
-import { peakOf, withFolder, writeSolutions } from "./command.js";
-import { printTable, race, timerOf } from "./measure.js";
+import { measureCommand, withFolder, writeSolutions } from "./command.js";
+import { printTable, interleave, timerOf } from "./measure.js";
 
-/** The least that reads a file: it decodes each line from the bytes, and checks nothing. */
+/** A minimal reader, as the baseline: it parses each line and checks nothing. */
 async function parseLines(path: string, take: (value: unknown) => void): Promise<void> {
   let rest = Buffer.alloc(0);
   for await (const block of createReadStream(path, {
@@ -48,8 +48,8 @@ export async function reading(): Promise<void> {
           for await (const episode of readRollouts(path)) last[0] = episode;
         }),
       };
-      await race(timers, 1, 1);
-      const [bare, parsing, ours] = [...(await race(timers, 5, 1)).values()] as [
+      await interleave(timers, 1, 1);
+      const [bare, parsing, ours] = [...(await interleave(timers, 5, 1)).values()] as [
         number,
         number,
         number,
@@ -72,7 +72,7 @@ export function auditing(): Promise<void> {
   return withFolder((folder) => {
     const [path, page] = [join(folder, "rollouts.jsonl"), join(folder, "audit.html")];
     const episodes = writeSolutions(path, (written) => written >= 1e6);
-    const taken = peakOf([
+    const taken = measureCommand([
       "audit",
       "recipes/derl_math.reward",
       path,

@@ -36,7 +36,10 @@ export async function formulas(): Promise<void> {
   );
 }
 
-/** Also without their `allow` lines, so that every witness has to be found. */
+/**
+ * Times each shipped recipe as it is, and without its `allow` lines so that every witness is
+ * needed.
+ */
 export async function shipped(): Promise<void> {
   const rows = [];
   for (const file of readdirSync("recipes")) {

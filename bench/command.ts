@@ -5,7 +5,7 @@ import { appendFileSync, mkdtempSync, readFileSync, rmSync, statSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { readDataLines } from "../test/data/published.js";
-import { race, timerOf } from "./measure.js";
+import { interleave, timerOf } from "./measure.js";
 
 const CLI = "dist/lib/cli.js";
 const SCORE = ["score", "recipes/derl_math.reward"];
@@ -22,7 +22,7 @@ export async function start(): Promise<void> {
     bare: timerOf(() => node(["-e", ""])),
     ours: timerOf(() => node([CLI, ...SCORE, "-"], ten)),
   };
-  const [bare, ours] = (await race(timers, 5, 3)).values();
+  const [bare, ours] = (await interleave(timers, 5, 3)).values();
   console.log(
     `\nstart: ten episodes take ${(ours! - bare!).toFixed(0)} ms beyond Node's own ${bare!.toFixed(0)} ms.`,
   );
@@ -37,7 +37,9 @@ export async function withFolder(work: (folder: string) => unknown): Promise<voi
   }
 }
 
-/** GSM8K's solutions, again and again in new groups. It gives their number. */
+/**
+ * Appends copies of GSM8K's solutions, each in new groups, and returns how many episodes it wrote.
+ */
 export function writeSolutions(path: string, isEnough: (episodes: number) => boolean): number {
   const solutions = readDataLines<{ group: number }>("gsm8k-model-solutions/rollouts.jsonl");
   let episodes = 0;
@@ -52,7 +54,7 @@ export function writeSolutions(path: string, isEnough: (episodes: number) => boo
 }
 
 /** The time and the resident memory of a command that writes to a file. */
-export function peakOf(args: readonly string[]): string {
+export function measureCommand(args: readonly string[]): string {
   const began = performance.now();
   const { stdout, stderr } = spawnSync(process.execPath, ["--import", REPORT_PEAK, CLI, ...args], {
     encoding: "utf8",
@@ -66,7 +68,7 @@ export function largeFile(): Promise<void> {
   return withFolder((folder) => {
     const path = join(folder, "rollouts.jsonl");
     const episodes = writeSolutions(path, () => statSync(path).size >= 2 ** 30);
-    const taken = peakOf([...SCORE, path, "--out", join(folder, "scores.jsonl")]);
+    const taken = measureCommand([...SCORE, path, "--out", join(folder, "scores.jsonl")]);
     console.log(`\nlarge file: 1 GiB, ${episodes} episodes, ${taken}.`);
   });
 }

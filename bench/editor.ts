@@ -1,4 +1,4 @@
-/** From a key's change to the diagnostics, through the built server and the protocol. */
+/** Measures the time from a keystroke to the diagnostics, through the built language server. */
 
 import { resolve } from "node:path";
 import { recipeAt } from "../src/api/loader.js";

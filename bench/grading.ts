@@ -1,8 +1,10 @@
+/** Benchmarks `math.correct` in Node and in Python, against Math-Verify. */
+
 import { compile } from "rewardc";
 import { loadSpecification } from "../src/api/program.js";
 import { toPython } from "../src/api/python.js";
 import { readDataLines } from "../test/data/published.js";
-import { printRace, race, READING, timerOf, timersOf } from "./measure.js";
+import { printComparison, interleave, READING, timerOf, timersOf } from "./measure.js";
 import { withPeers } from "./python.js";
 
 interface Solution {
@@ -20,7 +22,7 @@ const RECIPE = "use math reward correct = math.correct advantage = total";
 const IN_PYTHON = "rewardc in Python";
 
 /** Two graders may judge an odd answer differently, but no more than this share. */
-const MOST_DISAGREEMENT = 0.02;
+const MAX_DISAGREEMENT = 0.02;
 
 export async function grading(): Promise<void> {
   const recipe = await compile(RECIPE);
@@ -44,27 +46,27 @@ export async function grading(): Promise<void> {
         await recipe.score(solutions),
         await peers.result("Math-Verify"),
       ];
-      if (agreeing(total, theirs) < (1 - MOST_DISAGREEMENT) * solutions.length) {
+      if (agreeing(total, theirs) < (1 - MAX_DISAGREEMENT) * solutions.length) {
         throw new Error(`The graders agree on only ${agreeing(total, theirs)} solutions.`);
       }
       if (agreeing(total, await peers.result(IN_PYTHON)) < solutions.length) {
         throw new Error("The grader gives other verdicts in Python than in Node.");
       }
-      const often = (timer: typeof ours) => () => timer(10);
+      const tenRuns = (timer: typeof ours) => () => timer(10);
       const timers = timersOf(peers);
-      const medians = await race(
+      const medians = await interleave(
         {
-          rewardc: often(ours),
+          rewardc: tenRuns(ours),
           ...timers,
-          [IN_PYTHON]: often(timers[IN_PYTHON]!),
-          [READING]: often(reading),
+          [IN_PYTHON]: tenRuns(timers[IN_PYTHON]!),
+          [READING]: tenRuns(reading),
         },
         3,
         1,
       );
-      printRace(`grading: ${solutions.length} solutions of ${file}`, medians);
-      const lead = medians.get("Math-Verify")! / medians.get(IN_PYTHON)!;
-      console.log(`In Python it is ${lead.toFixed(2)} times as fast.`);
+      printComparison(`grading: ${solutions.length} solutions of ${file}`, medians);
+      const speedup = medians.get("Math-Verify")! / medians.get(IN_PYTHON)!;
+      console.log(`In Python it is ${speedup.toFixed(2)} times as fast.`);
       console.log(
         `Labels met: rewardc ${agreeing(total, labels)}, Math-Verify ${agreeing(theirs, labels)}.`,
       );

@@ -1,6 +1,8 @@
+/** Benchmarks the summaries of logits against torch, and measures their memory. */
+
 import { compile, type Batch } from "rewardc";
 import { Random } from "../test/support/random.js";
-import { expectAgreement, printRace, race, timerOf, timersOf } from "./measure.js";
+import { expectAgreement, printComparison, interleave, timerOf, timersOf } from "./measure.js";
 import { withPeers } from "./python.js";
 
 export const VOCABULARY = 151_936;
@@ -61,7 +63,10 @@ export async function logits(): Promise<void> {
       "rewardc, copied in by addLogits": inChunks,
       ...timersOf(peers),
     };
-    printRace(`logits: entropy and top two of ${ROWS} × ${VOCABULARY}`, await race(timers, 5, 7));
+    printComparison(
+      `logits: entropy and top two of ${ROWS} × ${VOCABULARY}`,
+      await interleave(timers, 5, 7),
+    );
   });
   const share = (bytes: number): string => `${((100 * bytes) / values.byteLength).toFixed(1)}%`;
   console.log(`Resident memory beyond the logits: ${share(extra)} of them for the batch,`);

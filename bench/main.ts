@@ -1,4 +1,4 @@
-/** `npm run bench`, or `npm run bench -- logits agent` for some of the works. */
+/** `npm run bench` runs every benchmark, and `npm run bench -- logits agent` runs those named. */
 
 import { availableParallelism, cpus } from "node:os";
 import { agent } from "./agent.js";
@@ -12,7 +12,7 @@ import { hostile, scaling } from "./scaling.js";
 import { tensors } from "./tensors.js";
 import { training } from "./training.js";
 
-const WORKS: Record<string, () => unknown> = {
+const BENCHMARKS: Record<string, () => unknown> = {
   logits,
   agent,
   grading,
@@ -29,12 +29,15 @@ const WORKS: Record<string, () => unknown> = {
   audit: auditing,
 };
 
-const asked = process.argv.slice(2);
-const unknown = asked.find((name) => !Object.hasOwn(WORKS, name));
+const requested = process.argv.slice(2);
+const unknown = requested.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown) {
-  console.error(`There is no work "${unknown}". There are: ${Object.keys(WORKS).join(", ")}.`);
+  console.error(
+    `There is no benchmark "${unknown}". There are: ${Object.keys(BENCHMARKS).join(", ")}.`,
+  );
   process.exit(2);
 }
 
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
-for (const name of asked.length > 0 ? asked : Object.keys(WORKS)) await WORKS[name]!();
+for (const name of requested.length > 0 ? requested : Object.keys(BENCHMARKS))
+  await BENCHMARKS[name]!();

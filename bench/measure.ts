@@ -1,3 +1,5 @@
+/** Timing and reporting for the benchmarks. A peer is another implementation of the same work. */
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { renderTable } from "../src/report/table.js";
 import type { Peers } from "./python.js";
@@ -25,10 +27,10 @@ export function median(numbers: readonly number[]): number {
 }
 
 /**
- * The median of each contestant. They take turns, so that a slow spell of the machine falls on all.
- * Before a turn, the last one's threads get time to stop spinning.
+ * Returns each implementation's median time. They are interleaved, so that a slow spell of the
+ * machine affects all alike. A pause before each lets the previous one's threads stop spinning.
  */
-export async function race(
+export async function interleave(
   timers: Record<string, Timer>,
   rounds: number,
   runs: number,
@@ -47,9 +49,9 @@ export function timersOf(peers: Peers): Record<string, Timer> {
   return Object.fromEntries(peers.names.map((name) => [name, (runs) => peers.time(name, runs)]));
 }
 
-/** Stops the benchmark unless every peer gives our numbers. This also warms each of them. */
+/** Stops the benchmark unless every peer gives our numbers. This also warms up the peers. */
 export async function expectAgreement(peers: Peers, ours: readonly number[]): Promise<void> {
-  for (const name of peers.names.filter((found) => found !== READING && found !== COPYING)) {
+  for (const name of peers.names.filter((peer) => peer !== READING && peer !== COPYING)) {
     const theirs = await peers.result(name);
     const agrees = (value: number, at: number): boolean =>
       Math.abs(value - theirs[at]!) <= 1e-5 + 1e-4 * Math.abs(value);
@@ -67,7 +69,7 @@ export function printTable(title: string, columns: readonly string[], rows: stri
   console.log(`\n${title}\n\n${renderTable(heads, [rows]).trimEnd()}`);
 }
 
-export function printRace(title: string, medians: ReadonlyMap<string, number>): void {
+export function printComparison(title: string, medians: ReadonlyMap<string, number>): void {
   const [ours, reading] = [medians.get("rewardc")!, medians.get(READING)!];
   const rows = [...medians].map(([name, time]) => [
     name,

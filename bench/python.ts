@@ -1,4 +1,4 @@
-/** Runs the peers in a cached environment of their own, or in `REWARDC_PYTHON` as it is. */
+/** Runs the Python peers in a cached virtual environment, or in `REWARDC_PYTHON` if that is set. */
 
 import { execFileSync, spawn } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -24,15 +24,15 @@ export function findPython(): string {
   return python;
 }
 
-/** Hands a work's input to its peers as files, and keeps them at hand while `use` runs. */
+/** Starts the peers of a benchmark, passes them its input as files, and stops them after `use`. */
 export async function withPeers<Result>(
-  work: string,
+  benchmark: string,
   files: Record<string, string | NodeJS.ArrayBufferView>,
   argument: unknown,
   use: (peers: Peers) => Promise<Result>,
   script = "bench/peers.py",
 ): Promise<Result> {
-  // These two would hold NumPy to an old kernel.
+  // These two variables would pin NumPy to an old OpenBLAS kernel.
   const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
   const child = spawn(findPython(), [script], { stdio: ["pipe", "pipe", "inherit"], env });
   const replies = createInterface(child.stdout)[Symbol.asyncIterator]();
@@ -47,7 +47,7 @@ export async function withPeers<Result>(
   try {
     for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
     return await use({
-      names: await ask("load", work, folder, argument),
+      names: await ask("load", benchmark, folder, argument),
       result: (name) => ask("result", name),
       time: (name, runs) => ask("time", name, runs),
     });

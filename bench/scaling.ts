@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { compile, type Batch, type Recipe } from "rewardc";
 import { Random } from "../test/support/random.js";
 import { agentBatch, agentRecipe } from "./agent.js";
-import { median, printTable, race, timerOf } from "./measure.js";
+import { median, printTable, interleave, timerOf } from "./measure.js";
 
 type Work = () => unknown;
 
@@ -76,7 +76,7 @@ export async function scaling(): Promise<void> {
     const [small, large] = [timerOf(make(1)), timerOf(make(10))];
     await small(10);
     await large(2);
-    const [once, tenfold] = (await race({ small, large }, 3, 5)).values();
+    const [once, tenfold] = (await interleave({ small, large }, 3, 5)).values();
     rows.push([name, once!.toFixed(1), tenfold!.toFixed(1), (tenfold! / once!).toFixed(1)]);
     for (const batch of batches.splice(0)) batch.dispose();
   }

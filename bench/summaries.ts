@@ -1,9 +1,9 @@
-/** What the works that run in Python have to find in their logits. */
+/** The expected summaries of logits, for the benchmarks that run in Python. */
 
 import { summarizeLogits } from "../src/builtins/logits.js";
 import { VOCABULARY } from "./logits.js";
 
-/** Afterwards torch converts them without rounding. */
+/** Truncates to bfloat16 in place, so that torch converts the values without rounding. */
 export function cutToBfloat16(values: Float32Array): void {
   const bits = new Uint32Array(values.buffer);
   for (let at = 0; at < bits.length; at++) bits[at]! &= 0xffff0000;

@@ -3,7 +3,7 @@
 import { loadSpecification } from "../src/api/program.js";
 import { toPython } from "../src/api/python.js";
 import { randomLogits, RECIPE, VOCABULARY } from "./logits.js";
-import { expectAgreement, printRace, race, timersOf } from "./measure.js";
+import { expectAgreement, printComparison, interleave, timersOf } from "./measure.js";
 import { withPeers, type Peers } from "./python.js";
 import { cutToBfloat16, referenceOf } from "./summaries.js";
 
@@ -21,9 +21,9 @@ export async function tensors(): Promise<void> {
 
     const medians = await run("logits", async (peers) => {
       await expectAgreement(peers, referenceOf(logits, ROWS));
-      return race(timersOf(peers), 5, 5);
+      return interleave(timersOf(peers), 5, 5);
     });
-    printRace(`python: score_tensors on ${ROWS} × ${VOCABULARY} ${type}`, medians);
+    printComparison(`python: score_tensors on ${ROWS} × ${VOCABULARY} ${type}`, medians);
 
     if (process.platform !== "linux") continue;
     const shares = await run("memory", (peers) => peers.result("growth"));

@@ -1,7 +1,7 @@
 /**
- * Bundles the package into `dist/lib`. Chevrotain is bundled too: loaded as its 650 files, it
- * would take longer than all else that a small `rewardc score` does. So is TensorFlow.js, whose
- * packages are 83 MB, of which a search loads 2.
+ * Bundles the package into `dist/lib`, with two of its dependencies. Loading Chevrotain's 650 files
+ * would take longer than the rest of a small `rewardc score`. TensorFlow.js's packages are 83 MB,
+ * of which a search loads 2.
  */
 
 import { chmodSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
@@ -9,7 +9,7 @@ import { createRequire } from "node:module";
 import { build } from "esbuild";
 import { writeLicenses } from "./licenses.js";
 
-// Suites that run side by side each ask for a build, and must not take it from under one another.
+// Test suites that run side by side each ask for a build, so an up-to-date one is left in place.
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const within = (folder) =>
   readdirSync(folder, { recursive: true }).map((path) => `${folder}/${path}`);
@@ -25,7 +25,7 @@ const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const privateTfjs = {
   name: "private-tfjs",
   setup(bundler) {
-    // Its manifest denies that loading it registers the back end.
+    // Loading this package registers a back end, although its manifest declares no side effects.
     bundler.onResolve({ filter: /^@tensorflow\/tfjs-backend-cpu$/ }, ({ path }) => ({
       path: createRequire(import.meta.url).resolve(path),
       sideEffects: true,
@@ -50,7 +50,7 @@ const bundle = await build({
     trial: "src/search/trial/main.ts",
     worker: "src/runtime/backends/wasm/worker.js",
   },
-  // As deep as `src/api` and `src/cli`, which find `primitives/` and `package.json` from there.
+  // This folder is as deep as `src/api`, so relative paths to the package's files hold in both.
   outdir: "dist/lib",
   bundle: true,
   splitting: true,

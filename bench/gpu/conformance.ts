@@ -1,9 +1,9 @@
 import { compile } from "rewardc";
 import { CASES, type Subject } from "../../test/conformance/cases.js";
-import { MOST_LEFT_OUT, tryRandomRecipes } from "../../test/gpu/random-trial.js";
-import type { Contestant } from "./contestant.js";
+import { MAX_LEFT_OUT, tryRandomRecipes } from "../../test/gpu/random-trial.js";
+import type { GpuBackend } from "./backend.js";
 
-export async function conformance({ options }: Contestant): Promise<void> {
+export async function conformance({ options }: GpuBackend): Promise<void> {
   const subject: Subject = {
     compile: (source) => compile(source, options),
     score: async (source, episodes, { path, ...settings } = {}) =>
@@ -17,7 +17,7 @@ export async function conformance({ options }: Contestant): Promise<void> {
   if (failures.length > 0) throw new Error(failures.slice(0, 10).join("\n\n"));
 }
 
-export async function randomRecipes({ options, isSoftware }: Contestant): Promise<void> {
+export async function randomRecipes({ options, isSoftware }: GpuBackend): Promise<void> {
   const cases = Number(process.env.REWARDC_CASES ?? (isSoftware ? 20 : 100));
   const { failures, leftOut } = await tryRandomRecipes((text) => compile(text, options), cases);
   const excused = leftOut.rounding + leftOut.tie;
@@ -26,5 +26,5 @@ export async function randomRecipes({ options, isSoftware }: Contestant): Promis
       `Left out: ${leftOut.rounding} for rounding to 32 bits, and ${leftOut.tie} for a tie.`,
   );
   if (failures.length > 0) throw new Error(failures.slice(0, 5).join("\n\n"));
-  if (excused > MOST_LEFT_OUT * cases) throw new Error("Too many are left out.");
+  if (excused > MAX_LEFT_OUT * cases) throw new Error("Too many are left out.");
 }

@@ -6,7 +6,7 @@ import { rootsOf, type Input } from "../../src/compiler/program.js";
 import { countingTo } from "../../src/runtime/columns/shape.js";
 import { RECIPES } from "../../test/library/shipped.js";
 import { printTable } from "../measure.js";
-import type { Contestant, Counts } from "./contestant.js";
+import type { GpuBackend, Counts } from "./backend.js";
 
 const [GROUPS, EPISODES, STEPS, TOKENS] = [64, 8, 10, 8];
 
@@ -25,9 +25,9 @@ function anyValueOf({ type, range }: Input): unknown {
   return Math.min(Math.max(1, range.low), range.high);
 }
 
-/** The third call on a batch, with the dispatch that reads its logits. */
+/** Counts the third call on a batch, including the dispatch that reads its logits. */
 export async function countShipped(
-  { options, count }: Contestant,
+  { options, count }: GpuBackend,
   name: string,
 ): Promise<Counts & { hasBy: boolean }> {
   const path = `recipes/${name}.reward`;
@@ -47,11 +47,11 @@ export async function countShipped(
   return { ...counts, hasBy: reachable(rootsOf(program)).some(({ op }) => op === "partition") };
 }
 
-export async function dispatches(contestant: Contestant): Promise<void> {
-  if (!contestant.count) return;
+export async function dispatches(gpuBackend: GpuBackend): Promise<void> {
+  if (!gpuBackend.count) return;
   const rows = [];
   for (const name of RECIPES) {
-    const { dispatches, newBuffers, hasBy } = await countShipped(contestant, name);
+    const { dispatches, newBuffers, hasBy } = await countShipped(gpuBackend, name);
     rows.push([name, String(dispatches), String(newBuffers), hasBy ? "yes" : ""]);
   }
   printTable(

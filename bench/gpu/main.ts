@@ -2,25 +2,25 @@
 
 import { availableParallelism, cpus } from "node:os";
 import { Argument, Command, InvalidArgumentError } from "commander";
+import type { GpuBackend, Suite } from "./backend.js";
 import { conformance, randomRecipes } from "./conformance.js";
-import type { Contestant, Entrant } from "./contestant.js";
 import { dispatches } from "./dispatches.js";
 import { speed } from "./speed.js";
 import { openTfjs } from "./tfjs.js";
 import { openTriton } from "./triton.js";
 import { openWebgpu } from "./webgpu.js";
 
-function entrantOf(contestant: Contestant): Entrant {
-  const checks = [conformance, randomRecipes, dispatches].map((part) => () => part(contestant));
-  const { device, isSoftware } = contestant;
-  return { device, isSoftware, parts: [...checks, (rows) => speed(contestant, rows)] };
+function suiteOf(gpuBackend: GpuBackend): Suite {
+  const checks = [conformance, randomRecipes, dispatches].map((part) => () => part(gpuBackend));
+  const { device, isSoftware } = gpuBackend;
+  return { device, isSoftware, parts: [...checks, (rows) => speed(gpuBackend, rows)] };
 }
 
 /** TensorFlow never gives memory back, so it comes last. */
-const OPENERS: Record<string, () => Promise<Entrant>> = {
+const OPENERS: Record<string, () => Promise<Suite>> = {
   triton: openTriton,
-  webgpu: () => openWebgpu().then(entrantOf),
-  tfjs: () => openTfjs().then(entrantOf),
+  webgpu: () => openWebgpu().then(suiteOf),
+  tfjs: () => openTfjs().then(suiteOf),
 };
 
 function parseRows(text: string): number {
@@ -28,16 +28,16 @@ function parseRows(text: string): number {
   return Number(text);
 }
 
-/** Whether the back end could run. A part that fails does not stop the others. */
+/** Returns whether the back end could run. A part that fails does not stop the others. */
 async function run(name: string, rows: number | undefined): Promise<boolean> {
-  const entrant = await OPENERS[name]!().catch(({ message }) => {
+  const suite = await OPENERS[name]!().catch(({ message }) => {
     console.log(`\n== ${name} cannot run here\n\n${message}`);
   });
-  if (!entrant) return false;
+  if (!suite) return false;
 
-  console.log(`\n== ${name} on ${entrant.device}`);
-  if (entrant.isSoftware) console.log("This is no GPU, so the works are smaller.");
-  for (const part of entrant.parts) {
+  console.log(`\n== ${name} on ${suite.device}`);
+  if (suite.isSoftware) console.log("This is no GPU, so the workloads are smaller.");
+  for (const part of suite.parts) {
     await part(rows).catch(({ message }) => {
       console.log(`\nFAILED: ${message}`);
       process.exitCode = 1;
@@ -50,11 +50,11 @@ const command = new Command("bench:gpu")
   .addArgument(new Argument("[backends...]").choices(Object.keys(OPENERS)))
   .option("--rows <count>", "the rows of logits", parseRows)
   .parse();
-const asked = command.args;
+const requested = command.args;
 
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
 const ran = [];
-for (const name of asked.length > 0 ? asked : Object.keys(OPENERS)) {
+for (const name of requested.length > 0 ? requested : Object.keys(OPENERS)) {
   ran.push(await run(name, command.opts().rows));
 }
-if (asked.length > 0 ? ran.includes(false) : !ran.includes(true)) process.exitCode = 1;
+if (requested.length > 0 ? ran.includes(false) : !ran.includes(true)) process.exitCode = 1;

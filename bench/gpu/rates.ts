@@ -1,4 +1,4 @@
-/** Turns times into bytes a second, and says what they may be compared with. */
+/** Turns times into bytes per second, and compares them with the device's memory bandwidth. */
 
 import { execFileSync } from "node:child_process";
 import { COPYING, printTable, READING } from "../measure.js";
@@ -6,7 +6,7 @@ import { findPython } from "../python.js";
 
 export const OWN_COPY = `${COPYING}, without torch`;
 
-/** What `gpu_card.py` says. On the CPU it has no name. */
+/** The output of `gpu_card.py`. `name` is null on the CPU. */
 export interface Card {
   readonly torch: string;
   readonly triton: string | null;
@@ -20,11 +20,11 @@ export function describeCard(): Card {
 }
 
 interface Bandwidth {
-  readonly bytesASecond: number;
+  readonly bytesPerSecond: number;
   readonly origin: string;
 }
 
-export interface Venue {
+export interface Platform {
   readonly isSoftware: boolean;
   /** Whether torch and the back end run on the same device. */
   readonly isShared: boolean;
@@ -38,33 +38,40 @@ function rateOf(name: string, medians: Medians, bytes: number): number {
   return ((name.startsWith(COPYING) ? 2 : 1) * bytes * 1000) / medians.get(name)!;
 }
 
-/** `card` is given where torch has the same device as we do. */
+/** `card` is passed only if torch runs on the same device as rewardc. */
 export function bandwidthOf(card: Card | undefined, medians: Medians, bytes: number): Bandwidth {
   if (card?.rated) {
-    return { bytesASecond: card.rated, origin: "by the card's memory clock and bus width" };
+    return { bytesPerSecond: card.rated, origin: "by the card's memory clock and bus width" };
   }
   const probes = card
     ? [OWN_COPY, COPYING, READING].filter((name) => medians.has(name))
     : [OWN_COPY];
   return {
-    bytesASecond: Math.max(...probes.map((name) => rateOf(name, medians, bytes))),
+    bytesPerSecond: Math.max(...probes.map((name) => rateOf(name, medians, bytes))),
     origin: "by the fastest measured copy or reading",
   };
 }
 
-export function printRates(title: string, medians: Medians, bytes: number, venue: Venue): void {
-  const { isSoftware, isShared, bandwidth } = venue;
+export function printRates(
+  title: string,
+  medians: Medians,
+  bytes: number,
+  platform: Platform,
+): void {
+  const { isSoftware, isShared, bandwidth } = platform;
   const gigabytes = (rate: number): string => (rate / 1e9).toFixed(2);
   const rows = [...medians].map(([name, time]) => {
     const rate = rateOf(name, medians, bytes);
-    const share = `${((100 * rate) / bandwidth.bytesASecond).toFixed(1)}%`;
+    const share = `${((100 * rate) / bandwidth.bytesPerSecond).toFixed(1)}%`;
     const ratio = (time / medians.get("rewardc")!).toFixed(2);
     const isComparable = isShared || name.startsWith("rewardc") || name === OWN_COPY;
     return [name, time.toFixed(3), gigabytes(rate), ...(isComparable ? [share, ratio] : ["", ""])];
   });
   printTable(title, ["", "ms", "GB/s", "of bandwidth", "× rewardc"], rows);
 
-  console.log(`\nThe bandwidth is ${gigabytes(bandwidth.bytesASecond)} GB/s, ${bandwidth.origin}.`);
+  console.log(
+    `\nThe bandwidth is ${gigabytes(bandwidth.bytesPerSecond)} GB/s, ${bandwidth.origin}.`,
+  );
   if (!isShared) console.log("torch runs on another device, so its times do not compare.");
   if (isSoftware) console.log("These are not GPU figures: the back end runs on the CPU.");
 }

@@ -1,15 +1,15 @@
-/** Races a back end against torch, and holds both to the bandwidth of the device's memory. */
+/** Benchmarks a back end against torch, and compares both with the device's memory bandwidth. */
 
 import { agentBatch, agentRecipe, EPISODES, GROUP_SIZE } from "../agent.js";
 import { randomLogits, VOCABULARY } from "../logits.js";
-import { COPYING, expectAgreement, race, timerOf, timersOf } from "../measure.js";
+import { COPYING, expectAgreement, interleave, timerOf, timersOf } from "../measure.js";
 import { withPeers } from "../python.js";
-import type { Contestant } from "./contestant.js";
-import { bandwidthOf, describeCard, OWN_COPY, printRates, type Venue } from "./rates.js";
+import type { GpuBackend } from "./backend.js";
+import { bandwidthOf, describeCard, OWN_COPY, printRates, type Platform } from "./rates.js";
 
 export const PEERS = "bench/gpu_peers.py";
 
-/** The rows that differ. A cache goes by address, so repeating them spares no reading. */
+/** The number of distinct rows. Caches work by address, so repeating these rows saves no reads. */
 export const TILE_ROWS = 32;
 
 export const FULL = { rows: 4096, episodes: EPISODES, rounds: 5, runs: 11 };
@@ -17,38 +17,38 @@ const SMALL = { rows: TILE_ROWS, episodes: EPISODES / 16, rounds: 3, runs: 3 };
 
 type Sizes = typeof FULL;
 
-export async function speed(contestant: Contestant, askedRows?: number): Promise<void> {
+export async function speed(gpuBackend: GpuBackend, requestedRows?: number): Promise<void> {
   const card = describeCard();
-  const { isSoftware, mostBytes } = contestant;
-  const isShared = card.name === null ? isSoftware : contestant.runsOn(card.name);
+  const { isSoftware, maxBytes } = gpuBackend;
+  const isShared = card.name === null ? isSoftware : gpuBackend.runsOn(card.name);
   console.log(`\ntorch ${card.torch} runs on ${card.name ?? "the CPU, for want of CUDA"}.`);
 
   const sizes = isSoftware ? SMALL : FULL;
-  const mostRows = Math.min(askedRows ?? sizes.rows, mostBytes / (4 * VOCABULARY));
-  const rows = TILE_ROWS * Math.max(Math.floor(mostRows / TILE_ROWS), 1);
-  const medians = await raceLogits(contestant, { ...sizes, rows });
+  const maxRows = Math.min(requestedRows ?? sizes.rows, maxBytes / (4 * VOCABULARY));
+  const rows = TILE_ROWS * Math.max(Math.floor(maxRows / TILE_ROWS), 1);
+  const medians = await benchmarkLogits(gpuBackend, { ...sizes, rows });
   const bytes = 4 * rows * VOCABULARY;
-  const venue: Venue = {
+  const platform: Platform = {
     isSoftware,
     isShared,
     bandwidth: bandwidthOf(isShared ? card : undefined, medians, bytes),
   };
   const title = `logits: entropy and top two of ${rows} × ${VOCABULARY}, already on the device`;
-  printRates(title, medians, bytes, venue);
-  await raceAgent(contestant, sizes, venue);
+  printRates(title, medians, bytes, platform);
+  await benchmarkAgent(gpuBackend, sizes, platform);
 }
 
-async function raceLogits(contestant: Contestant, { rows, rounds, runs }: Sizes) {
+async function benchmarkLogits(gpuBackend: GpuBackend, { rows, rounds, runs }: Sizes) {
   const tile = randomLogits(TILE_ROWS);
-  const held = await contestant.holdLogits(tile, rows);
+  const deviceLogits = await gpuBackend.uploadLogits(tile, rows);
   const ours = {
-    rewardc: timerOf(held.score),
-    ...(held.kernel && { "rewardc, the kernel alone": held.kernel }),
-    [OWN_COPY]: timerOf(held.copy),
+    rewardc: timerOf(deviceLogits.score),
+    ...(deviceLogits.kernel && { "rewardc, the kernel alone": deviceLogits.kernel }),
+    [OWN_COPY]: timerOf(deviceLogits.copy),
   };
   try {
     for (const timer of Object.values(ours)) await timer(2);
-    const results = (await held.score()).flatMap((column) => Array.from(column));
+    const results = (await deviceLogits.score()).flatMap((column) => Array.from(column));
     return await withPeers(
       "logits",
       { tile },
@@ -56,18 +56,22 @@ async function raceLogits(contestant: Contestant, { rows, rounds, runs }: Sizes)
       async (peers) => {
         await expectAgreement(peers, results);
         await peers.time(COPYING, 1);
-        return race({ ...ours, ...timersOf(peers) }, rounds, runs);
+        return interleave({ ...ours, ...timersOf(peers) }, rounds, runs);
       },
       PEERS,
     );
   } finally {
-    held.dispose();
+    deviceLogits.dispose();
   }
 }
 
-async function raceAgent(contestant: Contestant, sizes: Sizes, venue: Venue): Promise<void> {
+async function benchmarkAgent(
+  gpuBackend: GpuBackend,
+  sizes: Sizes,
+  platform: Platform,
+): Promise<void> {
   const { episodes, rounds, runs } = sizes;
-  const recipe = await agentRecipe(contestant.options);
+  const recipe = await agentRecipe(gpuBackend.options);
   const { batch, steps } = agentBatch(recipe, episodes);
   const columns = { ...(batch.columns as Record<string, Float64Array>) };
   try {
@@ -80,13 +84,13 @@ async function raceAgent(contestant: Contestant, sizes: Sizes, venue: Venue): Pr
       GROUP_SIZE,
       async (peers) => {
         await expectAgreement(peers, [...total, ...advantage]);
-        return race({ rewardc: ours, ...timersOf(peers) }, rounds, runs);
+        return interleave({ rewardc: ours, ...timersOf(peers) }, rounds, runs);
       },
       PEERS,
     );
     const bytes = Object.values(columns).reduce((sum, { length }) => sum + 4 * length, 0);
     const title = `agent: ${episodes} episodes of 5 to 50 steps, from the host's columns and back`;
-    printRates(title, medians, bytes, venue);
+    printRates(title, medians, bytes, platform);
   } finally {
     batch.dispose();
   }

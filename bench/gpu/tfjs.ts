@@ -2,9 +2,9 @@ import { createRequire } from "node:module";
 import { compile } from "rewardc/tfjs";
 import { findPackage } from "../../src/runtime/backends/optional.js";
 import { RECIPE, VOCABULARY } from "../logits.js";
-import type { Contestant } from "./contestant.js";
+import type { GpuBackend } from "./backend.js";
 
-export async function openTfjs(): Promise<Contestant> {
+export async function openTfjs(): Promise<GpuBackend> {
   // TensorFlow would take all of the card's memory, and leave torch none.
   process.env.TF_FORCE_GPU_ALLOW_GROWTH ??= "true";
   const recipe = await compile(RECIPE);
@@ -16,10 +16,10 @@ export async function openTfjs(): Promise<Contestant> {
     device: `${isUsingGpuDevice ? "the first CUDA card" : "the CPU"} (TensorFlow ${binding.TF_Version})`,
     isSoftware: !isUsingGpuDevice,
     runsOn: () => isUsingGpuDevice,
-    // Its shapes are 32-bit integers.
-    mostBytes: 4 * (2 ** 31 - 1),
+    // tfjs's shapes are 32-bit integers.
+    maxBytes: 4 * (2 ** 31 - 1),
 
-    async holdLogits(tile, rows) {
+    async uploadLogits(tile, rows) {
       const tileRows = tile.length / VOCABULARY;
       const logits = tf.tidy(() =>
         tf.tile(tf.tensor(tile, [tileRows, VOCABULARY]), [rows / tileRows, 1]),

@@ -1,11 +1,13 @@
-/** The written Python's kernel for logits. All of it runs in Python, so Node only judges. */
+/**
+ * Benchmarks the Python target's Triton kernel for logits. Node only checks and prints the results.
+ */
 
 import { LOGITS_PATHS, tryLogits } from "../../test/python/logits-trial.js";
 import { randomLogits, VOCABULARY } from "../logits.js";
-import { COPYING, expectAgreement, race, timersOf } from "../measure.js";
+import { COPYING, expectAgreement, interleave, timersOf } from "../measure.js";
 import { findPython, withPeers } from "../python.js";
 import { cutToBfloat16, referenceOf } from "../summaries.js";
-import type { Entrant } from "./contestant.js";
+import type { Suite } from "./backend.js";
 import { bandwidthOf, describeCard, printRates, type Card } from "./rates.js";
 import { FULL, PEERS, TILE_ROWS } from "./speed.js";
 
@@ -15,16 +17,16 @@ type Type = keyof typeof BYTES;
 /** Triton's interpreter takes a good part of a second for a row. */
 const INTERPRETED = { rows: 2, rounds: 1, runs: 3 };
 
-export async function openTriton(): Promise<Entrant> {
+export async function openTriton(): Promise<Suite> {
   const card = describeCard();
   if (card.triton === null) throw new Error(`torch ${card.torch} is installed without Triton.`);
-  const races = (Object.keys(BYTES) as Type[]).map(
-    (type) => (rows?: number) => raceLogits(card, type, rows),
+  const benchmarks = (Object.keys(BYTES) as Type[]).map(
+    (type) => (rows?: number) => benchmarkLogits(card, type, rows),
   );
   return {
     device: `${card.name ?? "its interpreter"}, with Triton ${card.triton} and torch ${card.torch}`,
     isSoftware: card.name === null,
-    parts: [conformance, ...races],
+    parts: [conformance, ...benchmarks],
   };
 }
 
@@ -37,11 +39,15 @@ async function conformance(): Promise<void> {
   }
 }
 
-async function raceLogits(card: Card, type: Type, askedRows: number | undefined): Promise<void> {
+async function benchmarkLogits(
+  card: Card,
+  type: Type,
+  requestedRows: number | undefined,
+): Promise<void> {
   const isSoftware = card.name === null;
   const { rounds, runs, ...sizes } = isSoftware ? INTERPRETED : FULL;
-  const tileRows = Math.min(askedRows ?? sizes.rows, TILE_ROWS);
-  const rows = tileRows * Math.floor((askedRows ?? sizes.rows) / tileRows);
+  const tileRows = Math.min(requestedRows ?? sizes.rows, TILE_ROWS);
+  const rows = tileRows * Math.floor((requestedRows ?? sizes.rows) / tileRows);
   const tile = randomLogits(tileRows);
   if (type === "bfloat16") cutToBfloat16(tile);
 
@@ -52,16 +58,16 @@ async function raceLogits(card: Card, type: Type, askedRows: number | undefined)
     async (peers) => {
       await expectAgreement(peers, referenceOf(tile, rows));
       await peers.time(COPYING, 1);
-      return race(timersOf(peers), rounds, runs);
+      return interleave(timersOf(peers), rounds, runs);
     },
     PEERS,
   );
   const bytes = BYTES[type] * rows * VOCABULARY;
-  const venue = { isSoftware, isShared: true, bandwidth: bandwidthOf(card, medians, bytes) };
+  const platform = { isSoftware, isShared: true, bandwidth: bandwidthOf(card, medians, bytes) };
   printRates(
     `logits: entropy and top two of ${rows} × ${VOCABULARY} ${type}`,
     medians,
     bytes,
-    venue,
+    platform,
   );
 }

@@ -1,11 +1,11 @@
-/** Sees what is asked of a `GPUDevice`, by wrapping its methods while some work runs. */
+/** Instruments a `GPUDevice`, by wrapping its methods while some work runs. */
 
-import type { Counts } from "./contestant.js";
+import type { Counts } from "./backend.js";
 
 export const USAGE = { mapRead: 1, copyFrom: 4, copyTo: 8, storage: 128, queryResolve: 512 };
 
-/** Two for each pass. */
-const TIMESTAMPS = 256;
+/** Each compute pass takes two timestamps. */
+const MAX_TIMESTAMPS = 256;
 
 type BeginPass = GPUCommandEncoder["beginComputePass"];
 
@@ -41,7 +41,7 @@ export async function countCalls(device: GPUDevice, work: () => Promise<unknown>
 
 /** The milliseconds that the work's compute passes take, by the device's own clock. */
 export async function timePasses(device: GPUDevice, work: () => Promise<unknown>): Promise<number> {
-  const querySet = device.createQuerySet({ type: "timestamp", count: TIMESTAMPS });
+  const querySet = device.createQuerySet({ type: "timestamp", count: MAX_TIMESTAMPS });
   let used = 0;
   const stamping = (begin: BeginPass): BeginPass => {
     return (descriptor) => {

@@ -2,17 +2,17 @@ import { pathToFileURL } from "node:url";
 import { compile } from "rewardc";
 import { findPackage } from "../../src/runtime/backends/optional.js";
 import { RECIPE, VOCABULARY } from "../logits.js";
-import type { Contestant, HeldLogits } from "./contestant.js";
+import type { GpuBackend, DeviceLogits } from "./backend.js";
 import { countCalls, timePasses, USAGE } from "./watched-device.js";
 
 const SOFTWARE = /llvmpipe|lavapipe|swiftshader|basic render|software/i;
 const CLOCK = "timestamp-query";
 
-/** Dawn ends when this is collected. */
+/** This reference keeps Dawn alive. */
 let dawn: GPU | undefined;
 
-export async function openWebgpu(): Promise<Contestant> {
-  // Where the back end cannot run, it says best why.
+export async function openWebgpu(): Promise<GpuBackend> {
+  // If the back end cannot run, its own error explains why.
   await compile("reward r = 0", { backend: "webgpu" });
 
   const { create } = await import(pathToFileURL(findPackage("webgpu")!).href);
@@ -33,17 +33,17 @@ export async function openWebgpu(): Promise<Contestant> {
     device: name,
     isSoftware: info.isFallbackAdapter || SOFTWARE.test(name),
     runsOn: (card) => letters(name).includes(letters(card)),
-    mostBytes: limits.maxBufferSize,
-    holdLogits: (tile, rows) => holdLogits(device, tile, rows),
+    maxBytes: limits.maxBufferSize,
+    uploadLogits: (tile, rows) => uploadLogits(device, tile, rows),
     count: (work) => countCalls(device, work),
   };
 }
 
-async function holdLogits(
+async function uploadLogits(
   device: GPUDevice,
   tile: Float32Array,
   rows: number,
-): Promise<HeldLogits> {
+): Promise<DeviceLogits> {
   const size = 4 * rows * VOCABULARY;
   const usage = USAGE.storage | USAGE.copyFrom | USAGE.copyTo;
   const [logits, spare] = [

@@ -1,4 +1,4 @@
-/** One file from its text to the checker's verdict, with whatever goes wrong on the way as data. */
+/** Checks one file, from its text to the checker's verdict. Errors are returned as diagnostics. */
 
 import { refuse, RewardError, type Diagnostic } from "../base/diagnostic.js";
 import { positionOf, type Source, type Span } from "../base/source.js";
@@ -13,14 +13,16 @@ export type Params = Readonly<Record<string, number>>;
 
 export interface FileCheck {
   readonly source: Source;
-  /** There is none where an error kept the checker from running. */
+  /** The verdict is absent if an error kept the checker from running. */
   readonly verdict?: Verdict;
   readonly diagnostics: readonly Diagnostic[];
-  /** The names of all its params, and the settings among them. Not known unless it compiles. */
+  /**
+   * The names of the file's params, and the settings that apply to them. Absent unless it compiles.
+   */
   readonly params?: { readonly names: readonly string[]; readonly applied: Params };
 }
 
-/** Settings for params that the file lacks are left out: `expectApplied` looks after them. */
+/** Ignores settings for params that the file lacks. `expectApplied` reports those. */
 export function checkFile(source: Source, settings: Params, read?: Read): FileCheck {
   let params: FileCheck["params"];
   try {
@@ -40,7 +42,10 @@ function settingsFor(program: Program, settings: Params): Params {
   return Object.fromEntries(Object.entries(settings).filter(([name]) => isParam(name)));
 }
 
-/** Refuses a setting that no file takes. One that does not compile might have taken it. */
+/**
+ * Refuses a setting that applies to no file, unless a file that failed to compile might have the
+ * param.
+ */
 export function expectApplied(settings: Params, checks: readonly FileCheck[]): void {
   const stray = Object.keys(settings).find(
     (name) =>
@@ -57,12 +62,12 @@ export function expectApplied(settings: Params, checks: readonly FileCheck[]): v
   });
 }
 
-/** A diagnostic with the whole file stands at its start. */
+/** A diagnostic's span. One that concerns the whole file is placed at the file's start. */
 export function spanOf({ span }: Diagnostic, source: Source): Span {
   return span ?? { source, start: 0, end: 0 };
 }
 
-/** The message together with its notes, for a reader who does not see them drawn. */
+/** Joins a message and its notes, for formats that have no place for notes. */
 export function fullMessage({ message, notes = [] }: Diagnostic): string {
   return notes.length > 0 ? `${message}: ${notes.join("; ")}` : message;
 }
@@ -77,7 +82,7 @@ export interface CheckResult {
   readonly diagnostics: readonly {
     readonly rule: string;
     readonly severity: "error" | "warning";
-    /** Only where the place is in a file that this one uses. */
+    /** The path of a used file, if the diagnostic points into one. */
     readonly file?: string;
     readonly line: number;
     readonly column: number;

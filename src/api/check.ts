@@ -2,7 +2,7 @@ import { checkFile, expectApplied, toResult, type CheckResult } from "./check-fi
 import { expectKeys, expectRecord, expectText } from "./options.js";
 
 export interface CheckOptions {
-  /** Where the source stands: `use` finds files from there, and the result names it. */
+  /** The source's path. `use` resolves files relative to it, and the result names it. */
   readonly path?: string;
   /** Values for params, in place of their defaults. */
   readonly params?: Readonly<Record<string, number>>;

@@ -10,7 +10,7 @@ import { expectKeys, expectWhole } from "./options.js";
 import { makeRecipe, scorerOf, type Recipe } from "./recipe.js";
 import { openSource, SOURCE_OPTIONS, type SourceOptions } from "./source.js";
 
-/** Those for a GPU are loaded when they are asked for. */
+/** The GPU back ends are loaded on demand. */
 const BACKENDS = {
   wasm: ({ threads }) => wasmBackend({ threads }),
   reference: () => referenceBackend,

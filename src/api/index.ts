@@ -1,4 +1,4 @@
-/** The package's entry point. Whatever stands here has to keep working for good. */
+/** The package's entry point. Every export here is public, and has to keep working. */
 
 export type { Batch } from "../runtime/batch/batch.js";
 export type { Row, Scores } from "../runtime/scoring/scores.js";

@@ -17,7 +17,10 @@ const LIBRARY = pathInPackage("primitives");
 /** The standard library does not change while a process runs. */
 const library = new Map<string, Parsed>();
 
-/** Throws the reason why not. A character takes at most three bytes for each unit of its length. */
+/**
+ * Reads a recipe's text, or throws an `Error` with the reason. The size check allows three bytes of
+ * UTF-8 for each UTF-16 unit.
+ */
 export function readRecipe(path: string): string {
   const status = statSync(path);
   if (status.isDirectory()) throw new Error("it is a folder");
@@ -37,7 +40,7 @@ export function recipeAt(path: string): Source {
   }
 }
 
-/** The text of a file by its real path. An editor has texts that are not saved yet. */
+/** Reads a file by its real path. An editor supplies its own, to serve unsaved texts. */
 export type Read = (path: string) => string;
 
 /** A source with its syntax tree and its loader, so that a command parses each file only once. */
@@ -60,7 +63,10 @@ export class ParsedSource implements Source {
   }
 }
 
-/** A loader for one compilation. It knows the recipe, so that a file that uses it is a cycle. */
+/**
+ * A loader for one compilation. It knows the root file, so that a `use` of that file is seen as a
+ * cycle.
+ */
 export function fileLoader(root: Parsed, read: Read = readRecipe): Loader {
   const files = new Map<string, Parsed>();
 
@@ -83,7 +89,10 @@ export function fileLoader(root: Parsed, read: Read = readRecipe): Loader {
   return ({ target, isFile }, from) => (isFile ? loadFile(target, from) : loadModule(target));
 }
 
-/** The folder in which a file really stands, spelled as the user did unless a link is in the way. */
+/**
+ * The folder that really holds a file. It keeps the user's spelling unless the path has a symbolic
+ * link.
+ */
 function folderOf(path: string): string {
   const real = dirname(realPath(path) ?? join(realPath(dirname(path)) ?? dirname(path), "new"));
   return real === resolve(dirname(path)) ? dirname(path) : real;

@@ -1,4 +1,4 @@
-/** The user's own JavaScript, named by its path. */
+/** Imports the user's JavaScript modules by their paths. */
 
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -7,7 +7,7 @@ import { refuse } from "../base/diagnostic.js";
 import { isObject, reasonOf } from "../base/json.js";
 import type { Grader } from "../runtime/graders/graders.js";
 
-/** `rule` names what the module is for. */
+/** Imports a module. A failure is reported with the error code `code`. */
 export async function importModule(path: string, code: Code): Promise<Record<string, unknown>> {
   try {
     return (await import(pathToFileURL(resolve(path)).href)) as Record<string, unknown>;

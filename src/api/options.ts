@@ -1,4 +1,7 @@
-/** Callers may write JavaScript, and a misspelt option must not pass for one that was left out. */
+/**
+ * Validates options at run time: callers may write JavaScript, and a misspelt option must not be
+ * ignored.
+ */
 
 import { refuse } from "../base/diagnostic.js";
 import { isObject, show, type JsonObject } from "../base/json.js";

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** A file that is shipped with rewardc. This holds from `src/api` as from `dist/lib`. */
+/** The path of a file that ships with rewardc. This works from `src/api` and from `dist/lib`. */
 export function pathInPackage(path: string): string {
   return fileURLToPath(new URL(`../../${path}`, import.meta.url));
 }

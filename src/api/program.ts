@@ -1,3 +1,5 @@
+/** The one way from a source to its lowered form, for every command and for the library. */
+
 import { RewardError, type Diagnostic } from "../base/diagnostic.js";
 import type { Source } from "../base/source.js";
 import {
@@ -19,7 +21,7 @@ export function loadProgram(source: Source): Program {
   return loadRecipe(source).program;
 }
 
-/** Refuses a module, which has a specification but cannot be scored. */
+/** Loads a recipe that can be scored. Unlike `loadSpecification`, it refuses a module. */
 export function loadRecipe(source: Source): Specification {
   return load(source, lowerRecipe);
 }

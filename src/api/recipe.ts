@@ -1,3 +1,5 @@
+/** The `Recipe` that `compile` returns. */
+
 import { refuse } from "../base/diagnostic.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import type { Program } from "../compiler/program.js";
@@ -31,7 +33,7 @@ export interface Recipe {
 export interface Scorer {
   readonly program: Program;
   readonly graders: Graders;
-  /** Left out by a caller who has run the checker with the params already. */
+  /** A caller that has already run the checker with its params leaves this out. */
   readonly checkParams?: ParamCheck;
 }
 
@@ -77,8 +79,8 @@ export async function withScoring<Result>(
   const { step, params = {} } = options;
   expectRecord(params, "`params`");
   expectWhole(step, "step", 0);
-  const proof = checkParams?.(params);
-  if (proof) await proof;
+  const pendingProof = checkParams?.(params);
+  if (pendingProof) await pendingProof;
   const scoring = new Scoring(program, { step, graders, params: setParams(program, params) });
   try {
     return await work(scoring);

@@ -1,14 +1,16 @@
-/** A param that is set must not break what the recipe requires. */
+/** Checks that the params of a call do not break the recipe's `require` lines. */
 
 import { error, RewardError } from "../base/diagnostic.js";
 import { listOf } from "../base/wording.js";
 import { requirementsOnParams, type Specification } from "../compiler/lower/specification.js";
 import { setParams } from "../runtime/scoring/params.js";
 
-/** It gives a promise only where there is something to prove. */
+/** The check returns a promise only if there is something to prove. */
 export type ParamCheck = (settings: Readonly<Record<string, unknown>>) => Promise<void> | undefined;
 
-/** Proves the `require` lines that read a changed param. The last settings that passed are kept. */
+/**
+ * Proves the `require` lines that read a changed param, and caches the last settings that passed.
+ */
 export function requirementCheck(specification: Specification): ParamCheck {
   const { program } = specification;
   const dependent = requirementsOnParams(specification);

@@ -16,7 +16,10 @@ export type Episode = object;
 
 export type Episodes = Iterable<Episode> | AsyncIterable<Episode>;
 
-/** What `readRollouts` was asked for, so that scoring can read by its own inputs, and name lines. */
+/**
+ * The arguments behind each stream of `readRollouts`. Scoring opens the files again with them, so
+ * that it can read by the recipe's input types and name lines in errors.
+ */
 const requests = new WeakMap<object, readonly [paths: readonly string[], ReadOptions]>();
 
 /** The episodes of files and folders, read as they are asked for. `-` is standard input. */
@@ -51,7 +54,7 @@ export async function withStream<Result>(
   return suggestingMap(work(streamFiles(listFiles(paths), options, fieldsOfProgram(program))));
 }
 
-/** Of an input that a file lacks, the error says how to map it. */
+/** Adds a hint about `--map` to the error for an input that a file lacks. */
 export async function suggestingMap<Result>(scoring: Promise<Result>): Promise<Result> {
   try {
     return await scoring;

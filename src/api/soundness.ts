@@ -1,4 +1,4 @@
-/** The check that comes before a recipe is trained on. */
+/** Runs the checker before a recipe is trained on or written as Python. */
 
 import { error, render, RewardError } from "../base/diagnostic.js";
 import { checkSpecification } from "../checker/check.js";

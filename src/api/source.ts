@@ -1,4 +1,7 @@
-/** What every `compile` does first. */
+/**
+ * The first half of every `compile`: it validates the options, and loads the recipe and its
+ * graders.
+ */
 
 import type { Specification } from "../compiler/lower/specification.js";
 import { Graders, type Grader } from "../runtime/graders/graders.js";
@@ -6,7 +9,7 @@ import { expectRecord, expectSeconds, expectText, expectWhole } from "./options.
 import { loadRecipe } from "./program.js";
 
 export interface SourceOptions {
-  /** Where the source stands: `use` finds files from there, and errors name it. */
+  /** The source's path. `use` resolves files relative to it, and errors name it. */
   readonly path?: string;
   /** The functions that `input … from name(…)` calls. */
   readonly graders?: Readonly<Record<string, Grader>>;

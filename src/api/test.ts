@@ -20,7 +20,7 @@ import { gradersOf } from "./source.js";
 
 export interface TestResult {
   readonly title: string;
-  /** Ready to print. A test that passed has none. */
+  /** The failures, ready to print. A test that passed has none. */
   readonly failures: readonly string[];
 }
 
@@ -46,27 +46,27 @@ async function failuresOf(program: Program, test: Test): Promise<string[]> {
   }
 }
 
-/** The value of each condition and of what it compares. Nothing else is computed, or asked for. */
+/** Evaluates each expectation and the values that it compares. Nothing else is computed or read. */
 async function probe(base: Program, test: Test): Promise<Map<Node, Cell>> {
   const probes = test.expectations.flatMap(({ condition, compared }) => [
     condition,
     ...compared.map(({ node }) => node),
   ]);
-  // A test of functions alone runs on a blank episode, which no assumption is about.
+  // A test without episodes runs on one blank episode, to which the assumptions do not apply.
   const names = [...test.episodes.keys()];
   const program = { ...base, probes, assumptions: names.length > 0 ? base.assumptions : [] };
 
   const values = new Map<Node, Cell>();
-  const recording: Backend =
+  const recordingBackend: Backend =
     (...compiled) =>
     (shape) => {
       const workspace = referenceBackend(...compiled)(shape);
       return {
         ...workspace,
         async run(texts, compute) {
-          const outcome = await workspace.run(texts, compute);
-          for (const node of probes) values.set(node, outcome.read(node)[0]!);
-          return outcome;
+          const result = await workspace.run(texts, compute);
+          for (const node of probes) values.set(node, result.read(node)[0]!);
+          return result;
         },
       };
     };
@@ -77,7 +77,7 @@ async function probe(base: Program, test: Test): Promise<Map<Node, Cell>> {
     params: defaultsOf(program.params),
     graders,
   });
-  await scoreEpisodes(scoring, (given) => specialize(program, given, recording), {
+  await scoreEpisodes(scoring, (given) => specialize(program, given, recordingBackend), {
     chunks: [oneGroup(test)],
     locate: (index) => ({
       name: `in the test ${JSON.stringify(test.title)}${names.length > 0 ? `, ${quote(names[index]!)}` : ""}`,

@@ -1,4 +1,6 @@
-/** `rewardc/tfjs`: a recipe as a function of tensors. This has to keep working for good. */
+/**
+ * The entry point `rewardc/tfjs`: a recipe as a function of tensors. Every export here is public.
+ */
 
 import type { Tensor } from "../runtime/backends/tfjs/library.js";
 import { loadTfjs } from "../runtime/backends/tfjs/load.js";
@@ -17,13 +19,16 @@ export type CompileOptions = SourceOptions;
 
 export interface TensorBatch extends Omit<Layout, "vocabulary"> {
   /**
-   * By the name of each input that the recipe reads. Numbers and bools are a vector or an array,
-   * logits a matrix with a row for each token, and texts and lists an array.
+   * The column of each input that the recipe reads, by name. Numbers and bools are a vector or an
+   * array, logits a matrix with a row for each token, and texts and lists an array.
    */
   readonly columns: Readonly<Record<string, Tensor | ArrayLike<unknown> | undefined>>;
 }
 
-/** The tensors are the caller's. `tf.dispose(scores)` frees them, and takes only plain types. */
+/**
+ * The caller owns these tensors, and frees them with `tf.dispose(scores)`. That function's
+ * signature accepts only plain object types and mutable arrays, hence the two overrides.
+ */
 export type TensorScores<T extends Tensor = Tensor> = Omit<
   Results<T, T>,
   "offsets" | "warnings"
@@ -37,7 +42,9 @@ export type TensorRecipe<T extends Tensor = Tensor> = (
   options?: ScoreOptions,
 ) => Promise<TensorScores<T>>;
 
-/** `compile<tf.Tensor>(…)` gives the results the type that they have. */
+/**
+ * Compiles a recipe for tensors. `compile<tf.Tensor>(…)` types the results as tfjs's own tensors.
+ */
 export async function compile<T extends Tensor = Tensor>(
   source: string,
   options: CompileOptions = {},

@@ -2,7 +2,7 @@ import { Option, type Command } from "commander";
 import { ParsedSource, recipeAt } from "../api/loader.js";
 import { importGraders } from "../api/modules.js";
 import type { Audit } from "../audit/report.js";
-import { formatFor, packedFor, withoutGzip } from "./endings.js";
+import { formatFor, gzipIfNamed, withoutGzip } from "./extensions.js";
 import { checkOutput, writeOutput } from "./files.js";
 import { recipeArgument } from "./paths.js";
 import { DATA_HELP, printNote, readingOptions, type ReadingFlags } from "./scoring-options.js";
@@ -10,13 +10,13 @@ import { divertUserOutput } from "./user-output.js";
 
 /** The audit is loaded on demand, so that scoring does not wait for it. */
 const FORMATS = {
-  text: async (found: Audit) => (await import("../audit/text.js")).renderText(found),
-  json: (found: Audit) => `${JSON.stringify(found, null, 2)}\n`,
-  html: async (found: Audit) => (await import("../audit/page.js")).renderAuditPage(found),
+  text: async (report: Audit) => (await import("../audit/text.js")).renderText(report),
+  json: (report: Audit) => `${JSON.stringify(report, null, 2)}\n`,
+  html: async (report: Audit) => (await import("../audit/page.js")).renderAuditPage(report),
 };
 type Format = keyof typeof FORMATS;
 
-const ENDINGS = { html: "html", htm: "html", json: "json" } as const;
+const EXTENSIONS = { html: "html", htm: "html", json: "json" } as const;
 
 interface Flags extends ReadingFlags {
   readonly format?: Format;
@@ -28,7 +28,7 @@ interface Flags extends ReadingFlags {
 export function addAudit(program: Command): void {
   const format = new Option(
     "--format <name>",
-    "default: text; with --out, html or json by the file's ending",
+    "default: text; with --out, html or json by the file's extension",
   );
   const command = program
     .command("audit")
@@ -36,7 +36,7 @@ export function addAudit(program: Command): void {
     .addArgument(recipeArgument())
     .argument("<data...>", DATA_HELP)
     .addOption(format.choices(Object.keys(FORMATS)))
-    .option("--out <file>", "write there, and not to standard output")
+    .option("--out <file>", "write to this file instead of standard output")
     .option("--against <other>", "another .reward file, or a reward column of the rollouts")
     .option("--group <name>", "the group to show with its texts")
     .action(run);
@@ -49,13 +49,13 @@ async function run(path: string, data: string[], flags: Flags, command: Command)
   const source = new ParsedSource(recipeAt(path));
   const baseline = against !== undefined && isRecipe(against) ? against : undefined;
   checkOutput(command, out, { source, baseline, data, graders: flags.graders });
-  const format = formatFor<Format>(command, withoutGzip(out), ENDINGS, flags.format) ?? "text";
+  const format = formatFor<Format>(command, withoutGzip(out), EXTENSIONS, flags.format) ?? "text";
   divertUserOutput();
   const graders = await importGraders(flags.graders);
   const { audit } = await import("../audit/audit.js");
-  const found = await audit(source, data, { ...flags, params, graders, onNote: printNote });
+  const report = await audit(source, data, { ...flags, params, graders, onNote: printNote });
 
-  const hasFailed = against === undefined ? found.findings.length > 0 : !found.against!.same;
+  const hasFailed = against === undefined ? report.findings.length > 0 : !report.against!.same;
   if (hasFailed) process.exitCode = 1;
-  await writeOutput(out, packedFor(out, [await FORMATS[format](found)]));
+  await writeOutput(out, gzipIfNamed(out, [await FORMATS[format](report)]));
 }

@@ -1,4 +1,4 @@
-/** The work of `rewardc check`. */
+/** Runs `rewardc check`. It is apart from `check.ts` so that the checker is loaded on demand. */
 
 import {
   checkFile,

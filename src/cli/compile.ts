@@ -7,7 +7,7 @@ import { printable } from "../base/wording.js";
 import { printStandalone } from "../compiler/targets/wasm/standalone.js";
 import { printStandaloneWgsl } from "../compiler/targets/wgsl/standalone.js";
 import { isCompiled } from "./compiled.js";
-import { formatFor } from "./endings.js";
+import { formatFor } from "./extensions.js";
 import { checkOutput, isStandardOutput, writeOutput } from "./files.js";
 import { recipeArgument } from "./paths.js";
 
@@ -23,7 +23,7 @@ const TARGETS = {
   wgsl: (source: Source) => printStandaloneWgsl(loadProgram(source)),
 };
 
-const ENDINGS = { py: "python", wasm: "wasm", wgsl: "wgsl" } as const;
+const EXTENSIONS = { py: "python", wasm: "wasm", wgsl: "wgsl" } as const;
 
 /** The printer and the checker are loaded on demand, so that scoring does not wait for them. */
 async function compilePython(source: Source, unchecked?: boolean): Promise<string> {
@@ -55,7 +55,7 @@ export function addCompile(program: Command): void {
     .action(async (path: string, { target, out, unchecked }: Flags, command: Command) => {
       const source = new ParsedSource(recipeAt(path));
       checkOutput(command, out, { source });
-      formatFor(command, out, ENDINGS, target);
+      formatFor(command, out, EXTENSIONS, target);
       if (isUsersFile(out)) {
         command.error(
           printable(

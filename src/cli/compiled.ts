@@ -1,4 +1,6 @@
-/** Tells the files that `compile` wrote, for any target, from those of the user. */
+/**
+ * Recognizes the files that `compile` wrote, for any target, so that it never overwrites a user's.
+ */
 
 import { readFileSync } from "node:fs";
 import { headOf } from "../base/files/head.js";

@@ -13,10 +13,14 @@ interface Flags {
 export function addExplain(program: Command): void {
   program
     .command("explain")
-    .description("show what a recipe needs and what it pays")
+    .description("show a recipe's inputs, params, terms and schedules")
     .addArgument(recipeArgument())
     .addOption(setOption())
-    .option("--steps <n>", "how far to draw its schedules (default: until they rest)", parseWhole)
+    .option(
+      "--steps <n>",
+      "the last step to plot for schedules (default: until they converge)",
+      parseWhole,
+    )
     .action(async (path: string, { set = {}, steps }: Flags) => {
       // Loaded on demand, so that scoring does not wait for the checker.
       const { explain } = await import("../report/explain/explain.js");

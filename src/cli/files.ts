@@ -13,7 +13,7 @@ import { isOwnOutput } from "../rollouts/left-out.js";
 import { listFiles } from "../rollouts/listing.js";
 import { writeResult } from "./user-output.js";
 
-/** The paths that a command reads. */
+/** The files that a command reads. */
 export interface Inputs {
   readonly source: ParsedSource;
   /** The recipe that `audit --against` names. */
@@ -61,7 +61,7 @@ export function checkOutput(command: Command, out: string | undefined, inputs: I
   });
 }
 
-/** The path under which the command reads that file, if it does. */
+/** Returns the path under which the command reads `target`, or undefined if it is not an input. */
 function inputAt(target: BigIntStats, inputs: Inputs): string | undefined {
   const { source, baseline, data = [], graders } = inputs;
   if (data.includes("-") && isSameFile(openStatus(STANDARD_INPUT), target)) return "-";
@@ -84,7 +84,7 @@ const TABLE_NAME = /\.(?:jsonl?|ndjson|csv|tsv|parquet)\b/i;
 const JSON_START = /^\s*[{[]\s*["{]/;
 const TABLE_START = /^PAR1|^.*[,;\t].*\r?\n./;
 
-/** Where a pipe's bytes come from is unknown, so any table that rewardc did not write may be their source. */
+/** A pipe's source is unknown, so it may be any table that rewardc did not write. */
 function mayBePiped(out: string, { data = [] }: Inputs): boolean {
   const isPiped = (path: string): boolean => {
     const status = path === "-" ? openStatus(STANDARD_INPUT) : statusOf(path);
@@ -102,7 +102,7 @@ function baselinePaths(path: string | undefined): string[] {
   return new ParsedSource(recipeAt(path)).modulePaths();
 }
 
-/** Writes to standard output, or to a file: whole, or not at all. */
+/** Writes to standard output, or replaces a file atomically. */
 export async function writeOutput(out: string | undefined, pieces: Pieces): Promise<void> {
   if (isStandardOutput(out)) {
     for (const piece of pieces) {

@@ -1,4 +1,4 @@
-/** The ways in which `score` writes its results. */
+/** The output formats of `rewardc score`. */
 
 import { counted } from "../base/wording.js";
 import { csvLine, type CsvCell } from "../report/csv.js";
@@ -15,7 +15,7 @@ export const FORMATS = {
 };
 export type Format = keyof typeof FORMATS;
 
-export const ENDINGS: Readonly<Record<string, Format>> = {
+export const EXTENSIONS: Readonly<Record<string, Format>> = {
   jsonl: "jsonl",
   ndjson: "jsonl",
   json: "json",
@@ -24,7 +24,7 @@ export const ENDINGS: Readonly<Record<string, Format>> = {
 };
 
 const ROWS_AT_A_TIME = 1024;
-const ROWS_IN_TABLE = 40;
+const MAX_TABLE_ROWS = 40;
 
 function* lines(scores: Scores, lineOf: (row: Row) => string): Generator<string> {
   for (let from = 0; from < scores.total.length; from += ROWS_AT_A_TIME) {
@@ -45,7 +45,7 @@ function* json(scores: Scores): Iterable<string> {
   yield "\n]\n";
 }
 
-/** One output: its path in a row, its value there, and all of its values. */
+/** One output column: its name, its value in a row, and all of its values. */
 interface Field {
   readonly path: string;
   readonly of: (row: Row) => unknown;
@@ -84,7 +84,7 @@ function fieldsOf({
   return fields.filter((field) => field !== undefined);
 }
 
-/** Its cells are quoted as those of CSV are. */
+/** A line of TSV, with cells quoted as in CSV. */
 function tsvLine(cells: readonly CsvCell[]): string {
   return `${cells.map((cell) => csvLine([cell]).slice(0, -1)).join("\t")}\n`;
 }
@@ -99,17 +99,17 @@ function* delimited(scores: Scores, lineOf: typeof csvLine): Iterable<string> {
   );
 }
 
-/** The first episodes and the means of all, with only the columns that say something. */
+/** Shows the first episodes and the means of all. Uninformative columns are left out. */
 function* table(scores: Scores): Iterable<string> {
   const count = scores.total.length;
   if (count === 0) return;
-  const rows = scores.rows(0, ROWS_IN_TABLE);
-  const isDull = ({ path }: Field): boolean =>
+  const rows = scores.rows(0, MAX_TABLE_ROWS);
+  const isUninformative = ({ path }: Field): boolean =>
     path === "step_total" ||
     path === "forecast.chunk" ||
     (path === "keep" && !scores.keep.includes(0));
   const columns = fieldsOf(scores)
-    .filter((field) => !isDull(field))
+    .filter((field) => !isUninformative(field))
     .map((field) => tableColumn(field, rows));
 
   yield renderTable(

@@ -30,7 +30,7 @@ function list(): Promise<void> {
   return writeOutput(undefined, names.map(lineOf));
 }
 
-/** The shipped recipes that it uses, which stand beside it. */
+/** The shipped recipes that `source` uses, directly or not. They are in the same folder. */
 function usedBy(source: Source): Source[] {
   return parse(source).tree.declarations.flatMap((declaration) => {
     if (declaration.kind !== "use" || !declaration.isFile) return [];
@@ -45,14 +45,14 @@ async function copy(name: string, out: string): Promise<void> {
     path: join(dirname(out), basename(path)),
     text,
   }));
-  const taken = (path: string, hint: string): never =>
+  const refuseTaken = (path: string, hint: string): never =>
     refuse("output", `${path} is taken`, { hint });
   if (existsSync(out) || used.some(({ path }) => path === join(out))) {
-    taken(out, "name another file with --out");
+    refuseTaken(out, "name another file with --out");
   }
   for (const { path, text } of used) {
     if (existsSync(path) && recipeAt(path).text !== text) {
-      taken(path, `${name} uses the shipped recipe of that name; start it in another folder`);
+      refuseTaken(path, `${name} uses the shipped recipe of that name; start it in another folder`);
     }
   }
   for (const { path, text } of [...used, { path: out, text: recipe.text }]) {

@@ -5,11 +5,11 @@ export function addLsp(program: Command): void {
   program
     .command("lsp")
     .description("run the language server, on standard input and output")
-    // Clients add these. The library reads the second.
+    // Editors pass these two flags. `vscode-languageserver` reads the second itself.
     .addOption(new Option("--stdio").hideHelp())
     .addOption(new Option("--clientProcessId <id>").hideHelp())
     .action(async () => {
-      // Loaded on demand, so that scoring does not wait for it.
+      // The server is loaded on demand, so that scoring does not wait for it.
       (await import("../editor/server.js")).serve();
       await once(process.stdin, "close");
     });

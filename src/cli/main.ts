@@ -7,7 +7,7 @@ import { writeResult } from "./user-output.js";
 const BAD_INPUT = 1;
 const WRONG_CALL = 2;
 
-// Whoever closed the pipe has read all that they want. What was found still sets the status.
+// A closed pipe means that the reader has seen enough. Findings so far still set the exit status.
 process.stdout.on("error", (thrown: NodeJS.ErrnoException) => {
   if (thrown.code !== "EPIPE") {
     console.error(`error[output]: cannot write the output: ${thrown.message}`);
@@ -16,10 +16,10 @@ process.stdout.on("error", (thrown: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-// Progress that nobody reads is no reason to stop.
+// A closed standard error is no reason to stop.
 process.stderr.on("error", () => {});
 
-// Nothing is left to run, and yet the command has not ended.
+// This fires if the event loop runs empty before the command has ended.
 process.once("beforeExit", () => {
   console.error("error[promise]: a promise of a grader, an environment or a policy never settled");
   process.exit(BAD_INPUT);

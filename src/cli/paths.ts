@@ -6,11 +6,11 @@ import { refuse } from "../base/diagnostic.js";
 import { systemReason } from "../base/files/reasons.js";
 import { didYouMean, listOf, quote } from "../base/wording.js";
 
-/** From the current folder, if it lies within that. */
-export function pathOfShipped(name: string, lacking = "shipped recipe"): string {
+/** The path of a shipped recipe. It is relative if the recipe is inside the current folder. */
+export function pathOfShipped(name: string, noun = "shipped recipe"): string {
   const names = shippedIn("recipes");
   if (!names.includes(name)) {
-    refuse("recipe", `there is no ${lacking} ${quote(name)}`, {
+    refuse("recipe", `there is no ${noun} ${quote(name)}`, {
       hint: didYouMean(name, names) ?? "`rewardc init` lists the shipped ones",
     });
   }
@@ -18,14 +18,18 @@ export function pathOfShipped(name: string, lacking = "shipped recipe"): string 
   return relative(".", path).startsWith("..") ? path : relative(".", path);
 }
 
-/** A bare name is that of a shipped recipe, unless a file has it, or a folder where one may be named. */
-function resolved(given: string, takesFolders: boolean): string {
-  const isTaken = existsSync(given) && (takesFolders || !statSync(given).isDirectory());
-  return isTaken || !/^\w+$/.test(given) ? given : pathOfShipped(given, "file or shipped recipe");
+/**
+ * A bare name means a shipped recipe, unless a file has that name, or with `takesFolders` a folder.
+ */
+function resolveRecipe(argument: string, takesFolders: boolean): string {
+  const isTaken = existsSync(argument) && (takesFolders || !statSync(argument).isDirectory());
+  return isTaken || !/^\w+$/.test(argument)
+    ? argument
+    : pathOfShipped(argument, "file or shipped recipe");
 }
 
-export const recipePath = (given: string): string => resolved(given, false);
-export const recipeOrFolder = (given: string): string => resolved(given, true);
+export const recipePath = (argument: string): string => resolveRecipe(argument, false);
+export const recipeOrFolder = (argument: string): string => resolveRecipe(argument, true);
 
 export function recipeArgument(): Argument {
   const help = "a .reward file, or the name of a shipped recipe";
@@ -33,9 +37,9 @@ export function recipeArgument(): Argument {
 }
 
 /**
- * The files that are named, and the `.reward` files in the folders that are, or in the current one.
- * Hidden folders, `node_modules` and links to folders are not entered. A path that leads nowhere
- * is refused, or with `keepMissing` left for the caller to report.
+ * Expands folders to their `.reward` files. The default is the current folder. Hidden folders,
+ * `node_modules` and links to folders are not entered. A path that does not exist is refused, or
+ * with `keepMissing` left for the caller to report.
  */
 export function recipeFiles(paths: readonly string[], { keepMissing = false } = {}): string[] {
   const roots = paths.length > 0 ? paths : ["."];

@@ -6,9 +6,9 @@ import { loadRecipe } from "../api/program.js";
 import { readRollouts } from "../api/rollouts.js";
 import { gradersOf } from "../api/source.js";
 import { printable, quote, significant } from "../base/wording.js";
-import { formatFor, packedFor, withoutGzip } from "./endings.js";
+import { formatFor, gzipIfNamed, withoutGzip } from "./extensions.js";
 import { checkOutput, writeOutput } from "./files.js";
-import { ENDINGS, FORMATS, type Format } from "./formats.js";
+import { EXTENSIONS, FORMATS, type Format } from "./formats.js";
 import { recipeArgument } from "./paths.js";
 import { DATA_HELP, printNote, readingOptions, type ReadingFlags } from "./scoring-options.js";
 import { divertUserOutput } from "./user-output.js";
@@ -21,7 +21,7 @@ interface Flags extends ReadingFlags {
 export function addScore(program: Command): void {
   const format = new Option(
     "--format <name>",
-    "default: table; with --out, what the file's ending says, else jsonl",
+    "default: table; with --out, by the file's extension, else jsonl",
   );
   const command = program
     .command("score")
@@ -29,7 +29,7 @@ export function addScore(program: Command): void {
     .addArgument(recipeArgument())
     .argument("<data...>", DATA_HELP)
     .addOption(format.choices(Object.keys(FORMATS)))
-    .option("--out <file>", "write there, and not to standard output")
+    .option("--out <file>", "write to this file instead of standard output")
     .action(score);
   for (const option of readingOptions()) command.addOption(option);
 }
@@ -39,7 +39,7 @@ async function score(path: string, data: string[], flags: Flags, command: Comman
   const source = new ParsedSource(recipeAt(path));
   checkOutput(command, out, { source, data, graders: flags.graders });
   const format =
-    formatFor(command, withoutGzip(out), ENDINGS, flags.format) ??
+    formatFor(command, withoutGzip(out), EXTENSIONS, flags.format) ??
     (out === undefined ? "table" : "jsonl");
   const specification = loadRecipe(source);
   divertUserOutput();
@@ -51,7 +51,7 @@ async function score(path: string, data: string[], flags: Flags, command: Comman
   });
   graders.expectWorked();
 
-  await writeOutput(out, packedFor(out, FORMATS[format](scores)));
+  await writeOutput(out, gzipIfNamed(out, FORMATS[format](scores)));
 
   if (scores.total.length === 0) console.error("warning: the input has no episodes");
   for (const warning of scores.warnings) console.error(`warning: ${printable(warning)}`);

@@ -17,7 +17,9 @@ export interface ReadingFlags extends Pick<ReadOptions, "map" | "skipBad"> {
 export const DATA_HELP = "JSON Lines, JSON, CSV or Parquet files, or folders; - is standard input";
 
 export function backendOption(): Option {
-  return new Option("--backend <name>", "what computes").choices(BACKEND_NAMES).default("wasm");
+  return new Option("--backend <name>", "the back end that computes the scores")
+    .choices(BACKEND_NAMES)
+    .default("wasm");
 }
 
 export function graderOptions(): Option[] {
@@ -30,12 +32,12 @@ export function graderOptions(): Option[] {
   ];
 }
 
-/** Those of a command that scores files. */
+/** The options of a command that scores files. */
 export function readingOptions(): Option[] {
   return [
     new Option(
       "--map <input=path>",
-      "where an input stands, as in 'success=reward>=1'; may be repeated",
+      "where to find an input, as in 'success=reward>=1'; may be repeated",
     ).argParser(parseMapping),
     new Option("--skip-bad", "drop and count the lines that cannot be read"),
     new Option("--step <n>", "the training step, in place of the episodes' train_step").argParser(

@@ -1,3 +1,5 @@
+/** Parsers for the values of flags. */
+
 import { InvalidArgumentError, Option } from "commander";
 
 /** `--set`, which gathers its values by name. */
@@ -31,7 +33,7 @@ export function parseSeconds(text: string): number {
   throw new InvalidArgumentError("It should be a number of seconds above 0.");
 }
 
-/** As in `--group-size` for `groupSize`. */
+/** The flag for an option of the library, such as `--group-size` for `groupSize`. */
 export function flagOf(option: string): string {
   return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }

@@ -1,4 +1,4 @@
-/** One HTML file that needs no network. It knows nothing of what it shows, and all of that stays text. */
+/** Renders generic blocks as one self-contained HTML file. All of their content is escaped. */
 
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -14,7 +14,7 @@ export interface Chart {
 }
 
 export type Block =
-  // What stands between backticks is set as code.
+  // Text between backticks is set as code.
   | { readonly kind: "paragraph"; readonly text: string }
   | {
       readonly kind: "card";
@@ -55,7 +55,7 @@ summary { cursor: pointer }
 .charts > div { min-width: 0 }`;
 
 /** The colours are Okabe and Ito's, which colour-blind readers tell apart. */
-const DRAWING = `
+const CHART_SCRIPT = `
 const colours = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
 for (const holder of document.querySelectorAll("[data-chart]")) {
   const { title, across, lines } = JSON.parse(holder.dataset.chart);
@@ -69,14 +69,15 @@ for (const holder of document.querySelectorAll("[data-chart]")) {
   addEventListener("resize", () => plot.setSize(size()));
 }`;
 
-/** Control codes are spelt out, but for tabs and line breaks. */
-function escaped(text: string): string {
+/** Escapes HTML, and spells out control codes other than tabs and line breaks. */
+function escapeHtml(text: string): string {
   return text
     .replace(/[^\t\r\n]+/g, printable)
     .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-const withCode = (text: string): string => escaped(text).replace(/`([^`]+)`/g, "<code>$1</code>");
+const withCode = (text: string): string =>
+  escapeHtml(text).replace(/`([^`]+)`/g, "<code>$1</code>");
 const renderAll = (blocks: readonly Block[]): string => blocks.map(renderBlock).join("\n");
 
 function renderBlock(block: Block): string {
@@ -84,20 +85,20 @@ function renderBlock(block: Block): string {
     case "paragraph":
       return `<p>${withCode(block.text)}</p>`;
     case "card":
-      return `<section class="card"><h3>${withCode(block.title)}</h3><small>${escaped(block.label)}</small>${renderAll(block.blocks)}</section>`;
+      return `<section class="card"><h3>${withCode(block.title)}</h3><small>${escapeHtml(block.label)}</small>${renderAll(block.blocks)}</section>`;
     case "together":
       return `<div class="together">${renderAll(block.blocks)}</div>`;
     case "charts": {
       const holders = block.charts.map(
-        (chart) => `<div data-chart="${escaped(JSON.stringify(chart))}"></div>`,
+        (chart) => `<div data-chart="${escapeHtml(JSON.stringify(chart))}"></div>`,
       );
       return `<div class="charts">${holders.join("\n")}</div>`;
     }
     case "table": {
       const cell = (text: string, row: number): string =>
         row === 0
-          ? `<th>${escaped(text)}</th>`
-          : `<td${/[▁-█]/.test(text) ? ' class="bars"' : ""}>${escaped(text)}</td>`;
+          ? `<th>${escapeHtml(text)}</th>`
+          : `<td${/[▁-█]/.test(text) ? ' class="bars"' : ""}>${escapeHtml(text)}</td>`;
       const rows = block.rows.map(
         (cells, row) => `<tr>${cells.map((text) => cell(text, row)).join("")}</tr>`,
       );
@@ -105,8 +106,8 @@ function renderBlock(block: Block): string {
     }
     case "text":
     case "prose":
-      if (block.text === "") return `<div>${escaped(block.summary)}</div>`;
-      return `<details class="${block.kind}"${block.isOpen ? " open" : ""}><summary>${escaped(block.summary)}</summary><pre>${escaped(block.text)}</pre></details>`;
+      if (block.text === "") return `<div>${escapeHtml(block.summary)}</div>`;
+      return `<details class="${block.kind}"${block.isOpen ? " open" : ""}><summary>${escapeHtml(block.summary)}</summary><pre>${escapeHtml(block.text)}</pre></details>`;
   }
 }
 
@@ -114,7 +115,7 @@ export function renderPage(title: string, sections: readonly Section[]): string 
   const fromUplot = (file: string): string =>
     readFileSync(createRequire(import.meta.url).resolve(`uplot/dist/${file}`), "utf8");
   const body = sections.flatMap(({ heading, blocks }) => [
-    ...(heading ? [`<h2>${escaped(heading)}</h2>`] : []),
+    ...(heading ? [`<h2>${escapeHtml(heading)}</h2>`] : []),
     renderAll(blocks),
   ]);
   return `<!doctype html>
@@ -122,11 +123,11 @@ export function renderPage(title: string, sections: readonly Section[]): string 
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>${escaped(title)}</title>
+<title>${escapeHtml(title)}</title>
 <style>${fromUplot("uPlot.min.css")}${STYLE}</style>
-<h1>${escaped(title)}</h1>
+<h1>${escapeHtml(title)}</h1>
 ${body.join("\n")}
-<script>${fromUplot("uPlot.iife.min.js")}${DRAWING}</script>
+<script>${fromUplot("uPlot.iife.min.js")}${CHART_SCRIPT}</script>
 </html>
 `;
 }

@@ -1,11 +1,14 @@
-/** A curve for a terminal, in block characters. It knows nothing of what it shows. */
+/** Plots a curve for a terminal, in block characters. */
 
 import { significant } from "../base/wording.js";
 
 const HEIGHT = 4;
 const BLOCKS = " ▁▂▃▄▅▆▇█";
 
-/** A character for each value, from 0 to `last`. It is filled from 0, or from its lowest value below that. */
+/**
+ * Draws a column for each value, over an x axis from 0 to `last`. Columns rise from 0, or from the
+ * lowest value if that is negative.
+ */
 export function renderPlot(values: readonly number[], last: number, label: string): string {
   const finite = values.filter(Number.isFinite);
   const [low, high] = [Math.min(0, ...finite), Math.max(0, ...finite)];

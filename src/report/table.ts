@@ -1,16 +1,16 @@
-/** Tables for a terminal. They know nothing of what they show. */
+/** Renders tables for a terminal. */
 
 import { printable, shorten } from "../base/wording.js";
 
 export interface TableColumn {
   readonly title: string;
   readonly align: "left" | "right";
-  /** Its cells are never shortened, so it should come last. */
+  /** A prose column's cells are never shortened, so it should come last. */
   readonly isProse?: boolean;
 }
 
-const WIDEST_CELL = 40;
-const WIDEST_RULE = 80;
+const MAX_CELL_WIDTH = 40;
+const MAX_RULE_WIDTH = 80;
 const GAP = "  ";
 
 /** Rows come in sections, with a rule between them. */
@@ -19,7 +19,7 @@ export function renderTable(
   sections: readonly (readonly string[])[][],
 ): string {
   const clean = (row: readonly string[]): string[] =>
-    row.map((cell, at) => printable(columns[at]!.isProse ? cell : shorten(cell, WIDEST_CELL)));
+    row.map((cell, at) => printable(columns[at]!.isProse ? cell : shorten(cell, MAX_CELL_WIDTH)));
   const parts = [[columns.map(({ title }) => title)], ...sections].map((rows) => rows.map(clean));
   const widths = columns.map((_, column) =>
     parts.flat().reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? "")), 0),
@@ -32,18 +32,22 @@ export function renderTable(
     });
     return `${cells.join(GAP).trimEnd()}\n`;
   };
-  const rule = line(widths.map((width) => "─".repeat(Math.min(width, WIDEST_RULE))));
+  const rule = line(widths.map((width) => "─".repeat(Math.min(width, MAX_RULE_WIDTH))));
   return parts.map((rows) => rows.map(line).join("")).join(rule);
 }
 
-/** Close enough to a terminal's: marks take no cell, and ideographs and emoji take two. */
+/**
+ * Approximates a text's width in a terminal: marks take no cell, and ideographs and emoji take two.
+ */
 function widthOf(text: string): number {
   const wide =
     text.match(/[\p{Ideographic}\p{Emoji_Presentation}\u3040-\u30FF\uAC00-\uD7AF]/gu)?.length ?? 0;
   return [...text.replace(/\p{Mark}/gu, "")].length + wide;
 }
 
-/** How to write a column of numbers so that their points line up, with up to three decimals. */
+/**
+ * Returns a formatter that lines up the decimal points of these numbers, with up to three decimals.
+ */
 export function numberFormat(numbers: readonly number[]): (value: number) => string {
   const isExactWith = (decimals: number): boolean =>
     numbers.every((value) => Math.abs(value - Number(value.toFixed(decimals))) < 1e-9);

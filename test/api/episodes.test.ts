@@ -142,7 +142,7 @@ test("a file is one module, with one set of params, by whichever path", async ()
   ).toEqual([55]);
 });
 
-test("names that objects have by birth are ordinary", async () => {
+test("names that objects inherit are ordinary", async () => {
   const source =
     "input constructor: episode number? let toString = 2 reward __proto__ = default(constructor, toString)";
   const [row] = await score(source, [{}]);

@@ -42,8 +42,11 @@ async function session(backend: BackendName) {
 
 type Story = (opened: Awaited<ReturnType<typeof session>>) => Promise<{ rows(): Row[] }[]>;
 
-/** Each gives its scores at the very end, so that a later call would have spoilt them. */
-const STORIES: Record<string, Story> = {
+/**
+ * Each scenario reads its scores at the very end, so that any overwriting by a later call would
+ * show.
+ */
+const SCENARIOS: Record<string, Story> = {
   async "a batch is filled again"({ recipe, open }) {
     const { batch, draw, fill } = open(9);
     const scores = [];
@@ -101,9 +104,9 @@ const STORIES: Record<string, Story> = {
 };
 
 describe.each(GPU_BACKENDS)("%s", (backend) => {
-  test.each(Object.entries(STORIES))("%s", async (_, story) => {
+  test.each(Object.entries(SCENARIOS))("%s", async (_, scenario) => {
     const rowsOn = async (name: BackendName) =>
-      (await story(await session(name))).map((scores) => scores.rows());
+      (await scenario(await session(name))).map((scores) => scores.rows());
     expectClose(await rowsOn(backend), await rowsOn("reference"));
   });
 });

@@ -9,12 +9,12 @@ import { RECIPES } from "../library/shipped.js";
 import { expectClose } from "../support/scoring.js";
 
 test("the benchmark scores logits on a webgpu device", async () => {
-  const contestant = await openWebgpu();
+  const gpuBackend = await openWebgpu();
   const tile = randomLogits(1);
   const { entropy, top1, top2 } = summarizeLogits(tile);
-  const held = await contestant.holdLogits(tile, 2);
+  const deviceLogits = await gpuBackend.uploadLogits(tile, 2);
   expectClose(
-    await held.score().finally(held.dispose),
+    await deviceLogits.score().finally(deviceLogits.dispose),
     [entropy, top1, top2].map((value) => [value, value]),
   );
 });

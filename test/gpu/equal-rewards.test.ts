@@ -1,4 +1,7 @@
-/** The estimators divide by a spread, so a last place between equal rewards would teach noise. */
+/**
+ * The estimators divide by a spread, so one ulp between equal rewards would be amplified into
+ * noise.
+ */
 
 import { describe, expect, test } from "vitest";
 import { Random } from "../support/random.js";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { compile } from "../../src/api/index.js";
 import { GPU_BACKENDS } from "./backends.js";
-import { MOST_LEFT_OUT, tryRandomRecipes } from "./random-trial.js";
+import { MAX_LEFT_OUT, tryRandomRecipes } from "./random-trial.js";
 
 const CASES = Number(process.env.REWARDC_CASES ?? 100);
 
@@ -13,6 +13,6 @@ describe.each(GPU_BACKENDS)("%s", (backend) => {
     );
     if (process.env.REWARDC_CASES) console.log({ cases: CASES, failed: failures.length, leftOut });
     expect(failures.slice(0, 5).join("\n\n")).toBe("");
-    expect(leftOut.rounding + leftOut.tie).toBeLessThanOrEqual(MOST_LEFT_OUT * CASES);
+    expect(leftOut.rounding + leftOut.tie).toBeLessThanOrEqual(MAX_LEFT_OUT * CASES);
   });
 });

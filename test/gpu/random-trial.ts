@@ -1,4 +1,6 @@
-/** Holds a 32-bit back end to the reference on random recipes. The GPU benchmark does so too. */
+/**
+ * Compares an f32 back end with the reference on random recipes. The GPU benchmark uses this too.
+ */
 
 import type { Recipe } from "../../src/api/index.js";
 import { differences } from "../support/differences.js";
@@ -6,9 +8,11 @@ import { outcomeOf, randomCase } from "../support/random-cases.js";
 import { excuseFor } from "./rounding.js";
 
 /** The share of the cases that may be left out. */
-export const MOST_LEFT_OUT = 0.1;
+export const MAX_LEFT_OUT = 0.1;
 
-/** Every case is run. One is left out only if it then differs, and 32 bits are to blame. */
+/**
+ * Runs every case. A case that differs is left out only if f32 rounding explains the difference.
+ */
 export async function tryRandomRecipes(
   compile: (source: string) => Promise<Recipe>,
   cases: number,

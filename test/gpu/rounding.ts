@@ -16,7 +16,7 @@ const STAIRS = ["less", "atMost", "equal", "unequal", "floor", "ceil"];
 const [single, double] = [new Float32Array(1), new Float64Array(1)];
 const [singleBits, doubleBits] = [new Int32Array(single.buffer), new Int32Array(double.buffer)];
 
-/** Up to a last place off, unless the result is exact. Equal results of one op stay equal. */
+/** Perturbs a result by up to one ulp, unless it is exact. Equal results of one op stay equal. */
 function shaken(exact: number, salt: number): number {
   single[0] = exact;
   if (single[0] === exact || single[0] === 0 || !Number.isFinite(single[0])) return single[0];
@@ -25,7 +25,10 @@ function shaken(exact: number, salt: number): number {
   return single[0];
 }
 
-/** On which side of its jumps an op is. A spread jumps at 0, and any op where it is not finite. */
+/**
+ * Which side of its discontinuities an op is on. A spread has one at 0, and any op where it is not
+ * finite.
+ */
 function sideOf(node: Node, value: number): number {
   if (node.op === "arithmetic" && STAIRS.includes(node.name)) return value;
   if ("reducer" in node && node.reducer === "rank") return value;
@@ -44,7 +47,7 @@ async function replay(given: RandomCase, round: (exact: number, node: Node) => n
   return { misses: differences(outcome, given.expected).length > 0, sides: sides.join(";") };
 }
 
-/** A tie counts only where a last place both moves an op across a jump and spoils the result. */
+/** A tie counts only if one ulp both moves an op across a discontinuity and spoils the result. */
 export async function excuseFor(given: RandomCase): Promise<Excuse | undefined> {
   const rounded = await replay(given, Math.fround);
   if (rounded.misses) return "rounding";

@@ -7,7 +7,7 @@ const require = createRequire(import.meta.url);
 
 export const tf = require("@tensorflow/tfjs-node-gpu");
 require("@tensorflow/tfjs-backend-wasm");
-// On Node 24 no op runs until this has mended the package.
+// On Node 24 no op runs until this has polyfilled what the package needs.
 await loadTfjs();
 
 export const TFJS_BACKENDS = ["tensorflow", "cpu", "wasm"];

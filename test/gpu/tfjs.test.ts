@@ -33,7 +33,7 @@ const VALUES = {
   logits: [0, 1, 2, 5, 5, -Infinity, 0, -Infinity, -Infinity, -3, 8, 7.5],
 };
 
-/** Tensors that go when the test ends. */
+/** Makes tensors that are freed when the test ends. */
 function owned<Nest>(nest: Nest): Nest {
   onTestFinished(() => tf.dispose(nest));
   return nest;

@@ -7,7 +7,7 @@ import { compile, type Recipe } from "../../src/api/index.js";
 import { loadProgram } from "../../src/api/program.js";
 import { printStandaloneWgsl } from "../../src/compiler/targets/wgsl/standalone.js";
 import { openDevice } from "../../src/runtime/backends/webgpu/adapter.js";
-import { USAGE } from "../../src/runtime/backends/webgpu/pool.js";
+import { USAGE } from "../../src/runtime/backends/webgpu/buffer-pool.js";
 import { offsetsOf, countingTo } from "../../src/runtime/columns/shape.js";
 import { RECIPES } from "../library/shipped.js";
 import { rewardc } from "../support/command.js";

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import type { Program } from "../../src/compiler/program.js";
 import type { Backend } from "../../src/runtime/backends/backend.js";
 import { wasmBackend } from "../../src/runtime/backends/wasm/backend.js";
-import { Crew } from "../../src/runtime/backends/wasm/crew.js";
+import { WorkerPool } from "../../src/runtime/backends/wasm/worker-pool.js";
 import { differences } from "../support/differences.js";
 import { alteredReference, outcomeOn, randomCase } from "../support/random-cases.js";
 import { Random } from "../support/random.js";
@@ -11,9 +11,9 @@ const CASES = Number(process.env.REWARDC_CASES ?? 600);
 const TIGHT = { absolute: 1e-8, relative: 1e-8 };
 
 /** Every group is a tile of its own, and every stage is offered to the workers. */
-const threaded = wasmBackend({ threads: 3, tileSize: 1, workForThreads: 0 });
+const threaded = wasmBackend({ threads: 3, tileSize: 1, minParallelWork: 0 });
 
-/** The reference, with the ops that may round differently off by a few last places. */
+/** The reference, with the ops that may round differently off by a few ulps. */
 function rounding(random: Random): Backend {
   const inexact = ["sum", "mean", "std", "exp", "log", "tanh"];
   return alteredReference((node, column) => {
@@ -53,6 +53,6 @@ test(
     if (process.env.REWARDC_CASES) console.log({ cases: CASES, ties, refused });
     expect(ties).toBeLessThan(0.02 * CASES);
     expect(refused).toBeLessThan(0.15 * CASES);
-    expect(Crew.tilesDoneByWorkers).toBeGreaterThan(0);
+    expect(WorkerPool.tilesDoneByWorkers).toBeGreaterThan(0);
   },
 );

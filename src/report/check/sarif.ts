@@ -32,19 +32,19 @@ function descriptorOf({ name, severity, summary, explanation, bad, good }: RuleD
     [explanation, "This raises it:", show(bad), "This does not:", show(good)].join("\n\n");
   return {
     id: name,
-    shortDescription: { text: literal(`${summary}.`) },
-    fullDescription: { text: literal(explanation.split("\n\n")[0]!.replaceAll("\n", " ")) },
+    shortDescription: { text: escapeBraces(`${summary}.`) },
+    fullDescription: { text: escapeBraces(explanation.split("\n\n")[0]!.replaceAll("\n", " ")) },
     help: {
-      text: literal(help((recipe) => recipe.trimEnd())),
-      markdown: literal(help((recipe) => `\`\`\`reward\n${recipe}\`\`\``)),
+      text: escapeBraces(help((recipe) => recipe.trimEnd())),
+      markdown: escapeBraces(help((recipe) => `\`\`\`reward\n${recipe}\`\`\``)),
     },
     defaultConfiguration: { level: severity },
   };
 }
 
-/** A file stands here once, however many ways it was spelled. */
+/** Lists each file once, however many ways its path was spelled. */
 function artifactsOf(checks: readonly FileCheck[]): object[] {
-  const byPath = new Map(checks.map((found) => [portablePath(found.source.path), found]));
+  const byPath = new Map(checks.map((checked) => [portablePath(checked.source.path), checked]));
   return [...byPath.values()].map((checked) => {
     const { structure, range } = toResult(checked);
     return {
@@ -64,7 +64,7 @@ function resultOf(diagnostic: Diagnostic, checked: Source, rules: readonly RuleD
     // The compiler's errors have no descriptors.
     ...(ruleIndex >= 0 && { ruleIndex }),
     level: severity,
-    message: { text: literal(fullMessage(diagnostic) + (hint ? `\nhint: ${hint}` : "")) },
+    message: { text: escapeBraces(fullMessage(diagnostic) + (hint ? `\nhint: ${hint}` : "")) },
     locations: [
       {
         physicalLocation: {
@@ -97,6 +97,6 @@ function artifactLocation(source: Source): object {
 }
 
 /** In SARIF a single brace starts a placeholder. */
-function literal(text: string): string {
+function escapeBraces(text: string): string {
   return text.replace(/[{}]/g, "$&$&");
 }

@@ -1,4 +1,4 @@
-/** What `check` tells a person: each diagnostic with its witness, then each file's verdict. */
+/** The text report of `check`: each diagnostic with its witness, then each file's verdict. */
 
 import type { FileCheck } from "../../api/check-file.js";
 import { marginOf, render, type Diagnostic } from "../../base/diagnostic.js";
@@ -6,9 +6,9 @@ import { showBounds } from "../../base/interval.js";
 import { counted, printable } from "../../base/wording.js";
 import { summaryOf } from "./summary.js";
 
-/** Beyond either of these, nobody reads a witness. */
-const MOST_EPISODES = 12;
-const MOST_CHARACTERS = 800;
+/** A witness beyond either limit is too long to show. */
+const MAX_WITNESS_EPISODES = 12;
+const MAX_WITNESS_LENGTH = 800;
 
 export function printText(checks: readonly FileCheck[]): string {
   const diagnostics = checks.flatMap((checked) =>
@@ -20,10 +20,11 @@ export function printText(checks: readonly FileCheck[]): string {
   return `${[...diagnostics, verdicts].join("\n\n")}\n`;
 }
 
-/** As JSON Lines, unless it is too long to show. */
+/** Returns a witness as JSON Lines, or undefined if it is too long to show. */
 export function shortWitness(witness: readonly object[]): string[] | undefined {
   const episodes = witness.map((episode) => JSON.stringify(episode));
-  const fits = episodes.length <= MOST_EPISODES && episodes.join("").length <= MOST_CHARACTERS;
+  const fits =
+    episodes.length <= MAX_WITNESS_EPISODES && episodes.join("").length <= MAX_WITNESS_LENGTH;
   return fits ? episodes : undefined;
 }
 
@@ -42,7 +43,7 @@ function witnessLines(diagnostic: Diagnostic, index: number, checked: FileCheck)
   );
 }
 
-/** The recipe and its settings, as a shell takes them. */
+/** The recipe's path and its `--set` flags, quoted for a shell. */
 function argumentsFor({ source: { path }, params }: FileCheck): string {
   const file = path.startsWith("-") ? `./${path}` : path;
   const word = /^[\w./@+:-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`;
@@ -53,7 +54,7 @@ function argumentsFor({ source: { path }, params }: FileCheck): string {
 function verdictLines(checks: readonly FileCheck[]): string[] {
   const paths = checks.map(({ source }) => printable(source.path));
   const width = paths.reduce((widest, { length }) => Math.max(widest, length), 0);
-  return checks.map((found, at) => `${paths[at]!.padEnd(width)}  ${verdictOf(found)}`);
+  return checks.map((checked, at) => `${paths[at]!.padEnd(width)}  ${verdictOf(checked)}`);
 }
 
 function verdictOf({ verdict }: FileCheck): string {

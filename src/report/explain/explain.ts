@@ -1,4 +1,4 @@
-/** What a recipe needs and what it pays, for a terminal. */
+/** The report of `rewardc explain`: a recipe's inputs, params, terms and schedules. */
 
 import type { Params } from "../../api/check-file.js";
 import { loadRecipe } from "../../api/program.js";
@@ -19,41 +19,41 @@ import { renderPlot } from "../plot.js";
 import { renderTable } from "../table.js";
 import { curveOf, horizonOf, schedulesOf } from "./schedules.js";
 
-const COLUMNS = 51;
+const PLOT_WIDTH = 51;
 
 const oneLine = (span: Span): string => printable(textOf(span).replace(/\s+/g, " "));
-const stated = (range: Interval): string =>
+const showFiniteRange = (range: Interval): string =>
   Number.isFinite(range.low) || Number.isFinite(range.high) ? showInterval(range) : "";
 
 export function explain(source: Source, settings: Params, steps: number | undefined): string {
-  // A module has a specification too, and is refused only as a program.
+  // `loadRecipe` refuses a module, which `loadSpecification` would accept.
   const specification = loadRecipe(source);
   const { program } = specification;
   const params = setParams(program, settings);
   const { structure, range, diagnostics } = checkSpecification(specification, params);
 
-  // The verdict's range is that of the finite totals, of which an invalid recipe may have none.
-  const ofTotal =
+  // The verdict's range covers only finite totals, and an invalid recipe may have none.
+  const totalRange =
     structure === "invalid" ? boundsOf(program.outputs.total.node, specification, params) : range!;
-  const drawn = (node: Node): string => {
+  const plotOf = (node: Node): string => {
     const last = steps || horizonOf(node, params);
-    return `${oneLine(node.span)}\n${renderPlot(curveOf(node, params, last, COLUMNS), last, "training step")}`;
+    return `${oneLine(node.span)}\n${renderPlot(curveOf(node, params, last, PLOT_WIDTH), last, "training step")}`;
   };
   const blocks = [
     printable(summaryOf(program.namespace.tree)),
     table(["input", "level", "type", "range"], inputRows(program)),
     table(["param", "value", "range"], paramRows(program, params)),
     table(["term", "level", "range", "over an episode"], termRows(specification, params), [
-      ["total", "episode", "", showBounds(ofTotal), ""],
+      ["total", "episode", "", showBounds(totalRange), ""],
     ]),
     settingLines(specification).join("\n"),
-    ...schedulesOf(program).map(drawn),
+    ...schedulesOf(program).map(plotOf),
     `Its structure is ${structure}${diagnostics.length > 0 ? `, with ${counted(diagnostics.length, "finding")} that \`rewardc check\` shows` : ""}.`,
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-/** Each row ends in a remark. A column that is empty is left out. */
+/** Renders rows whose last cell is a description. Empty columns are left out. */
 function table(titles: readonly string[], ...sections: string[][][]): string {
   const rows = sections.flat();
   const filled = [...titles, "about"]
@@ -63,7 +63,7 @@ function table(titles: readonly string[], ...sections: string[][][]): string {
   return rows.length > 0 ? renderTable(filled, kept).trimEnd() : "";
 }
 
-/** Those that scoring reads, and the fields that the built-in names need. */
+/** The rows for the inputs that scoring reads, and for the fields that built-in names need. */
 function inputRows(program: Program): string[][] {
   const nodes = reachable(rootsOf(program));
   const { read } = fieldsOf(program);
@@ -78,7 +78,7 @@ function inputRows(program: Program): string[][] {
         name,
         level,
         showType({ type, optional }),
-        stated(range),
+        showFiniteRange(range),
         `${documentation} ${from}`.trim(),
       ];
     });
@@ -97,7 +97,7 @@ function paramRows(program: Program, params: ParamValues): string[][] {
     .map(({ name, range, span }) => [
       name,
       String(params.get(name)),
-      stated(range),
+      showFiniteRange(range),
       commentAt(program, span),
     ]);
 }
@@ -114,7 +114,7 @@ function termRows(specification: Specification, params: ParamValues): string[][]
   ]);
 }
 
-/** Of the declaration that begins there. */
+/** The doc comment of the declaration that starts at this span. */
 function commentAt(program: Program, { source, start }: Span): string {
   const { tree } = modulesOf(program).find((module) => module.tree.source === source)!;
   return documentationOf(
@@ -123,7 +123,7 @@ function commentAt(program: Program, { source, start }: Span): string {
   );
 }
 
-/** Of a used file, only the assumptions apply. */
+/** The recipe's declarations other than its terms. A used file contributes only its assumptions. */
 function settingLines({ program, hasOwnAdvantage }: Specification): string[] {
   const linesOf = ({ tree, prefix }: Namespace, kinds: readonly string[]): string[] =>
     tree.declarations

@@ -1,4 +1,7 @@
-/** What scoring asks of a back end. */
+/**
+ * The interface between scoring and a back end. A back end compiles a program into an executable,
+ * which allocates a workspace for each batch. Scoring fills the workspace's columns and runs it.
+ */
 
 import type { SummaryName } from "../../builtins/logits.js";
 import type { Node } from "../../compiler/graph.js";
@@ -8,10 +11,10 @@ import type { Column } from "../columns/columns.js";
 import type { Shape } from "../columns/shape.js";
 import type { Compute } from "./reference/interpret.js";
 
-/** Compiles a program for one set of sources. */
+/** Compiles a program. `sources` are the nodes whose columns the caller will supply. */
 export type Backend = (program: Program, sources: readonly Node[]) => Executable;
 
-/** Makes room for a batch. */
+/** Allocates the workspace for a batch of this shape. */
 export type Executable = (shape: Shape) => Workspace;
 
 export type SummaryColumns = Readonly<Record<SummaryName, Float64Array>>;
@@ -21,15 +24,15 @@ export type Logits = Float32Array | object;
 
 /** The memory of one batch, where the back end reads it. It may be filled and run many times. */
 export interface Workspace {
-  /** The column of a source that is a number or a bool. What it holds at first is undefined. */
+  /** The column of a source that is a number or a bool. Its initial content is undefined. */
   column(source: Node): Float64Array;
   allocateNumbers(length: number): Float64Array;
   allocateLogits(length: number): Float32Array;
-  /** How many logits a chunk holds, where it is no array but lies on this back end's device. */
+  /** Counts the logits in a chunk on this back end's device. Anything else gives undefined. */
   countLogits?(chunk: unknown): number | undefined;
   /**
-   * Summarizes each row of `logits`, wherever they lie, into columns of this workspace. Gives the
-   * first row that has no summaries though it does not start with NaN, or -1.
+   * Summarizes each row of `logits` into columns of this workspace. Returns the first invalid row
+   * (see `firstInvalidRow`), or -1.
    */
   reduceLogits(logits: Logits, vocabulary: number, into: SummaryColumns): number | Promise<number>;
   run(texts: ReadonlyMap<Node, HostValue[]>, compute: Compute): Promise<RunResult>;
@@ -37,8 +40,11 @@ export interface Workspace {
 }
 
 export interface RunResult {
-  /** The column of an output or an assumption, good until the workspace is used again. */
+  /** The column of an output or an assumption. It is valid until the workspace is used again. */
   read(root: Node): Column;
-  /** Whether the back end has seen that inputs, assumptions and outputs are all sound. */
+  /**
+   * Whether the back end found all inputs, assumptions and outputs valid. If not, the host checks
+   * them.
+   */
   readonly verified: boolean;
 }

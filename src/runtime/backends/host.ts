@@ -4,9 +4,12 @@ import type { HostStage, Plan } from "../../compiler/plan/plan.js";
 import type { HostValue } from "../../compiler/types/type.js";
 import { lastReadersOf, type Compute } from "./reference/interpret.js";
 
-/** The host's part in one run of a plan. It keeps each text until its last reader is done. */
+/**
+ * Runs a plan's host stages: the ops that have no kernel, such as those on texts, and graders. Each
+ * column of texts is freed after its last reader.
+ */
 export class Host {
-  private readonly opaque: Map<PlanNode, HostValue[]>;
+  private readonly hostColumns: Map<PlanNode, HostValue[]>;
   private readonly lastReaders: ReadonlyMap<PlanNode, PlanNode>;
 
   constructor(
@@ -14,7 +17,9 @@ export class Host {
     texts: ReadonlyMap<Node, HostValue[]>,
     private readonly compute: Compute,
   ) {
-    this.opaque = new Map([...texts].map(([node, column]) => [plan.sources.get(node)!, column]));
+    this.hostColumns = new Map(
+      [...texts].map(([node, column]) => [plan.sources.get(node)!, column]),
+    );
     this.lastReaders = lastReadersOf<PlanNode>(
       plan.stages.flatMap((stage) => (stage.kind === "host" ? stage.values : [])),
     );
@@ -22,20 +27,22 @@ export class Host {
 
   /** `numbersOf` gives the column of an operand to read, or that of a result to fill. */
   async run(stage: HostStage, numbersOf: (value: PlanNode) => Float64Array): Promise<void> {
-    const { opaque, lastReaders } = this;
+    const { hostColumns, lastReaders } = this;
     for (const value of stage.values) {
-      const operands = value.operands.map((operand) => opaque.get(operand) ?? numbersOf(operand));
+      const operands = value.operands.map(
+        (operand) => hostColumns.get(operand) ?? numbersOf(operand),
+      );
       const column = await this.compute(value.node, operands);
-      if (Array.isArray(column)) opaque.set(value, column);
+      if (Array.isArray(column)) hostColumns.set(value, column);
       else numbersOf(value).set(column);
       for (const operand of value.operands) {
-        if (lastReaders.get(operand) === value) opaque.delete(operand);
+        if (lastReaders.get(operand) === value) hostColumns.delete(operand);
       }
     }
   }
 }
 
-/** Whether the host has a column first, so that it need never be fetched from a device. */
+/** Whether the host produces this column, so that it never has to be fetched from a device. */
 export function startsOnHost({ op }: PlanNode): boolean {
   return op === "source" || op === "host";
 }

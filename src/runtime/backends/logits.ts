@@ -1,10 +1,15 @@
-/** What the back ends share about rows of logits. */
+/** Helpers for rows of logits that all back ends share. */
 
 import { refuse } from "../../base/diagnostic.js";
 
-/** A row that starts with NaN is missing. Any other that has no summaries is a fault. */
-export function firstFault(entropy: Float64Array, startOf: (row: number) => number): number {
-  return entropy.findIndex((value, row) => Number.isNaN(value) && !Number.isNaN(startOf(row)));
+/**
+ * The first row whose entropy is NaN, or -1. A row that starts with NaN is missing, not invalid.
+ */
+export function firstInvalidRow(
+  entropy: Float64Array,
+  firstLogitOf: (row: number) => number,
+): number {
+  return entropy.findIndex((value, row) => Number.isNaN(value) && !Number.isNaN(firstLogitOf(row)));
 }
 
 export function allocateLogits(length: number): Float32Array {

@@ -1,4 +1,4 @@
-/** Loads the packages that only some back ends need, and that are not installed with this one. */
+/** Finds the optional packages of the GPU back ends, which are not installed with rewardc. */
 
 import { createRequire } from "node:module";
 import { join } from "node:path";

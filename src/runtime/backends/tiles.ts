@@ -1,7 +1,14 @@
+/**
+ * Cuts a batch into tiles: ranges of groups or rows that one thread or workgroup takes at a time.
+ */
+
 import type { Plan } from "../../compiler/plan/plan.js";
 import { firstWhere, type Shape } from "../columns/shape.js";
 
-/** Counts the elements of the groups before one. Tokens count only where a column has them. */
+/**
+ * Returns a function that counts the elements before a group. Tokens count only if the plan has a
+ * column at token level.
+ */
 export function groupWork({ starts }: Shape, { slots }: Plan): (group: number) => number {
   const { episode, step, token } = starts;
   const hasTokens = [...slots.keys()].some(({ level }) => level === "token");
@@ -12,8 +19,8 @@ export function groupWork({ starts }: Shape, { slots }: Plan): (group: number) =
 }
 
 /**
- * Cuts `count` items into runs of about `size` work each, and gives their bounds. `workBefore`
- * says how much work the items before an index are.
+ * Cuts `count` items into tiles of about `size` work each, and returns their bounds. `workBefore`
+ * is the prefix sum of the items' work.
  */
 export function cutIntoTiles(
   count: number,

@@ -1,4 +1,6 @@
-/** The hot path: the caller gives offsets, and writes columns where the back end reads them. */
+/**
+ * The hot path: the caller gives offsets, and writes columns directly into the back end's memory.
+ */
 
 import { refuse } from "../../base/diagnostic.js";
 import { show } from "../../base/json.js";
@@ -10,7 +12,7 @@ import type { Executable, Logits, Workspace } from "../backends/backend.js";
 import { copyOf, isMissing, tabulate, toBytes, type Column } from "../columns/columns.js";
 import { byPosition } from "../columns/places.js";
 import { firstWhere, sizesOf } from "../columns/shape.js";
-import { readColumn, verify, type Scene } from "../scoring/faults.js";
+import { readColumn, verify, type BatchContext } from "../scoring/faults.js";
 import { offsetsFor, outputNodes, toScores, type Scores } from "../scoring/scores.js";
 import type { Scoring } from "../scoring/scoring.js";
 import { expectColumn, inputsAmong } from "./inputs.js";
@@ -22,7 +24,7 @@ export type InputColumn = Float64Array | Float32Array | HostValue[];
 
 /** Columns to fill and score, as often as you like. They start out missing. */
 export interface Batch {
-  /** By the name of each input that the recipe reads. */
+  /** The column of each input that the recipe reads, by name. */
   readonly columns: Record<string, InputColumn>;
   /** Reduces the logits of some tokens now, so that they need not be kept. */
   addLogits(name: string, firstToken: number, logits: Logits, vocabulary: number): Promise<void>;
@@ -33,12 +35,12 @@ export interface Batch {
 export class ColumnBatch implements Batch {
   readonly columns = Object.create(null) as Batch["columns"];
 
-  private readonly scene: Scene;
+  private readonly context: BatchContext;
   private readonly workspace: Workspace;
   private readonly inputs: ReadonlyMap<string, Node>;
   private readonly logits = new Map<string, LogitsColumn>();
-  /** One call at a time may use the workspace. This is the last that asked. */
-  private turn: Promise<unknown> | undefined;
+  /** Calls use the workspace one at a time. This is the promise of the last call in the queue. */
+  private lastCall: Promise<unknown> | undefined;
   private disposed = false;
 
   constructor(
@@ -48,7 +50,7 @@ export class ColumnBatch implements Batch {
     layout: Layout,
   ) {
     const shape = shapeOf(program, sources, layout);
-    this.scene = { program, shape, locate: byPosition };
+    this.context = { program, shape, locate: byPosition };
     this.inputs = inputsAmong(sources);
     this.workspace = executable(shape);
     try {
@@ -57,7 +59,7 @@ export class ColumnBatch implements Batch {
       this.dispose();
       throw refusal;
     }
-    // A misspelt column must not pass for one that was left missing.
+    // Writing to a misspelt column must throw, or the real one would be taken for missing.
     Object.preventExtensions(this.columns);
   }
 
@@ -75,10 +77,10 @@ export class ColumnBatch implements Batch {
     }
     const reduce = (): Promise<void> | undefined =>
       input.reduceChunk(firstToken, logits, vocabulary);
-    if (this.turn || this.disposed) return this.inTurn(async () => reduce());
-    // At once where it can be, so that the caller's chunk is free again.
+    if (this.lastCall || this.disposed) return this.enqueue(async () => reduce());
+    // The workspace is idle, so reduce synchronously and let the caller reuse the chunk.
     const pending = reduce();
-    if (pending) await this.inTurn(() => pending);
+    if (pending) await this.enqueue(() => pending);
   }
 
   dispose(): void {
@@ -88,26 +90,26 @@ export class ColumnBatch implements Batch {
       for (const name of Object.keys(this.columns)) Reflect.deleteProperty(this.columns, name);
       this.workspace.dispose();
     };
-    if (this.turn) this.turn.then(release, release);
+    if (this.lastCall) this.lastCall.then(release, release);
     else release();
   }
 
   score(scoring: Scoring): Promise<Scores> {
-    return this.inTurn(async () => {
-      const { program, shape, locate } = this.scene;
+    return this.enqueue(async () => {
+      const { program, shape, locate } = this.context;
       for (const [name, logits] of this.logits) {
         const filled = logits.rows && (this.filled(name, logits.rows.length) as ArrayLike<number>);
         const pending = filled && logits.reduceAll(filled);
         if (pending) await pending;
       }
-      const columns = this.takeColumns(scoring);
+      const columns = this.syncColumns(scoring);
       const texts = new Map(
         [...columns].filter((entry): entry is [Node, HostValue[]] => Array.isArray(entry[1])),
       );
-      const outcome = await this.workspace.run(texts, scoring.computeFor(shape, locate));
-      verify(this.scene, columns, outcome);
+      const result = await this.workspace.run(texts, scoring.computeFor(shape, locate));
+      verify(this.context, columns, result);
 
-      const read = (node: Node): Float64Array => outcome.read(node) as Float64Array;
+      const read = (node: Node): Float64Array => result.read(node) as Float64Array;
       const groups = shape.starts.episode;
       return toScores(scoring, {
         columns: new Map(outputNodes(program).map((node) => [node, copyOf(read(node))])),
@@ -119,22 +121,22 @@ export class ColumnBatch implements Batch {
     });
   }
 
-  private async inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  private async enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
     if (this.disposed) refuse("batch", "this batch has been disposed");
-    const turn = this.turn ? this.turn.then(work, work) : work();
-    this.turn = turn;
+    const lastCall = this.lastCall ? this.lastCall.then(work, work) : work();
+    this.lastCall = lastCall;
     try {
-      return await turn;
+      return await lastCall;
     } finally {
-      if (this.turn === turn) this.turn = undefined;
+      if (this.lastCall === lastCall) this.lastCall = undefined;
     }
   }
 
   private prepareColumns(vocabulary: number | undefined): void {
-    const { workspace, scene, sources } = this;
+    const { workspace, context, sources } = this;
     for (const node of sources) {
       if (node.op === "tokens") {
-        workspace.column(node).set(sizesOf(scene.shape.bounds(node.level, "token")));
+        workspace.column(node).set(sizesOf(context.shape.bounds(node.level, "token")));
       } else if (isNumeric(node)) workspace.column(node).fill(node.op === "absent" ? 1 : NaN);
       if (node.op === "summary" && !this.logits.has(node.name)) {
         this.prepareLogits(node.name, vocabulary);
@@ -149,18 +151,18 @@ export class ColumnBatch implements Batch {
     const read = this.sources
       .filter((node) => node.op === "summary")
       .filter((node) => node.name === name);
-    const column = new LogitsColumn(this.workspace, read, this.scene.shape, vocabulary);
+    const column = new LogitsColumn(this.workspace, read, this.context.shape, vocabulary);
     this.logits.set(name, column);
     if (column.rows) this.columns[name] = column.rows;
   }
 
   private missingColumn(node: Node): Column {
-    return tabulate(node, this.scene.shape.count(node.level), () => missingOf(node));
+    return tabulate(node, this.context.shape.count(node.level), () => missingOf(node));
   }
 
-  /** Brings every other source up to date, and gives their columns. */
-  private takeColumns(scoring: Scoring): Map<Node, Column> {
-    const { workspace, scene } = this;
+  /** Updates the columns of all sources except the logits, and returns them. */
+  private syncColumns(scoring: Scoring): Map<Node, Column> {
+    const { workspace, context } = this;
     const columns = new Map(
       this.sources.map((node) => [
         node,
@@ -175,10 +177,10 @@ export class ColumnBatch implements Batch {
       const column = columns.get(node)!;
       const filled = this.filled(name, column.length);
       // The kernels check the numbers that were written in place.
-      if (filled !== column) readColumn(scene, node, filled, column);
+      if (filled !== column) readColumn(context, node, filled, column);
       if (node.op !== "grade") continue;
       const missing = (column as Cell[]).filter(isMissing).length;
-      scoring.tallies.set(name, { elements: column.length, missing, calls: 0, failures: 0 });
+      scoring.graderStats.set(name, { elements: column.length, missing, calls: 0, failures: 0 });
     }
     return columns;
   }

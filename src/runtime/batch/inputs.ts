@@ -15,10 +15,10 @@ export function sourcesOfBatch(program: Program, graders: Graders): Node[] {
 
 /** The sources that the caller fills, other than logits, by name. */
 export function inputsAmong(sources: readonly Node[]): Map<string, Node> {
-  const asked = new Set(sources.flatMap((node) => (node.op === "absent" ? node.name : [])));
+  const withGrader = new Set(sources.flatMap((node) => (node.op === "absent" ? node.name : [])));
   return new Map(
     sources.flatMap((node) =>
-      (node.op === "input" || node.op === "grade") && !asked.has(node.name)
+      (node.op === "input" || node.op === "grade") && !withGrader.has(node.name)
         ? [[node.name, node] as const]
         : [],
     ),
@@ -30,6 +30,6 @@ export function expectColumn(name: string, column: unknown, length: number): Arr
   refuseColumn(name, length, isSequence(column) ? `has ${column.length}` : `is ${show(column)}`);
 }
 
-export function refuseColumn(name: string, length: number, found: string): never {
-  refuse("batch", `the column ${quote(name)} needs ${counted(length, "value")}, but ${found}`);
+export function refuseColumn(name: string, length: number, actual: string): never {
+  refuse("batch", `the column ${quote(name)} needs ${counted(length, "value")}, but ${actual}`);
 }

@@ -22,8 +22,8 @@ export interface Layout {
 
 export function shapeOf(program: Program, sources: readonly Node[], layout: Layout): Shape {
   const { groups, steps, tokens, vocabulary } = layout;
-  const given = groups ?? steps ?? tokens;
-  if (!given) refuse("batch", "a batch needs the offsets `groups`, `steps` or `tokens`");
+  const outermost = groups ?? steps ?? tokens;
+  if (!outermost) refuse("batch", "a batch needs the offsets `groups`, `steps` or `tokens`");
   if (vocabulary !== undefined && !(Number.isInteger(vocabulary) && vocabulary >= 1)) {
     refuse("batch", `\`vocabulary\` is ${show(vocabulary)}, but should be a whole number from 1`);
   }
@@ -34,7 +34,7 @@ export function shapeOf(program: Program, sources: readonly Node[], layout: Layo
 
   const episode = groups
     ? readOffsets("groups", groups)
-    : countingTo(Math.max(given.length - 1, 0));
+    : countingTo(Math.max(outermost.length - 1, 0));
   const step = steps
     ? readOffsets("steps", steps, [episode.at(-1)!, "episode"])
     : countingTo(episode.at(-1)!);
@@ -52,21 +52,20 @@ function readOffsets(
   offsets: unknown,
   units?: [count: number, noun: string],
 ): Int32Array {
-  const wrong = (problem: string): never =>
-    refuse("batch", `the offsets ${quote(name)} ${problem}`);
-  if (!isSequence(offsets) || offsets[0] !== 0) return wrong("should be an array that starts at 0");
+  const fail = (problem: string): never => refuse("batch", `the offsets ${quote(name)} ${problem}`);
+  if (!isSequence(offsets) || offsets[0] !== 0) return fail("should be an array that starts at 0");
   if (units && offsets.length !== units[0] + 1) {
-    wrong(`have ${offsets.length} entries, but it takes ${units[0] + 1} for ${counted(...units)}`);
+    fail(`have ${offsets.length} entries, but it takes ${units[0] + 1} for ${counted(...units)}`);
   }
 
   const copy = new Int32Array(offsets.length);
   for (let at = 1; at < copy.length; at++) {
     const offset = offsets[at] as number;
     if (!Number.isInteger(offset) || offset < copy[at - 1]!) {
-      wrong(`should be whole and never fall, but entry ${at} is ${show(offset)}`);
+      fail(`should be whole and never fall, but entry ${at} is ${show(offset)}`);
     }
-    if (offset > MAX_ELEMENTS) wrong(`go past the limit of ${counted(MAX_ELEMENTS, "element")}`);
-    if (!units && offset === copy[at - 1]) wrong(`leave group ${at - 1} without an episode`);
+    if (offset > MAX_ELEMENTS) fail(`go past the limit of ${counted(MAX_ELEMENTS, "element")}`);
+    if (!units && offset === copy[at - 1]) fail(`leave group ${at - 1} without an episode`);
     copy[at] = offset;
   }
   return copy;

@@ -7,7 +7,7 @@ import type { Logits, SummaryColumns, Workspace } from "../backends/backend.js";
 import { byPosition, placeIn, refuseAt } from "../columns/places.js";
 import type { Shape } from "../columns/shape.js";
 
-/** Nothing where the work is done already. Only a device makes it wait. */
+/** A promise if a device is still at work, and undefined if the work is done. */
 type Pending = Promise<void> | undefined;
 
 /** One `logits` input of a batch: its summaries, and its rows if the batch has a vocabulary. */
@@ -16,23 +16,27 @@ export class LogitsColumn {
   private readonly node: NodeOf<"summary">;
   private readonly summaries: SummaryColumns;
 
-  /** `read` has the summaries that the recipe reads. The kernel writes the others all the same. */
+  /**
+   * `used` has the summaries that the recipe reads. The kernel writes the others to scratch
+   * columns.
+   */
   constructor(
     private readonly workspace: Workspace,
-    read: readonly NodeOf<"summary">[],
+    used: readonly NodeOf<"summary">[],
     private readonly shape: Shape,
     private readonly vocabulary: number | undefined,
   ) {
-    this.node = read[0]!;
+    this.node = used[0]!;
     const count = shape.count(this.node.level);
     this.summaries = summaryColumns((part) => {
-      const node = read.find((found) => found.part === part);
+      const node = used.find((summary) => summary.part === part);
       return node ? workspace.column(node) : workspace.allocateNumbers(count);
     });
     if (vocabulary === undefined) return;
 
     this.rows = workspace.allocateLogits(count * vocabulary);
-    // One NaN spoils a row, so a row that is never filled does not pass for an earlier batch's.
+    // A leading NaN marks each row as missing, so an unfilled row never shows an earlier batch's
+    // data.
     for (let row = 0; row < count; row++) this.rows[row * vocabulary] = NaN;
   }
 
@@ -44,31 +48,31 @@ export class LogitsColumn {
   }
 
   reduceChunk(first: number, logits: Logits, vocabulary: number): Pending {
-    const wrong = (message: string): never => refuse("batch", message);
-    if (this.rows) wrong("`addLogits` is for a batch that was made without `vocabulary`");
+    const fail = (message: string): never => refuse("batch", message);
+    if (this.rows) fail("`addLogits` is for a batch that was made without `vocabulary`");
     const length =
       (logits instanceof Float32Array ? logits.length : this.workspace.countLogits?.(logits)) ??
-      wrong("`addLogits` takes a Float32Array");
+      fail("`addLogits` takes a Float32Array");
 
     const count = this.shape.count(this.node.level);
     const rows = length / vocabulary;
     if (!Number.isInteger(vocabulary) || vocabulary < 1 || !Number.isInteger(rows)) {
-      wrong(`${counted(length, "logit")} are not whole rows of ${show(vocabulary)}`);
+      fail(`${counted(length, "logit")} are not whole rows of ${show(vocabulary)}`);
     }
     if (!Number.isInteger(first) || first < 0 || first + rows > count) {
       const chunk = `${counted(rows, "row")} from token ${show(first)}`;
-      wrong(`${chunk} do not fit in a batch of ${counted(count, "token")}`);
+      fail(`${chunk} do not fit in a batch of ${counted(count, "token")}`);
     }
     return this.reduce(first, rows, logits, vocabulary);
   }
 
   private reduce(first: number, rows: number, logits: Logits, vocabulary: number): Pending {
     const into = summaryColumns((part) => this.summaries[part].subarray(first, first + rows));
-    const conclude = (row: number): undefined => {
+    const expectValid = (row: number): undefined => {
       if (row >= 0) refuseLogits(this.node, this.shape, first + row);
     };
     const fault = this.workspace.reduceLogits(logits, vocabulary, into);
-    return typeof fault === "number" ? conclude(fault) : fault.then(conclude);
+    return typeof fault === "number" ? expectValid(fault) : fault.then(expectValid);
   }
 }
 

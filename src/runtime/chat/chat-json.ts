@@ -1,4 +1,4 @@
-/** The JSON of chat messages: objects with their paths, and one spelling for Node and Python. */
+/** Helpers for the JSON of chat messages, and a canonical JSON text that Node and Python share. */
 
 import { isAbsent, isObject, show, type JsonObject } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
@@ -6,18 +6,21 @@ import { BadRecord } from "../episodes/record.js";
 
 export interface Located {
   readonly fields: JsonObject;
-  /** As in `completion[2]`. */
+  /** The object's path for messages, such as `completion[2]`. */
   readonly path: string;
 }
 
 const MAX_DEPTH = 64;
 
-export function badField(path: string, raw: unknown, wanted: string): never {
-  const found = isAbsent(raw) ? "missing" : show(raw);
-  throw new BadRecord(`${quote(path)} is ${found}, but should be ${wanted}`);
+export function badField(path: string, raw: unknown, expected: string): never {
+  const actual = isAbsent(raw) ? "missing" : show(raw);
+  throw new BadRecord(`${quote(path)} is ${actual}, but should be ${expected}`);
 }
 
-/** The first of the names that has a value. A table fills the fields that a row lacks with null. */
+/**
+ * The first name whose field has a value. Null does not count, since tables fill absent fields with
+ * it.
+ */
 export function firstPresent(fields: JsonObject, names: readonly string[]): string | undefined {
   return names.find((name) => !isAbsent(fields[name]));
 }
@@ -26,27 +29,30 @@ export function joinTexts(texts: readonly string[]): string {
   return texts.filter((text) => text !== "").join("\n");
 }
 
-/** JSON without spaces, and with sorted keys. */
-export function spellJson(raw: unknown, path: string): string {
-  const spelled = attempt(() => spellSorted(raw));
-  if (spelled !== undefined) return spelled;
+/** Writes JSON without spaces and with sorted keys. */
+export function canonicalJson(raw: unknown, path: string): string {
+  const json = attempt(() => stringifySorted(raw));
+  if (json !== undefined) return json;
   throw new BadRecord(`${quote(path)} is nested too deeply, or holds what JSON cannot`);
 }
 
-/** Spells a text of JSON as `spellJson` does, and leaves any other text as it is. */
-export function respellJson(text: string): string {
-  return attempt(() => spellSorted(JSON.parse(text))) ?? text;
+/** Rewrites a JSON text as `canonicalJson` would write it. Any other text is returned unchanged. */
+export function canonicalizeJsonText(text: string): string {
+  return attempt(() => stringifySorted(JSON.parse(text))) ?? text;
 }
 
-/** An object lists keys such as "10" in the order of their numbers, so this spells objects itself. */
-function spellSorted(raw: unknown, depth = MAX_DEPTH): string {
+/**
+ * `JSON.stringify` puts keys such as "10" in numeric order, so this function writes objects itself.
+ */
+function stringifySorted(raw: unknown, depth = MAX_DEPTH): string {
   if (!Array.isArray(raw) && !isObject(raw)) return JSON.stringify(raw) ?? "null";
   if (depth === 0) throw new RangeError("nested too deeply");
-  if (Array.isArray(raw)) return `[${raw.map((item) => spellSorted(item, depth - 1)).join()}]`;
+  if (Array.isArray(raw)) return `[${raw.map((item) => stringifySorted(item, depth - 1)).join()}]`;
   const keys = Object.keys(raw).sort();
-  return `{${keys.map((key) => `${JSON.stringify(key)}:${spellSorted(raw[key], depth - 1)}`).join()}}`;
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${stringifySorted(raw[key], depth - 1)}`).join()}}`;
 }
 
+/** Returns the result of `work`, or undefined if it throws. */
 export function attempt<Result>(work: () => Result): Result | undefined {
   try {
     return work();

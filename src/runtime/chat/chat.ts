@@ -2,7 +2,7 @@
 
 import { isAbsent, own, type JsonObject } from "../../base/json.js";
 import { badField, joinTexts } from "./chat-json.js";
-import { historyLength, isMarkedAsGiven } from "./history.js";
+import { historyLength, isMarkedAsPrompt } from "./history.js";
 import {
   endsInThought,
   messagesIn,
@@ -17,13 +17,13 @@ export { opensWithMessage, textOf, textWithReasoning, type Message } from "./mes
 
 const OTHER_ROLES = ["system", "developer", "user", "tool", "function"];
 
-/** Messages in these roles are likely the policy's, so they must not pass for the environment's. */
+/** These roles probably name the policy, so they are refused and not read as the environment's. */
 const POLICY_LIKE_ROLE =
   /^(?:assistant|model|ai|gpt|bot|(?:tool|function)_calls?|reasoning|thinking|thought)$/i;
 
 export class Chat {
   readonly turns: Message[] = [];
-  /** The others' messages before each turn, and after the last. */
+  /** The messages of the other roles before each turn, and after the last turn. */
   readonly between: Message[][] = [[]];
   private readonly followsPrompt: boolean;
 
@@ -34,7 +34,7 @@ export class Chat {
     const messages = messagesIn(episode, source);
     const history = historyLength(episode, source, messages);
     messages.forEach((message, at) => {
-      if (message.role === "assistant" && at >= history && !isMarkedAsGiven(message)) {
+      if (message.role === "assistant" && at >= history && !isMarkedAsPrompt(message)) {
         this.turns.push(message);
         this.between.push([]);
       } else this.between.at(-1)!.push(message);

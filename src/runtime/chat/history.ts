@@ -1,11 +1,11 @@
-/** Finds the messages of a chat that the policy was given, such as few-shot examples. */
+/** Finds the leading messages of a chat that belong to the prompt, such as few-shot examples. */
 
 import type { JsonObject } from "../../base/json.js";
 import { trim } from "../../builtins/text/words.js";
 import { attempt } from "./chat-json.js";
 import { messagesIn, opensWithMessage, textOf, type Message } from "./message-list.js";
 
-interface Line {
+interface Utterance {
   readonly role: string;
   readonly text: string;
   /** How many messages there are up to and including this one. */
@@ -13,34 +13,44 @@ interface Line {
 }
 
 /** Inspect, LangChain and Mistral each mark a message of the assistant that no model wrote. */
-export function isMarkedAsGiven({ fields: { source, example, prefix } }: Message): boolean {
+export function isMarkedAsPrompt({ fields: { source, example, prefix } }: Message): boolean {
   return source === "input" || source === "operator" || example === true || prefix === true;
 }
 
-/** How many of the first messages stand for the episode's `prompt`, where that affects any turn. */
+/**
+ * Counts the leading messages that repeat the episode's `prompt`. It may return 0 where they
+ * include no assistant message, since no turn depends on the count then.
+ */
 export function historyLength(episode: JsonObject, source: string, messages: Message[]): number {
   const { prompt } = episode;
   const isText = typeof prompt === "string";
   if (messages.every(isAssistant) || !(isText || opensWithMessage(prompt))) return 0;
-  const given = isText ? [] : (attempt(() => messagesIn(episode, "prompt")) ?? []);
+  const promptMessages = isText ? [] : (attempt(() => messagesIn(episode, "prompt")) ?? []);
   // A `completion` follows its prompt, unless it repeats all of it.
   const holdsPrompt = source !== "completion";
-  if (!given.some(isAssistant) && (!holdsPrompt || messages.filter(isAssistant).length < 2)) {
+  if (
+    !promptMessages.some(isAssistant) &&
+    (!holdsPrompt || messages.filter(isAssistant).length < 2)
+  ) {
     return 0;
   }
 
   const lines = linesOf(messages);
-  const wanted = isText ? [{ role: "user", text: trim(prompt), end: 1 }] : linesOf(given);
-  if (!wanted.some(({ role, text }) => role !== "assistant" && text !== "")) return 0;
-  const shared = sharedLength(lines, 0, wanted);
-  if (shared === wanted.length) return lines[shared - 1]!.end;
+  const promptLines = isText
+    ? [{ role: "user", text: trim(prompt), end: 1 }]
+    : linesOf(promptMessages);
+  if (!promptLines.some(({ role, text }) => role !== "assistant" && text !== "")) return 0;
+  const shared = sharedLength(lines, 0, promptLines);
+  if (shared === promptLines.length) return lines[shared - 1]!.end;
   if (!holdsPrompt) return 0;
 
   // The last turn is the policy's, unless the whole prompt says otherwise.
   const earlier = lines.slice(0, Math.max(lines.findLastIndex(isAssistant), 0));
-  const start = earlier.findIndex((_, at) => sharedLength(earlier, at, wanted) === wanted.length);
+  const start = earlier.findIndex(
+    (_, at) => sharedLength(earlier, at, promptLines) === promptLines.length,
+  );
   const count =
-    start >= 0 ? start + wanted.length : isText ? renderedLength(earlier, prompt) : shared;
+    start >= 0 ? start + promptLines.length : isText ? renderedLength(earlier, prompt) : shared;
   return earlier.slice(0, count).at(-1)?.end ?? 0;
 }
 
@@ -48,8 +58,11 @@ function isAssistant({ role }: { role: string }): boolean {
   return role === "assistant";
 }
 
-/** A template may add or drop the system message. A fault in a text is left to whatever reads it. */
-function linesOf(messages: readonly Message[]): Line[] {
+/**
+ * Leaves out system messages, which a template may add or drop. An unreadable text counts as empty
+ * here, and is reported when the recipe reads it.
+ */
+function linesOf(messages: readonly Message[]): Utterance[] {
   return messages.flatMap((message, at) => {
     const { role } = message;
     if (role === "system" || role === "developer") return [];
@@ -57,21 +70,28 @@ function linesOf(messages: readonly Message[]): Line[] {
   });
 }
 
-/** How many of the wanted lines follow one another from `start` on. */
-function sharedLength(lines: readonly Line[], start: number, wanted: readonly Line[]): number {
-  const differing = wanted.findIndex(
+/** Counts the leading `promptLines` that match `lines` from `start` on. */
+function sharedLength(
+  lines: readonly Utterance[],
+  start: number,
+  promptLines: readonly Utterance[],
+): number {
+  const differing = promptLines.findIndex(
     ({ role, text }, at) => lines[start + at]?.role !== role || lines[start + at]!.text !== text,
   );
-  return differing < 0 ? wanted.length : differing;
+  return differing < 0 ? promptLines.length : differing;
 }
 
-/** How many lines, up to one of the user, a chat template has written into the prompt. */
-function renderedLength(lines: readonly Line[], prompt: string): number {
+/**
+ * Counts the lines that a chat template has rendered into `prompt`, up to the last user line among
+ * them.
+ */
+function renderedLength(lines: readonly Utterance[], prompt: string): number {
   let [count, from] = [0, 0];
   for (const [at, { role, text }] of lines.entries()) {
-    const found = text === "" ? -1 : prompt.indexOf(text, from);
-    if (found < 0) break;
-    from = found + text.length;
+    const position = text === "" ? -1 : prompt.indexOf(text, from);
+    if (position < 0) break;
+    from = position + text.length;
     if (role === "user") count = at + 1;
   }
   return count;

@@ -5,17 +5,17 @@ import { quote } from "../../base/wording.js";
 import { BadRecord } from "../episodes/record.js";
 import { badField, firstPresent, joinTexts, type Located } from "./chat-json.js";
 import { PART_TYPES } from "./part-types.js";
-import { contentOf, partAt, textOfPart, thoughtBeside, type Part } from "./parts.js";
+import { contentOf, partAt, textOfPart, separateThought, type Part } from "./parts.js";
 
 export interface Message extends Located {
-  /** `assistant` and `user` stand for their other names too. */
+  /** The role, with aliases such as `model` and `human` normalized to `assistant` and `user`. */
   readonly role: string;
   /** OpenAI's Responses API writes one turn as several items. Any other message is one item. */
   readonly items: Item[];
 }
 
 interface Item extends Located {
-  /** Whether it is a part that stands outside any message. */
+  /** Whether the item is a bare part, such as a function call, and not a message with a role. */
   readonly isPart: boolean;
 }
 
@@ -34,7 +34,9 @@ const ROLE_OF_PART: Readonly<Record<string, string>> = {
   result: "tool",
 };
 
-/** A message that has none of the usual fields must not hide its text in one of these. */
+/**
+ * A message without any usual field is refused if it has text in a stray one, which would be lost.
+ */
 const USUAL_FIELDS = ["content", "parts", "tool_calls", "function_call"];
 const STRAY_FIELDS = ["text", "value", "message", "contents", "output", "response", "body"];
 
@@ -64,14 +66,16 @@ export function messagesIn(episode: JsonObject, source: string): Message[] {
   return messages;
 }
 
-/** The content of a message that is one text and has no other parts, as most are. */
+/**
+ * The content of a message that is a single text, as most are. Any other message gives undefined.
+ */
 function plainTextOf({ fields: { content, refusal }, items }: Message): string | undefined {
   const isPlain =
     items.length === 1 && !items[0]!.isPart && typeof content === "string" && !refusal;
   return isPlain ? content : undefined;
 }
 
-/** The calls and results among the parts. */
+/** The parts of a message that are tool calls or tool results. */
 export function toolPartsOf(message: Message): Part[] {
   if (plainTextOf(message) !== undefined) return [];
   return partsOf(message).filter(({ kind }) => kind === "call" || kind === "result");
@@ -85,7 +89,9 @@ function partsOf({ items }: Message): Part[] {
   });
 }
 
-/** Without thoughts. The output of tools is part of any message but the assistant's. */
+/**
+ * A message's text, without its thoughts. It includes tool results unless the assistant wrote it.
+ */
 export function textOf(message: Message): string {
   const plain = plainTextOf(message);
   if (plain !== undefined) return plain;
@@ -105,7 +111,7 @@ export function toolOutputOf(turn: Message): string {
 /** Texts and thoughts in the order of their writing, with each thought in `<think>` tags. */
 export function textWithReasoning(turn: Message): string {
   const plain = plainTextOf(turn);
-  if (plain !== undefined && thoughtBeside(turn) === "") return plain;
+  if (plain !== undefined && separateThought(turn) === "") return plain;
   const runs = runsOf(turn);
   return runs.map(({ isThought, text }) => (isThought ? `<think>${text}</think>` : text)).join("");
 }
@@ -125,7 +131,7 @@ function runsOf(turn: Message): { isThought: boolean; text: string }[] {
     else runs.push({ isThought, text });
   }
   if (turn.items[0]!.isPart || runs.some(({ isThought }) => isThought)) return runs;
-  const thought = thoughtBeside(turn);
+  const thought = separateThought(turn);
   return thought === "" ? runs : [{ isThought: true, text: thought }, ...runs];
 }
 

@@ -22,8 +22,8 @@ const STEP_FIELDS: Readonly<Record<string, (chat: Chat, step: number) => string 
 };
 
 /**
- * Adds what the recipe needs and the episode lacks, with step-level fields as arrays. A `prompt`
- * that the recipe reads becomes a text, so the episode's group is that of the original.
+ * Adds the fields that the recipe needs and the episode lacks, with step-level fields as arrays. A
+ * `prompt` that the recipe reads becomes a text, so callers group by the original episode.
  */
 export function expandMessages(episode: JsonObject, needs: ChatNeeds): JsonObject {
   const source = sourceOf(episode, needs.sources);
@@ -36,7 +36,7 @@ export function expandMessages(episode: JsonObject, needs: ChatNeeds): JsonObjec
   };
 }
 
-/** An empty array is a chat in which nothing was said, where there is no other. */
+/** Finds the field that holds the chat. An empty array counts only if no field has messages. */
 function sourceOf(episode: JsonObject, sources: readonly string[]): string | undefined {
   let empty: string | undefined;
   for (const source of sources) {
@@ -48,26 +48,26 @@ function sourceOf(episode: JsonObject, sources: readonly string[]): string | und
 }
 
 function fieldsFromChat(episode: JsonObject, source: string, needs: ChatNeeds): JsonObject {
-  const ownSteps = needs.readsSteps ? ownStepsOf(episode, needs) : undefined;
+  const explicitSteps = needs.readsSteps ? explicitStepsOf(episode, needs) : undefined;
   const lacking = Object.keys(needs.wanted).filter(
     (name) => name === source || !hasOwnField(episode, name),
   );
-  const ofEpisode = lacking.filter((name) => name in EPISODE_FIELDS);
-  const ofSteps = lacking.filter((name) => name in STEP_FIELDS);
-  const setsSteps = needs.readsSteps && !ownSteps;
-  if (ofEpisode.length === 0 && ofSteps.length === 0 && !setsSteps) return {};
+  const episodeFields = lacking.filter((name) => name in EPISODE_FIELDS);
+  const stepFields = lacking.filter((name) => name in STEP_FIELDS);
+  const setsSteps = needs.readsSteps && !explicitSteps;
+  if (episodeFields.length === 0 && stepFields.length === 0 && !setsSteps) return {};
 
   const chat = new Chat(episode, source);
   const count = chat.turns.length;
   const added: Record<string, unknown> = {};
-  for (const name of ofEpisode) added[name] = EPISODE_FIELDS[name]!(chat);
-  // An episode of one step stands for it, with its `tokens` and its `$given`.
+  for (const name of episodeFields) added[name] = EPISODE_FIELDS[name]!(chat);
+  // An episode with one turn serves as its own step, and so keeps its `tokens` and its `$given`.
   if (setsSteps && count !== 1) added.steps = chat.turns.map(() => ({}));
-  for (const name of ofSteps) {
-    if (!ownSteps || ownSteps.count === count) {
+  for (const name of stepFields) {
+    if (!explicitSteps || explicitSteps.count === count) {
       added[name] = chat.turns.map((_, step) => STEP_FIELDS[name]!(chat, step));
-    } else if (needs.wanted[name] && ownSteps.count > 0 && !hasOwnField(episode, "$given")) {
-      const counts = `${count} in ${quote(source)}, but ${ownSteps.count} in ${quote(ownSteps.witness)}`;
+    } else if (needs.wanted[name] && explicitSteps.count > 0 && !hasOwnField(episode, "$given")) {
+      const counts = `${count} in ${quote(source)}, but ${explicitSteps.count} in ${quote(explicitSteps.field)}`;
       throw new BadRecord(
         `${quote(name)} cannot come from the messages: the number of steps is ${counts}`,
       );
@@ -76,18 +76,22 @@ function fieldsFromChat(episode: JsonObject, source: string, needs: ChatNeeds): 
   return added;
 }
 
-/** On the episode or, unless the field is one of the episode, on any of its `steps`. */
+/**
+ * Whether the episode has the field already. A step-level field may also be on any of its `steps`.
+ */
 function hasOwnField(episode: JsonObject, name: string): boolean {
   const steps = name in EPISODE_FIELDS ? undefined : episode.steps;
   const has = (holder: unknown): boolean => isObject(holder) && !isAbsent(own(holder, name));
   return has(episode) || (Array.isArray(steps) && steps.some(has));
 }
 
-/** How many steps the episode has without its messages, and the field that tells. */
-function ownStepsOf(
+/**
+ * The number of steps that the episode has apart from its messages, and the field that shows it.
+ */
+function explicitStepsOf(
   episode: JsonObject,
   { stepArrays, stepValues, stepPrimitives }: ChatNeeds,
-): { witness: string; count: number } | undefined {
+): { field: string; count: number } | undefined {
   const primitives = Object.entries(isObject(episode.$given) ? episode.$given : {}).filter(
     ([key]) => stepPrimitives.includes(key.split(".").at(-1)!),
   );
@@ -95,9 +99,9 @@ function ownStepsOf(
     ...["steps", ...names].map((name) => [name, own(episode, name)] as const),
     ...primitives,
   ];
-  for (const [witness, raw] of among(stepArrays)) {
-    if (isSequence(raw)) return { witness, count: raw.length };
+  for (const [field, raw] of among(stepArrays)) {
+    if (isSequence(raw)) return { field, count: raw.length };
   }
-  const [witness] = among(stepValues).find(([, raw]) => !isAbsent(raw)) ?? [];
-  return witness === undefined ? undefined : { witness, count: 1 };
+  const [field] = among(stepValues).find(([, raw]) => !isAbsent(raw)) ?? [];
+  return field === undefined ? undefined : { field, count: 1 };
 }

@@ -5,7 +5,9 @@ export type PartKind = "text" | "thought" | "call" | "result" | "opaque";
 
 export interface PartType {
   readonly kind: PartKind;
-  /** The fields that hold its text. Those of a call hold the result of a tool that the server ran. */
+  /**
+   * The fields that hold the part's text. For a call, they hold the result of a server-side tool.
+   */
   readonly fields: readonly string[];
 }
 

@@ -3,7 +3,7 @@
 import { isAbsent, isObject, type JsonObject } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
 import { BadRecord } from "../episodes/record.js";
-import { badField, firstPresent, joinTexts, spellJson, type Located } from "./chat-json.js";
+import { badField, firstPresent, joinTexts, canonicalJson, type Located } from "./chat-json.js";
 import { PART_TYPES, type PartKind } from "./part-types.js";
 
 export interface Part extends Located {
@@ -38,14 +38,16 @@ export function contentOf({ fields, path }: Located): Part[] {
 }
 
 /** The thought that a server took out of the content. LangChain keeps it in `additional_kwargs`. */
-export function thoughtBeside({ fields, path }: Located): string {
+export function separateThought({ fields, path }: Located): string {
   for (const name of THOUGHT_FIELDS) {
     if (isAbsent(fields[name])) continue;
     const thought = textIn(fields[name], `${path}.${name}`, 0);
     if (thought !== "") return thought;
   }
   const extra = fields.additional_kwargs;
-  return isObject(extra) ? thoughtBeside({ fields: extra, path: `${path}.additional_kwargs` }) : "";
+  return isObject(extra)
+    ? separateThought({ fields: extra, path: `${path}.additional_kwargs` })
+    : "";
 }
 
 export function partAt(raw: unknown, path: string): Part {
@@ -57,7 +59,7 @@ export function partAt(raw: unknown, path: string): Part {
   throw new BadRecord(`${quote(path)} has no \`type\`, and no field of a known part`);
 }
 
-/** The text of a text or a thought, or else the output of a tool. */
+/** The text of a text or thought part, or the tool's output for a call or a result. */
 export function textOfPart({ type, kind, fields, path }: Part, depth = 0): string {
   const names = PART_TYPES.get(type)!.fields;
   if (kind === "call" || kind === "result") {
@@ -96,7 +98,7 @@ function knownPart(fields: JsonObject, path: string): Part | undefined {
   return parts.find(({ kind }) => kind !== "opaque") ?? parts[0];
 }
 
-/** A text, which may itself be written as a part or as an array of parts. */
+/** Reads a text, which may itself be written as a part or as an array of parts. */
 function textIn(raw: unknown, path: string, depth: number): string {
   if (isAbsent(raw)) return "";
   if (typeof raw === "string") return raw;
@@ -105,7 +107,9 @@ function textIn(raw: unknown, path: string, depth: number): string {
   return raw.map((item, at) => textOfPart(partAt(item, `${path}[${at}]`), depth + 1)).join("");
 }
 
-/** A tool may return any data. Whatever is not a text or a known part is spelled as JSON. */
+/**
+ * A tool may return any data. Whatever is not a text or a known part is written as canonical JSON.
+ */
 function outputIn(raw: unknown, path: string, depth: number): string {
   if (isAbsent(raw)) return "";
   if (typeof raw === "string") return raw;
@@ -117,9 +121,9 @@ function outputIn(raw: unknown, path: string, depth: number): string {
       : undefined,
   );
   if (depth >= MAX_NESTING || (parts.every((part) => !part) && items.length > 0)) {
-    return spellJson(raw, path);
+    return canonicalJson(raw, path);
   }
   return joinTexts(
-    parts.map((part, at) => (part ? textOfPart(part, depth + 1) : spellJson(items[at], path))),
+    parts.map((part, at) => (part ? textOfPart(part, depth + 1) : canonicalJson(items[at], path))),
   );
 }

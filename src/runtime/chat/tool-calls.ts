@@ -1,14 +1,22 @@
-/** The tool calls of a chat message, with arguments that are the same text as in Python. */
+/**
+ * Reads the tool calls of a chat message. Arguments become canonical JSON, the same as in Python.
+ */
 
 import { isAbsent, isObject } from "../../base/json.js";
-import { attempt, badField, firstPresent, respellJson, spellJson } from "./chat-json.js";
+import {
+  attempt,
+  badField,
+  firstPresent,
+  canonicalizeJsonText,
+  canonicalJson,
+} from "./chat-json.js";
 import { toolPartsOf, type Message } from "./message-list.js";
 
-/** A call as it is written. It is read only if the recipe asks for its name or its arguments. */
-interface WrittenCall {
+/** A call that is not decoded until the recipe asks for its name or its arguments. */
+interface RawCall {
   readonly raw: unknown;
   readonly path: string;
-  /** The name of a built-in tool, whose calls state none. */
+  /** The tool's name if it is a provider's built-in tool, whose calls carry no name. */
   readonly builtIn?: string | undefined;
 }
 
@@ -19,7 +27,7 @@ const BUILT_IN_TOOLS = new Map([
 
 const ARGUMENT_FIELDS = ["arguments", "input", "args", "parameters", "action", "code"];
 
-export function toolCallsIn(message: Message): WrittenCall[] {
+export function toolCallsIn(message: Message): RawCall[] {
   const listed = listedCalls(message);
   const parts = toolPartsOf(message);
   if (parts.length === 0) return listed;
@@ -54,16 +62,20 @@ export function firstToolCall(message: Message): { name: string; arguments: stri
   if (typeof name !== "string") badField(`${path}.name`, name, "a text");
   const field = firstPresent(call, ARGUMENT_FIELDS);
   if (!field) return { name, arguments: "" };
-  // A text that is not JSON is the model's mistake and not the rollouts', so it is kept.
-  const given = call[field];
-  const spelled =
-    typeof given === "string" ? respellJson(given) : spellJson(given, `${path}.${field}`);
-  return { name, arguments: spelled };
+  // Arguments that are not valid JSON are the model's mistake and not bad data, so they are kept.
+  const rawArguments = call[field];
+  const json =
+    typeof rawArguments === "string"
+      ? canonicalizeJsonText(rawArguments)
+      : canonicalJson(rawArguments, `${path}.${field}`);
+  return { name, arguments: json };
 }
 
-/** The calls beside the content. `function_call` is OpenAI's older form of one. */
-function listedCalls({ fields, path }: Message): WrittenCall[] {
-  const listed: WrittenCall[] = [];
+/**
+ * The calls listed outside the content. `function_call` is OpenAI's older field for a single call.
+ */
+function listedCalls({ fields, path }: Message): RawCall[] {
+  const listed: RawCall[] = [];
   for (const name of ["tool_calls", "invalid_tool_calls"]) {
     const calls = fields[name];
     if (isAbsent(calls)) continue;

@@ -10,6 +10,7 @@ export interface Cells {
   readonly length: number;
 }
 
+/** Builds a column of the node's type from a function of the index. */
 export function tabulate(node: Node, length: number, cellAt: (index: number) => Cell): Column {
   const column: Column = isNumeric(node) ? new Float64Array(length) : new Array<HostValue>(length);
   for (let index = 0; index < length; index++) (column as Cells)[index] = cellAt(index);
@@ -40,12 +41,12 @@ export function isMissing(cell: Cell): boolean {
   return cell === null || Number.isNaN(cell);
 }
 
-/** A copy that stands alone. In V8 a part cut from a text keeps the whole text in memory. */
+/** Copies a value. In V8 a substring keeps its whole parent string alive, and a copy does not. */
 export function detach<Value extends HostValue>(value: Value): Value {
   return structuredClone(value);
 }
 
-/** NaN for no values. */
+/** The arithmetic mean, or NaN for an empty array. */
 export function meanOf(values: ArrayLike<number | boolean>): number {
   let sum = 0;
   for (let at = 0; at < values.length; at++) sum += Number(values[at]);

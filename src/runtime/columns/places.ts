@@ -13,9 +13,9 @@ import type { Level } from "../../parser/syntax.js";
 import type { Shape } from "./shape.js";
 
 export interface Place {
-  /** As messages call it, such as `rollouts.jsonl:7, steps[2]`. */
+  /** The place as messages print it, such as `rollouts.jsonl:7, steps[2]`. */
   readonly name: string;
-  /** An empty batch has none. */
+  /** The place in structured form. An empty batch has none. */
   readonly data?: DataPlace;
 }
 
@@ -37,7 +37,7 @@ export function inside(episode: Place, step?: number, token?: number): Place {
   };
 }
 
-/** The place of an element of a batch. A group or the batch goes by its first episode. */
+/** The place of an element of a batch. A group or the batch is located by its first episode. */
 export function placeIn(shape: Shape, locate: Locate, level: Level, index: number): Place {
   if (shape.count("episode") === 0) return { name: "an empty batch" };
   if (!isFiner(level, "episode")) return locate(shape.bounds(level, "episode")[index]!);

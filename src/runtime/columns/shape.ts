@@ -1,7 +1,14 @@
+/**
+ * The ragged shape of a batch: groups of episodes of steps of tokens. Each level is a flat array,
+ * with offsets as in Arrow's lists. An element's "unit" is its ancestor at some coarser level.
+ */
+
 import { levelsBetween } from "../../compiler/levels.js";
 import type { Level } from "../../parser/syntax.js";
 
-/** For each level, the offsets at which the units above it have their first element, and the end. */
+/**
+ * Each level's offsets: where each parent's first element is, and then where the last parent ends.
+ */
 export type Starts = Readonly<Record<"episode" | "step" | "token", Int32Array>>;
 
 /** No level of a batch may have more elements: offsets in bytes have to fit in 31 bits. */
@@ -14,10 +21,10 @@ export function countingTo(count: number): Int32Array {
   return offsets;
 }
 
-/** Stands for the offsets of tokens where nothing reads any. */
+/** A placeholder for the token offsets of a recipe that reads no tokens. */
 export const NO_TOKENS = countingTo(0);
 
-/** How a batch nests. Each level's elements stand in one run, as in Arrow's lists. */
+/** The offsets of a batch, with a cache of the index tables that are derived from them. */
 export class Shape {
   readonly starts: Readonly<Record<Exclude<Level, "batch">, Int32Array>>;
   private readonly derived = new Map<string, Int32Array>();
@@ -32,7 +39,7 @@ export class Shape {
 
   /** Where each unit of `coarse` has its first element of `fine`, and where the last one ends. */
   bounds(coarse: Level, fine: Level): Int32Array {
-    return this.remember(`${coarse} to ${fine}`, () => {
+    return this.cached(`${coarse} to ${fine}`, () => {
       const [first, ...rest] = levelsBetween(coarse, fine).map(
         (level) => this.starts[level as "step"],
       );
@@ -44,10 +51,10 @@ export class Shape {
 
   /** For each element of `fine`, the unit of `coarse` that it belongs to. */
   owners(fine: Level, coarse: Level): Int32Array {
-    return this.remember(`${fine} in ${coarse}`, () => ownersOf(this.bounds(coarse, fine)));
+    return this.cached(`${fine} in ${coarse}`, () => ownersOf(this.bounds(coarse, fine)));
   }
 
-  private remember(key: string, derive: () => Int32Array): Int32Array {
+  private cached(key: string, derive: () => Int32Array): Int32Array {
     if (!this.derived.has(key)) this.derived.set(key, derive());
     return this.derived.get(key)!;
   }
@@ -80,7 +87,7 @@ export interface Runs {
   readonly bounds: Int32Array;
 }
 
-/** Sorts elements into their buckets, keeping their order. Those in bucket -1 are left out. */
+/** A stable counting sort of the elements by bucket. Elements in bucket -1 are left out. */
 export function sortIntoRuns(buckets: ArrayLike<number>, bucketCount: number): Runs {
   const sizes = new Int32Array(bucketCount);
   for (let at = 0; at < buckets.length; at++) if (buckets[at]! >= 0) sizes[buckets[at]!]!++;
@@ -104,7 +111,7 @@ export function childrenOf(units: Int32Array, starts: Int32Array): Runs {
   return { order, bounds };
 }
 
-/** Bisects for the first index that passes a test which, once passed, stays passed. */
+/** Binary search for the first index that passes a monotone test. Returns `to` if none does. */
 export function firstWhere(from: number, to: number, passes: (index: number) => boolean): number {
   while (from < to) {
     const middle = (from + to) >>> 1;

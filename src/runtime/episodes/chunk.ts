@@ -1,4 +1,6 @@
-/** A few episodes as cells, and the early work that lets their texts go. */
+/**
+ * A chunk buffers the fields of a few episodes. Its texts are reduced to numbers early, and freed.
+ */
 
 import type { Node } from "../../compiler/graph.js";
 import { isNumeric, type Cell, type HostValue } from "../../compiler/types/type.js";
@@ -9,21 +11,21 @@ import { countingTo, NO_TOKENS, offsetsOf, Shape } from "../columns/shape.js";
 import type { Scoring } from "../scoring/scoring.js";
 import type { Specialization } from "./specialization.js";
 
-/** Each episode is a group of its own here, and carries the inputs of its group and its batch. */
+/** In a chunk each episode is its own group, and carries the inputs of its group and its batch. */
 export interface Chunk {
-  /** Their indexes in the input. */
+  /** The episodes' indexes in the input. */
   readonly episodes: number[];
   readonly stepCounts: number[];
   readonly tokenCounts: number[];
   readonly cells: ReadonlyMap<Node, Cell[]>;
-  /** That of the first episode. */
+  /** The training step of the first episode. */
   readonly trainStep: number | undefined;
-  /** Characters and cells. */
+  /** The number of characters and cells, as an estimate of memory. */
   size: number;
 }
 
-export function emptyChunk(variant: Specialization, trainStep: number | undefined): Chunk {
-  const cells = new Map(variant.read.map((node): [Node, Cell[]] => [node, []]));
+export function emptyChunk(specialization: Specialization, trainStep: number | undefined): Chunk {
+  const cells = new Map(specialization.read.map((node): [Node, Cell[]] => [node, []]));
   return { episodes: [], stepCounts: [], tokenCounts: [], cells, trainStep, size: 0 };
 }
 
@@ -32,17 +34,17 @@ export function sizeOf(cell: Cell): number {
   return Array.isArray(cell) ? (cell as string[]).reduce((sum, item) => sum + item.length, 1) : 1;
 }
 
-/** The column of each node that the variant keeps, in that order. */
-export async function digest(
+/** Runs the early phase on a chunk, and returns the columns of `specialization.kept` in order. */
+export async function runEarlyPhase(
   chunk: Chunk,
-  variant: Specialization,
+  specialization: Specialization,
   scoring: Scoring,
   locate: Locate,
 ): Promise<Column[]> {
   const { episodes, trainStep } = chunk;
   const locateRow: Locate = (row) => locate(episodes[row]!);
   const columns = new Map<Node, Column>();
-  for (const node of variant.settings) {
+  for (const node of specialization.settings) {
     columns.set(
       node,
       scoring.setting(node, trainStep, () => locateRow(0))!,
@@ -58,8 +60,8 @@ export async function digest(
   const shape = new Shape({
     episode: countingTo(episodes.length),
     step: offsetsOf(chunk.stepCounts),
-    token: variant.hasTokens ? offsetsOf(chunk.tokenCounts) : NO_TOKENS,
+    token: specialization.hasTokens ? offsetsOf(chunk.tokenCounts) : NO_TOKENS,
   });
-  await interpret(variant.kept, columns, scoring.computeFor(shape, locateRow));
-  return variant.kept.map((node) => columns.get(node)!);
+  await interpret(specialization.kept, columns, scoring.computeFor(shape, locateRow));
+  return specialization.kept.map((node) => columns.get(node)!);
 }

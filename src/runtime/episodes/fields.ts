@@ -1,4 +1,4 @@
-/** Reads the fields that a variant needs from episodes into the cells of a chunk. */
+/** Reads the fields that a specialization needs from episodes into the cells of a chunk. */
 
 import { RewardError, type Details, type Diagnostic } from "../../base/diagnostic.js";
 import { isSequence } from "../../base/json.js";
@@ -15,7 +15,7 @@ import type { Givens } from "./given.js";
 import { hintForMissing, MissingInput } from "./missing.js";
 import { lookupOf, type EpisodeRecord, type Lookup } from "./record.js";
 
-/** Appends an episode's cells of one node. `place` names the episode, should it have to be refused. */
+/** Appends an episode's cells for one node. `place` locates the episode for an error message. */
 export type FieldReader = (record: EpisodeRecord, cells: Cell[], place: () => Place) => void;
 
 export interface FieldContext {
@@ -32,7 +32,7 @@ export function fieldReaders(
   nodes: readonly Node[],
   context: FieldContext,
 ): Map<Node, FieldReader> {
-  const summarize = rememberingRows();
+  const summarize = cachedSummarizer();
   const graded = new Set(nodes.flatMap((node) => (node.op === "absent" ? node.name : [])));
 
   const readerOf = (node: Node): FieldReader => {
@@ -42,7 +42,7 @@ export function fieldReaders(
       const range = rangeOf(node, { inputs: program.inputs, params });
       const subject = `${quote(node.name)} in \`$given\``;
       const hint = "where one record of a batch gives a primitive, all must";
-      return reading(
+      return makeReader(
         givenLookup(node, givens),
         (raw) => decodeCell(raw, node, range),
         subject,
@@ -59,21 +59,23 @@ export function fieldReaders(
       return decodeCell(raw, node, input.range);
     };
     const notes = input.documentation ? [`${input.name}: ${input.documentation}`] : [];
-    const ofMissing = (cause: Diagnostic, fields: string[]): Error =>
+    const missingError = (cause: Diagnostic, fields: string[]): Error =>
       new MissingInput({ ...cause, hint: hintForMissing(input.name, fields) }, input.name, fields);
-    return reading(
+    return makeReader(
       lookupOf(input),
       read,
       quote(input.name),
       { span: input.span, notes },
-      ofMissing,
+      missingError,
     );
   };
   return new Map(nodes.map((node) => [node, readerOf(node)]));
 }
 
-/** The summaries of one row come from one reading of it. A later record may reuse its array. */
-function rememberingRows(): (raw: unknown, input: Input, record: EpisodeRecord) => Summaries {
+/**
+ * Caches each row's summaries, but only within a record, since the next may reuse the same array.
+ */
+function cachedSummarizer(): (raw: unknown, input: Input, record: EpisodeRecord) => Summaries {
   const known = new Map<unknown, Summaries>();
   let current: EpisodeRecord | undefined;
   return (raw, { optional }, record) => {
@@ -85,12 +87,12 @@ function rememberingRows(): (raw: unknown, input: Input, record: EpisodeRecord) 
   };
 }
 
-function reading(
+function makeReader(
   lookup: Lookup,
   read: (raw: unknown, record: EpisodeRecord) => Cell,
   subject: string,
   details: Details,
-  ofMissing: (cause: Diagnostic, fields: string[]) => Error,
+  missingError: (cause: Diagnostic, fields: string[]) => Error,
 ): FieldReader {
   return (record, cells, place) =>
     record.each(lookup, (raw, holder, step, token) => {
@@ -102,7 +104,7 @@ function reading(
         const cause = errorAt(inside(place(), step, token), "input", message, details);
         if (!(thrown instanceof MissingValue)) throw new RewardError([cause]);
         const fields = Object.keys(holder).filter((field) => holder[field] !== undefined);
-        throw ofMissing(cause, fields);
+        throw missingError(cause, fields);
       }
     });
 }

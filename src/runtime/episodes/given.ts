@@ -1,4 +1,7 @@
-/** `$given`: primitives that the rollouts set directly. */
+/**
+ * Reads `$given`, the field in which rollouts set a primitive's value instead of having it
+ * computed.
+ */
 
 import { isAbsent, isObject, own, show, type JsonObject } from "../../base/json.js";
 import { didYouMean, quote } from "../../base/wording.js";
@@ -9,17 +12,17 @@ import { canonicalName, rootsOf, type Program } from "../../compiler/program.js"
 import type { Level } from "../../parser/syntax.js";
 import { BadRecord, stepArraysOf, type Lookup } from "./record.js";
 
-/** What one record says of its batch's `$given`. */
-export interface Survey {
+/** The primitives that one episode gives. All episodes of a batch have to give the same ones. */
+export interface GivenScan {
   readonly given: ReadonlySet<Node>;
-  /** An episode without steps cannot show whether steps give a primitive, nor one without tokens. */
+  /** False if the episode has no steps or tokens, and so cannot show what those would give. */
   readonly isConclusive: boolean;
 }
 
-const NONE: Survey = { given: new Set(), isConclusive: true };
+const NONE: GivenScan = { given: new Set(), isConclusive: true };
 
 export class Givens {
-  /** Giving a primitive that no output needs changes nothing. */
+  /** The primitives that some output needs. Giving any other changes nothing. */
   private readonly live: ReadonlySet<Node>;
   private readonly levels: ReadonlySet<Level>;
 
@@ -36,11 +39,13 @@ export class Givens {
   find(holder: JsonObject, name: string): unknown {
     const given = own(holder, "$given");
     if (!isObject(given)) return undefined;
-    const key = Object.keys(given).find((found) => canonicalName(this.program, found) === name);
+    const key = Object.keys(given).find(
+      (spelling) => canonicalName(this.program, spelling) === name,
+    );
     return key === undefined ? undefined : given[key];
   }
 
-  survey(episode: JsonObject): Survey {
+  scan(episode: JsonObject): GivenScan {
     if (this.live.size === 0) return NONE;
     const given = new Set<Node>();
     const listed = own(episode, "steps");
@@ -68,7 +73,10 @@ export class Givens {
     return { given, isConclusive: !lacksSteps && (hasTokens || !this.levels.has("token")) };
   }
 
-  /** Without a `level`, the holder is an episode that stands for its step as well. */
+  /**
+   * Adds the primitives that `holder` gives. Without a `level`, it is an episode that is its own
+   * step.
+   */
   private collect(
     holder: JsonObject,
     level: Level | undefined,
@@ -94,11 +102,11 @@ export class Givens {
           step,
         );
       }
-      const home = isFiner(node.level, "episode") ? node.level : "episode";
+      const expectedLevel = isFiner(node.level, "episode") ? node.level : "episode";
       const standsForSteps =
         level === undefined || (level === "episode" && Array.isArray(given[key]));
-      if (home !== (level ?? "episode") && !(home === "step" && standsForSteps)) {
-        const where = `${quote(key)} is at ${node.level} level, so \`$given\` sets it on each ${home}`;
+      if (expectedLevel !== (level ?? "episode") && !(expectedLevel === "step" && standsForSteps)) {
+        const where = `${quote(key)} is at ${node.level} level, so \`$given\` sets it on each ${expectedLevel}`;
         throw new BadRecord(where, step);
       }
       if (this.live.has(node)) into.add(node);

@@ -1,4 +1,4 @@
-/** Which batch and which group each episode belongs to. */
+/** Decides which batch and which group each episode belongs to. */
 
 import { isAbsent, isObject, own, type JsonObject } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
@@ -32,28 +32,33 @@ export function trainStepOf(episode: JsonObject): number | undefined {
 
 /** Numbers the groups of all batches from 0, in the order of their first episodes. */
 export class Groups {
-  /** For each group. */
+  /** The label of each group. `batches` has each group's batch. */
   readonly labels: GroupLabel[] = [];
   readonly batches: number[] = [];
 
   /** For each batch, its groups by name and by prompt. */
-  private readonly named: Keys[] = [];
-  private readonly prompted: Keys[] = [];
+  private readonly groupsByName: Keys[] = [];
+  private readonly groupsByPrompt: Keys[] = [];
   private prompts = 0;
 
   /** References are dictionary-encoded. */
   private readonly references = new Keys();
   /** For the first group of each name, the first reference that one of its episodes had. */
   private readonly firstReferences: (number | undefined)[] = [];
-  /** The further groups of a name, by its first group and their own reference. */
-  private readonly namesakes = new Keys();
+  /**
+   * Groups that share a name but differ in their reference, by the name's first group and the
+   * reference.
+   */
+  private readonly splitGroups = new Keys();
 
   groupOf(episode: JsonObject, batch: number): number {
-    const field = firstFieldHeld(episode, GROUP_FIELDS);
+    const field = firstPresentField(episode, GROUP_FIELDS);
     if (field) {
       const name = nameIn(field, episode[field]);
-      const named = (this.named[batch] ??= new Keys());
-      const group = named.numberOf(name, (kept) => this.add(batch, kept ?? detach(name as string)));
+      const groupsByName = (this.groupsByName[batch] ??= new Keys());
+      const group = groupsByName.numberOf(name, (kept) =>
+        this.add(batch, kept ?? detach(name as string)),
+      );
       return field === "group" ? group : this.byReference(group, episode);
     }
 
@@ -61,20 +66,20 @@ export class Groups {
     if (isAbsent(prompt)) return this.add(batch, null);
     // Tasks may share a prompt and differ only in the answer.
     const answer = own(episode, "answer") ?? null;
-    const spelled = spell("answer", typeof answer === "number" ? String(answer) : answer);
-    const prompted = (this.prompted[batch] ??= new Keys());
-    return prompted.numberOf(`${spell("prompt", prompt)} ${spelled}`, () =>
+    const serialized = serialize("answer", typeof answer === "number" ? String(answer) : answer);
+    const groupsByPrompt = (this.groupsByPrompt[batch] ??= new Keys());
+    return groupsByPrompt.numberOf(`${serialize("prompt", prompt)} ${serialized}`, () =>
       this.add(batch, `prompt ${this.prompts++}`),
     );
   }
 
   /** Two runs or data sets may number their tasks alike. Another reference means another task. */
   private byReference(group: number, episode: JsonObject): number {
-    const spelled = referenceOf(episode);
-    if (spelled === "") return group;
-    const reference = this.references.numberOf(spelled);
+    const serialized = referenceOf(episode);
+    if (serialized === "") return group;
+    const reference = this.references.numberOf(serialized);
     if ((this.firstReferences[group] ??= reference) === reference) return group;
-    return this.namesakes.numberOf(`${group} ${reference}`, () =>
+    return this.splitGroups.numberOf(`${group} ${reference}`, () =>
       this.add(this.batches[group]!, this.labels[group]!),
     );
   }
@@ -86,7 +91,7 @@ export class Groups {
   }
 }
 
-function firstFieldHeld(episode: JsonObject, fields: readonly string[]): string | undefined {
+function firstPresentField(episode: JsonObject, fields: readonly string[]): string | undefined {
   for (const field of fields) if (!isAbsent(own(episode, field))) return field;
   return undefined;
 }
@@ -94,21 +99,21 @@ function firstFieldHeld(episode: JsonObject, fields: readonly string[]): string 
 /** The episode's run, and its training step where another field than `train_step` holds that. */
 export function runAndStepOf(episode: JsonObject): string {
   const run = own(episode, "train_run");
-  const spelled = isAbsent(run) ? "" : spell("train_run", run);
-  if (Object.hasOwn(episode, "train_step")) return spelled;
+  const serialized = isAbsent(run) ? "" : serialize("train_run", run);
+  if (Object.hasOwn(episode, "train_step")) return serialized;
   for (const field of STEP_FIELDS) {
     const step = own(episode, field);
-    if (Number.isSafeInteger(step)) return `${spelled} ${step as number}`;
+    if (Number.isSafeInteger(step)) return `${serialized} ${step as number}`;
   }
-  return spelled;
+  return serialized;
 }
 
-/** An empty text where the episode has none. */
+/** The episode's reference answer in a canonical form, or an empty text if it has none. */
 function referenceOf(episode: JsonObject): string {
-  const field = firstFieldHeld(episode, REFERENCE_FIELDS);
-  if (!field || !firstFieldHeld(episode, REPLY_FIELDS)) return "";
+  const field = firstPresentField(episode, REFERENCE_FIELDS);
+  if (!field || !firstPresentField(episode, REPLY_FIELDS)) return "";
   const reference = episode[field];
-  if (typeof reference !== "string") return spell(field, reference);
+  if (typeof reference !== "string") return serialize(field, reference);
   // pandas writes the whole numbers of some columns with a point.
   const text = reference.trim();
   return text.endsWith(".0") ? text.slice(0, -2) : text;
@@ -116,12 +121,12 @@ function referenceOf(episode: JsonObject): string {
 
 function nameIn(field: string, value: unknown): string | number {
   if (typeof value === "string") return (field === "uid" && VERL_ROW_KEY.exec(value)?.[1]) || value;
-  if (typeof value !== "number") return spell(field, value);
+  if (typeof value !== "number") return serialize(field, value);
   if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
   throw new BadRecord(`${quote(field)} has more digits than a number keeps; put it in quotes`);
 }
 
-function spell(field: string, value: unknown): string {
+function serialize(field: string, value: unknown): string {
   try {
     if (typeof value === "bigint") return String(value);
     return JSON.stringify(value, typeof value === "object" ? inKeyOrder : undefined);

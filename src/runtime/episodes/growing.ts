@@ -1,4 +1,4 @@
-/** Numbers that are appended a few at a time, in blocks, so that growing copies nothing. */
+/** An append-only column of numbers. It is stored in blocks, so growing copies nothing. */
 export class GrowingColumn<Numbers extends Float64Array | Int32Array | Uint8Array> {
   length = 0;
   private blocks: Numbers[] = [];
@@ -20,7 +20,7 @@ export class GrowingColumn<Numbers extends Float64Array | Int32Array | Uint8Arra
     for (const value of values) this.push(value);
   }
 
-  /** All of the numbers in one array. The blocks are let go. */
+  /** Concatenates the blocks into one array, and frees them. */
   finish(): Numbers {
     const whole = new this.type(this.length);
     let at = 0;

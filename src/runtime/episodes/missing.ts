@@ -1,16 +1,18 @@
-/** What to say of a field that a record lacks. */
+/** The error and the hints for a field that a record lacks. */
 
 import { RewardError, type Diagnostic } from "../../base/diagnostic.js";
 import { didYouMean, listOf, quote, shorten } from "../../base/wording.js";
 
-const LISTED_FIELDS = 20;
+const MAX_LISTED_FIELDS = 20;
 
-/** Whoever reads files knows a better remedy than scoring does. */
+/**
+ * A missing input has its own error class, so that a reader of files can suggest `--map` instead.
+ */
 export class MissingInput extends RewardError {
   constructor(
     cause: Diagnostic,
     readonly input: string,
-    /** Those of the record that lacks it. */
+    /** The fields that the record does have. */
     readonly fields: readonly string[],
   ) {
     super([cause]);
@@ -19,8 +21,8 @@ export class MissingInput extends RewardError {
 
 export function fieldsThere(fields: readonly string[]): string {
   if (fields.length === 0) return "there are no fields";
-  const listed = fields.slice(0, LISTED_FIELDS).map((field) => quote(shorten(field, 40)));
-  if (fields.length > LISTED_FIELDS) listed.push("more");
+  const listed = fields.slice(0, MAX_LISTED_FIELDS).map((field) => quote(shorten(field, 40)));
+  if (fields.length > MAX_LISTED_FIELDS) listed.push("more");
   return `the fields there are ${listOf(listed, "and")}`;
 }
 

@@ -45,8 +45,8 @@ export class OptionalInputs {
   warnings(): string[] {
     if (this.episodes === 0) return [];
     return [...this.unseen].map((input) => {
-      const lack = `no ${placeOf(input)} has the optional input ${quote(input.name)}`;
-      return `${lack}, so it is always missing; ${this.hintFor(input)}`;
+      const problem = `no ${placeOf(input)} has the optional input ${quote(input.name)}`;
+      return `${problem}, so it is always missing; ${this.hintFor(input)}`;
     });
   }
 
@@ -54,8 +54,8 @@ export class OptionalInputs {
     const elsewhere = PLACES.find((place) => this.fieldNames[place].has(name));
     if (elsewhere) return `it stands on the ${elsewhere}, so move it or declare it there`;
     const fields = [...new Set(PLACES.flatMap((place) => [...this.fieldNames[place]]))];
-    const spare = fields.filter((field) => !this.program.inputs.has(field));
-    const near = closestTo(name, spare) ?? spare.find((field) => sharesWord(name, field));
+    const undeclared = fields.filter((field) => !this.program.inputs.has(field));
+    const near = closestTo(name, undeclared) ?? undeclared.find((field) => sharesWord(name, field));
     return near === undefined ? fieldsThere(fields) : suggesting(near);
   }
 }
@@ -80,7 +80,7 @@ function holdersAt(episode: JsonObject, place: Place): JsonObject[] {
   return steps.flatMap(({ tokens }) => (Array.isArray(tokens) ? tokens.filter(isObject) : []));
 }
 
-/** As `judge` and `judge_score` do. */
+/** Whether two names have a word in common, as `judge` and `judge_score` do. */
 function sharesWord(name: string, field: string): boolean {
   const wordsOf = (text: string): string[] => text.toLowerCase().match(/[a-z]{2,}/g) ?? [];
   return wordsOf(name).some((word) => wordsOf(field).includes(word));

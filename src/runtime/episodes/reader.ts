@@ -1,4 +1,4 @@
-/** Reads the episodes of one variant into chunks, and holds them to one another. */
+/** Reads episodes into chunks, and checks that those of a group or a batch agree on its inputs. */
 
 import { RewardError } from "../../base/diagnostic.js";
 import type { JsonObject } from "../../base/json.js";
@@ -22,7 +22,7 @@ import {
 } from "./record.js";
 import type { Specialization } from "./specialization.js";
 
-/** An episode, and where it belongs. */
+/** An episode, with its index in the input, its batch and its group. */
 export interface Entry {
   readonly fields: JsonObject;
   readonly index: number;
@@ -35,33 +35,39 @@ export class EpisodeReader {
   private readonly readers: readonly (readonly [Node, FieldReader])[];
   private readonly stepArrays: readonly Lookup[];
   /** For each input of a group or a batch: the first episode of each unit, and its value's key. */
-  private readonly agreed = new Map<Node, Map<number, readonly [episode: number, key: number]>>();
+  private readonly firstValues = new Map<
+    Node,
+    Map<number, readonly [episode: number, key: number]>
+  >();
   /** For each `absent` node, the last episode whose grader has to be asked. */
-  private readonly asked = new Map<Node, number>();
-  /** For each field that only graders need, its first fault. It counts once one of them is asked. */
+  private readonly lastToGrade = new Map<Node, number>();
+  /**
+   * The first fault of each field that only graders need. It is thrown once such a grader is
+   * needed.
+   */
   private readonly deferred = new Map<Node, RewardError>();
   private elements = 0;
 
   constructor(
-    private readonly variant: Specialization,
+    private readonly specialization: Specialization,
     private readonly scoring: Scoring,
     givens: Givens,
     private readonly locate: Locate,
   ) {
     const { program, settings } = scoring;
     // Whether a grader has to be asked decides what else is read, so that comes first.
-    const nodes = variant.read.toSorted(
+    const nodes = specialization.read.toSorted(
       (a, b) => Number(b.op === "absent") - Number(a.op === "absent"),
     );
     this.readers = [...fieldReaders(nodes, { program, params: settings.params, givens })];
-    const given = variant.read.flatMap((node) =>
+    const given = specialization.read.flatMap((node) =>
       node.op === "primitive" ? givenLookup(node, givens) : [],
     );
     this.stepArrays = stepArraysOf(program, given);
   }
 
   read(entry: Entry, chunk: Chunk): void {
-    const record = new EpisodeRecord(entry.fields, this.stepArrays, this.variant.hasSteps);
+    const record = new EpisodeRecord(entry.fields, this.stepArrays, this.specialization.hasSteps);
     const tokens = this.readCounts(record, chunk);
     chunk.episodes.push(entry.index);
 
@@ -73,33 +79,43 @@ export class EpisodeReader {
         read(record, cells, place);
         if (isFiner("episode", node.level)) this.expectAgreement(node, cells[first]!, entry);
       } catch (thrown) {
-        this.excuse(node, thrown, entry);
+        this.throwUnlessUnneeded(node, thrown, entry);
         const count =
           node.level === "token" ? tokens : node.level === "step" ? record.stepCount : 1;
         while (cells.length < first + count) cells.push(traitsOf(node.type).empty);
       }
-      if (node.op === "absent" && cells.includes(1, first)) this.asked.set(node, entry.index);
+      if (node.op === "absent" && cells.includes(1, first)) this.lastToGrade.set(node, entry.index);
       for (let at = first; at < cells.length; at++) chunk.size += sizeOf(cells[at]!);
     }
 
     for (const [node, fault] of this.deferred) {
-      if (this.variant.forGraders.get(node)!.absent.some((absent) => this.asked.has(absent))) {
+      if (
+        this.specialization.forGraders
+          .get(node)!
+          .absent.some((absent) => this.lastToGrade.has(absent))
+      ) {
         throw fault;
       }
     }
   }
 
-  /** Rollouts that hold a graded field replay without what its grader would have been given. */
-  private excuse(node: Node, thrown: unknown, { index }: Entry): void {
-    const need = this.variant.forGraders.get(node);
+  /**
+   * Rethrows a field's error unless only graders need the field and none is called for this
+   * episode. So rollouts that hold the graded value can be scored without the grader's arguments.
+   */
+  private throwUnlessUnneeded(node: Node, thrown: unknown, { index }: Entry): void {
+    const need = this.specialization.forGraders.get(node);
     if (!need || !(thrown instanceof RewardError)) throw thrown;
-    if (need.absent.some((absent) => this.asked.get(absent) === index)) throw thrown;
+    if (need.absent.some((absent) => this.lastToGrade.get(absent) === index)) throw thrown;
     if (need.byOtherEpisodes && !this.deferred.has(node)) this.deferred.set(node, thrown);
   }
 
-  /** Notes how many steps and tokens an episode has, as far as they matter, and gives its tokens. */
+  /**
+   * Records an episode's counts of steps and tokens if the recipe needs them, and returns its
+   * tokens.
+   */
   private readCounts(record: EpisodeRecord, chunk: Chunk): number {
-    const { hasSteps, hasTokens } = this.variant;
+    const { hasSteps, hasTokens } = this.specialization;
     const steps = hasSteps ? record.stepCount : 0;
     chunk.stepCounts.push(steps);
 
@@ -122,8 +138,8 @@ export class EpisodeReader {
   }
 
   private expectAgreement(node: Node, cell: Cell, entry: Entry): void {
-    if (!this.agreed.has(node)) this.agreed.set(node, new Map());
-    const units = this.agreed.get(node)!;
+    if (!this.firstValues.has(node)) this.firstValues.set(node, new Map());
+    const units = this.firstValues.get(node)!;
     const unit = node.level === "group" ? entry.group : entry.batch;
     const key =
       typeof cell === "number" ? cell + 0 : this.scoring.keys.numberOf(JSON.stringify(cell));

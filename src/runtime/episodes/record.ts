@@ -1,4 +1,4 @@
-/** One episode as JSON has it: where its steps and tokens are, and where a field's values stand. */
+/** Navigates one episode's JSON: finds its steps and tokens, and a field's values at each level. */
 
 import { isAbsent, isObject, isSequence, own, show, type JsonObject } from "../../base/json.js";
 import { counted, quote } from "../../base/wording.js";
@@ -10,7 +10,7 @@ import type { Level } from "../../parser/syntax.js";
 /** The most steps, and the most tokens, in one episode. */
 export const MAX_EPISODE_LENGTH = 10_000_000;
 
-/** Something wrong with how a record is built, as a whole sentence. */
+/** A record is malformed. The message is a whole sentence, to which the caller adds the place. */
 export class BadRecord extends Error {
   constructor(
     message: string,
@@ -41,10 +41,10 @@ export function stepArraysOf({ inputs }: Program, others: readonly Lookup[] = []
 
 type Visit = (raw: unknown, holder: JsonObject, step?: number, token?: number) => void;
 
-const NOTHING: JsonObject = {};
+const NO_FIELDS: JsonObject = {};
 
 export class EpisodeRecord {
-  /** Only where the record has `steps`. */
+  /** The record's `steps` array, if it has one and the recipe reads steps. */
   private readonly listed: readonly JsonObject[] | undefined;
   readonly stepCount: number;
 
@@ -55,22 +55,24 @@ export class EpisodeRecord {
   ) {
     this.listed = readsSteps ? listedSteps(fields) : undefined;
     let count = this.listed?.length;
-    let witness = "steps";
+    let countingField = "steps";
     for (const { name, find } of stepArrays) {
       const array = find(fields);
       if (!isSequence(array)) continue;
       if (count !== undefined && count !== array.length) {
         const [first, second] = [counted(count, "step"), counted(array.length, "step")];
-        throw new BadRecord(`${quote(witness)} has ${first}, but ${quote(name)} has ${second}`);
+        throw new BadRecord(
+          `${quote(countingField)} has ${first}, but ${quote(name)} has ${second}`,
+        );
       }
-      [count, witness] = [array.length, name];
+      [count, countingField] = [array.length, name];
     }
     this.stepCount = count ?? 1;
   }
 
   /** The object that holds a step's fields. An episode with one step and no `steps` is its own. */
   step(index: number): JsonObject {
-    return this.listed?.[index] ?? (this.stepCount === 1 ? this.fields : NOTHING);
+    return this.listed?.[index] ?? (this.stepCount === 1 ? this.fields : NO_FIELDS);
   }
 
   /** Calls `visit` with each of a field's values, in order. */
@@ -92,7 +94,7 @@ export class EpisodeRecord {
     }
   }
 
-  /** The count that an episode reports beside its steps, or else that of its steps. */
+  /** The episode's own `tokens` count, or else the sum over its steps. */
   episodeTokens(): number {
     const reported = own(this.fields, "tokens");
     if (!isAbsent(reported)) return countOf(reported, undefined);
@@ -102,7 +104,7 @@ export class EpisodeRecord {
   }
 
   tokenCount(step: number): number {
-    if (this.step(step) === NOTHING) {
+    if (this.step(step) === NO_FIELDS) {
       throw new BadRecord(
         "the recipe needs each step's `tokens`, which takes the form with `steps`",
       );
@@ -115,7 +117,7 @@ export class EpisodeRecord {
       const tokens = own(this.step(step), "tokens");
       const count = this.tokenCount(step);
       for (let token = 0; token < count; token++) {
-        const holder = isSequence(tokens) ? (tokens[token] as JsonObject) : NOTHING;
+        const holder = isSequence(tokens) ? (tokens[token] as JsonObject) : NO_FIELDS;
         visit(find(holder), holder, step, token);
       }
     }
@@ -125,14 +127,14 @@ export class EpisodeRecord {
 function objectsIn(
   raw: unknown,
   name: string,
-  wanted: string,
+  expected: string,
   step?: number,
 ): readonly JsonObject[] {
   const stray = Array.isArray(raw) ? raw.findIndex((item) => !isObject(item)) : undefined;
   if (stray === -1) return raw as JsonObject[];
-  const found =
+  const problem =
     stray === undefined ? `is ${show(raw)}` : `holds ${show((raw as unknown[])[stray])}`;
-  throw new BadRecord(`${quote(name)} ${found}, but should be ${wanted}`, step);
+  throw new BadRecord(`${quote(name)} ${problem}, but should be ${expected}`, step);
 }
 
 function listedSteps(fields: JsonObject): readonly JsonObject[] | undefined {

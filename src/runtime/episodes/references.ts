@@ -1,4 +1,4 @@
-/** Notices references that no reply can match, since their zeros look like those of wrong replies. */
+/** Detects reference answers that no reply can match, which would score like wrong replies. */
 
 import { isAbsent, own, type JsonObject } from "../../base/json.js";
 import { counted, quote } from "../../base/wording.js";
@@ -10,7 +10,7 @@ import { refuseAt, type Locate } from "../columns/places.js";
 
 type Flaw = "empty" | "list";
 
-interface Tally {
+interface FlawCounts {
   readonly reference: Reference;
   episodes: number;
   readonly flaws: Map<Flaw, { readonly first: number; count: number }>;
@@ -28,22 +28,28 @@ const FLAWS: Readonly<Record<Flaw, { is: string; hint: string }>> = {
 };
 
 const knownReferences = new WeakMap<Program, Reference[]>();
-/** Those that have been sound in some call. A later call that has only odd rows does not stop a run. */
-const proven = new WeakSet<Reference>();
+/**
+ * The references that have had a usable value in any call. Once one has, a later call with only
+ * flawed rows gets a warning, so it does not stop a training run.
+ */
+const everUsable = new WeakSet<Reference>();
 
 export class ReferenceCheck {
-  private readonly tallies: readonly Tally[];
+  private readonly flawCounts: readonly FlawCounts[];
 
   constructor(private readonly program: Program) {
     if (!knownReferences.has(program)) knownReferences.set(program, referencesOf(program));
     const references = knownReferences.get(program)!;
-    this.tallies = references.map((reference) => ({ reference, episodes: 0, flaws: new Map() }));
+    this.flawCounts = references.map((reference) => ({ reference, episodes: 0, flaws: new Map() }));
   }
 
-  /** Gives the episode back, with the one item of a stored list as a reference of `math_equal`. */
+  /**
+   * Counts the episode's flaws and returns it. A reference of `math_equal` that is a one-item list
+   * stored as a text is replaced by that item.
+   */
   read(episode: JsonObject, index: number): JsonObject {
-    for (const tally of this.tallies) {
-      const { name, isList, isMath } = tally.reference;
+    for (const counts of this.flawCounts) {
+      const { name, isList, isMath } = counts.reference;
       const raw = own(episode, name);
       if (isAbsent(raw)) continue;
       let value = (typeof raw === "string" && listStoredIn(raw)) || raw;
@@ -52,25 +58,25 @@ export class ReferenceCheck {
         episode = { ...episode, [name]: value };
       }
       const flaw = flawOf(value, isList);
-      if (!flaw || !isHarmless(episode)) count(tally, flaw, index);
+      if (!flaw || !isHarmless(episode)) count(counts, flaw, index);
     }
     return episode;
   }
 
-  /** Refuses the input if no reference has ever been sound. Any other flaw gives a warning. */
+  /** Throws if no reference has ever been usable. Any other flaw gives a warning. */
   finish(locate: Locate): string[] {
-    const hasSoundOne = this.tallies.some(({ reference }) => proven.has(reference));
-    return this.tallies.flatMap(({ reference, episodes, flaws }) => {
+    const hasUsableOne = this.flawCounts.some(({ reference }) => everUsable.has(reference));
+    return this.flawCounts.flatMap(({ reference, episodes, flaws }) => {
       const { name, isMath, isAlwaysNeeded } = reference;
       return [...flaws].flatMap(([flaw, { first, count }]) => {
         // Outside `math_equal`, a reply may have to spell the list itself.
         const isCertain = isAlwaysNeeded && (flaw === "empty" || isMath);
-        if (!isCertain && proven.has(reference)) return [];
+        if (!isCertain && everUsable.has(reference)) return [];
         const { is, hint } = FLAWS[flaw];
         const share = `${count} of ${counted(episodes, "episode")}`;
         const place = locate(first);
         const message = `the reference ${quote(name)} ${is}, as in ${share}`;
-        if (!isCertain || hasSoundOne) return `${place.name}: ${message}; ${hint}`;
+        if (!isCertain || hasUsableOne) return `${place.name}: ${message}; ${hint}`;
         const { span } = this.program.inputs.get(name)!;
         return refuseAt(place, "input", `${message}, so no reply can be right`, { span, hint });
       });
@@ -78,16 +84,19 @@ export class ReferenceCheck {
   }
 }
 
-/** An empty reply is wrong in any case. An episode with `$given` is made up, as witnesses are. */
+/**
+ * An empty reply is wrong with any reference. An episode with `$given` is synthetic, like a
+ * witness.
+ */
 function isHarmless({ completion, $given }: JsonObject): boolean {
   return isBlank(completion) || !isAbsent($given);
 }
 
-function count(tally: Tally, flaw: Flaw | undefined, index: number): void {
-  tally.episodes++;
-  if (!flaw) proven.add(tally.reference);
-  else if (tally.flaws.has(flaw)) tally.flaws.get(flaw)!.count++;
-  else tally.flaws.set(flaw, { first: index, count: 1 });
+function count(counts: FlawCounts, flaw: Flaw | undefined, index: number): void {
+  counts.episodes++;
+  if (!flaw) everUsable.add(counts.reference);
+  else if (counts.flaws.has(flaw)) counts.flaws.get(flaw)!.count++;
+  else counts.flaws.set(flaw, { first: index, count: 1 });
 }
 
 function flawOf(value: unknown, isList: boolean): Flaw | undefined {

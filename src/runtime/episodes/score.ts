@@ -17,12 +17,12 @@ import {
   type Scores,
 } from "../scoring/scores.js";
 import type { Scoring } from "../scoring/scoring.js";
-import { Intake } from "./intake.js";
+import { Ingestion } from "./ingest.js";
 import { slicesOf, type Slice } from "./slices.js";
 import type { Specialization } from "./specialization.js";
-import type { Rows } from "./table.js";
+import type { TableRows } from "./table.js";
 
-/** Episodes, a few at a time, and how messages name each. */
+/** Episodes in chunks, and the function that locates each for error messages. */
 export interface EpisodeStream {
   readonly chunks: AsyncIterable<Iterable<unknown>> | Iterable<Iterable<unknown>>;
   readonly locate: Locate;
@@ -35,7 +35,10 @@ export interface Grouping {
   readonly trainStepOf: (group: number) => number | undefined;
 }
 
-/** Each takes a memory of its own, so calls at the same time share as many as a back end keeps. */
+/**
+ * Each workspace takes its own memory, so concurrent calls share as many as the wasm back end
+ * pools.
+ */
 const workspaces = new Limiter(8);
 
 export async function scoreEpisodes(
@@ -43,17 +46,17 @@ export async function scoreEpisodes(
   specializationFor: (given: ReadonlySet<Node>) => Specialization,
   { chunks, locate }: EpisodeStream,
 ): Promise<{ scores: Scores; grouping: Grouping }> {
-  const intake = new Intake(scoring, specializationFor, locate);
+  const ingestion = new Ingestion(scoring, specializationFor, locate);
   for await (const chunk of chunks) {
     for (const episode of chunk) {
-      const work = intake.add(episode);
+      const work = ingestion.add(episode);
       if (work) await work;
     }
   }
-  const tables = await intake.finish();
+  const tables = await ingestion.finish();
 
   const { program } = scoring;
-  const { count, groups, trainSteps } = intake;
+  const { count, groups, trainSteps } = ingestion;
   const offsets = offsetsFor(program, (level) => inputOffsets(tables, count, level));
   const lengthOf = (level: Level): number =>
     level === "episode" ? count : (level === "step" ? offsets.steps : offsets.tokens)!.at(-1)!;
@@ -88,13 +91,13 @@ export async function scoreEpisodes(
   const groupOf = (episode: number): string | number | null => labels[groupOfEpisode[episode]!]!;
   const scores = toScores(scoring, { columns, keep, offsets, groupOf, groupCount: labels.length });
   return {
-    scores: { ...scores, warnings: [...intake.warnings, ...scores.warnings] },
+    scores: { ...scores, warnings: [...ingestion.warnings, ...scores.warnings] },
     grouping: { groupOfEpisode, labels, trainStepOf: (group) => trainSteps[batches[group]!] },
   };
 }
 
-interface Work {
-  readonly rows: Rows;
+interface SliceJob {
+  readonly rows: TableRows;
   readonly slice: Slice;
   readonly trainStep: number | undefined;
   readonly locate: Locate;
@@ -102,25 +105,25 @@ interface Work {
 
 async function runSlice(
   scoring: Scoring,
-  { rows, slice: { shape, places }, trainStep, locate }: Work,
+  { rows, slice: { shape, places }, trainStep, locate }: SliceJob,
   collect: (read: (root: Node) => Column) => void,
 ): Promise<void> {
   const sources = new Map<Node, Column>();
-  for (const node of rows.variant.sources) {
+  for (const node of rows.specialization.sources) {
     const setting = scoring.setting(node, trainStep, () => locate(0));
     sources.set(node, setting ?? gather(rows.columns.get(node)!, places[node.level]));
   }
 
-  const workspace = rows.variant.executable(shape);
+  const workspace = rows.specialization.executable(shape);
   try {
     const texts = new Map<Node, HostValue[]>();
     for (const [node, column] of sources) {
       if (Array.isArray(column)) texts.set(node, column);
       else workspace.column(node).set(column);
     }
-    const outcome = await workspace.run(texts, scoring.computeFor(shape, locate));
-    verify({ program: scoring.program, shape, locate }, sources, outcome);
-    collect(outcome.read);
+    const result = await workspace.run(texts, scoring.computeFor(shape, locate));
+    verify({ program: scoring.program, shape, locate }, sources, result);
+    collect(result.read);
   } finally {
     workspace.dispose();
   }
@@ -134,7 +137,7 @@ function scatter(
   for (let at = 0; at < places.length; at++) into[places[at]!] = values[at]!;
 }
 
-/** Where the elements of some episodes stand among those of the whole input. */
+/** The indexes of some episodes, and of their steps and tokens, within the whole input. */
 function placesInInput(
   episode: Int32Array,
   { steps, tokens }: Offsets,
@@ -143,9 +146,9 @@ function placesInInput(
   return { episode, step, token: step && tokens && childrenOf(step, tokens).order };
 }
 
-/** The offsets of a level over the whole input, whose episodes the tables share out. */
+/** The offsets of a level over the whole input, whose episodes are spread over the tables. */
 function inputOffsets(
-  tables: readonly Rows[],
+  tables: readonly TableRows[],
   episodes: number,
   level: "step" | "token",
 ): Int32Array {

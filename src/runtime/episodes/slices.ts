@@ -2,9 +2,11 @@
 
 import type { Level } from "../../parser/syntax.js";
 import { childrenOf, Shape, sortIntoRuns, type Runs } from "../columns/shape.js";
-import type { Rows } from "./table.js";
+import type { TableRows } from "./table.js";
 
-/** Where no value spans a batch, one is scored in slices of about this many elements. */
+/**
+ * If no value depends on a whole batch, a batch is scored in slices of about this many elements.
+ */
 const SLICE_SIZE = 2 ** 19;
 
 /** An episode has more columns than a step, so it counts as this many elements. */
@@ -16,9 +18,9 @@ export interface Slice {
   readonly places: Readonly<Record<Level, Int32Array>>;
 }
 
-/** `batchOf` has the batch of every group, of other tables too. */
+/** Yields the slices of a table. `batchOf` has the batch of every group, in other tables too. */
 export function* slicesOf(
-  rows: Rows,
+  rows: TableRows,
   batchOf: readonly number[],
   batchCount: number,
 ): Generator<Slice> {
@@ -29,7 +31,7 @@ export function* slicesOf(
   const batches = sortIntoRuns(batchOfGroup, batchCount);
 
   const { step, token } = rows.starts;
-  const { hasSteps, hasTokens } = rows.variant;
+  const { hasSteps, hasTokens } = rows.specialization;
   const sizeOf = (group: number): number => {
     let size = EPISODE_SIZE * (members.bounds[group + 1]! - members.bounds[group]!);
     for (let at = members.bounds[group]!; hasSteps && at < members.bounds[group + 1]!; at++) {
@@ -57,7 +59,7 @@ export function* slicesOf(
     };
   };
 
-  const limit = rows.variant.spansBatch ? Infinity : SLICE_SIZE;
+  const limit = rows.specialization.spansBatch ? Infinity : SLICE_SIZE;
   for (let batch = 0; batch < batchCount; batch++) {
     const end = batches.bounds[batch + 1]!;
     for (let from = batches.bounds[batch]!, to = from; from < end; from = to) {

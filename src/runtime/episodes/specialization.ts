@@ -1,9 +1,9 @@
 /**
- * Splits the work on episodes in two, for one set of `$given` primitives.
+ * Specializes a program for one set of `$given` primitives, and splits it into two phases.
  *
- * Text and graders mostly concern one episode at a time. That part runs early, on each chunk of
- * episodes as it is read, so that their texts can go. Only its results are kept for the back end,
- * which has to wait for whole groups and batches.
+ * Ops on texts and graders mostly concern one episode. They form the early phase, which runs on
+ * each chunk as it is read, so that the texts can be freed. Only its results are kept for the back
+ * end, which has to wait for whole groups and batches.
  */
 
 import { reachable } from "../../compiler/dag.js";
@@ -14,28 +14,28 @@ import { isExternal, sourcesOf } from "../../compiler/sources.js";
 import { isNumeric } from "../../compiler/types/type.js";
 import type { Backend, Executable } from "../backends/backend.js";
 
-/** Why a field that no output reads directly is read. */
-interface Need {
-  /** The `absent` nodes of the graders that are given it. */
+/** Which graders need a field that no output reads directly. */
+interface GraderNeed {
+  /** The `absent` nodes of the graders that receive the field. */
   readonly absent: Node[];
   /** Whether one episode's value may reach the call for another. */
   byOtherEpisodes: boolean;
 }
 
 export interface Specialization {
-  /** What is read from each record. */
+  /** The nodes that are read from each record. */
   readonly read: readonly Node[];
-  readonly forGraders: ReadonlyMap<Node, Need>;
-  /** The params and the training step, as far as they are read. */
+  readonly forGraders: ReadonlyMap<Node, GraderNeed>;
+  /** The params and the training step, if the recipe reads them. */
   readonly settings: readonly Node[];
-  /** What is kept of each episode. */
+  /** The nodes whose columns are stored after the early phase. */
   readonly kept: readonly Node[];
-  /** What the back end is given: those, and settings. */
+  /** The back end's sources: the `kept` nodes and the settings. */
   readonly sources: readonly Node[];
   readonly executable: Executable;
   readonly hasSteps: boolean;
   readonly hasTokens: boolean;
-  /** Whether the early work depends on the batch, so that a chunk must not mix batches. */
+  /** Whether the early phase depends on the batch, so that a chunk must not mix batches. */
   readonly readsBatchEarly: boolean;
   /** Whether some value depends on a whole batch. Otherwise groups may be scored a few at a time. */
   readonly spansBatch: boolean;
@@ -45,19 +45,20 @@ function isSetting({ op }: Node): boolean {
   return op === "param" || op === "trainStep";
 }
 
-/** Makes each variant of a program once. */
+/** Returns a memoized `specialize`. */
 export function specializer(
   program: Program,
   backend: Backend,
 ): (given: ReadonlySet<Node>) => Specialization {
-  const variants = new Map<string, Specialization>();
+  const specializations = new Map<string, Specialization>();
   return (given) => {
     const key = [...given]
       .map(({ id }) => id)
       .sort()
       .join();
-    if (!variants.has(key)) variants.set(key, specialize(program, new Set(given), backend));
-    return variants.get(key)!;
+    if (!specializations.has(key))
+      specializations.set(key, specialize(program, new Set(given), backend));
+    return specializations.get(key)!;
   };
 }
 
@@ -106,8 +107,8 @@ export function specialize(
 /** Whether one episode, with the inputs of its group and batch, is enough to compute the node. */
 function staysInEpisode(node: Node): boolean {
   if (node.op === "partition") return isFiner(node.per, "group");
-  const sumsOrAsks = node.op === "reduce" || node.op === "size" || node.op === "grade";
-  return !sumsOrAsks || isFiner(node.level, "group");
+  const aggregatesOrGrades = node.op === "reduce" || node.op === "size" || node.op === "grade";
+  return !aggregatesOrGrades || isFiner(node.level, "group");
 }
 
 function countsSteps(node: Node): boolean {
@@ -123,14 +124,14 @@ function neededByGraders(
   program: Program,
   isRead: (node: Node) => boolean,
   local: ReadonlySet<Node>,
-): Map<Node, Need> {
+): Map<Node, GraderNeed> {
   const direct = new Set(
     reachable(rootsOf(program), (node) => isRead(node) || node.op === "grade"),
   );
-  const needs = new Map<Node, Need>();
+  const needs = new Map<Node, GraderNeed>();
   for (const grader of [...direct].filter(({ op }) => op === "grade")) {
-    const [, absent, ...handedOver] = grader.operands;
-    for (const node of reachable(handedOver, isRead)) {
+    const [, absent, ...args] = grader.operands;
+    for (const node of reachable(args, isRead)) {
       if (!isRead(node) || direct.has(node)) continue;
       const need = needs.get(node) ?? { absent: [], byOtherEpisodes: false };
       need.absent.push(absent!);

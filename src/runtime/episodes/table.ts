@@ -1,4 +1,6 @@
-/** Takes in the episodes of one variant, and keeps of each only what the back end will need. */
+/**
+ * Accumulates the episodes of one specialization, keeping only the columns that the back end needs.
+ */
 
 import type { Node } from "../../compiler/graph.js";
 import { BOOL, isNumeric, type HostValue } from "../../compiler/types/type.js";
@@ -6,25 +8,30 @@ import { detach, type Column } from "../columns/columns.js";
 import type { Locate } from "../columns/places.js";
 import { offsetsOf } from "../columns/shape.js";
 import type { Scoring } from "../scoring/scoring.js";
-import { digest, emptyChunk, type Chunk } from "./chunk.js";
+import { runEarlyPhase, emptyChunk, type Chunk } from "./chunk.js";
 import type { Givens } from "./given.js";
 import { GrowingColumn } from "./growing.js";
 import { EpisodeReader, type Entry } from "./reader.js";
 import type { Specialization } from "./specialization.js";
 
 /** A chunk is full at this many episodes, or at this many characters and cells. */
-const CHUNK_EPISODES = 512;
-const CHUNK_SIZE = 2_000_000;
+const MAX_CHUNK_EPISODES = 512;
+const MAX_CHUNK_SIZE = 2_000_000;
 /** Reading goes on while this many full chunks wait for graders, so one slow call holds nothing up. */
-const OPEN_CHUNKS = 16;
+const MAX_PENDING_CHUNKS = 16;
 
-/** A finished table. Its rows are episodes, and values of a group or a batch stand on each. */
-export interface Rows {
-  readonly variant: Specialization;
-  /** For each row: its index in the input, and its group. */
+/**
+ * A finished table has a row for each episode. A group's or a batch's values repeat in each row.
+ */
+export interface TableRows {
+  readonly specialization: Specialization;
+  /** Each row's index in the input. `groups` has each row's group. */
   readonly episodes: Int32Array;
   readonly groups: Int32Array;
-  /** Only for the levels that the variant has. */
+  /**
+   * The offsets of steps and tokens. They are valid only for the levels that the specialization
+   * has.
+   */
   readonly starts: { readonly step: Int32Array; readonly token: Int32Array };
   readonly columns: ReadonlyMap<Node, Column | Uint8Array>;
 }
@@ -39,72 +46,72 @@ export class Table {
   private readonly stepCounts = new GrowingColumn(Int32Array);
   private readonly tokenCounts = new GrowingColumn(Int32Array);
   private chunk: Chunk | undefined;
-  /** The chunks at work, oldest first, and how full they are together. */
-  private readonly open: { readonly fullness: number; readonly work: Promise<Column[]> }[] = [];
+  /** The chunks in the early phase, oldest first. `backlog` is the sum of their fullness. */
+  private readonly pending: { readonly fullness: number; readonly work: Promise<Column[]> }[] = [];
   private backlog = 0;
 
   constructor(
-    private readonly variant: Specialization,
+    private readonly specialization: Specialization,
     private readonly scoring: Scoring,
     givens: Givens,
     private readonly locate: Locate,
   ) {
-    this.reader = new EpisodeReader(variant, scoring, givens, locate);
-    this.stores = variant.kept.map(storeFor);
+    this.reader = new EpisodeReader(specialization, scoring, givens, locate);
+    this.stores = specialization.kept.map(storeFor);
   }
 
   add(entry: Entry): void {
-    const { variant } = this;
-    if (variant.readsBatchEarly && this.chunk?.trainStep !== entry.trainStep) this.seal();
-    const chunk = (this.chunk ??= emptyChunk(variant, entry.trainStep));
+    const { specialization } = this;
+    if (specialization.readsBatchEarly && this.chunk?.trainStep !== entry.trainStep) this.seal();
+    const chunk = (this.chunk ??= emptyChunk(specialization, entry.trainStep));
     this.reader.read(entry, chunk);
     this.groups.push(entry.group);
     if (fullnessOf(chunk) >= 1) this.seal();
   }
 
-  /** Gives a promise only where reading has to wait, since after most episodes it need not. */
-  catchUp(): Promise<void> | undefined {
-    return this.backlog > OPEN_CHUNKS ? this.collect(OPEN_CHUNKS) : undefined;
+  /** Returns a promise only if too many chunks are pending, so that reading has to wait. */
+  backpressure(): Promise<void> | undefined {
+    return this.backlog > MAX_PENDING_CHUNKS ? this.collect(MAX_PENDING_CHUNKS) : undefined;
   }
 
-  async finish(): Promise<Rows> {
+  async finish(): Promise<TableRows> {
     this.seal();
     await this.collect(-1);
-    const { variant } = this;
+    const { specialization } = this;
     const columns = this.stores.map((store) => (Array.isArray(store) ? store : store.finish()));
     return {
-      variant,
+      specialization,
       episodes: this.episodes.finish(),
       groups: this.groups.finish(),
       starts: {
         step: offsetsOf(this.stepCounts.finish()),
         token: offsetsOf(this.tokenCounts.finish()),
       },
-      columns: new Map(variant.kept.map((node, place) => [node, columns[place]!])),
+      columns: new Map(specialization.kept.map((node, place) => [node, columns[place]!])),
     };
   }
 
-  /** Starts the early work on the chunk that is being filled. */
+  /** Starts the early phase on the chunk that is being filled. */
   private seal(): void {
     const { chunk } = this;
     if (!chunk) return;
     this.chunk = undefined;
     this.episodes.append(chunk.episodes);
-    if (this.variant.hasSteps) this.stepCounts.append(chunk.stepCounts);
+    if (this.specialization.hasSteps) this.stepCounts.append(chunk.stepCounts);
     this.tokenCounts.append(chunk.tokenCounts);
 
     const fullness = fullnessOf(chunk);
-    const work = digest(chunk, this.variant, this.scoring, this.locate);
-    // Its failure is reported in its turn, by `collect`.
+    const work = runEarlyPhase(chunk, this.specialization, this.scoring, this.locate);
+    // `collect` reports a failure later, in the order of the chunks.
     work.catch(() => undefined);
-    this.open.push({ fullness, work });
+    this.pending.push({ fullness, work });
     this.backlog += fullness;
   }
 
   /** Stores the results of the oldest chunks, until no more than `backlog` is left. */
   private async collect(backlog: number): Promise<void> {
-    while (this.backlog > backlog && this.open.length > 0) {
-      const { fullness, work } = this.open.shift()!;
+    while (this.backlog > backlog && this.pending.length > 0) {
+      const { fullness, work } = this.pending.shift()!;
       this.backlog -= fullness;
       (await work).forEach((column, place) => {
         const store = this.stores[place]!;
@@ -116,7 +123,7 @@ export class Table {
 }
 
 function fullnessOf({ episodes, size }: Chunk): number {
-  return Math.max(episodes.length / CHUNK_EPISODES, size / CHUNK_SIZE);
+  return Math.max(episodes.length / MAX_CHUNK_EPISODES, size / MAX_CHUNK_SIZE);
 }
 
 function storeFor(node: Node): Store {
@@ -125,7 +132,7 @@ function storeFor(node: Node): Store {
   return new GrowingColumn<Float64Array | Uint8Array>(fitsInByte ? Uint8Array : Float64Array);
 }
 
-/** Texts that the back end needs. Neighbours that are equal are kept once. */
+/** Stores texts that the back end needs. Equal neighbours share one copy. */
 function keepTexts(column: readonly HostValue[], kept: HostValue[]): void {
   for (const cell of column) {
     const previous = kept.at(-1);

@@ -1,4 +1,4 @@
-/** Asks the host's functions for the inputs that the rollouts lack. */
+/** Calls the user's graders for the values of an input that the rollouts lack. */
 
 import { reasonOf } from "../../base/json.js";
 import { didYouMean, quote } from "../../base/wording.js";
@@ -10,36 +10,36 @@ import { isMissing, type Cells, type Column } from "../columns/columns.js";
 import { refuseAt, type Place } from "../columns/places.js";
 import type { Graders } from "./graders.js";
 
-/** What became of one graded input. */
-export interface Tally {
+/** The statistics of one graded input. */
+export interface GraderStats {
   elements: number;
   missing: number;
   calls: number;
-  /** The calls that threw, and what the first one said. */
+  /** The number of calls that threw. `firstFailure` is the first one's message. */
   failures: number;
   firstFailure?: string;
 }
 
-export interface Grading {
+export interface GradingRequest {
   readonly node: NodeOf<"grade">;
   readonly input: Input;
-  /** All at the node's level. */
+  /** The node's operands, broadcast to its level. */
   readonly operands: readonly Column[];
-  readonly tally: Tally;
+  readonly stats: GraderStats;
   readonly placeOf: (index: number) => Place;
   /** Once this is aborted, no further call is begun. */
   readonly signal: AbortSignal;
 }
 
-export async function grade(graders: Graders, grading: Grading): Promise<Column> {
-  const { node, operands, tally, placeOf, signal } = grading;
-  const [held, absent, where] = operands as [Column, Float64Array, Float64Array];
-  const column = held.slice();
-  const asked = [...absent.keys()].filter((index) => absent[index] && where[index]);
+export async function grade(graders: Graders, request: GradingRequest): Promise<Column> {
+  const { node, operands, stats, placeOf, signal } = request;
+  const [recorded, absent, where] = operands as [Column, Float64Array, Float64Array];
+  const column = recorded.slice();
+  const toGrade = [...absent.keys()].filter((index) => absent[index] && where[index]);
 
-  if (!graders.has(node.grader) && asked.length > 0) {
-    const lack = `${quote(node.name)} is missing, and no grader ${quote(node.grader)} was given`;
-    refuseAt(placeOf(asked[0]!), "grader", lack, {
+  if (!graders.has(node.grader) && toGrade.length > 0) {
+    const problem = `${quote(node.name)} is missing, and no grader ${quote(node.grader)} was given`;
+    refuseAt(placeOf(toGrade[0]!), "grader", problem, {
       span: node.span,
       hint:
         didYouMean(node.grader, Object.keys(graders.functions)) ??
@@ -47,21 +47,21 @@ export async function grade(graders: Graders, grading: Grading): Promise<Column>
     });
   }
   const { limiter } = graders;
-  const queue = asked.values();
-  const lane = async (): Promise<void> => {
+  const queue = toGrade.values();
+  const drainQueue = async (): Promise<void> => {
     for (const index of queue) {
       await limiter.run(async () => {
         signal.throwIfAborted();
-        (column as Cells)[index] = await ask(graders, grading, index);
+        (column as Cells)[index] = await callGrader(graders, request, index);
       });
     }
   };
-  await Promise.all(Array.from({ length: Math.min(limiter.limit, asked.length) }, lane));
+  await Promise.all(Array.from({ length: Math.min(limiter.limit, toGrade.length) }, drainQueue));
 
-  tally.elements += column.length;
+  stats.elements += column.length;
   column.forEach((cell: Cell, index: number) => {
     if (!isMissing(cell)) return;
-    tally.missing++;
+    stats.missing++;
     if (node.optional) return;
     const cause =
       absent[index] && where[index]
@@ -69,26 +69,26 @@ export async function grade(graders: Graders, grading: Grading): Promise<Column>
         : "no grader was asked";
     refuseAt(placeOf(index), "grader", `${quote(node.name)} is missing, and ${cause}`, {
       span: node.span,
-      notes: tally.firstFailure ? [`it failed with: ${tally.firstFailure}`] : [],
+      notes: stats.firstFailure ? [`it failed with: ${stats.firstFailure}`] : [],
       hint: `let the input be missing with ${quote(showType({ type: node.type, optional: true }))}`,
     });
   });
   return column;
 }
 
-async function ask(
+async function callGrader(
   graders: Graders,
-  { node, input, operands, tally, placeOf }: Grading,
+  { node, input, operands, stats, placeOf }: GradingRequest,
   index: number,
 ): Promise<Cell> {
   const args = operands
     .map((column, place) => toArgument(node.operands[place]!, column[index]!))
     .slice(3);
   const result = await graders.call(node.grader, args);
-  tally.calls++;
+  stats.calls++;
   if ("failure" in result) {
-    tally.failures++;
-    tally.firstFailure ??= reasonOf(result.failure);
+    stats.failures++;
+    stats.firstFailure ??= reasonOf(result.failure);
     return missingOf(node);
   }
   try {

@@ -5,19 +5,19 @@ import { Limiter } from "../scoring/limiter.js";
 import { GraderHealth } from "./health.js";
 import { TimeLimit } from "./time-limit.js";
 
-/** It is given texts, numbers, bools and arrays of texts, and may return a promise. */
+/** A grader receives texts, numbers, bools and arrays of texts, and may return a promise. */
 export type Grader = (...args: never[]) => unknown;
 
 export interface GraderLimits {
   readonly concurrency: number;
-  /** In seconds, for one call. */
+  /** The time limit for one call, in seconds. */
   readonly timeout: number;
 }
 
 export type GraderResult = { readonly answer: unknown } | { readonly failure: unknown };
 
 export class Graders {
-  /** It bounds the open calls of all of a recipe's graders together. */
+  /** Limits the concurrent calls of all of a recipe's graders together. */
   readonly limiter: Limiter;
   private readonly timeLimit: TimeLimit;
   private readonly health = new Map<string, GraderHealth>();
@@ -35,7 +35,9 @@ export class Graders {
     return typeof own(this.functions, name) === "function";
   }
 
-  /** Rejects only once the grader has failed so often that it must be broken. */
+  /**
+   * Returns the answer or the failure. It rejects only if the grader is broken, or after `cancel`.
+   */
   async call(name: string, args: readonly unknown[]): Promise<GraderResult> {
     const { signal } = this.cancellation;
     signal.throwIfAborted();

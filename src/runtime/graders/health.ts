@@ -1,4 +1,4 @@
-/** Tells a grader that fails now and then from one that is broken. */
+/** A circuit breaker, which tells a grader that fails now and then from one that is broken. */
 
 import { refuse } from "../../base/diagnostic.js";
 import { reasonOf } from "../../base/json.js";
@@ -6,10 +6,10 @@ import { quote } from "../../base/wording.js";
 import { calleeFrames } from "./time-limit.js";
 
 /** A grader is broken after this many failures without one answer, or this many in a row. */
-const FAILURES_AT_START = 8;
-const FAILURES_IN_A_ROW = 32;
+const MAX_INITIAL_FAILURES = 8;
+const MAX_FAILURES_IN_A_ROW = 32;
 
-/** A grader's record over the life of a compiled recipe. */
+/** Tracks a grader's failures over the life of a compiled recipe. */
 export class GraderHealth {
   private hasWorked = false;
   private failuresInARow = 0;
@@ -26,13 +26,18 @@ export class GraderHealth {
     this.openCalls.add(recorded);
   }
 
-  /** Failures tend to be quicker than answers, so the calls that are still open are awaited. */
+  /**
+   * Refuses a broken grader. Failures tend to come sooner than answers, so open calls are awaited
+   * first.
+   */
   async expectWorking(): Promise<void> {
     if (this.isBroken()) await Promise.all(this.openCalls);
     if (this.isBroken()) this.refuse();
   }
 
-  /** For the end of a command, which may be too short to reach the limits above. */
+  /**
+   * Refuses a grader that only ever failed. A short command may end before the limits above apply.
+   */
   expectWorked(): void {
     if (!this.hasWorked && this.failuresInARow > 0) this.refuse();
   }
@@ -45,7 +50,7 @@ export class GraderHealth {
   }
 
   private isBroken(): boolean {
-    return this.failuresInARow >= (this.hasWorked ? FAILURES_IN_A_ROW : FAILURES_AT_START);
+    return this.failuresInARow >= (this.hasWorked ? MAX_FAILURES_IN_A_ROW : MAX_INITIAL_FAILURES);
   }
 
   private refuse(): never {

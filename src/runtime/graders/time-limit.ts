@@ -11,8 +11,11 @@ interface Call {
 /** The longest delay that Node's timers take, in milliseconds. */
 const MAX_DELAY = 2 ** 31 - 1;
 
-/** Only `vm` can end a loop. Its watchdog is a thread, so calls share one for this many ms. */
-const SLICE = 10;
+/**
+ * Only `vm` can interrupt a synchronous loop. It starts a watchdog thread for each script, so calls
+ * are batched into time slices of this many milliseconds.
+ */
+const SLICE_MS = 10;
 
 const script = new Script("run()");
 let context: { run?: () => void } | undefined;
@@ -21,8 +24,8 @@ let context: { run?: () => void } | undefined;
 export function calleeFrames(error: Error): string[] {
   const lines = error.stack?.split("\n").map((line) => line.trim()) ?? [];
   const frames = lines.filter((line) => line.startsWith("at ") && !line.includes("(node:"));
-  const ours = frames.findIndex((frame) => frame.includes("TimeLimit."));
-  return ours < 0 ? frames : frames.slice(0, ours);
+  const firstInternal = frames.findIndex((frame) => frame.includes("TimeLimit."));
+  return firstInternal < 0 ? frames : frames.slice(0, firstInternal);
 }
 
 export class TimeLimit {
@@ -31,11 +34,11 @@ export class TimeLimit {
   private readonly waiting = new Set<Call>();
   private readonly onEmptyLoop = (): void => this.rejectAll("its promise never settled");
   private readonly milliseconds: number;
-  private readonly overdue: string;
+  private readonly timeoutMessage: string;
 
   constructor(seconds: number) {
-    this.milliseconds = Math.min(Math.ceil(1000 * seconds), MAX_DELAY - SLICE);
-    this.overdue = `no answer within the time limit of ${seconds} s`;
+    this.milliseconds = Math.min(Math.ceil(1000 * seconds), MAX_DELAY - SLICE_MS);
+    this.timeoutMessage = `no answer within the time limit of ${seconds} s`;
   }
 
   run(start: () => unknown): Promise<unknown> {
@@ -52,7 +55,7 @@ export class TimeLimit {
     const { queue } = this;
     context ??= createContext({});
     context.run = () => {
-      const end = performance.now() + SLICE;
+      const end = performance.now() + SLICE_MS;
       while (queue.length > 0 && performance.now() < end) {
         this.start(queue[0]!);
         queue.shift();
@@ -61,11 +64,11 @@ export class TimeLimit {
     try {
       // A handler for Ctrl-C cannot run during a loop, whereas the default action can.
       const breakOnSigint = process.listenerCount("SIGINT") > 0;
-      script.runInContext(context, { timeout: this.milliseconds + SLICE, breakOnSigint });
+      script.runInContext(context, { timeout: this.milliseconds + SLICE_MS, breakOnSigint });
     } catch (thrown) {
       const isInterrupted =
         (thrown as { code?: string }).code === "ERR_SCRIPT_EXECUTION_INTERRUPTED";
-      queue.shift()?.reject(isInterrupted ? "it was interrupted" : this.overdue);
+      queue.shift()?.reject(isInterrupted ? "it was interrupted" : this.timeoutMessage);
       if (isInterrupted) process.emit("SIGINT", "SIGINT");
     }
     if (queue.length > 0) setImmediate(() => this.startSlice());
@@ -89,7 +92,7 @@ export class TimeLimit {
       settle(result);
     };
     const call = { start, resolve: settling(resolve), reject: settling(reject) };
-    const timer = setTimeout(call.reject, this.milliseconds, this.overdue).unref();
+    const timer = setTimeout(call.reject, this.milliseconds, this.timeoutMessage).unref();
     if (waiting.add(call).size === 1) process.on("beforeExit", this.onEmptyLoop);
     Promise.resolve(answer).then(call.resolve, call.reject);
   }

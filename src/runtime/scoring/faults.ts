@@ -1,4 +1,7 @@
-/** Finds and explains what is unsound in a scored batch. A kernel only says that something is. */
+/**
+ * Finds and explains the fault in a scored batch: a bad input, a broken assumption, or an output
+ * that is not finite. A kernel only reports that there is some fault.
+ */
 
 import { UNBOUNDED } from "../../base/interval.js";
 import { quote } from "../../base/wording.js";
@@ -15,16 +18,24 @@ import { placeIn, refuseAt, type Locate } from "../columns/places.js";
 import type { Shape } from "../columns/shape.js";
 import { showOrigin, traceOrigin } from "./origin.js";
 
-export interface Scene {
+export interface BatchContext {
   readonly program: Program;
   readonly shape: Shape;
   readonly locate: Locate;
 }
 
-/** Reads each value of a source's column as the rollouts' reader would, perhaps `into` another. */
-export function readColumn(scene: Scene, node: Node, raw: ArrayLike<unknown>, into?: Cells): void {
+/**
+ * Validates a source's column as the reader of rollouts would, and copies it `into` another if
+ * given.
+ */
+export function readColumn(
+  context: BatchContext,
+  node: Node,
+  raw: ArrayLike<unknown>,
+  into?: Cells,
+): void {
   if (node.op !== "input" && node.op !== "grade" && node.op !== "summary") return;
-  const { program, shape, locate } = scene;
+  const { program, shape, locate } = context;
   const { range, span } = program.inputs.get(node.name)!;
   for (let index = 0; index < raw.length; index++) {
     try {
@@ -41,7 +52,7 @@ export function readColumn(scene: Scene, node: Node, raw: ArrayLike<unknown>, in
   }
 }
 
-/** A kernel with 32 bits takes 1 + 1e-12 for 1, so the host has to see that it is out of range. */
+/** Checks a column's range on the host, because an f32 kernel would round 1 + 1e-12 into [0, 1]. */
 export function isInRange(program: Program, source: Node, column: Float64Array): boolean {
   const range = allowedRange(program, source);
   if (!range) return true;
@@ -53,16 +64,20 @@ export function isInRange(program: Program, source: Node, column: Float64Array):
   return true;
 }
 
-/** Refuses the first fault: of the inputs, then of the assumptions, then of the outputs. */
-export function verify(scene: Scene, sources: ReadonlyMap<Node, Column>, outcome: RunResult): void {
-  if (outcome.verified) return;
-  const { program, shape, locate } = scene;
+/** Throws for the first fault. Inputs are checked first, then assumptions, then outputs. */
+export function verify(
+  context: BatchContext,
+  sources: ReadonlyMap<Node, Column>,
+  result: RunResult,
+): void {
+  if (result.verified) return;
+  const { program, shape, locate } = context;
   for (const [node, column] of sources) {
-    if (!Array.isArray(column)) readColumn(scene, node, column);
+    if (!Array.isArray(column)) readColumn(context, node, column);
   }
 
   for (const { title, node, span } of program.assumptions) {
-    const index = (outcome.read(node) as Float64Array).indexOf(0);
+    const index = (result.read(node) as Float64Array).indexOf(0);
     if (index < 0) continue;
     refuseAt(placeIn(shape, locate, node.level, index), "assumption", `${title} does not hold`, {
       span,
@@ -70,7 +85,7 @@ export function verify(scene: Scene, sources: ReadonlyMap<Node, Column>, outcome
   }
 
   for (const output of listOutputs(program.outputs)) {
-    const column = outcome.read(output.node) as Float64Array;
+    const column = result.read(output.node) as Float64Array;
     const index = column.findIndex((value) => !Number.isFinite(value));
     if (index < 0) continue;
     const place = placeIn(shape, locate, output.node.level, index);
@@ -81,7 +96,10 @@ export function verify(scene: Scene, sources: ReadonlyMap<Node, Column>, outcome
   }
 }
 
-/** Replays the output with every column kept. A grader is not asked a second time for that. */
+/**
+ * Evaluates the output again, keeping every column, to trace where it stopped being finite. An
+ * output that would need a grader's call gets no explanation.
+ */
 function explain(
   output: Declared,
   index: number,

@@ -1,4 +1,7 @@
-/** Lets only so many pieces of work be open at once. The others start in the order that they came. */
+/**
+ * A semaphore: at most `limit` tasks run at once, and the others start in the order of their
+ * arrival.
+ */
 export class Limiter {
   private open = 0;
   private readonly waiting = new Set<() => void>();

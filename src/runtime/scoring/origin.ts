@@ -19,11 +19,11 @@ const SYMBOLS: Readonly<Record<string, string>> = {
 
 export interface Origin {
   readonly node: NodeOf<"arithmetic">;
-  /** As in "1 / 0 is Infinity". */
+  /** The operation with its values, such as "1 / 0 is Infinity". */
   readonly calculation: string;
 }
 
-/** Nothing where it does not start at one plain operation. */
+/** Returns undefined unless the value originates in one arithmetic operation. */
 export function traceOrigin(
   root: Node,
   index: number,
@@ -31,21 +31,22 @@ export function traceOrigin(
   columns: ReadonlyMap<Node, Column>,
 ): Origin | undefined {
   const valueAt = ([node, at]: Element): unknown => columns.get(node)?.[at];
-  const isBad = (element: Element): boolean => {
+  const isNonFinite = (element: Element): boolean => {
     const value = valueAt(element);
     return typeof value === "number" && !Number.isFinite(value);
   };
-  const beside = ([node, at]: Element, operand: Node): Element => [
+  const operandElement = ([node, at]: Element, operand: Node): Element => [
     operand,
     shape.owners(node.level, operand.level)[at]!,
   ];
 
   /** The first kept element that is not finite, in the unit that holds `element`. */
-  const among = ([node, at]: Element, unit: Level, x: Node, where?: Node): Element[] => {
+  const firstBadIn = ([node, at]: Element, unit: Level, x: Node, where?: Node): Element[] => {
     const owner = isFiner(node.level, unit) ? shape.owners(node.level, unit)[at]! : at;
     const bounds = shape.bounds(unit, x.level);
     for (let place = bounds[owner]!; place < bounds[owner + 1]!; place++) {
-      if (isBad([x, place]) && (!where || valueAt(beside([x, place], where)))) return [[x, place]];
+      if (isNonFinite([x, place]) && (!where || valueAt(operandElement([x, place], where))))
+        return [[x, place]];
     }
     return [];
   };
@@ -53,22 +54,24 @@ export function traceOrigin(
   const readBy = (element: Element): Element[] => {
     const [node] = element;
     const [a, b, c] = node.operands as [Node, Node, Node];
-    if (node.op === "reduce") return among(element, node.level, a, b);
-    if (node.op === "partition") return among(element, node.per, a, b);
+    if (node.op === "reduce") return firstBadIn(element, node.level, a, b);
+    if (node.op === "partition") return firstBadIn(element, node.per, a, b);
     if (["discounted", "running_sum", "previous", "next"].includes(node.op)) {
-      return among(element, "episode", a);
+      return firstBadIn(element, "episode", a);
     }
-    if (node.op === "select") return [beside(element, valueAt(beside(element, a)) ? b : c)];
-    if (node.op === "default") return [beside(element, b)];
-    return node.operands.map((operand) => beside(element, operand));
+    if (node.op === "select")
+      return [operandElement(element, valueAt(operandElement(element, a)) ? b : c)];
+    if (node.op === "default") return [operandElement(element, b)];
+    return node.operands.map((operand) => operandElement(element, operand));
   };
 
   let element: Element = [root, index];
-  for (let cause; (cause = readBy(element).find(isBad));) element = cause;
+  for (let cause; (cause = readBy(element).find(isNonFinite));) element = cause;
 
   const [node] = element;
   const operands = readBy(element).map(valueAt);
-  if (node.op !== "arithmetic" || !isBad(element) || operands.includes(undefined)) return undefined;
+  if (node.op !== "arithmetic" || !isNonFinite(element) || operands.includes(undefined))
+    return undefined;
   const symbol = SYMBOLS[node.name];
   const operation = symbol ? operands.join(` ${symbol} `) : `${node.name}(${operands.join(", ")})`;
   return { node, calculation: `${operation} is ${String(valueAt(element))}` };

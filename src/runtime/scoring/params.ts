@@ -1,4 +1,4 @@
-/** The values of a recipe's params for one call, held to their ranges and to the guards. */
+/** Resolves a recipe's params for one call, and checks them against their ranges and the guards. */
 
 import { error, RewardError, type Diagnostic } from "../../base/diagnostic.js";
 import { showInterval, within } from "../../base/interval.js";
@@ -73,7 +73,9 @@ export function evaluateFixed(
   return columns;
 }
 
-/** One error for each place. The guards that a broken call goes on to break say nothing new. */
+/**
+ * Reports at most one broken guard for each place in the source, since more would say nothing new.
+ */
 export function brokenGuards(guards: readonly Guard[], params: ParamValues): Diagnostic[] {
   const conditions = evaluateFixed(
     guards.map(({ condition }) => condition),

@@ -6,7 +6,7 @@ import type { Node } from "../../compiler/graph.js";
 import { finest } from "../../compiler/levels.js";
 import type { Declared, Program } from "../../compiler/program.js";
 import { BOOL } from "../../compiler/types/type.js";
-import type { Tally } from "../graders/grade.js";
+import type { GraderStats } from "../graders/grade.js";
 import { evaluateFixed } from "./params.js";
 import type { Scoring } from "./scoring.js";
 
@@ -31,7 +31,7 @@ export interface Row {
 export interface Offsets {
   /** Where each episode's steps start, and where the last one's end. */
   readonly steps?: Int32Array;
-  /** Likewise each step's tokens. */
+  /** Where each step's tokens start, and where the last one's end. */
   readonly tokens?: Int32Array;
 }
 
@@ -44,7 +44,7 @@ export interface Results<Numbers, Bools> {
   readonly keep: Bools;
   readonly step_total?: Numbers;
   readonly forecast?: { readonly chunk: number; readonly weight: Numbers };
-  /** Those that it takes to cut the finer arrays up. */
+  /** The offsets that split the step-level and token-level columns into episodes. */
   readonly offsets: Offsets;
   /** For each input that has a grader, the share of its values that are missing. */
   readonly missing: Readonly<Record<string, number>>;
@@ -56,7 +56,7 @@ export interface Scores extends Results<Float64Array, Uint8Array> {
   rows(from?: number, to?: number): Row[];
 }
 
-/** The outputs of all episodes, in memory of their own. */
+/** The output columns of all episodes, copied out of the back end's memory. */
 export interface Scored {
   readonly columns: ReadonlyMap<Node, Float64Array>;
   readonly keep: Uint8Array;
@@ -79,7 +79,7 @@ export function outputNodes({ outputs }: Program): Node[] {
   return [...new Set(all.flatMap((output) => output?.node ?? []))];
 }
 
-/** The offsets of those levels that some output is cut by. */
+/** The offsets of the levels that the outputs need. */
 export function offsetsFor(
   program: Program,
   startsOf: (level: "step" | "token") => Int32Array,
@@ -90,17 +90,17 @@ export function offsetsFor(
 }
 
 /** What `toResults` needs to know of a scored batch. */
-interface Gathered<Numbers, Bools> extends Pick<Scored, "offsets" | "groupCount"> {
-  /** It is asked once for each output. */
+interface ResultParts<Numbers, Bools> extends Pick<Scored, "offsets" | "groupCount"> {
+  /** Returns an output's column. It is called once for each output. */
   readonly columnOf: (output: Declared) => Numbers;
   readonly keep: Bools;
   readonly episodeCount: number;
 }
 
-/** Gives the outputs their public names, whatever holds their columns. */
+/** Arranges the outputs under their public names. The columns may be arrays or tensors. */
 export function toResults<Numbers, Bools>(
-  { program, settings, tallies }: Scoring,
-  { columnOf, keep, offsets, groupCount, episodeCount }: Gathered<Numbers, Bools>,
+  { program, settings, graderStats }: Scoring,
+  { columnOf, keep, offsets, groupCount, episodeCount }: ResultParts<Numbers, Bools>,
 ): Results<Numbers, Bools> {
   const { terms, total, stepTotal, metrics, advantage, forecast } = program.outputs;
   const chunk =
@@ -115,10 +115,10 @@ export function toResults<Numbers, Bools>(
     ...(stepTotal && { step_total: columnOf(stepTotal) }),
     ...(forecast && { forecast: { chunk: chunk!, weight: columnOf(forecast.weight) } }),
     offsets,
-    missing: mapValues(tallies, ({ missing, elements }) => missing / Math.max(elements, 1)),
+    missing: mapValues(graderStats, ({ missing, elements }) => missing / Math.max(elements, 1)),
     warnings: [
-      ...lonelyGroups(program, groupCount, episodeCount),
-      ...[...tallies].flatMap(failedCalls),
+      ...singletonGroupWarnings(program, groupCount, episodeCount),
+      ...[...graderStats].flatMap(failedCallWarnings),
     ],
   };
 }
@@ -127,7 +127,8 @@ export function toScores(scoring: Scoring, scored: Scored): Scores {
   const { terms, total, stepTotal, metrics, advantage, forecast } = scoring.program.outputs;
   const { columns, keep, offsets, groupOf } = scored;
 
-  // Equal outputs are one node, but a caller who changes one array expects the others to stay.
+  // Equal outputs share a node. Each gets its own array, so that changing one leaves the others
+  // alone.
   const handedOut = new Set<Node>();
   const columnOf = ({ node }: Declared): Float64Array => {
     const isTaken = handedOut.has(node);
@@ -197,7 +198,7 @@ function recordReader<Value>(
 ): Reader<Record<string, Value>> {
   const entries = Object.entries(readers);
   return (episode) => {
-    // A copy has every label as a field already, even one called `__proto__`.
+    // Copying `readers` defines every label as an own field, even one called `__proto__`.
     const record: Record<string, unknown> = { ...readers };
     for (const [name, read] of entries) record[name] = read(episode);
     return record as Record<string, Value>;
@@ -212,7 +213,11 @@ export function advantageComparesGroups({ outputs }: Program): boolean {
   );
 }
 
-function lonelyGroups(program: Program, groupCount: number, episodeCount: number): string[] {
+function singletonGroupWarnings(
+  program: Program,
+  groupCount: number,
+  episodeCount: number,
+): string[] {
   if (groupCount < episodeCount || episodeCount === 0 || !advantageComparesGroups(program)) {
     return [];
   }
@@ -221,7 +226,10 @@ function lonelyGroups(program: Program, groupCount: number, episodeCount: number
   ];
 }
 
-function failedCalls([name, { failures, calls, firstFailure }]: [string, Tally]): string[] {
+function failedCallWarnings([name, { failures, calls, firstFailure }]: [
+  string,
+  GraderStats,
+]): string[] {
   if (failures === 0) return [];
   const share = `${failures} of ${counted(calls, "call")}`;
   return [`the grader of ${quote(name)} failed in ${share}, first with: ${firstFailure}`];

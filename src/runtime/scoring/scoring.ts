@@ -1,4 +1,4 @@
-/** One call of `score`: its settings, and what lasts from one of its batches to the next. */
+/** The state of one call of `score`: its settings, and what its batches share. */
 
 import type { Node } from "../../compiler/graph.js";
 import type { Program } from "../../compiler/program.js";
@@ -7,7 +7,7 @@ import type { Compute } from "../backends/reference/interpret.js";
 import { Keys } from "../columns/keys.js";
 import { placeIn, refuseAt, type Locate, type Place } from "../columns/places.js";
 import type { Shape } from "../columns/shape.js";
-import { grade, type Tally } from "../graders/grade.js";
+import { grade, type GraderStats } from "../graders/grade.js";
 import type { Graders } from "../graders/graders.js";
 import type { ParamValues } from "./params.js";
 
@@ -19,9 +19,9 @@ export interface ScoreSettings {
 
 export class Scoring {
   readonly keys = new Keys();
-  /** By the name of the graded input. */
-  readonly tallies = new Map<string, Tally>();
-  /** Aborted when the call fails, so that no more graders are asked for it. */
+  /** The statistics of each graded input, by name. */
+  readonly graderStats = new Map<string, GraderStats>();
+  /** This is aborted when the call fails, so that no more graders are called for it. */
   readonly failure = new AbortController();
 
   constructor(
@@ -29,7 +29,10 @@ export class Scoring {
     readonly settings: ScoreSettings,
   ) {}
 
-  /** The column of a param or of `train.step`, which is `recorded` unless the call sets it. */
+  /**
+   * The column of a param or of `train.step`, or undefined for any other node. The call's `step`
+   * overrides the `recorded` one.
+   */
   setting(node: Node, recorded: number | undefined, place: () => Place): Float64Array | undefined {
     if (node.op === "param") return Float64Array.of(this.settings.params.get(node.name)!);
     if (node.op !== "trainStep") return undefined;
@@ -41,20 +44,20 @@ export class Scoring {
     });
   }
 
-  /** How the host computes a node for a batch of this shape. */
+  /** Returns the function that computes nodes on the host, for a batch of this shape. */
   computeFor(shape: Shape, locate: Locate): Compute {
     return (node, operands) => {
       if (node.op !== "grade") return evaluate(node, operands, { shape, keys: this.keys });
-      const tally = this.tallies.get(node.name) ?? {
+      const stats = this.graderStats.get(node.name) ?? {
         elements: 0,
         missing: 0,
         calls: 0,
         failures: 0,
       };
-      this.tallies.set(node.name, tally);
+      this.graderStats.set(node.name, stats);
       return grade(this.settings.graders, {
         node,
-        tally,
+        stats,
         input: this.program.inputs.get(node.name)!,
         signal: this.failure.signal,
         operands: align(node, operands, node.level, shape),

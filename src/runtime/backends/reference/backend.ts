@@ -4,10 +4,12 @@ import { rootsOf } from "../../../compiler/program.js";
 import { isNumeric } from "../../../compiler/types/type.js";
 import type { Column } from "../../columns/columns.js";
 import type { Backend } from "../backend.js";
-import { allocateLogits, firstFault } from "../logits.js";
+import { allocateLogits, firstInvalidRow } from "../logits.js";
 import { interpret } from "./interpret.js";
 
-/** Interprets the graph as it is, with no plan. It defines what every other back end must give. */
+/**
+ * Interprets the graph directly, without a plan. Its results define those of every other back end.
+ */
 export const referenceBackend: Backend = (program, sources) => (shape) => {
   const numbers = new Map(
     sources.filter(isNumeric).map((node) => [node, new Float64Array(shape.count(node.level))]),
@@ -24,7 +26,7 @@ export const referenceBackend: Backend = (program, sources) => (shape) => {
         );
         for (const part of SUMMARIES) into[part][row] = summaries[part];
       }
-      return firstFault(into.entropy, (row) => logits[row * vocabulary]!);
+      return firstInvalidRow(into.entropy, (row) => logits[row * vocabulary]!);
     },
 
     async run(texts, compute) {

@@ -1,4 +1,4 @@
-/** What each op means, a whole column at a time and in 64 bits. */
+/** The reference semantics of each op, evaluated a whole column at a time in 64-bit floats. */
 
 import { ARITHMETIC } from "../../../builtins/numbers.js";
 import { HOST_FUNCTIONS } from "../../../builtins/registry.js";
@@ -29,7 +29,7 @@ type ElementwiseOp =
   | "key"
   | "call";
 
-/** A node's operands, each repeated to `level`. */
+/** Broadcasts each operand of a node to `level`. */
 export function align(
   node: Node,
   operands: readonly Column[],
@@ -37,12 +37,12 @@ export function align(
   shape: Shape,
 ): Column[] {
   return operands.map((column, index) => {
-    const own = node.operands[index]!.level;
-    return own === level ? column : gather(column, shape.owners(level, own));
+    const operandLevel = node.operands[index]!.level;
+    return operandLevel === level ? column : gather(column, shape.owners(level, operandLevel));
   });
 }
 
-/** The column of any node that is neither a source nor a grader's. */
+/** Computes the column of a node that is neither a source nor a call of a grader. */
 export function evaluate(node: Node, operands: readonly Column[], context: Context): Column {
   const { shape } = context;
   const level = node.op === "reduce" ? node.operands[0]!.level : node.level;
@@ -131,14 +131,14 @@ function elementwise(
     case "sameText":
       return each((at) => Number(a[at] === b[at]));
     case "key":
-      return each(skippingRepeats(operands, ([text]) => keys.numberOf(text as string)));
+      return each(memoizingLast(operands, ([text]) => keys.numberOf(text as string)));
     case "call":
-      return each(skippingRepeats(operands, HOST_FUNCTIONS[node.name].run));
+      return each(memoizingLast(operands, HOST_FUNCTIONS[node.name].run));
   }
 }
 
-/** Neighbours often share a text, such as their group's reference answer. It is read only once. */
-function skippingRepeats(
+/** Reuses the previous result while the operands repeat, as a group's reference answer does. */
+function memoizingLast(
   operands: readonly Column[],
   apply: (cells: readonly Cell[]) => Cell,
 ): (at: number) => Cell {
@@ -173,12 +173,12 @@ function scan(
   return results;
 }
 
-/** The items of all lists stand in one column, as if they were a level of their own. */
+/** Reduces each list. The items of all lists are flattened into one column, like a finer level. */
 function overList(node: NodeOf<"overList">, operands: readonly Column[], context: Context): Column {
   const lists = operands[0] as (readonly string[])[];
   const owners = ownersOf(offsetsOf(lists.map((list) => list.length)));
   const columns = new Map<Node, Column>();
-  for (const inner of reachable([node.value, node.where], (found) => !found.perItem)) {
+  for (const inner of reachable([node.value, node.where], (item) => !item.perItem)) {
     const column = (): Column => {
       if (!inner.perItem) return gather(operands[node.operands.indexOf(inner)]!, owners);
       if (inner.op === "item") return lists.flat() as HostValue[];

@@ -1,3 +1,5 @@
+/** Evaluates a graph in topological order, and frees each column after its last use. */
+
 import { reachable } from "../../../compiler/dag.js";
 import type { Node } from "../../../compiler/graph.js";
 import type { Column } from "../../columns/columns.js";
@@ -5,7 +7,9 @@ import { Keys } from "../../columns/keys.js";
 import type { Shape } from "../../columns/shape.js";
 import { evaluate } from "./evaluate.js";
 
-/** Computes one node's column from those of its operands. Only a grader makes it wait. */
+/**
+ * Computes a node's column from its operands' columns. Only a call of a grader returns a promise.
+ */
 export type Compute = (node: Node, operands: readonly Column[]) => Column | Promise<Column>;
 
 /** The nodes that the roots need and that have no column yet, operands first. */
@@ -14,7 +18,7 @@ export function uncomputed(roots: readonly Node[], columns: ReadonlyMap<Node, Co
   return reachable(roots, isKnown).filter((node) => !isKnown(node));
 }
 
-/** Adds the column of each node in turn, and keeps them all. None may be a grader's. */
+/** Evaluates the nodes in order and keeps all of their columns. No node may call a grader. */
 export function evaluateEach(
   nodes: readonly Node[],
   columns: Map<Node, Column>,
@@ -28,8 +32,9 @@ export function evaluateEach(
 }
 
 /**
- * Adds the roots' columns to `columns`, which holds those of the sources. Any other column is
- * dropped after its last reader. No grader reads another, so all are asked before any is awaited.
+ * Adds the roots' columns to `columns`, which holds the sources' columns. Intermediate columns are
+ * dropped after their last reader. No grader depends on another, so all graders are called before
+ * any is awaited.
  */
 export async function interpret(
   roots: readonly Node[],
@@ -70,6 +75,7 @@ export async function interpret(
   }
 }
 
+/** Liveness analysis: maps each operand to its last reader, except for the operands in `kept`. */
 export function lastReadersOf<Item extends { readonly operands: readonly Item[] }>(
   readers: readonly Item[],
   kept: readonly Item[] = [],

@@ -1,4 +1,6 @@
-/** Runs the reductions, each over the kept elements of a unit, a part or a list. */
+/**
+ * Segmented reductions: each reduces the elements that `where` keeps of a unit, a part or a list.
+ */
 
 import { AGGREGATES, type Aggregate, type AggregateName } from "../../../builtins/reductions.js";
 import type { Node } from "../../../compiler/graph.js";
@@ -6,7 +8,10 @@ import { traitsOf } from "../../../compiler/types/type.js";
 import { gather, tabulate, type Column } from "../../columns/columns.js";
 import { firstWhere, sortIntoRuns, type Runs } from "../../columns/shape.js";
 
-/** The kept elements of each part. `parts` gives every element's part. */
+/**
+ * Sorts the elements that `where` keeps into one run for each part. `parts` has each element's
+ * part.
+ */
 export function keptRuns(parts: Int32Array, partCount: number, where: Float64Array): Runs {
   return sortIntoRuns(
     parts.map((part, at) => (where[at] ? part : -1)),
@@ -14,7 +19,10 @@ export function keptRuns(parts: Int32Array, partCount: number, where: Float64Arr
   );
 }
 
-/** One result for each run. None is -0, whose sign would depend on the order of the work. */
+/**
+ * Reduces each run. A result of -0 becomes 0, because its sign would depend on the order of
+ * evaluation.
+ */
 export function reduceRuns(
   node: Node,
   reducer: AggregateName,
@@ -34,7 +42,7 @@ export function reduceRuns(
   });
 }
 
-/** Numbers the parts into which equal keys split each unit. */
+/** Splits each unit into parts of equal keys, as `by` does, and numbers the parts from 0. */
 export function splitByKey(
   bounds: Int32Array,
   keys: Float64Array,
@@ -52,7 +60,10 @@ export function splitByKey(
   return [parts, count];
 }
 
-/** How many kept elements of its part are lower, plus half of the other kept ones that are equal. */
+/**
+ * The mid-rank of each element: the kept elements of its part that are lower, plus half of the
+ * other kept ones that are equal.
+ */
 export function rank(
   x: Float64Array,
   where: Float64Array,

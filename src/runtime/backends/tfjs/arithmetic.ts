@@ -1,4 +1,4 @@
-/** Each element-wise op on tensors. A number is a `float32`, and a bool is a `bool`. */
+/** The element-wise ops on tensors. A number is a `float32`, and a bool is a `bool`. */
 
 import type { Arithmetic } from "../../../builtins/numbers.js";
 import type { Binary, Tensor, Tf, Unary } from "./library.js";
@@ -13,12 +13,15 @@ function binary(op: Binary): Operator {
   return (tf, a, b) => tf[op](a, b);
 }
 
-/** What `minimum` and `maximum` make of NaN and of two zeros differs between back ends. */
+/**
+ * Builds `min` or `max` from comparisons, because tfjs's back ends disagree on NaN and signed
+ * zeros.
+ */
 function extreme(isBeaten: Operator): Operator {
   return (tf, a, b) => tf.where(tf.logicalOr(isBeaten(tf, a, b), tf.isNaN(b)), b, a);
 }
 
-/** The `cpu` back end has JavaScript's power, which is NaN in these cases where C's is 1. */
+/** C's `pow` gives 1 for 1 ** y and for (-1) ** ±inf, where the `cpu` back end may give NaN. */
 const power: Operator = (tf, base, exponent) => {
   const staysOne = tf.logicalOr(
     tf.equal(base, 1),

@@ -1,4 +1,6 @@
-/** The `tfjs` back end for callers who have arrays. No tensor outlasts the call that made it. */
+/**
+ * The `tfjs` back end for callers who pass arrays. Every tensor is freed by the call that made it.
+ */
 
 import { SUMMARIES } from "../../../builtins/logits.js";
 import type { Node } from "../../../compiler/graph.js";
@@ -49,7 +51,7 @@ export async function tfjsBackend(): Promise<Backend> {
   };
 }
 
-/** It is done with `logits` before it first waits. */
+/** Reads all of `logits` before its first `await`, so the caller may reuse the array at once. */
 async function reduceLogits(
   tf: Tf,
   logits: Float32Array,
@@ -65,7 +67,7 @@ async function reduceLogits(
   );
   try {
     for (const part of SUMMARIES) into[part].set(await summaries[part].data());
-    return (await download(summaries.isSound)).indexOf(0);
+    return (await download(summaries.isValid)).indexOf(0);
   } finally {
     tf.dispose(summaries);
   }

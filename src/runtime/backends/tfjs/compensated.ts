@@ -1,6 +1,6 @@
 /**
- * Sums that keep what rounding drops. They hold about 48 bits, and are rounded to 24 only at the
- * end, so the order of their terms all but never shows.
+ * Compensated summation: each f32 sum carries its rounding error in a second f32. The pair holds
+ * about 48 bits and is rounded to 24 only at the end, so the order of the terms rarely matters.
  */
 
 import type { Tensor, Tf } from "./library.js";
@@ -14,8 +14,8 @@ export function exactly(tf: Tf, x: Tensor): Compensated {
 /** Knuth's two-sum, which finds the error of an addition exactly, whichever term is larger. */
 export function plus(tf: Tf, [a, aError]: Compensated, [b, bError]: Compensated): Compensated {
   const sum = tf.add(a, b);
-  const ofB = tf.sub(sum, a);
-  const dropped = tf.add(tf.sub(a, tf.sub(sum, ofB)), tf.sub(b, ofB));
+  const bInSum = tf.sub(sum, a);
+  const dropped = tf.add(tf.sub(a, tf.sub(sum, bInSum)), tf.sub(b, bInSum));
   return [sum, tf.add(tf.add(aError, bError), dropped)];
 }
 

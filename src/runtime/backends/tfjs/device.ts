@@ -1,4 +1,6 @@
-/** Says which device TensorFlow.js computes on, since its GPU package falls back to the CPU. */
+/**
+ * Reports which device TensorFlow.js computes on, since its GPU package may fall back to the CPU.
+ */
 
 import type { Tf } from "./library.js";
 
@@ -6,7 +8,7 @@ const CPU_BACKENDS = ["cpu", "wasm"];
 
 let announced: string | undefined;
 
-/** Writes to standard error, once for as long as the device stays the same. */
+/** Writes the device to standard error on the first call, and whenever the device changes. */
 export function announceDevice(tf: Tf): void {
   const device = describeDevice(tf);
   if (device !== announced) console.error(`note: tfjs runs on ${device}`);

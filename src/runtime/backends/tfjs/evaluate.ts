@@ -1,18 +1,24 @@
-/** What each of the plan's ops is in tensors. A column is a vector, as long as its level. */
+/** Evaluates the plan's ops on tensors. A column is a vector with a value for each element. */
 
 import { loopLevel } from "../../../compiler/plan/fusion.js";
 import { toFloat32 } from "../../../compiler/plan/machine.js";
 import type { PlanNode } from "../../../compiler/plan/nodes.js";
 import { sizesOf } from "../../columns/shape.js";
 import { OPERATORS, select } from "./arithmetic.js";
-import { FOLDERS } from "./folds.js";
-import type { Frame } from "./frame.js";
+import type { DeviceShape } from "./device-shape.js";
+import { FOLDS } from "./folds.js";
 import { upload, type Tensor } from "./library.js";
 import { scan, shift } from "./scan.js";
 
-/** A new tensor with the column of a value. It leaves litter, so it belongs inside `tf.tidy`. */
-export function evaluate(frame: Frame, value: PlanNode, operands: readonly Tensor[]): Tensor {
-  const { tf, shape } = frame;
+/**
+ * Computes a node's column as a new tensor. Call it in `tf.tidy`, which frees the intermediates.
+ */
+export function evaluate(
+  deviceShape: DeviceShape,
+  value: PlanNode,
+  operands: readonly Tensor[],
+): Tensor {
+  const { tf, shape } = deviceShape;
   const { level } = value;
   const count = shape.count(level);
   const constant = (number: number): Tensor => {
@@ -23,14 +29,14 @@ export function evaluate(frame: Frame, value: PlanNode, operands: readonly Tenso
   if (count === 0) return constant(0);
 
   const [a, b, c] = operands.map((operand, at) =>
-    frame.align(operand, value.operands[at]!.level, loopLevel(value)),
+    deviceShape.align(operand, value.operands[at]!.level, loopLevel(value)),
   ) as [Tensor, Tensor, Tensor];
 
   switch (value.op) {
     case "constant":
       return constant(toFloat32(value.value));
     case "index":
-      return frame.indexes(level, value.within);
+      return deviceShape.indexes(level, value.within);
     case "size":
       return upload(tf, sizesOf(shape.bounds(level, value.of)));
     case "arithmetic":
@@ -40,9 +46,9 @@ export function evaluate(frame: Frame, value: PlanNode, operands: readonly Tenso
     case "repeat":
       return tf.broadcastTo(a, [count]);
     case "fold":
-      return FOLDERS[value.fold](frame, a, shape.bounds(level, loopLevel(value)));
+      return FOLDS[value.fold](deviceShape, a, shape.bounds(level, loopLevel(value)));
     case "scan":
-      return scan(frame, value, a, b);
+      return scan(deviceShape, value, a, b);
     case "shift":
       return shift(tf, a, value.by);
     case "source":

@@ -1,28 +1,31 @@
-/** Folds all runs of a column at once, in as many rounds as it takes to halve the longest. */
+/**
+ * Segmented reductions as parallel tree reductions. All runs of a column are folded at once, in
+ * log2(longest run) rounds. `trees.ts` lays out the trees.
+ */
 
 import type { Fold } from "../../../compiler/plan/nodes.js";
 import { exactly, plus, rounded } from "./compensated.js";
-import type { Frame } from "./frame.js";
+import type { DeviceShape } from "./device-shape.js";
 import { upload, type Tensor, type Tf } from "./library.js";
 import { forestOver } from "./trees.js";
 
-/** `Nodes` is what a layer of the trees holds: one tensor, or several side by side. */
+/** `Nodes` is one layer of the trees: a tensor, or a pair of tensors for a compensated sum. */
 interface Monoid<Nodes extends Tensor[]> {
   readonly identity: number;
-  enter(tf: Tf, leaves: Tensor): Nodes;
+  fromLeaves(tf: Tf, leaves: Tensor): Nodes;
   combine(tf: Tf, left: Nodes, right: Nodes): Nodes;
-  leave(tf: Tf, roots: Nodes): Tensor;
+  toResult(tf: Tf, roots: Nodes): Tensor;
 }
 
-/** Gives a value for each run of `x`. */
-type Folder = (frame: Frame, x: Tensor, bounds: Int32Array) => Tensor;
+/** Reduces each run of `x` to one value. */
+type SegmentedFold = (deviceShape: DeviceShape, x: Tensor, bounds: Int32Array) => Tensor;
 
-function folding<Nodes extends Tensor[]>(monoid: Monoid<Nodes>): Folder {
-  return (frame, x, bounds) => {
-    const { tf } = frame;
+function treeFold<Nodes extends Tensor[]>(monoid: Monoid<Nodes>): SegmentedFold {
+  return (deviceShape, x, bounds) => {
+    const { tf } = deviceShape;
     const { leaves, rounds, roots } = forestOver(bounds);
     const padded = tf.concat([x, upload(tf, [monoid.identity])]);
-    let layer = monoid.enter(tf, frame.gather(padded, leaves));
+    let layer = monoid.fromLeaves(tf, deviceShape.gather(padded, leaves));
     const finished: Nodes[] = [];
     for (const pairs of rounds) {
       const cuts = layer.map((nodes) => tf.split(nodes, [pairs, pairs, nodes.size - 2 * pairs]));
@@ -33,21 +36,21 @@ function folding<Nodes extends Tensor[]>(monoid: Monoid<Nodes>): Folder {
       finished.push(part(2));
     }
     const joined = layer.map((top, at) => tf.concat([...finished.map((nodes) => nodes[at]!), top]));
-    return frame.gather(monoid.leave(tf, joined as Nodes), roots);
+    return deviceShape.gather(monoid.toResult(tf, joined as Nodes), roots);
   };
 }
 
-function extreme(op: "minimum" | "maximum", identity: number): Folder {
-  return folding<[Tensor]>({
+function extreme(op: "minimum" | "maximum", identity: number): SegmentedFold {
+  return treeFold<[Tensor]>({
     identity,
-    enter: (tf, leaves) => [tf.where(tf.isNaN(leaves), identity, leaves)],
+    fromLeaves: (tf, leaves) => [tf.where(tf.isNaN(leaves), identity, leaves)],
     combine: (tf, [left], [right]) => [tf[op](left, right)],
-    leave: (_, [roots]) => roots,
+    toResult: (_, [roots]) => roots,
   });
 }
 
-export const FOLDERS: Readonly<Record<Fold, Folder>> = {
-  sum: folding({ identity: 0, enter: exactly, combine: plus, leave: rounded }),
+export const FOLDS: Readonly<Record<Fold, SegmentedFold>> = {
+  sum: treeFold({ identity: 0, fromLeaves: exactly, combine: plus, toResult: rounded }),
   low: extreme("minimum", Infinity),
   high: extreme("maximum", -Infinity),
   sample: () => {

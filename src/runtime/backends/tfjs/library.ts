@@ -1,11 +1,11 @@
 /**
- * The part of TensorFlow.js that is used here, so that building needs none of its packages. The
- * `tensorflow`, `cpu` and `wasm` back ends have a kernel for each of these ops.
+ * Types for the part of TensorFlow.js that this back end uses, so that the build needs none of its
+ * packages. The `tensorflow`, `cpu` and `wasm` back ends have a kernel for each of these ops.
  */
 
 import { isObject } from "../../../base/json.js";
 
-/** What `tf.Tensor` has to offer. */
+/** The members of `tf.Tensor` that this back end uses. */
 export interface Tensor {
   readonly shape: readonly number[];
   readonly size: number;
@@ -47,8 +47,8 @@ export interface Tf
   /** Frees each tensor that `work` makes, unless it is in the result or was passed to `keep`. */
   tidy<Result>(work: () => Result): Result;
   keep(x: Tensor): Tensor;
-  /** Frees the tensors in any nest of arrays and objects. */
-  dispose(nest: unknown): void;
+  /** Frees the tensors in any nesting of arrays and objects. */
+  dispose(container: unknown): void;
 
   getBackend(): string | null | undefined;
   /** The active back end. Only the native one has these fields. */

@@ -1,4 +1,6 @@
-/** Finds the TensorFlow.js to compute with, and never takes a back end away from the caller. */
+/**
+ * Finds the TensorFlow.js to compute with. It never replaces a back end that the caller has set.
+ */
 
 import { createRequire } from "node:module";
 import { refuse } from "../../../base/diagnostic.js";
@@ -10,30 +12,30 @@ import type { Tf } from "./library.js";
 const NATIVE = "@tensorflow/tfjs-node-gpu";
 /** Every package of tfjs loads this file, which has all the ops. */
 const CORE = /@tensorflow[\\/]tfjs-core[\\/]dist[\\/]tf-core\.node\.js$/;
-const OTHER_WAY = "or set another back end first, with `await tf.setBackend(…)`";
+const ALTERNATIVE = "or set another back end first, with `await tf.setBackend(…)`";
 
 const require = createRequire(import.meta.url);
 
 export async function loadTfjs(): Promise<Tf> {
   const tf = choose(loadedByCaller());
-  if (tf.engine().backendNames().includes("tensorflow")) restoreTypeTests();
+  if (tf.engine().backendNames().includes("tensorflow")) polyfillUtil();
   await tf.ready();
   announceDevice(tf);
   return tf;
 }
 
-/** Loading the native package makes it the active back end, so one that is active goes first. */
-function choose(callers: Tf | undefined): Tf {
-  if (callers?.getBackend()) return callers;
+/** Prefers the caller's active back end, because loading the native package would replace it. */
+function choose(loadedTf: Tf | undefined): Tf {
+  if (loadedTf?.getBackend()) return loadedTf;
   const native = findPackage(NATIVE);
   if (native) return loadNative(native);
-  if (callers?.engine().backendNames().length) return callers;
+  if (loadedTf?.engine().backendNames().length) return loadedTf;
   refuse("backend", `the \`tfjs\` back end needs \`${NATIVE}\`, which is not installed`, {
-    hint: `run \`npm install ${NATIVE}\`, ${OTHER_WAY}`,
+    hint: `run \`npm install ${NATIVE}\`, ${ALTERNATIVE}`,
   });
 }
 
-/** The very copy that the caller has, wherever the package manager put it. */
+/** The copy of tfjs that the caller has loaded, wherever the package manager put it. */
 function loadedByCaller(): Tf | undefined {
   const path = Object.keys(require.cache).find((loaded) => CORE.test(loaded));
   return path === undefined ? undefined : (require(path) as Tf);
@@ -45,13 +47,13 @@ function loadNative(path: string): Tf {
   } catch (thrown) {
     refuse("backend", `\`${NATIVE}\` is installed, but does not load`, {
       notes: [reasonOf(thrown).split("\n")[0]!.trim()],
-      hint: `run \`npm rebuild ${NATIVE} --build-addon-from-source\`, ${OTHER_WAY}`,
+      hint: `run \`npm rebuild ${NATIVE} --build-addon-from-source\`, ${ALTERNATIVE}`,
     });
   }
 }
 
-/** The native package calls these two, which newer versions of Node have dropped or warn of. */
-function restoreTypeTests(): void {
+/** Polyfills two functions that the native package calls and newer Node removes or deprecates. */
+function polyfillUtil(): void {
   const util = require("node:util") as Record<string, unknown>;
   util.isNullOrUndefined = (value: unknown) => value === null || value === undefined;
   util.isArray = Array.isArray;

@@ -1,19 +1,27 @@
-/** The summaries of rows of logits. Each op makes a copy of its chunk, so chunks are bounded. */
+/**
+ * Computes the summaries of rows of logits. Each op copies its input, so rows go through in chunks.
+ */
 
 import { SUMMARIES, type SummaryName } from "../../../builtins/logits.js";
 import type { Tensor, Tf } from "./library.js";
 
 /** 16 MiB of logits. A chunk is at least one row. */
 export const CHUNK_LOGITS = 2 ** 22;
-/** Some back ends add one by one. Blocks keep the error of a row's sum near 1e-6 all the same. */
+/**
+ * Some back ends sum sequentially. Summing in blocks keeps a row's error near 1e-6 on those too.
+ */
 const BLOCK = 128;
-/** Below this a weight is 0 in 32 bits, so raising a gap to it only keeps 0 * -inf away. */
+/**
+ * exp(gap) is 0 in f32 below this, so clamping the gap changes nothing except to avoid 0 * -inf.
+ */
 const LOWEST_GAP = -200;
 
-/** `isSound` fails where a row has no summaries though it does not start with NaN. */
-export type RowSummaries = Record<SummaryName | "isSound", Tensor>;
+/** `isValid` is false for a row whose summaries are NaN although its first logit is not. */
+export type RowSummaries = Record<SummaryName | "isValid", Tensor>;
 
-/** `chunkAt` gives the rows `first <= row < first + count` as a new matrix. There is at least one. */
+/**
+ * `chunkAt` returns the rows `first <= row < first + count` as a new matrix. `rows` is at least 1.
+ */
 export function summarizeRows(
   tf: Tf,
   [rows, vocabulary]: readonly [number, number],
@@ -25,7 +33,7 @@ export function summarizeRows(
     for (let first = 0; first < rows; first += perChunk) {
       chunks.push(tf.tidy(() => summarize(tf, chunkAt(first, Math.min(perChunk, rows - first)))));
     }
-    const joined = [...SUMMARIES, "isSound" as const].map((part) => [
+    const joined = [...SUMMARIES, "isValid" as const].map((part) => [
       part,
       tf.concat(chunks.map((chunk) => chunk[part])),
     ]);
@@ -41,21 +49,21 @@ function summarize(tf: Tf, logits: Tensor): RowSummaries {
   const moment = tf.tidy(() => sumRows(tf, tf.mul(weights, tf.maximum(gaps, LOWEST_GAP))));
   gaps.dispose();
 
-  // The highest logits weigh exactly 1, and all others less. So `floor` tells them apart.
+  // The highest logits weigh exactly 1 and all others less, so `floor` tells them apart.
   const isTop = tf.floor(weights);
   const others = tf.sub(weights, isTop);
   const tops = tf.sum(isTop, 1);
   const sum = tf.add(tops, sumRows(tf, others));
   const second = tf.where(tf.less(1, tops), 1, tf.max(others, 1));
 
-  const isSpoilt = tf.isNaN(sum);
+  const isSumNaN = tf.isNaN(sum);
   const isMissing = tf.isNaN(tf.reshape(tf.slice(logits, [0, 0], [rows, 1]), [rows]));
   return {
     entropy: tf.sub(tf.log(sum), tf.div(moment, sum)),
     top1: tf.div(1, sum),
     top2: tf.div(second, sum),
-    choices: tf.where(isSpoilt, NaN, vocabulary),
-    isSound: tf.logicalOr(isMissing, tf.logicalNot(isSpoilt)),
+    choices: tf.where(isSumNaN, NaN, vocabulary),
+    isValid: tf.logicalOr(isMissing, tf.logicalNot(isSumNaN)),
   };
 }
 
@@ -63,16 +71,16 @@ function sumRows(tf: Tf, matrix: Tensor): Tensor {
   const [rows, width] = matrix.shape as [number, number];
   if (width <= BLOCK) return tf.sum(matrix, 1);
   const blocks = Math.ceil(width / BLOCK);
-  const lacking = blocks * BLOCK - width;
+  const padding = blocks * BLOCK - width;
   return tf.tidy(() => {
     const whole =
-      lacking === 0
+      padding === 0
         ? matrix
         : tf.pad(
             matrix,
             [
               [0, 0],
-              [0, lacking],
+              [0, padding],
             ],
             0,
           );

@@ -5,32 +5,33 @@ import type { Column } from "../../columns/columns.js";
 import type { Shape } from "../../columns/shape.js";
 import { Host } from "../host.js";
 import type { Compute } from "../reference/interpret.js";
+import { DeviceShape } from "./device-shape.js";
 import { evaluate } from "./evaluate.js";
-import { Frame } from "./frame.js";
 import { download, upload, type Tensor, type Tf } from "./library.js";
 import { readBy, type Compiled } from "./steps.js";
 
 /**
- * One run of a plan. A column crosses between host and device only when the other side reads it.
- * `tf.tidy` cannot span an `await`, so the run owns what lasts from step to step, until `dispose`.
+ * One execution of a plan. A column moves between host and device only when the other side reads
+ * it. `tf.tidy` cannot span an `await`, so the run owns the tensors that outlive a step, until
+ * `dispose`.
  */
 export class Run {
-  private readonly frame: Frame;
+  private readonly deviceShape: DeviceShape;
   private readonly onDevice = new Map<PlanNode, Tensor>();
   private readonly onHost = new Map<PlanNode, Float64Array>();
   private readonly borrowed = new Map<PlanNode, Tensor>();
   private readonly texts = new Map<Node, HostValue[]>();
-  /** One bool: whether all checks so far have held. */
+  /** A scalar bool: whether all checks so far have held. */
   private flag: Tensor | undefined;
 
-  /** A source that is a tensor is only borrowed, and has to outlast the run. */
+  /** A source that is a tensor is borrowed, so it has to outlive the run. */
   constructor(
     private readonly tf: Tf,
     private readonly compiled: Compiled,
     private readonly shape: Shape,
     sources: Iterable<readonly [Node, Column | Tensor]>,
   ) {
-    this.frame = new Frame(tf, shape);
+    this.deviceShape = new DeviceShape(tf, shape);
     for (const [node, column] of sources) {
       const value = compiled.plan.sources.get(node)!;
       if (Array.isArray(column)) this.texts.set(node, column);
@@ -47,7 +48,7 @@ export class Run {
     flag?.dispose();
   }
 
-  /** Takes every step, and gives whether all checks held. */
+  /** Executes every step, and returns whether all checks held. */
   async execute(compute: Compute): Promise<boolean> {
     const host = new Host(this.compiled.plan, this.texts, compute);
     for (const step of this.compiled.steps) {
@@ -62,7 +63,7 @@ export class Run {
         this.check(this.tensorOf(step.value));
       } else {
         const operands = step.value.operands.map((operand) => this.tensorOf(operand));
-        const column = this.tf.tidy(() => evaluate(this.frame, step.value, operands));
+        const column = this.tf.tidy(() => evaluate(this.deviceShape, step.value, operands));
         this.onDevice.set(step.value, column);
       }
       for (const value of step.frees) this.free(value);
@@ -70,12 +71,15 @@ export class Run {
     return !this.flag || (await this.flag.data())[0] === 1;
   }
 
-  /** The tensor still belongs to the run. */
+  /** Returns a column on the device, uploading it if necessary. The run keeps owning the tensor. */
   tensorOf(value: PlanNode): Tensor {
     const { tf, onDevice } = this;
     if (!onDevice.has(value)) {
-      const given = this.borrowed.get(value);
-      onDevice.set(value, given ? tf.cast(given, "float32") : upload(tf, this.onHost.get(value)!));
+      const borrowed = this.borrowed.get(value);
+      onDevice.set(
+        value,
+        borrowed ? tf.cast(borrowed, "float32") : upload(tf, this.onHost.get(value)!),
+      );
     }
     return onDevice.get(value)!;
   }
@@ -89,7 +93,7 @@ export class Run {
 
   dispose(): void {
     this.tf.dispose([this.flag, ...this.onDevice.values()]);
-    this.frame.dispose();
+    this.deviceShape.dispose();
   }
 
   private free(value: PlanNode): void {

@@ -1,30 +1,38 @@
 /**
- * Scans by doubling. Before the round of distance d, each element holds the sum over itself and the
- * d - 1 before it. The round adds rate ** d times what the element d places before it holds.
+ * Segmented Hillis-Steele scans. Before the round of distance d, each element holds the sum of
+ * itself and the d - 1 elements before it. The round adds rate ** d times the element d places
+ * back.
  */
 
 import { isConstant, type ValueOf } from "../../../compiler/plan/nodes.js";
 import { sizesOf } from "../../columns/shape.js";
 import { exactly, plus, rounded, type Compensated } from "./compensated.js";
-import type { Frame } from "./frame.js";
+import type { DeviceShape } from "./device-shape.js";
 import { upload, type Tensor, type Tf } from "./library.js";
 
-/** Each element gets the one `by` places after it. The ends of the column wrap around. */
+/**
+ * Rotates a column: each element takes the value `by` places after it, and the ends wrap around.
+ */
 export function shift(tf: Tf, x: Tensor, by: number): Tensor {
   const cut = by < 0 ? x.size + by : by;
   return tf.concat(tf.split(x, [cut, x.size - cut]).reverse());
 }
 
-export function scan(frame: Frame, value: ValueOf<"scan">, x: Tensor, rate: Tensor): Tensor {
-  const { tf, shape } = frame;
+export function scan(
+  deviceShape: DeviceShape,
+  value: ValueOf<"scan">,
+  x: Tensor,
+  rate: Tensor,
+): Tensor {
+  const { tf, shape } = deviceShape;
   const { level, backward } = value;
   const lengths = sizesOf(shape.bounds("episode", level));
   const longest = lengths.reduce((most, length) => Math.max(most, length), 0);
 
-  // How many elements of its episode come before each, in the direction of the scan.
-  const index = frame.indexes(level, "episode");
+  // `before` counts the earlier elements of the same episode, in the direction of the scan.
+  const index = deviceShape.indexes(level, "episode");
   const before = backward
-    ? tf.sub(frame.align(tf.sub(upload(tf, lengths), 1), "episode", level), index)
+    ? tf.sub(deviceShape.align(tf.sub(upload(tf, lengths), 1), "episode", level), index)
     : index;
 
   const round = (sums: Compensated, distance: number): Compensated => {
@@ -38,16 +46,17 @@ export function scan(frame: Frame, value: ValueOf<"scan">, x: Tensor, rate: Tens
 
   let sums = exactly(tf, tf.clone(x));
   for (let distance = 1; distance < longest; distance *= 2) {
-    const spent = sums;
-    sums = tf.tidy(() => round(spent, distance));
-    tf.dispose(spent);
+    const previous = sums;
+    sums = tf.tidy(() => round(previous, distance));
+    tf.dispose(previous);
   }
   return rounded(tf, sums);
 }
 
 /**
- * Multiplies by rate ** distance. That power may underflow or overflow, but step by step an
- * infinity stays infinite and 0 stays 0. So those meet the rate itself, with the power's sign.
+ * Multiplies by rate ** distance. That power may underflow or overflow, whereas a sequential scan
+ * keeps an infinity infinite and 0 at 0. So those two are multiplied by |rate| instead. Beyond 1
+ * the distance is even, so the power is never negative.
  */
 function discount(tf: Tf, [sum, error]: Compensated, rate: Tensor, distance: number): Compensated {
   if (distance === 1) return [tf.mul(sum, rate), tf.mul(error, rate)];

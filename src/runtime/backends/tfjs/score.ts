@@ -1,4 +1,6 @@
-/** Scores tensors into tensors. Columns come to the host only for its stages, or to explain a fault. */
+/**
+ * Scores a batch of tensors. Columns are downloaded only for host stages, or to explain a fault.
+ */
 
 import type { JsonObject } from "../../../base/json.js";
 import type { Node } from "../../../compiler/graph.js";
@@ -7,15 +9,15 @@ import { refuseLogits } from "../../batch/logits-column.js";
 import { isMissing, type Column } from "../../columns/columns.js";
 import { byPosition } from "../../columns/places.js";
 import type { Shape } from "../../columns/shape.js";
-import { verify, type Scene } from "../../scoring/faults.js";
+import { verify, type BatchContext } from "../../scoring/faults.js";
 import { offsetsFor, toResults, type Results } from "../../scoring/scores.js";
 import type { Scoring } from "../../scoring/scoring.js";
-import { takeIn, type Intake } from "./intake.js";
+import { ingest, type IngestedColumns } from "./ingest.js";
 import { download, isTensor, type Tensor, type Tf } from "./library.js";
 import { Run } from "./run.js";
 import type { Compiled } from "./steps.js";
 
-export interface Call {
+export interface TensorCall {
   readonly tf: Tf;
   readonly compiled: Compiled;
   readonly scoring: Scoring;
@@ -23,25 +25,25 @@ export interface Call {
 }
 
 export async function scoreTensors(
-  { tf, compiled, scoring, shape }: Call,
-  given: JsonObject,
+  { tf, compiled, scoring, shape }: TensorCall,
+  supplied: JsonObject,
 ): Promise<Results<Tensor, Tensor>> {
   const { program } = scoring;
   const { sources, results } = compiled.plan;
-  const scene = { program, shape, locate: byPosition };
-  const intake = takeIn(tf, scene, scoring, [...sources.keys()], given);
-  const run = new Run(tf, compiled, shape, intake.columns);
+  const context = { program, shape, locate: byPosition };
+  const ingested = ingest(tf, context, scoring, [...sources.keys()], supplied);
+  const run = new Run(tf, compiled, shape, ingested.columns);
   const resultOf = (root: Node): Tensor => run.tensorOf(results.get(root)!);
   try {
-    for (const isSound of intake.soundRows.values()) run.check(isSound);
+    for (const isValid of ingested.validRows.values()) run.check(isValid);
     const verified = await run.execute(scoring.computeFor(shape, byPosition));
-    if (!verified) await refuseFault(scene, intake, [...results.keys()], resultOf);
+    if (!verified) await refuseFault(context, ingested, [...results.keys()], resultOf);
 
-    for (const [node, column] of intake.columns) {
+    for (const [node, column] of ingested.columns) {
       if (node.op !== "grade") continue;
       const missing = node.optional ? await countMissing(tf, column) : 0;
       const elements = shape.count(node.level);
-      scoring.tallies.set(node.name, { elements, missing, calls: 0, failures: 0 });
+      scoring.graderStats.set(node.name, { elements, missing, calls: 0, failures: 0 });
     }
     return toResults(scoring, {
       columnOf: ({ node }) => tf.clone(resultOf(node)),
@@ -52,32 +54,35 @@ export async function scoreTensors(
     });
   } finally {
     run.dispose();
-    tf.dispose(intake.tensors);
+    tf.dispose(ingested.tensors);
   }
 }
 
-/** Fetches what the host needs to find the fault that the flag reports. Logits stay where they are. */
+/** Downloads what the host needs to find and report a failed check. Logits stay on the device. */
 async function refuseFault(
-  scene: Scene,
-  { columns, soundRows }: Intake,
+  context: BatchContext,
+  { columns, validRows }: IngestedColumns,
   roots: readonly Node[],
   resultOf: (root: Node) => Tensor,
 ): Promise<void> {
-  for (const [node, isSound] of soundRows) {
-    const row = (await download(isSound)).indexOf(0);
-    if (row >= 0) refuseLogits(node, scene.shape, row);
+  for (const [node, isValid] of validRows) {
+    const row = (await download(isValid)).indexOf(0);
+    if (row >= 0) refuseLogits(node, context.shape, row);
   }
   const sources = new Map<Node, Column>();
   for (const [node, column] of columns) {
-    sources.set(node, isTensor(column) ? (await download(column)).map(asWritten) : column);
+    sources.set(node, isTensor(column) ? (await download(column)).map(shortDecimal) : column);
   }
   const results = new Map<Node, Column>();
   for (const root of roots) results.set(root, await download(resultOf(root)));
-  verify(scene, sources, { read: (root) => results.get(root)!, verified: false });
+  verify(context, sources, { read: (root) => results.get(root)!, verified: false });
 }
 
-/** 0.1 in 32 bits is 0.10000000149, which would read badly and lie outside [0, 0.1]. */
-function asWritten(number: number): number {
+/**
+ * Recovers the short decimal of an f32. Otherwise 0.1 would print as 0.10000000149, outside [0,
+ * 0.1].
+ */
+function shortDecimal(number: number): number {
   const short = Number.isInteger(number) ? number : Number(number.toPrecision(7));
   return Math.fround(short) === number ? short : number;
 }

@@ -1,4 +1,7 @@
-/** A plan as a straight line. tfjs fuses nothing, so each value is a step and has a tensor. */
+/**
+ * Flattens a plan into a list of steps. tfjs fuses nothing, so each node is one step and one
+ * tensor.
+ */
 
 import { reachable } from "../../../compiler/dag.js";
 import type { Node } from "../../../compiler/graph.js";
@@ -8,12 +11,12 @@ import { plan as makePlan, type HostStage, type Plan } from "../../../compiler/p
 import type { Program } from "../../../compiler/program.js";
 import { startsOnHost } from "../host.js";
 
-type Work = Readonly<
+type Instruction = Readonly<
   { kind: "compute"; value: PlanNode } | { kind: "check"; value: PlanNode } | HostStage
 >;
 
-export type Step = Work & {
-  /** The columns that no later step reads, and that are no results. */
+export type Step = Instruction & {
+  /** The columns to free after this step: no later step reads them, and they are not results. */
   readonly frees: readonly PlanNode[];
 };
 
@@ -25,35 +28,35 @@ export interface Compiled {
 export function compileSteps(program: Program, sources: readonly Node[]): Compiled {
   const plan = makePlan(program, sources, GPU);
   const needed = new Set(plan.results.values());
-  const backwards = listWork(plan)
+  const backwards = listInstructions(plan)
     .reverse()
-    .map((work): Step => {
-      const frees = readBy(work).filter((value) => !needed.has(value));
+    .map((instruction): Step => {
+      const frees = readBy(instruction).filter((value) => !needed.has(value));
       for (const value of frees) needed.add(value);
-      return { ...work, frees };
+      return { ...instruction, frees };
     });
   return { plan, steps: backwards.reverse() };
 }
 
-/** The numbers that a step reads. */
-export function readBy(work: Work): PlanNode[] {
-  if (work.kind === "check") return [work.value];
-  const values = work.kind === "host" ? work.values : [work.value];
+/** The numeric columns that a step reads. */
+export function readBy(instruction: Instruction): PlanNode[] {
+  if (instruction.kind === "check") return [instruction.value];
+  const values = instruction.kind === "host" ? instruction.values : [instruction.value];
   const operands = new Set(values.flatMap((value) => value.operands));
   return [...operands].filter(({ kind }) => kind !== "opaque");
 }
 
-function listWork({ stages }: Plan): Work[] {
+function listInstructions({ stages }: Plan): Instruction[] {
   const computed = new Set<PlanNode>();
   const isKnown = (value: PlanNode): boolean => computed.has(value) || startsOnHost(value);
-  const compute = (root: PlanNode): Work[] => {
+  const compute = (root: PlanNode): Instruction[] => {
     const values = reachable([root], isKnown).filter((value) => !isKnown(value));
     for (const value of values) computed.add(value);
     return values.map((value) => ({ kind: "compute", value }));
   };
-  const check = (value: PlanNode): Work[] => [...compute(value), { kind: "check", value }];
+  const check = (value: PlanNode): Instruction[] => [...compute(value), { kind: "check", value }];
 
-  return stages.flatMap((stage): Work[] => {
+  return stages.flatMap((stage): Instruction[] => {
     if (stage.kind === "host") return [stage];
     return stage.passes.flatMap((pass) =>
       pass.kind === "scan"

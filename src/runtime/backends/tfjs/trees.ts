@@ -13,24 +13,26 @@ export interface Forest {
   readonly leaves: Int32Array;
   /** How many pairs each round combines, from the leaves up. */
   readonly rounds: readonly number[];
-  /** Where each run's root stands when those of all layers are joined, from the leaves up. */
+  /**
+   * The index of each run's root, once the roots of all layers are concatenated from the leaves up.
+   */
   readonly roots: Int32Array;
 }
 
-const planted = new WeakMap<Int32Array, Forest>();
+const forests = new WeakMap<Int32Array, Forest>();
 
-/** A shape remembers its bounds, so this work is done once for each shape. */
+/** A shape caches its bounds, so each forest is built once for each shape. */
 export function forestOver(bounds: Int32Array): Forest {
-  if (!planted.has(bounds)) planted.set(bounds, plant(bounds));
-  return planted.get(bounds)!;
+  if (!forests.has(bounds)) forests.set(bounds, buildForest(bounds));
+  return forests.get(bounds)!;
 }
 
-/** How often a run of this length has to be halved. */
+/** The height of a run's tree: ceil(log2(length)). */
 function heightOf(length: number): number {
   return length <= 1 ? 0 : 32 - Math.clz32(length - 1);
 }
 
-function plant(bounds: Int32Array): Forest {
+function buildForest(bounds: Int32Array): Forest {
   const heights = bounds.subarray(1).map((end, run) => heightOf(end - bounds[run]!));
   const tallest = heights.reduce((most, height) => Math.max(most, height), 0);
   const byHeight = sortIntoRuns(heights, tallest + 1);

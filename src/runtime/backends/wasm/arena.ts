@@ -1,8 +1,8 @@
 import { refuse } from "../../../base/diagnostic.js";
 import { MAX_PAGES } from "../../../compiler/targets/wasm/encode.js";
 import { PADDING } from "../../../compiler/targets/wasm/frame.js";
-import { instantiate, type Kernel } from "./board.js";
-import { Crew } from "./crew.js";
+import { instantiate, type Kernel } from "./job-queue.js";
+import { WorkerPool } from "./worker-pool.js";
 
 const PAGE = 65_536;
 const CACHE_LINE = 64;
@@ -15,12 +15,13 @@ interface ArrayType<Array> {
   readonly BYTES_PER_ELEMENT: number;
 }
 
-/** Workers hold on to their memory, so they have to go when its arena does. */
-const abandoned = new FinalizationRegistry<Crew>((crew) => crew.dismiss());
+/** Workers keep their memory alive, so they are terminated when their arena is collected. */
+const finalizer = new FinalizationRegistry<WorkerPool>((workerPool) => workerPool.terminate());
 
 /**
- * A shared memory that serves one batch at a time. A memory cannot shrink, and V8 is in no hurry to
- * collect one, so a finished batch hands its arena to the next, with its threads and instances.
+ * A bump allocator over a shared WebAssembly memory, which serves one batch at a time. A memory
+ * cannot shrink and V8 is slow to collect one, so a finished batch passes its arena on to the next,
+ * with its threads and module instances.
  */
 export class Arena {
   private static readonly idle: Arena[] = [];
@@ -32,7 +33,7 @@ export class Arena {
   });
   private readonly instances = new WeakMap<WebAssembly.Module, Kernel[]>();
   private used = 0;
-  private hired: Crew | undefined;
+  private pool: WorkerPool | undefined;
 
   static take(): Arena {
     try {
@@ -48,22 +49,28 @@ export class Arena {
     }
   }
 
-  /** Made on demand, because the registry delays the collection of a memory that has one. */
-  get crew(): Crew {
-    if (!this.hired) {
-      this.hired = new Crew(this.memory);
-      abandoned.register(this, this.hired);
+  /**
+   * The pool is created on demand, because registering an arena delays the collection of its
+   * memory.
+   */
+  get workerPool(): WorkerPool {
+    if (!this.pool) {
+      this.pool = new WorkerPool(this.memory);
+      finalizer.register(this, this.pool);
     }
-    return this.hired;
+    return this.pool;
   }
 
   release(): void {
     this.used = 0;
     if (Arena.idle.length < MAX_IDLE) Arena.idle.push(this);
-    else this.hired?.dismiss();
+    else this.pool?.terminate();
   }
 
-  /** An array whose `byteOffset` is its address. It stays valid as the memory grows. */
+  /**
+   * Allocates an array whose `byteOffset` is its address. The array stays valid as the memory
+   * grows.
+   */
   allocate<Array>(type: ArrayType<Array>, length: number): Array {
     const address = Math.ceil((this.used + PADDING) / CACHE_LINE) * CACHE_LINE;
     const end = address + length * type.BYTES_PER_ELEMENT + PADDING;

@@ -1,36 +1,36 @@
-/** A worker thread. It never returns to its event loop: it sleeps on the board. */
+/** A worker thread of the pool. It never returns to its event loop: it sleeps on the job queue. */
 
 import { receiveMessageOnPort, workerData } from "node:worker_threads";
-import { awaitChange, BOARD, instantiate, takeTiles } from "./board.js";
+import { awaitChange, QUEUE, instantiate, runTiles } from "./job-queue.js";
 
 /**
  * @type {{
- *   board: Int32Array,
+ *   jobQueue: Int32Array,
  *   memory: WebAssembly.Memory,
  *   modules: import("node:worker_threads").MessagePort,
  * }}
  */
-const { board, memory, modules } = workerData;
+const { jobQueue, memory, modules } = workerData;
 
-/** @type {{ serial: number, module?: WebAssembly.Module, kernels?: import("./board.js").Kernel[] }} */
+/** @type {{ serial: number, module?: WebAssembly.Module, kernels?: import("./job-queue.js").Kernel[] }} */
 let latest = { serial: -1 };
 
 /** @returns {void} */
-function catchUp() {
+function receiveModules() {
   for (let received; (received = receiveMessageOnPort(modules));) latest = received.message;
 }
 
-/** @returns {import("./board.js").Kernel} */
+/** @returns {import("./job-queue.js").Kernel} */
 function findKernel() {
-  if (latest.serial !== Atomics.load(board, BOARD.module)) catchUp();
+  if (latest.serial !== Atomics.load(jobQueue, QUEUE.module)) receiveModules();
   latest.kernels ??= latest.module && instantiate(latest.module, memory);
-  const kernel = latest.kernels?.[Atomics.load(board, BOARD.kernel)];
+  const kernel = latest.kernels?.[Atomics.load(jobQueue, QUEUE.kernel)];
   if (!kernel) throw new Error("The job's module never came.");
   return kernel;
 }
 
 for (;;) {
-  takeTiles(board, memory, findKernel);
-  catchUp();
-  awaitChange(board, BOARD.open, 0);
+  runTiles(jobQueue, memory, findKernel);
+  receiveModules();
+  awaitChange(jobQueue, QUEUE.open, 0);
 }

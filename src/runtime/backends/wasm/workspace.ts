@@ -1,3 +1,5 @@
+/** One batch in WebAssembly memory. Kernels find its columns through a frame of addresses. */
+
 import { SUMMARIES } from "../../../builtins/logits.js";
 import type { Node } from "../../../compiler/graph.js";
 import type { PlanNode } from "../../../compiler/plan/nodes.js";
@@ -9,7 +11,7 @@ import type { HostValue } from "../../../compiler/types/type.js";
 import type { Shape } from "../../columns/shape.js";
 import type { RunResult, SummaryColumns, Workspace } from "../backend.js";
 import { Host } from "../host.js";
-import { firstFault } from "../logits.js";
+import { firstInvalidRow } from "../logits.js";
 import type { Compute } from "../reference/interpret.js";
 import { cutIntoTiles, groupWork } from "../tiles.js";
 import { Arena } from "./arena.js";
@@ -25,12 +27,12 @@ export interface Tuning {
   /** The elements in a tile. All passes of a stage run over one tile while it is in the cache. */
   readonly tileSize: number;
   /** With fewer elements than this, waking a thread costs more than it saves. */
-  readonly workForThreads: number;
+  readonly minParallelWork: number;
 }
 
-/** A logit costs about this share of an element of a pass. */
+/** The cost of one logit, relative to one element of a pass. */
 const LOGIT_COST = 1 / 4;
-/** Logits that lie elsewhere are copied in, this many tiles at a time for each thread. */
+/** Logits outside the arena are copied into it, this many tiles at a time for each thread. */
 const STAGED_TILES = 16;
 
 export class WasmWorkspace implements Workspace {
@@ -40,10 +42,10 @@ export class WasmWorkspace implements Workspace {
   private readonly logitsFrame: Int32Array;
   private readonly groupTiles: Int32Array;
   private readonly workBefore: (group: number) => number;
-  /** The tiles of the logits kernel, and the place for logits that lie elsewhere. */
+  /** The tiles of the logits kernel, and the staging buffer for logits outside the arena. */
   private rowTiles: Int32Array = new Int32Array(0);
   private staging: Float32Array = new Float32Array(0);
-  private readonly ownLogits = new Set<Float32Array>();
+  private readonly logitsInArena = new Set<Float32Array>();
 
   constructor(
     private readonly compiled: Compiled,
@@ -83,14 +85,14 @@ export class WasmWorkspace implements Workspace {
 
   allocateLogits(length: number): Float32Array {
     const logits = this.arena.allocate(Float32Array, length);
-    this.ownLogits.add(logits);
+    this.logitsInArena.add(logits);
     return logits;
   }
 
   reduceLogits(logits: Float32Array, vocabulary: number, into: SummaryColumns): number {
-    if (this.ownLogits.has(logits)) this.reduceRows(logits, vocabulary, into, 0);
+    if (this.logitsInArena.has(logits)) this.reduceRows(logits, vocabulary, into, 0);
     else this.reduceStaged(logits, vocabulary, into);
-    return firstFault(into.entropy, (row) => logits[row * vocabulary]!);
+    return firstInvalidRow(into.entropy, (row) => logits[row * vocabulary]!);
   }
 
   async run(texts: ReadonlyMap<Node, HostValue[]>, compute: Compute): Promise<RunResult> {
@@ -161,12 +163,12 @@ export class WasmWorkspace implements Workspace {
     work: number,
   ): void {
     const { module, exports } = this.compiled;
-    const { threads, workForThreads } = this.tuning;
+    const { threads, minParallelWork } = this.tuning;
     const index = exports.indexOf(name);
     const kernel = this.arena.kernelsOf(module)[index]!;
     const count = tiles.length - 1;
-    if (threads > 1 && count > 1 && work >= workForThreads) {
-      this.arena.crew.run({ module, index, kernel, frame }, tiles, threads);
+    if (threads > 1 && count > 1 && work >= minParallelWork) {
+      this.arena.workerPool.run({ module, index, kernel, frame }, tiles, threads);
     } else {
       for (let tile = 0; tile < count; tile++) kernel(frame, tiles[tile]!, tiles[tile + 1]!);
     }

@@ -9,15 +9,15 @@ interface Dawn {
   create(options: string[]): GPU;
 }
 
-/** A device starts with the least limits, whatever its adapter could do. */
-const RAISED = [
+/** A device gets the default limits unless it asks for more. These are raised to the adapter's. */
+const RAISED_LIMITS = [
   "maxBufferSize",
   "maxStorageBufferBindingSize",
   "maxComputeWorkgroupSizeX",
   "maxComputeInvocationsPerWorkgroup",
 ] as const;
 
-/** Dawn ends, and takes its devices along, when this is collected. */
+/** This reference keeps Dawn alive. If it were collected, Dawn's devices would be destroyed. */
 let instance: GPU | undefined;
 
 export async function openDevice(): Promise<GPUDevice> {
@@ -25,7 +25,9 @@ export async function openDevice(): Promise<GPUDevice> {
   try {
     const adapter = await instance.requestAdapter({ powerPreference: "high-performance" });
     if (!adapter) throw new Error("there is no adapter");
-    const requiredLimits = Object.fromEntries(RAISED.map((name) => [name, adapter.limits[name]]));
+    const requiredLimits = Object.fromEntries(
+      RAISED_LIMITS.map((name) => [name, adapter.limits[name]]),
+    );
     return await adapter.requestDevice({ requiredLimits });
   } catch (thrown) {
     refuse("backend", `WebGPU finds no GPU that it can use: ${reasonOf(thrown)}`, {

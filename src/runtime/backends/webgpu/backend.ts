@@ -1,3 +1,5 @@
+/** The `webgpu` back end: it compiles a plan to WGSL, with a compute pipeline for each stage. */
+
 import { refuse } from "../../../base/diagnostic.js";
 import { isObject, show } from "../../../base/json.js";
 import { GPU } from "../../../compiler/plan/machine.js";
@@ -10,16 +12,16 @@ import { Gpu } from "./gpu.js";
 import { LogitsKernel } from "./logits.js";
 import { WebgpuWorkspace, type Compiled } from "./workspace.js";
 
-type Shared = Pick<Compiled, "gpu" | "logits" | "layout">;
+type DeviceState = Pick<Compiled, "gpu" | "logits" | "layout">;
 
-/** What all recipes on one device share. */
-const shared = new WeakMap<object, Shared>();
+/** All recipes on one device share its buffer pool, its logits kernel and its bind group layout. */
+const deviceStates = new WeakMap<object, DeviceState>();
 
-/** The device of all recipes that bring none, until it is lost. */
-let common: Promise<Shared> | undefined;
+/** The device for recipes that are compiled without one. It is reopened after it is lost. */
+let defaultState: Promise<DeviceState> | undefined;
 
 export async function webgpuBackend(device: object | undefined): Promise<Backend> {
-  const { gpu, logits, layout } = device === undefined ? await commonDevice() : sharedBy(device);
+  const { gpu, logits, layout } = device === undefined ? await defaultDevice() : stateOf(device);
   return (program, sources) => {
     const plan = makePlan(program, sources, GPU);
     const { code, frame } = printWgsl(plan);
@@ -40,21 +42,21 @@ export async function webgpuBackend(device: object | undefined): Promise<Backend
   };
 }
 
-async function commonDevice(): Promise<Shared> {
-  const unlessLost = (known: Shared): Shared | Promise<Shared> =>
-    known.gpu.isLost ? open() : known;
-  const open = async (): Promise<Shared> => sharedBy(await openDevice());
-  return (common = common ? common.then(unlessLost, open) : open());
+async function defaultDevice(): Promise<DeviceState> {
+  const unlessLost = (state: DeviceState): DeviceState | Promise<DeviceState> =>
+    state.gpu.isLost ? open() : state;
+  const open = async (): Promise<DeviceState> => stateOf(await openDevice());
+  return (defaultState = defaultState ? defaultState.then(unlessLost, open) : open());
 }
 
-function sharedBy(device: object): Shared {
+function stateOf(device: object): DeviceState {
   if (!isObject(device) || typeof device.createComputePipeline !== "function") {
     refuse("usage", `\`device\` is ${show(device)}, but should be a GPUDevice`);
   }
-  if (!shared.has(device)) {
+  if (!deviceStates.has(device)) {
     const gpu = new Gpu(device as unknown as GPUDevice);
     const layout = gpu.layoutOf("read", "write", "write");
-    shared.set(device, { gpu, layout, logits: new LogitsKernel(gpu) });
+    deviceStates.set(device, { gpu, layout, logits: new LogitsKernel(gpu) });
   }
-  return shared.get(device)!;
+  return deviceStates.get(device)!;
 }

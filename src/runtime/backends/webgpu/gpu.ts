@@ -1,19 +1,21 @@
-/** A device, with its pipelines and buffers, and with its failures turned into errors. */
+/**
+ * Wraps a `GPUDevice`: it submits work, moves data, and turns the device's failures into errors.
+ */
 
 import { refuse } from "../../../base/diagnostic.js";
 import { reasonOf } from "../../../base/json.js";
-import { Pool } from "./pool.js";
+import { BufferPool } from "./buffer-pool.js";
 
 const COMPUTE_STAGE = 0x4;
 const MAP_FOR_READING = 0x1;
 const ERROR_FILTERS = ["validation", "internal", "out-of-memory"] as const;
-/** No binding is larger, so that no index in a shader comes near wrapping round. */
-const MAX_BYTES = 2 ** 31 - 256;
+/** The cap on a binding's size, which keeps every index in a shader far from overflow. */
+const MAX_BINDING_BYTES = 2 ** 31 - 256;
 
-/** Columns are rounded to 32 bits and uploaded in pieces of so many numbers. */
-const PIECE = 2 ** 18;
+/** Columns are rounded to f32 and uploaded this many numbers at a time. */
+const UPLOAD_CHUNK = 2 ** 18;
 
-/** Some 32-bit words of a buffer, and the numbers that stand for them on the host. */
+/** A range of a buffer that starts at `word`, and the host's copy of its numbers. */
 export interface Region {
   readonly buffer: GPUBuffer;
   readonly word: number;
@@ -26,27 +28,27 @@ export interface Dispatch {
   readonly workgroups: number;
 }
 
-/** Dispatches, and what to fetch after them. */
+/** Dispatches to run, and the regions to read back afterwards. */
 export interface Job {
   readonly dispatches: readonly Dispatch[];
-  readonly wanted: readonly Region[];
+  readonly readBack: readonly Region[];
 }
 
 export class Gpu {
   /** The most 32-bit words in one binding. */
   readonly maxWords: number;
   readonly maxWorkgroups: number;
-  readonly pool: Pool;
+  readonly pool: BufferPool;
   private loss: GPUDeviceLostInfo | undefined;
-  private readonly staging = new Float32Array(PIECE);
+  private readonly staging = new Float32Array(UPLOAD_CHUNK);
 
   constructor(readonly device: GPUDevice) {
     const { maxBufferSize, maxStorageBufferBindingSize, maxComputeWorkgroupsPerDimension } =
       device.limits;
     this.maxWords =
-      4 * Math.floor(Math.min(maxBufferSize, maxStorageBufferBindingSize, MAX_BYTES) / 16);
+      4 * Math.floor(Math.min(maxBufferSize, maxStorageBufferBindingSize, MAX_BINDING_BYTES) / 16);
     this.maxWorkgroups = maxComputeWorkgroupsPerDimension;
-    this.pool = new Pool(device, this.maxWords);
+    this.pool = new BufferPool(device, this.maxWords);
     void device.lost.then((loss) => (this.loss = loss));
   }
 
@@ -54,7 +56,7 @@ export class Gpu {
     return this.loss !== undefined;
   }
 
-  /** For shaders with one group of storage buffers. */
+  /** The layout of a bind group of storage buffers. */
   layoutOf(...access: readonly ("read" | "write")[]): GPUBindGroupLayout {
     const entries = access.map((kind, binding): GPUBindGroupLayoutEntry => {
       const type = kind === "read" ? "read-only-storage" : "storage";
@@ -74,16 +76,16 @@ export class Gpu {
   }
 
   upload({ buffer, word, numbers }: Region): void {
-    for (let at = 0; at < numbers.length; at += PIECE) {
-      const piece = numbers.subarray(at, at + PIECE);
+    for (let at = 0; at < numbers.length; at += UPLOAD_CHUNK) {
+      const piece = numbers.subarray(at, at + UPLOAD_CHUNK);
       this.staging.set(piece);
       this.device.queue.writeBuffer(buffer, 4 * (word + at), this.staging, 0, piece.length);
     }
   }
 
   /**
-   * Runs the job that `prepare` gives, and fetches its results. All of `prepare` happens before this
-   * returns, and whatever the device refuses in it is an error too.
+   * Runs the job that `prepare` returns, and reads back its results. `prepare` is called
+   * synchronously, inside error scopes, so whatever the device refuses in it is reported too.
    */
   async perform(prepare: () => Job): Promise<void> {
     const { device, pool } = this;
@@ -98,18 +100,18 @@ export class Gpu {
     }
 
     const outcomes = await Promise.allSettled([
-      errors.then((found) => found.forEach((error) => error && raise(error))),
+      errors.then((reported) => reported.forEach((error) => error && raise(error))),
       ...[...copies].map(([copy, regions]) => fetchFrom(copy, regions)),
     ]);
-    const failure = outcomes.find((outcome) => outcome.status === "rejected");
-    if (!failure) return pool.giveBack([...copies.keys()]);
+    const failure = outcomes.find((result) => result.status === "rejected");
+    if (!failure) return pool.release([...copies.keys()]);
     pool.discard([...copies.keys()]);
-    // The news of a loss may come a moment after its effects.
+    // `device.lost` may resolve a moment after the calls that the loss made fail.
     await Promise.race([device.lost, new Promise((resolve) => setTimeout(resolve, 50))]);
     this.fail(reasonOf(failure.reason));
   }
 
-  private submit({ dispatches, wanted }: Job, copies: Map<GPUBuffer, readonly Region[]>): void {
+  private submit({ dispatches, readBack }: Job, copies: Map<GPUBuffer, readonly Region[]>): void {
     const encoder = this.device.createCommandEncoder();
     const pass = encoder.beginComputePass();
     for (const { pipeline, bindings, workgroups } of dispatches) {
@@ -119,8 +121,8 @@ export class Gpu {
     }
     pass.end();
 
-    for (const source of new Set(wanted.map(({ buffer }) => buffer))) {
-      const regions = wanted.filter(({ buffer }) => buffer === source);
+    for (const source of new Set(readBack.map(({ buffer }) => buffer))) {
+      const regions = readBack.filter(({ buffer }) => buffer === source);
       const words = regions.reduce((sum, { numbers }) => sum + numbers.length, 0);
       const copy = this.pool.take(words, "reading");
       copies.set(copy, regions);

@@ -16,7 +16,7 @@ export interface Limits {
   readonly maxWorkgroups: number;
 }
 
-/** The elements `from <= index < to` of a column, at a word of their buffer. */
+/** The elements `from <= index < to` of a column, which start at `word` in their buffer. */
 export interface Piece {
   readonly word: number;
   readonly from: number;
@@ -24,21 +24,21 @@ export interface Piece {
 }
 
 export interface Part {
-  /** The content of its frame. */
+  /** The words of binding 0: the addresses of the columns, the tiles and the tables of offsets. */
   readonly frame: Uint32Array<ArrayBuffer>;
   readonly pieces: ReadonlyMap<PlanNode, Piece>;
-  /** The size of its buffer of columns. */
+  /** The size of the part's buffer of columns. */
   readonly words: number;
   readonly workgroups: number;
 }
 
-type Span = readonly [first: number, last: number];
+type GroupRange = readonly [first: number, last: number];
 
 export class Partition {
-  /** The columns that are not cut, and the frame for stages over the batch. */
+  /** The columns that all parts share, and the frame for stages over the whole batch. */
   readonly whole: Part;
   readonly parts: Part[] = [];
-  private readonly own: readonly PlanNode[];
+  private readonly splitColumns: readonly PlanNode[];
 
   constructor(
     private readonly frame: Frame,
@@ -46,12 +46,12 @@ export class Partition {
     limits: Limits,
   ) {
     const groups = shape.count("group");
-    const all: Span = [0, groups];
+    const all: GroupRange = [0, groups];
     const slots = [...frame.plan.slots.keys()];
-    this.own = slots.filter((column) => !frame.whole.has(column));
+    this.splitColumns = slots.filter((column) => !frame.whole.has(column));
 
-    // Word 0 of the whole is the fault.
-    const { pieces, words } = this.place([...frame.whole], all, 1);
+    // Word 0 of the shared buffer is the fault flag.
+    const { pieces, words } = this.layOut([...frame.whole], all, 1);
     const isNeeded = ({ per }: Table): boolean =>
       (per === "batch" || per === "group") &&
       frame.plan.stages.some(({ kind }) => kind === "batch");
@@ -62,13 +62,13 @@ export class Partition {
     }
 
     const workBefore = groupWork(shape, frame.plan);
-    const fits = ([first, last]: Span): boolean => {
+    const fits = ([first, last]: GroupRange): boolean => {
       const tiles = Math.min(
         last - first,
         Math.ceil((workBefore(last) - workBefore(first)) / TILE_SIZE),
       );
       const words = Math.max(
-        this.place(this.own, [first, last], 0).words,
+        this.layOut(this.splitColumns, [first, last], 0).words,
         this.frameWords([first, last]) + tiles,
       );
       return tiles <= limits.maxWorkgroups && words <= limits.maxWords;
@@ -93,26 +93,26 @@ export class Partition {
     }
   }
 
-  private partOf(span: Span, tiles: Int32Array): Part {
-    const { pieces, words } = this.place(this.own, span, 0);
-    const frame = this.frameOf(span, tiles, pieces, this.whole.pieces, () => true);
+  private partOf(range: GroupRange, tiles: Int32Array): Part {
+    const { pieces, words } = this.layOut(this.splitColumns, range, 0);
+    const frame = this.frameOf(range, tiles, pieces, this.whole.pieces, () => true);
     return { frame, pieces, words, workgroups: tiles.length - 1 };
   }
 
-  private elementsOf(level: Level, [first, last]: Span): Span {
+  private elementsOf(level: Level, [first, last]: GroupRange): [from: number, to: number] {
     if (level === "batch") return [0, 1];
     const bounds = this.shape.bounds("group", level);
     return [bounds[first]!, bounds[last]!];
   }
 
-  private place(
+  private layOut(
     columns: readonly PlanNode[],
-    span: Span,
+    range: GroupRange,
     words: number,
   ): Pick<Part, "pieces" | "words"> {
     const pieces = new Map<PlanNode, Piece>();
     for (const column of columns) {
-      const [from, to] = this.elementsOf(column.level, span);
+      const [from, to] = this.elementsOf(column.level, range);
       pieces.set(column, { word: words, from, to });
       words += to - from;
     }
@@ -123,24 +123,26 @@ export class Partition {
     return FRAME.slots + this.frame.plan.slots.size + this.frame.tables.length;
   }
 
-  /** With the end of the tiles, but without the tiles. */
-  private frameWords(span: Span, isNeeded: (table: Table) => boolean = () => true): number {
+  /**
+   * The size of a frame without its tiles' starts. It includes the word for the last tile's end.
+   */
+  private frameWords(range: GroupRange, isNeeded: (table: Table) => boolean = () => true): number {
     return this.frame.tables.filter(isNeeded).reduce((sum, { per }) => {
-      const [from, to] = this.elementsOf(per, span);
+      const [from, to] = this.elementsOf(per, range);
       return sum + to - from + 1;
     }, this.headWords + 1);
   }
 
   private frameOf(
-    span: Span,
+    range: GroupRange,
     tiles: ArrayLike<number>,
-    own: Part["pieces"],
+    split: Part["pieces"],
     whole: Part["pieces"],
     isNeeded: (table: Table) => boolean,
   ): Part["frame"] {
     const { plan, tables } = this.frame;
-    const frame = new Uint32Array(this.frameWords(span, isNeeded) + Math.max(tiles.length - 1, 0));
-    for (const [column, { word, from }] of own) {
+    const frame = new Uint32Array(this.frameWords(range, isNeeded) + Math.max(tiles.length - 1, 0));
+    for (const [column, { word, from }] of split) {
       frame[FRAME.slots + plan.slots.get(column)!] = word - from;
     }
     for (const [column, { word }] of whole) frame[FRAME.slots + plan.slots.get(column)!] = word - 1;
@@ -154,7 +156,7 @@ export class Partition {
     append(FRAME.tiles, tiles, 0);
     tables.forEach((table, at) => {
       if (!isNeeded(table)) return;
-      const [from, to] = this.elementsOf(table.per, span);
+      const [from, to] = this.elementsOf(table.per, range);
       const entries = this.shape[table.kind](table.per, table.of).subarray(from, to + 1);
       append(FRAME.slots + plan.slots.size + at, entries, from);
     });

@@ -26,8 +26,8 @@ export interface Compiled {
   readonly pipelineOf: (stage: KernelStage) => GPUComputePipeline;
 }
 
-/** A part with its buffers. */
-interface Resident {
+/** A part of the batch, with its buffers on the device. */
+interface DevicePart {
   readonly part: Part;
   readonly columns: GPUBuffer;
   readonly bindings: GPUBindGroup;
@@ -38,8 +38,11 @@ export class WebgpuWorkspace implements Workspace {
   readonly countLogits = countLogits;
   private readonly partition: Partition;
   private readonly numbers = new Map<PlanNode, Float64Array>();
-  /** The whole, and then the parts. They are made in the first run, which can report a failure. */
-  private residents: readonly Resident[] | undefined;
+  /**
+   * The shared part, and then the others. The first run allocates them, since it can report a
+   * failure.
+   */
+  private deviceParts: readonly DevicePart[] | undefined;
   private readonly buffers: GPUBuffer[] = [];
 
   constructor(
@@ -66,9 +69,9 @@ export class WebgpuWorkspace implements Workspace {
     const numeric = [...plan.sources].filter(([, value]) => plan.slots.has(value));
     const host = new Host(plan, texts, compute);
     const fault = Float64Array.of(0);
-    // What the host has that the device lacks, and the stages that have yet to be submitted.
+    // `filled` has the columns still to upload, and `queued` the stages still to submit.
     let [filled, queued]: [PlanNode[], KernelStage[]] = [[...plan.sources.values()], []];
-    const catchUp = async (needed: readonly PlanNode[]): Promise<void> => {
+    const flush = async (needed: readonly PlanNode[]): Promise<void> => {
       await this.submit(filled, queued, needed, fault);
       [filled, queued] = [[], []];
     };
@@ -79,11 +82,11 @@ export class WebgpuWorkspace implements Workspace {
         continue;
       }
       const operands = stage.values.flatMap((value) => value.operands);
-      if (!operands.every(startsOnHost)) await catchUp(operands);
+      if (!operands.every(startsOnHost)) await flush(operands);
       await host.run(stage, (value) => this.numbersOf(value));
       filled.push(...stage.values);
     }
-    await catchUp([...plan.results.values()]);
+    await flush([...plan.results.values()]);
     const verified =
       fault[0] === 0 &&
       numeric.every(([node, value]) => isInRange(program, node, this.numbersOf(value)));
@@ -91,7 +94,7 @@ export class WebgpuWorkspace implements Workspace {
   }
 
   dispose(): void {
-    this.compiled.gpu.pool.giveBack(this.buffers.splice(0));
+    this.compiled.gpu.pool.release(this.buffers.splice(0));
   }
 
   private numbersOf(column: PlanNode): Float64Array {
@@ -101,7 +104,9 @@ export class WebgpuWorkspace implements Workspace {
     return this.numbers.get(column)!;
   }
 
-  /** Uploads what was `filled`, runs the stages, and fetches what is `needed`. `fault` goes both ways. */
+  /**
+   * Uploads `filled`, runs the stages, and reads back `needed`. `fault` is uploaded and read back.
+   */
   private async submit(
     filled: readonly PlanNode[],
     stages: readonly KernelStage[],
@@ -111,22 +116,22 @@ export class WebgpuWorkspace implements Workspace {
     const { gpu } = this.compiled;
     try {
       await gpu.perform(() => {
-        this.residents ??= this.settle();
-        const flag = { buffer: this.residents[0]!.columns, word: 0, numbers: fault };
+        this.deviceParts ??= this.allocateParts();
+        const flag = { buffer: this.deviceParts[0]!.columns, word: 0, numbers: fault };
         for (const region of [flag, ...this.regionsOf(filled)]) gpu.upload(region);
         return {
           dispatches: stages.flatMap((stage) => this.dispatchesOf(stage)),
-          wanted: [flag, ...this.regionsOf(needed.filter((value) => !startsOnHost(value)))],
+          readBack: [flag, ...this.regionsOf(needed.filter((value) => !startsOnHost(value)))],
         };
       });
     } catch (failure) {
       gpu.pool.discard(this.buffers.splice(0));
-      this.residents = undefined;
+      this.deviceParts = undefined;
       throw failure;
     }
   }
 
-  private settle(): Resident[] {
+  private allocateParts(): DevicePart[] {
     const { gpu, layout } = this.compiled;
     const take = (words: number): GPUBuffer => {
       this.buffers.push(gpu.pool.take(words, "storage"));
@@ -135,16 +140,16 @@ export class WebgpuWorkspace implements Workspace {
     const { whole, parts } = this.partition;
     const shared = take(whole.words);
     return [whole, ...parts].map((part) => {
-      // A stage over the batch reads no part, but something has to be bound.
-      const [frame, own] = [take(part.frame.length), take(part === whole ? 0 : part.words)];
+      // A stage over the batch reads no split column, but the binding still needs a buffer.
+      const [frame, split] = [take(part.frame.length), take(part === whole ? 0 : part.words)];
       gpu.device.queue.writeBuffer(frame, 0, part.frame);
-      const bindings = gpu.bind(layout, [{ buffer: frame }, { buffer: own }, { buffer: shared }]);
-      return { part, bindings, columns: part === whole ? shared : own };
+      const bindings = gpu.bind(layout, [{ buffer: frame }, { buffer: split }, { buffer: shared }]);
+      return { part, bindings, columns: part === whole ? shared : split };
     });
   }
 
   private dispatchesOf(stage: KernelStage): Dispatch[] {
-    const [whole, ...parts] = this.residents!;
+    const [whole, ...parts] = this.deviceParts!;
     const pipeline = this.compiled.pipelineOf(stage);
     return (stage.kind === "batch" ? [whole!] : parts).map(({ part, bindings }) => ({
       pipeline,
@@ -153,10 +158,10 @@ export class WebgpuWorkspace implements Workspace {
     }));
   }
 
-  /** A text has none. */
+  /** The regions of these columns in all parts. A column of texts has no region. */
   private regionsOf(columns: readonly PlanNode[]): Region[] {
     return [...new Set(columns)].flatMap((column) =>
-      this.residents!.flatMap(({ part, columns: buffer }) => {
+      this.deviceParts!.flatMap(({ part, columns: buffer }) => {
         const piece = part.pieces.get(column);
         if (!piece) return [];
         return {

@@ -1,4 +1,7 @@
-/** Sorts episodes into batches, groups and the tables of their variants, as they come. */
+/**
+ * Ingests a stream of episodes: it assigns each to a batch and a group, and adds it to the table of
+ * its batch's specialization.
+ */
 
 import { isObject, show } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
@@ -15,22 +18,25 @@ import type { Entry } from "./reader.js";
 import { BadRecord } from "./record.js";
 import { ReferenceCheck } from "./references.js";
 import type { Specialization } from "./specialization.js";
-import { Table, type Rows } from "./table.js";
+import { Table, type TableRows } from "./table.js";
 
 interface OpenBatch {
   readonly number: number;
-  /** There is none until an episode has shown what the batch gives. Those before it wait. */
+  /**
+   * The table is chosen once an episode shows which primitives the batch gives. Earlier episodes
+   * wait.
+   */
   table: Table | undefined;
   readonly waiting: Entry[];
   readonly given: Set<Node>;
 }
 
-export class Intake {
+export class Ingestion {
   readonly groups = new Groups();
-  /** For each batch. */
+  /** The training step of each batch. */
   readonly trainSteps: (number | undefined)[] = [];
   count = 0;
-  /** About the input as a whole. `finish` adds them. */
+  /** Warnings about the input as a whole. `finish` adds them. */
   readonly warnings: string[] = [];
 
   private readonly givens: Givens;
@@ -51,10 +57,10 @@ export class Intake {
     this.optionalInputs = new OptionalInputs(scoring.program);
   }
 
-  /** Gives a promise only where there is work to wait for, since most episodes bring none. */
+  /** Returns a promise only if the caller has to wait, which saves an `await` for most episodes. */
   add(episode: unknown): Promise<void> | undefined {
     const index = this.count++;
-    const table = this.placing(index, () => {
+    const table = this.locatingErrors(index, () => {
       if (!isObject(episode)) {
         throw new BadRecord(`an episode is an object, and this is ${show(episode)}`);
       }
@@ -62,10 +68,10 @@ export class Intake {
       this.optionalInputs.see(fields);
       const trainStep = trainStepOf(fields);
       const batch = this.batchOf(trainStep, runAndStepOf(episode));
-      const { given, isConclusive } = this.givens.survey(fields);
+      const { given, isConclusive } = this.givens.scan(fields);
       for (const node of given) {
         if (!batch.table) batch.given.add(node);
-        else if (!batch.given.has(node)) throw new BadRecord(givenByFew(node));
+        else if (!batch.given.has(node)) throw new BadRecord(partlyGivenMessage(node));
       }
       batch.waiting.push({
         fields,
@@ -74,13 +80,13 @@ export class Intake {
         batch: batch.number,
         group: this.groups.groupOf(episode, batch.number),
       });
-      return batch.table || isConclusive ? this.settle(batch) : undefined;
+      return batch.table || isConclusive ? this.flush(batch) : undefined;
     });
-    return table?.catchUp();
+    return table?.backpressure();
   }
 
-  async finish(): Promise<Rows[]> {
-    for (const batch of this.batches.values()) this.settle(batch);
+  async finish(): Promise<TableRows[]> {
+    for (const batch of this.batches.values()) this.flush(batch);
     this.warnings.push(...this.references.finish(this.locate), ...this.optionalInputs.warnings());
     return Promise.all([...this.tables.values()].map((table) => table.finish()));
   }
@@ -94,21 +100,24 @@ export class Intake {
     return this.batches.get(key)!;
   }
 
-  private settle(batch: OpenBatch): Table {
+  private flush(batch: OpenBatch): Table {
     const table = (batch.table ??= this.tableOf(this.specializationFor(batch.given)));
-    for (const entry of batch.waiting) this.placing(entry.index, () => table.add(entry));
+    for (const entry of batch.waiting) this.locatingErrors(entry.index, () => table.add(entry));
     batch.waiting.length = 0;
     return table;
   }
 
-  private tableOf(variant: Specialization): Table {
-    if (!this.tables.has(variant)) {
-      this.tables.set(variant, new Table(variant, this.scoring, this.givens, this.locate));
+  private tableOf(specialization: Specialization): Table {
+    if (!this.tables.has(specialization)) {
+      this.tables.set(
+        specialization,
+        new Table(specialization, this.scoring, this.givens, this.locate),
+      );
     }
-    return this.tables.get(variant)!;
+    return this.tables.get(specialization)!;
   }
 
-  private placing<Result>(index: number, read: () => Result): Result {
+  private locatingErrors<Result>(index: number, read: () => Result): Result {
     try {
       return read();
     } catch (thrown) {
@@ -118,7 +127,7 @@ export class Intake {
   }
 }
 
-function givenByFew(node: Node): string {
+function partlyGivenMessage(node: Node): string {
   const rule = "where one record of a batch gives a primitive, all must";
   return `\`$given\` sets ${quote(nameOf(node))}, which earlier episodes of the batch do not; ${rule}`;
 }

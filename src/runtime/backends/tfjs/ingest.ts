@@ -1,4 +1,6 @@
-/** From a caller's tensors and arrays to the columns of the sources. It reads no tensor's values. */
+/**
+ * Turns a caller's tensors and arrays into the sources' columns, without downloading any tensor.
+ */
 
 import { refuse } from "../../../base/diagnostic.js";
 import { own, show, type JsonObject } from "../../../base/json.js";
@@ -8,59 +10,63 @@ import { isNumeric, missingOf } from "../../../compiler/types/type.js";
 import { expectColumn, inputsAmong, refuseColumn } from "../../batch/inputs.js";
 import { tabulate, type Column } from "../../columns/columns.js";
 import { sizesOf } from "../../columns/shape.js";
-import { readColumn, type Scene } from "../../scoring/faults.js";
+import { readColumn, type BatchContext } from "../../scoring/faults.js";
 import type { Scoring } from "../../scoring/scoring.js";
 import { isTensor, type Tensor, type Tf } from "./library.js";
 import { summarizeRows, type RowSummaries } from "./logits.js";
 
-/** All of its tensors are new, so the caller may dispose of its own while graders are awaited. */
-export interface Intake {
+/**
+ * These tensors are copies, so the caller may dispose of the originals while graders are awaited.
+ */
+export interface IngestedColumns {
   readonly columns: ReadonlyMap<Node, Column | Tensor>;
-  /** For each input of logits, one of its summaries, and which of its rows are sound. */
-  readonly soundRows: ReadonlyMap<NodeOf<"summary">, Tensor>;
+  /**
+   * Which rows of each logits input are valid. The key is any one of that input's summary nodes.
+   */
+  readonly validRows: ReadonlyMap<NodeOf<"summary">, Tensor>;
   readonly tensors: readonly Tensor[];
 }
 
-export function takeIn(
+export function ingest(
   tf: Tf,
-  scene: Scene,
+  context: BatchContext,
   scoring: Scoring,
   sources: readonly Node[],
-  given: JsonObject,
-): Intake {
+  supplied: JsonObject,
+): IngestedColumns {
   const inputs = inputsAmong(sources);
   const logits = new Map(
     sources.filter((node) => node.op === "summary").map((node) => [node.name, node]),
   );
-  expectNames(given, [...inputs.keys(), ...logits.keys()]);
+  expectNames(supplied, [...inputs.keys(), ...logits.keys()]);
 
   const columns = new Map<Node, Column | Tensor>();
-  const soundRows = new Map<NodeOf<"summary">, Tensor>();
+  const validRows = new Map<NodeOf<"summary">, Tensor>();
   const tensors = tf.tidy(() => {
     for (const [name, node] of inputs) {
-      columns.set(node, readInput(tf, scene, name, node, own(given, name)));
+      columns.set(node, readInput(tf, context, name, node, own(supplied, name)));
     }
 
     const summaries = new Map<string, RowSummaries>();
     for (const [name, node] of logits) {
-      const rows = decodeLogits(tf, name, scene.shape.count(node.level), own(given, name));
+      const rows = decodeLogits(tf, name, context.shape.count(node.level), own(supplied, name));
       if (!rows) continue;
       summaries.set(name, rows);
-      soundRows.set(node, rows.isSound);
+      validRows.set(node, rows.isValid);
     }
 
     for (const node of sources.filter((source) => !columns.has(source))) {
       const summary = node.op === "summary" ? summaries.get(node.name)?.[node.part] : undefined;
-      columns.set(node, summary ?? impliedColumn(scene, scoring, node));
+      columns.set(node, summary ?? impliedColumn(context, scoring, node));
     }
-    return [...columns.values(), ...soundRows.values()].filter(isTensor);
+    return [...columns.values(), ...validRows.values()].filter(isTensor);
   });
-  return { columns, soundRows, tensors };
+  return { columns, validRows, tensors };
 }
 
-/** A misspelt column must not pass for one that was left missing. */
-function expectNames(given: JsonObject, known: readonly string[]): void {
-  const unknown = Object.keys(given).find((name) => !known.includes(name));
+/** Refuses an unknown column, so that a misspelt one is not taken for missing data. */
+function expectNames(supplied: JsonObject, known: readonly string[]): void {
+  const unknown = Object.keys(supplied).find((name) => !known.includes(name));
   if (unknown === undefined) return;
   const all = known.length > 0 ? listOf(known.map(quote), "and") : "none";
   refuse("batch", `the recipe reads no column called ${show(unknown)}`, {
@@ -68,34 +74,40 @@ function expectNames(given: JsonObject, known: readonly string[]): void {
   });
 }
 
-function readInput(tf: Tf, scene: Scene, name: string, node: Node, raw: unknown): Column | Tensor {
-  const count = scene.shape.count(node.level);
+function readInput(
+  tf: Tf,
+  context: BatchContext,
+  name: string,
+  node: Node,
+  raw: unknown,
+): Column | Tensor {
+  const count = context.shape.count(node.level);
   if (!isTensor(raw)) {
     const column = tabulate(node, count, () => missingOf(node));
     readColumn(
-      scene,
+      context,
       node,
       raw === undefined ? new Array(count) : expectColumn(name, raw, count),
       column,
     );
     return column;
   }
-  if (!isNumeric(node)) wrong(name, "is a tensor, but texts and lists are arrays");
+  if (!isNumeric(node)) refuseTensor(name, "is a tensor, but texts and lists are arrays");
   expectUsable(name, raw, ["float32", "int32", "bool"]);
   if (raw.shape.length !== 1) refuseColumn(name, count, `has the shape ${showShape(raw)}`);
   if (raw.size !== count) refuseColumn(name, count, `has ${raw.size}`);
   return tf.clone(raw);
 }
 
-/** Nothing where there are no rows to summarize. */
+/** Summarizes a matrix of logits. Returns undefined if the column is left out or has no rows. */
 function decodeLogits(tf: Tf, name: string, count: number, raw: unknown): RowSummaries | undefined {
   if (raw === undefined) return undefined;
-  if (!isTensor(raw)) wrong(name, `is ${show(raw)}, but logits are a tensor`);
+  if (!isTensor(raw)) refuseTensor(name, `is ${show(raw)}, but logits are a tensor`);
   expectUsable(name, raw, ["float32"]);
   const [rows, vocabulary = 0] = raw.shape;
   if (raw.shape.length !== 2 || rows !== count || vocabulary === 0) {
     const needed = `[${count}, vocabulary] for ${counted(count, "token")}`;
-    wrong(name, `has the shape ${showShape(raw)}, but needs ${needed}`);
+    refuseTensor(name, `has the shape ${showShape(raw)}, but needs ${needed}`);
   }
   if (count === 0) return undefined;
   return summarizeRows(tf, [count, vocabulary], (first, length) =>
@@ -103,8 +115,8 @@ function decodeLogits(tf: Tf, name: string, count: number, raw: unknown): RowSum
   );
 }
 
-/** The column of a source that comes from the settings or the offsets, or else is missing. */
-function impliedColumn({ shape }: Scene, scoring: Scoring, node: Node): Column {
+/** The column of a source that the caller did not pass: a setting, token counts, or all missing. */
+function impliedColumn({ shape }: BatchContext, scoring: Scoring, node: Node): Column {
   if (node.op === "tokens") return sizesOf(shape.bounds(node.level, "token"));
   return (
     scoring.setting(node, undefined, () => ({ name: "this batch" })) ??
@@ -117,13 +129,13 @@ function expectUsable(
   { isDisposed, dtype }: Tensor,
   dtypes: readonly string[],
 ): void {
-  if (isDisposed) wrong(name, "has been disposed");
+  if (isDisposed) refuseTensor(name, "has been disposed");
   if (!dtypes.includes(dtype)) {
-    wrong(name, `is of ${dtype}, but should be of ${listOf(dtypes, "or")}`);
+    refuseTensor(name, `is of ${dtype}, but should be of ${listOf(dtypes, "or")}`);
   }
 }
 
-function wrong(name: string, problem: string): never {
+function refuseTensor(name: string, problem: string): never {
   refuse("batch", `the column ${quote(name)} ${problem}`);
 }
 

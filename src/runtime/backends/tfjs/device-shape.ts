@@ -3,7 +3,7 @@ import type { Shape } from "../../columns/shape.js";
 import { upload, type Tensor, type Tf } from "./library.js";
 
 /** A batch's shape on the device: tables of indexes, each uploaded when it is first needed. */
-export class Frame {
+export class DeviceShape {
   private readonly tables = new Map<Int32Array, Tensor>();
 
   constructor(
@@ -18,12 +18,12 @@ export class Frame {
     return tf.gatherND(x, tables.get(indexes)!);
   }
 
-  /** A column as an operand at a finer level. The one value of a batch is left to broadcast. */
+  /** Broadcasts a column to a finer level. A batch-level value is left for tfjs to broadcast. */
   align(x: Tensor, from: Level, to: Level): Tensor {
     return from === to || from === "batch" ? x : this.gather(x, this.shape.owners(to, from));
   }
 
-  /** Each element's place in its unit. */
+  /** The index of each element within its unit. */
   indexes(level: Level, within: Level): Tensor {
     const bounds = this.shape.bounds(within, level);
     const places = this.shape.owners(level, within).map((unit, at) => at - bounds[unit]!);
