@@ -65,14 +65,14 @@ describe.each(GPU_BACKENDS)("%s", (backend) => {
       ...grid(sweep(300, -5, 5), sweep(19, -9, 9)),
       ...grid([0], [0, 0.5, 1, 2]),
     ];
-    expect(await misses("x ** y", given, ARITHMETIC.power)).toEqual([]);
+    expect(await misses("x ** y", given, ARITHMETIC.power.apply)).toEqual([]);
   });
 
   test("a division that leaves no remainder is exact", async () => {
     const quotients = [...sweep(301, -150, 150), 1000, 4095, 16_001];
     const given = grid(quotients, sweep(1000, 1, 1000)).map(([q, y]) => [Math.round(q) * y, y]);
     const whole = given.map((pair) => pair.map(Math.round));
-    expect(await misses("x / y", whole, ARITHMETIC.divide, { relative: 0 })).toEqual([]);
+    expect(await misses("x / y", whole, ARITHMETIC.divide.apply, { relative: 0 })).toEqual([]);
   });
 
   test.each([3, 7, 41, 49])("the floor of a division by %i is exact", async (divisor) => {
