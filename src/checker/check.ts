@@ -1,4 +1,7 @@
-/** Runs every rule on one file, and sums up what they found. */
+/**
+ * The checker's entry point: runs every rule on one file, and combines the findings into a verdict.
+ * `docs/internals/checker.md` explains how the proofs work, and defines the terms.
+ */
 
 import { error, type Diagnostic } from "../base/diagnostic.js";
 import { UNBOUNDED, type Interval } from "../base/interval.js";
@@ -6,41 +9,43 @@ import { didYouMean, listOf, quote } from "../base/wording.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import type { Name } from "../parser/syntax.js";
 import type { ParamValues } from "../runtime/scoring/params.js";
+import { RuleContext } from "./context.js";
 import { isTooDeep, MAX_DEPTH } from "./depth.js";
-import type { Premises } from "./model/model.js";
+import type { ModelOptions } from "./model/options.js";
 import type { RuleDoc, Report } from "./rule.js";
-import { FURTHER_RULES, PLAIN_RULES, RULES, STRUCTURAL_RULES } from "./rules/index.js";
+import { BEHAVIOURAL_RULES, SYNTACTIC_RULES, RULES, STRUCTURAL_RULES } from "./rules/index.js";
 import { requireFailed } from "./rules/require-failed.js";
 import { undecided } from "./rules/undecided.js";
 import { Budget } from "./solver/budget.js";
-import { Subject } from "./subject.js";
 
-/** The worst first. */
+/** Ordered from worst to best. */
 const STRUCTURES = ["invalid", "unstable", "unknown", "stable"] as const;
 export type Structure = (typeof STRUCTURES)[number];
 
 export interface Verdict {
-  /** A module has none. */
+  /** Undefined for a module, which has no `total`. */
   readonly structure: Structure | undefined;
-  /** Holds every finite `total`. An end without a bound is infinite. A module has none. */
+  /** Contains every finite `total`. An unbounded end is infinite. Undefined for a module. */
   readonly range: Interval | undefined;
-  /** Without those that the file allows, in the order of their places. */
+  /** The findings in source order, except those that an `allow` line turns off. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
-interface Proved extends Verdict {
+interface RecipeVerdict extends Verdict {
   readonly structure: Structure;
   readonly range: Interval;
 }
 
-/** The most operations for one file, beyond one pass over its graph for each episode that is compared. */
-const OPERATIONS = 2_000_000;
+/**
+ * The work budget for one file. Translating the graph, once for each compared episode, is extra.
+ */
+const FILE_BUDGET = 2_000_000;
 
 export function checkSpecification(specification: Specification, params: ParamValues): Verdict {
   const { allowed, terms } = specification;
   const diagnostics = [
     ...allowed.flatMap(unknownRule),
-    ...PLAIN_RULES.flatMap((rule) =>
+    ...SYNTACTIC_RULES.flatMap((rule) =>
       isAllowed(specification, rule)
         ? []
         : rule.find(specification).map((report) => toDiagnostic(rule, report)),
@@ -54,7 +59,7 @@ export function checkSpecification(specification: Specification, params: ParamVa
     : { structure: undefined, range: undefined, diagnostics };
 }
 
-/** Only the `require` lines, for a caller who has set params and scores without a full check. */
+/** Proves only the `require` lines. Scoring calls this when the caller overrides params. */
 export function checkRequirements(specification: Specification, params: ParamValues): Diagnostic[] {
   const others = RULES.filter((rule) => rule !== requireFailed);
   const { span } = specification.program.outputs.total;
@@ -67,24 +72,27 @@ function isAllowed({ allowed }: Specification, rule: RuleDoc): boolean {
 }
 
 /**
- * A primitive that may not be finite is two things: its definition, whose NaN can go anywhere, and a
- * signal that `$given` sets freely. A claim has to hold for both.
+ * Runs the rules that need proofs.
+ *
+ * A primitive that may not be finite has two readings: its definition, from which a NaN can
+ * propagate, and a free signal that `$given` sets. If the recipe has such a primitive, the rules
+ * run once for each reading, and the worse result counts.
  */
-function prove(specification: Specification, params: ParamValues): Proved {
+function prove(specification: Specification, params: ParamValues): RecipeVerdict {
   if (isTooDeep(specification)) {
     return { structure: "unknown", range: UNBOUNDED, diagnostics: [tooDeep(specification)] };
   }
-  const subjectFor = (holds: Premises["holds"]): Subject =>
-    new Subject({ specification, params, holds, budget: new Budget(OPERATIONS) });
-  const subject = subjectFor("goal");
-  const first = runRules(subject);
-  if (!subject.model.primitives.showsFault) return first;
+  const contextFor = (opaque: ModelOptions["opaque"]): RuleContext =>
+    new RuleContext({ specification, params, opaque, budget: new Budget(FILE_BUDGET) });
+  const context = contextFor("goal");
+  const first = runRules(context);
+  if (!context.model.primitives.inlinesNonFinite) return first;
 
-  const second = runRules(subjectFor("all"));
-  const isNew = ({ code: rule }: Diagnostic): boolean => !subject.raised.has(rule);
+  const second = runRules(contextFor("all"));
+  const isNew = ({ code: rule }: Diagnostic): boolean => !context.firedRules.has(rule);
   return {
-    structure: STRUCTURES.find((found) =>
-      [first, second].some(({ structure }) => structure === found),
+    structure: STRUCTURES.find((candidate) =>
+      [first, second].some(({ structure }) => structure === candidate),
     )!,
     range: {
       low: Math.min(first.range.low, second.range.low),
@@ -94,16 +102,18 @@ function prove(specification: Specification, params: ParamValues): Proved {
   };
 }
 
-function runRules(subject: Subject): Proved {
-  const isWanted = (rule: RuleDoc): boolean => !isAllowed(subject.specification, rule);
-  const diagnostics = [...STRUCTURAL_RULES, ...FURTHER_RULES.filter(isWanted)].flatMap((rule) => {
-    const reports = rule.find(subject);
-    if (reports.length > 0) subject.raised.add(rule.name);
-    return isWanted(rule) ? reports.map((report) => toDiagnostic(rule, report)) : [];
-  });
-  const { low, high } = subject.range;
+function runRules(context: RuleContext): RecipeVerdict {
+  const isWanted = (rule: RuleDoc): boolean => !isAllowed(context.specification, rule);
+  const diagnostics = [...STRUCTURAL_RULES, ...BEHAVIOURAL_RULES.filter(isWanted)].flatMap(
+    (rule) => {
+      const reports = rule.find(context);
+      if (reports.length > 0) context.firedRules.add(rule.name);
+      return isWanted(rule) ? reports.map((report) => toDiagnostic(rule, report)) : [];
+    },
+  );
+  const { low, high } = context.range;
   return {
-    structure: structureOf(subject),
+    structure: structureOf(context),
     range: { low: low.value, high: high.value },
     diagnostics,
   };
@@ -113,10 +123,10 @@ function toDiagnostic({ name, severity }: RuleDoc, report: Report): Diagnostic {
   return { code: name, severity, ...report };
 }
 
-function structureOf({ isInvalid, raised, doubts, goal }: Subject): Structure {
+function structureOf({ isInvalid, firedRules, openQueries, goal }: RuleContext): Structure {
   if (isInvalid) return "invalid";
-  if (raised.has("unbounded") || raised.has("veto")) return "unstable";
-  const isOpen = doubts.some(({ rule }) => STRUCTURAL_RULES.some(({ name }) => name === rule));
+  if (firedRules.has("unbounded") || firedRules.has("veto")) return "unstable";
+  const isOpen = openQueries.some(({ rule }) => STRUCTURAL_RULES.some(({ name }) => name === rule));
   return goal && !isOpen ? "stable" : "unknown";
 }
 

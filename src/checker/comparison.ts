@@ -1,23 +1,26 @@
-/** The questions that compare two episodes, which most rules ask. */
+/** Builds the queries that compare two episodes, such as "can the first have a lower `total`?" */
 
 import type { Node } from "../compiler/graph.js";
-import type { Question } from "./inquiry.js";
 import { Difference } from "./model/difference.js";
+import type { SymbolicUnit, SymbolicBatch } from "./model/symbolic-batch.js";
 import type { Translator } from "./model/translator.js";
-import type { Unit, World } from "./model/world.js";
 import { Rational } from "./numbers/rational.js";
+import type { Query } from "./prover.js";
 import type { Term } from "./terms/term.js";
 import type { Replay } from "./witness/replay.js";
 import type { Witness } from "./witness/search.js";
 
-/** Two episodes in two worlds, or in one. */
+/** Two episodes to compare. They are in one symbolic batch, or each in its own. */
 export interface Pair {
-  readonly worlds: readonly World[];
-  readonly first: Unit;
-  readonly second: Unit;
+  readonly batches: readonly SymbolicBatch[];
+  readonly first: SymbolicUnit;
+  readonly second: SymbolicUnit;
 }
 
-/** That the first episode's sum of a node, less the second's, lies above or below a threshold. */
+/**
+ * A condition on the gap in `node`, which is its sum over the first episode minus its sum over the
+ * second: the gap lies above or below `threshold`.
+ */
 export interface Gap {
   readonly node: Node;
   readonly is: "above" | "below";
@@ -25,27 +28,35 @@ export interface Gap {
   readonly threshold?: Rational;
 }
 
-/** A gap that is smaller, as a share of the numbers compared, may be rounding. */
+/**
+ * A replayed gap below this fraction of the compared values may be rounding, and does not count.
+ */
 const ROUNDING = 1e-11;
 
-export function pairOf(...worlds: World[]): Pair {
-  const [first, second] = worlds.flatMap(({ players }) => players) as [Unit, Unit];
-  return { worlds, first, second };
+/** Pairs the first two focal episodes of the given batches. */
+export function pairOf(...batches: SymbolicBatch[]): Pair {
+  const [first, second] = batches.flatMap(({ focalEpisodes }) => focalEpisodes) as [
+    SymbolicUnit,
+    SymbolicUnit,
+  ];
+  return { batches, first, second };
 }
 
-export function gapIn(view: Translator, { first, second }: Pair, node: Node): Term {
-  const sum = (episode: Unit): Term =>
+/** The gap in `node` between the two episodes, as a term. */
+export function gapIn(translator: Translator, { first, second }: Pair, node: Node): Term {
+  const sum = (episode: SymbolicUnit): Term =>
     node.level === "episode"
-      ? view.real(node, episode)
-      : view.reductions.sum(episode, view.series(node, undefined));
-  return view.terms.subtract(sum(first), sum(second));
+      ? translator.real(node, episode)
+      : translator.reductions.sum(episode, translator.series(node, undefined));
+  return translator.terms.subtract(sum(first), sum(second));
 }
 
-/** The replay of each of the two episodes. */
+/** The replay that contains each of the two episodes. Both are the same if they share a batch. */
 export function sidesOf(replays: readonly Replay[]): [Replay, Replay] {
   return [replays[0]!, replays.at(-1)!];
 }
 
+/** The replayed sum of `node` over each of the two episodes. */
 export function sumsOf(
   { replays }: Pick<Witness, "replays">,
   { first, second }: Pair,
@@ -55,29 +66,29 @@ export function sumsOf(
   return [a.sumAt(node, first), b.sumAt(node, second)];
 }
 
-/** Can all of these gaps be at once? */
-export function compare(pair: Pair, ...gaps: Gap[]): Question {
-  const claimWith = ({ terms }: Translator, gapOf: (node: Node) => Term): Term =>
+/** The query whether all of `gaps` can hold at once. */
+export function compare(pair: Pair, ...gaps: Gap[]): Query {
+  const formulaWith = ({ terms }: Translator, gapOf: (node: Node) => Term): Term =>
     terms.and(
       ...gaps.map(({ node, is, threshold = Rational.ZERO }) => {
         const [gap, limit] = [gapOf(node), terms.constant(threshold)];
         return is === "above" ? terms.less(limit, gap) : terms.less(gap, limit);
       }),
     );
-  const consequence = (view: Translator): Term => {
-    const difference = new Difference(view, pair.first, pair.second);
-    return claimWith(view, (node) => difference.over(node, pair.first));
+  const relaxation = (translator: Translator): Term => {
+    const difference = new Difference(translator, pair.first, pair.second);
+    return formulaWith(translator, (node) => difference.over(node, pair.first));
   };
   const marginOf = (replays: readonly Replay[], { node, is, threshold }: Gap): number => {
     const [a, b] = sumsOf({ replays }, pair, node);
-    const beyond = (is === "above" ? 1 : -1) * (a - b - (threshold?.value ?? 0));
-    // An episode that is emptied always ties, so a search must not take a tie for a near miss.
-    return beyond === 0 ? -1 : beyond / Math.max(Math.abs(a), Math.abs(b), 1e-3) - ROUNDING;
+    const excess = (is === "above" ? 1 : -1) * (a - b - (threshold?.value ?? 0));
+    // Two empty episodes always tie, so scoring a tie as a near miss would lure the local search.
+    return excess === 0 ? -1 : excess / Math.max(Math.abs(a), Math.abs(b), 1e-3) - ROUNDING;
   };
   return {
-    worlds: pair.worlds,
-    claim: (view) => claimWith(view, (node) => gapIn(view, pair, node)),
-    consequence: pair.first.role === pair.second.role ? consequence : undefined,
+    batches: pair.batches,
+    formula: (translator) => formulaWith(translator, (node) => gapIn(translator, pair, node)),
+    relaxation: pair.first.role === pair.second.role ? relaxation : undefined,
     margin: (replays) => Math.min(...gaps.map((gap) => marginOf(replays, gap))),
   };
 }

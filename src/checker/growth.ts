@@ -1,24 +1,32 @@
 /**
- * Evidence that `total` grows without end. No rollout can show that, so where no bound is proved,
- * this follows rays from the best point that is known, and looks for a rise that does not slow.
+ * Looks for evidence that `total` is unbounded, when no bound could be proved.
+ *
+ * No single rollout can show unboundedness, so this is a heuristic. It tries three things in turn:
+ *
+ * - Replay the suspected poles that the `not_finite` query left behind.
+ * - Move one unknown at a time along a ray, and look for growth that does not level off.
+ * - Ask the solver for a point at which `total` is huge.
  */
 
 import type { Node } from "../compiler/graph.js";
-import type { Inquiry } from "./inquiry.js";
-import { unitsIn } from "./model/world.js";
-import { holds } from "./numbers/simplest.js";
+import { unitsIn } from "./model/symbolic-batch.js";
 import { Rational } from "./numbers/rational.js";
-import { highest } from "./solver/extremes.js";
+import { contains } from "./numbers/simplest.js";
+import type { Prover } from "./prover.js";
+import { maximize } from "./solver/extremes.js";
 import { solve } from "./solver/solve.js";
-import { unknownsIn, type Term } from "./terms/term.js";
-import { assignmentAt, plainFor, type Assignment } from "./witness/assignment.js";
+import { unknownsIn } from "./terms/term.js";
+import { assignmentAt, defaultsFor, type Assignment } from "./witness/assignment.js";
 import { replayOf, type Replay } from "./witness/replay.js";
 
-const EFFORT = 20_000;
-/** Each is the same multiple of the one before, so even a logarithm rises by equal amounts. */
+const BUDGET = 20_000;
+/**
+ * The values to try for each kind of unknown. Each ray is a geometric sequence, so even a logarithm
+ * grows by equal steps along it.
+ */
 const RAYS = {
   counts: [[16, 128, 1024]],
-  wholes: [
+  integers: [
     [1e5, 1e10, 1e15],
     [1e2, 3e3, 9e4],
   ],
@@ -31,55 +39,57 @@ const RAYS = {
     [-5, -50, -500],
   ],
 };
-/** Near a pole, a value this large is evidence enough. */
+/** A `total` of this size counts as evidence on its own. */
 const HUGE = 1e10;
 
-/** Two replays, of which the second lies further out. */
+/**
+ * Returns two replays, the second with the more extreme `total`, or undefined if no growth is seen.
+ * `sign` is 1 to look for growth upwards, and -1 for downwards.
+ */
 export function findGrowth(
-  inquiry: Inquiry,
+  prover: Prover,
   total: Node,
   sign: 1 | -1,
 ): readonly [Replay, Replay] | undefined {
-  const { model, budget } = inquiry;
-  const { terms, alike, anyWorld: world } = model;
-  const [episode] = world.players;
-  const real = alike.real(total, episode!);
-  const [term, given] = [sign > 0 ? real : terms.negate(real), inquiry.given(alike, [world])];
-  const units = unitsIn(world.batch);
+  const { model, budget } = prover;
+  const { terms, uniform, anyBatch: batch } = model;
+  const [episode] = batch.focalEpisodes;
+  const real = uniform.real(total, episode!);
+  const term = sign > 0 ? real : terms.negate(real);
+  const precondition = prover.precondition(uniform, [batch]);
+  const units = unitsIn(batch.root);
   const replayAt = (assignment: Assignment): Replay | undefined =>
-    replayOf(inquiry.stage, world, assignment, plainFor(units));
+    replayOf(prover.concretizer, batch, assignment, defaultsFor(units));
   const heightOf = (replay: Replay | undefined): number =>
     sign * (replay?.sumAt(total, episode!) ?? NaN);
 
-  for (const pole of inquiry.nearFaults) {
+  for (const pole of prover.suspectedPoles) {
     const [near, far] = [replayAt(new Map()), replayAt(pole)];
     if (heightOf(far) > HUGE && heightOf(near) < HUGE) return [near!, far!];
   }
 
-  const counts = units.flatMap(({ level, crowd }) =>
-    crowd && inquiry.stage.lists(level) ? crowd.count : [],
+  const counts = units.flatMap(({ level, collection }) =>
+    collection && prover.concretizer.buildsLevel(level) ? collection.count : [],
   );
-  const isSmall = terms.and(
+  const hasSmallCounts = terms.and(
     ...counts.map((count) =>
       terms.atMost(count, terms.max(terms.number(8), terms.constant(count.range.low))),
     ),
   );
-  const start = highest(
+  const start = maximize(
     terms,
     term,
-    terms.and(given, isSmall),
+    terms.and(precondition, hasSmallCounts),
     Rational.INFINITY,
-    budget.share(EFFORT / 4),
+    budget.share(BUDGET / 4),
   ).best?.point;
 
-  for (const base of start
-    ? [assignmentAt(start), new Map<Term, number[]>()]
-    : [new Map<Term, number[]>()]) {
+  const defaults: Assignment = new Map();
+  for (const base of start ? [assignmentAt(start), defaults] : [defaults]) {
     for (const unknown of unknownsIn([term, ...counts])) {
-      for (const ray of RAYS[
-        counts.includes(unknown) ? "counts" : unknown.whole ? "wholes" : "reals"
-      ]) {
-        if (budget.isSpent || !ray.every((value) => holds(unknown.range, value))) continue;
+      const kind = counts.includes(unknown) ? "counts" : unknown.whole ? "integers" : "reals";
+      for (const ray of RAYS[kind]) {
+        if (budget.isSpent || !ray.every((value) => contains(unknown.range, value))) continue;
         const replays = ray.map((value) => replayAt(new Map(base).set(unknown, [value])));
         const [near, between, far] = replays.map(heightOf) as [number, number, number];
         const keepsRising =
@@ -91,8 +101,8 @@ export function findGrowth(
 
   const [near, far] = [Math.sqrt(HUGE), HUGE].map((height) => {
     const point = solve(
-      terms.and(given, isSmall, terms.less(terms.number(height), term)),
-      budget.share(EFFORT),
+      terms.and(precondition, hasSmallCounts, terms.less(terms.number(height), term)),
+      budget.share(BUDGET),
     );
     return typeof point === "string" ? undefined : replayAt(assignmentAt(point));
   });

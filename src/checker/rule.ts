@@ -1,4 +1,4 @@
-/** What a rule is, and what it reports. */
+/** The interface that each file in `rules/` implements. */
 
 import type { RuleCode } from "../base/codes.js";
 import type { Diagnostic } from "../base/diagnostic.js";
@@ -8,11 +8,11 @@ import type { Span } from "../base/source.js";
 export interface RuleDoc {
   readonly name: RuleCode;
   readonly severity: Diagnostic["severity"];
-  /** What it finds, in a few words and without a full stop. */
+  /** What the rule finds, in a few words and without a full stop. */
   readonly summary: string;
-  /** Why that matters, and what exactly counts. */
+  /** Why the finding matters, and exactly when the rule fires. */
   readonly explanation: string;
-  /** Which episodes its witness lists, in order. */
+  /** The episodes that the rule's witness lists, in order. */
   readonly witness?: string;
   /** A recipe that raises the rule. */
   readonly bad: string;
@@ -23,7 +23,7 @@ export interface RuleDoc {
 /** A diagnostic as a rule gives it. The checker adds the rule's code and severity. */
 export type Report = Omit<Diagnostic, "code" | "severity"> & { readonly span: Span };
 
-/** A rule that reads what it needs from a `Subject`. */
-export interface Rule<Subject> extends RuleDoc {
-  find(subject: Subject): readonly Report[];
+/** `Input` is a `RuleContext` if the rule needs proofs, and otherwise the `Specification`. */
+export interface Rule<Input> extends RuleDoc {
+  find(input: Input): readonly Report[];
 }

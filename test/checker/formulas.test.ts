@@ -60,7 +60,7 @@ test("paying the change of a capped level is proved not to pay for stalling", as
   );
 });
 
-test("twins differ in the goal alone, even where their steps differ from each other", async () => {
+test("compared episodes differ in the goal alone, even where their steps differ from each other", async () => {
   const source = `${AGENT}assume episode.steps >= 1 and episode.steps <= 50
 let bonus = (not agent.success) * 0.5 * agent.progress / max(sum(agent.progress per episode), 1)
 advantage = whiten(step_total + bonus - agent.value)`;

@@ -11,7 +11,7 @@ interface Mistake {
   readonly common: string;
   readonly mistaken: string;
   readonly mended: string;
-  /** All that the mistaken recipe raises. */
+  /** Every rule that the mistaken recipe raises. */
   readonly rules: readonly string[];
 }
 
@@ -100,7 +100,7 @@ describe.each(MISTAKES)("$name", ({ common, mistaken, mended, rules }) => {
   });
 });
 
-/** These two rules have no witness, so their claims are scored here. */
+/** These two rules have no witness, so these tests show their findings by scoring. */
 describe("when scored", () => {
   const recipesOf = (rule: string) => {
     const { common, mistaken, mended } = MISTAKES.find(({ rules }) => rules.includes(rule))!;

@@ -1,14 +1,14 @@
-/** The arithmetic that every proof rests on, against plain fractions of `bigint` and against points. */
+/** Tests the exact arithmetic behind the proofs, against `bigint` fractions and sampled points. */
 
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { intersect, only, range, type Range } from "../../src/checker/numbers/range.js";
+import { intersect, singleton, range, type Range } from "../../src/checker/numbers/range.js";
 import { Rational } from "../../src/checker/numbers/rational.js";
 import { boundAbove } from "../../src/checker/solver/bernstein.js";
 import { Budget } from "../../src/checker/solver/budget.js";
+import { TermBuilder } from "../../src/checker/terms/builder.js";
 import { OPERATIONS } from "../../src/checker/terms/operations.js";
 import { collect } from "../../src/checker/terms/polynomial.js";
-import { Terms } from "../../src/checker/terms/terms.js";
 
 const SEEDED = { seed: 1, numRuns: 500 };
 
@@ -16,12 +16,12 @@ const SEEDED = { seed: 1, numRuns: 500 };
 const whole = fc.oneof(...[4n, 27n, 53n, 90n].map((bits) => fc.bigInt(1n, 1n << bits)));
 const fraction = fc
   .tuple(fc.constantFrom(-1n, 0n, 1n, 1n), whole, whole)
-  .map(([sign, top, bottom]) => [sign * top, bottom] as const);
+  .map(([sign, numerator, denominator]) => [sign * numerator, denominator] as const);
 
-function expectFraction(found: Rational, top: bigint, bottom: bigint): void {
-  const [a, b] = found.fraction;
-  expect(a * bottom).toBe(top * b);
-  expect(found.isWhole).toBe(top % bottom === 0n);
+function expectFraction(actual: Rational, numerator: bigint, denominator: bigint): void {
+  const [a, b] = actual.fraction;
+  expect(a * denominator).toBe(numerator * b);
+  expect(actual.isWhole).toBe(numerator % denominator === 0n);
 }
 
 test("fractions add, multiply and compare exactly", () => {
@@ -51,34 +51,39 @@ const placed = fc
     return { point, around: range(Rational.of(point - below), Rational.of(point + above)) };
   });
 
-const holds = (around: Range, value: number) =>
+const contains = (around: Range, value: number) =>
   value >= around.low.value - 1e-9 && value <= around.high.value + 1e-9;
 
 const NUMERIC = Object.entries(OPERATIONS).filter(
   ([name]) => !["select", "min", "max", "abs", "between"].includes(name),
 );
 
-test.each(NUMERIC)("the ranges of %s hold its values, forwards and backwards", (_, meaning) => {
-  const property = fc.property(placed, placed, (a, b) => {
-    const value = meaning.apply(a.point, b.point, 0);
-    const result = meaning.forward(a.around, b.around, a.around);
-    expect(holds(result, value)).toBe(true);
-    const near = range(Rational.of(value - 1e-6), Rational.of(value + 1e-6));
-    const wanted = Number.isInteger(value) ? only(Rational.of(value)) : intersect(result, near)!;
-    const limits = meaning.backward?.(wanted, a.around, b.around, a.around) ?? [];
-    limits.forEach((limit, at) => expect(!limit || holds(limit, [a, b][at].point)).toBe(true));
-  });
-  fc.assert(property, SEEDED);
-});
+test.each(NUMERIC)(
+  "the ranges of %s contain its values, forwards and backwards",
+  (_, semantics) => {
+    const property = fc.property(placed, placed, (a, b) => {
+      const value = semantics.apply(a.point, b.point, 0);
+      const result = semantics.forward(a.around, b.around, a.around);
+      expect(contains(result, value)).toBe(true);
+      const near = range(Rational.of(value - 1e-6), Rational.of(value + 1e-6));
+      const wanted = Number.isInteger(value)
+        ? singleton(Rational.of(value))
+        : intersect(result, near)!;
+      const limits = semantics.backward?.(wanted, a.around, b.around, a.around) ?? [];
+      limits.forEach((limit, at) => expect(!limit || contains(limit, [a, b][at].point)).toBe(true));
+    });
+    fc.assert(property, SEEDED);
+  },
+);
 
-test("the bound of a polynomial holds its values", () => {
+test("the bound of a polynomial contains its values", () => {
   const monomial = fc.tuple(
     fc.integer({ min: -30, max: 30 }),
     fc.array(fc.nat(2), { maxLength: 4 }),
   );
   const monomials = fc.array(monomial, { minLength: 1, maxLength: 5 });
   const property = fc.property(fc.tuple(placed, placed, placed), monomials, (places, drawn) => {
-    const terms = new Terms();
+    const terms = new TermBuilder();
     const anywhere = range(Rational.MINUS_INFINITY, Rational.INFINITY);
     const atoms = places.map((_, at) => terms.unknown(`x${at}`, () => ({ range: anywhere })));
     const polynomial = collect(
@@ -97,7 +102,7 @@ test("the bound of a polynomial holds its values", () => {
       )
       .reduce((a, b) => a.plus(b), Rational.ZERO);
     const bound = boundAbove(polynomial, (atom) => placeOf(atom).around, new Budget(Infinity));
-    expect(intersect(bound, only(value))).toBeDefined();
+    expect(intersect(bound, singleton(value))).toBeDefined();
   });
   fc.assert(property, { ...SEEDED, numRuns: 3000 });
 });

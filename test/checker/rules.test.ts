@@ -1,4 +1,4 @@
-/** The examples in each rule's description. */
+/** Runs the checker on the examples in each rule's description. */
 
 import { describe, expect, test } from "vitest";
 import { check, format } from "../../src/api/index.js";

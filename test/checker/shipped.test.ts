@@ -1,4 +1,4 @@
-/** What the checker says of the shipped recipes, against verdicts worked out from their formulas. */
+/** Compares the checker's verdicts on the shipped recipes with ones derived from their formulas. */
 
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
@@ -12,11 +12,11 @@ const LENGTH = ["stalling_pays", "quitting_pays"];
 interface Verdict {
   range: [number, number];
   warnings?: string[];
-  /** The one of its warnings that is real, but for which the checker finds no witness. */
+  /** A warning that applies, but for which the checker finds no witness. */
   undecided?: string;
 }
 
-/** Without `allow` lines. Every recipe is stable. */
+/** The verdict on each recipe with its `allow` lines removed. Every recipe is stable. */
 const VERDICTS: Record<string, Verdict> = {
   code_tests: { range: [0, 1.1] },
   cope: { range: [0, 1] },

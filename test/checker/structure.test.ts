@@ -33,7 +33,7 @@ describe.each(RULES_WITH_WITNESS)("the witness of %s", (rule) => {
   const findIn = ({ diagnostics }: CheckResult) =>
     diagnostics.find((found) => found.rule === rule)!;
 
-  test("goes from `rewardc check` to `rewardc score` as it stands", async () => {
+  test("goes from `rewardc check` to `rewardc score` unchanged", async () => {
     const path = join(folderWith({ "case.reward": recipe }), "case.reward");
     const [result] = JSON.parse(rewardc(["check", path, "--format", "json"]).stdout);
     const diagnostic = findIn(result);
@@ -52,11 +52,11 @@ describe.each(RULES_WITH_WITNESS)("the witness of %s", (rule) => {
     }
   });
 
-  test("is not taken for one once it is spoilt", async () => {
+  test("is rejected once it is corrupted", async () => {
     const diagnostic = findIn(await check(recipe));
     const { witness } = diagnostic;
-    const spoilt = witness!.length > 1 ? witness!.toReversed() : [{ ...witness![0], g2: 0.5 }];
-    await expect(expectWitnessShows(recipe, { ...diagnostic, witness: spoilt })).rejects.toThrow(
+    const corrupted = witness!.length > 1 ? witness!.toReversed() : [{ ...witness![0], g2: 0.5 }];
+    await expect(expectWitnessShows(recipe, { ...diagnostic, witness: corrupted })).rejects.toThrow(
       `The witness does not show ${rule}`,
     );
   });

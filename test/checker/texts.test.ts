@@ -5,8 +5,8 @@ import { loadProgram } from "../../src/api/program.js";
 import { compilePattern } from "../../src/builtins/regex/pattern.js";
 import { samplesOf } from "../../src/builtins/regex/samples.js";
 import { patternProblem } from "../../src/builtins/regex/syntax.js";
-import { composeTexts } from "../../src/checker/texts/compose.js";
-import { Draft } from "../../src/checker/texts/draft.js";
+import { Candidate } from "../../src/checker/texts/candidate.js";
+import { synthesizeTexts } from "../../src/checker/texts/synthesize.js";
 import { reachable } from "../../src/compiler/dag.js";
 import type { Node } from "../../src/compiler/graph.js";
 import { rootsOf } from "../../src/compiler/program.js";
@@ -15,7 +15,7 @@ import { patterns } from "../builtins/text/arbitraries.js";
 import { Random } from "../support/random.js";
 import { score } from "../support/scoring.js";
 
-type Wishes = Record<string, number>;
+type Targets = Record<string, number>;
 type Fields = Record<string, Cell>;
 
 const HEADER = `
@@ -57,20 +57,20 @@ function signalsOf(roots: Node[]): Node[] {
   );
 }
 
-/** The fields that are composed for wishes on expressions. */
-function compose(wishes: Wishes, fixed: Fields = {}): Fields {
-  const program = loadProgram({ path: "<recipe>", text: recipeOf(Object.keys(wishes)) });
+/** The fields that are synthesized to give each expression its target value. */
+function synthesize(targets: Targets, fixed: Fields = {}): Fields {
+  const program = loadProgram({ path: "<recipe>", text: recipeOf(Object.keys(targets)) });
   const metrics = [...program.outputs.metrics.values()].map(({ node }) => node);
   const held = reachable(metrics).filter((node) => nameOf(node) in fixed);
-  const texts = composeTexts(
-    new Map(Object.values(wishes).map((wanted, at) => [metrics[at]!, wanted])),
+  const texts = synthesizeTexts(
+    new Map(Object.values(targets).map((wanted, at) => [metrics[at]!, wanted])),
     new Map(held.map((node) => [node, fixed[nameOf(node)] as Cell])),
   );
   return fieldsOf(texts);
 }
 
-/** What the scorer makes of the expressions. */
-async function scored(expressions: string[], fields: Fields): Promise<Wishes> {
+/** The value of each expression when the fields are scored. */
+async function scored(expressions: string[], fields: Fields): Promise<Targets> {
   const [row] = await score(recipeOf(expressions), [{ ...BLANK, ...fields }], {
     backend: "reference",
   });
@@ -79,17 +79,17 @@ async function scored(expressions: string[], fields: Fields): Promise<Wishes> {
   );
 }
 
-async function expectMet(wishes: Wishes, fixed: Fields = {}): Promise<void> {
-  const fields = { ...compose(wishes, fixed), ...fixed };
-  const near = Object.entries(wishes).map(([each, wanted]) => [each, expect.closeTo(wanted, 2)]);
+async function expectMet(targets: Targets, fixed: Fields = {}): Promise<void> {
+  const fields = { ...synthesize(targets, fixed), ...fixed };
+  const near = Object.entries(targets).map(([each, wanted]) => [each, expect.closeTo(wanted, 2)]);
   const shown = JSON.stringify(fields).slice(0, 300);
-  expect(await scored(Object.keys(wishes), fields), shown).toEqual(Object.fromEntries(near));
+  expect(await scored(Object.keys(targets), fields), shown).toEqual(Object.fromEntries(near));
 }
 
 const CODE = String.raw`extract(t, r"~~~python\n(.*?)~~~")`;
 
-describe("wishes are met", () => {
-  test.each<Wishes>([
+describe("targets are met", () => {
+  test.each<Targets>([
     { 'contains(t, "sorry")': 1, 'contains(t, "thanks")': 1, 'contains(t, "no")': 0 },
     { "contains(t, u)": 1, "t == u": 0 },
     { "contains(t, u)": 0, 't != ""': 1, 'u != ""': 1 },
@@ -143,16 +143,16 @@ describe("wishes are met", () => {
     { "qa.exact": 1, "qa.f1": 1 },
     { "qa.exact": 0, "qa.f1": 0.5 },
     { "reasoning.think_format": 1, "math.correct": 1 },
-  ])("%j", (wishes) => expectMet(wishes));
+  ])("%j", (targets) => expectMet(targets));
 
-  test.each<[Wishes, Fields]>([
+  test.each<[Targets, Fields]>([
     [{ "math.correct": 1, "math.has_box": 1 }, { answer: "\\frac{1}{2}" }],
     [{ "math.correct": 0, "math.mentions_answer": 1 }, { answer: "1" }],
     [{ "qa.exact": 1 }, { answers: ["The Hague"] }],
     [{ "count(contains(t, x) for x in a)": 2 }, { a: ["red", "green", "blue"] }],
     [{ "overlap(a, b)": 1, "size(a)": 2 }, { b: ["p", "q"] }],
     [{ "contains(t, u)": 1 }, { t: "given" }],
-  ])("%j, given %j", (wishes, fixed) => expectMet(wishes, fixed));
+  ])("%j, with %j fixed", (targets, fixed) => expectMet(targets, fixed));
 });
 
 describe.each(["open_r1", "gdpo", "derl_math", "search_qa"])(
@@ -174,47 +174,52 @@ describe.each(["open_r1", "gdpo", "derl_math", "search_qa"])(
       const original: Fields = { completion, answer: "4", answers: ["4"] };
       const inputs = reachable(roots).filter((node) => node.op === "input");
       const fixed = new Map<Node, Cell>(inputs.map((node) => [node, original[node.name]!]));
-      const draft = new Draft({ fixed, steps: Infinity, characters: Infinity });
-      const wishes = signalsOf(roots).map((node) => [node, draft.valueOf(node) as number] as const);
+      const candidate = new Candidate({ fixed, steps: Infinity, characters: Infinity });
+      const targets = signalsOf(roots).map(
+        (node) => [node, candidate.valueOf(node) as number] as const,
+      );
 
-      const composed = fieldsOf(composeTexts(new Map(wishes), new Map()));
-      const rows = await score(text, [original, { ...BLANK, ...composed }], {
+      const synthesized = fieldsOf(synthesizeTexts(new Map(targets), new Map()));
+      const rows = await score(text, [original, { ...BLANK, ...synthesized }], {
         backend: "reference",
       });
-      expect(rows[1]!.terms, JSON.stringify(composed)).toEqual(rows[0]!.terms);
+      expect(rows[1]!.terms, JSON.stringify(synthesized)).toEqual(rows[0]!.terms);
     });
   },
 );
 
 test("texts are short and readable", () => {
-  expect(compose({ 'contains(t, "a")': 1, 'contains(t, "b")': 1 })).toEqual({ t: "a b" });
-  expect(compose({ [`${CODE} != ""`]: 1 })).toEqual({ t: "~~~python\nx~~~" });
-  expect(compose({ "math.correct": 1 })).toEqual({ completion: "1", answer: "1" });
-  expect(compose({ 'contains(t, "a")': 0 })).toEqual({});
+  expect(synthesize({ 'contains(t, "a")': 1, 'contains(t, "b")': 1 })).toEqual({ t: "a b" });
+  expect(synthesize({ [`${CODE} != ""`]: 1 })).toEqual({ t: "~~~python\nx~~~" });
+  expect(synthesize({ "math.correct": 1 })).toEqual({ completion: "1", answer: "1" });
+  expect(synthesize({ 'contains(t, "a")': 0 })).toEqual({});
 });
 
-test("what is fixed stays, and wishes that clash leave the others met", () => {
-  expect(compose({ 'contains(t, "a")': 1, "chars(u)": 1 }, { t: "b" })).toEqual({ t: "b", u: "x" });
+test("what is fixed stays, and targets that clash leave the others met", () => {
+  expect(synthesize({ 'contains(t, "a")': 1, "chars(u)": 1 }, { t: "b" })).toEqual({
+    t: "b",
+    u: "x",
+  });
   const clashing = { 'contains(t, "ab")': 1, 'contains(t, "a")': 0, 'u == "c"': 1 };
-  expect(compose(clashing)).toMatchObject({ u: "c" });
+  expect(synthesize(clashing)).toMatchObject({ u: "c" });
 });
 
 test("a fixed number picks the branch", () => {
-  expect(compose({ '(if flag then t else u) == "a"': 1 }, { flag: 0 })).toEqual({ u: "a" });
+  expect(synthesize({ '(if flag then t else u) == "a"': 1 }, { flag: 0 })).toEqual({ u: "a" });
 });
 
 test("a step can differ from the one before, where that is fixed", () => {
   const text = recipeOf(['action == previous(action, "")']);
   const same = loadProgram({ path: "<recipe>", text }).outputs.metrics.get("m0")!.node;
   const [action, previous] = same.operands as [Node, Node];
-  expect([...composeTexts(new Map([[same, 0]]), new Map([[previous, ""]]))]).toEqual([
+  expect([...synthesizeTexts(new Map([[same, 0]]), new Map([[previous, ""]]))]).toEqual([
     [action, "x"],
   ]);
 });
 
-test("a huge wish gets a text of bounded length", () => {
-  expect(compose({ "chars(t)": 1e300 }).t).toHaveLength(100_000);
-  expect(compose({ "size(a)": Infinity }).a).toHaveLength(100_000);
+test("a huge target gets a text of bounded length", () => {
+  expect(synthesize({ "chars(t)": 1e300 }).t).toHaveLength(100_000);
+  expect(synthesize({ "size(a)": Infinity }).a).toHaveLength(100_000);
 });
 
 test("every sample of a pattern matches it", () => {
@@ -225,7 +230,7 @@ test("every sample of a pattern matches it", () => {
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test("any wishes on any graph give the same texts twice, and no error", () => {
+test("any targets on any graph give the same texts twice, and no error", () => {
   const PATTERNS = ["a|b", "^$", "(x*)", "\\b", "<(.*?)>", "(?i)(a)?B$", "[^\\s\\S]", "(a){0}b"];
   const VALUES = [0, 1, 1, 2, 7, 0.3, -1, NaN];
 
@@ -262,8 +267,8 @@ test("any wishes on any graph give the same texts twice, and no error", () => {
     const source = recipeOf(random.many(random.whole(1, 4), signal));
     const signals = signalsOf(rootsOf(loadProgram({ path: "<recipe>", text: source })));
     const wanted = () => (random.chance(0.01) ? 1e12 : random.pick(VALUES));
-    const wishes = new Map(signals.map((node) => [node, wanted()]));
-    const texts = () => JSON.stringify([...composeTexts(wishes, new Map()).values()]);
+    const targets = new Map(signals.map((node) => [node, wanted()]));
+    const texts = () => JSON.stringify([...synthesizeTexts(targets, new Map()).values()]);
     expect(texts() === texts(), source).toBe(true);
   }
 }, 60_000);

@@ -1,77 +1,89 @@
 /**
- * What a node gains from one episode to its twin, worked out from what its operands gain.
+ * Computes a node's delta between two episodes from the deltas of its operands, much as
+ * forward-mode differentiation does, but with finite differences.
  *
- * Subtracting the two values is exact, but leaves `tanh(x + 1) - tanh(x)`, whose sign no range
- * shows. By the mean value theorem it is the gain of the operand, times a slope that is positive.
+ * Subtracting the two values is exact, but leaves terms such as `tanh(x + 1) - tanh(x)`, whose sign
+ * interval arithmetic cannot see. By the mean value theorem, that delta is the operand's delta
+ * times the slope at some point in between, and the slope is visibly positive. The point becomes a
+ * fresh unknown, so the result over-approximates the true delta.
  */
 
 import type { Node, NodeOf } from "../../compiler/graph.js";
-import { isPositive, NOT_NEGATIVE, UNIT, type Range } from "../numbers/range.js";
+import { isPositive, NOT_NEGATIVE, UNIT_INTERVAL, type Range } from "../numbers/range.js";
+import type { TermBuilder } from "../terms/builder.js";
 import type { Term } from "../terms/term.js";
-import type { Terms } from "../terms/terms.js";
 import { REDUCTION_KINDS } from "./reductions.js";
+import { membersOf, unitAt, type SymbolicUnit } from "./symbolic-batch.js";
 import type { Translator } from "./translator.js";
-import { membersOf, unitAt, type Unit } from "./world.js";
 
+/** The deltas of all nodes between one pair of episodes, memoized. */
 export class Difference {
-  private readonly terms: Terms;
-  private readonly twins = new Map<Unit, Unit>();
+  private readonly terms: TermBuilder;
+  /** Maps each unit on the side of `episode` to the matching unit on the other side. */
+  private readonly counterparts = new Map<SymbolicUnit, SymbolicUnit>();
   private readonly results = new Map<number, Term>();
 
-  /** Gains are those of `episode` over `twin`. The two may be in one group, or in two worlds. */
+  /**
+   * A delta is the value in `episode` minus that in `counterpart`. The two may share a batch or
+   * not.
+   */
   constructor(
-    private readonly view: Translator,
-    episode: Unit,
-    twin: Unit,
+    private readonly translator: Translator,
+    episode: SymbolicUnit,
+    counterpart: SymbolicUnit,
   ) {
-    this.terms = view.terms;
-    const [batch, other] = [unitAt(episode, "batch"), unitAt(twin, "batch")];
+    this.terms = translator.terms;
+    const [batch, other] = [unitAt(episode, "batch"), unitAt(counterpart, "batch")];
     this.pair(batch, other);
-    this.pair(episode, twin);
+    this.pair(episode, counterpart);
   }
 
-  /** For a step or token value, the gain of its sum. */
-  over(node: Node, episode: Unit): Term {
-    if (node.level === "episode") return this.of(node, episode);
-    const value = (member: Unit): Term => this.of(node, member);
-    return this.view.reductions.sum(episode, {
+  /** The delta of `node`. For a step or token value, the delta of its sum over the episode. */
+  over(node: Node, episode: SymbolicUnit): Term {
+    if (node.level === "episode") return this.deltaOf(node, episode);
+    const value = (member: SymbolicUnit): Term => this.deltaOf(node, member);
+    return this.translator.reductions.sum(episode, {
       level: node.level,
       value,
       where: () => this.terms.one,
     });
   }
 
-  private pair(unit: Unit, twin: Unit): void {
-    this.twins.set(unit, twin);
-    if (unit.parts.length !== twin.parts.length) return;
-    unit.parts.forEach((part, place) => this.pair(part, twin.parts[place]!));
+  private pair(unit: SymbolicUnit, counterpart: SymbolicUnit): void {
+    this.counterparts.set(unit, counterpart);
+    if (unit.children.length !== counterpart.children.length) return;
+    unit.children.forEach((child, index) => this.pair(child, counterpart.children[index]!));
   }
 
-  private of(node: Node, inside: Unit): Term {
+  private deltaOf(node: Node, inside: SymbolicUnit): Term {
     const unit = unitAt(inside, node.level);
     const key = (unit.id << 16) | node.id;
     if (!this.results.has(key)) {
-      const plain = this.terms.subtract(...this.both(node, unit));
-      const derived = plain.op === "constant" ? undefined : this.derive(node, unit);
-      this.results.set(key, derived ? this.terms.know(derived, plain.range) : plain);
+      const subtracted = this.terms.subtract(...this.bothValues(node, unit));
+      const derived = subtracted.op === "constant" ? undefined : this.derive(node, unit);
+      this.results.set(key, derived ? this.terms.refine(derived, subtracted.range) : subtracted);
     }
     return this.results.get(key)!;
   }
 
-  private both(node: Node, unit: Unit): [Term, Term] {
-    return [this.view.real(node, unit), this.view.real(node, this.twins.get(unit)!)];
+  /** The node's value at `unit` and at its counterpart. */
+  private bothValues(node: Node, unit: SymbolicUnit): [Term, Term] {
+    return [
+      this.translator.real(node, unit),
+      this.translator.real(node, this.counterparts.get(unit)!),
+    ];
   }
 
-  private unknown(name: string, node: Node, unit: Unit, range: Range): Term {
-    const place = `${node.id} from ${this.twins.get(unit)!.id} to ${unit.id}`;
-    return this.terms.unknown(`${name} of ${place}`, () => ({ range, scope: unit.scope }));
+  private unknown(name: string, node: Node, unit: SymbolicUnit, range: Range): Term {
+    const site = `${node.id} from ${this.counterparts.get(unit)!.id} to ${unit.id}`;
+    return this.terms.unknown(`${name} of ${site}`, () => ({ range, scope: unit.scope }));
   }
 
-  /** Nothing where there is no better form than the plain one. */
-  private derive(node: Node, unit: Unit): Term | undefined {
-    const { terms, view } = this;
-    if (view.basis.isSignal(node)) {
-      return unit.settings.get(node) === "raised"
+  /** The delta by the rule for the node's op. Undefined if plain subtraction is the best form. */
+  private derive(node: Node, unit: SymbolicUnit): Term | undefined {
+    const { terms, translator } = this;
+    if (translator.model.isSignal(node)) {
+      return unit.overrides.get(node) === "raised"
         ? this.unknown("rise", node, unit, NOT_NEGATIVE)
         : undefined;
     }
@@ -79,14 +91,19 @@ export class Difference {
     switch (node.op) {
       case "primitive":
       case "repeat":
-        return this.of(first, unit);
+        return this.deltaOf(first, unit);
       case "arithmetic":
         return this.arithmetic(node, unit);
       case "select":
-        return this.choice(unit, [this.both(first, unit)[0], this.of(first, unit)], second, third);
+        return this.choice(
+          unit,
+          [this.bothValues(first, unit)[0], this.deltaOf(first, unit)],
+          second,
+          third,
+        );
       case "default": {
-        const [missing, other] = [unit, this.twins.get(unit)!].map(
-          (site) => view.value(first, site).bad,
+        const [missing, other] = [unit, this.counterparts.get(unit)!].map(
+          (site) => translator.value(first, site).nonFinite,
         );
         return missing === other
           ? this.choice(unit, [missing!, terms.zero], second, first)
@@ -122,102 +139,129 @@ export class Difference {
     }
   }
 
-  private choice(unit: Unit, [condition, gain]: [Term, Term], then: Node, otherwise: Node): Term {
+  /**
+   * The delta of an `if`: the delta within the chosen branch, plus the jump if the condition
+   * changes.
+   */
+  private choice(
+    unit: SymbolicUnit,
+    [condition, delta]: [Term, Term],
+    then: Node,
+    otherwise: Node,
+  ): Term {
     const { terms } = this;
-    const jump = terms.subtract(this.both(then, unit)[1], this.both(otherwise, unit)[1]);
-    const within = terms.select(condition, this.of(then, unit), this.of(otherwise, unit));
-    return terms.add(within, terms.multiply(gain, jump));
+    const jump = terms.subtract(
+      this.bothValues(then, unit)[1],
+      this.bothValues(otherwise, unit)[1],
+    );
+    const within = terms.select(condition, this.deltaOf(then, unit), this.deltaOf(otherwise, unit));
+    return terms.add(within, terms.multiply(delta, jump));
   }
 
-  private arithmetic(node: NodeOf<"arithmetic">, unit: Unit): Term | undefined {
+  /**
+   * The rules for arithmetic. `a` and `b` are the operands at `unit`, `oldA` and `oldB` those at
+   * its counterpart, and `inside()` is the mean value theorem's point between `a` and `oldA`.
+   */
+  private arithmetic(node: NodeOf<"arithmetic">, unit: SymbolicUnit): Term | undefined {
     const { terms } = this;
     const [left, right = left] = node.operands as [Node, Node?];
-    const [[a, oldA], [b, oldB]] = [this.both(left, unit), this.both(right, unit)];
-    const [gainA, gainB] = [this.of(left, unit), this.of(right, unit)];
-    const share = (): Term => this.unknown("share", node, unit, UNIT);
-    const inside = (): Term => terms.between(a, oldA, share());
-    const times = (slope: Term): Term => terms.multiply(slope, gainA);
-    /** A step function goes the way of its operand, by any amount. */
-    const step = (gain: Term): Term =>
-      terms.multiply(this.unknown("jump", node, unit, NOT_NEGATIVE), gain);
-    const where = (condition: Term, gain: Term): Term =>
-      terms.select(condition, gain, terms.subtract(...this.both(node, unit)));
-    const isSound = (operand: Node): Term =>
+    const [[a, oldA], [b, oldB]] = [this.bothValues(left, unit), this.bothValues(right, unit)];
+    const [deltaA, deltaB] = [this.deltaOf(left, unit), this.deltaOf(right, unit)];
+    const fraction = (): Term => this.unknown("share", node, unit, UNIT_INTERVAL);
+    const inside = (): Term => terms.between(a, oldA, fraction());
+    const times = (slope: Term): Term => terms.multiply(slope, deltaA);
+    /**
+     * A monotone function's delta is its operand's delta times an unknown factor that is not
+     * negative.
+     */
+    const monotone = (delta: Term): Term =>
+      terms.multiply(this.unknown("jump", node, unit, NOT_NEGATIVE), delta);
+    const where = (condition: Term, delta: Term): Term =>
+      terms.select(condition, delta, terms.subtract(...this.bothValues(node, unit)));
+    const isFiniteOnBothSides = (operand: Node): Term =>
       terms.not(
         terms.or(
-          ...[unit, this.twins.get(unit)!].map((site) => this.view.value(operand, site).bad),
+          ...[unit, this.counterparts.get(unit)!].map(
+            (site) => this.translator.value(operand, site).nonFinite,
+          ),
         ),
       );
-    const sound = (gain: Term, ...conditions: Term[]): Term =>
-      where(terms.and(isSound(left), isSound(right), ...conditions), gain);
+    /**
+     * Uses `delta` where both operands are finite and `conditions` hold, and plain subtraction
+     * elsewhere.
+     */
+    const whereFinite = (delta: Term, ...conditions: Term[]): Term =>
+      where(terms.and(isFiniteOnBothSides(left), isFiniteOnBothSides(right), ...conditions), delta);
 
     switch (node.name) {
       case "number":
-        return gainA;
+        return deltaA;
       case "negate":
       case "not":
-        return terms.negate(gainA);
+        return terms.negate(deltaA);
       case "add":
       case "subtract":
-        return terms[node.name](gainA, gainB);
+        return terms[node.name](deltaA, deltaB);
       case "multiply":
       case "and":
-        return terms.add(times(b), terms.multiply(oldA, gainB));
+        return terms.add(times(b), terms.multiply(oldA, deltaB));
       case "or":
-        return terms.add(times(terms.not(b)), terms.multiply(terms.not(oldA), gainB));
+        return terms.add(times(terms.not(b)), terms.multiply(terms.not(oldA), deltaB));
       case "divide": {
-        const gain = terms.divide(
-          terms.subtract(gainA, terms.multiply(terms.divide(oldA, oldB), gainB)),
+        const delta = terms.divide(
+          terms.subtract(deltaA, terms.multiply(terms.divide(oldA, oldB), deltaB)),
           b,
         );
-        return gainB === terms.zero
-          ? sound(gain)
-          : sound(gain, terms.not(terms.isZero(b)), terms.not(terms.isZero(oldB)));
+        return deltaB === terms.zero
+          ? whereFinite(delta)
+          : whereFinite(delta, terms.not(terms.isZero(b)), terms.not(terms.isZero(oldB)));
       }
       case "min":
       case "max":
-        return sound(terms.between(gainA, gainB, share()));
+        return whereFinite(terms.between(deltaA, deltaB, fraction()));
       case "abs":
-        return sound(times(terms.between(terms.number(-1), terms.one, share())));
+        return whereFinite(times(terms.between(terms.number(-1), terms.one, fraction())));
       case "less":
       case "atMost":
-        return sound(step(terms.subtract(gainB, gainA)));
+        return whereFinite(monotone(terms.subtract(deltaB, deltaA)));
       case "floor":
       case "ceil":
-        return step(gainA);
+        return monotone(deltaA);
       case "exp":
-        return sound(times(terms.apply("exp", inside())));
+        return whereFinite(times(terms.apply("exp", inside())));
       case "tanh":
-        return sound(times(terms.not(terms.power(terms.apply("tanh", inside()), terms.number(2)))));
+        return whereFinite(
+          times(terms.not(terms.power(terms.apply("tanh", inside()), terms.number(2)))),
+        );
       case "sin":
         return times(terms.apply("cos", inside()));
       case "cos":
         return times(terms.negate(terms.apply("sin", inside())));
       case "log":
-        return where(terms.isPositive(terms.min(a, oldA)), terms.divide(gainA, inside()));
+        return where(terms.isPositive(terms.min(a, oldA)), terms.divide(deltaA, inside()));
       case "sqrt":
         return where(
           terms.atMost(terms.zero, terms.min(a, oldA)),
-          terms.divide(gainA, terms.add(...this.both(node, unit))),
+          terms.divide(deltaA, terms.add(...this.bothValues(node, unit))),
         );
       case "power": {
-        if (gainB === terms.zero && b.op === "constant" && b.whole && b.range.low.sign > 0) {
-          return sound(
+        if (deltaB === terms.zero && b.op === "constant" && b.whole && b.range.low.sign > 0) {
+          return whereFinite(
             times(terms.multiply(b, terms.power(inside(), terms.subtract(b, terms.one)))),
           );
         }
-        if (gainA === terms.zero && isPositive(a.range)) {
+        if (deltaA === terms.zero && isPositive(a.range)) {
           const slope = terms.multiply(
             terms.apply("log", a),
-            terms.power(a, terms.between(b, oldB, share())),
+            terms.power(a, terms.between(b, oldB, fraction())),
           );
-          return sound(terms.multiply(slope, gainB));
+          return whereFinite(terms.multiply(slope, deltaB));
         }
-        const isSteady = terms.or(
+        const isMonotone = terms.or(
           terms.isPositive(terms.min(a, oldA)),
           terms.and(terms.isPositive(b), terms.atMost(terms.zero, terms.min(a, oldA))),
         );
-        return gainB === terms.zero ? sound(step(times(b)), isSteady) : undefined;
+        return deltaB === terms.zero ? whereFinite(monotone(times(b)), isMonotone) : undefined;
       }
       case "equal":
       case "unequal":
@@ -225,84 +269,90 @@ export class Difference {
     }
   }
 
-  /** Whether each member inside `unit` has a twin, and both are finite. */
-  private isPaired(unit: Unit, x: Node): boolean {
-    const [own, others] = [unit, this.twins.get(unit)!].map((side) => membersOf(side, x.level)) as [
-      Unit[],
-      Unit[],
-    ];
-    const isFinite = (member: Unit): boolean => this.view.value(x, member).bad === this.terms.zero;
-    return own.length === others.length && [...own, ...others].every(isFinite);
+  /** Whether every member of `unit` has a counterpart, and `x` is always finite in both. */
+  private isPaired(unit: SymbolicUnit, x: Node): boolean {
+    const [members, others] = [unit, this.counterparts.get(unit)!].map((side) =>
+      membersOf(side, x.level),
+    ) as [SymbolicUnit[], SymbolicUnit[]];
+    const isFinite = (member: SymbolicUnit): boolean =>
+      this.translator.value(x, member).nonFinite === this.terms.zero;
+    return members.length === others.length && [...members, ...others].every(isFinite);
   }
 
-  private keepsTheSame(unit: Unit, where: Node, x: Node): boolean {
-    return membersOf(unit, x.level).every((member) => this.of(where, member) === this.terms.zero);
+  /** Whether `where` is equal on both sides, for every member at the level of `x`. */
+  private isUnchanged(unit: SymbolicUnit, where: Node, x: Node): boolean {
+    return membersOf(unit, x.level).every(
+      (member) => this.deltaOf(where, member) === this.terms.zero,
+    );
   }
 
-  private reduce(node: NodeOf<"reduce">, unit: Unit): Term | undefined {
-    const { terms, view } = this;
+  private reduce(node: NodeOf<"reduce">, unit: SymbolicUnit): Term | undefined {
+    const { terms, translator } = this;
     const [x, where] = node.operands as [Node, Node];
     if (!this.isPaired(unit, x)) return undefined;
     const kind = REDUCTION_KINDS[node.reducer];
-    const gains = { ...view.series(x, where), value: (member: Unit) => this.of(x, member) };
-    if (!this.keepsTheSame(unit, where, x)) {
-      const value = (member: Unit): Term =>
+    const deltas = {
+      ...translator.series(x, where),
+      value: (member: SymbolicUnit) => this.deltaOf(x, member),
+    };
+    if (!this.isUnchanged(unit, where, x)) {
+      const value = (member: SymbolicUnit): Term =>
         terms.add(
-          terms.multiply(gains.where(member), gains.value(member)),
-          terms.multiply(this.of(where, member), this.both(x, member)[1]),
+          terms.multiply(deltas.where(member), deltas.value(member)),
+          terms.multiply(this.deltaOf(where, member), this.bothValues(x, member)[1]),
         );
       return kind === "sum"
-        ? view.reductions.sum(unit, { ...gains, value, where: () => terms.one })
+        ? translator.reductions.sum(unit, { ...deltas, value, where: () => terms.one })
         : undefined;
     }
     switch (kind) {
       case "sum":
       case "mean":
-        return view.reductions.reduce(node.reducer, unit, gains);
+        return translator.reductions.reduce(node.reducer, unit, deltas);
       case "order":
       case "logical":
-        return view.reductions.pick(`gain of ${node.id} at ${unit.id}`, unit, gains);
+        return translator.reductions.pick(`delta of ${node.id} at ${unit.id}`, unit, deltas);
       case "spread":
       case "rank":
         return undefined;
     }
   }
 
-  /** An episode's rank goes the way of its own value, where its peers' values stay. */
-  private rank(node: NodeOf<"partition">, unit: Unit): Term | undefined {
+  /** An episode's rank is monotone in its own value, as long as its peers' values do not change. */
+  private rank(node: NodeOf<"partition">, unit: SymbolicUnit): Term | undefined {
     const [x, where, key] = node.operands as [Node, Node, Node];
     const over = unitAt(unit, node.per);
     if (
       node.reducer !== "rank" ||
       node.level !== "episode" ||
-      unit.crowd ||
+      unit.collection ||
       !this.isPaired(over, x)
     ) {
       return undefined;
     }
     const peers = membersOf(over, x.level).filter((member) => member !== unit);
-    const isHeld =
-      [where, key].every((held) => this.keepsTheSame(over, held, x)) &&
-      peers.every((peer) => this.of(x, peer) === this.terms.zero);
-    return isHeld
-      ? this.terms.multiply(this.unknown("jump", node, unit, NOT_NEGATIVE), this.of(x, unit))
+    const isRestUnchanged =
+      [where, key].every((operand) => this.isUnchanged(over, operand, x)) &&
+      peers.every((peer) => this.deltaOf(x, peer) === this.terms.zero);
+    return isRestUnchanged
+      ? this.terms.multiply(this.unknown("jump", node, unit, NOT_NEGATIVE), this.deltaOf(x, unit))
       : undefined;
   }
 
   private scan(
     node: NodeOf<"previous" | "next" | "running_sum" | "discounted">,
-    unit: Unit,
+    unit: SymbolicUnit,
   ): Term | undefined {
-    const { terms, view } = this;
+    const { terms, translator } = this;
     const [x, other] = node.operands as [Node, Node?];
     const episode = unitAt(unit, "episode");
     if (!this.isPaired(episode, x) || (other && !this.isPaired(episode, other))) return undefined;
-    if (node.op === "discounted" && this.of(other!, unit) !== terms.zero) return undefined;
+    if (node.op === "discounted" && this.deltaOf(other!, unit) !== terms.zero) return undefined;
     const second = !other
       ? terms.one
       : node.op === "discounted"
-        ? view.real(other, unit)
-        : this.of(other, unit);
-    return view.scans.scan(node.op, unit, (member) => this.of(x, member), second);
+        ? translator.real(other, unit)
+        : this.deltaOf(other, unit);
+    return translator.scans.scan(node.op, unit, (member) => this.deltaOf(x, member), second);
   }
 }

@@ -1,37 +1,39 @@
-/** A recipe as a function of its signals: which they are, what each can be, and what is assumed. */
+/**
+ * The checker's model of a recipe, as a function of its signals. It decides which nodes are
+ * signals, gives each its range and its unknowns, and turns the `assume` lines into conditions.
+ */
 
 import type { Interval } from "../../base/interval.js";
 import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
-import type { Specification } from "../../compiler/lower/specification.js";
 import { listOutputs, type Declared } from "../../compiler/program.js";
 import { rangeOf } from "../../compiler/ranges.js";
 import { isNumeric } from "../../compiler/types/type.js";
 import type { Level } from "../../parser/syntax.js";
 import type { ParamValues } from "../../runtime/scoring/params.js";
-import { add, fromInterval, intersect, TRUE, UNIT, type Range } from "../numbers/range.js";
+import { add, fromInterval, intersect, TRUE, UNIT_INTERVAL, type Range } from "../numbers/range.js";
 import { Box } from "../solver/box.js";
-import type { Budget } from "../solver/budget.js";
 import { enclose } from "../solver/extremes.js";
+import { TermBuilder } from "../terms/builder.js";
 import type { Term } from "../terms/term.js";
-import { Terms } from "../terms/terms.js";
+import type { ModelOptions } from "./options.js";
 import { Primitives } from "./primitives.js";
 import { isField, isFromText, isWhole, readBy } from "./signals.js";
-import { Translator, type Basis } from "./translator.js";
 import {
   membersOf,
-  reachOf,
+  footprintOf,
   unitAt,
-  Worlds,
-  type Player,
-  type Reach,
-  type Unit,
-  type World,
-} from "./world.js";
+  SymbolicBatchBuilder,
+  type FocalEpisodeSpec,
+  type Footprint,
+  type SymbolicUnit,
+  type SymbolicBatch,
+} from "./symbolic-batch.js";
+import { Translator, type SignalModel } from "./translator.js";
 
-/** What the assumptions say of single signals and sizes. */
-interface Limits {
+/** The ranges that the assumptions imply for single signals and for the sizes of collections. */
+interface AssumedRanges {
   readonly signals: ReadonlyMap<Node, Range>;
   readonly sizes: ReadonlyMap<Level, Range>;
 }
@@ -42,47 +44,51 @@ interface Assumption {
   readonly over: Level;
 }
 
-export interface Premises {
-  readonly specification: Specification;
-  readonly params: ParamValues;
-  readonly budget: Budget;
-  /** Which of the primitives that may not be finite are signals all the same. */
-  readonly holds: "none" | "goal" | "all";
-}
-
-/** The assumptions narrow ranges once, so that every term is built on the narrow ones. */
-export function modelOf(premises: Premises): Model {
-  const model = new Model(premises, { signals: new Map(), sizes: new Map() });
-  return premises.specification.program.assumptions.length > 0
-    ? new Model(premises, model.limits())
+/**
+ * Builds the model in two passes if there are assumptions. The first derives ranges from them, and
+ * the second builds every term on those narrower ranges.
+ */
+export function modelOf(options: ModelOptions): Model {
+  const model = new Model(options, { signals: new Map(), sizes: new Map() });
+  return options.specification.program.assumptions.length > 0
+    ? new Model(options, model.assumedRanges())
     : model;
 }
 
-export class Model implements Basis {
-  readonly terms = new Terms();
+export class Model implements SignalModel {
+  readonly terms = new TermBuilder();
   readonly params: ParamValues;
-  /** Those that can go wrong. The default advantage is finite wherever `total` is. */
+  /**
+   * The outputs that may be non-finite. The default advantage is left out: it is finite if `total`
+   * is.
+   */
   readonly outputs: readonly Declared[];
-  /** All that a witness has to have the inputs for. */
+  /** Every node that a replay evaluates, so a witness must supply the inputs of all of them. */
   readonly roots: readonly Node[];
-  readonly reach: Reach;
-  /** Has one episode, of which nothing is set. */
-  readonly anyWorld: World;
-  /** Its terms cover every batch, and some that cannot be. */
+  readonly footprint: Footprint;
+  /** A symbolic batch with one focal episode and no overrides. */
+  readonly anyBatch: SymbolicBatch;
+  /**
+   * The translation for proofs. It over-approximates: it covers every real batch, and some
+   * impossible ones.
+   */
   readonly general: Translator;
-  /** Its terms are those of batches whose crowds are alike, or close to them. */
-  readonly alike: Translator;
+  /**
+   * The translation for witnesses. It takes the elements of each collection to be equal, or nearly
+   * so.
+   */
+  readonly uniform: Translator;
   readonly assumptions: readonly Assumption[];
   readonly primitives: Primitives;
 
-  private readonly worlds: Worlds;
+  private readonly batchBuilder: SymbolicBatchBuilder;
   private readonly intervals = new Map<Node, Interval>();
 
   constructor(
-    readonly premises: Premises,
-    private readonly narrowed: Limits,
+    readonly options: ModelOptions,
+    private readonly narrowed: AssumedRanges,
   ) {
-    const { specification, params, budget } = premises;
+    const { specification, params, budget } = options;
     const { program, requirements, goal, hasOwnAdvantage } = specification;
     const { advantage, keep } = program.outputs;
     this.params = params;
@@ -101,17 +107,23 @@ export class Model implements Basis {
     this.roots = needed.flatMap((declared) => (declared ? declared.node : []));
 
     const { terms } = this;
-    this.worlds = new Worlds(terms, narrowed.sizes);
-    this.general = new Translator({ terms, budget, alike: false }, this);
-    this.primitives = new Primitives(this, this.worlds, new Set(narrowed.signals.keys()));
-    this.reach = reachOf(reachable(this.roots, (node) => this.isSignal(node)));
-    const hasCrowds = this.reach.steps || this.reach.peers;
-    this.alike = hasCrowds ? new Translator({ terms, budget, alike: true }, this) : this.general;
-    this.anyWorld = this.world({ role: "first" });
+    this.batchBuilder = new SymbolicBatchBuilder(terms, narrowed.sizes);
+    this.general = new Translator({ terms, budget, uniform: false }, this);
+    this.primitives = new Primitives(this, this.batchBuilder, new Set(narrowed.signals.keys()));
+    this.footprint = footprintOf(reachable(this.roots, (node) => this.isSignal(node)));
+    const hasCollections = this.footprint.steps || this.footprint.peers;
+    this.uniform = hasCollections
+      ? new Translator({ terms, budget, uniform: true }, this)
+      : this.general;
+    this.anyBatch = this.batch({ role: "first" });
   }
 
-  world(...players: Player[]): World {
-    return this.worlds.of(this.reach, players);
+  /**
+   * Builds a symbolic batch with these focal episodes, and only the parts that the recipe can
+   * observe.
+   */
+  batch(...focalEpisodes: FocalEpisodeSpec[]): SymbolicBatch {
+    return this.batchBuilder.build(this.footprint, focalEpisodes);
   }
 
   isSignal(node: Node): boolean {
@@ -120,7 +132,9 @@ export class Model implements Basis {
     return isNumeric(node) && (isField(node) || (isFromText(node) && !node.fixed));
   }
 
-  /** A count over a list is at most the list's size, where the recipe reads that too. */
+  /**
+   * A `count` over a list is at most the list's `size`. Returns that node, if the recipe reads it.
+   */
   ceilingOf(signal: Node): Node | undefined {
     if (signal.op !== "overList" || signal.reducer !== "count") return undefined;
     const [list] = signal.operands;
@@ -133,44 +147,49 @@ export class Model implements Basis {
     return this.primitives.hasSignedZero(signal);
   }
 
+  /** The signals that `roots` read, without looking inside any of them. */
   signalsIn(roots: readonly Node[]): Node[] {
     const isSignal = (node: Node): boolean => this.isSignal(node);
     return reachable(roots, isSignal).filter(isSignal);
   }
 
-  /** What the reader of rollouts lets a signal be. */
+  /** The interval that validation enforces for a signal when rollouts are read. */
   intervalOf(signal: Node): Interval {
-    const { inputs } = this.premises.specification.program;
+    const { inputs } = this.options.specification.program;
     return rangeOf(signal, { inputs, params: this.params }, this.intervals);
   }
 
-  /** What a signal can be, before the assumptions about it. */
+  /** A signal's range, before the assumptions about it are applied. */
   declaredRange(signal: Node): Range {
-    const plain = fromInterval(this.intervalOf(signal));
+    const interval = fromInterval(this.intervalOf(signal));
     return (
-      (signal.op === "primitive" && intersect(plain, this.primitives.boundsOf(signal)!)) || plain
+      (signal.op === "primitive" && intersect(interval, this.primitives.boundsOf(signal)!)) ||
+      interval
     );
   }
 
+  /** A signal's range under the assumptions. */
   rangeOf(signal: Node): Range {
     const declared = this.declaredRange(signal);
     return intersect(declared, this.narrowed.signals.get(signal) ?? declared) ?? declared;
   }
 
-  signal(node: Node, unit: Unit): { real: Term; missing: Term } {
+  /** The terms for a signal at a unit: its value, and the condition that it is missing. */
+  signal(node: Node, unit: SymbolicUnit): { real: Term; missing: Term } {
     const { terms } = this;
-    const { role, scope, settings, varied } = unit;
-    const setting = settings.get(node);
-    if (setting && setting !== "raised") {
-      return { real: terms.constant(setting), missing: terms.zero };
+    const { role, scope, overrides, overridden } = unit;
+    const override = overrides.get(node);
+    if (override && override !== "raised") {
+      return { real: terms.constant(override), missing: terms.zero };
     }
 
-    // A text that is chosen by what varies is another text on each side.
-    const follows =
-      varied.length > 0 &&
+    // A text that depends on an overridden signal differs between the batches, so they must not
+    // share its unknown.
+    const dependsOnOverride =
+      overridden.length > 0 &&
       isFromText(node) &&
-      readBy([node]).some((read) => read !== node && varied.includes(read));
-    const name = `${node.id} of ${follows ? unit.id : role}`;
+      readBy([node]).some((read) => read !== node && overridden.includes(read));
+    const name = `${node.id} of ${dependsOnOverride ? unit.id : role}`;
     const unknown = (prefix: string): Term =>
       terms.unknown(prefix + name, () => ({
         range: this.rangeOf(node),
@@ -178,59 +197,74 @@ export class Model implements Basis {
         scope,
       }));
     return {
-      real: setting ? terms.max(unknown("signal "), unknown("raised ")) : unknown("signal "),
+      real: override ? terms.max(unknown("signal "), unknown("raised ")) : unknown("signal "),
       missing: node.optional
-        ? terms.unknown(`missing ${name}`, () => ({ range: UNIT, whole: true, scope }))
+        ? terms.unknown(`missing ${name}`, () => ({ range: UNIT_INTERVAL, whole: true, scope }))
         : terms.zero,
     };
   }
 
   localAssumptions(level: Level): Node[] {
-    const looksAround = (node: Node): boolean =>
+    const readsSiblings = (node: Node): boolean =>
       node.op === "reduce"
         ? isFiner(level, node.level)
         : ["partition", "previous", "next", "running_sum", "discounted"].includes(node.op);
     return this.assumptions.flatMap(({ node, over }) =>
-      over === level && node.level === level && !readBy([node]).some(looksAround) ? node : [],
+      over === level && node.level === level && !readBy([node]).some(readsSiblings) ? node : [],
     );
   }
 
-  /** That the assumptions hold at these units, and at those around them. */
-  assumedAt(view: Translator, units: readonly Unit[]): Term {
+  /** The condition that the assumptions hold at these units and at their ancestors. */
+  assumedAt(translator: Translator, units: readonly SymbolicUnit[]): Term {
     const { terms } = this;
     const conditions = this.assumptions.flatMap(({ node, over }) => {
       const sites = new Set(
         units.flatMap((unit) => (isFiner(node.level, unit.level) ? [] : unitAt(unit, node.level))),
       );
       return [...sites].map((site) => {
-        const applies = over === node.level ? terms.one : terms.isPositive(view.size(over, site));
-        return terms.or(terms.not(terms.and(view.exists(site), applies)), view.real(node, site));
+        const applies =
+          over === node.level ? terms.one : terms.isPositive(translator.size(over, site));
+        return terms.or(
+          terms.not(terms.and(translator.exists(site), applies)),
+          translator.real(node, site),
+        );
       });
     });
     return terms.and(...conditions);
   }
 
-  /** Those of one assumption's level and coarser hold wherever the signal has a value at all. */
-  limits(): Limits {
-    const { general, anyWorld, premises } = this;
-    const [episode] = anyWorld.players as [Unit];
+  /**
+   * Derives ranges from the assumptions by constraint propagation. A signal is narrowed only by
+   * assumptions at its own level or a coarser one, because a finer one says nothing where there are
+   * no finer elements.
+   */
+  assumedRanges(): AssumedRanges {
+    const { general, anyBatch, options } = this;
+    const [episode] = anyBatch.focalEpisodes as [SymbolicUnit];
     const [signals, sizes] = [new Map<Node, Range>(), new Map<Level, Range>()];
     for (const unit of [episode, ...membersOf(episode, "step"), ...membersOf(episode, "token")]) {
-      const own = this.signalsIn(this.assumptions.map(({ node }) => node)).filter(
+      const unitSignals = this.signalsIn(this.assumptions.map(({ node }) => node)).filter(
         ({ level, optional }) =>
           !optional && (unit === episode ? !isFiner(level, "episode") : level === unit.level),
       );
-      const crowds = [...unit.parts, ...(unit === episode ? episode.parent!.parts.slice(1) : [])];
-      const watched = [
-        ...own.map((signal) => general.real(signal, unit)),
-        ...crowds.map(({ crowd }) => crowd!.count),
+      const collections = [
+        ...unit.children,
+        ...(unit === episode ? episode.parent!.children.slice(1) : []),
       ];
-      const given = this.terms.and(general.exists(unit), this.assumedAt(general, [unit]));
-      const box = Box.where(given, watched, premises.budget);
+      const watched = [
+        ...unitSignals.map((signal) => general.real(signal, unit)),
+        ...collections.map(({ collection }) => collection!.count),
+      ];
+      const precondition = this.terms.and(general.exists(unit), this.assumedAt(general, [unit]));
+      const box = Box.where(precondition, watched, options.budget);
       if (!box) break;
-      for (const signal of own) signals.set(signal, box.rangeOf(general.real(signal, unit)));
-      for (const { level, crowd } of crowds) {
-        const count = enclose(crowd!.count, given, premises.budget) ?? box.rangeOf(crowd!.count);
+      for (const signal of unitSignals) {
+        signals.set(signal, box.rangeOf(general.real(signal, unit)));
+      }
+      for (const { level, collection } of collections) {
+        const count =
+          enclose(collection!.count, precondition, options.budget) ??
+          box.rangeOf(collection!.count);
         sizes.set(level, level === "episode" ? add(count, TRUE) : count);
       }
     }
@@ -238,7 +272,10 @@ export class Model implements Basis {
   }
 }
 
-/** `episode.steps <= 5 and step.tokens <= 9` says something of the episode too. */
+/**
+ * Splits an assumption at each `and`, so that `episode.steps <= 5 and step.tokens <= 9` yields a
+ * conjunct at episode level.
+ */
 function conjunctsOf(node: Node, over: Level): Assumption[] {
   const splits = node.op === "repeat" || (node.op === "arithmetic" && node.name === "and");
   return splits ? node.operands.flatMap((part) => conjunctsOf(part, over)) : [{ node, over }];

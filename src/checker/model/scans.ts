@@ -1,7 +1,9 @@
 /**
- * The functions that run along an episode. Each is linear, so it is applied to each part of its
- * operand, and gives an unknown for each step. What is known of the sums and the ends of those
- * unknowns is what lets `x - previous(x, 0)` telescope.
+ * Translates the scans along an episode: `previous`, `next`, `running_sum` and `discounted`.
+ *
+ * Each scan is linear, so it is applied to each part of its operand, and yields a per-step unknown
+ * for that part. The unknown's sum and its first and last value are recorded where they are known.
+ * That is what makes the sum of `x - previous(x, 0)` telescope.
  */
 
 import {
@@ -14,65 +16,81 @@ import {
   reciprocal,
   subtract,
   TRUE,
-  UNIT,
+  UNIT_INTERVAL,
   type Range,
 } from "../numbers/range.js";
 import { Rational } from "../numbers/rational.js";
+import type { TermBuilder } from "../terms/builder.js";
 import type { Term } from "../terms/term.js";
-import type { Terms } from "../terms/terms.js";
-import type { Sums, Surroundings } from "./crowd.js";
+import type { CollectionSums, TranslationContext } from "./collection-sums.js";
 import type { Reductions, Series } from "./reductions.js";
-import { unitAt, type Unit } from "./world.js";
+import { unitAt, type SymbolicUnit } from "./symbolic-batch.js";
 
 export type Scan = "previous" | "next" | "running_sum" | "discounted";
 
 export class Scans {
-  private readonly terms: Terms;
+  private readonly terms: TermBuilder;
 
   constructor(
-    private readonly around: Surroundings,
-    private readonly sumsOf: (crowd: Unit) => Sums,
+    private readonly context: TranslationContext,
+    private readonly sumsOf: (collection: SymbolicUnit) => CollectionSums,
     private readonly reductions: Reductions,
   ) {
-    this.terms = around.terms;
+    this.terms = context.terms;
   }
 
-  /** `second` is the fallback or the rate, and 1 for a running sum. */
-  scan(op: Scan, unit: Unit, value: Series["value"], second: Term): Term {
+  /**
+   * `second` is the scan's second argument: the fallback of a shift, the discount rate, or 1 for a
+   * running sum.
+   */
+  scan(op: Scan, unit: SymbolicUnit, value: Series["value"], second: Term): Term {
     const { terms } = this;
     if (unit.level === "token") return this.alongTokens(op, unit, value, second);
-    const { parts } = unit.parent!;
-    const place = parts.indexOf(unit);
+    const { children: siblings } = unit.parent!;
+    const position = siblings.indexOf(unit);
     const sums = this.sumsOf(unit);
     const { index, lastIndex, count } = sums;
 
     if (op === "running_sum") {
-      const before = parts.slice(0, place).map((part) => this.sumsOf(part).sum(value(part)));
-      const own = terms.multiply(terms.add(index, terms.one), this.meanSoFar(sums, value(unit)));
-      return terms.sum([...before, own]);
+      const before = siblings
+        .slice(0, position)
+        .map((sibling) => this.sumsOf(sibling).sum(value(sibling)));
+      const withinCollection = terms.multiply(
+        terms.add(index, terms.one),
+        this.meanSoFar(sums, value(unit)),
+      );
+      return terms.sum([...before, withinCollection]);
     }
     const isBackward = op === "previous";
-    const neighbour = parts[place + (isBackward ? -1 : 1)];
-    const beyond = (body: (part: Unit) => Term, otherwise: Term): Term => {
+    const neighbour = siblings[position + (isBackward ? -1 : 1)];
+    /**
+     * Reads the nearest step of the adjacent collection, for an episode that has extra steps
+     * appended.
+     */
+    const fromNeighbour = (body: (sibling: SymbolicUnit) => Term, otherwise: Term): Term => {
       if (!neighbour) return otherwise;
       const other = this.sumsOf(neighbour);
       const nearest = other.at(isBackward ? other.lastIndex : terms.zero, body(neighbour));
       return terms.select(terms.isPositive(other.count), nearest, otherwise);
     };
     if (op === "discounted") {
-      const tail = beyond((part) => this.scan(op, part, value, second), terms.zero);
+      const tail = fromNeighbour((sibling) => this.scan(op, sibling, value, second), terms.zero);
       const decay = terms.power(second, terms.subtract(count, index));
       return terms.add(this.discounted(sums, value(unit), second), terms.multiply(decay, tail));
     }
     const isAtEdge = terms.equal(index, isBackward ? terms.zero : lastIndex);
-    return terms.select(isAtEdge, beyond(value, second), this.rotated(op, sums, value(unit)));
+    return terms.select(
+      isAtEdge,
+      fromNeighbour(value, second),
+      this.rotated(op, sums, value(unit)),
+    );
   }
 
-  /** The neighbour's value as if the steps stood in a ring, which leaves their sum as it is. */
-  private rotated(op: "previous" | "next", sums: Sums, body: Term): Term {
+  /** The neighbouring step's value under a cyclic shift, which preserves the sum over the steps. */
+  private rotated(op: "previous" | "next", sums: CollectionSums, body: Term): Term {
     const { terms } = this;
     const { index, lastIndex } = sums;
-    if (this.around.alike) {
+    if (this.context.uniform) {
       return terms.substitute(body, index, terms.add(index, terms.number(op === "next" ? 1 : -1)));
     }
     return sums.linear(body, (part) => {
@@ -88,41 +106,48 @@ export class Scans {
     });
   }
 
-  private meanSoFar(sums: Sums, body: Term): Term {
+  /** The mean of `body` over the steps up to and including this one. */
+  private meanSoFar(sums: CollectionSums, body: Term): Term {
     const { terms } = this;
-    if (this.around.alike) return body;
+    if (this.context.uniform) return body;
     return sums.linear(body, (part) => {
       if (part === terms.one) return part;
-      const origin = { first: () => sums.at(terms.zero, part), last: () => sums.mean(part) };
-      return sums.perElement(`mean so far of ${part.id}`, () => sums.rangeOf(part), origin);
+      const aggregates = { first: () => sums.at(terms.zero, part), last: () => sums.mean(part) };
+      return sums.perElement(`mean so far of ${part.id}`, () => sums.rangeOf(part), aggregates);
     });
   }
 
-  private discounted(sums: Sums, body: Term, rate: Term): Term {
+  private discounted(sums: CollectionSums, body: Term, rate: Term): Term {
     const { terms } = this;
-    if (this.around.alike) return this.discountedAlike(sums, body, rate);
+    if (this.context.uniform) return this.discountedUniform(sums, body, rate);
     const weights = totalWeight(rate.range, sums.count.range);
     const name = `discounted by ${rate.id}`;
     return sums.linear(body, (part) => {
-      // A step counts for itself and all before it, so the last one counts most.
+      // A step contributes to its own return and to all earlier ones, so the last has the most
+      // weight.
       const sum = (): Term => {
-        const share = sums.perElement(`share when ${name}`, () => UNIT, { last: () => terms.one });
+        const share = sums.perElement(`share when ${name}`, () => UNIT_INTERVAL, {
+          last: () => terms.one,
+        });
         return terms.multiply(
-          sums.perCrowd(`most when ${name}`, () => weights),
+          sums.perCollection(`most when ${name}`, () => weights),
           sums.sum(terms.multiply(share, part)),
         );
       };
-      const origin = weights === REALS ? {} : { sum, last: () => sums.at(sums.lastIndex, part) };
+      const aggregates =
+        weights === REALS ? {} : { sum, last: () => sums.at(sums.lastIndex, part) };
       return sums.perElement(
         `${part.id} ${name}`,
         () => multiply(sums.rangeOf(part), weights),
-        origin,
+        aggregates,
       );
     });
   }
 
-  /** All steps from here on are taken to be like this one, except the last. */
-  private discountedAlike(sums: Sums, body: Term, rate: Term): Term {
+  /**
+   * The closed form for the uniform translation: all later steps equal this one, except the last.
+   */
+  private discountedUniform(sums: CollectionSums, body: Term, rate: Term): Term {
     const { terms } = this;
     const distance = terms.max(terms.subtract(sums.lastIndex, sums.index), terms.zero);
     const decay = terms.power(rate, distance);
@@ -132,8 +157,8 @@ export class Scans {
     return terms.add(terms.multiply(weight, body), terms.multiply(decay, last));
   }
 
-  /** Tokens run on across steps, and only the range of the result is kept. */
-  private alongTokens(op: Scan, unit: Unit, value: Series["value"], second: Term): Term {
+  /** A scan along tokens crosses step boundaries, so only the range of its result is modelled. */
+  private alongTokens(op: Scan, unit: SymbolicUnit, value: Series["value"], second: Term): Term {
     const { terms, reductions } = this;
     const episode = unitAt(unit, "episode");
     const series = { level: unit.level, value, where: () => terms.one };
@@ -148,9 +173,9 @@ export class Scans {
   }
 }
 
-/** What `1 + rate + rate ** 2 + …` can be, with at most `count` summands. */
+/** The range of the geometric series `1 + rate + rate ** 2 + …` with at most `count` summands. */
 function totalWeight(rate: Range, count: Range): Range {
-  if (intersect(rate, UNIT) !== rate) return REALS;
+  if (intersect(rate, UNIT_INTERVAL) !== rate) return REALS;
   const rest = subtract(TRUE, rate);
   const most = rest.low.sign > 0 ? minimum(reciprocal(rest), count) : count;
   return most.high.value > 1 ? range(Rational.ONE, most.high) : TRUE;

@@ -1,4 +1,7 @@
-/** The nodes that the checker treats as free, and does not look into. */
+/**
+ * Classifies the nodes that can be signals. A signal is a node that the checker treats as a free
+ * variable within a range, without looking at how it is computed.
+ */
 
 import { summaryNamed } from "../../builtins/logits.js";
 import { reductionNamed } from "../../builtins/reductions.js";
@@ -9,14 +12,14 @@ import type { Program } from "../../compiler/program.js";
 import { BOOL, isNumeric } from "../../compiler/types/type.js";
 import type { Direction } from "../../parser/syntax.js";
 
-/** Whether its column stands in the rollouts. To the checker a grader's answer does. */
+/** Whether the node's values come straight from the rollouts. A grader's answer counts as such. */
 export function isField({ op }: Node): boolean {
   return (
     op === "input" || op === "grade" || op === "summary" || op === "tokens" || op === "trainStep"
   );
 }
 
-/** Whether it is a number or a bool that is computed from texts. */
+/** Whether the node is a number or bool that is computed from texts, lists or logits. */
 export function isFromText(node: Node): boolean {
   return isNumeric(node) && node.op !== "grade" && !node.operands.every(isNumeric);
 }
@@ -29,12 +32,15 @@ export function isWhole(node: Node): boolean {
   return node.op === "summary" && (summaryNamed(node.part).whole ?? false);
 }
 
-/** The input or condition of which a value is just a mean. Such a value needs no proof of its bounds. */
+/**
+ * If `node` is an input or a condition, or only a mean of one, returns that input or condition. Its
+ * range then bounds `node` without a proof.
+ */
 export function averagedField(node: Node): Node | undefined {
   if (node.op === "input" || node.type === BOOL) return node;
   const isMean = node.op === "reduce" && node.reducer === "mean";
-  const passesOn = isMean || (node.op === "arithmetic" && node.name === "number");
-  return passesOn ? averagedField(node.operands[0]!) : undefined;
+  const keepsRange = isMean || (node.op === "arithmetic" && node.name === "number");
+  return keepsRange ? averagedField(node.operands[0]!) : undefined;
 }
 
 export function directionOf(program: Program, node: Node): Direction | undefined {
@@ -43,7 +49,9 @@ export function directionOf(program: Program, node: Node): Direction | undefined
   return undefined;
 }
 
-/** All that the roots read, through primitives and texts too, but not what graders are given. */
+/**
+ * Every node that `roots` depend on, including those inside primitives, but not graders' arguments.
+ */
 export function readBy(roots: readonly Node[]): Node[] {
   return reachable(roots, isField);
 }

@@ -1,4 +1,7 @@
-/** From a node of the graph, at one unit of a world, to terms. */
+/**
+ * Translates the recipe's graph into terms for the solver, by symbolic evaluation. A node is
+ * evaluated at a unit of a symbolic batch, and yields an abstract value. Results are memoized.
+ */
 
 import type { Node, NodeOf } from "../../compiler/graph.js";
 import { BOOL, isNumeric } from "../../compiler/types/type.js";
@@ -11,53 +14,58 @@ import {
   NOT_NEGATIVE,
   REALS,
   subtract,
-  UNIT,
+  UNIT_INTERVAL,
   type Range,
 } from "../numbers/range.js";
 import { solve } from "../solver/solve.js";
+import type { TermBuilder } from "../terms/builder.js";
 import type { Term } from "../terms/term.js";
-import type { Terms } from "../terms/terms.js";
-import { Sums, type Surroundings } from "./crowd.js";
-import { Values, type Fresh, type Value } from "./floats.js";
+import { AbstractArithmetic, type FreshUnknown, type AbstractValue } from "./abstract-value.js";
+import { CollectionSums, type TranslationContext } from "./collection-sums.js";
 import { REDUCTION_KINDS, Reductions, type Series } from "./reductions.js";
 import { Scans } from "./scans.js";
-import { membersOf, unitAt, type Unit } from "./world.js";
+import { membersOf, unitAt, type SymbolicUnit } from "./symbolic-batch.js";
 
-const EFFORT = 2_000;
+const BUDGET = 2_000;
 
-/** What is the same for proofs and for the search for witnesses. */
-export interface Basis {
+/**
+ * What a translator needs to know about signals. The general and the uniform translator share it.
+ */
+export interface SignalModel {
   readonly params: ParamValues;
   isSignal(node: Node): boolean;
-  /** A signal that it cannot exceed. */
+  /** Another signal that `signal` cannot exceed, if there is one. */
   ceilingOf(signal: Node): Node | undefined;
-  /** Whether a zero of it may be -0. That of an input is taken not to be. */
+  /** Whether a primitive may be -0. An input's zero is taken to be +0. */
   hasSignedZero(signal: Node): boolean;
-  signal(node: Node, unit: Unit): { readonly real: Term; readonly missing: Term };
-  /** Assumptions about one element of a level that say nothing of the others. */
+  signal(node: Node, unit: SymbolicUnit): { readonly real: Term; readonly missing: Term };
+  /** The assumptions about one element at `level` that do not read its siblings. */
   localAssumptions(level: Level): readonly Node[];
 }
 
 export class Translator {
-  readonly terms: Terms;
+  readonly terms: TermBuilder;
   readonly reductions: Reductions;
   readonly scans: Scans;
-  private readonly values: Values;
-  private readonly results = new Map<number, Value>();
-  private readonly sums = new Map<Unit, Sums>();
+  private readonly values: AbstractArithmetic;
+  private readonly results = new Map<number, AbstractValue>();
+  private readonly sums = new Map<SymbolicUnit, CollectionSums>();
 
   constructor(
-    private readonly around: Surroundings,
-    readonly basis: Basis,
+    private readonly context: TranslationContext,
+    readonly model: SignalModel,
   ) {
-    this.terms = around.terms;
-    this.values = new Values(around.terms);
-    this.reductions = new Reductions(around.terms, (unit) => this.sumsOf(unit));
-    this.scans = new Scans(around, (unit) => this.sumsOf(unit), this.reductions);
+    this.terms = context.terms;
+    this.values = new AbstractArithmetic(context.terms);
+    this.reductions = new Reductions(context.terms, (unit) => this.sumsOf(unit));
+    this.scans = new Scans(context, (unit) => this.sumsOf(unit), this.reductions);
   }
 
-  /** At `unit`, or at the unit around it that has the node's level. */
-  value(node: Node, inside: Unit): Value {
+  /**
+   * The abstract value of `node` at `inside`, or at the ancestor of `inside` that has the node's
+   * level.
+   */
+  value(node: Node, inside: SymbolicUnit): AbstractValue {
     const unit = unitAt(inside, node.level);
     const key = (unit.id << 16) | node.id;
     let result = this.results.get(key);
@@ -65,7 +73,7 @@ export class Translator {
     return result;
   }
 
-  real(node: Node, unit: Unit): Term {
+  real(node: Node, unit: SymbolicUnit): Term {
     return this.value(node, unit).real;
   }
 
@@ -77,32 +85,35 @@ export class Translator {
     };
   }
 
-  /** The condition that a batch has an element for which this unit stands. */
-  exists(unit: Unit | undefined): Term {
+  /** The condition that `unit` stands for at least one element, since a collection may be empty. */
+  exists(unit: SymbolicUnit | undefined): Term {
     const { terms } = this;
     if (!unit) return terms.one;
-    if (!unit.crowd) return this.exists(unit.parent);
+    if (!unit.collection) return this.exists(unit.parent);
     const { index, count } = this.sumsOf(unit);
     return terms.and(this.exists(unit.parent), terms.less(index, count));
   }
 
-  private sumsOf(unit: Unit): Sums {
+  private sumsOf(unit: SymbolicUnit): CollectionSums {
     if (!this.sums.has(unit)) {
-      // An assumption may read the index, which needs the crowd without its facts.
-      this.sums.set(unit, new Sums(this.around, unit, this.terms.one));
-      const facts = this.basis.localAssumptions(unit.level).map((node) => this.real(node, unit));
-      if (facts.length > 0) {
-        this.sums.set(unit, new Sums(this.around, unit, this.terms.and(...facts)));
+      // An assumption may read the index, so register sums without assumptions while translating
+      // them.
+      this.sums.set(unit, new CollectionSums(this.context, unit, this.terms.one));
+      const assumptions = this.model
+        .localAssumptions(unit.level)
+        .map((node) => this.real(node, unit));
+      if (assumptions.length > 0) {
+        this.sums.set(unit, new CollectionSums(this.context, unit, this.terms.and(...assumptions)));
       }
     }
     return this.sums.get(unit)!;
   }
 
-  private translate(node: Node, unit: Unit): Value {
-    const { terms, values, basis } = this;
-    const operand = (place: number): Value =>
-      this.value(node.operands[place] ?? node.operands[0]!, unit);
-    if (basis.isSignal(node)) return this.signal(node, unit);
+  private translate(node: Node, unit: SymbolicUnit): AbstractValue {
+    const { terms, values, model } = this;
+    const operand = (position: number): AbstractValue =>
+      this.value(node.operands[position] ?? node.operands[0]!, unit);
+    if (model.isSignal(node)) return this.signal(node, unit);
     switch (node.op) {
       case "constant":
         return values.finite(terms.number(Number(node.value)));
@@ -117,9 +128,9 @@ export class Translator {
         return values.select(real, operand(1), operand(2));
       }
       case "present":
-        return values.finite(terms.not(operand(0).bad));
+        return values.finite(terms.not(operand(0).nonFinite));
       case "default":
-        return values.select(operand(0).bad, operand(1), values.finite(operand(0).real));
+        return values.select(operand(0).nonFinite, operand(1), values.finite(operand(0).real));
       case "tokens":
       case "size":
         return values.finite(this.size(node.op === "size" ? node.of : "token", unit));
@@ -151,87 +162,109 @@ export class Translator {
     }
   }
 
-  /** A param, or a function of literal texts. */
-  private fixed(node: Node): Value {
+  /** Evaluates a param, or a function of literal texts, to a constant. */
+  private fixed(node: Node): AbstractValue {
     const { terms, values } = this;
-    const value = evaluateFixed([node], this.basis.params).get(node)![0] as number;
+    const value = evaluateFixed([node], this.model.params).get(node)![0] as number;
     return Number.isFinite(value)
       ? values.finite(terms.number(value))
       : values.missingWhere(terms.one, terms.zero);
   }
 
-  private signal(node: Node, unit: Unit): Value {
+  /**
+   * A signal's value. A reduction over a list may be anything if one of its items can be
+   * non-finite.
+   */
+  private signal(node: Node, unit: SymbolicUnit): AbstractValue {
     const { terms, values } = this;
-    const { real: free, missing } = this.basis.signal(node, unit);
-    const ceiling = this.basis.ceilingOf(node);
+    const { real: free, missing } = this.model.signal(node, unit);
+    const ceiling = this.model.ceilingOf(node);
     const real = ceiling ? terms.min(free, this.real(ceiling, unit)) : free;
-    if (node.op === "primitive") return values.finite(real, this.basis.hasSignedZero(node));
+    if (node.op === "primitive") return values.finite(real, this.model.hasSignedZero(node));
     if (node.op !== "overList" || !isNumeric(node.value)) return values.missingWhere(missing, real);
-    const trouble = terms.and(this.real(node.where, unit), this.value(node.value, unit).bad);
-    if (solve(trouble, this.around.budget.share(EFFORT)) === "never") return values.finite(real);
+    const tainted = terms.and(this.real(node.where, unit), this.value(node.value, unit).nonFinite);
+    if (solve(tainted, this.context.budget.share(BUDGET)) === "unsat") return values.finite(real);
     const fresh = this.freshFor(node, unit);
-    return values.arbitraryWhere(fresh("trouble", "condition"), real, fresh);
+    return values.arbitraryWhere(fresh("tainted", "condition"), real, fresh);
   }
 
-  private freshFor(node: Node, { id, scope }: Unit): Fresh {
+  private freshFor(node: Node, { id, scope }: SymbolicUnit): FreshUnknown {
     return (name, kind) => {
-      const traits = kind === "condition" ? { range: UNIT, whole: true } : { range: REALS };
+      const traits =
+        kind === "condition" ? { range: UNIT_INTERVAL, whole: true } : { range: REALS };
       return this.terms.unknown(`${name} of ${node.id} at ${id}`, () => ({ scope, ...traits }));
     };
   }
 
-  size(level: Level, unit: Unit): Term {
+  /** The number of elements at `level` inside `unit`. */
+  size(level: Level, unit: SymbolicUnit): Term {
     return this.reductions.count(unit, { level, where: () => this.terms.one });
   }
 
-  private index(within: Level, unit: Unit): Term {
+  /** The position of a step or token within its ancestor at the level `within`. */
+  private index(within: Level, unit: SymbolicUnit): Term {
     const { terms } = this;
     const { parent, role, scope } = unit;
     if (parent!.level !== within) {
       return terms.unknown(`index of ${role}`, () => ({ range: NOT_NEGATIVE, whole: true, scope }));
     }
-    const earlier = parent!.parts.slice(0, parent!.parts.indexOf(unit));
-    return terms.sum([...earlier.map(({ crowd }) => crowd!.count), this.sumsOf(unit).index]);
+    const earlier = parent!.children.slice(0, parent!.children.indexOf(unit));
+    return terms.sum([
+      ...earlier.map(({ collection }) => collection!.count),
+      this.sumsOf(unit).index,
+    ]);
   }
 
-  /** Whether a kept element of `x` inside `unit` is not finite. */
-  private troubleIn(unit: Unit, x: Node, where: Node | undefined): Term {
+  /** The condition that `x` is non-finite for some kept member of `unit`. */
+  private anyNonFinite(unit: SymbolicUnit, x: Node, where: Node | undefined): Term {
     const { terms } = this;
-    if (membersOf(unit, x.level).every((member) => this.value(x, member).bad === terms.zero)) {
+    if (
+      membersOf(unit, x.level).every((member) => this.value(x, member).nonFinite === terms.zero)
+    ) {
       return terms.zero;
     }
     const { level, where: isKept } = this.series(x, where);
-    const value = (member: Unit): Term => this.value(x, member).bad;
+    const value = (member: SymbolicUnit): Term => this.value(x, member).nonFinite;
     return this.reductions.reduce("any", unit, { level, value, where: isKept });
   }
 
-  private reduce(node: NodeOf<"reduce" | "partition">, over: Unit, unit: Unit): Value {
+  private reduce(
+    node: NodeOf<"reduce" | "partition">,
+    over: SymbolicUnit,
+    unit: SymbolicUnit,
+  ): AbstractValue {
     const [x, where] = node.operands as [Node, Node];
     const reducer = node.reducer as NodeOf<"reduce">["reducer"];
     const real = this.reductions.reduce(reducer, over, this.series(x, where));
-    const [trouble, fresh] = [this.troubleIn(over, x, where), this.freshFor(node, unit)];
-    const passesOn = reducer === "sum" || reducer === "mean";
-    return this.values[passesOn ? "faultyWhere" : "arbitraryWhere"](trouble, real, fresh);
+    const [tainted, fresh] = [this.anyNonFinite(over, x, where), this.freshFor(node, unit)];
+    const propagates = reducer === "sum" || reducer === "mean";
+    return this.values[propagates ? "nonFiniteWhere" : "arbitraryWhere"](tainted, real, fresh);
   }
 
   private scan(
     node: NodeOf<"previous" | "next" | "running_sum" | "discounted">,
-    unit: Unit,
-  ): Value {
+    unit: SymbolicUnit,
+  ): AbstractValue {
     const { terms, values } = this;
     const [x, other] = node.operands as [Node, Node?];
     const second = other ? this.value(other, unit) : values.finite(terms.one);
     const real = this.scans.scan(node.op, unit, (member) => this.real(x, member), second.real);
-    const trouble = terms.or(second.bad, this.troubleIn(unitAt(unit, "episode"), x, undefined));
-    const result = values.arbitraryWhere(trouble, real, this.freshFor(node, unit));
+    const tainted = terms.or(
+      second.nonFinite,
+      this.anyNonFinite(unitAt(unit, "episode"), x, undefined),
+    );
+    const result = values.arbitraryWhere(tainted, real, this.freshFor(node, unit));
     return { ...result, signedZero: true };
   }
 
-  /** Which elements share a part is not followed. In the search for witnesses, all do. */
-  private partition(node: NodeOf<"partition">, unit: Unit): Value {
+  /**
+   * A reduction `by` a key, or a rank. The translation does not track which elements share a key,
+   * and only bounds the result. The uniform translation takes all elements to share one key.
+   */
+  private partition(node: NodeOf<"partition">, unit: SymbolicUnit): AbstractValue {
     const { terms, reductions } = this;
     const over = unitAt(unit, node.per);
-    if (this.around.alike && node.reducer !== "rank") return this.reduce(node, over, unit);
+    if (this.context.uniform && node.reducer !== "rank") return this.reduce(node, over, unit);
 
     const [x, where, key] = node.operands as [Node, Node, Node];
     const series = this.series(x, where);
@@ -239,40 +272,42 @@ export class Translator {
       ...series,
       value: (member) => this.real(key, member),
     });
-    // Two episodes with the same key at a step are in the same part there.
-    const own = [
+    // The unknown's name includes the key, so that episodes with equal keys get equal results.
+    const identity = [
       this.real(key, unit).id,
       series.where(unit) === terms.one,
       node.reducer === "rank" && `${series.value(unit).id} ${series.where(unit).id}`,
     ];
-    const name = `${node.id} ${reductions.signatureOf(over, series)} ${keys} ${own.join()} ${unit.scope}`;
+    const name = `${node.id} ${reductions.signatureOf(over, series)} ${keys} ${identity.join()} ${unit.scope}`;
     const unknown = (kind: string, range: Range, whole = false): Term =>
       terms.unknown(`${kind} ${name}`, () => ({ range, whole, scope: unit.scope }));
 
     const count = reductions.count(over, series);
-    const hasOwn = series.where(unit) === terms.one;
+    const includesSelf = series.where(unit) === terms.one;
     const values = reductions.hullOf(over, series);
-    const someOf = (most: Term): Term =>
-      terms.multiply(terms.max(most, terms.zero), unknown("share", UNIT));
+    const fractionOf = (most: Term): Term =>
+      terms.multiply(terms.max(most, terms.zero), unknown("share", UNIT_INTERVAL));
     const size = (): Term =>
-      hasOwn ? terms.add(terms.one, someOf(terms.subtract(count, terms.one))) : someOf(count);
+      includesSelf
+        ? terms.add(terms.one, fractionOf(terms.subtract(count, terms.one)))
+        : fractionOf(count);
     const resultOf = (): Term => {
       switch (REDUCTION_KINDS[node.reducer]) {
         case "rank":
-          return someOf(terms.subtract(count, series.where(unit)));
+          return fractionOf(terms.subtract(count, series.where(unit)));
         case "sum":
           return terms.multiply(size(), unknown("mean", values));
         case "spread":
           return unknown("result", magnitude(subtract(values, values)));
         case "logical":
-          return unknown("result", UNIT, true);
+          return unknown("result", UNIT_INTERVAL, true);
         case "mean":
         case "order":
-          return unknown("result", hasOwn ? values : hull(values, FALSE), node.type === BOOL);
+          return unknown("result", includesSelf ? values : hull(values, FALSE), node.type === BOOL);
       }
     };
     const real = resultOf();
-    const trouble = terms.or(this.value(x, unit).bad, this.troubleIn(over, x, where));
-    return this.values.arbitraryWhere(trouble, real, this.freshFor(node, unit));
+    const tainted = terms.or(this.value(x, unit).nonFinite, this.anyNonFinite(over, x, where));
+    return this.values.arbitraryWhere(tainted, real, this.freshFor(node, unit));
   }
 }

@@ -1,11 +1,11 @@
 /**
- * Ranges of the functions whose values are no fractions. They come from doubles, and are rounded
- * outwards to twelve digits, which is far more than `Math` can be off by.
+ * Interval extensions of the functions with irrational values. They are computed in doubles and
+ * rounded outwards to twelve digits, a margin far larger than the error of `Math`.
  */
 
 import {
   FALSE,
-  holdsZero,
+  containsZero,
   hull,
   intersect,
   isPoint,
@@ -14,48 +14,51 @@ import {
   NOT_NEGATIVE,
   POSITIVE,
   range,
-  UNIT,
+  UNIT_INTERVAL,
   type Range,
 } from "./range.js";
 import { Rational } from "./rational.js";
 
 const { ZERO, ONE } = Rational;
 const SIGNED_UNIT = range(ONE.negated(), ONE);
-/** Smaller results are taken for this, which spares the arithmetic a thousand bits. */
+/** Smaller magnitudes are rounded outwards to this or to 0, which avoids thousand-bit fractions. */
 const TINY = 1e-60;
 
-function outwards(value: number, direction: 1 | -1): Rational {
+function roundOutwards(value: number, direction: 1 | -1): Rational {
   if (Math.abs(value) < TINY) return direction * value >= 0 ? Rational.of(direction * TINY) : ZERO;
   const finite = Math.max(-Number.MAX_VALUE, Math.min(value, Number.MAX_VALUE));
   return Rational.of(Number((finite + direction * 1e-11 * Math.abs(finite)).toPrecision(12)));
 }
 
-/** The image under a rising function. `exact` gives its value where that is a fraction. */
-function rising(
+/**
+ * The interval extension of an increasing function whose values lie in `image`. `exact` returns the
+ * function's value if that is known to be rational, and otherwise false.
+ */
+function increasing(
   apply: (x: number) => number,
   exact: (x: Rational) => Rational | false,
   image: Range,
 ): (a: Range) => Range {
   const end = (x: Rational, direction: 1 | -1): Rational =>
-    exact(x) || outwards(apply(x.toDouble(direction)), direction);
+    exact(x) || roundOutwards(apply(x.toDouble(direction)), direction);
   return (a) => intersect(range(end(a.low, -1), end(a.high, 1), a.lowOpen, a.highOpen), image)!;
 }
 
-export const exp = rising(Math.exp, (x) => x.sign === 0 && ONE, POSITIVE);
+export const exp = increasing(Math.exp, (x) => x.sign === 0 && ONE, POSITIVE);
 
-export const tanh = rising(
+export const tanh = increasing(
   Math.tanh,
   (x) => x.sign === 0 && ZERO,
   range(ONE.negated(), ONE, true, true),
 );
 
-const logOfPositive = rising(
+const logOfPositive = increasing(
   Math.log,
   (x) => x.compare(ONE) === 0 && ZERO,
   range(Rational.MINUS_INFINITY, Rational.INFINITY),
 );
 
-const rootOfNotNegative = rising(
+const rootOfNotNegative = increasing(
   Math.sqrt,
   (x) => {
     const root = Rational.of(Number(Math.sqrt(x.value).toPrecision(12)));
@@ -64,47 +67,57 @@ const rootOfNotNegative = rising(
   NOT_NEGATIVE,
 );
 
-/** A function that counts as zero outside its domain. */
-function within(domain: Range, image: (a: Range) => Range): (a: Range) => Range {
+/** Extends a function to all reals, with the value 0 outside `domain`. */
+function onDomain(domain: Range, image: (a: Range) => Range): (a: Range) => Range {
   return (a) => {
     const inside = intersect(a, domain);
     return inside === a ? image(a) : hull(FALSE, inside ? image(inside) : FALSE);
   };
 }
 
-export const log = within(POSITIVE, logOfPositive);
-export const sqrt = within(NOT_NEGATIVE, rootOfNotNegative);
+export const log = onDomain(POSITIVE, logOfPositive);
+export const sqrt = onDomain(NOT_NEGATIVE, rootOfNotNegative);
 
-/** A wave that is highest at `crest`, and is `atZero` at zero. */
-function wave(apply: (x: number) => number, crest: number, atZero: Rational): (a: Range) => Range {
+/**
+ * The interval extension of `sin` or `cos`, which has a maximum at `crest` and is `atZero` at 0.
+ */
+function sinusoid(
+  apply: (x: number) => number,
+  crest: number,
+  atZero: Rational,
+): (a: Range) => Range {
   return (a) => {
     const [from, to] = [a.low.toDouble(-1), a.high.toDouble(1)];
     if (Math.max(-from, to) > 1e6) return SIGNED_UNIT;
     const passes = (phase: number): boolean =>
       Math.floor((to - phase) / (2 * Math.PI) + 1e-9) >= (from - phase) / (2 * Math.PI) - 1e-9;
     const at = (x: number): Range =>
-      x === 0 ? range(atZero, atZero) : range(outwards(apply(x), -1), outwards(apply(x), 1));
+      x === 0
+        ? range(atZero, atZero)
+        : range(roundOutwards(apply(x), -1), roundOutwards(apply(x), 1));
     const ends = hull(at(from), at(to));
     const low = passes(crest + Math.PI) ? SIGNED_UNIT.low : ends.low;
     return intersect(range(low, passes(crest) ? ONE : ends.high), SIGNED_UNIT)!;
   };
 }
 
-export const sin = wave(Math.sin, Math.PI / 2, ZERO);
-export const cos = wave(Math.cos, 0, ONE);
+export const sin = sinusoid(Math.sin, Math.PI / 2, ZERO);
+export const cos = sinusoid(Math.cos, 0, ONE);
 
-/** Where the power is NaN or infinite, it counts as zero. */
+/** The range of `base ** exponent`. A NaN or infinite power counts as 0. */
 export function power(base: Range, exponent: Range): Range {
   const size = magnitude(base);
   const corners = [size.low.toDouble(-1), size.high.toDouble(1)].flatMap((x) =>
     [exponent.low.toDouble(-1), exponent.high.toDouble(1)].map((y) => {
       if (x === 1 || y === 0) return range(ONE, ONE);
-      return x === 0 && y > 0 ? FALSE : range(outwards(x ** y, -1), outwards(x ** y, 1));
+      return x === 0 && y > 0 ? FALSE : range(roundOutwards(x ** y, -1), roundOutwards(x ** y, 1));
     }),
   );
-  let result = intersect(corners.reduce(hull), holdsZero(size) ? NOT_NEGATIVE : POSITIVE)!;
-  if (holdsZero(size) && exponent.low.sign < 0) result = hull(result, FALSE);
+  let result = intersect(corners.reduce(hull), containsZero(size) ? NOT_NEGATIVE : POSITIVE)!;
+  if (containsZero(size) && exponent.low.sign < 0) result = hull(result, FALSE);
   const isRoot = isPoint(exponent) && !exponent.low.isWhole;
   if (base.low.sign < 0) return hull(result, isRoot ? FALSE : negate(result));
-  return size.high.compare(ONE) <= 0 && exponent.low.sign >= 0 ? intersect(result, UNIT)! : result;
+  return size.high.compare(ONE) <= 0 && exponent.low.sign >= 0
+    ? intersect(result, UNIT_INTERVAL)!
+    : result;
 }

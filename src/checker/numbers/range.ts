@@ -1,11 +1,14 @@
-/** Sets of real numbers between two exact ends, each of which may be left out. */
+/**
+ * Exact interval arithmetic. A range is an interval with rational ends, each open or closed. Open
+ * ends matter because proofs must tell `x > 0` from `x >= 0`.
+ */
 
 import type { Interval } from "../../base/interval.js";
 import { Rational } from "./rational.js";
 
 const { ZERO, ONE, INFINITY, MINUS_INFINITY } = Rational;
 
-/** Never empty. An infinite end is always open. */
+/** A range is never empty: functions return undefined instead. An infinite end is always open. */
 export interface Range {
   readonly low: Rational;
   readonly high: Rational;
@@ -13,13 +16,14 @@ export interface Range {
   readonly highOpen: boolean;
 }
 
+/** Builds a range. An end with too many digits is rounded outwards to a double. */
 export function range(low: Rational, high: Rational, lowOpen = false, highOpen = false): Range {
-  if (low.isUnwieldy) low = Rational.exactly(low.toDouble(-1));
-  if (high.isUnwieldy) high = Rational.exactly(high.toDouble(1));
+  if (low.isOversized) low = Rational.exactly(low.toDouble(-1));
+  if (high.isOversized) high = Rational.exactly(high.toDouble(1));
   return { low, high, lowOpen: lowOpen || !low.isFinite, highOpen: highOpen || !high.isFinite };
 }
 
-export function only(value: Rational): Range {
+export function singleton(value: Rational): Range {
   return { low: value, high: value, lowOpen: false, highOpen: false };
 }
 
@@ -32,9 +36,10 @@ export const POSITIVE = range(ZERO, INFINITY, true);
 export const NEGATIVE = range(MINUS_INFINITY, ZERO, true, true);
 export const NOT_NEGATIVE = range(ZERO, INFINITY);
 export const NOT_POSITIVE = range(MINUS_INFINITY, ZERO);
-export const UNIT = range(ZERO, ONE);
-export const FALSE = only(ZERO);
-export const TRUE = only(ONE);
+export const UNIT_INTERVAL = range(ZERO, ONE);
+/** The single points 0 and 1, which serve both as truth values and as numbers. */
+export const FALSE = singleton(ZERO);
+export const TRUE = singleton(ONE);
 
 export function isPoint({ low, high }: Range): boolean {
   return low === high || low.compare(high) === 0;
@@ -52,21 +57,22 @@ export function isNegative({ high, highOpen }: Range): boolean {
   return high.sign < 0 || (high.sign === 0 && highOpen);
 }
 
-export function holdsZero(a: Range): boolean {
+export function containsZero(a: Range): boolean {
   return !isPositive(a) && !isNegative(a);
 }
 
-/** Positive where `a` starts later than `b`. */
+/** Positive if `a` starts above `b`. */
 function compareLows(a: Range, b: Range): number {
   return a.low.compare(b.low) || Number(a.lowOpen) - Number(b.lowOpen);
 }
 
-/** Positive where `a` ends later than `b`. */
+/** Positive if `a` ends above `b`. */
 function compareHighs(a: Range, b: Range): number {
   return a.high.compare(b.high) || Number(b.highOpen) - Number(a.highOpen);
 }
 
-function joining(from: Range, to: Range): Range {
+/** The range from the low end of `from` to the high end of `to`. */
+function spanning(from: Range, to: Range): Range {
   if (from === to) return from;
   return { low: from.low, high: to.high, lowOpen: from.lowOpen, highOpen: to.highOpen };
 }
@@ -76,27 +82,28 @@ function unlessEmpty(a: Range): Range | undefined {
   return order < 0 || (order === 0 && !a.lowOpen && !a.highOpen) ? a : undefined;
 }
 
-/** It is `a` itself where `b` takes nothing away. */
+/** Returns `a` itself if `b` contains it, so callers can detect a change with `===`. */
 export function intersect(a: Range, b: Range): Range | undefined {
   if (a === b) return a;
-  const both = joining(compareLows(a, b) >= 0 ? a : b, compareHighs(a, b) <= 0 ? a : b);
+  const both = spanning(compareLows(a, b) >= 0 ? a : b, compareHighs(a, b) <= 0 ? a : b);
   return both === a ? a : unlessEmpty(both);
 }
 
+/** The smallest range that contains both. */
 export function hull(a: Range, b: Range): Range {
-  return joining(compareLows(a, b) <= 0 ? a : b, compareHighs(a, b) >= 0 ? a : b);
+  return spanning(compareLows(a, b) <= 0 ? a : b, compareHighs(a, b) >= 0 ? a : b);
 }
 
 export function minimum(a: Range, b: Range): Range {
-  return joining(compareLows(a, b) <= 0 ? a : b, compareHighs(a, b) <= 0 ? a : b);
+  return spanning(compareLows(a, b) <= 0 ? a : b, compareHighs(a, b) <= 0 ? a : b);
 }
 
 export function maximum(a: Range, b: Range): Range {
-  return joining(compareLows(a, b) >= 0 ? a : b, compareHighs(a, b) >= 0 ? a : b);
+  return spanning(compareLows(a, b) >= 0 ? a : b, compareHighs(a, b) >= 0 ? a : b);
 }
 
-/** From the first whole number in a range to the last. */
-export function wholePart(a: Range): Range | undefined {
+/** The range from the first integer in `a` to the last. Undefined if `a` contains no integer. */
+export function integerHull(a: Range): Range | undefined {
   const isSettled = (end: Rational, open: boolean): boolean =>
     !end.isFinite || (end.isWhole && !open);
   if (isSettled(a.low, a.lowOpen) && isSettled(a.high, a.highOpen)) return a;
@@ -119,7 +126,7 @@ export function subtract(a: Range, b: Range): Range {
   return range(a.low.minus(b.high), a.high.minus(b.low), lowOpen, highOpen);
 }
 
-/** A product is reached where both factors are, or where one of them reaches zero. */
+/** A product's end is closed if both factors' ends are closed, or if one is a closed 0. */
 function isOpenProduct(x: Rational, xOpen: boolean, y: Rational, yOpen: boolean): boolean {
   return (xOpen || yOpen) && (xOpen || x.sign !== 0) && (yOpen || y.sign !== 0);
 }
@@ -139,19 +146,20 @@ export function multiply(a: Range, b: Range): Range {
   return hull(multiply(below, b), multiply(above, b));
 }
 
-/** That of zero counts as zero. */
+/** The reciprocal of 0 is defined as 0, as in `terms/operations.ts`. */
 export function reciprocal(a: Range): Range {
   if (a.high.sign === 0 && a.low.sign === 0) return FALSE;
   if (a.high.sign <= 0) return negate(reciprocal(negate(a)));
   if (a.low.sign < 0) return REALS;
-  return holdsZero(a)
+  return containsZero(a)
     ? NOT_NEGATIVE
     : range(a.high.inverse(), a.low.inverse(), a.highOpen, a.lowOpen);
 }
 
+/** The range of the absolute value. */
 export function magnitude(a: Range): Range {
   if (a.low.sign >= 0) return a;
-  return a.high.sign <= 0 ? negate(a) : joining(FALSE, hull(a, negate(a)));
+  return a.high.sign <= 0 ? negate(a) : spanning(FALSE, hull(a, negate(a)));
 }
 
 export function wholePower(a: Range, exponent: number): Range {

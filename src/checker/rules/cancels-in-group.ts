@@ -7,11 +7,11 @@ export const cancelsInGroup: Rule<Specification> = {
   severity: "warning",
   summary: "A term is the same for the whole group, so the advantage never sees it",
   explanation: `\`grpo\`, \`dr_grpo\` and \`rloo\` subtract the group's mean. A term at group or batch
-level, a constant too, adds the same to every episode of a group. It moves the reward curve and
-teaches nothing.
+level, or a constant, adds the same amount to every episode of a group. It shifts the reward curve
+but teaches nothing.
 
 The rule applies where the advantage is the default, or reads the term only through one of those
-three of \`total\`. \`each_step(-0.01)\` does not cancel, because episodes differ in length.`,
+three estimators applied to \`total\`. \`each_step(-0.01)\` does not cancel, because episodes differ in length.`,
   bad: `use agent
 
 input difficulty: group number in [0, 1]
@@ -47,14 +47,17 @@ metric hard = 0.5 * difficulty
   },
 };
 
-/** Whether every path from the advantage to `term` leads through a shift-free form of `total`. */
+/**
+ * Whether the advantage reads `term` only through statistics of `total` that a shift leaves
+ * unchanged.
+ */
 function cancels(term: Node, { program, hasOwnAdvantage }: Specification): boolean {
   if (!hasOwnAdvantage) return true;
   const { advantage, total } = program.outputs;
   const read = new Set([advantage.node]);
   let isUnderBaseline = false;
   for (const node of read) {
-    const statistic = shiftFreeStatistic(node, total.node);
+    const statistic = shiftInvariantStatistic(node, total.node);
     if (statistic) isUnderBaseline = true;
     // The statistic's `where` may read the term on its own.
     for (const operand of statistic?.operands.slice(1) ?? node.operands) read.add(operand);
@@ -62,13 +65,16 @@ function cancels(term: Node, { program, hasOwnAdvantage }: Specification): boole
   return isUnderBaseline && !read.has(term);
 }
 
-/** The reduction in `x - mean(x per group)` or `std(x per group)`, where x is a scaled `total`. */
-function shiftFreeStatistic(node: Node, total: Node): Node | undefined {
-  const isOfTotal = (found: Node, reducer: "mean" | "std"): boolean =>
-    found.op === "reduce" &&
-    found.reducer === reducer &&
-    found.level === "group" &&
-    isScaled(found.operands[0]!, total);
+/**
+ * If `node` is `x - mean(x per group)` or `std(x per group)` for a scaled `total` x, returns the
+ * reduction.
+ */
+function shiftInvariantStatistic(node: Node, total: Node): Node | undefined {
+  const isOfTotal = (candidate: Node, reducer: "mean" | "std"): boolean =>
+    candidate.op === "reduce" &&
+    candidate.reducer === reducer &&
+    candidate.level === "group" &&
+    isScaled(candidate.operands[0]!, total);
   if (isOfTotal(node, "std")) return node;
   if (node.op !== "arithmetic" || node.name !== "subtract") return undefined;
   const [x, mean] = node.operands as [Node, Node];
@@ -81,7 +87,10 @@ function isScaled(node: Node, total: Node): boolean {
   return scaled === total;
 }
 
-/** The x of `each_step(x)`, `-x`, `c * x`, `x * c` or `x / c`, for a fixed c. */
+/**
+ * Returns the x of `each_step(x)`, `-x`, `c * x`, `x * c` or `x / c`, where c is a constant or
+ * param.
+ */
 function withoutFactor(node: Node): Node | undefined {
   const [left, right] = node.operands;
   if (node.op === "repeat") return left;

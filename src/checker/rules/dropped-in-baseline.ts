@@ -12,7 +12,7 @@ export const droppedInBaseline: Rule<Specification> = {
 batch still reads it. Its reward then moves the advantage of the others: a failed grading that counts
 as 0 makes every graded episode look good.
 
-Core's estimators leave dropped episodes out by themselves. The rule applies to a reduction that the
+The estimators in \`core\` leave dropped episodes out by themselves. The rule applies to a reduction that the
 recipe writes within \`advantage\`, and that does not read the condition of \`keep\`. Dropping whole
 groups does not affect a reduction over the group.`,
   bad: `use agent
@@ -59,7 +59,7 @@ advantage = total - mean(total per group where in_baseline)
   },
 };
 
-/** The conjuncts of a condition, each without its `not`. */
+/** The leaves of a condition, below its `and`s and `not`s. */
 function conditionsOf(condition: Node): Node[] {
   const isCompound = (node: Node): boolean =>
     node.op === "repeat" || (node.op === "arithmetic" && ["and", "not"].includes(node.name));

@@ -1,15 +1,15 @@
 import { compare, sumsOf } from "../comparison.js";
+import type { RuleContext } from "../context.js";
 import type { Rule } from "../rule.js";
-import type { Subject } from "../subject.js";
-import { circumstances, moment, showNumbers } from "../witness/telling.js";
+import { describeEpisode, describeTrainStep, showNumbers } from "../witness/describe.js";
 
-export const goalPenalized: Rule<Subject> = {
+export const goalPenalized: Rule<RuleContext> = {
   name: "goal_penalized",
   severity: "error",
   summary: "Reaching the goal can lower the reward",
   explanation: `The lift can be negative: of two episodes that differ only in the goal, the one that
-reaches it can get the lower \`total\`. Wherever that is so, training teaches the policy to fail.`,
-  witness: "the higher goal, the lower goal",
+reaches it can get the lower \`total\`. In those cases, training teaches the policy to fail.`,
+  witness: "the episode with the higher goal, then the one with the lower",
   bad: `use math
 
 goal = math.correct
@@ -23,27 +23,27 @@ goal = math.correct
 reward short = math.correct * max(1 - episode.tokens / 1000, 0.1)
 `,
 
-  find(subject) {
-    const { goal, total, inquiry } = subject;
+  find(context) {
+    const { goal, total, prover } = context;
     if (!goal) return [];
     const { pair, names } = goal;
-    const answer = inquiry.ask(compare(pair, { node: total, is: "below" }));
-    const doubt = {
+    const answer = prover.ask(compare(pair, { node: total, is: "below" }));
+    const openQuery = {
       rule: this.name,
       span: goal.span,
       question: "reaching the goal can lower `total`",
     };
-    return subject.conclude(answer, doubt, (witness) => {
+    return context.reportsFor(answer, openQuery, (witness) => {
       const [replay] = witness.replays;
-      const { span, sums } = subject.blame(witness, pair, -1);
+      const { span, sums } = context.decisiveTerm(witness, pair, -1);
       const [higher, lower] = showNumbers(...sumsOf(witness, pair, total));
-      const episode = circumstances(replay!, pair.first, total, [goal.node]);
+      const episode = describeEpisode(replay!, pair.first, total, [goal.node]);
       return {
         message: "reaching the goal can lower `total`",
         span,
         label: `pays ${showNumbers(sums[1] - sums[0])[0]} less for a success`,
         notes: [
-          `${moment(replay!, total)}${names[0]}${episode} gets ${higher}; the same episode as ${names[1]} gets ${lower}`,
+          `${describeTrainStep(replay!, total)}${names[0]}${episode} gets ${higher}; the same episode as ${names[1]} gets ${lower}`,
         ],
         hint: `whatever multiplies ${goal.title} has to stay above zero, as in \`max(x, 0.1)\`, and a failure must not earn what a success cannot`,
       };

@@ -1,6 +1,8 @@
+/** The list of rules, in the order in which they run. */
+
 import type { Specification } from "../../compiler/lower/specification.js";
+import type { RuleContext } from "../context.js";
 import type { RuleDoc, Rule } from "../rule.js";
-import type { Subject } from "../subject.js";
 import { advantageOpposes } from "./advantage-opposes.js";
 import { cancelsInGroup } from "./cancels-in-group.js";
 import { droppedInBaseline } from "./dropped-in-baseline.js";
@@ -20,8 +22,10 @@ import { undecided } from "./undecided.js";
 import { unused } from "./unused.js";
 import { veto } from "./veto.js";
 
-/** These settle the structure. Each may rely on those before it. */
-export const STRUCTURAL_RULES: readonly Rule<Subject>[] = [
+/**
+ * The rules that determine a recipe's structure. Each may rely on the results of those before it.
+ */
+export const STRUCTURAL_RULES: readonly Rule<RuleContext>[] = [
   notFinite,
   goalPenalized,
   goalIgnored,
@@ -29,8 +33,8 @@ export const STRUCTURAL_RULES: readonly Rule<Subject>[] = [
   veto,
 ];
 
-/** These run after them, with `undecided` last. */
-export const FURTHER_RULES: readonly Rule<Subject>[] = [
+/** The other rules that need proofs. `undecided` comes last, since it reports on all the rest. */
+export const BEHAVIOURAL_RULES: readonly Rule<RuleContext>[] = [
   requireFailed,
   failureCanWin,
   stallingPays,
@@ -41,8 +45,8 @@ export const FURTHER_RULES: readonly Rule<Subject>[] = [
   undecided,
 ];
 
-/** These need no proof. */
-export const PLAIN_RULES: readonly Rule<Specification>[] = [
+/** The rules that only inspect the graph, and need no proof. */
+export const SYNTACTIC_RULES: readonly Rule<Specification>[] = [
   cancelsInGroup,
   droppedInBaseline,
   paidEveryStep,
@@ -50,4 +54,8 @@ export const PLAIN_RULES: readonly Rule<Specification>[] = [
   unused,
 ];
 
-export const RULES: readonly RuleDoc[] = [...STRUCTURAL_RULES, ...FURTHER_RULES, ...PLAIN_RULES];
+export const RULES: readonly RuleDoc[] = [
+  ...STRUCTURAL_RULES,
+  ...BEHAVIOURAL_RULES,
+  ...SYNTACTIC_RULES,
+];

@@ -1,20 +1,20 @@
 import type { Declared } from "../../compiler/program.js";
 import { showOrigin, traceOrigin } from "../../runtime/scoring/origin.js";
-import { Inquiry, type Question } from "../inquiry.js";
+import type { RuleContext } from "../context.js";
 import { modelOf } from "../model/model.js";
-import { membersOf } from "../model/world.js";
+import { membersOf } from "../model/symbolic-batch.js";
+import { Prover, type Query } from "../prover.js";
 import type { Report, Rule } from "../rule.js";
-import type { Subject } from "../subject.js";
+import { describeEpisode, describeTrainStep } from "../witness/describe.js";
 import type { Witness } from "../witness/search.js";
-import { circumstances, moment } from "../witness/telling.js";
 
-export const notFinite: Rule<Subject> = {
+export const notFinite: Rule<RuleContext> = {
   name: "not_finite",
   severity: "error",
   summary: "An output can be NaN or infinite",
-  explanation: `Scoring stops at such an episode, and the training run with it. This covers the terms,
-the metrics, the advantage and the forecast's weight, and looks inside primitives. Counts start at 0,
-a group may agree, and \`clip\` does not remove a NaN.`,
+  explanation: `Such an episode stops scoring, and with it the training run. The rule covers the terms,
+the metrics, the advantage and the forecast's weight, and looks inside primitives. The usual causes
+are a count of 0, and a group whose values are all equal. \`clip\` does not remove a NaN.`,
   witness: "the episode",
   bad: `use agent
 
@@ -31,16 +31,17 @@ reward outcome = agent.success
 reward brevity = 0.1 / max(episode.tokens, 1)
 `,
 
-  find(subject) {
-    const { model, specification } = subject;
-    const inquiry = model.primitives.hidesFault
-      ? new Inquiry(modelOf({ ...model.premises, holds: "none" }))
-      : subject.inquiry;
-    const { outputs } = inquiry.model;
-    const answer = inquiry.ask(anyFault(inquiry, outputs));
-    subject.inquiry.skipsFaults = typeof answer !== "string";
+  find(context) {
+    const { model, specification } = context;
+    // This rule must see inside every primitive, so it may need a model of its own.
+    const prover = model.primitives.hidesNonFinite
+      ? new Prover(modelOf({ ...model.options, opaque: "none" }))
+      : context.prover;
+    const { outputs } = prover.model;
+    const answer = prover.ask(nonFiniteQuery(prover, outputs));
+    context.prover.assumesFinite = typeof answer !== "string";
     const { span } = specification.program.outputs.total;
-    return subject.conclude(
+    return context.reportsFor(
       answer,
       { rule: this.name, span, question: "an output can be NaN or infinite" },
       report,
@@ -48,25 +49,27 @@ reward brevity = 0.1 / max(episode.tokens, 1)
   },
 };
 
-function anyFault({ model }: Inquiry, outputs: readonly Declared[]): Question {
-  const { terms, anyWorld } = model;
-  const places = outputs.map(({ node }) => ({
+/** The query whether any of `outputs` can be NaN or infinite. */
+function nonFiniteQuery({ model }: Prover, outputs: readonly Declared[]): Query {
+  const { terms, anyBatch } = model;
+  const outputSites = outputs.map(({ node }) => ({
     node,
-    site: membersOf(anyWorld.players[0]!, node.level)[0]!,
+    site: membersOf(anyBatch.focalEpisodes[0]!, node.level)[0]!,
   }));
   return {
-    worlds: [anyWorld],
-    sites: places.map(({ site }) => site),
-    wantsFault: true,
-    claim: (view) => {
-      const faults = places.map(({ node, site }) =>
-        terms.and(view.value(node, site).bad, view.exists(site)),
+    batches: [anyBatch],
+    sites: outputSites.map(({ site }) => site),
+    allowsNonFinite: true,
+    formula: (translator) => {
+      const conditions = outputSites.map(({ node, site }) =>
+        terms.and(translator.value(node, site).nonFinite, translator.exists(site)),
       );
-      return terms.or(...new Set(faults));
+      return terms.or(...new Set(conditions));
     },
     margin: ([replay]) => {
-      const output = replay!.fault;
-      return output && !replay!.valuesAt(output.node, anyWorld.players[0]!).every(Number.isFinite)
+      const output = replay!.nonFiniteOutput;
+      return output &&
+        !replay!.valuesAt(output.node, anyBatch.focalEpisodes[0]!).every(Number.isFinite)
         ? 1
         : -1;
     },
@@ -74,10 +77,10 @@ function anyFault({ model }: Inquiry, outputs: readonly Declared[]): Question {
 }
 
 function report({ replays: [replay] }: Witness): Report {
-  const { fault, shape, columns, scene } = replay!;
-  const { title, node, span } = fault!;
+  const { nonFiniteOutput, shape, columns, concrete } = replay!;
+  const { title, node, span } = nonFiniteOutput!;
   const index = replay!.numbersOf(node).findIndex((value) => !Number.isFinite(value));
-  const episode = circumstances(replay!, scene.world.players[0]!, node);
+  const episode = describeEpisode(replay!, concrete.symbolic.focalEpisodes[0]!, node);
   const origin = traceOrigin(node, index, shape, columns);
   const isLocal = origin?.node.span.source === span.source;
   return {
@@ -85,7 +88,7 @@ function report({ replays: [replay] }: Witness): Report {
     span: isLocal ? origin.node.span : span,
     label: isLocal ? origin.calculation : undefined,
     notes: [
-      `${moment(replay!, node)}that happens for ${episode ? `an episode${episode}` : "every episode"}`,
+      `${describeTrainStep(replay!, node)}that happens for ${episode ? `an episode${episode}` : "every episode"}`,
       ...(origin && !isLocal ? [showOrigin(origin)] : []),
     ],
     hint:
@@ -94,6 +97,7 @@ function report({ replays: [replay] }: Witness): Report {
   };
 }
 
+/** Hints by the operation that first produced the non-finite value. */
 const HINTS: Readonly<Record<string, string>> = {
   divide:
     "keep the divisor from zero, as in `x / max(n, 1)`, or write `if n != 0 then x / n else 0`",

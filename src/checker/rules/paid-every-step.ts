@@ -15,7 +15,7 @@ episode's value that is added to a step's is paid once for each step: a success 
 50, and the policy learns to take its time.
 
 The rule looks at the summands of a step or token term, through \`+\`, \`-\` and names. Constants,
-\`step_total\` and whatever stands in \`each_step\` or \`each_token\` are exempt.`,
+\`step_total\` and anything inside \`each_step\` or \`each_token\` are exempt.`,
   bad: `use agent
 
 goal = agent.success
@@ -47,7 +47,7 @@ reward shaped = 0.01 * agent.progress
   },
 };
 
-/** Sums are taken apart only while they are finer than the episode. */
+/** The summands of a term. A sum at episode level or coarser counts as one summand. */
 function summandsOf(term: Node): Node[] {
   const isSummand = (node: Node): boolean => !isFiner(node.level, "episode") || !isSum(node);
   return reachable([term], isSummand).filter(isSummand);
@@ -58,12 +58,12 @@ function isSum(node: Node): boolean {
   return node.op === "arithmetic" && ["add", "subtract", "negate"].includes(node.name);
 }
 
-/** A `repeat` at this level is a coarser term, read as `terms.name`. */
+/** Excludes `repeat`, which at episode level is a coarser term that is read as `terms.name`. */
 function isOfEpisode({ level, op }: Node): boolean {
   return level === "episode" && op !== "repeat";
 }
 
-/** The span of an input or a primitive is its declaration. */
+/** Inputs and primitives go by name, because their span is the declaration and not the use. */
 function nameOf(node: Node): string {
   const isNamed = node.op === "input" || node.op === "grade" || node.op === "primitive";
   return isNamed ? quote(node.name) : spelling(node.span);

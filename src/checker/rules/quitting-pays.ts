@@ -1,17 +1,17 @@
 import { compare } from "../comparison.js";
+import type { RuleContext } from "../context.js";
 import type { Rule } from "../rule.js";
-import type { Subject } from "../subject.js";
-import { showNumbers } from "../witness/telling.js";
-import { lengthen, tell } from "./lengthening.js";
+import { showNumbers } from "../witness/describe.js";
+import { pairWithExtraSteps, describeExtraSteps } from "./extra-steps.js";
 
-export const quittingPays: Rule<Subject> = {
+export const quittingPays: Rule<RuleContext> = {
   name: "quitting_pays",
   severity: "warning",
   summary: "A failure can gain by giving up at once",
   explanation: `A one-step failure's \`total\` can fall when steps are appended whose \`bad\` signals are
-at their lowest. While successes are rare, the policy learns to fail fast and stops trying. A step tax
-that failures pay too does this. Reading \`episode.tokens\` does not.`,
-  witness: "the longer episode, the shorter one",
+at their lowest. While successes are rare, the policy learns to fail fast and stops trying. The usual
+cause is a cost per step that failures pay too. A cost on \`episode.tokens\` does not raise the rule.`,
+  witness: "the longer episode, then the shorter one",
   bad: `use agent
 
 goal = agent.success
@@ -29,24 +29,29 @@ reward outcome = agent.success
 reward tax = agent.success * each_step(-0.01)
 `,
 
-  find(subject) {
-    const { goal, total, inquiry } = subject;
+  find(context) {
+    const { goal, total, prover } = context;
     const pair =
-      goal && lengthen(subject, { role: "first", settings: goal.bottom, hasOneStep: true }, "bad");
+      goal &&
+      pairWithExtraSteps(
+        context,
+        { role: "first", overrides: goal.bottom, hasOneStep: true },
+        "bad",
+      );
     if (!goal || !pair) return [];
-    const answer = inquiry.ask(compare(pair, { node: total, is: "below" }));
+    const answer = prover.ask(compare(pair, { node: total, is: "below" }));
     const message = "a failure can gain by giving up at once";
-    return subject.conclude(
+    return context.reportsFor(
       answer,
       { rule: this.name, span: goal.span, question: message },
       (witness) => {
-        const { span, sums } = subject.blame(witness, pair, -1);
+        const { span, sums } = context.decisiveTerm(witness, pair, -1);
         return {
           message,
           span,
-          label: `charges ${showNumbers(sums[1] - sums[0])[0]} for trying on`,
-          notes: [tell(subject, pair, witness, goal.names[1])],
-          hint: `charge only what a \`bad\` signal shows, or only successes and less than they earn, as in \`${goal.title.slice(1, -1)} * max(sum(x per episode), ${-5 * subject.sideWeight})\``,
+          label: `charges ${showNumbers(sums[1] - sums[0])[0]} for the extra steps`,
+          notes: [describeExtraSteps(context, pair, witness, goal.names[1])],
+          hint: `charge only what a \`bad\` signal shows, or only successes and less than they earn, as in \`${goal.title.slice(1, -1)} * max(sum(x per episode), ${-5 * context.suggestedWeight})\``,
         };
       },
     );

@@ -1,15 +1,15 @@
+import type { RuleContext } from "../context.js";
 import type { Rule } from "../rule.js";
-import type { Subject } from "../subject.js";
 import { findReversals } from "./direction.js";
 
-export const rewardsBad: Rule<Subject> = {
+export const rewardsBad: Rule<RuleContext> = {
   name: "rewards_bad",
   severity: "warning",
   summary: "More of a `bad` signal can raise the reward",
-  explanation: `Between some two values of a signal that is declared \`bad\`, other than the goal,
-\`total\` rises. The usual cause is a penalty without its minus sign. To have a measure of your own
-checked, name it, as in \`primitive overshoot: bad = …\`.`,
-  witness: "the higher signal, the lower signal",
+  explanation: `Raising a signal that is declared \`bad\`, other than the goal, can raise \`total\`.
+The usual cause is a penalty without its minus sign. To have the rule check a measure of your own,
+declare it with a direction, as in \`primitive overshoot: bad = …\`.`,
+  witness: "the episode with the higher signal, then the one with the lower",
   bad: `use math
 
 goal = math.correct
@@ -29,7 +29,7 @@ reward correct = math.correct
 reward length = -0.3 * miss
 `,
 
-  find(subject) {
-    return findReversals(subject, this.name, "bad");
+  find(context) {
+    return findReversals(context, this.name, "bad");
   },
 };

@@ -1,19 +1,19 @@
 import { isFiner } from "../../compiler/levels.js";
 import type { Level } from "../../parser/syntax.js";
+import type { RuleContext } from "../context.js";
 import { findGrowth } from "../growth.js";
 import type { Report, Rule } from "../rule.js";
-import type { Subject } from "../subject.js";
+import { describeEpisode, showNumbers } from "../witness/describe.js";
 import type { Replay } from "../witness/replay.js";
-import { circumstances, showNumbers } from "../witness/telling.js";
 
-export const unbounded: Rule<Subject> = {
+export const unbounded: Rule<RuleContext> = {
   name: "unbounded",
   severity: "error",
   summary: "The reward has no bound",
   explanation: `One extreme episode can then outweigh a whole batch, and the policy can gain more from
 the open-ended term than from the task. The usual causes are a count, and a sum over steps without a
-horizon. It is reported where no bound can be proved and \`total\` is seen to keep growing, and not
-for a recipe that is invalid.`,
+horizon. The rule fires if no bound can be proved and \`total\` is seen to keep growing. It is
+skipped for an invalid recipe.`,
   bad: `use math
 
 goal = math.correct
@@ -29,36 +29,45 @@ reward correct = math.correct
 reward cost = clip(-0.0001 * episode.tokens, -0.5, 0.5)
 `,
 
-  find(subject) {
-    if (subject.isInvalid) return [];
-    const { range, total, inquiry, specification } = subject;
-    const open = ([1, -1] as const).filter((sign) => !(sign > 0 ? range.high : range.low).isFinite);
-    for (const sign of open) {
-      const growth = findGrowth(inquiry, total, sign);
-      if (growth) return [report(subject, growth, sign)];
+  find(context) {
+    if (context.isInvalid) return [];
+    const { range, total, prover, specification } = context;
+    const unboundedSides = ([1, -1] as const).filter(
+      (sign) => !(sign > 0 ? range.high : range.low).isFinite,
+    );
+    for (const sign of unboundedSides) {
+      const growth = findGrowth(prover, total, sign);
+      if (growth) return [report(context, growth, sign)];
     }
     const { span } = specification.program.outputs.total;
-    if (open.length > 0) {
-      subject.doubts.push({ rule: this.name, span, question: "`total` has a bound" });
+    if (unboundedSides.length > 0) {
+      context.openQueries.push({ rule: this.name, span, question: "`total` has a bound" });
     }
     return [];
   },
 };
 
-function report(subject: Subject, [near, far]: readonly [Replay, Replay], sign: 1 | -1): Report {
-  const { total, model } = subject;
-  const [episode] = model.anyWorld.players;
-  const pair = { worlds: [model.anyWorld], first: episode!, second: episode! };
-  const { node, span } = subject.blame({ replays: [far, near] }, pair, sign);
+function report(
+  context: RuleContext,
+  [near, far]: readonly [Replay, Replay],
+  sign: 1 | -1,
+): Report {
+  const { total, model } = context;
+  const [episode] = model.anyBatch.focalEpisodes;
+  const pair = { batches: [model.anyBatch], first: episode!, second: episode! };
+  const { node, span } = context.decisiveTerm({ replays: [far, near] }, pair, sign);
   const [small, large] = showNumbers(near.sumAt(total, episode!), far.sumAt(total, episode!));
-  const held = near.stage.sources.filter(
+  // The note omits the signals that are equal in both replays.
+  const unchanged = near.concretizer.sources.filter(
     (signal) =>
       !isFiner(signal.level, "episode") &&
       String(near.columns.get(signal)) === String(far.columns.get(signal)),
   );
-  const [before, after] = [near, far].map((replay) => circumstances(replay, episode!, total, held));
+  const [before, after] = [near, far].map((replay) =>
+    describeEpisode(replay, episode!, total, unchanged),
+  );
   const grows = (level: Level): boolean => far.shape.count(level) > near.shape.count(level);
-  const horizon = model.reach.tokens
+  const horizon = model.footprint.tokens
     ? "`assume episode.steps <= 50 and step.tokens <= 1000`"
     : "`assume episode.steps <= 50`";
   const clip = isFiner(node.level, "episode")

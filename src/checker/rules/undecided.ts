@@ -1,15 +1,16 @@
 import { quote } from "../../base/wording.js";
+import type { RuleContext } from "../context.js";
 import type { Rule } from "../rule.js";
-import type { Subject } from "../subject.js";
 
-export const undecided: Rule<Subject> = {
+export const undecided: Rule<RuleContext> = {
   name: "undecided",
   severity: "warning",
   summary: "A rule could be neither proved nor shown",
-  explanation: `The checker found no proof and no witness within its count of operations. So a rule
-that is silent has been proved, unless this names it, or \`not_finite\` has to be mended first. Ties
-at irrational numbers do this, as do findings whose witness would need a text that was not found, or
-more than 25,000 steps and tokens.`,
+  explanation: `The checker found no proof and no witness within its budget of operations. A rule
+that reports nothing has been proved, unless this warning names it or \`not_finite\` has fired.
+
+The usual causes are an exact tie between irrational values, and a witness that would need more than
+25,000 steps and tokens, or a text that the checker could not construct.`,
   bad: `input solved: episode bool
 input angle: episode number in [0, 1]
 
@@ -27,11 +28,11 @@ reward outcome = solved
 reward style = 0.9 * (sin(angle) ** 2 + cos(angle) ** 2 - angle)
 `,
 
-  find({ doubts, raised, specification }) {
-    if (raised.has("not_finite")) return [];
+  find({ openQueries, firedRules, specification }) {
+    if (firedRules.has("not_finite")) return [];
     const isAllowed = (rule: string): boolean =>
       specification.allowed.some(({ value }) => value === rule);
-    return doubts
+    return openQueries
       .filter(({ rule }) => !isAllowed(rule))
       .map(({ rule, span, question }) => ({
         message: `${quote(rule)} is undecided: whether ${question} could be neither proved nor shown`,

@@ -38,10 +38,10 @@ reward partial = weight * agent.score
 
   find(specification) {
     const { terms, unmentioned } = specification;
-    const suspects = unmentioned.filter(({ kind }) => kind === "use" || terms.size > 0);
-    if (suspects.length === 0) return [];
+    const candidates = unmentioned.filter(({ kind }) => kind === "use" || terms.size > 0);
+    if (candidates.length === 0) return [];
     const read = nodesRead(specification);
-    return suspects.filter((named) => !appliesUnnamed(named, specification, read)).map(report);
+    return candidates.filter((named) => !hasImplicitEffect(named, specification, read)).map(report);
   },
 };
 
@@ -50,7 +50,12 @@ function nodesRead({ program, goal, requirements }: Specification): Node[] {
   return reachable([...rootsOf(program), ...declared.map(({ node }) => node)]);
 }
 
-function appliesUnnamed(named: Named, { program }: Specification, read: readonly Node[]): boolean {
+/** Whether a declaration has an effect although nothing refers to it by name. */
+function hasImplicitEffect(
+  named: Named,
+  { program }: Specification,
+  read: readonly Node[],
+): boolean {
   if (named.kind === "input") {
     return read.some(
       (node) => (node.op === "input" || node.op === "summary") && node.name === named.name.value,
@@ -62,7 +67,7 @@ function appliesUnnamed(named: Named, { program }: Specification, read: readonly
   return [...program.assumptions, ...graded].some(({ span }) => brought.includes(span.source));
 }
 
-/** A module's own source, and those of all that it uses. */
+/** The source of a module, and of every module that it uses, directly or not. */
 function sourcesBehind(module: Namespace): Source[] {
   const modules = new Set([module]);
   for (const { uses } of modules) uses.forEach((used) => modules.add(used));

@@ -1,9 +1,9 @@
 /**
- * An upper bound of a polynomial, from its coefficients in the Bernstein basis. It is exact where
- * the highest value lies at a corner, which is where ties usually are.
+ * Bounds a polynomial from above by its largest coefficient in the Bernstein basis. The bound is
+ * exact if the maximum lies at a corner of the box, which is where ties usually are.
  *
- * An atom with one finite end is counted from that end. The polynomial is then bounded if no
- * coefficient of a power of that distance is positive.
+ * An atom with only one finite end is written as its distance from that end. The polynomial then
+ * has a bound if no power of that distance has a positive coefficient.
  */
 
 import {
@@ -11,13 +11,13 @@ import {
   intersect,
   isBounded,
   multiply,
-  only,
+  singleton,
   range,
   REALS,
   wholePower,
   type Range,
 } from "../numbers/range.js";
-import { largeDivisor, Rational } from "../numbers/rational.js";
+import { bigGcd, Rational } from "../numbers/rational.js";
 import { independentParts, type Monomial, type Polynomial } from "../terms/polynomial.js";
 import type { Term } from "../terms/term.js";
 import type { Budget } from "./budget.js";
@@ -27,7 +27,7 @@ const MAX_COEFFICIENTS = 1024;
 
 type RangeOf = (atom: Term) => Range;
 
-/** One atom's direction in the table of coefficients. */
+/** One dimension of the coefficient tensor, which is stored flat. Each atom has one. */
 interface Axis {
   readonly atom: Term;
   readonly range: Range;
@@ -35,14 +35,14 @@ interface Axis {
   readonly stride: number;
 }
 
-/** A range that holds every value. Only its upper end is tight. */
+/** A range that contains every value of the polynomial. Only its upper end is tight. */
 export function boundAbove(polynomial: Polynomial, rangeOf: RangeOf, budget: Budget): Range {
-  let total = only(ZERO);
+  let total = singleton(ZERO);
   for (const part of independentParts(polynomial, ({ atoms }) => atoms)) {
     budget.spend(2 * part.length);
-    const plain = part.map((monomial) => boundMonomial(monomial, rangeOf)).reduce(add);
-    const tight = part.length > 1 ? boundByBasis(part, rangeOf, budget) : REALS;
-    total = add(total, intersect(plain, tight) ?? plain);
+    const naive = part.map((monomial) => boundMonomial(monomial, rangeOf)).reduce(add);
+    const tight = part.length > 1 ? bernsteinBound(part, rangeOf, budget) : REALS;
+    total = add(total, intersect(naive, tight) ?? naive);
   }
   return total;
 }
@@ -54,10 +54,13 @@ function degreeIn({ atoms }: Monomial, atom: Term): number {
 function boundMonomial(monomial: Monomial, rangeOf: RangeOf): Range {
   return [...new Set(monomial.atoms)]
     .map((atom) => wholePower(rangeOf(atom), degreeIn(monomial, atom)))
-    .reduce(multiply, only(monomial.coefficient));
+    .reduce(multiply, singleton(monomial.coefficient));
 }
 
-function boundByBasis(polynomial: Polynomial, rangeOf: RangeOf, budget: Budget): Range {
+/**
+ * The largest Bernstein coefficient as an upper bound, or all reals if the method does not apply.
+ */
+function bernsteinBound(polynomial: Polynomial, rangeOf: RangeOf, budget: Budget): Range {
   const axes: Axis[] = [];
   let size = 1;
   for (const atom of new Set(polynomial.flatMap(({ atoms }) => atoms))) {
@@ -69,54 +72,58 @@ function boundByBasis(polynomial: Polynomial, rangeOf: RangeOf, budget: Budget):
   }
   budget.spend((size * axes.length) >> 1);
 
-  // The table holds whole numbers: each coefficient times `scale`.
+  // The table stores integers: each coefficient times the common denominator `scale`.
   const fractions = polynomial.map(({ coefficient }) => coefficient.fraction);
-  let scale = fractions.reduce((common, [, bottom]) => commonMultiple(common, bottom), 1n);
+  let scale = fractions.reduce(
+    (common, [, denominator]) => commonMultiple(common, denominator),
+    1n,
+  );
   const table = new Array<bigint>(size).fill(0n);
-  fractions.forEach(([top, bottom], at) => {
+  fractions.forEach(([numerator, denominator], at) => {
     const monomial = polynomial[at]!;
-    const place = axes.reduce((sum, axis) => sum + axis.stride * degreeIn(monomial, axis.atom), 0);
-    table[place] = top * (scale / bottom);
+    const offset = axes.reduce((sum, axis) => sum + axis.stride * degreeIn(monomial, axis.atom), 0);
+    table[offset] = numerator * (scale / denominator);
   });
   for (const axis of axes) scale *= changeBasis(table, axis);
 
-  const endless = axes.filter(({ range }) => !isBounded(range));
-  const grows = (place: number): boolean => endless.some((axis) => indexOn(axis, place) > 0);
-  if (table.some((value, place) => value > 0n && grows(place))) return REALS;
-  const highest = table.reduce((a, b, place) => (b > a && !grows(place) ? b : a));
-  const isTight = (place: number): boolean => table[place] === (grows(place) ? 0n : highest);
+  const unboundedAxes = axes.filter(({ range }) => !isBounded(range));
+  const grows = (offset: number): boolean =>
+    unboundedAxes.some((axis) => indexOn(axis, offset) > 0);
+  if (table.some((value, offset) => value > 0n && grows(offset))) return REALS;
+  const highest = table.reduce((a, b, offset) => (b > a && !grows(offset) ? b : a));
+  const isTight = (offset: number): boolean => table[offset] === (grows(offset) ? 0n : highest);
   const bound = Rational.ratio(highest, scale);
-  return range(MINUS_INFINITY, bound, true, !isReached(axes, size, isTight));
+  return range(MINUS_INFINITY, bound, true, !mayBeAttained(axes, size, isTight));
 }
 
 function commonMultiple(a: bigint, b: bigint): bigint {
-  return a % b === 0n ? a : (a / largeDivisor(a, b)) * b;
+  return a % b === 0n ? a : (a / bigGcd(a, b)) * b;
 }
 
-function indexOn({ stride, degree }: Axis, place: number): number {
-  return Math.floor(place / stride) % (degree + 1);
+function indexOn({ stride, degree }: Axis, offset: number): number {
+  return Math.floor(offset / stride) % (degree + 1);
 }
 
 /**
- * Rewrites each line of coefficients along an axis, from powers of the atom to the new basis.
- * Gives the factor by which all of them grew, so as to stay whole.
+ * Converts the coefficients along one axis from the power basis to the Bernstein basis, in place.
+ * To stay integers, they are all scaled by one factor, which is returned.
  */
 function changeBasis(table: bigint[], axis: Axis): bigint {
   const { degree, stride } = axis;
   const { low, high } = axis.range;
   const hasTwoEnds = isBounded(axis.range);
-  // The atom is `(origin + unit * t) / below`, with `t` from 0 up.
-  const [top, bottom] = (low.isFinite ? low : high).fraction;
-  const [farTop, farBottom] = hasTwoEnds
+  // Substitute `(origin + unit * t) / commonDenominator` for the atom, where `t` starts at 0.
+  const [numerator, denominator] = (low.isFinite ? low : high).fraction;
+  const [farNumerator, farDenominator] = hasTwoEnds
     ? high.fraction
-    : [top + (low.isFinite ? 1n : -1n), bottom];
-  const below = commonMultiple(bottom, farBottom);
-  const origin = top * (below / bottom);
-  const unit = farTop * (below / farBottom) - origin;
+    : [numerator + (low.isFinite ? 1n : -1n), denominator];
+  const commonDenominator = commonMultiple(denominator, farDenominator);
+  const origin = numerator * (commonDenominator / denominator);
+  const unit = farNumerator * (commonDenominator / farDenominator) - origin;
 
   // With two ends, the k-th power is divided by its binomial coefficient.
   const powers = Array.from({ length: degree + 1 }, (_, k) => k);
-  const lifts = powers.map((k) => below ** BigInt(degree - k));
+  const multipliers = powers.map((k) => commonDenominator ** BigInt(degree - k));
   const weights = powers.map(
     (k) => unit ** BigInt(k) * (hasTwoEnds ? factorial(k) * factorial(degree - k) : 1n),
   );
@@ -124,7 +131,7 @@ function changeBasis(table: bigint[], axis: Axis): bigint {
   for (let start = 0; start < table.length; start++) {
     if (indexOn(axis, start) > 0) continue;
     const at = (k: number): number => start + k * stride;
-    for (let k = 0; k < degree && below !== 1n; k++) table[at(k)]! *= lifts[k]!;
+    for (let k = 0; k < degree && commonDenominator !== 1n; k++) table[at(k)]! *= multipliers[k]!;
     for (let done = 0; done < degree && origin !== 0n; done++) {
       for (let k = degree - 1; k >= done; k--) table[at(k)]! += origin * table[at(k + 1)]!;
     }
@@ -133,18 +140,21 @@ function changeBasis(table: bigint[], axis: Axis): bigint {
       for (let k = degree; k >= done; k--) table[at(k)]! += table[at(k - 1)]!;
     }
   }
-  return lifts[0]! * weights[0]!;
+  return multipliers[0]! * weights[0]!;
 }
 
 function factorial(n: number): bigint {
   return n <= 1 ? 1n : BigInt(n) * factorial(n - 1);
 }
 
-/** The bound can only be reached on a face of the box whose coefficients are all tight. */
-function isReached(
+/**
+ * Whether the polynomial may attain its bound, which makes the upper end closed. That takes a face
+ * of the box, at closed ends only, on which every coefficient equals the bound.
+ */
+function mayBeAttained(
   axes: readonly Axis[],
   size: number,
-  isTight: (place: number) => boolean,
+  isTight: (offset: number) => boolean,
 ): boolean {
   const closed = axes.filter(({ range }) => !range.lowOpen || !range.highOpen);
   const isAtClosedEnd = ({ range, degree }: Axis, index: number): boolean =>
@@ -152,10 +162,10 @@ function isReached(
       ? (index === 0 && !range.lowOpen) || (index === degree && !range.highOpen)
       : index === 0;
   const faces = new Map<number, boolean>();
-  for (let place = 0; place < size; place++) {
-    if (!closed.every((axis) => isAtClosedEnd(axis, indexOn(axis, place)))) continue;
-    const face = closed.reduce((sum, axis) => sum + axis.stride * indexOn(axis, place), 0);
-    faces.set(face, (faces.get(face) ?? true) && isTight(place));
+  for (let offset = 0; offset < size; offset++) {
+    if (!closed.every((axis) => isAtClosedEnd(axis, indexOn(axis, offset)))) continue;
+    const face = closed.reduce((sum, axis) => sum + axis.stride * indexOn(axis, offset), 0);
+    faces.set(face, (faces.get(face) ?? true) && isTight(offset));
   }
   return [...faces.values()].includes(true);
 }

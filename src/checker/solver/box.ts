@@ -1,84 +1,99 @@
 /**
- * A part of the space in which a claim may hold: a range for every term of the claim. Narrowing one
- * narrows the others, upwards through each operation and downwards through its inverse.
+ * Interval constraint propagation. A box gives a range to every term of a formula, and is the
+ * region that one node of branch and bound covers.
+ *
+ * When one range narrows, the change propagates forwards through each operation and backwards
+ * through its inverse, as in the HC4 algorithm. An empty range proves that the box has no solution.
  */
 
 import { reachable } from "../../compiler/dag.js";
-import { intersect, isPoint, TRUE, wholePart, type Range } from "../numbers/range.js";
+import { intersect, isPoint, TRUE, integerHull, type Range } from "../numbers/range.js";
 import { OPERATIONS, truthOf, type Operation } from "../terms/operations.js";
 import { isChoice, type Term } from "../terms/term.js";
 import type { Budget } from "./budget.js";
 
-/** Ranges can creep towards each other for ever, and a split does better than that. */
-const ROUNDS = 4;
+/** Propagation can converge very slowly, so it stops early and leaves the rest to splitting. */
+const MAX_ROUNDS = 4;
 
-/** The terms of a claim, operands first. */
-export class Circuit {
+/** The terms that some roots depend on, in topological order. A term's position is its slot. */
+export class TermGraph {
   readonly terms: readonly Term[];
   readonly unknowns: readonly Term[];
-  readonly places = new Map<Term, number>();
-  /** Three for each term. The first stands in for those that it lacks. */
+  readonly slots = new Map<Term, number>();
+  /**
+   * The slots of each term's operands, three for each term, padded by repetition. A leaf has its
+   * own slot.
+   */
   readonly operands: number[] = [];
 
   constructor(readonly roots: readonly Term[]) {
     this.terms = reachable(roots);
     this.unknowns = this.terms.filter(({ op }) => op === "unknown");
     for (const term of this.terms) {
-      this.places.set(term, this.places.size);
+      this.slots.set(term, this.slots.size);
       const [a = term, b = a, c = a] = term.operands;
-      this.operands.push(this.places.get(a)!, this.places.get(b)!, this.places.get(c)!);
+      this.operands.push(this.slots.get(a)!, this.slots.get(b)!, this.slots.get(c)!);
     }
   }
 }
 
 export class Box {
   private constructor(
-    readonly circuit: Circuit,
+    readonly graph: TermGraph,
     private readonly ranges: Range[],
-    /** Whether a term's range was imposed on it, and does not just follow from its operands. */
+    /** For each slot, whether a constraint narrowed its range, beyond what its operands imply. */
     private readonly imposed: boolean[],
   ) {}
 
-  /** Where `claim` is true, with ranges for the `others` too. Nothing where it plainly never is. */
-  static where(claim: Term, others: readonly Term[], budget: Budget): Box | undefined {
-    const circuit = new Circuit([claim, ...others]);
-    const ranges = circuit.terms.map((term) => term.range);
+  /**
+   * The box in which `formula` holds, which also has ranges for `others`. Undefined if propagation
+   * alone refutes the formula.
+   */
+  static where(formula: Term, others: readonly Term[], budget: Budget): Box | undefined {
+    const graph = new TermGraph([formula, ...others]);
+    const ranges = graph.terms.map((term) => term.range);
     return new Box(
-      circuit,
+      graph,
       ranges,
       ranges.map(() => false),
-    ).with([[claim, TRUE]], budget);
+    ).with([[formula, TRUE]], budget);
   }
 
   rangeOf(term: Term): Range {
-    return this.ranges[this.circuit.places.get(term)!]!;
+    return this.ranges[this.graph.slots.get(term)!]!;
   }
 
   isImposed(term: Term): boolean {
-    return this.imposed[this.circuit.places.get(term)!]!;
+    return this.imposed[this.graph.slots.get(term)!]!;
   }
 
-  /** The part in which these terms lie in these ranges, unless it is found to be empty. */
+  /**
+   * The sub-box in which each term lies in the given range. Undefined if propagation shows it
+   * empty.
+   */
   with(limits: readonly (readonly [Term, Range])[], budget: Budget): Box | undefined {
-    const box = new Box(this.circuit, this.ranges.slice(), this.imposed.slice());
+    const box = new Box(this.graph, this.ranges.slice(), this.imposed.slice());
     const changed = this.ranges.map(() => false);
     for (const [term, range] of limits) {
-      if (!box.narrow(this.circuit.places.get(term)!, range, changed, true)) return undefined;
+      if (!box.narrow(this.graph.slots.get(term)!, range, changed, true)) return undefined;
     }
     return box.propagate(changed, budget) ? box : undefined;
   }
 
-  /** The terms on which it still depends whether the roots are what they should be, the last first. */
+  /** The terms that can still affect the roots in this box, outermost first. */
   liveTerms(): Term[] {
-    const { terms, roots } = this.circuit;
+    const { terms, roots } = this.graph;
     const live = new Set(roots);
     for (const term of terms.toReversed()) {
-      if (live.has(term)) for (const operand of this.reasonsOf(term)) live.add(operand);
+      if (live.has(term)) for (const operand of this.liveOperandsOf(term)) live.add(operand);
     }
     return [...live].sort((a, b) => b.id - a.id);
   }
 
-  private reasonsOf(term: Term): readonly Term[] {
+  /**
+   * The operands that still matter to `term`. A branch that is not taken, for example, does not.
+   */
+  private liveOperandsOf(term: Term): readonly Term[] {
     const { op, operands } = term;
     const zero = op === "multiply" && operands.find((factor) => this.isZero(factor));
     if (zero) return [zero];
@@ -93,55 +108,49 @@ export class Box {
     return low.sign === 0 && high.sign === 0;
   }
 
-  private narrow(place: number, limit: Range, changed: boolean[], imposes: boolean): boolean {
-    const before = this.ranges[place]!;
+  /** Intersects one slot's range with `limit`. Returns false if the range becomes empty. */
+  private narrow(slot: number, limit: Range, changed: boolean[], imposes: boolean): boolean {
+    const before = this.ranges[slot]!;
     let after = intersect(before, limit);
     if (after === before) return true;
-    if (after && this.circuit.terms[place]!.whole) after = wholePart(after);
+    if (after && this.graph.terms[slot]!.whole) after = integerHull(after);
     if (!after) return false;
-    this.ranges[place] = after;
-    this.imposed[place] ||= imposes;
-    changed[place] = true;
+    this.ranges[slot] = after;
+    this.imposed[slot] ||= imposes;
+    changed[slot] = true;
     return true;
   }
 
+  /** Alternates forward and backward passes. Returns false if some range becomes empty. */
   private propagate(changed: boolean[], budget: Budget): boolean {
-    const { terms, operands } = this.circuit;
+    const { terms, operands } = this.graph;
     const { ranges, imposed } = this;
     budget.spend(terms.length >> 2);
-    for (let round = 0; round < ROUNDS && changed.includes(true); round++) {
-      const stirred = terms.map(() => false);
-      for (let place = 0; place < terms.length; place++) {
-        const [a, b, c] = [
-          operands[3 * place]!,
-          operands[3 * place + 1]!,
-          operands[3 * place + 2]!,
-        ];
-        if (a === place) continue;
+    for (let round = 0; round < MAX_ROUNDS && changed.includes(true); round++) {
+      const revisited = terms.map(() => false);
+      for (let slot = 0; slot < terms.length; slot++) {
+        const [a, b, c] = [operands[3 * slot]!, operands[3 * slot + 1]!, operands[3 * slot + 2]!];
+        if (a === slot) continue;
         if (changed[a] || changed[b] || changed[c]) {
           budget.spend(1);
-          const { forward } = OPERATIONS[terms[place]!.op as Operation];
-          if (!this.narrow(place, forward(ranges[a]!, ranges[b]!, ranges[c]!), changed, false)) {
+          const { forward } = OPERATIONS[terms[slot]!.op as Operation];
+          if (!this.narrow(slot, forward(ranges[a]!, ranges[b]!, ranges[c]!), changed, false)) {
             return false;
           }
-          stirred[place] = true;
+          revisited[slot] = true;
         }
-        stirred[place] ||= changed[place]!;
+        revisited[slot] ||= changed[slot]!;
       }
 
       changed = terms.map(() => false);
-      for (let place = terms.length - 1; place >= 0; place--) {
-        const [a, b, c] = [
-          operands[3 * place]!,
-          operands[3 * place + 1]!,
-          operands[3 * place + 2]!,
-        ];
-        if (a === place || !imposed[place] || !(stirred[place] || changed[place])) continue;
+      for (let slot = terms.length - 1; slot >= 0; slot--) {
+        const [a, b, c] = [operands[3 * slot]!, operands[3 * slot + 1]!, operands[3 * slot + 2]!];
+        if (a === slot || !imposed[slot] || !(revisited[slot] || changed[slot])) continue;
         budget.spend(2);
-        const { backward } = OPERATIONS[terms[place]!.op as Operation];
-        const limits = backward?.(ranges[place]!, ranges[a]!, ranges[b]!, ranges[c]!) ?? [];
+        const { backward } = OPERATIONS[terms[slot]!.op as Operation];
+        const limits = backward?.(ranges[slot]!, ranges[a]!, ranges[b]!, ranges[c]!) ?? [];
         for (const [index, limit] of limits.entries()) {
-          if (limit && !this.narrow(operands[3 * place + index]!, limit, changed, true)) {
+          if (limit && !this.narrow(operands[3 * slot + index]!, limit, changed, true)) {
             return false;
           }
         }

@@ -1,4 +1,6 @@
-/** Work is limited by a count of operations, so that every machine gives the same answer. */
+/**
+ * Limits work by a count of operations instead of a clock, so every machine gives the same answer.
+ */
 export class Budget {
   constructor(
     private left: number,
@@ -14,7 +16,7 @@ export class Budget {
     this.parent?.spend(operations);
   }
 
-  /** At most so much of what is left. */
+  /** A sub-budget of at most `operations`. What it spends is also charged to this budget. */
   share(operations: number): Budget {
     return new Budget(operations, this);
   }

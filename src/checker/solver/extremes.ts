@@ -1,30 +1,38 @@
-/** How high and how low a term can be, where a condition holds. */
+/**
+ * Proves bounds on a term under a precondition. `enclose` is the quick way, and `tightRange`
+ * refines its result with `maximize`.
+ */
 
 import { reachable } from "../../compiler/dag.js";
-import { hull, intersect, isBounded, only, range, type Range } from "../numbers/range.js";
+import { hull, intersect, isBounded, singleton, range, type Range } from "../numbers/range.js";
 import { Rational } from "../numbers/rational.js";
 import { roundest } from "../numbers/simplest.js";
+import type { TermBuilder } from "../terms/builder.js";
 import { isChoice, type Point, type Term } from "../terms/term.js";
-import type { Terms } from "../terms/terms.js";
-import { Algebra } from "./algebra.js";
 import { Box } from "./box.js";
 import type { Budget } from "./budget.js";
-import { descend, Probe } from "./sample.js";
+import { PolynomialBounds } from "./polynomial-bounds.js";
+import { coordinateDescent, PointEvaluator } from "./sample.js";
 import { solve } from "./solve.js";
 import { splitCases } from "./split.js";
 
 const MAX_CASES = 24;
-const CLIMBS = 3;
-/** Where the highest value cannot be proved to be a bound, these shares more are tried in turn. */
+const MAX_CLIMBS = 3;
+/**
+ * If the best value seen cannot be proved a bound, it is raised by each of these fractions in turn.
+ */
 const SLACKS = [1e-2, 1e-1, 1, 1e2, 1e6];
-const EFFORT = 1_500;
-/** Where ranges give no bound, and not even this one can be proved, no other is tried. */
-const FAR = Rational.of(1e15);
+const BASE_BUDGET = 1_500;
+/** The first bound to try for a term that looks unbounded. If this one fails, no other is tried. */
+const HUGE_BOUND = Rational.of(1e15);
 
-/** A range from one bound for each of a few cases. Nothing where the condition never holds. */
-export function enclose(term: Term, given: Term, budget: Budget): Range | undefined {
-  const whole = Box.where(given, [term], budget);
-  const queue = whole ? [whole] : [];
+/**
+ * A range that contains `term` wherever `precondition` holds: the hull of one bound for each of a
+ * few cases. Undefined if the precondition is refuted.
+ */
+export function enclose(term: Term, precondition: Term, budget: Budget): Range | undefined {
+  const root = Box.where(precondition, [term], budget);
+  const queue = root ? [root] : [];
   let result: Range | undefined;
   for (const box of queue) {
     const live = box.liveTerms();
@@ -33,42 +41,48 @@ export function enclose(term: Term, given: Term, budget: Budget): Range | undefi
       queue.push(...split.sides.flatMap((side) => box.with([[split.term, side]], budget) ?? []));
       continue;
     }
-    const algebra = new Algebra(box, live, budget);
-    const part = algebra.refutes() ? undefined : algebra.enclose(term);
+    const polynomials = new PolynomialBounds(box, live, budget);
+    const part = polynomials.refutes() ? undefined : polynomials.enclose(term);
     if (part) result = result ? hull(result, part) : part;
   }
   return result;
 }
 
-export interface Peak {
-  /** Proved. */
+export interface Maximum {
+  /** A proved upper bound. */
   readonly bound: Rational;
   /** The best point that was seen, and the term's value there. */
   readonly best: { readonly point: Point; readonly value: Rational } | undefined;
 }
 
-/** Finds high values, and tries to prove that there is none higher. `limit` is known to hold. */
-export function highest(
-  terms: Terms,
+/**
+ * Alternates between hill climbing and asking the solver for a higher value. When there is none,
+ * the best value is a proved bound. `limit` is an upper bound that is already known.
+ */
+export function maximize(
+  terms: TermBuilder,
   term: Term,
-  given: Term,
+  precondition: Term,
   limit: Rational,
   budget: Budget,
-): Peak {
-  const box = Box.where(given, [term], budget);
+): Maximum {
+  const box = Box.where(precondition, [term], budget);
   if (!box) return { bound: limit, best: undefined };
   const exceeds = (value: Rational): ReturnType<typeof solve> =>
-    solve(terms.and(given, terms.less(terms.constant(value), term)), shareFor(term, budget));
+    solve(
+      terms.and(precondition, terms.less(terms.constant(value), term)),
+      budgetFor(term, budget),
+    );
 
   let best = climb(box, limit, undefined, budget);
   if (!best) {
-    const start = solve(given, budget.share(EFFORT));
+    const start = solve(precondition, budget.share(BASE_BUDGET));
     if (typeof start !== "string") best = climb(box, limit, start, budget);
   }
-  for (let round = 0; best && round < CLIMBS; round++) {
+  for (let round = 0; best && round < MAX_CLIMBS; round++) {
     if (best.value.compare(limit) >= 0) return { bound: limit, best };
     const outcome = exceeds(best.value);
-    if (outcome === "never") return { bound: best.value, best };
+    if (outcome === "unsat") return { bound: best.value, best };
     if (typeof outcome === "string") break;
     best = climb(box, limit, outcome, budget) ?? best;
   }
@@ -82,42 +96,58 @@ export function highest(
       ),
     );
     if (bound.compare(limit) >= 0) break;
-    if (exceeds(bound) === "never") return { bound, best };
+    if (exceeds(bound) === "unsat") return { bound, best };
   }
   return { bound: limit, best };
 }
 
-/** Cases come to an end and cutting numbers may not, so a term with more cases gets more work. */
-function shareFor(term: Term, budget: Budget): Budget {
-  return budget.share(EFFORT * (1 + reachable([term]).filter(isChoice).length));
+/**
+ * Case splits terminate, while bisection may not, so a term with more cases gets a larger budget.
+ */
+function budgetFor(term: Term, budget: Budget): Budget {
+  return budget.share(BASE_BUDGET * (1 + reachable([term]).filter(isChoice).length));
 }
 
-function climb(box: Box, limit: Rational, start: Point | undefined, budget: Budget): Peak["best"] {
-  const [given, term] = box.circuit.roots as [Term, Term];
-  const probe = new Probe(box.circuit, budget);
-  const cost = (): number => (probe.get(given) === 1 ? -probe.get(term) : Infinity);
-  const { point, cost: lowest } = descend(box, probe, cost, { enough: -limit.value, start });
+/** Finds a local maximum by coordinate descent, and recomputes its value in exact arithmetic. */
+function climb(
+  box: Box,
+  limit: Rational,
+  start: Point | undefined,
+  budget: Budget,
+): Maximum["best"] {
+  const [precondition, term] = box.graph.roots as [Term, Term];
+  const evaluator = new PointEvaluator(box.graph, budget);
+  const cost = (): number => (evaluator.get(precondition) === 1 ? -evaluator.get(term) : Infinity);
+  const { point, cost: lowest } = coordinateDescent(box, evaluator, cost, {
+    enough: -limit.value,
+    start,
+  });
   if (!Number.isFinite(lowest)) return undefined;
-  const fixed = [...point].map(([unknown, value]) => [unknown, only(Rational.of(value))] as const);
+  const fixed = [...point].map(
+    ([unknown, value]) => [unknown, singleton(Rational.of(value))] as const,
+  );
   const exact = box.with(fixed, budget)?.rangeOf(term).high;
   return { point, value: exact?.isFinite ? exact : Rational.of(-lowest) };
 }
 
-/** As tight a range as the budget allows. With `onlyIfUnbounded`, any finite one is good enough. */
-export function extent(
-  terms: Terms,
+/**
+ * Like `enclose`, but tightens both ends as far as the budget allows. With `onlyIfUnbounded`, a
+ * finite enclosure is returned as it is.
+ */
+export function tightRange(
+  terms: TermBuilder,
   term: Term,
-  given: Term,
+  precondition: Term,
   budget: Budget,
   { onlyIfUnbounded = false } = {},
 ): Range | undefined {
-  const outer = enclose(term, given, budget);
+  const outer = enclose(term, precondition, budget);
   if (!outer || (onlyIfUnbounded && isBounded(outer))) return outer;
   const tighten = (side: Term, limit: Rational): Rational => {
-    if (limit.isFinite) return highest(terms, side, given, limit, budget).bound;
-    const isFar = terms.and(given, terms.less(terms.constant(FAR), side));
-    const hasBound = solve(isFar, shareFor(side, budget)) === "never";
-    return hasBound ? tighten(side, FAR) : limit;
+    if (limit.isFinite) return maximize(terms, side, precondition, limit, budget).bound;
+    const exceedsHuge = terms.and(precondition, terms.less(terms.constant(HUGE_BOUND), side));
+    const hasBound = solve(exceedsHuge, budgetFor(side, budget)) === "unsat";
+    return hasBound ? tighten(side, HUGE_BOUND) : limit;
   };
   const high = tighten(term, outer.high);
   const low = tighten(terms.negate(term), outer.low.negated()).negated();

@@ -1,54 +1,78 @@
-/** Decides whether a condition can be true, by branch and bound over the real numbers. */
+/**
+ * Decides whether a formula is satisfiable over the reals, by branch and bound.
+ *
+ * Boxes are visited breadth-first. Each is pruned if propagation or polynomial bounds refute it,
+ * sampled for a satisfying point, and otherwise split in two. The formula is unsatisfiable once
+ * every box has been pruned.
+ */
 
-import { isPoint, only } from "../numbers/range.js";
+import { isPoint, singleton } from "../numbers/range.js";
 import { Rational } from "../numbers/rational.js";
 import { nearest } from "../numbers/simplest.js";
 import type { Point, Term } from "../terms/term.js";
-import { Algebra } from "./algebra.js";
 import { Box } from "./box.js";
 import type { Budget } from "./budget.js";
-import { descend, distanceFrom, findRoot, Probe, scatter } from "./sample.js";
+import { PolynomialBounds } from "./polynomial-bounds.js";
+import {
+  coordinateDescent,
+  distanceFrom,
+  findRoot,
+  PointEvaluator,
+  sampleRandomly,
+} from "./sample.js";
 import { splitCases, splitNumbers } from "./split.js";
 
-/** "never" is a proof. A point was only tried in doubles. More effort may settle what is "open". */
-export type Outcome = "never" | "open" | "refused" | Point;
+/**
+ * The result of `solve`:
+ *
+ * - "unsat": it is proved that no point satisfies the formula.
+ * - A point: it satisfies the formula when evaluated in doubles, and the caller accepted it.
+ * - "undecided": the budget ran out, or a box could not be split further.
+ * - "rejected": the caller turned down too many points, so a larger budget is unlikely to help.
+ */
+export type SolverResult = "unsat" | "undecided" | "rejected" | Point;
 
-/** A search whose points are turned down this often is looking for the wrong thing. */
-const MAX_REFUSALS = 8;
+/** The search gives up after `accepts` has turned down this many points. */
+const MAX_REJECTIONS = 8;
 
+/**
+ * Looks for a point that satisfies `formula` and that `accepts` agrees to, or proves that there is
+ * none.
+ */
 export function solve(
-  claim: Term,
+  formula: Term,
   budget: Budget,
-  accepts: (point: Point, probe: Probe) => boolean = () => true,
-): Outcome {
-  if (claim.range.high.sign === 0) return "never";
-  const whole = Box.where(claim, [], budget);
-  if (!whole) return "never";
-  const probe = new Probe(whole.circuit, budget);
-  const queue = [{ box: whole, cuts: [] as Term[] }];
-  let [isExhaustive, hasScattered, refusals] = [true, false, 0];
-  const settles = (point: Point | undefined): point is Point => {
-    if (point && accepts(point, probe)) return true;
-    if (point) refusals++;
+  accepts: (point: Point, evaluator: PointEvaluator) => boolean = () => true,
+): SolverResult {
+  if (formula.range.high.sign === 0) return "unsat";
+  const root = Box.where(formula, [], budget);
+  if (!root) return "unsat";
+  const evaluator = new PointEvaluator(root.graph, budget);
+  const queue = [{ box: root, cuts: [] as Term[] }];
+  let [isExhaustive, hasSampledRandomly, rejections] = [true, false, 0];
+  const isAccepted = (point: Point | undefined): point is Point => {
+    if (point && accepts(point, evaluator)) return true;
+    if (point) rejections++;
     return false;
   };
 
   for (const { box, cuts } of queue) {
-    if (refusals >= MAX_REFUSALS) return "refused";
-    if (budget.isSpent) return "open";
+    if (rejections >= MAX_REJECTIONS) return "rejected";
+    if (budget.isSpent) return "undecided";
     const live = box.liveTerms();
-    // Most claims that are true are so at a corner, and that is cheaper to see than any algebra.
-    const isFirst = box === whole;
-    if (!isFirst && new Algebra(box, live, budget).refutes()) continue;
-    const point = sample(box, live, probe, budget);
-    if (settles(point)) return point;
-    if (isFirst && new Algebra(box, live, budget).refutes()) continue;
+    // Most satisfiable formulas hold at a corner, so the root box is sampled before the costlier
+    // bounds.
+    const isFirst = box === root;
+    if (!isFirst && new PolynomialBounds(box, live, budget).refutes()) continue;
+    const point = sample(box, live, evaluator, budget);
+    if (isAccepted(point)) return point;
+    if (isFirst && new PolynomialBounds(box, live, budget).refutes()) continue;
 
     const cases = splitCases(box, live);
-    if (!cases && !hasScattered) {
-      hasScattered = true;
-      const stray = scatter(whole, probe);
-      if (settles(stray)) return stray;
+    if (!cases && !hasSampledRandomly) {
+      hasSampledRandomly = true;
+      const randomPoint = sampleRandomly(root, evaluator);
+      if (isAccepted(randomPoint)) return randomPoint;
     }
     const split = cases ?? splitNumbers(box, live, cuts);
     isExhaustive &&= split !== undefined;
@@ -57,25 +81,45 @@ export function solve(
       if (part) queue.push({ box: part, cuts: [...cuts, split!.term] });
     }
   }
-  return isExhaustive ? "never" : "open";
+  return isExhaustive ? "unsat" : "undecided";
 }
 
-function sample(box: Box, live: readonly Term[], probe: Probe, budget: Budget): Point | undefined {
-  const { point, cost } = descend(box, probe, distanceFrom(box, live, probe), { enough: 0 });
+/**
+ * Looks for a satisfying point in the box. Equations get extra help, since sampling rarely hits
+ * them.
+ */
+function sample(
+  box: Box,
+  live: readonly Term[],
+  evaluator: PointEvaluator,
+  budget: Budget,
+): Point | undefined {
+  const { point, cost } = coordinateDescent(box, evaluator, distanceFrom(box, live, evaluator), {
+    enough: 0,
+  });
   if (cost === 0) return point;
   const hasEquation = live.some((term) => term.op === "zero" && box.rangeOf(term).low.sign > 0);
   if (!hasEquation) return undefined;
-  return dive(box, live, probe, budget) ?? findRoot(box, live, probe, point);
+  return dive(box, live, evaluator, budget) ?? findRoot(box, live, evaluator, point);
 }
 
-/** Fixes one unknown after another, so that an equation gets to determine the last. */
-function dive(start: Box, live: readonly Term[], probe: Probe, budget: Budget): Point | undefined {
+/**
+ * Fixes the unknowns one at a time, so that propagation through an equation determines the last.
+ */
+function dive(
+  start: Box,
+  live: readonly Term[],
+  evaluator: PointEvaluator,
+  budget: Budget,
+): Point | undefined {
   let box: Box | undefined = start;
   for (const unknown of live.filter(({ op }) => op === "unknown")) {
     if (isPoint(box.rangeOf(unknown))) continue;
-    box = box.with([[unknown, only(Rational.of(nearest(box.rangeOf(unknown), 0)))]], budget);
+    box = box.with([[unknown, singleton(Rational.of(nearest(box.rangeOf(unknown), 0)))]], budget);
     if (!box) return undefined;
   }
-  const { point, cost } = descend(box, probe, distanceFrom(box, live, probe), { enough: 0 });
+  const { point, cost } = coordinateDescent(box, evaluator, distanceFrom(box, live, evaluator), {
+    enough: 0,
+  });
   return cost === 0 ? point : undefined;
 }

@@ -1,8 +1,11 @@
-/** Where to cut a box in two. Cases come before numbers: each case is a simpler problem. */
+/**
+ * The branching rules of branch and bound. Conditions are split before numbers, because each case
+ * of a condition is a simpler problem.
+ */
 
 import {
   FALSE,
-  holdsZero,
+  containsZero,
   isPoint,
   NEGATIVE,
   POSITIVE,
@@ -21,17 +24,23 @@ export interface Split {
   readonly sides: readonly [Range, Range];
 }
 
-/** The outermost condition that is still open, or else the sign of something that is not zero. */
+/**
+ * Splits the outermost undecided condition, or else the sign of a term that is known to be nonzero.
+ */
 export function splitCases(box: Box, live: readonly Term[]): Split | undefined {
   const open = live.find((term) => isCondition(term) && !isPoint(box.rangeOf(term)));
   if (open) return { term: open, sides: [TRUE, FALSE] };
   const isUnsigned = (term: Term): boolean =>
-    term.op === "zero" && !truthOf(box.rangeOf(term)) && holdsZero(box.rangeOf(term.operands[0]!));
+    term.op === "zero" &&
+    !truthOf(box.rangeOf(term)) &&
+    containsZero(box.rangeOf(term.operands[0]!));
   const term = live.find(isUnsigned)?.operands[0];
   return term && { term, sides: [POSITIVE, NEGATIVE] };
 }
 
-/** The unknown that has been cut least often, as `cuts` tells. */
+/**
+ * Bisects the unknown that has been split least often. `cuts` lists the earlier splits of this box.
+ */
 export function splitNumbers(
   box: Box,
   live: readonly Term[],

@@ -1,38 +1,47 @@
 /**
- * The operations of terms: on doubles, forwards on ranges, and backwards on ranges.
+ * The semantics of each term operation: on doubles, forwards on ranges, and backwards on ranges.
  *
- * Each is defined on all real numbers, and gives zero where the language gives NaN or an infinity.
- * When that happens is a term of its own. A condition is 0 or 1, so `and` is a product.
+ * Every operation is total over the reals, and gives 0 where the language gives NaN or an infinity.
+ * `model/abstract-value.ts` tracks those cases separately. A condition is 0 or 1, so `and` is a
+ * product.
  */
 
 import * as irrational from "../numbers/irrational.js";
 import * as ranges from "../numbers/range.js";
-import { FALSE, TRUE, UNIT, type Range } from "../numbers/range.js";
+import { FALSE, TRUE, UNIT_INTERVAL, type Range } from "../numbers/range.js";
 import { Rational } from "../numbers/rational.js";
 
 type Narrowed = readonly (Range | undefined)[];
 
-interface Meaning {
+interface Semantics {
   readonly apply: (a: number, b: number, c: number) => number;
+  /** A range that contains the result, given the operands' ranges. */
   readonly forward: (a: Range, b: Range, c: Range) => Range;
-  /** For each operand, where it has to lie if the result is to lie in `result`. */
+  /**
+   * For each operand, a range that it must lie in for the result to lie in `result`, if one is
+   * known.
+   */
   readonly backward?: (result: Range, a: Range, b: Range, c: Range) => Narrowed;
 }
 
-/** Higher powers are not multiplied out. */
+/** Higher powers are not expanded into products. */
 const MAX_EXPONENT = 16;
 
+/** The exponent's value, if it is a constant integer from 0 to `MAX_EXPONENT`. */
 export function wholeExponent(exponent: Range): number | undefined {
   const { isWhole, value } = exponent.low;
-  const fits = isWhole && value >= 0 && value <= MAX_EXPONENT;
-  return fits && ranges.isPoint(exponent) ? value : undefined;
+  const withinSizeLimit = isWhole && value >= 0 && value <= MAX_EXPONENT;
+  return withinSizeLimit && ranges.isPoint(exponent) ? value : undefined;
 }
 
+/** The truth value that a condition's range implies, or undefined if it allows both. */
 export function truthOf(condition: Range): boolean | undefined {
   return condition.low.sign > 0 ? true : condition.high.sign === 0 ? false : undefined;
 }
 
-/** What is left when two doubles all but cancel is rounding. Over the reals it is a tie. */
+/**
+ * Adds, but takes near-total cancellation for an exact 0, since the remainder is rounding error.
+ */
 function sum(a: number, b: number): number {
   return Math.abs(a + b) < 1e-13 * Math.abs(a) ? 0 : a + b;
 }
@@ -41,23 +50,28 @@ function orZero(value: number): number {
   return Number.isFinite(value) ? value : 0;
 }
 
+/** The range of `x` where `x * factor = product`. Undefined if `0 * x = 0` leaves `x` free. */
 function otherFactor(product: Range, factor: Range): Range | undefined {
-  if (ranges.holdsZero(factor) && ranges.holdsZero(product)) return undefined;
+  if (ranges.containsZero(factor) && ranges.containsZero(product)) return undefined;
   const divisor = withoutZero(factor) ?? factor;
   return ranges.multiply(product, ranges.reciprocal(divisor));
 }
 
-/** Only a zero at an end can be taken out. */
+/** Removes 0 from a range. That is only possible if 0 is one of its ends. */
 function withoutZero(a: Range): Range | undefined {
   if (a.low.sign === 0) return ranges.intersect(a, ranges.POSITIVE);
   return a.high.sign === 0 ? ranges.intersect(a, ranges.NEGATIVE) : undefined;
 }
 
-/** (condition, then, else), where more is known of the result than that it is one of the two. */
+/**
+ * An operation with the operands (condition, then, else). `either` bounds the result while the
+ * condition is undecided. `allowed` bounds both branches given the result: for `min`, neither is
+ * below it.
+ */
 function choice(
   either: (a: Range, b: Range) => Range,
   allowed: (result: Range) => Range | undefined,
-): Meaning {
+): Semantics {
   return {
     apply: (condition, a, b) => (condition ? a : b),
     forward: (condition, a, b) => {
@@ -75,16 +89,16 @@ function choice(
   };
 }
 
-const from = (a: Range): Range => ranges.add(a, ranges.NOT_NEGATIVE);
-const upTo = (a: Range): Range => ranges.add(a, ranges.NOT_POSITIVE);
+const atLeast = (a: Range): Range => ranges.add(a, ranges.NOT_NEGATIVE);
+const atMost = (a: Range): Range => ranges.add(a, ranges.NOT_POSITIVE);
 
-/** The numbers whose magnitude lies in `size`, as far as they are in `a`. */
+/** The hull of the numbers in `a` whose absolute value lies in `size`. */
 function signed(size: Range, a: Range): Range {
   const [above, below] = [ranges.intersect(a, size), ranges.intersect(a, ranges.negate(size))];
   return above && below ? ranges.hull(above, below) : (above ?? below ?? size);
 }
 
-const MEANINGS = {
+const SEMANTICS = {
   add: {
     apply: sum,
     forward: ranges.add,
@@ -125,7 +139,7 @@ const MEANINGS = {
     forward: irrational.sqrt,
     backward: (result) => {
       const square = ranges.wholePower(result, 2);
-      return [ranges.holdsZero(result) ? upTo(square) : square];
+      return [ranges.containsZero(result) ? atMost(square) : square];
     },
   },
   tanh: { apply: Math.tanh, forward: irrational.tanh },
@@ -138,19 +152,19 @@ const MEANINGS = {
   },
   positive: {
     apply: (a) => Number(a > 0),
-    forward: (a) => (ranges.isPositive(a) ? TRUE : a.high.sign <= 0 ? FALSE : UNIT),
+    forward: (a) => (ranges.isPositive(a) ? TRUE : a.high.sign <= 0 ? FALSE : UNIT_INTERVAL),
     backward: (result) => [truthOf(result) ? ranges.POSITIVE : ranges.NOT_POSITIVE],
   },
   zero: {
     apply: (a) => Number(a === 0),
-    forward: (a) => (ranges.holdsZero(a) ? (ranges.isPoint(a) ? TRUE : UNIT) : FALSE),
+    forward: (a) => (ranges.containsZero(a) ? (ranges.isPoint(a) ? TRUE : UNIT_INTERVAL) : FALSE),
     backward: (result, a) => [truthOf(result) ? FALSE : withoutZero(a)],
   },
   select: choice(ranges.hull, () => undefined),
-  min: choice(ranges.minimum, from),
-  max: choice(ranges.maximum, upTo),
-  abs: choice(ranges.magnitude, upTo),
-  /** (a, b, share): the number that lies a share from 0 to 1 of the way from `a` to `b`. */
+  min: choice(ranges.minimum, atLeast),
+  max: choice(ranges.maximum, atMost),
+  abs: choice(ranges.magnitude, atMost),
+  /** Linear interpolation. The operands are `a`, `b` and a fraction from 0 to 1. */
   between: {
     apply: (a, b, share) => a + share * (b - a),
     forward: (a, b, share) => {
@@ -159,8 +173,8 @@ const MEANINGS = {
       return ranges.intersect(ranges.hull(a, b), mixed)!;
     },
   },
-} satisfies Record<string, Meaning>;
+} satisfies Record<string, Semantics>;
 
-export type Operation = keyof typeof MEANINGS;
+export type Operation = keyof typeof SEMANTICS;
 
-export const OPERATIONS: Readonly<Record<Operation, Meaning>> = MEANINGS;
+export const OPERATIONS: Readonly<Record<Operation, Semantics>> = SEMANTICS;

@@ -1,25 +1,26 @@
 /**
- * Terms multiplied out, so that what cancels is gone. Whatever is no sum or product stays whole, as
- * an atom.
+ * Sparse polynomials with exact coefficients. Expanding a term into one makes equal summands
+ * cancel. The variables are atoms: subterms that are not expanded further, such as an unknown or
+ * `exp(x)`.
  */
 
 import { reachable } from "../../compiler/dag.js";
 import { isPoint, type Range } from "../numbers/range.js";
 import { Rational } from "../numbers/rational.js";
+import type { TermBuilder } from "./builder.js";
 import { truthOf, wholeExponent } from "./operations.js";
 import { isChoice, isCondition, type Term } from "./term.js";
-import type { Terms } from "./terms.js";
 
 export interface Monomial {
   readonly coefficient: Rational;
-  /** By id, each as often as it is a factor. */
+  /** The factors, sorted by id. A power repeats its atom. */
   readonly atoms: readonly Term[];
 }
 
-/** In the order of `compareAtoms`, with no two alike and none that is zero. */
+/** In normal form: sorted by `compareAtoms`, with like monomials merged and zero ones dropped. */
 export type Polynomial = readonly Monomial[];
 
-/** A product with more monomials, or with more atoms in one, is not multiplied out. */
+/** A product that would exceed either limit is not expanded. */
 const MAX_MONOMIALS = 300;
 const MAX_DEGREE = 32;
 
@@ -39,7 +40,7 @@ export function compareAtoms(a: readonly Term[], b: readonly Term[]): number {
   return 0;
 }
 
-/** The sum of monomials that come in any order. */
+/** Brings a list of monomials into normal form. Sorts the list in place. */
 export function collect(monomials: Monomial[]): Polynomial {
   const merged: Monomial[] = [];
   for (const next of monomials.sort((a, b) => compareAtoms(a.atoms, b.atoms))) {
@@ -68,7 +69,7 @@ export function opposite(a: Polynomial): Polynomial {
   return scale(a, MINUS_ONE);
 }
 
-/** A condition times itself is itself. */
+/** Merges two sorted lists of factors. A repeated condition is dropped, since `c * c = c`. */
 function mergeAtoms(a: readonly Term[], b: readonly Term[]): readonly Term[] {
   if (a.length === 0 || b.length === 0) return a.length === 0 ? b : a;
   const merged: Term[] = [];
@@ -80,7 +81,7 @@ function mergeAtoms(a: readonly Term[], b: readonly Term[]): readonly Term[] {
   return merged;
 }
 
-/** Nothing where the product would be too large. */
+/** The product, or undefined if it would be too large or `a` is undefined. */
 export function times(a: Polynomial | undefined, b: Polynomial): Polynomial | undefined {
   const degree = (a?.at(-1)?.atoms.length ?? 0) + (b.at(-1)?.atoms.length ?? 0);
   if (!a || a.length * b.length > MAX_MONOMIALS || degree > MAX_DEGREE) return undefined;
@@ -88,31 +89,34 @@ export function times(a: Polynomial | undefined, b: Polynomial): Polynomial | un
   for (const left of a) {
     for (const right of b) {
       const coefficient = left.coefficient.times(right.coefficient).reduced();
-      if (coefficient.isUnwieldy) return undefined;
+      if (coefficient.isOversized) return undefined;
       products.push({ coefficient, atoms: mergeAtoms(left.atoms, right.atoms) });
     }
   }
   return collect(products);
 }
 
-export function toTerm(polynomial: Polynomial, terms: Terms): Term {
+export function toTerm(polynomial: Polynomial, terms: TermBuilder): Term {
   const summands = polynomial.map(({ coefficient, atoms }) =>
     atoms.reduce((product, atom) => terms.multiply(product, atom), terms.constant(coefficient)),
   );
   return terms.sum(summands);
 }
 
-/** Splits a polynomial into summands of which no two have a key in common. */
+/**
+ * Splits a polynomial into its connected components, where monomials that share a key are
+ * connected.
+ */
 export function independentParts(
   polynomial: Polynomial,
   keysOf: (monomial: Monomial) => readonly unknown[],
 ): Polynomial[] {
   let parts: { keys: Set<unknown>; monomials: Monomial[] }[] = [];
   for (const monomial of polynomial) {
-    const own = keysOf(monomial);
-    const joined = { keys: new Set(own), monomials: [monomial] };
+    const monomialKeys = keysOf(monomial);
+    const joined = { keys: new Set(monomialKeys), monomials: [monomial] };
     parts = parts.filter(({ keys, monomials }) => {
-      if (!own.some((key) => keys.has(key))) return true;
+      if (!monomialKeys.some((key) => keys.has(key))) return true;
       keys.forEach((key) => joined.keys.add(key));
       joined.monomials.push(...monomials);
       return false;
@@ -122,19 +126,22 @@ export function independentParts(
   return parts.map(({ monomials }) => collect(monomials));
 }
 
-export interface Expansion {
-  /** A term that is a point there is a constant, and a choice that is made there is its branch. */
+export interface ExpansionOptions {
+  /**
+   * A term whose range is a single point becomes a constant, and a decided choice becomes its
+   * branch.
+   */
   readonly rangeOf: (term: Term) => Range;
-  /** Whether a `select` that is still open is `c * a + (1 - c) * b`, and not an atom. */
-  readonly opensSelects: boolean;
-  /** Picks further terms to be left whole. */
+  /** Whether an undecided `select` expands to `c * a + (1 - c) * b`. Otherwise it is an atom. */
+  readonly expandsSelects: boolean;
+  /** Selects further terms to keep as atoms. */
   readonly isAtom?: (term: Term) => boolean;
   readonly spend: (operations: number) => void;
 }
 
-/** Gives a function that multiplies terms out, and remembers its results. */
-export function expander(expansion: Expansion): (term: Term) => Polynomial {
-  const { rangeOf, opensSelects, isAtom, spend } = expansion;
+/** Returns a memoized function that expands terms into polynomials. */
+export function expander(expansion: ExpansionOptions): (term: Term) => Polynomial {
+  const { rangeOf, expandsSelects, isAtom, spend } = expansion;
   const results = new Map<Term, Polynomial>();
 
   const partsOf = (term: Term): readonly Term[] => {
@@ -144,10 +151,12 @@ export function expander(expansion: Expansion): (term: Term) => Polynomial {
     if (!isChoice(term)) return [];
     const truth = truthOf(rangeOf(operands[0]!));
     if (truth !== undefined) return [operands[truth ? 1 : 2]!];
-    return op === "select" && opensSelects ? operands : [];
+    return op === "select" && expandsSelects ? operands : [];
   };
 
-  /** A sum that a constraint pins down still has to say what it is a sum of. */
+  /**
+   * Arithmetic is expanded even if a constraint fixes its value, or the constraint would be lost.
+   */
   const isFixed = (term: Term): boolean => !isArithmetic(term) && isPoint(rangeOf(term));
 
   const combine = (term: Term, parts: readonly Term[]): Polynomial | undefined => {
@@ -162,8 +171,8 @@ export function expander(expansion: Expansion): (term: Term) => Polynomial {
     if (term.op === "subtract") return plus(a, opposite(b));
     if (term.op === "multiply") return times(a, b);
     if (term.op === "select") {
-      const gain = times(a, plus(b, opposite(c)));
-      return gain && plus(gain, c);
+      const delta = times(a, plus(b, opposite(c)));
+      return delta && plus(delta, c);
     }
     const exponent = wholeExponent(parts[1]!.range);
     return exponent
@@ -173,7 +182,7 @@ export function expander(expansion: Expansion): (term: Term) => Polynomial {
 
   return (root) => {
     const needed = reachable([root], (term) => partsOf(term).length === 0);
-    for (const term of needed.filter((found) => !results.has(found))) {
+    for (const term of needed.filter((part) => !results.has(part))) {
       const result = combine(term, partsOf(term));
       results.set(term, result && result.length <= MAX_MONOMIALS ? result : productOf([term]));
       spend(1 + (result?.length ?? 0));

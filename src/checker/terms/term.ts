@@ -1,4 +1,7 @@
-/** Terms: real numbers as functions of unknowns, with no levels, texts or NaN left in them. */
+/**
+ * Terms are the solver's IR: a DAG of real-valued operations over unknowns. Levels, texts and NaN
+ * have all been translated away. A condition, or formula, is a term whose value is 0 or 1.
+ */
 
 import { reachable } from "../../compiler/dag.js";
 import type { Range } from "../numbers/range.js";
@@ -8,10 +11,13 @@ export interface Term {
   readonly id: number;
   readonly op: Operation | "constant" | "unknown";
   readonly operands: readonly Term[];
-  /** The crowds from whose one element to the next it may differ, a bit for each. */
+  /** A bit set of the collections between whose elements the term's value can differ. */
   readonly scope: number;
-  /** What holds whatever the unknowns are. `Terms.know` adds to it. */
+  /**
+   * Contains the term's value for all values of the unknowns. `TermBuilder.refine` may narrow it.
+   */
   range: Range;
+  /** Whether the value is always an integer. */
   whole: boolean;
 }
 
@@ -26,7 +32,7 @@ export function isComparison({ op }: Term): boolean {
   return op === "positive" || op === "zero";
 }
 
-/** Whether its operands are a condition and the two terms that it chooses from. */
+/** Whether the term's operands are a condition and the two terms that it chooses between. */
 export function isChoice({ op }: Term): boolean {
   return op === "select" || op === "min" || op === "max" || op === "abs";
 }
@@ -35,7 +41,9 @@ export function unknownsIn(terms: Iterable<Term>): Term[] {
   return reachable(terms).filter(({ op }) => op === "unknown");
 }
 
-/** The value of a small term, in doubles. */
+/**
+ * Evaluates a term in doubles. Shared subterms are evaluated repeatedly, so the term must be small.
+ */
 export function valueOf(term: Term, read: (unknown: Term) => number): number {
   if (term.op === "constant") return term.range.low.value;
   if (term.op === "unknown") return read(term);

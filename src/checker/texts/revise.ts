@@ -1,4 +1,7 @@
-/** Carries a wanted value from a node down to the leaves that it reads. */
+/**
+ * Proposes edits to a candidate, by propagating a wanted value backwards from a node to the text
+ * and list inputs that it reads. The edits are guesses, which the caller evaluates.
+ */
 
 import { ARITHMETIC } from "../../builtins/numbers.js";
 import { HOST_FUNCTIONS } from "../../builtins/registry.js";
@@ -6,58 +9,64 @@ import { HIGHEST_COUNT } from "../../builtins/witness/edits.js";
 import type { Node, NodeOf } from "../../compiler/graph.js";
 import { BOOL, isNumeric, NUMBER, type Cell, type HostValue } from "../../compiler/types/type.js";
 import { REDUCTION_KINDS } from "../model/reductions.js";
-import { blankOf, DEEPEST, isSame, passesThrough, type Draft } from "./draft.js";
+import { blankOf, MAX_DEPTH, isSame, passesThrough, type Candidate } from "./candidate.js";
 
-/** Gives the drafts that may follow from a draft. */
-type Step = (draft: Draft) => Iterable<Draft>;
+/** Yields the candidates that one edit makes of a candidate. */
+type Step = (candidate: Candidate) => Iterable<Candidate>;
+/** The step that tries to give `node` the value `wanted`. */
 type Ask = (node: Node, wanted: Cell) => Step;
 
-/** Of the drafts that one step gives, the next goes on from this many. */
-const MOST_CONTINUED = 3;
-const MOST_ITEMS = 8;
+/** The beam width of `chain`: how many results of its first step the second continues from. */
+const BEAM_WIDTH = 3;
+const MAX_ITEMS_EDITED = 8;
 
-/** Drafts in which `node` may have the wanted value, or be nearer to it. */
-export function* revise(draft: Draft, node: Node, asked: Cell, depth = 0): Iterable<Draft> {
+/** Yields candidates in which `node` may have the value `asked`, or be closer to it. */
+export function* revise(
+  candidate: Candidate,
+  node: Node,
+  asked: Cell,
+  depth = 0,
+): Iterable<Candidate> {
   const wanted = typeof asked === "number" ? attainable(node, asked) : asked;
-  draft.spend(wanted);
-  if (isSame(draft.valueOf(node), wanted)) return yield draft;
-  if (node.fixed || draft.desk.fixed.has(node) || depth > DEEPEST) return;
+  candidate.spend(wanted);
+  if (isSame(candidate.valueOf(node), wanted)) return yield candidate;
+  if (node.fixed || candidate.context.fixed.has(node) || depth > MAX_DEPTH) return;
 
   const ask: Ask = (inner, value) => (from) => revise(from, inner, value, depth + 1);
   const [a, b, c] = node.operands as [Node, Node, Node];
-  if (passesThrough(node)) return yield* ask(a, wanted)(draft);
+  if (passesThrough(node)) return yield* ask(a, wanted)(candidate);
 
   switch (node.op) {
     case "input":
     case "grade":
       if (isNumeric(node)) return;
-      if (wanted !== null || node.optional) yield draft.withLeaf(node, wanted as HostValue);
+      if (wanted !== null || node.optional) yield candidate.withLeaf(node, wanted as HostValue);
       return;
     case "item":
-      return yield draft.withItem(wanted as string);
+      return yield candidate.withItem(wanted as string);
     case "present":
-      if (isNumeric(a)) return yield* ask(a, wanted ? 1 : NaN)(draft);
-      return yield* ask(a, wanted ? blankOf(a) : null)(draft);
+      if (isNumeric(a)) return yield* ask(a, wanted ? 1 : NaN)(candidate);
+      return yield* ask(a, wanted ? blankOf(a) : null)(candidate);
     case "default":
-      yield* ask(a, wanted)(draft);
-      return yield* chain(draft, ask(a, isNumeric(a) ? NaN : null), ask(b, wanted));
+      yield* ask(a, wanted)(candidate);
+      return yield* chain(candidate, ask(a, isNumeric(a) ? NaN : null), ask(b, wanted));
     case "select":
-      if (Number.isNaN(draft.valueOf(a))) {
-        yield* chain(draft, ask(b, wanted), ask(c, wanted));
-        yield* ask(b.fixed ? c : b, wanted)(draft);
+      if (Number.isNaN(candidate.valueOf(a))) {
+        yield* chain(candidate, ask(b, wanted), ask(c, wanted));
+        yield* ask(b.fixed ? c : b, wanted)(candidate);
       }
-      yield* chain(draft, ask(a, 1), ask(b, wanted));
-      return yield* chain(draft, ask(a, 0), ask(c, wanted));
+      yield* chain(candidate, ask(a, 1), ask(b, wanted));
+      return yield* chain(candidate, ask(a, 0), ask(c, wanted));
     case "sameText":
-      return yield* compared(draft, a, b, wanted === 1, ask);
+      return yield* reviseEquality(candidate, a, b, wanted === 1, ask);
     case "arithmetic":
-      return yield* calculated(draft, node, wanted as number, ask);
+      return yield* reviseArithmetic(candidate, node, wanted as number, ask);
     case "overList":
-      return yield* listed(draft, node, wanted, ask);
+      return yield* reviseList(candidate, node, wanted, ask);
     case "call":
-      if (wanted !== null) yield* called(draft, node, wanted, ask);
+      if (wanted !== null) yield* reviseCall(candidate, node, wanted, ask);
       return;
-    // No text decides these, or they have passed their operand on above.
+    // These do not depend on a text, or were handled by `passesThrough` above.
     case "constant":
     case "param":
     case "trainStep":
@@ -80,7 +89,7 @@ export function* revise(draft: Draft, node: Node, asked: Cell, depth = 0): Itera
   }
 }
 
-/** The value nearest to the wanted one that is worth asking of a node. */
+/** Clamps and rounds `wanted` to a value that the built-in at `node` can return. */
 export function attainable(node: Node, wanted: number): number {
   if (node.op !== "call" || node.type !== NUMBER) return wanted;
   const { range, whole } = HOST_FUNCTIONS[node.name];
@@ -89,38 +98,49 @@ export function attainable(node: Node, wanted: number): number {
   return whole ? Math.ceil(Math.min(clipped, HIGHEST_COUNT) - 1e-6) + 0 : clipped;
 }
 
-/** One step after another. */
-function* chain(draft: Draft, first: Step, second: Step): Iterable<Draft> {
+/** Applies `second` to the first few results of `first`. */
+function* chain(candidate: Candidate, first: Step, second: Step): Iterable<Candidate> {
   let continued = 0;
-  for (const halfway of first(draft)) {
+  for (const halfway of first(candidate)) {
     yield* second(halfway);
-    if (++continued === MOST_CONTINUED) return;
+    if (++continued === BEAM_WIDTH) return;
   }
 }
 
-/** Makes two texts the same, or different, by a change to either. */
-function* compared(draft: Draft, a: Node, b: Node, same: boolean, ask: Ask): Iterable<Draft> {
+/** Makes two texts equal, or different, by editing either one. */
+function* reviseEquality(
+  candidate: Candidate,
+  a: Node,
+  b: Node,
+  same: boolean,
+  ask: Ask,
+): Iterable<Candidate> {
   for (const [one, other] of [
     [a, b],
     [b, a],
   ] as const) {
     const copy: Step = (from) => ask(one, from.valueOf(other))(from);
-    const text = draft.valueOf(one) as string;
+    const text = candidate.valueOf(one) as string;
     if (same) {
-      yield* copy(draft);
-      yield* chain(draft, ask(other, "x"), copy);
+      yield* copy(candidate);
+      yield* chain(candidate, ask(other, "x"), copy);
     } else {
-      for (const changed of [`${text}x`, `${text}1`, "y", ""]) yield* ask(one, changed)(draft);
+      for (const changed of [`${text}x`, `${text}1`, "y", ""]) yield* ask(one, changed)(candidate);
     }
   }
 }
 
-/** Follows a built-in's witness hints. */
-function* called(draft: Draft, node: NodeOf<"call">, wanted: Cell, ask: Ask): Iterable<Draft> {
+/** Inverts a call of a built-in, using the witness hints in its registry entry. */
+function* reviseCall(
+  candidate: Candidate,
+  node: NodeOf<"call">,
+  wanted: Cell,
+  ask: Ask,
+): Iterable<Candidate> {
   const [a, b] = node.operands as [Node, Node];
   const { witness } = HOST_FUNCTIONS[node.name];
 
-  /** Edits the first of the operands. A text or a list has to come out exactly. */
+  /** Edits the first of `operands`. A result that is a text or a list must match exactly. */
   const editing = (operands: readonly Node[]): Step =>
     function* (from) {
       const [first, ...others] = operands.map((operand) => from.valueOf(operand));
@@ -132,35 +152,37 @@ function* called(draft: Draft, node: NodeOf<"call">, wanted: Cell, ask: Ask): It
       }
     };
   const direct = editing(node.operands);
-  yield* direct(draft);
+  yield* direct(candidate);
 
-  for (const needle of witness.needles?.(draft.valueOf(a)) ?? []) {
-    yield* wanted ? chain(draft, ask(b, needle), direct) : ask(b, needle)(draft);
+  for (const needle of witness.needles?.(candidate.valueOf(a)) ?? []) {
+    yield* wanted ? chain(candidate, ask(b, needle), direct) : ask(b, needle)(candidate);
   }
   if (witness.seed) {
     const [seed, swapped] = [witness.seed(wanted), editing([b, a])];
-    yield* swapped(draft);
-    yield* chain(draft, ask(b, seed), direct);
-    yield* chain(draft, ask(a, seed), swapped);
+    yield* swapped(candidate);
+    yield* chain(candidate, ask(b, seed), direct);
+    yield* chain(candidate, ask(a, seed), swapped);
   }
-  const operands = node.operands.map((operand) => draft.valueOf(operand));
-  for (const edited of witness.nearEdits?.(wanted, ...operands) ?? []) yield* ask(a, edited)(draft);
+  const operands = node.operands.map((operand) => candidate.valueOf(operand));
+  for (const edited of witness.nearEdits?.(wanted, ...operands) ?? []) {
+    yield* ask(a, edited)(candidate);
+  }
 }
 
-/** Solves for one operand at a time, by trying what the inverses of the common ops give. */
-function* calculated(
-  draft: Draft,
+/** Inverts arithmetic for one operand at a time, by trying the inverses of the common operators. */
+function* reviseArithmetic(
+  candidate: Candidate,
   node: NodeOf<"arithmetic">,
   wanted: number,
   ask: Ask,
-): Iterable<Draft> {
+): Iterable<Candidate> {
   const [a, b = a] = node.operands as [Node, Node?];
   if (node.name === (wanted ? "and" : "or")) {
-    return yield* chain(draft, ask(a, wanted), ask(b, wanted));
+    return yield* chain(candidate, ask(a, wanted), ask(b, wanted));
   }
   const { apply } = ARITHMETIC[node.name];
   for (const [at, operand] of node.operands.entries()) {
-    const other = draft.valueOf(at === 0 ? b : a) as number;
+    const other = candidate.valueOf(at === 0 ? b : a) as number;
     const inverses = [wanted, wanted - other, wanted + other, other - wanted, wanted * other];
     const guesses = [
       ...inverses,
@@ -177,14 +199,19 @@ function* calculated(
         (operand.type === NUMBER ? Number.isFinite(guess) : guess === 0 || guess === 1) &&
         Math.abs((at === 0 ? apply(guess, other) : apply(other, guess)) - wanted) < 1e-9,
     );
-    if (solution !== undefined) yield* ask(operand, solution)(draft);
+    if (solution !== undefined) yield* ask(operand, solution)(candidate);
   }
 }
 
-/** Adds items, changes one or all, or drops some. */
-function* listed(draft: Draft, node: NodeOf<"overList">, wanted: Cell, ask: Ask): Iterable<Draft> {
+/** Inverts a reduction over a list, by adding items, changing one or all, or removing some. */
+function* reviseList(
+  candidate: Candidate,
+  node: NodeOf<"overList">,
+  wanted: Cell,
+  ask: Ask,
+): Iterable<Candidate> {
   const source = node.operands[0]!;
-  const list = draft.valueOf(source) as readonly string[];
+  const list = candidate.valueOf(source) as readonly string[];
 
   /** Revises an item until it is kept and has the value, and then puts it in the list. */
   const placing =
@@ -193,7 +220,7 @@ function* listed(draft: Draft, node: NodeOf<"overList">, wanted: Cell, ask: Ask)
       chain(
         start.withItem(item),
         (from) => chain(from, ask(node.where, 1), ask(node.value, value)),
-        (from) => ask(source, place(from.item))(from.withItem(draft.item)),
+        (from) => ask(source, place(from.item))(from.withItem(candidate.item)),
       );
   const changing =
     (at: number, value: Cell): Step =>
@@ -205,24 +232,24 @@ function* listed(draft: Draft, node: NodeOf<"overList">, wanted: Cell, ask: Ask)
     };
 
   const adds = REDUCTION_KINDS[node.reducer] === "sum";
-  const lacking = adds ? (wanted as number) - (draft.valueOf(node) as number) : 0;
-  if (lacking >= 1) {
-    const copies = Math.min(Math.round(lacking), HIGHEST_COUNT);
-    yield* placing("x", 1, (item) => list.concat(Array<string>(copies).fill(item)))(draft);
+  const shortfall = adds ? (wanted as number) - (candidate.valueOf(node) as number) : 0;
+  if (shortfall >= 1) {
+    const copies = Math.min(Math.round(shortfall), HIGHEST_COUNT);
+    yield* placing("x", 1, (item) => list.concat(Array<string>(copies).fill(item)))(candidate);
   }
   const value = !adds
     ? wanted
     : node.value.type === BOOL
-      ? Number(lacking > 0)
-      : Math.max(lacking, 0);
-  const places = [...list.slice(0, MOST_ITEMS).keys()];
-  for (const at of places) yield* changing(at, value)(draft);
-  yield* placing("x", value, (item) => [...list, item])(draft);
+      ? Number(shortfall > 0)
+      : Math.max(shortfall, 0);
+  const indices = [...list.slice(0, MAX_ITEMS_EDITED).keys()];
+  for (const at of indices) yield* changing(at, value)(candidate);
+  yield* placing("x", value, (item) => [...list, item])(candidate);
 
-  let allChanged = draft;
-  for (const at of places) [allChanged = allChanged] = changing(at, value)(allChanged);
+  let allChanged = candidate;
+  for (const at of indices) [allChanged = allChanged] = changing(at, value)(allChanged);
   yield allChanged;
 
-  for (const at of places) yield* ask(source, list.toSpliced(at, 1))(draft);
-  yield* ask(source, [])(draft);
+  for (const at of indices) yield* ask(source, list.toSpliced(at, 1))(candidate);
+  yield* ask(source, [])(candidate);
 }

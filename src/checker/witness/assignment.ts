@@ -1,24 +1,32 @@
-/** Values for the unknowns of a world, from which its rollouts follow. */
+/**
+ * An assignment gives values to the unknowns of a symbolic batch, and so determines its rollouts.
+ */
 
 import { isFiner } from "../../compiler/levels.js";
-import type { Unit } from "../model/world.js";
+import type { SymbolicUnit } from "../model/symbolic-batch.js";
 import { nearest } from "../numbers/simplest.js";
 import type { Point, Term } from "../terms/term.js";
 
-/** The elements of a crowd take an unknown's values in turn. One that is left out is plain. */
+/**
+ * The elements of a collection cycle through an unknown's values. An omitted unknown has its
+ * default.
+ */
 export type Assignment = ReadonlyMap<Term, readonly number[]>;
 
-/** What an unknown is when nothing depends on it. */
-export type Plain = (unknown: Term) => number;
+/** The value for an unknown that an assignment omits. */
+export type DefaultValues = (unknown: Term) => number;
 
 export function assignmentAt(point: Point): Assignment {
   return new Map([...point].map(([unknown, value]) => [unknown, [value]]));
 }
 
-/** Zero, but one for the counts of steps and tokens: an episode without any is harder to believe. */
-export function plainFor(units: readonly Unit[]): Plain {
-  const lengths = units.flatMap(({ level, crowd }) =>
-    isFiner(level, "episode") ? crowd!.count : [],
+/**
+ * Defaults are as near to 0 as ranges allow. Step and token counts default to 1, since an empty
+ * episode makes a less convincing witness.
+ */
+export function defaultsFor(units: readonly SymbolicUnit[]): DefaultValues {
+  const lengths = units.flatMap(({ level, collection }) =>
+    isFiner(level, "episode") ? collection!.count : [],
   );
   return (unknown) => nearest(unknown.range, lengths.includes(unknown) ? 1 : 0);
 }

@@ -1,54 +1,63 @@
-/** Scores a scene on the reference interpreter. Nothing is reported that this has not shown. */
+/** Scores a concrete batch on the reference interpreter. Every witness is confirmed this way. */
 
 import type { Node } from "../../compiler/graph.js";
 import type { Declared } from "../../compiler/program.js";
 import { evaluateEach } from "../../runtime/backends/reference/interpret.js";
 import { tabulate, type Column } from "../../runtime/columns/columns.js";
 import { offsetsOf, Shape } from "../../runtime/columns/shape.js";
-import type { Unit, World } from "../model/world.js";
-import type { Assignment, Plain } from "./assignment.js";
-import { cellOf, sizeOf, type Element, type Scene, type Stage } from "./scene.js";
+import type { SymbolicUnit, SymbolicBatch } from "../model/symbolic-batch.js";
+import type { Assignment, DefaultValues } from "./assignment.js";
+import {
+  cellOf,
+  sizeOf,
+  type ConcreteElement,
+  type ConcreteBatch,
+  type Concretizer,
+} from "./concrete-batch.js";
 
-/** Nothing where the scene would be too large, or breaks an assumption. */
+/**
+ * Builds and scores a batch. Returns undefined if it cannot be built, or violates an assumption.
+ */
 export function replayOf(
-  stage: Stage,
-  world: World,
+  concretizer: Concretizer,
+  batch: SymbolicBatch,
   assignment: Assignment,
-  plain: Plain,
+  defaults: DefaultValues,
 ): Replay | undefined {
-  const scene = stage.build(world, assignment, plain);
-  const replay = scene && new Replay(stage, scene);
+  const concrete = concretizer.build(batch, assignment, defaults);
+  const replay = concrete && new Replay(concretizer, concrete);
   return replay?.meetsAssumptions ? replay : undefined;
 }
 
+/** A concrete batch, with the column of values that the interpreter computed for each node. */
 export class Replay {
   readonly shape: Shape;
   readonly columns = new Map<Node, Column>();
 
   constructor(
-    readonly stage: Stage,
-    readonly scene: Scene,
+    readonly concretizer: Concretizer,
+    readonly concrete: ConcreteBatch,
   ) {
-    const { elements } = scene;
-    const startsIn = (units: readonly Element[]): Int32Array =>
-      offsetsOf(units.map(({ parts }) => parts.length));
+    const { elements } = concrete;
+    const startsIn = (units: readonly ConcreteElement[]): Int32Array =>
+      offsetsOf(units.map(({ children }) => children.length));
     this.shape = new Shape({
       episode: startsIn(elements.group),
       step: startsIn(elements.episode),
       token: startsIn(elements.step),
     });
 
-    for (const source of stage.sources) {
-      const own = elements[source.level];
+    for (const source of concretizer.sources) {
+      const levelElements = elements[source.level];
       this.columns.set(
         source,
-        tabulate(source, own.length, (at) => cellOf(own[at], source)),
+        tabulate(source, levelElements.length, (at) => cellOf(levelElements[at], source)),
       );
     }
-    const { computed: pending, budget } = stage;
+    const { computed: pending, budget } = concretizer;
     for (const node of pending) {
       if (node.op === "param") {
-        this.columns.set(node, Float64Array.of(stage.model.params.get(node.name)!));
+        this.columns.set(node, Float64Array.of(concretizer.model.params.get(node.name)!));
       }
     }
     evaluateEach(
@@ -56,17 +65,17 @@ export class Replay {
       this.columns,
       this.shape,
     );
-    budget.spend(pending.length * (2 + (sizeOf(scene) >> 4)));
+    budget.spend(pending.length * (2 + (sizeOf(concrete) >> 4)));
   }
 
   get meetsAssumptions(): boolean {
-    const { assumptions } = this.stage.model.premises.specification.program;
+    const { assumptions } = this.concretizer.model.options.specification.program;
     return assumptions.every(({ node }) => !this.numbersOf(node).includes(0));
   }
 
   /** The first output that is not finite. Scoring would stop there. */
-  get fault(): Declared | undefined {
-    return this.stage.model.outputs.find(
+  get nonFiniteOutput(): Declared | undefined {
+    return this.concretizer.model.outputs.find(
       ({ node }) => !this.numbersOf(node).every(Number.isFinite),
     );
   }
@@ -75,20 +84,21 @@ export class Replay {
     return this.columns.get(node) as Float64Array;
   }
 
-  episodeOf(player: Unit): number {
-    return this.scene.elements.episode.findIndex(({ unit }) => unit === player);
+  /** The index of a focal episode among the batch's episodes. */
+  episodeOf(focal: SymbolicUnit): number {
+    return this.concrete.elements.episode.findIndex(({ unit }) => unit === focal);
   }
 
-  /** The values of a node in an episode, or the one that it has around the episode. */
-  valuesAt(node: Node, player: Unit): Float64Array {
+  /** The values of `node` within a focal episode. A group or batch node has a single value. */
+  valuesAt(node: Node, focal: SymbolicUnit): Float64Array {
     if (node.level === "batch" || node.level === "group") {
       return this.numbersOf(node).subarray(0, 1);
     }
-    const [bounds, episode] = [this.shape.bounds("episode", node.level), this.episodeOf(player)];
+    const [bounds, episode] = [this.shape.bounds("episode", node.level), this.episodeOf(focal)];
     return this.numbersOf(node).subarray(bounds[episode], bounds[episode + 1]);
   }
 
-  sumAt(node: Node, player: Unit): number {
-    return this.valuesAt(node, player).reduce((sum, value) => sum + value, 0);
+  sumAt(node: Node, focal: SymbolicUnit): number {
+    return this.valuesAt(node, focal).reduce((sum, value) => sum + value, 0);
   }
 }

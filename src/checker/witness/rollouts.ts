@@ -1,4 +1,4 @@
-/** Writes scenes as native episodes, so that `rewardc score` gives the numbers of their replays. */
+/** Writes concrete batches as native episodes, on which `rewardc score` reproduces the replays. */
 
 import type { JsonObject } from "../../base/json.js";
 import type { Node } from "../../compiler/graph.js";
@@ -7,49 +7,56 @@ import { referencesOf } from "../../compiler/references.js";
 import { BOOL, type Cell } from "../../compiler/types/type.js";
 import { isMissing } from "../../runtime/columns/columns.js";
 import { isBlank } from "../../runtime/episodes/references.js";
+import { cellOf, type ConcreteElement, type Concretizer } from "./concrete-batch.js";
 import { Replay } from "./replay.js";
-import { cellOf, type Element, type Stage } from "./scene.js";
 
 type Fields = Record<string, unknown>;
 
-/** What a reduced row of logits has for the summaries that the recipe does not read. */
-const CERTAIN = { entropy: 0, top1: 1, top2: 0, choices: 2 };
-const NEARBY = [1, -1, 2, -2, 3, -3];
+/** Filler for the summaries of a row of logits that the recipe does not read: a certain choice. */
+const DEFAULT_SUMMARY = { entropy: 0, top1: 1, top2: 0, choices: 2 };
+/** The offsets to try when a batch needs another training step. */
+const STEP_OFFSETS = [1, -1, 2, -2, 3, -3];
 
-/** The players of each replay in turn, then all others. Nothing where two batches cannot be told apart. */
+/**
+ * Lists the focal episodes of each replay in turn, and then all other episodes. Returns undefined
+ * if two batches that must stay apart cannot be given different training steps.
+ */
 export function toRollouts(replays: readonly Replay[]): JsonObject[] | undefined {
-  const { stage } = replays[0]!;
+  const { concretizer } = replays[0]!;
   const batches = new Map<number, string>();
   const groups = new Map<string, number>();
-  const [players, others]: [Fields[], Fields[]] = [[], []];
+  const [focalEpisodes, others]: [Fields[], Fields[]] = [[], []];
 
-  for (const [place, replay] of replays.entries()) {
-    const { elements, world } = replay.scene;
-    /** Two scenes share a batch or a group where they agree on it, and nothing is computed over it. */
-    const spell = (element: Element, isApart: boolean): string =>
-      JSON.stringify([isApart && place, fieldsOf(stage, element)]);
-    const batch = spell(elements.batch[0]!, stage.reach.otherGroups);
+  for (const [index, replay] of replays.entries()) {
+    const { elements, symbolic } = replay.concrete;
+    /**
+     * Two replays may share a batch or group if its fields agree and the recipe does not reduce
+     * over it.
+     */
+    const keyOf = (element: ConcreteElement, isApart: boolean): string =>
+      JSON.stringify([isApart && index, fieldsOf(concretizer, element)]);
+    const batch = keyOf(elements.batch[0]!, concretizer.footprint.otherGroups);
     const step = trainStepFor(replay, (step) => (batches.get(step) ?? batch) === batch);
     if (step === undefined) return undefined;
     batches.set(step, batch);
 
     for (const episode of elements.episode) {
-      const key = `${step} ${elements.group.indexOf(episode.parent!)} ${spell(episode.parent!, stage.reach.peers)}`;
+      const key = `${step} ${elements.group.indexOf(episode.parent!)} ${keyOf(episode.parent!, concretizer.footprint.peers)}`;
       if (!groups.has(key)) groups.set(key, groups.size + 1);
-      const fields = fieldsOf(stage, episode);
-      (world.players.includes(episode.unit) ? players : others).push({
+      const fields = fieldsOf(concretizer, episode);
+      (symbolic.focalEpisodes.includes(episode.unit) ? focalEpisodes : others).push({
         group: groups.get(key),
         train_step: step,
         ...fields,
       });
     }
   }
-  return markedAsMadeUp([...players, ...others], stage);
+  return markSynthetic([...focalEpisodes, ...others], concretizer);
 }
 
-/** Scoring refuses rollouts whose references are all empty, unless they have a `$given`. */
-function markedAsMadeUp(episodes: Fields[], stage: Stage): Fields[] {
-  const isRefused = referencesOf(stage.model.premises.specification.program).some(({ name }) =>
+/** Scoring refuses rollouts whose reference answers are all empty, unless they have a `$given`. */
+function markSynthetic(episodes: Fields[], concretizer: Concretizer): Fields[] {
+  const isRefused = referencesOf(concretizer.model.options.specification.program).some(({ name }) =>
     episodes.every((episode) => isBlank(episode[name])),
   );
   return isRefused
@@ -57,32 +64,35 @@ function markedAsMadeUp(episodes: Fields[], stage: Stage): Fields[] {
     : episodes;
 }
 
-/** Batches differ in their training step, so a second one needs a step at which nothing else differs. */
+/**
+ * Scoring tells batches apart by training step. This finds a free step, near the replay's own, that
+ * leaves every output unchanged.
+ */
 function trainStepFor(replay: Replay, isFree: (step: number) => boolean): number | undefined {
-  const { stage, scene } = replay;
-  const source = stage.sources.find(({ op }) => op === "trainStep");
-  const { cells } = scene.elements.batch[0]!;
-  const own = source ? (cells.get(source) as number) : 0;
+  const { concretizer, concrete } = replay;
+  const source = concretizer.sources.find(({ op }) => op === "trainStep");
+  const { cells } = concrete.elements.batch[0]!;
+  const original = source ? (cells.get(source) as number) : 0;
   const changesNothing = (step: number): boolean => {
-    if (!source || step === own) return true;
+    if (!source || step === original) return true;
     cells.set(source, step);
-    const moved = new Replay(stage, scene);
-    cells.set(source, own);
-    return stage.model.roots.every((root) =>
+    const moved = new Replay(concretizer, concrete);
+    cells.set(source, original);
+    return concretizer.model.roots.every((root) =>
       moved.numbersOf(root).every((value, at) => Object.is(value, replay.numbersOf(root)[at])),
     );
   };
-  return [0, ...NEARBY]
-    .map((shift) => own + shift)
+  return [0, ...STEP_OFFSETS]
+    .map((shift) => original + shift)
     .find((step) => step >= 0 && isFree(step) && changesNothing(step));
 }
 
-/** An episode holds the fields of its group and batch as well. */
-function fieldsOf(stage: Stage, element: Element): Fields {
+/** The JSON fields of an element. An episode also carries the fields of its group and batch. */
+function fieldsOf(concretizer: Concretizer, element: ConcreteElement): Fields {
   const { level } = element.unit;
   // Maps, because a field may be called `__proto__`.
   const [fields, given] = [new Map<string, unknown>(), new Map<string, unknown>()];
-  for (const source of stage.sources) {
+  for (const source of concretizer.sources) {
     if (source.level !== level && (level !== "episode" || isFiner(source.level, level))) continue;
     const value = toJson(source, cellOf(element, source));
     if (source.op === "primitive") given.set(source.name, value);
@@ -94,10 +104,10 @@ function fieldsOf(stage: Stage, element: Element): Fields {
   if (given.size > 0) fields.set("$given", Object.fromEntries(given));
 
   const inner = level === "episode" ? "step" : level === "step" ? "token" : undefined;
-  if (inner && stage.lists(inner)) {
+  if (inner && concretizer.buildsLevel(inner)) {
     fields.set(
       `${inner}s`,
-      element.parts.map((part) => fieldsOf(stage, part)),
+      element.children.map((part) => fieldsOf(concretizer, part)),
     );
   }
   return Object.fromEntries(fields);
@@ -106,7 +116,7 @@ function fieldsOf(stage: Stage, element: Element): Fields {
 function withSummary(earlier: unknown, part: string, value: unknown): unknown {
   return value === null || earlier === null
     ? null
-    : { ...CERTAIN, ...(earlier as Fields), [part]: value };
+    : { ...DEFAULT_SUMMARY, ...(earlier as Fields), [part]: value };
 }
 
 export function toJson(source: Node, cell: Cell): unknown {

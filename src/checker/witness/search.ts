@@ -1,121 +1,138 @@
-/** The search for one witness. Whatever proposes an assignment, a replay decides. */
+/**
+ * The search for the witness of one query. The solver or local search proposes assignments, and
+ * each is shrunk and replayed. Only a replay can accept one.
+ */
 
 import type { JsonObject } from "../../base/json.js";
-import { unitsIn, type Unit, type World } from "../model/world.js";
+import { unitsIn, type SymbolicUnit, type SymbolicBatch } from "../model/symbolic-batch.js";
 import { neighbour } from "../numbers/rational.js";
-import { holds } from "../numbers/simplest.js";
-import type { Probe } from "../solver/sample.js";
-import { solve, type Outcome } from "../solver/solve.js";
+import { contains } from "../numbers/simplest.js";
+import type { PointEvaluator } from "../solver/sample.js";
+import { solve, type SolverResult } from "../solver/solve.js";
 import type { Point, Term } from "../terms/term.js";
-import { assignmentAt, plainFor, type Assignment, type Plain } from "./assignment.js";
+import { assignmentAt, defaultsFor, type Assignment, type DefaultValues } from "./assignment.js";
+import { MAX_ELEMENTS, type Concretizer } from "./concrete-batch.js";
+import { localSearch, type Trial } from "./local-search.js";
 import { replayOf, type Replay } from "./replay.js";
 import { toRollouts } from "./rollouts.js";
-import { MAX_ELEMENTS, type Stage } from "./scene.js";
 import { shrink } from "./shrink.js";
-import { wander, type Trial } from "./wander.js";
 
-const WANDERING = 100_000;
-/** How many doubles on either side of a pole are tried. */
-const NUDGES = 3;
+const LOCAL_SEARCH_BUDGET = 100_000;
+/** How many neighbouring doubles are tried on each side of a pole. */
+const MAX_ULPS = 3;
 
-export interface Sought {
-  readonly worlds: readonly World[];
-  /** Positive where the replays of the worlds show it. */
+/** What a witness has to show. */
+export interface WitnessTarget {
+  readonly batches: readonly SymbolicBatch[];
+  /** Scores one replay for each batch. The result is positive if they show the finding. */
   margin(replays: readonly Replay[]): number;
-  /** Otherwise a replay counts only if all its outputs are finite. */
-  readonly wantsFault?: boolean;
+  /** Whether a replay may have non-finite outputs. By default such a replay is discarded. */
+  readonly allowsNonFinite?: boolean;
 }
 
 export interface Witness {
-  /** One for each world. */
+  /** One replay for each of the query's batches. */
   readonly replays: readonly Replay[];
+  /** The witness as the user sees it: native episodes for `rewardc score`. */
   readonly episodes: readonly JsonObject[];
 }
 
-export class Search {
+export class WitnessSearch {
   witness: Witness | undefined;
-  /** What the terms proposed, and the replays did not bear out. */
-  readonly refused: Assignment[] = [];
-  private readonly plain: Plain;
-  private readonly crowds: readonly Unit[];
+  /** The assignments that the solver proposed but whose replays did not show the finding. */
+  readonly rejected: Assignment[] = [];
+  private readonly defaults: DefaultValues;
+  private readonly collections: readonly SymbolicUnit[];
 
   constructor(
-    private readonly stage: Stage,
-    private readonly sought: Sought,
+    private readonly concretizer: Concretizer,
+    private readonly target: WitnessTarget,
   ) {
-    this.crowds = sought.worlds.flatMap(({ batch }) => unitsIn(batch)).filter(({ crowd }) => crowd);
-    this.plain = plainFor(this.crowds);
+    this.collections = target.batches
+      .flatMap(({ root }) => unitsIn(root))
+      .filter(({ collection }) => collection);
+    this.defaults = defaultsFor(this.collections);
   }
 
-  /** That no crowd is too large to be spelled out. */
-  fits(): Term {
-    const { terms } = this.stage.model;
-    const listed = this.crowds.filter(({ level }) => this.stage.lists(level));
+  /** The condition that each collection is small enough to be built element by element. */
+  withinSizeLimit(): Term {
+    const { terms } = this.concretizer.model;
+    const listed = this.collections.filter(({ level }) => this.concretizer.buildsLevel(level));
     return terms.and(
-      ...listed.map(({ crowd }) => terms.atMost(crowd!.count, terms.number(MAX_ELEMENTS / 2))),
+      ...listed.map(({ collection }) =>
+        terms.atMost(collection!.count, terms.number(MAX_ELEMENTS / 2)),
+      ),
     );
   }
 
-  /** Tries the points at which `claim` holds. */
-  solve(claim: Term, effort: number): Outcome {
-    return solve(claim, this.stage.budget.share(effort), (point, probe) =>
-      this.tries(point, probe, claim),
+  /** Runs the solver on `formula`, and tries each satisfying point as a witness. */
+  solve(formula: Term, operations: number): SolverResult {
+    return solve(formula, this.concretizer.budget.share(operations), (point, evaluator) =>
+      this.tryPoint(point, evaluator, formula),
     );
   }
 
-  wander(): boolean {
-    const counts = new Set(this.crowds.map(({ crowd }) => crowd!.count));
-    const starts = [...this.refused.slice(0, 2), new Map()];
-    const found = wander(
+  localSearch(): boolean {
+    const counts = new Set(this.collections.map(({ collection }) => collection!.count));
+    const starts = [...this.rejected.slice(0, 2), new Map()];
+    const proposed = localSearch(
       starts,
       counts,
       (tried) => this.attempt(tried),
-      this.stage.budget.share(WANDERING),
+      this.concretizer.budget.share(LOCAL_SEARCH_BUDGET),
     );
-    return found !== undefined && this.publish(this.shrinkByReplay(found));
+    return proposed !== undefined && this.accept(this.shrinkByReplay(proposed));
   }
 
-  /** Shrinking on the claim spares replays. */
-  private tries(point: Point, probe: Probe, claim: Term): boolean {
-    const found = assignmentAt(point);
-    const shrunk = shrink(found, this.plain, (tried) => {
-      tried.forEach((values, unknown) => probe.set(unknown, values[0]!));
-      return probe.evaluate().get(claim) === 1;
+  /**
+   * Shrinks the point against the formula first, which is much cheaper than replaying. If the
+   * shrunk point fails its replay, the original one is tried.
+   */
+  private tryPoint(point: Point, evaluator: PointEvaluator, formula: Term): boolean {
+    const proposed = assignmentAt(point);
+    const shrunk = shrink(proposed, this.defaults, (tried) => {
+      tried.forEach((values, unknown) => evaluator.set(unknown, values[0]!));
+      return evaluator.evaluate().get(formula) === 1;
     });
-    if (this.publish(shrunk)) return true;
-    this.refused.push(shrunk);
-    if (this.sought.wantsFault && nudged(shrunk).some((tried) => this.publish(tried))) return true;
+    if (this.accept(shrunk)) return true;
+    this.rejected.push(shrunk);
+    if (this.target.allowsNonFinite && nudged(shrunk).some((tried) => this.accept(tried))) {
+      return true;
+    }
     return (
-      shrunk !== found && this.attempt(found).margin > 0 && this.publish(this.shrinkByReplay(found))
+      shrunk !== proposed &&
+      this.attempt(proposed).margin > 0 &&
+      this.accept(this.shrinkByReplay(proposed))
     );
   }
 
   private shrinkByReplay(assignment: Assignment): Assignment {
-    const { budget } = this.stage;
+    const { budget } = this.concretizer;
     return shrink(
       assignment,
-      this.plain,
+      this.defaults,
       (tried) => !budget.isSpent && this.attempt(tried).margin > 0,
     );
   }
 
   private attempt(assignment: Assignment): Trial & { replays?: readonly Replay[] } {
-    const { stage, sought, plain } = this;
+    const { concretizer, target, defaults } = this;
     const unknowns = new Set(assignment.keys());
-    const noting: Plain = (unknown) => {
+    const recordingDefaults: DefaultValues = (unknown) => {
       unknowns.add(unknown);
-      return plain(unknown);
+      return defaults(unknown);
     };
     const replays: Replay[] = [];
-    for (const world of sought.worlds) {
-      const replay = replayOf(stage, world, assignment, noting);
-      if (replay && (sought.wantsFault || !replay.fault)) replays.push(replay);
+    for (const batch of target.batches) {
+      const replay = replayOf(concretizer, batch, assignment, recordingDefaults);
+      if (replay && (target.allowsNonFinite || !replay.nonFiniteOutput)) replays.push(replay);
     }
-    if (replays.length < sought.worlds.length) return { margin: -Infinity, unknowns };
-    return { margin: sought.margin(replays), replays, unknowns };
+    if (replays.length < target.batches.length) return { margin: -Infinity, unknowns };
+    return { margin: target.margin(replays), replays, unknowns };
   }
 
-  private publish(assignment: Assignment): boolean {
+  /** Replays the assignment, and stores it as the witness if it shows the finding. */
+  private accept(assignment: Assignment): boolean {
     const { margin, replays } = this.attempt(assignment);
     const episodes = margin > 0 ? toRollouts(replays!) : undefined;
     if (episodes) this.witness = { replays: replays!, episodes };
@@ -123,15 +140,18 @@ export class Search {
   }
 }
 
-/** In doubles, a divisor is zero a little beside the place where it is over the reals. */
+/**
+ * Moves one unknown at a time by a few ulps. In doubles, a divisor may be zero slightly away from
+ * its real root.
+ */
 function nudged(assignment: Assignment): Assignment[] {
   const inexact = [...assignment].filter(([, [value]]) => !Number.isInteger(value));
   return inexact.slice(0, 4).flatMap(([unknown, [start]]) =>
     ([1, -1] as const).flatMap((direction) => {
       let value = start!;
-      const values = Array.from({ length: NUDGES }, () => (value = neighbour(value, direction)));
+      const values = Array.from({ length: MAX_ULPS }, () => (value = neighbour(value, direction)));
       return values
-        .filter((near) => holds(unknown.range, near))
+        .filter((near) => contains(unknown.range, near))
         .map((near) => new Map(assignment).set(unknown, [near]));
     }),
   );

@@ -1,49 +1,56 @@
-/** Makes a witness as small and as round as it can be while it still shows its finding. */
+/**
+ * Shrinks a witness, as a property-based tester does: moves each unknown to its default, or else to
+ * a smaller or rounder value, as long as the finding still shows.
+ */
 
-import { holds, roundest } from "../numbers/simplest.js";
+import { contains, roundest } from "../numbers/simplest.js";
 import type { Term } from "../terms/term.js";
-import type { Assignment, Plain } from "./assignment.js";
+import type { Assignment, DefaultValues } from "./assignment.js";
 
-const PASSES = 2;
+const MAX_PASSES = 2;
 
+/** `shows` tells whether an assignment still shows the finding. It must hold for `start`. */
 export function shrink(
   start: Assignment,
-  plain: Plain,
+  defaults: DefaultValues,
   shows: (tried: Assignment) => boolean,
 ): Assignment {
   let best = start;
   const accept = (unknown: Term, values: readonly number[]): boolean => {
-    if (!values.every((value) => holds(unknown.range, value))) return false;
+    if (!values.every((value) => contains(unknown.range, value))) return false;
     const tried = new Map(best).set(unknown, values);
     if (!shows(tried)) return false;
     best = tried;
     return true;
   };
 
-  const simplify = (unknown: Term, place: number): void => {
-    const [value, target] = [best.get(unknown)![place]!, plain(unknown)];
+  const simplify = (unknown: Term, index: number): void => {
+    const [value, target] = [best.get(unknown)![index]!, defaults(unknown)];
     const tries = (other: number): boolean =>
-      accept(unknown, best.get(unknown)!.with(place, other));
+      accept(unknown, best.get(unknown)!.with(index, other));
     if (value === target || tries(target)) return;
-    if (unknown.whole || Math.abs(value) > 10) return approach(value, target, tries);
+    if (unknown.whole || Math.abs(value) > 10) return bisect(value, target, tries);
     if (Math.abs(value) === 1 || tries(Math.sign(value))) return;
     for (let digits = 1; digits <= 4 && Number(value.toPrecision(digits)) !== value; digits++) {
       if (tries(Number(value.toPrecision(digits)))) return;
     }
   };
 
-  for (let pass = 0, before; pass < PASSES && best !== before; pass++) {
+  for (let pass = 0, before; pass < MAX_PASSES && best !== before; pass++) {
     before = best;
     for (const [unknown, values] of before) {
       if (values.length > 1) values.some((value) => accept(unknown, [value]));
-      best.get(unknown)!.forEach((_, place) => simplify(unknown, place));
+      best.get(unknown)!.forEach((_, index) => simplify(unknown, index));
     }
   }
   return best;
 }
 
-/** Bisects between a value that works and one that does not, over whole numbers, round ones first. */
-function approach(works: number, fails: number, tries: (value: number) => boolean): void {
+/**
+ * Bisects over the integers from a value that works towards one that fails, preferring round ones.
+ * `tries` keeps each value that works.
+ */
+function bisect(works: number, fails: number, tries: (value: number) => boolean): void {
   for (
     let halving = 0;
     halving < 40 && Math.abs(works - fails) > Math.max(1, Math.abs(works) / 500);

@@ -1,41 +1,45 @@
-/** Makes terms, each only once, and folds what their ranges already decide. */
+/**
+ * Builds terms with hash-consing, so equal terms are the same object and `===` compares them. It
+ * also simplifies identities, and folds a term to a constant if its range is a single point.
+ */
 
 import { reachable } from "../../compiler/dag.js";
 import {
   add,
   intersect,
   isPoint,
-  only,
+  singleton,
   reciprocal,
-  wholePart,
+  integerHull,
   type Range,
 } from "../numbers/range.js";
 import { Rational } from "../numbers/rational.js";
 import { OPERATIONS, truthOf, wholeExponent, type Operation } from "./operations.js";
 import { isCondition, type Term } from "./term.js";
 
-export interface Traits {
+export interface TermAttributes {
   readonly range: Range;
   readonly whole?: boolean;
   readonly scope?: number;
 }
 
-const CODES = new Map(Object.keys(OPERATIONS).map((op, code) => [op, code]));
+const OP_CODES = new Map(Object.keys(OPERATIONS).map((op, code) => [op, code]));
 
-export class Terms {
-  private readonly made = new Map<string | number, Term>();
+export class TermBuilder {
+  private readonly interned = new Map<string | number, Term>();
   readonly zero = this.constant(Rational.ZERO);
   readonly one = this.constant(Rational.ONE);
 
   get size(): number {
-    return this.made.size;
+    return this.interned.size;
   }
 
   constant(number: Rational): Term {
     const value = number.reduced();
     const { key, isWhole } = value;
     return (
-      this.made.get(key) ?? this.keep(key, "constant", [], { range: only(value), whole: isWhole })
+      this.interned.get(key) ??
+      this.intern(key, "constant", [], { range: singleton(value), whole: isWhole })
     );
   }
 
@@ -43,37 +47,42 @@ export class Terms {
     return this.constant(Rational.of(value));
   }
 
-  /** One name always gives the same unknown. */
-  unknown(name: string, traits: () => Traits): Term {
-    const known = this.made.get(name);
+  /** The unknown with this name. `attributes` is called only when the unknown is first created. */
+  unknown(name: string, attributes: () => TermAttributes): Term {
+    const known = this.interned.get(name);
     if (known) return known;
-    const { range, whole, scope } = traits();
-    const held = (whole && wholePart(range)) || range;
-    if (isPoint(held)) return this.constant(held.low);
-    return this.keep(name, "unknown", [], { range: held, whole, scope });
+    const { range, whole, scope } = attributes();
+    const narrowed = (whole && integerHull(range)) || range;
+    if (isPoint(narrowed)) return this.constant(narrowed.low);
+    return this.intern(name, "unknown", [], { range: narrowed, whole, scope });
   }
 
-  /** Records what is always true of a term, but does not follow from its operands' ranges. */
-  know(term: Term, range: Range, whole = false): Term {
+  /**
+   * Records a range that always holds for `term`, but does not follow from its operands' ranges.
+   */
+  refine(term: Term, range: Range, whole = false): Term {
     if (term.op === "constant") return term;
     term.whole ||= whole;
     const narrowed = intersect(term.range, range);
-    term.range = (term.whole ? narrowed && wholePart(narrowed) : narrowed) ?? term.range;
+    term.range = (term.whole ? narrowed && integerHull(narrowed) : narrowed) ?? term.range;
     return isPoint(term.range) ? this.constant(term.range.low) : term;
   }
 
   add(a: Term, b: Term): Term {
     if (a === this.zero || b === this.zero) return a === this.zero ? b : a;
-    return this.shifted(a, b) ?? this.shifted(b, a) ?? this.commuting("add", a, b);
+    return this.shifted(a, b) ?? this.shifted(b, a) ?? this.commutative("add", a, b);
   }
 
-  /** `(x + 1) + 2` as `x + 3`, so that the index after the last is the count itself. */
+  /**
+   * Folds `(x + 1) + 2` into `x + 3`, so that the last index plus one is the same term as the
+   * count.
+   */
   private shifted(sum: Term, shift: Term): Term | undefined {
     if (shift.op !== "constant" || sum.op !== "add") return undefined;
-    const place = sum.operands.findIndex(({ op }) => op === "constant");
-    if (place < 0) return undefined;
-    const joined = this.add(sum.operands[1 - place]!, this.add(sum.operands[place]!, shift));
-    return this.know(joined, add(sum.range, shift.range));
+    const position = sum.operands.findIndex(({ op }) => op === "constant");
+    if (position < 0) return undefined;
+    const joined = this.add(sum.operands[1 - position]!, this.add(sum.operands[position]!, shift));
+    return this.refine(joined, add(sum.range, shift.range));
   }
 
   subtract(a: Term, b: Term): Term {
@@ -90,22 +99,25 @@ export class Terms {
     if (a === this.zero || b === this.one) return a;
     if (b === this.zero || a === this.one) return b;
     if (a === b) return isCondition(a) ? a : this.power(a, this.number(2));
-    return this.commuting("multiply", a, b);
+    return this.commutative("multiply", a, b);
   }
 
   divide(a: Term, b: Term): Term {
     return this.multiply(a, this.reciprocal(b));
   }
 
-  /** A fraction is turned over. That is right at zero too, whose reciprocal counts as zero. */
+  /**
+   * Rewrites `1 / (x / y)` as `y / x`. This also holds at zero, because `1 / 0` is defined as 0
+   * here.
+   */
   private reciprocal(a: Term): Term {
     const [left, right] = a.operands as [Term, Term];
     if (a.op === "reciprocal") return left;
     if (a.op !== "multiply" || !a.operands.some(({ op }) => op === "reciprocal")) {
       return this.make("reciprocal", a);
     }
-    const turned = this.multiply(this.reciprocal(left), this.reciprocal(right));
-    return this.know(turned, reciprocal(a.range));
+    const inverted = this.multiply(this.reciprocal(left), this.reciprocal(right));
+    return this.refine(inverted, reciprocal(a.range));
   }
 
   power(base: Term, exponent: Term): Term {
@@ -178,7 +190,7 @@ export class Terms {
     return a.range.low.sign >= 0 ? a : this.choose("abs", this.isPositive(a), a, this.negate(a));
   }
 
-  /** `term` with `replacement` wherever `unknown` stands. */
+  /** Replaces every occurrence of `unknown` in `term`. */
   substitute(term: Term, unknown: Term, replacement: Term): Term {
     const results = new Map([[unknown, replacement]]);
     for (const part of reachable([term], ({ id }) => id <= unknown.id)) {
@@ -197,10 +209,11 @@ export class Terms {
     return results.get(term) ?? term;
   }
 
-  private commuting(op: "add" | "multiply", a: Term, b: Term): Term {
+  private commutative(op: "add" | "multiply", a: Term, b: Term): Term {
     return a.id <= b.id ? this.make(op, a, b) : this.make(op, b, a);
   }
 
+  /** Builds a choice, or returns the branch if the condition is already decided. */
   private choose(op: Operation, condition: Term, then: Term, otherwise: Term): Term {
     const truth = then === otherwise || truthOf(condition.range);
     return truth === undefined
@@ -210,26 +223,34 @@ export class Terms {
         : otherwise;
   }
 
+  /**
+   * Returns the interned term for an operation, with its range computed from the operands' ranges.
+   */
   private make(op: Operation, a: Term, b?: Term, c?: Term): Term {
-    // Small numbers are by far the fastest keys.
+    // Pack the key into a small integer if it fits, since those are by far the fastest `Map` keys.
     const isSmall = !c && (a.id | (b ?? a).id) < 4096;
     const key = isSmall
-      ? (CODES.get(op)! << 24) | (a.id << 12) | (b ?? a).id
+      ? (OP_CODES.get(op)! << 24) | (a.id << 12) | (b ?? a).id
       : `${op} ${a.id} ${b?.id} ${c?.id}`;
-    const known = this.made.get(key);
+    const known = this.interned.get(key);
     if (known) return known;
 
     const range = OPERATIONS[op].forward(a.range, (b ?? a).range, (c ?? a).range);
     if (isPoint(range)) return this.constant(range.low);
     const operands = c ? [a, b!, c] : b ? [a, b] : [a];
     const scope = a.scope | (b ?? a).scope | (c ?? a).scope;
-    return this.keep(key, op, operands, { range, whole: givesWhole(op, operands), scope });
+    return this.intern(key, op, operands, { range, whole: givesWhole(op, operands), scope });
   }
 
-  private keep(key: string | number, op: Term["op"], operands: Term[], traits: Traits): Term {
-    const { range, whole = false, scope = 0 } = traits;
+  private intern(
+    key: string | number,
+    op: Term["op"],
+    operands: Term[],
+    attributes: TermAttributes,
+  ): Term {
+    const { range, whole = false, scope = 0 } = attributes;
     const term = { id: this.size, op, operands, scope, range, whole };
-    this.made.set(key, term);
+    this.interned.set(key, term);
     return term;
   }
 }

@@ -1,4 +1,7 @@
-/** Values for the text and list leaves of one element, and what other nodes come to under them. */
+/**
+ * A candidate of the text synthesis: values for the text and list inputs (the leaves) of one
+ * element, with a small interpreter that evaluates other nodes under them.
+ */
 
 import { ARITHMETIC } from "../../builtins/numbers.js";
 import { HOST_FUNCTIONS } from "../../builtins/registry.js";
@@ -7,53 +10,53 @@ import { isNumeric, traitsOf, type Cell, type HostValue } from "../../compiler/t
 import { keptRuns, reduceRuns } from "../../runtime/backends/reference/reductions.js";
 import { isMissing, tabulate } from "../../runtime/columns/columns.js";
 
-/** What all drafts of one search share. */
-export interface Desk {
+/** The state that all candidates of one search share. */
+export interface SynthesisContext {
   readonly fixed: ReadonlyMap<Node, Cell>;
-  /** The work that is left. */
+  /** The remaining budget, in evaluation steps and in characters read. */
   steps: number;
   characters: number;
 }
 
-/** The search has done all the work that it may. */
-export class Exhausted extends Error {}
+/** Thrown when the search has used up its budget. */
+export class BudgetExhausted extends Error {}
 
-/** Nodes further than this from a wish are not looked at, which bounds the stack. */
-export const DEEPEST = 100;
+/** Nodes deeper than this below a target are ignored, which bounds the stack. */
+export const MAX_DEPTH = 100;
 
-export class Draft {
+export class Candidate {
   private readonly values = new Map<Node, Cell>();
 
   constructor(
-    readonly desk: Desk,
+    readonly context: SynthesisContext,
     readonly leaves: ReadonlyMap<Node, HostValue> = new Map(),
     /** The value of `item`, inside an `overList`. */
     readonly item = "",
   ) {}
 
-  withLeaf(leaf: Node, value: HostValue): Draft {
-    return new Draft(this.desk, new Map(this.leaves).set(leaf, value), this.item);
+  withLeaf(leaf: Node, value: HostValue): Candidate {
+    return new Candidate(this.context, new Map(this.leaves).set(leaf, value), this.item);
   }
 
-  withItem(item: string): Draft {
-    return new Draft(this.desk, this.leaves, item);
+  withItem(item: string): Candidate {
+    return new Candidate(this.context, this.leaves, item);
   }
 
-  /** Charges one step that handles these values. */
+  /** Charges the budget for one step that reads these values. */
   spend(...values: Cell[]): void {
-    for (const value of values) this.desk.characters -= lengthOf(value);
-    if (--this.desk.steps < 0 || this.desk.characters < 0) throw new Exhausted();
+    for (const value of values) this.context.characters -= lengthOf(value);
+    if (--this.context.steps < 0 || this.context.characters < 0) throw new BudgetExhausted();
   }
 
-  /** A number that the texts do not decide is NaN. */
+  /** Evaluates `node`. A number that the texts do not determine is NaN. */
   valueOf(node: Node, depth = 0): Cell {
-    if (depth > DEEPEST) return blankOf(node);
+    if (depth > MAX_DEPTH) return blankOf(node);
     if (!this.values.has(node)) this.values.set(node, this.compute(node, depth + 1));
     return this.values.get(node) as Cell;
   }
 
   private compute(node: Node, depth: number): Cell {
-    if (this.desk.fixed.has(node)) return this.desk.fixed.get(node) as Cell;
+    if (this.context.fixed.has(node)) return this.context.fixed.get(node) as Cell;
     if (this.leaves.has(node)) return this.leaves.get(node) as HostValue;
 
     const operand = (at: number): Cell => this.valueOf(node.operands[at]!, depth);
@@ -114,9 +117,9 @@ export class Draft {
   }
 
   private reduce(node: NodeOf<"overList">, list: readonly string[], depth: number): Cell {
-    const drafts = new Map([...new Set(list)].map((item) => [item, this.withItem(item)]));
+    const candidates = new Map([...new Set(list)].map((item) => [item, this.withItem(item)]));
     const [values, kept] = [node.value, node.where].map((inner) =>
-      tabulate(inner, list.length, (at) => drafts.get(list[at]!)!.valueOf(inner, depth)),
+      tabulate(inner, list.length, (at) => candidates.get(list[at]!)!.valueOf(inner, depth)),
     );
     this.spend(list);
     const runs = keptRuns(new Int32Array(list.length), 1, kept as Float64Array);
@@ -124,7 +127,7 @@ export class Draft {
   }
 }
 
-/** Whether a node has its first operand's value, where all elements are alike. */
+/** Whether a node equals its first operand, assuming that all elements have the same texts. */
 export function passesThrough(node: Node): boolean {
   if (node.op === "primitive" || node.op === "repeat") return true;
   return !isNumeric(node) && ["reduce", "partition", "previous", "next"].includes(node.op);

@@ -1,16 +1,22 @@
 /**
- * Sums over a crowd of unknown size. A sum is the count times a mean, and a mean is linear: factors
- * that all elements share come out of it, and each part that is left gets an unknown for its mean,
- * within the range of that part. The same part always gets the same unknown, so it can cancel.
+ * Sums and means over a collection of unknown size.
  *
- * To look for witnesses, the elements are taken to be alike instead. A mean is then its part.
+ * A sum is the count times a mean, and a mean is linear. So the summand is expanded into a
+ * polynomial, the factors that all elements share are pulled out, and each remaining part gets one
+ * unknown for its mean, bounded by the range of that part. Equal parts get the same unknown, which
+ * lets them cancel. For example, with `w` the same for all steps, the sum of `w * x + 1` becomes
+ * `count * (w * mean_x + 1)`.
+ *
+ * The uniform translation takes all elements to be equal instead, so the mean of a part is the
+ * part.
  */
 
 import { reachable } from "../../compiler/dag.js";
-import { isBounded, multiply, range, UNIT, FALSE, type Range } from "../numbers/range.js";
+import { isBounded, multiply, range, UNIT_INTERVAL, FALSE, type Range } from "../numbers/range.js";
 import { Rational } from "../numbers/rational.js";
 import type { Budget } from "../solver/budget.js";
-import { extent } from "../solver/extremes.js";
+import { tightRange } from "../solver/extremes.js";
+import type { TermBuilder } from "../terms/builder.js";
 import {
   collect,
   expander,
@@ -22,100 +28,115 @@ import {
   type Polynomial,
 } from "../terms/polynomial.js";
 import { isCondition, unknownsIn, type Term } from "../terms/term.js";
-import type { Terms } from "../terms/terms.js";
-import type { Crowd, Unit } from "./world.js";
+import type { SymbolicCollection, SymbolicUnit } from "./symbolic-batch.js";
 
-const EFFORT = 6_000;
+const RANGE_BUDGET = 6_000;
 
-export interface Surroundings {
-  readonly terms: Terms;
+/** What the classes of one translation share. */
+export interface TranslationContext {
+  readonly terms: TermBuilder;
   readonly budget: Budget;
-  readonly alike: boolean;
+  /**
+   * Whether all elements of a collection are taken to be equal. This is unsound, and only serves to
+   * find witnesses.
+   */
+  readonly uniform: boolean;
 }
 
-/** What an unknown that differs between elements stands for, where a sum or an end of it is known. */
-export interface Origin {
+/**
+ * What is known about a per-element unknown: its sum over the collection, and its first and last
+ * value.
+ */
+export interface KnownAggregates {
   readonly sum?: () => Term;
   readonly first?: () => Term;
   readonly last?: () => Term;
 }
 
-/** How much weight a factor such as `index < 10` gives in all, and which elements get any. */
-interface Weight {
+/** Describes a factor that depends only on the index, such as `index < 10` or `0.9 ** index`. */
+interface IndexWeight {
+  /** The factor's sum over the collection, in closed form. */
   readonly total: Term;
+  /** The condition under which an element has any weight. */
   readonly where: Term;
 }
 
-export class Sums {
+/** The sums, means and single elements of one collection. */
+export class CollectionSums {
   readonly count: Term;
-  /** An element's place in the crowd. */
+  /** The representative element's position in the collection, from 0. */
   readonly index: Term;
   readonly lastIndex: Term;
-  private readonly crowd: Crowd;
-  private readonly terms: Terms;
-  private readonly origins = new Map<Term, Origin>();
+  private readonly collection: SymbolicCollection;
+  private readonly terms: TermBuilder;
+  private readonly knownAggregates = new Map<Term, KnownAggregates>();
   private readonly ranges = new Map<string, Range>();
   private readonly expand: (term: Term) => Polynomial;
   private readonly expandAll: (term: Term) => Polynomial;
 
   constructor(
-    private readonly around: Surroundings,
-    private readonly unit: Unit,
-    /** What is assumed of each element. */
-    private readonly facts: Term,
+    private readonly context: TranslationContext,
+    private readonly unit: SymbolicUnit,
+    /** The assumptions that hold for each element. */
+    private readonly assumptions: Term,
   ) {
-    const { terms, budget } = around;
+    const { terms, budget } = context;
     this.terms = terms;
-    this.crowd = unit.crowd!;
-    this.count = this.crowd.count;
+    this.collection = unit.collection!;
+    this.count = this.collection.count;
     const expansion = {
       rangeOf: (term: Term) => term.range,
       spend: (work: number) => budget.spend(work),
     };
     const isAtom = (term: Term): boolean => !this.varies(term) || term.op === "power";
-    this.expand = expander({ ...expansion, opensSelects: true, isAtom });
-    this.expandAll = expander({ ...expansion, opensSelects: false });
+    this.expand = expander({ ...expansion, expandsSelects: true, isAtom });
+    this.expandAll = expander({ ...expansion, expandsSelects: false });
     this.lastIndex = this.simplify(terms.subtract(this.count, terms.one));
     const highest = this.lastIndex.range.high;
-    const places = range(Rational.ZERO, highest.sign > 0 ? highest : Rational.ZERO);
-    this.index = terms.unknown(`index in ${this.crowd.name}`, () => ({
-      range: places,
+    const indexRange = range(Rational.ZERO, highest.sign > 0 ? highest : Rational.ZERO);
+    this.index = terms.unknown(`index in ${this.collection.name}`, () => ({
+      range: indexRange,
       whole: true,
       scope: unit.scope,
     }));
   }
 
+  /** Whether `term` can differ from one element of this collection to the next. */
   varies(term: Term): boolean {
-    return (term.scope & this.crowd.bit) !== 0;
+    return (term.scope & this.collection.bit) !== 0;
   }
 
+  /** The sum of `body` over the elements that satisfy `where`. */
   sum(body: Term, where: Term = this.terms.one): Term {
     const { terms, count } = this;
     if (this.varies(where)) return terms.multiply(this.sum(where), this.mean(body, where));
     const sum = this.linear(body, (part, polynomial) => this.sumOfPart(part, polynomial));
     return terms.select(
       where,
-      terms.know(sum, multiply(count.range, body.range), body.whole),
+      terms.refine(sum, multiply(count.range, body.range), body.whole),
       terms.zero,
     );
   }
 
-  /** A mean of the kept elements, where there are any. Means with one `kind` have the same weights. */
+  /**
+   * The mean of `body` over the elements that satisfy `where`, provided there are any. `kind` names
+   * the weighting: means of one kind share their unknowns.
+   */
   mean(body: Term, where: Term = this.terms.one, kind = "plain"): Term {
     const { terms, index } = this;
-    const position = where.op === "zero" ? this.solve(where)?.position : undefined;
+    const position = where.op === "zero" ? this.solveForIndex(where)?.position : undefined;
     if (position) return this.at(position, body);
 
-    // An index is a share of the last one, which makes `index / count` bounded.
+    // Writing the index as a fraction of the last index shows that `index / count` is bounded.
     const span = terms.max(this.lastIndex, terms.zero);
-    if (this.around.alike) {
+    if (this.context.uniform) {
       return terms.substitute(body, index, terms.multiply(span, terms.number(0.5)));
     }
     const kept = this.varies(where) ? where : terms.one;
-    const meanOf = (part: Term): Term => this.summary(`${kind} mean`, part, kept);
+    const meanOf = (part: Term): Term => this.statistic(`${kind} mean`, part, kept);
     return this.linear(body, (part, polynomial) => {
       if (!polynomial.some(({ atoms }) => atoms.includes(index))) return meanOf(part);
-      const share = this.perElement("share of the way", () => UNIT);
+      const share = this.perElement("share of the way", () => UNIT_INTERVAL);
       const spread = (atom: Term): Term => (atom === index ? terms.multiply(span, share) : atom);
       const monomials = polynomial.map((monomial) => ({
         ...monomial,
@@ -125,21 +146,26 @@ export class Sums {
     });
   }
 
-  /** The value for the element at a position, where there is one. */
+  /** The value of `body` for the element at `position`, provided that element exists. */
   at(position: Term, body: Term): Term {
     const { terms } = this;
     const end =
       position === terms.zero ? "first" : position === this.lastIndex ? "last" : undefined;
-    let placed = terms.substitute(body, this.index, position);
-    if (this.around.alike) return placed;
-    for (const unknown of end ? unknownsIn([placed]) : []) {
-      const known = this.origins.get(unknown)?.[end!]?.();
-      if (known) placed = terms.substitute(placed, unknown, known);
+    let substituted = terms.substitute(body, this.index, position);
+    if (this.context.uniform) return substituted;
+    for (const unknown of end ? unknownsIn([substituted]) : []) {
+      const known = this.knownAggregates.get(unknown)?.[end!]?.();
+      if (known) substituted = terms.substitute(substituted, unknown, known);
     }
-    return this.linear(placed, (part) => this.summary(`value at ${position.id}`, part, terms.one));
+    return this.linear(substituted, (part) =>
+      this.statistic(`value at ${position.id}`, part, terms.one),
+    );
   }
 
-  /** Applies something linear to `body`, given what it makes of each part, and of 1. */
+  /**
+   * Applies a linear operator, such as a sum or a shift, to `body`. `apply` gives the operator's
+   * result for each part that varies between elements, and for the constant 1.
+   */
   linear(body: Term, apply: (part: Term, polynomial: Polynomial) => Term): Term {
     const { terms } = this;
     if (body === terms.zero) return body;
@@ -164,61 +190,66 @@ export class Sums {
   }
 
   /** An unknown with a value for each element. */
-  perElement(name: string, rangeOf: () => Range, origin?: Origin): Term {
+  perElement(name: string, rangeOf: () => Range, aggregates?: KnownAggregates): Term {
     const { scope } = this.unit;
     const unknown = this.terms.unknown(`${name} in ${this.name}`, () => ({
       range: rangeOf(),
       scope,
     }));
-    if (origin && unknown.op === "unknown") this.origins.set(unknown, origin);
+    if (aggregates && unknown.op === "unknown") this.knownAggregates.set(unknown, aggregates);
     return unknown;
   }
 
-  /** An unknown with one value for the whole crowd. */
-  perCrowd(name: string, rangeOf: () => Range): Term {
+  /** An unknown with one value for the whole collection. */
+  perCollection(name: string, rangeOf: () => Range): Term {
     const { scope } = this.unit.parent!;
     return this.terms.unknown(`${name} of ${this.name}`, () => ({ range: rangeOf(), scope }));
   }
 
-  /** What a part can be for an element that is kept. */
+  /** The range of `part` over the elements that satisfy `where` and the assumptions. */
   rangeOf(part: Term, where: Term = this.terms.one): Range {
     const { terms, index } = this;
     const key = `${part.id} ${where.id}`;
     if (this.ranges.has(key)) return this.ranges.get(key)!;
     const readsIndex = unknownsIn([part, where]).includes(index);
-    const given = terms.and(
+    const precondition = terms.and(
       where,
-      this.facts,
+      this.assumptions,
       readsIndex ? terms.atMost(index, this.lastIndex) : terms.one,
     );
-    const isPlain =
+    const keepsOwnRange =
       part.op === "unknown" ||
       part.op === "power" ||
       (isBounded(part.range) && part.op !== "add" && !isCondition(part));
     const onlyIfUnbounded = part.op !== "add" && !isCondition(part);
-    const found =
-      isPlain && given === terms.one
+    const partRange =
+      keepsOwnRange && precondition === terms.one
         ? part.range
-        : (extent(terms, part, given, this.around.budget.share(EFFORT), { onlyIfUnbounded }) ??
-          FALSE);
-    this.ranges.set(key, found);
-    return found;
+        : (tightRange(terms, part, precondition, this.context.budget.share(RANGE_BUDGET), {
+            onlyIfUnbounded,
+          }) ?? FALSE);
+    this.ranges.set(key, partRange);
+    return partRange;
   }
 
   private get name(): string {
-    return `${this.crowd.name} given ${this.facts.id}`;
+    return `${this.collection.name} given ${this.assumptions.id}`;
   }
 
-  private summary(kind: string, part: Term, where: Term): Term {
+  /**
+   * The unknown for a statistic of `part`, such as its mean, that lies within the range of `part`.
+   */
+  private statistic(kind: string, part: Term, where: Term): Term {
     if (!this.varies(part)) return part;
-    return this.perCrowd(`${kind} of ${part.id} where ${where.id}`, () =>
+    return this.perCollection(`${kind} of ${part.id} where ${where.id}`, () =>
       this.rangeOf(part, where),
     );
   }
 
+  /** Uses a known sum or a closed form if there is one, and otherwise the count times the mean. */
   private sumOfPart(part: Term, polynomial: Polynomial): Term {
     const { terms } = this;
-    const known = this.origins.get(part)?.sum?.();
+    const known = this.knownAggregates.get(part)?.sum?.();
     if (known) return known;
     for (const atom of polynomial[0]!.atoms) {
       const weight = polynomial.every(({ atoms }) => atoms.includes(atom)) && this.weightOf(atom);
@@ -233,19 +264,23 @@ export class Sums {
     return terms.multiply(this.count, this.mean(part));
   }
 
-  /** Monomials that share a link stay in one part, so that its range knows how they go together. */
+  /**
+   * The keys by which monomials are grouped into parts. Monomials that share an unknown, or whose
+   * unknowns an assumption relates, stay in one part, so that its range reflects their correlation.
+   */
   private linksOf({ atoms }: Monomial): readonly unknown[] {
     const standsAlone = (atom: Term): boolean =>
-      (atoms.length === 1 && this.origins.get(atom)?.sum !== undefined) ||
-      (atom.op === "zero" && this.solve(atom) !== undefined);
+      (atoms.length === 1 && this.knownAggregates.get(atom)?.sum !== undefined) ||
+      (atom.op === "zero" && this.solveForIndex(atom) !== undefined);
     if (atoms.some(standsAlone)) return [];
-    const related = unknownsIn([this.facts]);
+    const related = unknownsIn([this.assumptions]);
     return reachable(atoms, (term) => !this.varies(term))
       .filter((term) => term.op === "unknown" && this.varies(term))
-      .map((unknown) => (related.includes(unknown) ? this.facts : unknown));
+      .map((unknown) => (related.includes(unknown) ? this.assumptions : unknown));
   }
 
-  private weightOf(atom: Term): Weight | undefined {
+  /** Recognizes a geometric decay in the index, or a comparison of the index with a threshold. */
+  private weightOf(atom: Term): IndexWeight | undefined {
     const { terms, count } = this;
     const [base, exponent] = atom.operands as [Term, Term?];
     if (atom.op === "power" && exponent === this.index && !this.varies(base)) {
@@ -255,7 +290,7 @@ export class Sums {
         where: terms.one,
       };
     }
-    const solved = this.solve(atom);
+    const solved = this.solveForIndex(atom);
     if (!solved) return undefined;
     const { position, isRising } = solved;
     const clamp = (number: Term): Term => terms.min(terms.max(number, terms.zero), count);
@@ -274,30 +309,33 @@ export class Sums {
     return { total: isInside, where: atom };
   }
 
-  /** Where a comparison of the index alone tips over. */
-  private solve({
+  /**
+   * Solves a comparison that is linear in the index, and in which nothing else varies. Returns the
+   * position at which the compared value is zero, and whether that value rises with the index.
+   */
+  private solveForIndex({
     op,
     operands: [compared],
   }: Term): { position: Term; isRising: boolean } | undefined {
     if (op !== "zero" && op !== "positive") return undefined;
     const polynomial = this.expand(compared!);
-    const [own, ...others] = polynomial.filter(({ atoms }) =>
+    const [varying, ...others] = polynomial.filter(({ atoms }) =>
       atoms.some((atom) => this.varies(atom)),
     );
-    if (others.length > 0 || own?.atoms.length !== 1 || own.atoms[0] !== this.index) {
+    if (others.length > 0 || varying?.atoms.length !== 1 || varying.atoms[0] !== this.index) {
       return undefined;
     }
     const rest = scale(
-      polynomial.filter((monomial) => monomial !== own),
-      own.coefficient.inverse().negated(),
+      polynomial.filter((monomial) => monomial !== varying),
+      varying.coefficient.inverse().negated(),
     );
     return {
       position: this.simplify(toTerm(rest, this.terms)),
-      isRising: own.coefficient.sign > 0,
+      isRising: varying.coefficient.sign > 0,
     };
   }
 
-  /** Equal polynomials come out as one term. */
+  /** Normalizes a term, so that equal polynomials become the same term. */
   private simplify(term: Term): Term {
     return toTerm(this.expandAll(term), this.terms);
   }

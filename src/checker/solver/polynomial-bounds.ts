@@ -1,8 +1,10 @@
 /**
- * Reasoning that ranges alone cannot do, because they forget that two terms share an unknown.
+ * Bounds terms as polynomials, to overcome the dependency problem of interval arithmetic: ranges
+ * forget that two terms share an unknown, so `(x + y) - x` gets a wider range than `y`.
  *
- * Each comparison that a box imposes says that a polynomial is positive, or is not negative. It is
- * bounded as it is, then without its denominators, then rewritten with the help of the others.
+ * Each comparison that a box imposes says that some polynomial is positive, or is not negative. To
+ * refute it, the polynomial is bounded as it stands, after substitutions from the box's other
+ * comparisons, and with its denominators cleared.
  */
 
 import {
@@ -35,7 +37,8 @@ import type { Budget } from "./budget.js";
 /** The most polynomials that are tried for one comparison. */
 const MAX_REWRITINGS = 12;
 
-export class Algebra {
+/** The polynomial reasoning for one box. `live` is the box's `liveTerms`. */
+export class PolynomialBounds {
   private readonly expand: (term: Term) => Polynomial;
   private readonly rangeOf = (term: Term): Range => this.box.rangeOf(term);
   private readonly comparisons: readonly Term[];
@@ -46,29 +49,33 @@ export class Algebra {
     private readonly budget: Budget,
   ) {
     const spend = (operations: number): void => budget.spend(operations);
-    this.expand = expander({ rangeOf: this.rangeOf, opensSelects: false, spend });
+    this.expand = expander({ rangeOf: this.rangeOf, expandsSelects: false, spend });
     this.comparisons = live.filter((term) => isComparison(term) && box.isImposed(term));
   }
 
-  /** Whether the box is empty, because one of its comparisons cannot hold. */
+  /** Whether some imposed comparison provably cannot hold, which makes the box empty. */
   refutes(): boolean {
     return this.comparisons.some((comparison) => {
       const [compared] = comparison.operands as [Term];
       if (compared.op === "unknown") return false;
       const polynomial = this.expand(compared);
-      const holds = truthOf(this.rangeOf(comparison));
-      const misses = (side: Polynomial, wanted: Range): boolean =>
-        this.misses(side, wanted, comparison);
+      const contains = truthOf(this.rangeOf(comparison));
+      const liesOutside = (side: Polynomial, wanted: Range): boolean =>
+        this.liesOutside(side, wanted, comparison);
       if (comparison.op === "positive") {
-        return holds ? misses(polynomial, POSITIVE) : misses(opposite(polynomial), NOT_NEGATIVE);
+        return contains
+          ? liesOutside(polynomial, POSITIVE)
+          : liesOutside(opposite(polynomial), NOT_NEGATIVE);
       }
       const sides = [polynomial, opposite(polynomial)];
-      if (holds) return sides.some((side) => misses(side, NOT_NEGATIVE));
-      return sides.every((side) => misses(side, POSITIVE));
+      if (contains) return sides.some((side) => liesOutside(side, NOT_NEGATIVE));
+      return sides.every((side) => liesOutside(side, POSITIVE));
     });
   }
 
-  /** What the term can be in the box. Nothing where that shows the box to be empty. */
+  /**
+   * A range that contains `term` throughout the box. Undefined if the box turns out to be empty.
+   */
   enclose(term: Term): Range | undefined {
     let range: Range | undefined = this.rangeOf(term);
     for (const polynomial of this.rewritings(this.expand(term), undefined)) {
@@ -82,41 +89,47 @@ export class Algebra {
     return boundAbove(polynomial, this.rangeOf, this.budget);
   }
 
-  private misses(polynomial: Polynomial, wanted: Range, own: Term): boolean {
+  /**
+   * Whether `polynomial` provably stays outside `wanted`. `source` is the comparison that it came
+   * from.
+   */
+  private liesOutside(polynomial: Polynomial, wanted: Range, source: Term): boolean {
     const isOutside = (tried: Polynomial): boolean => !intersect(this.bound(tried), wanted);
-    for (const rewritten of this.rewritings(polynomial, own)) {
+    for (const rewritten of this.rewritings(polynomial, source)) {
       if (isOutside(rewritten)) return true;
     }
     const cleared = this.withoutDenominators(polynomial);
     if (cleared === polynomial) return false;
-    for (const rewritten of this.rewritings(cleared, own)) if (isOutside(rewritten)) return true;
+    for (const rewritten of this.rewritings(cleared, source)) if (isOutside(rewritten)) return true;
     return false;
   }
 
-  /** A polynomial of the same sign, multiplied by those denominators whose own sign is known. */
+  /** Clears each denominator whose sign is known. The result has the same sign as `polynomial`. */
   private withoutDenominators(polynomial: Polynomial): Polynomial {
-    const isClearable = ({ op, operands: [below] }: Term): boolean =>
-      op === "reciprocal" && (isPositive(this.rangeOf(below!)) || isNegative(this.rangeOf(below!)));
+    const isClearable = ({ op, operands: [denominator] }: Term): boolean =>
+      op === "reciprocal" &&
+      (isPositive(this.rangeOf(denominator!)) || isNegative(this.rangeOf(denominator!)));
     for (;;) {
       const reciprocals = polynomial.flatMap(({ atoms }) => atoms.filter(isClearable));
       if (reciprocals.length === 0 || this.budget.isSpent) return polynomial;
       const outermost = reciprocals.reduce((a, b) => (a.id > b.id ? a : b));
-      const [below] = outermost.operands as [Term];
+      const [denominator] = outermost.operands as [Term];
       const [quotient, remainder] = divide(polynomial, [outermost]);
-      const product = times(remainder, this.expand(below));
+      const product = times(remainder, this.expand(denominator));
       if (!product) return polynomial;
       this.budget.spend(product.length);
       polynomial = plus(quotient, product);
-      if (isNegative(this.rangeOf(below))) polynomial = opposite(polynomial);
+      if (isNegative(this.rangeOf(denominator))) polynomial = opposite(polynomial);
     }
   }
 
   /**
-   * The polynomial, and others that equal it. Where a comparison says that `y - x` is positive, it
-   * can stand as an atom with that range, and `y` is that atom plus `x`.
+   * Yields the polynomial, and then equal ones made by substitution. If a comparison says that
+   * `d = y - x` is positive, `y` can be replaced by `d + x`, where `d` is an atom with that range.
+   * The comparison `source` is not used.
    */
-  private *rewritings(polynomial: Polynomial, own: Term | undefined): Generator<Polynomial> {
-    const compared = this.comparisons.flatMap((other) => (other === own ? [] : other.operands));
+  private *rewritings(polynomial: Polynomial, source: Term | undefined): Generator<Polynomial> {
+    const compared = this.comparisons.flatMap((other) => (other === source ? [] : other.operands));
     const queue = [{ polynomial, unused: compared.filter(({ op }) => op !== "unknown") }];
     for (const { polynomial: current, unused } of queue) {
       if (this.budget.isSpent) return;
@@ -133,7 +146,7 @@ export class Algebra {
   }
 }
 
-/** `polynomial` as the product of `atoms` times a quotient, plus a remainder. */
+/** Divides `polynomial` by the product of `atoms`. Returns the quotient and the remainder. */
 function divide(polynomial: Polynomial, atoms: readonly Term[]): [Polynomial, Polynomial] {
   const [quotient, remainder]: [Monomial[], Monomial[]] = [[], []];
   for (const monomial of polynomial) {
@@ -145,7 +158,10 @@ function divide(polynomial: Polynomial, atoms: readonly Term[]): [Polynomial, Po
   return [collect(quotient), remainder];
 }
 
-/** Solves `atom = definition` for one of its monomials, and puts that into the polynomial. */
+/**
+ * Solves `atom = definition` for the monomial `pivot`, and substitutes the solution into
+ * `polynomial`.
+ */
 function eliminate(
   polynomial: Polynomial,
   pivot: Monomial,

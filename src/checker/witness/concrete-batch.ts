@@ -1,0 +1,220 @@
+/**
+ * Turns a symbolic batch and an assignment into a concrete batch, in which every collection is
+ * expanded into its elements and every input has a value.
+ */
+
+import { reachable } from "../../compiler/dag.js";
+import type { Node } from "../../compiler/graph.js";
+import { isFiner } from "../../compiler/levels.js";
+import { isNumeric, traitsOf, type Cell } from "../../compiler/types/type.js";
+import { LEVELS, type Level } from "../../parser/syntax.js";
+import type { Model } from "../model/model.js";
+import { isField, isFromText, isWhole } from "../model/signals.js";
+import {
+  footprintOf,
+  type Footprint,
+  type SymbolicUnit,
+  type SymbolicBatch,
+} from "../model/symbolic-batch.js";
+import type { Budget } from "../solver/budget.js";
+import { valueOf, type Term } from "../terms/term.js";
+import { synthesizeTexts } from "../texts/synthesize.js";
+import type { Assignment, DefaultValues } from "./assignment.js";
+
+/** The most elements that one concrete batch may have. */
+export const MAX_ELEMENTS = 25_000;
+/** Text synthesis is charged this many operations for each target, plus a capped cost for length. */
+const SYNTHESIS_COST = 2_000;
+const MAX_LENGTH_COST = 50_000;
+
+/** One batch, group, episode, step or token, with the values of the sources at its level. */
+export interface ConcreteElement {
+  /** The symbolic unit that this element instantiates. */
+  readonly unit: SymbolicUnit;
+  readonly parent: ConcreteElement | undefined;
+  readonly children: ConcreteElement[];
+  readonly cells: Map<Node, Cell>;
+}
+
+export interface ConcreteBatch {
+  readonly symbolic: SymbolicBatch;
+  /** The elements of each level, in order. */
+  readonly elements: Readonly<Record<Level, readonly ConcreteElement[]>>;
+}
+
+/** Builds concrete batches for one model, and caches the texts that it synthesizes. */
+export class Concretizer {
+  /** The nodes whose values a witness supplies: the rollouts' fields and the opaque primitives. */
+  readonly sources: readonly Node[];
+  /** The nodes that a replay computes from the sources, in topological order. */
+  readonly computed: readonly Node[];
+  readonly footprint: Footprint;
+  readonly budget: Budget;
+  private readonly buildsTokens: boolean;
+  /** The signals that are computed from texts. Their values become targets for text synthesis. */
+  private readonly textSignals: readonly Node[];
+  private readonly synthesized = new Map<string, ReadonlyMap<Node, Cell>>();
+
+  constructor(readonly model: Model) {
+    this.budget = model.options.budget;
+    const isSource = (node: Node): boolean =>
+      isField(node) || (node.op === "primitive" && model.isSignal(node));
+    const nodes = reachable(model.roots, isSource);
+    this.sources = nodes.filter(isSource);
+    this.computed = nodes.filter((node) => !isSource(node));
+    this.footprint = footprintOf(nodes);
+    this.buildsTokens = nodes.some(({ level }) => level === "token");
+    this.textSignals = nodes.some(isFromText)
+      ? model.signalsIn(model.roots).filter(isFromText)
+      : [];
+  }
+
+  get hasTexts(): boolean {
+    return this.textSignals.length > 0;
+  }
+
+  /** Returns undefined if the batch would be too large, or would need an impossible value. */
+  build(
+    batch: SymbolicBatch,
+    assignment: Assignment,
+    defaults: DefaultValues,
+  ): ConcreteBatch | undefined {
+    const elements: Record<Level, ConcreteElement[]> = {
+      batch: [],
+      group: [],
+      episode: [],
+      step: [],
+      token: [],
+    };
+    // Each unit cycles through an unknown's values separately, so units of one role get equal
+    // values.
+    const turns = new Map<SymbolicUnit, number>();
+    let room = MAX_ELEMENTS;
+
+    const add = (
+      unit: SymbolicUnit,
+      parent: ConcreteElement | undefined,
+    ): ConcreteElement | undefined => {
+      const turn = turns.get(unit) ?? 0;
+      turns.set(unit, turn + 1);
+      const read = (term: Term): number =>
+        valueOf(term, (unknown) => {
+          const values = assignment.get(unknown);
+          return values ? values[turn % values.length]! : defaults(unknown);
+        });
+      const element: ConcreteElement = { unit, parent, children: [], cells: new Map() };
+      elements[unit.level].push(element);
+      this.fill(element, read, assignment);
+
+      for (const childUnit of unit.children.filter(({ level }) => this.buildsLevel(level))) {
+        const count = childUnit.collection ? read(childUnit.collection.count) : 1;
+        if ((room -= count) < 0) return undefined;
+        for (let made = 0; made < count; made++) {
+          const child = add(childUnit, element);
+          if (!child) return undefined;
+          element.children.push(child);
+        }
+      }
+      return element;
+    };
+    const isBuilt = add(batch.root, undefined);
+    this.budget.spend(MAX_ELEMENTS - Math.max(room, 0));
+    return isBuilt && this.isPossible(elements) ? { symbolic: batch, elements } : undefined;
+  }
+
+  /**
+   * Whether the elements of `level` are built. Steps and tokens are omitted if nothing reads them.
+   */
+  buildsLevel(level: Level): boolean {
+    return level === "token" ? this.buildsTokens : level !== "step" || this.footprint.steps;
+  }
+
+  /**
+   * Rejects a primitive's value that its definition cannot attain, and a count above 2⁵³, which
+   * scoring would refuse.
+   */
+  private isPossible(elements: ConcreteBatch["elements"]): boolean {
+    return this.sources.every((source) =>
+      elements[source.level].every(({ cells }) => {
+        const value = cells.get(source) as number;
+        if (source.op === "primitive") return this.model.primitives.reaches(source, value);
+        return !(isWhole(source) && value > Number.MAX_SAFE_INTEGER);
+      }),
+    );
+  }
+
+  /** Sets an element's cells. `read` evaluates a term for this element. */
+  private fill(
+    element: ConcreteElement,
+    read: (term: Term) => number,
+    assignment: Assignment,
+  ): void {
+    const { model } = this;
+    const { unit, cells } = element;
+    for (const source of this.sources) {
+      if (source.level !== unit.level || !isNumeric(source)) continue;
+      const { real, nonFinite } = model.uniform.value(source, unit);
+      // An exact bound may lie just outside the rounded one that scoring enforces, so clamp to
+      // that.
+      const { low, high } = model.intervalOf(source);
+      const value = Math.min(Math.max(read(real), low), high) + 0;
+      cells.set(source, read(nonFinite) ? NaN : value);
+    }
+
+    const targets = new Map<Node, number>();
+    for (const signal of this.textSignals.filter(({ level }) => level === unit.level)) {
+      const { real, missing } = model.signal(signal, unit);
+      const value = read(missing) ? NaN : read(real);
+      if (assignment.has(real) || real.op === "constant" || Number.isNaN(value)) {
+        targets.set(signal, value);
+      }
+    }
+    if (targets.size > 0) this.fillTexts(element, targets);
+  }
+
+  /**
+   * Synthesizes texts for the targets. A text at a coarser level is fixed by the first element that
+   * needs it.
+   */
+  private fillTexts(element: ConcreteElement, targets: ReadonlyMap<Node, number>): void {
+    const fixed = new Map<Node, Cell>();
+    for (
+      let ancestor: ConcreteElement | undefined = element;
+      ancestor;
+      ancestor = ancestor.parent
+    ) {
+      for (const [node, cell] of ancestor.cells) {
+        if (!isFiner(node.level, ancestor.unit.level)) fixed.set(node, cell);
+      }
+    }
+    for (const node of reachable(targets.keys(), isField)) {
+      if (node.op === "param") fixed.set(node, this.model.params.get(node.name)!);
+    }
+    const key = JSON.stringify([...targets, ...fixed].map(([{ id }, cell]) => [id, cell]));
+    if (!this.synthesized.has(key)) {
+      // A target such as a large word count needs a long text, which costs more.
+      for (const target of targets.values()) {
+        this.budget.spend(SYNTHESIS_COST + Math.min(Math.abs(target) || 0, MAX_LENGTH_COST));
+      }
+      this.synthesized.set(key, synthesizeTexts(targets, fixed));
+    }
+    for (const [node, cell] of this.synthesized.get(key)!) {
+      let owner = element;
+      while (isFiner(owner.unit.level, node.level)) owner = owner.parent!;
+      owner.cells.set(node, cell);
+    }
+  }
+}
+
+/**
+ * The value of `source` at an element. It is inherited from an ancestor, or else the type's empty
+ * value.
+ */
+export function cellOf(element: ConcreteElement | undefined, source: Node): Cell {
+  if (!element) return traitsOf(source.type).empty;
+  return element.cells.has(source) ? element.cells.get(source)! : cellOf(element.parent, source);
+}
+
+export function sizeOf({ elements }: ConcreteBatch): number {
+  return LEVELS.reduce((sum, level) => sum + elements[level].length, 0);
+}
