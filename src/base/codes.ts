@@ -1,6 +1,9 @@
 /** Every code that a diagnostic can have, as in `error[type]`. */
 
-/** Mistakes in a recipe, in rollouts or in a call. The manual's page of errors is made from these. */
+/**
+ * Errors in a recipe, in rollouts or in a call. The manual's page of errors is generated from this
+ * table.
+ */
 export const ERROR_CODES = {
   syntax: "A recipe does not parse.",
   name: "A name is unknown.",
@@ -43,7 +46,10 @@ export const ERROR_CODES = {
   stopped: "A run or a search was interrupted.",
 } as const;
 
-/** The checker's findings. Each has a file in `checker/rules`, with its page of the manual. */
+/**
+ * The codes of the checker's findings. Each rule has a file in `checker/rules`, which also holds
+ * its documentation.
+ */
 export type RuleCode =
   | "not_finite"
   | "goal_penalized"

@@ -1,29 +1,33 @@
+/** The one type of error and warning, the exception that carries it, and how it is printed. */
+
 import type { Code } from "./codes.js";
 import type { JsonObject } from "./json.js";
 import { lineAround, placeOf, positionOf, type LineColumn, type Span } from "./source.js";
 import { printable, shorten } from "./wording.js";
 
-/** An element of the rollouts: an episode by its index in the input, or a step or token of it. */
+/**
+ * A place in the rollouts: an episode, by its index in the input, and optionally a step or token.
+ */
 export interface DataPlace {
   readonly episode: number;
   readonly step?: number;
   readonly token?: number;
 }
 
-/** Something to tell the user: an error of the compiler or of scoring, or a finding of the checker. */
+/** A message for the user: an error from compiling or scoring, or a finding of the checker. */
 export interface Diagnostic {
   readonly code: Code;
   readonly severity: "error" | "warning";
   readonly message: string;
-  /** Its place in a recipe. */
+  /** The place in a recipe that the message is about. */
   readonly span?: Span;
-  /** Its place in the rollouts, which the message names too. */
+  /** The place in the rollouts that the message is about. The message names it too. */
   readonly data?: DataPlace;
-  /** A few words that stand beside the span. */
+  /** A few words that are printed beside the underlined span. */
   readonly label?: string;
   readonly notes?: readonly string[];
   readonly hint?: string;
-  /** Native episodes that show a finding when they are scored. */
+  /** A counterexample: episodes in the native format that show the finding when they are scored. */
   readonly witness?: readonly JsonObject[];
 }
 
@@ -33,7 +37,7 @@ export function error(code: Code, message: string, details: Details = {}): Diagn
   return { code, severity: "error", message, ...details };
 }
 
-/** A diagnostic as programs read it. It has a place when it points into a recipe. */
+/** The public form of a diagnostic. It has a file, line and column if it points into a recipe. */
 export interface PlainDiagnostic extends Partial<LineColumn> {
   readonly rule: string;
   readonly severity: "error" | "warning";
@@ -52,7 +56,7 @@ function toPlain({ code: rule, severity, message, span, hint }: Diagnostic): Pla
   };
 }
 
-/** A user's mistake. Its message is ready to print, so nobody needs its stack. */
+/** An error caused by the user's input. Its message is ready to print, without a stack trace. */
 export class RewardError extends Error {
   override readonly name = "RewardError";
   readonly diagnostics: readonly PlainDiagnostic[];
@@ -64,26 +68,28 @@ export class RewardError extends Error {
     this.#causes = diagnostics;
   }
 
-  /** The diagnostics behind a user's mistake, with their spans. Anything else is thrown again. */
+  /** Returns the full diagnostics of a `RewardError`, spans included. Rethrows any other value. */
   static causesOf(thrown: unknown): readonly Diagnostic[] {
     if (thrown instanceof RewardError) return thrown.#causes;
     throw thrown;
   }
 }
 
+/** Throws a `RewardError` with one diagnostic. */
 export function refuse(code: Code, message: string, details: Details = {}): never {
   throw new RewardError([error(code, message, details)]);
 }
 
-/** How much of a long line is shown on either side of a span, and of the span itself. */
+/** How many characters of a long line are shown before a span, within it and after it. */
 const CONTEXT = 80;
 const LONGEST_SENTENCE = 600;
 
-/** The blanks before the frame and the remarks, which leave room for the line's number. */
+/** The indentation of the source excerpt and the notes. It leaves room for the line number. */
 export function marginOf({ span }: Diagnostic): string {
   return " ".repeat(Math.max(span ? String(positionOf(span).line).length : 0, 2));
 }
 
+/** Formats a diagnostic for a terminal, with the line of source and its span underlined. */
 export function render(diagnostic: Diagnostic): string {
   const { severity, code: rule, message, span, label, notes = [], hint } = diagnostic;
   const margin = marginOf(diagnostic);

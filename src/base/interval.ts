@@ -15,7 +15,7 @@ export function within(value: number, { low, high }: Interval): boolean {
   return value >= low && value <= high;
 }
 
-/** The smallest interval that holds the values. A NaN makes it unbounded. */
+/** The smallest interval that contains all the values. A NaN makes it unbounded. */
 export function spanning(...values: number[]): Interval {
   if (values.some(Number.isNaN)) return UNBOUNDED;
   return { low: Math.min(...values), high: Math.max(...values) };

@@ -1,4 +1,4 @@
-/** Values of unknown shape, from rollouts and from users' code. */
+/** Helpers for values of unknown shape, which come from rollouts and from users' code. */
 
 import { shorten } from "./wording.js";
 
@@ -8,12 +8,14 @@ export function isObject(raw: unknown): raw is JsonObject {
   return typeof raw === "object" && raw !== null && !Array.isArray(raw) && !ArrayBuffer.isView(raw);
 }
 
-/** An array, or a typed one. */
+/** Whether a value is an array or a typed array. */
 export function isSequence(raw: unknown): raw is ArrayLike<unknown> {
   return Array.isArray(raw) || (ArrayBuffer.isView(raw) && "length" in raw);
 }
 
-/** A field of the object itself, so that an input may be called `constructor`. */
+/**
+ * Reads an own property and ignores inherited ones, so that an input may be called `constructor`.
+ */
 export function own(holder: JsonObject, name: string): unknown {
   return Object.hasOwn(holder, name) ? holder[name] : undefined;
 }
@@ -23,7 +25,7 @@ export function isAbsent(raw: unknown): boolean {
   return raw === undefined || raw === null || Number.isNaN(raw);
 }
 
-/** A value as a message quotes it. */
+/** Formats a value briefly, for an error message. */
 export function show(raw: unknown): string {
   if (typeof raw === "string") return JSON.stringify(shorten(raw, 60));
   if (isSequence(raw)) return "an array";

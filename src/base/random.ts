@@ -1,6 +1,9 @@
-/** Seeded chance. A run draws each step's numbers from a stream of their own, so it keeps no state. */
+/**
+ * Seeded random numbers. A run seeds a new stream for each step, so it has no generator state to
+ * save.
+ */
 
-/** FNV-1a, for seeds that are made of words and numbers. */
+/** The FNV-1a hash, which turns words and numbers into a seed. */
 export function hashOf(...parts: readonly (string | number)[]): number {
   const text = parts.join(" ");
   let hash = 0x811c9dc5;
@@ -8,11 +11,11 @@ export function hashOf(...parts: readonly (string | number)[]): number {
   return hash;
 }
 
-/** Mulberry32. */
+/** The Mulberry32 generator. */
 export class Random {
   constructor(private state: number) {}
 
-  /** From 0, and below 1. */
+  /** A uniform number in [0, 1). */
   fraction(): number {
     this.state = (this.state + 0x6d2b79f5) | 0;
     let mixed = Math.imul(this.state ^ (this.state >>> 15), 1 | this.state);
@@ -20,7 +23,7 @@ export class Random {
     return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
   }
 
-  /** From `low` to `high`, both included. */
+  /** A uniform integer from `low` to `high`, both included. */
   whole(low: number, high: number): number {
     return low + Math.floor(this.fraction() * (high - low + 1));
   }
@@ -29,6 +32,7 @@ export class Random {
     return items[this.whole(0, items.length - 1)]!;
   }
 
+  /** A shuffled copy (Fisher-Yates). */
   shuffled<Item>(items: readonly Item[]): Item[] {
     const result = [...items];
     for (let at = result.length - 1; at > 0; at--) {

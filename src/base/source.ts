@@ -1,11 +1,11 @@
 /** The text of one recipe or module. */
 export interface Source {
-  /** How messages name the file. */
+  /** The name of the file in messages. */
   readonly path: string;
   readonly text: string;
 }
 
-/** A stretch of a source, in UTF-16 offsets. `end` is exclusive. */
+/** A range of a source's text, in UTF-16 offsets. `end` is exclusive. */
 export interface Span {
   readonly source: Source;
   readonly start: number;
@@ -20,6 +20,7 @@ export interface LineColumn {
 
 const LINE_BREAK = /\r\n|\n|\r/;
 
+/** The span from the start of `first` to the end of `last`. */
 export function cover(first: Span, last: Span): Span {
   return { source: first.source, start: first.start, end: last.end };
 }
@@ -43,13 +44,13 @@ export function endOf(span: Span): LineColumn {
   return positionOf({ ...span, start: span.end });
 }
 
-/** As in `recipes/dapo.reward:9:1`. */
+/** Formats where a span starts, as in `recipes/dapo.reward:9:1`. */
 export function placeOf(span: Span): string {
   const { line, column } = positionOf(span);
   return `${span.source.path}:${line}:${column}`;
 }
 
-/** The line on which a span starts, cut where the span starts and ends. */
+/** The line on which a span starts, split into the parts before, inside and after the span. */
 export function lineAround(span: Span): [before: string, inside: string, after: string] {
   const [rest = ""] = span.source.text.slice(span.start).split(LINE_BREAK, 1);
   const length = span.end - span.start;

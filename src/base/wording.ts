@@ -4,12 +4,13 @@ export function quote(name: string): string {
   return `\`${name}\``;
 }
 
-/** As in "a, b or c". */
+/** Joins items into a phrase, as in "a, b or c". */
 export function listOf(items: readonly string[], conjunction: "and" | "or"): string {
   if (items.length <= 1) return items.join("");
   return `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
 }
 
+/** A count with its noun, as in "1 step" or "2,000 steps". */
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
@@ -22,7 +23,7 @@ export function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
 }
 
-/** Names longer than this are not misspellings of anything. */
+/** A name longer than this gets no spelling suggestion. */
 const LONGEST_NAME = 64;
 
 /** A hint with the known name that is closest to a misspelt one, if any is close. */
@@ -31,15 +32,19 @@ export function didYouMean(name: string, known: Iterable<string>): string | unde
   return closest && suggesting(closest);
 }
 
-/** A hint that names what should stand in place of a diagnostic's span. */
+/** The hint that proposes `name` in place of the text at a diagnostic's span. */
 export function suggesting(name: string): string {
   return `did you mean ${quote(name)}?`;
 }
 
+/** The name that a hint from `suggesting` proposes, or undefined for any other hint. */
 export function suggestedBy(hint: string | undefined): string | undefined {
   return hint && /^did you mean `(.+)`\?$/.exec(hint)?.[1];
 }
 
+/**
+ * The known name nearest to `name`, ignoring case. About one edit in three characters is allowed.
+ */
 export function closestTo(name: string, known: Iterable<string>): string | undefined {
   if (name.length > LONGEST_NAME) return undefined;
   let closest: string | undefined;
@@ -52,7 +57,9 @@ export function closestTo(name: string, known: Iterable<string>): string | undef
   return closest;
 }
 
-/** Insertions, deletions, replacements and swaps of neighbours each cost one. */
+/**
+ * Edit distance in which swapping two adjacent characters is one edit (optimal string alignment).
+ */
 function editDistance(from: string, to: string): number {
   let older: number[] = [];
   let previous = Array.from({ length: to.length + 1 }, (_, column) => column);
@@ -77,7 +84,10 @@ function editDistance(from: string, to: string): number {
   return previous[to.length]!;
 }
 
-/** Spells out control codes, so that a user's text cannot steer a terminal. */
+/**
+ * Escapes control characters and bidirectional overrides, so that a user's text cannot control a
+ * terminal.
+ */
 export function printable(text: string): string {
   return text.replace(
     /[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu,

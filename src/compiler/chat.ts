@@ -1,4 +1,7 @@
-/** What a recipe can take from chat messages. Node and the written Python both go by this. */
+/**
+ * Works out which of a recipe's inputs can be read from chat messages. The Node runtime and the
+ * generated Python both use the result.
+ */
 
 import type { Level, TypeName } from "../parser/syntax.js";
 import { reachable } from "./dag.js";
@@ -7,14 +10,14 @@ import { fieldsOf } from "./sources.js";
 import { isScalar, traitsOf } from "./types/type.js";
 
 export interface ChatNeeds {
-  /** The fields that may hold the messages. The first that does is taken. */
+  /** The fields that may hold the messages. The first one that does is used. */
   readonly sources: readonly string[];
   /** The inputs that messages can supply, and whether each is required. */
   readonly wanted: Readonly<Record<string, boolean>>;
   readonly readsSteps: boolean;
   /**
-   * What shows that an episode has steps of its own: an array under one of `stepArrays`, any value
-   * under one of `stepValues`, or one of `stepPrimitives` in `$given`, whatever its module.
+   * How to tell that an episode supplies its own steps: it has an array under one of `stepArrays`,
+   * any value under one of `stepValues`, or one of `stepPrimitives` (from any module) in `$given`.
    */
   readonly stepArrays: readonly string[];
   readonly stepValues: readonly string[];
@@ -23,7 +26,7 @@ export interface ChatNeeds {
 
 const SOURCES = ["completion", "messages", "traj"];
 
-/** An input of the same name that is declared otherwise means something else. */
+/** The inputs that messages can supply. The level and type must match as well as the name. */
 const SUPPLIED: ReadonlySet<`${string}: ${Level} ${TypeName}`> = new Set([
   "prompt: group text",
   "prompt: episode text",

@@ -1,11 +1,17 @@
-/** What the typed graph and the plan have in common: shared nodes, numbered after their operands. */
+/**
+ * Helpers for both the typed graph and the plan. Each is a DAG of shared nodes, whose ids are in
+ * topological order.
+ */
 
 export interface Vertex<Self> {
   readonly id: number;
   readonly operands: readonly Self[];
 }
 
-/** Equal for two lists of fields exactly when they describe the same node. */
+/**
+ * The hash-consing key of a node: two lists of fields have the same key only if they describe the
+ * same node.
+ */
 export function identity(fields: readonly unknown[]): string {
   const spell = (field: unknown): unknown => {
     if (typeof field === "object" && field !== null) return (field as { id: number }).id;
@@ -14,7 +20,10 @@ export function identity(fields: readonly unknown[]): string {
   return fields.map(spell).join(" ");
 }
 
-/** The roots and all that they read, operands first. The walk does not go past a leaf. */
+/**
+ * The roots and everything that they read, operands first. The walk stops at nodes where `isLeaf`
+ * is true.
+ */
 export function reachable<Node extends Vertex<Node>>(
   roots: Iterable<Node>,
   isLeaf?: (node: Node) => boolean,

@@ -1,4 +1,7 @@
-/** The typed graph: what a recipe means, with functions expanded and equal nodes shared. */
+/**
+ * The typed graph, which is the compiler's IR: a recipe with its functions inlined and equal nodes
+ * shared.
+ */
 
 import type { Span } from "../base/source.js";
 import { SUMMARIES, type SummaryName } from "../builtins/logits.js";
@@ -10,25 +13,26 @@ import { identity } from "./dag.js";
 import { finest, isFiner } from "./levels.js";
 import { BOOL, LOGITS, NUMBER, TEXT, traitsOf, type Type } from "./types/type.js";
 
+/** What a node computes. A comment in parentheses lists the node's operands. */
 export type Operation = Readonly<
   | { op: "constant"; value: number | boolean | string }
   | { op: "param"; name: string }
   | { op: "trainStep" }
   | { op: "input"; name: string }
   | { op: "summary"; name: string; part: SummaryName }
-  // The count of tokens that the rollouts report. It needs no column at token level.
+  // The token count that the rollouts report. Reading it needs no token-level column.
   | { op: "tokens" }
-  // An element's place in its unit, and a unit's number of elements.
+  // An element's index within a coarser level, and the number of elements of a finer level.
   | { op: "index"; within: Level }
   | { op: "size"; of: Level }
-  // Whether the rollouts lack this input's field, so that its grader has to be asked.
+  // Whether the rollouts lack this input's field, in which case its grader is called.
   | { op: "absent"; name: string }
   // (input, absent, where, ...arguments)
   | { op: "grade"; name: string; grader: string }
   // (definition)
   | { op: "primitive"; name: string }
   | { op: "arithmetic"; name: Arithmetic }
-  // (x): the same values at a finer level.
+  // (x): broadcasts x to a finer level.
   | { op: "repeat" }
   // (condition, then, else)
   | { op: "select" }
@@ -38,11 +42,12 @@ export type Operation = Readonly<
   // A built-in on texts or lists.
   | { op: "call"; name: HostFunctionName }
   | { op: "sameText" }
-  // (text): a number that is equal for equal texts.
+  // (text): dictionary-encodes a text, so that equal texts get equal numbers.
   | { op: "key" }
   // (x, where): one result for each unit of the node's level.
   | { op: "reduce"; reducer: AggregateName }
-  // (x, where, key): each element gets the result of its part of its unit.
+  // (x, where, key): reduces the elements of each `per` that share a key, and gives each element
+  // its result.
   | { op: "partition"; reducer: ReductionName; per: Level }
   // (list, ...what `value` and `where` read besides the item)
   | { op: "overList"; reducer: AggregateName; value: Node; where: Node }
@@ -53,14 +58,15 @@ export type Operation = Readonly<
   | { op: "running_sum" }
   | { op: "previous" }
   | { op: "next" }
-  // (...SUMMARIES): a value of type `logits`. Built-ins take it apart, so no output reads one.
+  // (...SUMMARIES): a value of type `logits`. Built-ins read its operands, so it never reaches an
+  // output.
   | { op: "logits" }
 >;
 
 export interface Typing {
   readonly type: Type;
   readonly optional?: boolean;
-  /** The finest level of the operands, unless it is given. */
+  /** Defaults to the finest level of the operands. */
   readonly level?: Level;
 }
 
@@ -70,15 +76,15 @@ export type Node = Operation &
     readonly operands: readonly Node[];
     /** Where the node was first written. */
     readonly span: Span;
-    /** Whether it depends on nothing but constants and params. */
+    /** Whether the node depends only on constants and params. */
     readonly fixed: boolean;
-    /** Whether it reads an `item`, and so has a value only inside an `overList`. */
+    /** Whether the node reads an `item`, and so has a value only inside an `overList`. */
     readonly perItem: boolean;
   };
 
 export type NodeOf<Op extends Operation["op"]> = Extract<Node, { op: Op }>;
 
-/** Makes nodes, each only once. It trusts the types that it is given. */
+/** Builds nodes with hash-consing, so that equal nodes are one object. It does not check types. */
 export class Graph {
   private readonly nodes = new Map<string, Node>();
 
@@ -120,7 +126,7 @@ export class Graph {
     return this.add({ op: "arithmetic", name }, operands, { type }, span);
   }
 
-  /** `node` at `level`, or as it is where it is that fine already. */
+  /** Broadcasts `node` to `level`. Returns the node itself if it is already that fine. */
   repeat(node: Node, level: Level, span: Span): Node {
     if (!isFiner(level, node.level)) return node;
     return this.partwise([node], span, ([part]) =>
@@ -147,7 +153,7 @@ export class Graph {
     return this.add({ op: "logits" }, parts, { type: LOGITS, optional: parts[0]!.optional }, span);
   }
 
-  /** Applies `build` to values of one type: to logits, one summary at a time. */
+  /** Applies `build` to nodes of one type. For logits, applies it to each summary separately. */
   partwise(nodes: readonly Node[], span: Span, build: (parts: readonly Node[]) => Node): Node {
     if (nodes[0]!.type !== LOGITS) return build(nodes);
     const parts = SUMMARIES.map((_, part) => build(nodes.map((node) => node.operands[part]!)));

@@ -12,7 +12,7 @@ export function finest(levels: readonly Level[]): Level {
   return levels.reduce((found, level) => (isFiner(level, found) ? level : found), "batch");
 }
 
-/** The levels below `coarse`, down to and including `fine`. */
+/** The levels finer than `coarse`, down to and including `fine`. */
 export function levelsBetween(coarse: Level, fine: Level): Level[] {
   return LEVELS.slice(depthOf(coarse) + 1, depthOf(fine) + 1);
 }

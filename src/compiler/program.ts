@@ -1,4 +1,4 @@
-/** A lowered recipe: the roots of its graph, and the names that users gave to things. */
+/** A lowered recipe: the roots of its graph, with the names that the user gave them. */
 
 import type { Interval } from "../base/interval.js";
 import type { Source, Span } from "../base/source.js";
@@ -12,7 +12,7 @@ export interface Input {
   readonly level: Level;
   readonly type: Type;
   readonly optional: boolean;
-  /** Where every declared range holds. */
+  /** The intersection of all declared ranges. */
   readonly range: Interval;
   readonly direction: Direction | undefined;
   readonly documentation: string;
@@ -35,15 +35,15 @@ export interface Primitive {
   readonly direction: Direction | undefined;
 }
 
-/** A value that a declaration singles out. */
+/** A node together with the declaration that it comes from. */
 export interface Declared {
-  /** How messages call it, as in "term `outcome`". */
+  /** Its name in messages, as in "the term `outcome`". */
   readonly title: string;
   readonly node: Node;
   readonly span: Span;
 }
 
-/** A condition on constants and params, which has to hold before anything is scored. */
+/** A condition on constants and params that is checked before anything is scored. */
 export interface Guard {
   readonly condition: Node;
   readonly message: string;
@@ -52,27 +52,29 @@ export interface Guard {
   readonly span: Span;
 }
 
-/** How a module's params and primitives are called from outside the recipe. */
+/**
+ * A module's place in the tree of imports, which gives its params and primitives their full names.
+ */
 export interface Namespace {
   readonly tree: SyntaxTree;
-  /** As in `base.`; empty for the recipe itself. */
+  /** The prefix of those names, as in `base.`. It is empty for the recipe itself. */
   readonly prefix: string;
   readonly uses: ReadonlyMap<string, Namespace>;
 }
 
-/** The recipe, and then every module that it leads to, nearest first. */
+/** The recipe and every module that it imports, directly or not, in breadth-first order. */
 export function modulesOf({ namespace }: Program): Namespace[] {
   const modules = new Set([namespace]);
   for (const { uses } of modules) for (const used of uses.values()) modules.add(used);
   return [...modules];
 }
 
-/** What scoring gives. Each is at episode level or finer. */
+/** The results of scoring. Each is at episode level or finer. */
 export interface Outputs {
-  /** Summed over the episode. */
+  /** Each term, summed over the episode. */
   readonly terms: ReadonlyMap<string, Declared>;
   readonly total: Declared;
-  /** Only where a term is finer than the episode. */
+  /** Present only if some term is finer than the episode. */
   readonly stepTotal: Declared | undefined;
   readonly metrics: ReadonlyMap<string, Declared>;
   readonly keep: Declared;
@@ -89,26 +91,30 @@ export interface Program {
   readonly guards: readonly Guard[];
   readonly assumptions: readonly Declared[];
   readonly outputs: Outputs;
-  /** Further values to compute, of any type, for a caller who reads them from the back end. */
+  /** Extra nodes to compute, of any type, for a caller that reads them from the back end. */
   readonly probes: readonly Node[];
 }
 
-/** Causes before their effects, so that the first one that is not finite is the one to name. */
+/**
+ * Lists the outputs with causes before effects, so that an error can name the first one that is not
+ * finite.
+ */
 export function listOutputs(outputs: Outputs): Declared[] {
   const { terms, total, stepTotal, metrics, keep, advantage, forecast } = outputs;
   const listed = [...terms.values(), total, stepTotal, ...metrics.values(), keep, advantage];
   return [...listed, forecast?.weight].filter((output) => output !== undefined);
 }
 
-/** All that scoring has to compute. */
+/** Every node that scoring has to compute. */
 export function rootsOf(program: Program): Node[] {
   const declared = [...program.assumptions, ...listOutputs(program.outputs)];
   return [...declared.map(({ node }) => node), ...program.probes];
 }
 
 /**
- * A module may be reached by several paths, as `agent` and `base.agent`. This gives a dotted name
- * in the one spelling that `params` and `primitives` use, or nothing where no such module is used.
+ * A module may be reachable by several paths, such as `agent` and `base.agent`. This converts a
+ * dotted name to the spelling that `params` and `primitives` use. It returns undefined if the path
+ * leads to no module.
  */
 export function canonicalName(program: Program, dotted: string): string | undefined {
   if (program.params.has(dotted) || program.primitives.has(dotted)) return dotted;

@@ -1,4 +1,4 @@
-/** Bounds by interval arithmetic: never too tight, and often too wide. */
+/** Bounds a node by interval arithmetic. The bounds are sound, but often loose. */
 
 import {
   NON_NEGATIVE,
@@ -15,10 +15,10 @@ import { reachable } from "./dag.js";
 import type { Node } from "./graph.js";
 import { BOOL } from "./types/type.js";
 
-/** Where the bounds of a recipe's inputs and params come from. */
+/** The ranges of a recipe's inputs, and the values of its params. */
 export interface LeafRanges {
   readonly inputs: ReadonlyMap<string, { readonly range: Interval }>;
-  /** A param that is left out may be anything. */
+  /** A param that is not listed is unbounded. */
   readonly params: ReadonlyMap<string, number>;
 }
 

@@ -1,4 +1,7 @@
-/** Which inputs hold the references that a recipe compares the policy's replies with. */
+/**
+ * Finds the inputs that hold reference answers: those that a recipe compares with the policy's
+ * output.
+ */
 
 import { reachable } from "./dag.js";
 import type { Node } from "./graph.js";
@@ -12,16 +15,16 @@ export interface Reference {
   readonly isList: boolean;
   /** Whether `math_equal` reads it. */
   readonly isMath: boolean;
-  /** Whether every episode's reward needs it. In a mix of tasks, only some have a reference. */
+  /** Whether every episode's reward needs it. In a mix of tasks, only some may have a reference. */
   readonly isAlwaysNeeded: boolean;
 }
 
 const POLICY_TEXTS = ["completion", "reply", "action", "tool", "arguments"];
 const CONTEXT_TEXTS = ["prompt", "observation", "feedback"];
-/** `contains` also looks for texts that are no references, so there the name has to tell. */
+/** `contains` also searches for texts other than references, so it counts only for these names. */
 const REFERENCE_NAMES = ["answer", "answers"];
 
-/** Only required inputs count, and none that the recipe itself compares with `""`. */
+/** Leaves out optional inputs, and inputs that the recipe itself compares with `""`. */
 export function referencesOf(program: Program): Reference[] {
   const roots = [program.outputs.total.node];
   const [compared, inMath, handled] = [new Set<Node>(), new Set<Node>(), new Set<Node>()];
@@ -57,7 +60,7 @@ export function referencesOf(program: Program): Reference[] {
   });
 }
 
-/** What the roots read, and what their loops over lists compute for each item. */
+/** The nodes that the roots read, including the bodies of reductions over lists. */
 function withListBodies(roots: readonly Node[]): Node[] {
   const nodes = reachable(roots, ({ op }) => op === "grade");
   const bodies = nodes.flatMap((node) => (node.op === "overList" ? [node.value, node.where] : []));
@@ -69,7 +72,9 @@ function inputsOf(node: Node): Node[] {
   return reachable([node]).filter(({ op }) => op === "input");
 }
 
-/** Those whose text can reach the node, and not just a condition on the way. */
+/**
+ * The inputs whose text can flow into the node. An input that only decides a condition is left out.
+ */
 function textInputsOf(node: Node): Node[] {
   return reachable([node], isNumeric).filter((found) => found.op === "input" && !isNumeric(found));
 }
@@ -78,7 +83,9 @@ function isPolicy(node: Node): boolean {
   return inputsOf(node).some((input) => input.op === "input" && POLICY_TEXTS.includes(input.name));
 }
 
-/** Leaves out what an `if` or a `where` reads only for some kinds of task. */
+/**
+ * The nodes that the roots read, except behind an `if` or `where` that depends on the task alone.
+ */
 function unconditionalNodes(roots: readonly Node[]): Set<Node> {
   const found = new Set(roots);
   for (const node of found) {

@@ -1,4 +1,6 @@
-/** The nodes whose columns come from outside, and what those columns may hold. */
+/**
+ * Sources: the nodes whose columns are supplied from outside, and the values that they may hold.
+ */
 
 import type { Interval } from "../base/interval.js";
 import { summaryNamed } from "../builtins/logits.js";
@@ -6,12 +8,12 @@ import { reachable } from "./dag.js";
 import type { Node } from "./graph.js";
 import { rootsOf, type Program } from "./program.js";
 
-/** Whether no recipe can compute the node: it comes from the rollouts or from the settings. */
+/** Whether the node comes from the rollouts or the settings, and so cannot be computed. */
 export function isExternal(node: Node): boolean {
   return ["input", "summary", "tokens", "absent", "param", "trainStep"].includes(node.op);
 }
 
-/** What scoring has to be given, when the nodes that `isSupplied` picks are given as well. */
+/** The nodes that scoring must be given: external ones, and any that `isSupplied` selects. */
 export function sourcesOf(program: Program, isSupplied: (node: Node) => boolean): Node[] {
   const isSource = (node: Node): boolean => isExternal(node) || isSupplied(node);
   return reachable(rootsOf(program), isSource).filter(isSource);
@@ -27,7 +29,7 @@ export function fieldsOf(program: Program): { read: Set<string>; graded: Set<str
   return { read, graded };
 }
 
-/** The finite numbers that a column of the rollouts may hold, where the node is such a column. */
+/** The finite range that a column of the rollouts may hold, or undefined for any other node. */
 export function allowedRange(program: Program, node: Node): Interval | undefined {
   if (node.op !== "input" && node.op !== "grade" && node.op !== "summary") return undefined;
   const { low, high } =

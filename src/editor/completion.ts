@@ -1,4 +1,4 @@
-/** The grammar says what kind of thing may follow, and the scope which names there are. */
+/** Completion. The grammar decides which keywords may follow, and the scope supplies the names. */
 
 import { CompletionItemKind, type CompletionItem } from "vscode-languageserver/node";
 import { shippedIn } from "../api/package.js";
@@ -33,12 +33,12 @@ export function completionsAt(spot: Spot): CompletionItem[] {
   }
   if (last === T["."]) return named(spot, membersAt(spot));
 
-  // After a mistake the grammar knows no way on, and a value is the best guess.
+  // After a syntax error the grammar allows nothing, so a value is the best guess.
   const prefix = Prefix.of("file").after(before);
   if (!prefix) return named(spot, namesIn(scope));
   const takes = (word: string): boolean => prefix.after(lexer.tokenize(word).tokens) !== undefined;
   const values = takes("true") && takes("a") ? named(spot, namesIn(scope)) : [];
-  // Where any name may stand, a word that is not reserved is no keyword.
+  // Where any name is allowed, only reserved words are offered as keywords.
   const keywords = (takes("a") ? RESERVED : Object.keys(T)).filter(
     (word) => /^\w/.test(word) && takes(word) && !values.some(({ label }) => label === word),
   );

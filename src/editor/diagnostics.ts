@@ -1,4 +1,6 @@
-/** A file's errors and findings as an editor shows them, and the fixes of its misspelt names. */
+/**
+ * Converts a file's errors and findings to LSP diagnostics, with quick fixes for misspelt names.
+ */
 
 import {
   CodeActionKind,
@@ -18,7 +20,7 @@ import { parse } from "../parser/parse.js";
 import { shortWitness } from "../report/check/text.js";
 import type { Workspace } from "./workspace.js";
 
-/** What a diagnostic carries to a later request for fixes. */
+/** The data that the client sends back with a diagnostic when it asks for quick fixes. */
 interface Mending {
   readonly replacement?: string;
 }
@@ -66,7 +68,7 @@ function messageOf({ message, label, notes = [], hint, witness }: Diagnostic): s
   ].join("\n");
 }
 
-/** A diagnostic of another file is shown at the `use` that brings it in. */
+/** The `use` line that imports the file of `span`. A diagnostic in another file is shown there. */
 function useLeadingTo(span: Span, source: Source, { read }: Workspace): Span {
   const parsed = parse(source);
   const [root] = loadModules(parsed, fileLoader(parsed, read), []).used as [Module];

@@ -1,3 +1,5 @@
+/** Hover text: a name's signature, its range if it is a number, and its comment. */
+
 import { MarkupKind, type Hover } from "vscode-languageserver/node";
 import { showBounds } from "../base/interval.js";
 import { boundsOf } from "../checker/bounds.js";
@@ -22,7 +24,10 @@ export function hoverAt(spot: Spot, workspace: Workspace): Hover | undefined {
   };
 }
 
-/** While the file has an error, its assumptions are not used. */
+/**
+ * A number's value or proved range. While the file has an error, the range comes from interval
+ * arithmetic alone, without the `assume` lines.
+ */
 function valuesOf(node: Node, { lowered: { result, params, scope } }: Spot): string {
   const defaults = defaultsOf(params);
   const bounds = result
@@ -39,7 +44,7 @@ function fenced(code: string): string {
   return `${fence}reward\n${code}\n${fence}`;
 }
 
-/** A comment's backticks set code, and no other mark of it does anything. */
+/** Escapes Markdown in a comment, except for code in backticks. */
 function asText(comment: string): string {
   return comment.replace(/`[^`]+`(?!`)|[\\`*_[\]<>#!&|~]/g, (found) =>
     found.length > 1 ? found : `\\${found}`,

@@ -1,4 +1,6 @@
-/** What a name stands for, as far as the compiler can tell in a file that may have errors. */
+/**
+ * Looks up what a name refers to, as far as the compiler can tell in a file that may have errors.
+ */
 
 import { textOf } from "../base/source.js";
 import { builtinsNamed, signatureOfBuiltin } from "../builtins/registry.js";
@@ -16,9 +18,9 @@ interface Labelled {
 
 export interface Meaning {
   readonly path: string;
-  /** A value whose definition has an error has none. */
+  /** Undefined for a value whose definition has an error. */
   readonly referent: Referent | undefined;
-  /** What is built in has none. */
+  /** Undefined for a built-in. */
   readonly declared:
     Labelled | { readonly declaration: Named; readonly module: Module } | undefined;
 }
@@ -36,7 +38,9 @@ export function referentOf(scope: Scope, path: readonly Name[]): Referent | unde
   return unlessFailed(() => resolve(scope, path));
 }
 
-/** `labelled` is for the name of a term or a metric, which no path leads to by itself. */
+/**
+ * Pass `termOrMetric` for the name in a `reward` or `metric` declaration, which is not in scope.
+ */
 export function meaningOf(
   scope: Scope,
   path: readonly Name[],
@@ -62,7 +66,7 @@ function declarationAt(scope: Scope, path: readonly Name[]): Meaning["declared"]
   return undefined;
 }
 
-/** As in `input agent.progress: step number` or `fn ramp(start, end)`. */
+/** A symbol's signature, as in `input agent.progress: step number` or `fn ramp(start, end)`. */
 export function signatureOf({ path, referent, declared }: Meaning): string {
   const { declaration } = declared ?? {};
   if (declaration?.kind === "use") return textOf(declaration.span);
@@ -83,7 +87,7 @@ export function signatureOf({ path, referent, declared }: Meaning): string {
   return `${head}: ${referent.node.level} ${showType(referent.node)}`;
 }
 
-/** A module's is the comment that opens it. */
+/** A symbol's documentation. For a module, that is the first sentence of its opening comment. */
 export function commentOf({ referent, declared }: Meaning): string {
   if (referent?.kind === "module") return summaryOf(referent.module.tree);
   if (referent?.kind === "builtIn") {

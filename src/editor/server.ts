@@ -1,4 +1,4 @@
-/** The language server. It keeps nothing but the open texts: each answer comes from the core. */
+/** The language server. Its only state is the open documents: every request compiles afresh. */
 
 import {
   CodeActionKind,
@@ -26,16 +26,16 @@ const CAPABILITIES: ServerCapabilities = {
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
 };
 
-/** Milliseconds. Keys that come faster are checked together. */
+/** Edits that come within this time of each other are checked together. */
 const PAUSE = 10;
 
-/** The process ends when the client says so, or goes away. */
+/** Serves on standard input and output, until the client asks to exit or disconnects. */
 export function serve(): void {
   const connection = createConnection(process.stdin, process.stdout);
   const workspace = new Workspace();
   const { documents } = workspace;
 
-  // Any open file may use the one that changed, which goes first.
+  // Any open file may import the one that changed, so all are rechecked, the changed one first.
   const due = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
   function recheck(changed?: string): void {
@@ -87,7 +87,7 @@ export function serve(): void {
   connection.listen();
 }
 
-/** A file with syntax errors stays as it is, and its diagnostics say why. */
+/** A file with syntax errors gets no edits. Its diagnostics already say why. */
 async function formatting(source: Source, workspace: Workspace): Promise<TextEdit[]> {
   try {
     const newText = await format(source.text);

@@ -1,4 +1,7 @@
-/** A place in a file. It goes by tokens, so it knows its way in a declaration that does not parse. */
+/**
+ * What surrounds the cursor, for hover, completion and go-to-definition. It is worked out from
+ * tokens, so it also works inside a declaration that does not parse.
+ */
 
 import { tokenMatcher, type IToken } from "chevrotain";
 import { fileLoader, type Read } from "../api/loader.js";
@@ -17,17 +20,16 @@ const isWord = (token: IToken | undefined): token is IToken =>
 
 export class Spot {
   readonly lowered: Lowered<Specification>;
-  /** The file's, with the names that only this place sees. */
+  /** The file's scope, plus the local names that are visible at the cursor. */
   readonly scope: Scope;
-  /** Whether it lies in a comment or a text. */
   readonly isInProse: boolean;
-  /** The word that it touches. */
+  /** The word under the cursor. */
   readonly word: Name | undefined;
-  /** The tokens of its declaration, up to that word. */
+  /** The tokens of the current declaration that come before `word`. */
   readonly before: readonly IToken[];
-  /** The names before that word, which dots join to it. */
+  /** The dotted names before `word`: `a` and `b` in `a.b.word`. */
   readonly owner: readonly Name[];
-  /** In a test, whether they begin with an episode's name, which is left out. */
+  /** Whether the path starts with the name of a test's episode. `qualifier` omits that name. */
   readonly isOfEpisode: boolean;
 
   private readonly declaration: Declaration | undefined;
@@ -65,7 +67,7 @@ export class Spot {
     this.owner = path.slice(this.isOfEpisode ? 1 : 0);
   }
 
-  /** Of the name that it touches, where that is used or where it is declared. */
+  /** The symbol under the cursor, whether at a use or at its declaration. */
   get meaning(): Meaning | undefined {
     const { declaration, word, owner, scope, before } = this;
     if (!declaration) return undefined;
@@ -105,7 +107,10 @@ export class Spot {
     return names;
   }
 
-  /** A function's parameters, a test's episodes, and the items of the reductions around it. */
+  /**
+   * The locals at the cursor: a function's parameters, a test's episodes, and the items of
+   * enclosing `for` reductions.
+   */
   private localsAmong(tokens: readonly IToken[]): Name[] {
     const found: Name[] = [];
     const open: { readonly at: number; readonly names: Name[] }[] = [];

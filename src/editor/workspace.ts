@@ -1,4 +1,4 @@
-/** The open documents as sources, and the core's spans as an editor's places. */
+/** The editor's open documents, and conversions between the compiler's spans and LSP locations. */
 
 import { isAbsolute } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -8,7 +8,7 @@ import { readRecipe, realPath, type Read } from "../api/loader.js";
 import { pathInPackage } from "../api/package.js";
 import type { Source, Span } from "../base/source.js";
 
-/** A document that is no file goes by its address. */
+/** A document that is not a file, such as an untitled one, uses its URI as its path. */
 function pathOf(uri: string): string {
   try {
     return fileURLToPath(uri);
@@ -20,7 +20,7 @@ function pathOf(uri: string): string {
 export class Workspace {
   readonly documents = new TextDocuments(TextDocument);
 
-  /** What is open comes before what is saved. */
+  /** Reads a file, preferring the editor's unsaved text to the copy on disk. */
   readonly read: Read = (path) => this.openAt(path)?.getText() ?? readRecipe(path);
 
   sourceAt(uri: string): Source | undefined {
@@ -28,7 +28,10 @@ export class Workspace {
     return document && { path: pathOf(uri), text: document.getText() };
   }
 
-  /** Spans and the protocol both count in UTF-16 units. An editor opens a file without its BOM. */
+  /**
+   * Spans and LSP both count UTF-16 units. An editor strips the BOM when it opens a file, so
+   * offsets into an unopened file are adjusted.
+   */
   locationOf({ source: { path, text }, start, end }: Span): Location {
     const open = this.openAt(path);
     const uri = open?.uri ?? pathToFileURL(isAbsolute(path) ? path : pathInPackage(path)).href;

@@ -223,6 +223,7 @@ export abstract class DeclarationRules extends ExpressionRules {
     return this.SUBRULE(this.expression);
   }
 
+  // The 7 is a Chevrotain call-site index that no calling rule uses.
   private sign(): number {
     return this.option(7, () => this.oneOf(["-", "+"], 7)) === "-" ? -1 : 1;
   }

@@ -14,7 +14,7 @@ import { Name, ROOTS, T, Text, Word } from "./tokens.js";
 
 export const COMPARISONS = ["==", "!=", "<", "<=", ">", ">="] as const;
 
-/** The grammar of expressions, from the loosest rule to the tightest. */
+/** The grammar of expressions, from the lowest precedence to the highest. */
 export abstract class ExpressionRules extends TokenReader {
   protected expression: Rule<Expression> = this.define("expression", () =>
     this.nested(() =>
@@ -25,7 +25,7 @@ export abstract class ExpressionRules extends TokenReader {
     ),
   );
 
-  // A chain of `else if` is a loop, so that a long table of cases is not deep.
+  // A chain of `else if` is parsed in a loop, so that many cases do not count as deep nesting.
   private conditional: Rule<Expression> = this.define("conditional", () =>
     this.spanned(() => {
       const branches = [this.SUBRULE(this.branch)];
@@ -180,7 +180,7 @@ export abstract class ExpressionRules extends TokenReader {
     return this.OR({ DEF: alternatives.map((ALT) => ({ ALT })), ERR_MSG: "a value" });
   }
 
-  /** Operands joined by operators that group to the left. */
+  /** Parses operands joined by left-associative operators. */
   private chain(operand: Rule<Expression>, operators: readonly BinaryOperator[]): Expression {
     let left = this.SUBRULE(operand);
     this.MANY(() => {
@@ -189,6 +189,7 @@ export abstract class ExpressionRules extends TokenReader {
     return left;
   }
 
+  /** Parses one operator and its right operand, and joins them to `left`. */
   private extend(
     left: Expression,
     operators: readonly BinaryOperator[],

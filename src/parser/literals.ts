@@ -1,4 +1,4 @@
-/** The values of number and text tokens. A faulty one is reported, and parsing goes on. */
+/** Decodes number and text literals. An invalid literal is reported, and parsing continues. */
 
 import { error, type Diagnostic } from "../base/diagnostic.js";
 import { textOf, type Span } from "../base/source.js";

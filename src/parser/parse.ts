@@ -1,3 +1,7 @@
+/**
+ * The parser's entry point: source text to syntax tree, with error recovery at each declaration.
+ */
+
 import {
   EOF,
   isRecognitionException,
@@ -16,14 +20,16 @@ import { lexer, Name, Opener, T } from "./tokens.js";
 
 export const MAX_SOURCE_LENGTH = 1_000_000;
 
-/** More errors than this help nobody, so a run stops looking. */
+/** Parsing and lowering stop after this many errors. */
 export const MAX_ERRORS = 100;
 
-/** Reads a file as declarations. One that does not parse is reported, and the rest are read. */
+/**
+ * Parses a file. A declaration with a syntax error is reported and skipped, and parsing continues.
+ */
 export class FileParser extends DeclarationRules {
   private declarations: Declaration[] = [];
   private tokens: IToken[] = [];
-  /** The index of the last token taken: chevrotain's own, which its typings leave out. */
+  /** The index of the last token consumed. This is Chevrotain's field, which its typings omit. */
   declare private currIdx: number;
 
   private file: Rule<void> = this.define("file", () => {
@@ -31,7 +37,7 @@ export class FileParser extends DeclarationRules {
     this.MANY(() => this.recovering(() => this.SUBRULE(this.declaration)));
   });
 
-  /** Validating the grammar would slow every start, so only the EBNF's generator does it. */
+  /** Validating the grammar would slow every start-up, so only the EBNF generator asks for it. */
   constructor({ validate }: { validate: boolean }) {
     super(!validate);
     this.performSelfAnalysis();
@@ -60,7 +66,7 @@ export class FileParser extends DeclarationRules {
         this.expectDeclaration();
       });
     } catch (thrown) {
-      // A caller who is deep in its own stack may leave less room than the limit counts on.
+      // The stack can overflow below `MAX_NESTING` if the caller has already used much of it.
       if (thrown instanceof TooDeep || thrown instanceof RangeError) this.skip(start, undefined);
       else if (isRecognitionException(thrown as Error)) this.skip(start, (thrown as Error).message);
       else throw thrown;
@@ -79,7 +85,10 @@ export class FileParser extends DeclarationRules {
     if (!this.atDeclaration()) this.skip(this.currIdx + 1, "a declaration");
   }
 
-  /** Gives up on the declaration that opens at `start`. Without `expected`, it was too deep. */
+  /**
+   * Reports an error in the declaration that begins at token `start`, and skips to the next one.
+   * `expected` is undefined if the error is excessive nesting.
+   */
   private skip(start: number, expected: string | undefined): void {
     const { source, tokens } = this;
     const at = this.currIdx + 1;
@@ -98,6 +107,7 @@ export class FileParser extends DeclarationRules {
   }
 }
 
+/** A placeholder for a declaration that did not parse, with its name if it has one. */
 function remains(source: Source, tokens: readonly IToken[]): Declaration {
   const [keyword, second] = tokens as [IToken, IToken?];
   const alias = tokens.findIndex((token) => token.tokenType === T.as);

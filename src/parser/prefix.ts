@@ -1,6 +1,7 @@
 /**
- * The start of a phrase, and what the grammar lets follow it. This walks the parser's own rules,
- * keeping every way to go on at once, so it reads one token at a time and never goes back.
+ * Incremental parsing: whether some tokens are a valid prefix of a grammar rule, and what may
+ * follow them. It walks the parser's own rules and tracks every possible continuation at once, so
+ * it reads one token at a time and never backtracks.
  */
 
 import {
@@ -18,14 +19,16 @@ import {
 } from "chevrotain";
 import { ruleNamed } from "./parse.js";
 
-/** What has yet to be read, in order. */
+/** A linked list of the productions that remain to be matched. */
 type Rest = { readonly first: IProduction; readonly others: Rest } | undefined;
 
 function before(productions: readonly IProduction[], rest: Rest): Rest {
   return productions.reduceRight<Rest>((others, first) => ({ first, others }), rest);
 }
 
-/** The ways to go on, each unfolded until it is empty or starts with a token. */
+/**
+ * Expands a continuation into its alternatives, each of which is empty or starts with a terminal.
+ */
 function unfold(rest: Rest): Rest[] {
   if (!rest || rest.first instanceof Terminal) return [rest];
   const { first, others } = rest;
@@ -52,17 +55,17 @@ function unfold(rest: Rest): Rest[] {
 export class Prefix {
   private constructor(private readonly ways: readonly Rest[]) {}
 
-  /** Before the first token of a rule of `grammar/reward.ebnf`. */
+  /** The empty prefix of a rule of `grammar/reward.ebnf`. */
   static of(rule: string): Prefix {
     return new Prefix(unfold(before([ruleNamed(rule)], undefined)));
   }
 
-  /** Whether the phrase may end here. */
+  /** Whether the tokens so far match the whole rule. */
   get isWhole(): boolean {
     return this.ways.includes(undefined);
   }
 
-  /** Nothing where no phrase goes on like that. */
+  /** The prefix extended by `tokens`, or undefined if the grammar does not allow them here. */
   after(tokens: readonly IToken[]): Prefix | undefined {
     let { ways } = this;
     for (const token of tokens) {

@@ -1,6 +1,8 @@
 /**
- * What to say about a syntax error, and where to go on after it. Keywords are legal names and line
- * breaks mean nothing, so only layout can tell where the next declaration starts.
+ * Error recovery: the message for a syntax error, and the token at which parsing resumes.
+ *
+ * Declaration keywords are also legal names, and the grammar ignores line breaks. So recovery has
+ * to guess from the layout where the next declaration starts.
  */
 
 import { tokenMatcher, type IToken } from "chevrotain";
@@ -32,14 +34,14 @@ function opensDeclaration(source: Source, tokens: readonly IToken[], index: numb
   return tokenMatcher(next, Text) || tokenMatcher(next, isDefined ? Word : Name);
 }
 
-/** The index of the first token from `from` on that looks like the start of a declaration. */
+/** The index of the first token at or after `from` that looks like the start of a declaration. */
 export function nextDeclaration(source: Source, tokens: readonly IToken[], from: number): number {
   let index = from;
   while (index < tokens.length && !opensDeclaration(source, tokens, index)) index++;
   return index;
 }
 
-/** How other languages' habits are spelled here. */
+/** Hints for tokens that users bring from other languages. */
 const HABITS: Readonly<Record<string, string>> = {
   "&": "write `and`",
   "|": "write `or`",
@@ -54,7 +56,7 @@ const HABITS: Readonly<Record<string, string>> = {
 export interface Mistake {
   /** What the grammar allows at this point. */
   readonly expected: string;
-  /** The index of the token that stands there instead. */
+  /** The index of the token that was found instead. */
   readonly at: number;
   /** The index of the token that opens the next declaration. */
   readonly resume: number;
@@ -63,7 +65,7 @@ export interface Mistake {
 export function explain(source: Source, tokens: readonly IToken[], mistake: Mistake): Diagnostic {
   const { expected, at, resume } = mistake;
   if (at >= resume) {
-    // Where the next declaration's keyword was taken for a name, a value is what is missing.
+    // If the next declaration's keyword was consumed as a name, the missing part is a value.
     const missing = at > resume ? "a value" : expected;
     const last = tokens[resume - 1]!;
     return error("syntax", `expected ${missing} after ${describe(last)}`, {

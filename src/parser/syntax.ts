@@ -1,10 +1,10 @@
-/** The syntax tree. Every part has a span, so the source's own spelling is always at hand. */
+/** The syntax tree. Every node has a span, which gives access to its source text. */
 
 import type { Diagnostic } from "../base/diagnostic.js";
 import type { Interval } from "../base/interval.js";
 import type { Source, Span } from "../base/source.js";
 
-/** From coarse to fine. */
+/** The levels, from coarsest to finest. */
 export const LEVELS = ["batch", "group", "episode", "step", "token"] as const;
 export type Level = (typeof LEVELS)[number];
 
@@ -28,7 +28,7 @@ export interface Argument {
   readonly value: Expression;
 }
 
-/** What turns a call into a reduction. */
+/** The `per …` or `for … in …` clause that makes a call a reduction. */
 export type Tail = { readonly where: Expression | undefined } & (
   | { readonly kind: "per"; readonly level: Located<Level>; readonly by: Expression | undefined }
   | { readonly kind: "for"; readonly item: Name; readonly list: Expression }
@@ -103,7 +103,7 @@ export type Statement = Readonly<
   | { kind: "require"; value: Expression }
   | { kind: "allow"; rule: Name; reason: Located<string> }
   | { kind: "test"; title: Name; step: Located<number> | undefined; body: readonly TestStatement[] }
-  // What is left of one that did not parse. Its name is kept, so its uses raise no more errors.
+  // A declaration that did not parse. Its name is kept, so that uses of it cause no more errors.
   | { kind: "broken"; keyword: string; name: Name | undefined }
 >;
 

@@ -12,7 +12,7 @@ import { readNumber, readText } from "./literals.js";
 import type { Located } from "./syntax.js";
 import { Numeral, T, TOKENS, type Spelling } from "./tokens.js";
 
-/** How deep brackets, conditions and prefix operators may nest. A call counts twice. */
+/** How deeply brackets, conditionals and prefix operators may nest. A call counts twice. */
 export const MAX_NESTING = 100;
 
 export type Rule<Result> = ParserMethod<[], Result>;
@@ -23,7 +23,7 @@ function firstTokens(paths: TokenType[][]): string {
   return listOf([...new Set(paths.map(([first]) => first?.LABEL ?? ""))], "or");
 }
 
-/** A recognition error's message is only what was expected. `recovery.ts` makes the sentence. */
+/** Makes Chevrotain's error messages say only what was expected. `recovery.ts` words the rest. */
 const expectations: IParserErrorMessageProvider = {
   buildMismatchTokenMessage: ({ expected }) => expected.LABEL ?? expected.name,
   buildNotAllInputParsedMessage: () => "a declaration",
@@ -34,8 +34,10 @@ const expectations: IParserErrorMessageProvider = {
 };
 
 /**
- * What the grammar's rules share: spans, literals and the bound on nesting. Chevrotain runs each
- * rule once on dummy tokens to record it, and `ACTION` marks what must wait for real ones.
+ * The base of the grammar's rules, with helpers for spans, literals and the nesting limit.
+ *
+ * Chevrotain first runs each rule on dummy tokens to record the grammar. Code inside `ACTION` is
+ * skipped in that phase.
  */
 export abstract class TokenReader extends EmbeddedActionsParser {
   protected source: Source = { path: "", text: "" };
@@ -50,7 +52,7 @@ export abstract class TokenReader extends EmbeddedActionsParser {
     return this.RULE(name, read);
   }
 
-  /** Runs `read`, and gives what it built the span of the tokens that it took. */
+  /** Runs `read`, and adds the span of the tokens that it consumed to its result. */
   protected spanned<const Part extends object>(read: () => Part): Part & { span: Span } {
     if (this.RECORDING_PHASE) return read() as Part & { span: Span };
     const start = this.LA(1).startOffset;
@@ -70,7 +72,7 @@ export abstract class TokenReader extends EmbeddedActionsParser {
     }
   }
 
-  /** `site` tells apart the places in one rule that take the same token. */
+  /** `site` is Chevrotain's index that tells apart two uses of the same token in one rule. */
   protected word(type: TokenType, site = 0): Located<string> {
     return this.spanned(() => ({ value: this.consume(site, type).image }));
   }
@@ -81,7 +83,7 @@ export abstract class TokenReader extends EmbeddedActionsParser {
     return this.or(site, alternatives).image as Choice;
   }
 
-  /** JSON may overflow, because it writes a logit of -inf as `-1e999`. */
+  /** `mayOverflow` is for JSON, in which a logit of -inf is written as `-1e999`. */
   protected numeral({ mayOverflow = false } = {}): number {
     const word = this.word(Numeral);
     return this.ACTION(() => readNumber(word.span, mayOverflow ? [] : this.diagnostics));
@@ -92,7 +94,7 @@ export abstract class TokenReader extends EmbeddedActionsParser {
     return { ...word, value: this.ACTION(() => readText(word.span, this.diagnostics)) };
   }
 
-  /** Items with commas between them. The caller says whether one may follow the last. */
+  /** Parses items separated by commas. The caller handles any trailing comma. */
   protected commaSeparated<Item>(item: (site: number) => Item): Item[] {
     const items = [item(1)];
     this.many(9, () => {
@@ -102,7 +104,7 @@ export abstract class TokenReader extends EmbeddedActionsParser {
     return items;
   }
 
-  /** As in `(a, b,)`, or `()`. */
+  /** Parses a list in parentheses, as in `(a, b,)` or `()`. */
   protected parenthesized<Item>(item: (site: number) => Item): Item[] {
     this.consume(9, T["("]);
     const items = this.option(8, () => {

@@ -1,3 +1,5 @@
+/** The token types and the lexer. */
+
 import { createToken, Lexer, type TokenType } from "chevrotain";
 import { LEVELS, TYPE_NAMES } from "./syntax.js";
 
@@ -5,11 +7,11 @@ function category(name: string, label: string, categories: TokenType[] = []): To
   return createToken({ name, label, pattern: Lexer.NA, categories });
 }
 
-/** What may follow a dot: a name or a reserved word. */
+/** A name or a reserved word. Either may follow a dot. */
 export const Word = category("WORD", "a name");
-/** What may be declared: any word that is not reserved. */
+/** A word that is not reserved, and so may be declared. */
 export const Name = category("NAME", "a name", [Word]);
-/** A word that opens a declaration. It is a name too. */
+/** A keyword that starts a declaration. It is also a legal name. */
 export const Opener = category("OPENER", "a declaration", [Name]);
 export const Text = category("TEXT", "a text in quotes");
 
@@ -48,7 +50,7 @@ function spelled<Spelling extends string>(
   return Object.fromEntries(entries) as Record<Spelling, TokenType>;
 }
 
-/** The tokens that have one spelling, by that spelling. */
+/** The token types of keywords and punctuation, keyed by their spelling. */
 export const T = {
   ...spelled(OPENERS, Opener),
   ...spelled(CONTEXTUAL, Name),
@@ -77,11 +79,11 @@ export const RawText = createToken({
   categories: Text,
 });
 
-/** No rule takes these two, so the parser reports them like any other misplaced token. */
+/** No rule accepts these two tokens, so the parser reports them like any other unexpected token. */
 export const UnclosedText = createToken({ name: "UNCLOSED", pattern: /(?:r?"|r')[^\r\n]*/ });
 const Stray = createToken({
   name: "STRAY",
-  // Spelled as ranges, because the lexer cannot index a complement by its first character.
+  // Explicit ranges, because Chevrotain's first-character optimization rejects negated classes.
   pattern: /[\u0080-\uFFFF]+|[\0-\x7F]/,
   line_breaks: false,
 });
@@ -89,7 +91,7 @@ const Stray = createToken({
 const Space = createToken({ name: "SPACE", pattern: /\s+/, group: Lexer.SKIPPED });
 const Comment = createToken({ name: "COMMENT", pattern: /#[^\r\n]*/, group: "comments" });
 
-// The lexer takes the first match, so `step_total` has to stand before `step`.
+// The lexer takes the first match, so `step_total` has to come before `step`.
 const longestFirst = Object.values(T).sort((a, b) => b.name.length - a.name.length);
 
 export const TOKENS = [

@@ -4,7 +4,10 @@ import { withFile } from "./writing.js";
 
 const HEAD_BYTES = 4096;
 
-/** How a regular file begins, unpacked if it is gzipped. An unreadable one begins with nothing. */
+/**
+ * The first few kilobytes of a regular file as text, decompressed if the file is gzipped. Returns
+ * "" if the file cannot be read.
+ */
 export function headOf(path: string): string {
   let head = Buffer.alloc(HEAD_BYTES);
   try {

@@ -1,6 +1,6 @@
 import { statSync, type BigIntStats } from "node:fs";
 
-/** The status of the file that a path leads to, if it leads to one. */
+/** The result of `stat` for a path, or undefined if the call fails. */
 export function statusOf(path: string): BigIntStats | undefined {
   try {
     return statSync(path, { bigint: true });
@@ -9,5 +9,5 @@ export function statusOf(path: string): BigIntStats | undefined {
   }
 }
 
-/** It is the same for all names and links of one file. */
+/** A key that is the same for every path and link to one file: its device and inode. */
 export const identityOf = ({ dev, ino }: BigIntStats): string => `${dev} ${ino}`;

@@ -1,12 +1,12 @@
 import { getSystemErrorMap } from "node:util";
 
-/** What the system says of a failed call, as in "no such file or directory". */
+/** The operating system's description of a failed call, as in "no such file or directory". */
 export function systemReason(thrown: unknown): string {
   const { errno, message } = thrown as NodeJS.ErrnoException;
   return (errno && getSystemErrorMap().get(errno)?.[1]) || message;
 }
 
-/** Why bytes that are not UTF-8 cannot be read, and what to do. */
+/** Explains why bytes that failed to decode as UTF-8 cannot be read, and what to do about it. */
 export function encodingProblem(bytes: Uint8Array): string {
   const [first, second] = bytes;
   if (first === 0x1f && second === 0x8b) return "this is gzipped; unpack it first";

@@ -1,4 +1,4 @@
-/** Writing files whole, or not at all. */
+/** Helpers for writing files, including atomic replacement. */
 
 import { closeSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { refuse, RewardError } from "../diagnostic.js";
@@ -6,7 +6,7 @@ import { systemReason } from "./reasons.js";
 
 export type Pieces = Iterable<string | Uint8Array>;
 
-/** Tells a failure of `work` as one to write `path`. */
+/** Runs `work`, and reports any failure as an `output` error: "cannot write `path`". */
 export function writing<Result>(path: string, work: () => Result, hint?: string): Result {
   try {
     return work();
@@ -16,6 +16,7 @@ export function writing<Result>(path: string, work: () => Result, hint?: string)
   }
 }
 
+/** Opens a file, passes its descriptor to `use`, and always closes it. */
 export function withFile(
   path: string,
   flags: string,
@@ -34,6 +35,7 @@ export function writePieces(file: number, pieces: Pieces): void {
   for (const piece of pieces) writeFileSync(file, piece);
 }
 
+/** Replaces a file atomically: writes a temporary file beside it, syncs that, and renames it. */
 export function replaceFile(path: string, pieces: Pieces, mode?: number): void {
   const draft = `${path}.${process.pid}.partial`;
   const write = (file: number): void => {

@@ -1,6 +1,7 @@
 /**
- * Sorts code points into symbols: two share a symbol when nothing
- * in the pattern tells them apart. Most patterns have a dozen.
+ * Alphabet compression: partitions the code points into equivalence classes, called symbols. Two
+ * code points share a symbol if nothing in the pattern tells them apart. Most patterns have about a
+ * dozen symbols.
  */
 
 import {
@@ -15,23 +16,23 @@ import {
 } from "./program.js";
 
 export interface Alphabet {
-  /** Where each run of code points with one symbol begins. */
+  /** The first code point of each run. A run is a range of code points that share a symbol. */
   readonly starts: Int32Array;
   /** The symbol of each run. */
   readonly symbols: Int32Array;
-  /** The symbols of the first 256 code points. */
+  /** A lookup table of the symbols of the first 256 code points. */
   readonly latin: Int32Array;
-  /** One code point of each symbol. */
+  /** A representative code point for each symbol. */
   readonly samples: readonly number[];
 }
 
-/** The kinds: all that an assertion sees of a character. */
+/** The kinds of character. Assertions such as `^` and `\b` depend only on these. */
 export const EDGE = 0;
 const NEWLINE = 1;
 const WORD = 2;
 const OTHER = 3;
 
-/** The symbol of what lies beyond the text. */
+/** The symbol for a position outside the text. */
 export const NO_SYMBOL = 0;
 
 const NEWLINES: Ranges = [0x0a, 0x0a];
@@ -67,13 +68,13 @@ export function symbolOf(alphabet: Alphabet, codePoint: number): number {
   return alphabet.symbols[lastAtMost(alphabet.starts, codePoint)]!;
 }
 
-/** The kind of a code point, or of -1 for the edge of the text. */
+/** The kind of a code point. Pass -1 for the edge of the text. */
 export function kindOf(codePoint: number): number {
   if (codePoint < 0) return EDGE;
   return codePoint < 0x80 ? ASCII_KINDS[codePoint]! : OTHER;
 }
 
-/** The conditions that hold between characters of two kinds. */
+/** The assertions that are true between characters of two kinds, as a bit set. */
 export function conditionsBetween(before: number, after: number): number {
   const isBoundary = (before === WORD) !== (after === WORD);
   let holding = isBoundary ? WORD_BOUNDARY : NO_WORD_BOUNDARY;
@@ -90,7 +91,7 @@ export function includes(ranges: Ranges, codePoint: number): boolean {
   return at % 2 === 0 || ranges[at] === codePoint;
 }
 
-/** The index of the last entry not above `value`, or -1. */
+/** Binary search for the index of the last entry that is at most `value`, or -1. */
 function lastAtMost(sorted: ArrayLike<number>, value: number): number {
   let low = 0;
   let high = sorted.length;
@@ -110,7 +111,7 @@ function distinctSets({ instructions }: Program): Ranges[] {
   return [...sets];
 }
 
-/** Cuts the code points wherever a set begins or ends. */
+/** Splits the code points into runs wherever a set begins or ends. */
 function runStarts(sets: readonly Ranges[]): Int32Array {
   const starts = new Set([0, 256]);
   for (const ranges of sets) {
@@ -121,7 +122,7 @@ function runStarts(sets: readonly Ranges[]): Int32Array {
   return Int32Array.from(starts).sort();
 }
 
-/** Numbers the runs so that those in the same sets are equal. */
+/** Partition refinement: two runs get the same number if they belong to the same sets. */
 function partition(starts: Int32Array, sets: readonly Ranges[]): Int32Array {
   const parts = new Int32Array(starts.length);
   let count = 1;

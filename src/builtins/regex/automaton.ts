@@ -1,10 +1,9 @@
 /**
- * A deterministic automaton that reads a text from its end.
+ * A lazy DFA that reads a text backwards.
  *
- * Its state at a position is the set of `read` instructions that
- * are live there: they accept the next character, and lead on
- * to a match. States and transitions are built when first needed,
- * each by one traversal of the program, and fill about `budget` bytes at most.
+ * Its state at a position is the set of `read` instructions that are live there: those that accept
+ * the next character and lead on to a match. Each state and transition is built on first use, by
+ * one traversal of the program. The cache of states takes at most about `budget` bytes.
  */
 
 import {
@@ -21,27 +20,27 @@ import { kindAhead, liveReads, spellKey, type StateKey } from "./state-key.js";
 export interface Automaton {
   readonly program: Program;
   readonly alphabet: Alphabet;
-  /** For each instruction, those that lead to it. */
+  /** For each instruction, the instructions that lead to it. */
   readonly sources: readonly (readonly number[])[];
 
   /** A row of `transitions` has `1 << rowBits` entries. */
   readonly rowBits: number;
   /**
-   * By state and symbol: twice the next state, plus one if a match
-   * starts just after the symbol. Zero until it is built.
+   * The transition table, indexed by state and symbol. An entry is twice the next state, plus one
+   * if a match starts just after the symbol. Zero means that the entry is not built yet.
    */
   transitions: Uint16Array;
 
-  /** By state. State 0 is unused, and state 1 is the end. */
+  /** The key of each state. State 0 is unused, and state 1 is the end of the text. */
   keys: StateKey[];
   readonly states: Map<StateKey, number>;
   readonly budget: number;
   /** The bytes that the states take. */
   used: number;
-  /** Rises whenever states are numbered anew. */
+  /** Incremented whenever the cache is cleared, which invalidates all state numbers. */
   generation: number;
 
-  /** For each instruction, the last traversal that reached it. */
+  /** For each instruction, the number of the last traversal that reached it. */
   readonly visits: Float64Array;
   traversal: number;
 }
@@ -53,7 +52,7 @@ const END_KEY = spellKey(EDGE, []);
 const MOST_STATES = 32_000;
 const FEWEST_STATES = 4;
 
-/** The bytes that a state takes beyond its row and its key. */
+/** The bytes that a state takes in addition to its row and its key. */
 const STATE_OVERHEAD = 64;
 
 export function buildAutomaton(program: Program, budget: number): Automaton {
@@ -93,6 +92,7 @@ export function forgetStates(automaton: Automaton): void {
   stateOf(automaton, END_KEY);
 }
 
+/** The number of the state with this key. The state is added if it is new. */
 export function stateOf(automaton: Automaton, key: StateKey): number {
   const { keys, states, transitions, rowBits } = automaton;
   const known = states.get(key);
@@ -110,8 +110,8 @@ export function stateOf(automaton: Automaton, key: StateKey): number {
 }
 
 /**
- * Builds and returns an entry of `transitions`. It follows the program
- * backwards from the match and the live reads, up to the reads before them.
+ * Builds and returns an entry of `transitions`. It walks the program backwards from the match
+ * instruction and the live reads, as far as the reads that precede them.
  */
 export function addTransition(automaton: Automaton, state: number, symbol: number): number {
   const { instructions, start, match } = automaton.program;
@@ -148,7 +148,9 @@ export function addTransition(automaton: Automaton, state: number, symbol: numbe
   return entry;
 }
 
-/** Whether the current traversal reaches this instruction for the first time. */
+/**
+ * Marks an instruction as visited. Returns false if the current traversal has already reached it.
+ */
 export function visit(automaton: Automaton, instruction: number): boolean {
   const { visits, traversal } = automaton;
   if (visits[instruction] === traversal) return false;

@@ -1,7 +1,7 @@
 /**
- * One step of the forward pass: from an instruction, the best path
- * to a live read or to the match. That is the path a backtracking
- * matcher would end up with, found without trying the others.
+ * The transitions of the forward pass. Each is the highest-priority path from an instruction to a
+ * live read or to the match. A backtracking matcher would end up on the same path, but only after
+ * trying the ones that fail.
  */
 
 import { conditionsBetween } from "./alphabet.js";
@@ -10,23 +10,23 @@ import { branches, isOpen } from "./program.js";
 import { kindAhead, liveReads } from "./state-key.js";
 
 /**
- * A cache of moves, in which a new one evicts the one in its slot.
+ * A direct-mapped cache of forward transitions: a new entry evicts the one in its slot.
  *
- * A cursor is an instruction and the kind of the character before it.
- * A move is the next cursor and the marks passed on the way there.
+ * A cursor packs an instruction with the kind of the preceding character. A transition packs the
+ * next cursor with the capture marks that are passed on the way to it.
  */
 export interface Moves {
   readonly automaton: Automaton;
-  /** Triples of a cursor, a state and their move. */
+  /** Triples of a cursor, a state of the reverse DFA, and their transition. */
   readonly slots: Int32Array;
   readonly mask: number;
   generation: number;
 }
 
-/** The cursor after the match. No path goes on at instruction 0, which fails. */
+/** The cursor after the match. The value is free because instruction 0 is always `fail`. */
 export const FINISHED = 0;
 
-/** A move keeps its marks in this many low bits. */
+/** The number of low bits in which a transition stores its marks. */
 export const MARK_BITS = 2;
 
 /** The cache grows with the program, from 48 kB to 1.5 MB. */
@@ -49,7 +49,7 @@ export function cursorAt(instruction: number, kindBefore: number): number {
   return (instruction << 2) | kindBefore;
 }
 
-/** Drops the moves if their states have been numbered anew. */
+/** Empties the cache if the DFA has renumbered its states. */
 export function refreshMoves(moves: Moves): void {
   const { generation } = moves.automaton;
   if (moves.generation !== generation) moves.slots.fill(0);
@@ -68,7 +68,7 @@ export function moveFrom(moves: Moves, cursor: number, state: number): number {
   return slots[slot + 2]!;
 }
 
-/** A depth-first search, in time linear in the program. */
+/** Finds a transition by depth-first search, in time linear in the size of the program. */
 function findMove(automaton: Automaton, cursor: number, state: number): number {
   const key = automaton.keys[state]!;
   const kind = kindAhead(key);

@@ -1,22 +1,22 @@
 /**
- * A filter that skips the text before the first possible match.
+ * A prefilter that skips the text before the first possible match.
  *
- * It is a JavaScript expression of a few classes in a row, which V8
- * searches for in native code. With no choice and no repeat in it,
- * it takes at most `LONGEST` steps at each position.
+ * The prefilter is a JavaScript RegExp made of a few character classes in a row, which V8 searches
+ * for in native code. It has no alternation or repetition, so it takes at most `MAX_PREFIX_LENGTH`
+ * steps at each position.
  */
 
 import { branches, type Program, type Ranges } from "./program.js";
 
 const LONGEST = 12;
 
-/** A class of more ranges than this is slow to compile, and filters little. */
+/** A class with more ranges than this is slow to compile, and filters out little. */
 const MOST_RANGES = 64;
 
-/** Below this, a code point is one code unit and never half of a pair. */
+/** A code point below this is a single UTF-16 code unit, and never half of a surrogate pair. */
 const FIRST_SURROGATE = 0xd800;
 
-/** Matches wherever a match of the program starts, and maybe elsewhere. */
+/** A RegExp that matches wherever a match of the program starts. It may have false positives. */
 export function buildOpening(program: Program): RegExp | undefined {
   let source = "";
   let frontier = [program.start];
@@ -32,7 +32,7 @@ export function buildOpening(program: Program): RegExp | undefined {
   return source === "" ? undefined : new RegExp(source);
 }
 
-/** The reads that can come next, unless the match can end first. */
+/** The reads that can come next, or undefined if the match can end without another read. */
 function nextReads(
   { instructions }: Program,
   frontier: readonly number[],
@@ -49,7 +49,10 @@ function nextReads(
   return reads;
 }
 
-/** The union of `sets` in JavaScript's syntax, if it is a small class of code units. */
+/**
+ * The union of `sets` as a JavaScript character class, or undefined if it is large or reaches the
+ * surrogates.
+ */
 function spellClass(sets: readonly Ranges[]): string | undefined {
   const parts = new Set<string>();
 

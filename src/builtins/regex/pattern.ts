@@ -1,8 +1,8 @@
-/** The built-ins that take a pattern. */
+/** Compiled patterns, with the operations behind the built-ins that take one. */
 
 import { beginSearch, buildSearcher, nextMatch, type Searcher } from "./search.js";
 
-/** Matches do not overlap, and only `matches` counts an empty one. */
+/** Matches never overlap. Empty matches are ignored, except by `matches`. */
 export interface Pattern {
   matches(text: string): boolean;
   count(text: string): number;
@@ -17,10 +17,10 @@ export interface Pattern {
 const CACHED_PATTERNS = 32;
 const AUTOMATON_BYTES = 4 << 20;
 
-/** `replace` joins this many pieces at a time, so that they die young. */
+/** `replace` joins this many pieces at a time, so that the garbage collector frees them early. */
 const BATCH = 4096;
 
-/** The least recently used comes first. */
+/** An LRU cache. The least recently used pattern comes first. */
 const cache = new Map<string, Pattern>();
 
 /** Compiles a source that `patternProblem` accepts. */
@@ -35,7 +35,7 @@ export function compilePattern(source: string): Pattern {
   return pattern;
 }
 
-/** Compiles afresh, with an automaton of about `budget` bytes. */
+/** Compiles a pattern without the cache. Its DFA may take about `budget` bytes. */
 export function buildPattern(source: string, budget: number): Pattern {
   const searcher = buildSearcher(source, budget);
 

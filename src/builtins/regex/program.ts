@@ -1,17 +1,20 @@
 /**
- * A pattern as a graph of instructions.
+ * A pattern as an NFA: a graph of instructions, as in RE2.
  *
- * re2js compiles it. The numbering of its instructions is not
- * a public interface, so its version must stay pinned.
+ * re2js compiles the pattern. Its opcodes are not a public interface, so its version must stay
+ * pinned.
  */
 
 import { RE2JS } from "re2js";
 import { parsePattern } from "./syntax.js";
 
-/** Code points, as sorted pairs of first and last. */
+/** A set of code points, as sorted pairs of the first and last of each range. */
 export type Ranges = ArrayLike<number>;
 
-/** A fork prefers `next` to `other`. */
+/**
+ * `read` consumes a character, `fork` prefers `next` to `other`, `assert` tests the position, and
+ * `mark` records an end of the first capture group.
+ */
 export type Instruction =
   | { op: "read"; next: number; ranges: Ranges }
   | { op: "fork"; next: number; other: number }
@@ -27,11 +30,11 @@ export interface Program {
   readonly hasGroup: boolean;
 }
 
-/** The marks: the two ends of the first group. */
+/** The bits of a `mark`: the two ends of the first capture group. */
 export const GROUP_START = 1;
 export const GROUP_END = 2;
 
-/** The conditions that an `assert` can ask for. */
+/** The bits of an `assert`'s conditions. The values are re2js's. */
 export const LINE_START = 1;
 export const LINE_END = 2;
 export const TEXT_START = 4;
@@ -59,7 +62,7 @@ const RE2 = {
   anyButNewline: 11,
 };
 
-/** By capture slot. The first two slots belong to the whole match. */
+/** The mark for each capture slot. The first two slots belong to the whole match. */
 const MARKS = [0, 0, GROUP_START, GROUP_END];
 
 export function compileProgram(source: string): Program {
@@ -74,7 +77,7 @@ export function compileProgram(source: string): Program {
   };
 }
 
-/** Where an instruction leads without reading, best first. */
+/** The instructions that this one leads to without reading a character, in order of priority. */
 export function branches(instruction: Instruction): number[] {
   switch (instruction.op) {
     case "fork":
@@ -87,7 +90,7 @@ export function branches(instruction: Instruction): number[] {
   }
 }
 
-/** Whether an instruction lets a path through where `holding` is true. */
+/** Whether a path may pass an instruction at a position that has the `satisfied` conditions. */
 export function isOpen(instruction: Instruction, holding: number): boolean {
   if (instruction.op !== "assert") return true;
   return (instruction.conditions & ~holding) === 0;
@@ -99,7 +102,7 @@ function compileWithRe2(source: string): { inst: Re2Instruction[]; start: number
   return set.prog;
 }
 
-/** Without a mark, only re2js can tell: `(a){0}b` has a group that compiles to nothing. */
+/** If no instruction marks a group, asks re2js: `(a){0}b` has a group that compiles to nothing. */
 function hasGroup(source: string, instructions: readonly Instruction[]): boolean {
   const isMarked = instructions.some((each) => each.op === "mark" && each.marks !== 0);
   return isMarked || (source.includes("(") && RE2JS.compile(source).groupCount() > 0);
@@ -133,12 +136,12 @@ function translate({ op, out: next, arg, runes }: Re2Instruction): Instruction {
   }
 }
 
-/** At most one entry for each letter that has a case. */
+/** A cache for `allCases`, with at most one entry for each cased letter. */
 const casesOf = new Map<number, Ranges>();
 
 /**
- * A letter in all its cases, by re2js's own tables.
- * Beside U+0000 it stays a class, whose ranges are spelled out.
+ * All case variants of a letter, according to re2js's tables. Compiling the letter in a class with
+ * U+0000 makes re2js list the variants as ranges.
  */
 function allCases(letter: number): Ranges {
   let cases = casesOf.get(letter);

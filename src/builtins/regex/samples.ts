@@ -1,8 +1,8 @@
 /**
- * Short, readable texts that a pattern matches.
+ * Generates short, readable texts that a pattern matches.
  *
- * Each is a cheapest path through the pattern's program. A read costs more once
- * a sample has used it, so that the next one takes another alternative.
+ * Each sample is a shortest path through the pattern's program. A read costs more once a sample has
+ * used it, so that the next sample takes another alternative.
  */
 
 import { conditionsBetween, includes, kindOf } from "./alphabet.js";
@@ -15,13 +15,13 @@ import {
   type Ranges,
 } from "./program.js";
 
-/** A match, cut around what `extract` gives of it. */
+/** A matching text, split around the part that `extract` returns. */
 export type Sample = readonly [before: string, group: string, after: string];
 
 interface Path {
   readonly at: number;
   readonly text: string;
-  /** The kind of the last character, and the conditions asserted since. */
+  /** The kind of the last character, and the conditions that have been asserted after it. */
   readonly kind: number;
   readonly conditions: number;
   readonly groupStart: number;
@@ -39,13 +39,13 @@ const COST_OF_REUSE = 8;
 const MOST_STATES = 20_000;
 const MOST_CACHED = 256;
 
-/** What may stand beside a match, for the sake of its assertions. */
+/** Characters to try before and after a match, in order to satisfy its assertions. */
 const NEIGHBOURS = ["", " ", "\n", "x"];
 const READABLE = [..."x1y2abcdefghijklmnopqrstuvwz34567890XYABCDEFGHIJKLMNOPQRSTUVWZ .,-!\né"];
 
 const cache = new Map<string, Sample[]>();
 
-/** Matches that are not empty, shortest first. With `filled`, the group is not empty either. */
+/** Non-empty texts that match, shortest first. With `filled`, the first group is non-empty too. */
 export function samplesOf(pattern: string, filled = false): Sample[] {
   const key = `${filled} ${pattern}`;
   if (!cache.has(key)) {
@@ -63,7 +63,9 @@ export function samplesOf(pattern: string, filled = false): Sample[] {
   return cache.get(key)!;
 }
 
-/** Dijkstra's search, with a list of paths for each cost. It adds the match's reads to `used`. */
+/**
+ * Dijkstra's algorithm with a bucket queue. Adds the reads of the match that it finds to `used`.
+ */
 function cheapestMatch(
   { instructions, start, hasGroup }: Program,
   filled: boolean,
@@ -113,7 +115,9 @@ function cheapestMatch(
   return undefined;
 }
 
-/** One character of each kind that the ranges hold. Each round picks others, where there are any. */
+/**
+ * One character of each kind that the ranges contain. Each round picks different ones if it can.
+ */
 function charactersIn(ranges: Ranges, round: number): string[] {
   const readable = READABLE.filter((each) => includes(ranges, each.codePointAt(0)!));
   const ends = Array.from({ length: Math.min(ranges.length, 8) }, (_, at) => ranges[at]!);

@@ -1,11 +1,12 @@
 /**
- * Finds every match of a pattern in time linear in the text.
+ * Finds all matches of a pattern in time linear in the text.
  *
- * A matcher that only reads forwards cannot know that a match is over
- * until the better paths die. It then reads that stretch again, and
- * `a*b|a` becomes quadratic. So a backward pass first records which paths
- * succeed from each position. The forward pass follows the best of
- * them and never turns back. The matches are RE2's: leftmost, then preferred.
+ * A forward-only matcher cannot know that a match has ended until all higher-priority paths have
+ * failed. It must then reread that stretch, which makes a pattern like `a*b|a` quadratic. So a
+ * backward pass first records which paths succeed from each position. The forward pass follows the
+ * best of them and never backtracks.
+ *
+ * The matches are the same as RE2's (leftmost-first).
  */
 
 import { kindOf } from "./alphabet.js";
@@ -29,18 +30,21 @@ export interface Searcher {
   readonly opening: RegExp | undefined;
 }
 
-/** A search under way, and its latest match. Only one can run at a time. */
+/** A search in progress, and its latest match. Only one search can run at a time. */
 export interface Search {
   readonly trail: Trail;
   readonly moves: Moves;
   start: number;
   end: number;
-  /** The whole match if there is no group; empty if the first took no part. */
+  /**
+   * The first capture group, or the whole match if the pattern has no group. The range is empty if
+   * the group did not take part.
+   */
   groupStart: number;
   groupEnd: number;
 }
 
-/** `budget` is the bytes that the automaton may fill. */
+/** `budget` is the number of bytes that the DFA may take. */
 export function buildSearcher(source: string, budget: number): Searcher {
   const program = compileProgram(source);
   const automaton = buildAutomaton(program, budget);
@@ -52,7 +56,7 @@ export function buildSearcher(source: string, budget: number): Searcher {
   };
 }
 
-/** Begins a search, unless the text has no match, not even an empty one. */
+/** Begins a search. Returns undefined if the text has no match, not even an empty one. */
 export function beginSearch(searcher: Searcher, text: string): Search | undefined {
   const { automaton, moves, opening } = searcher;
   const first = opening ? text.search(opening) : 0;
@@ -65,7 +69,7 @@ export function beginSearch(searcher: Searcher, text: string): Search | undefine
   return { trail, moves, start: first, end: first, groupStart: 0, groupEnd: 0 };
 }
 
-/** Goes to the next match that is not empty, and says whether there is one. */
+/** Advances to the next non-empty match. Returns false if there is none. */
 export function nextMatch(search: Search): boolean {
   const { trail } = search;
   const { entries } = trail;

@@ -1,8 +1,8 @@
 /**
- * A state spelled as a text, so that it can key a map and outlive the cache.
+ * A DFA state encoded as a string, so that it can be a `Map` key and outlive the state cache.
  *
- * The first code unit is the kind of the next character. The live reads
- * follow as a sparse bit set: pairs of a block's index and its 16 bits.
+ * The first code unit is the kind of the next character. The live reads follow as a sparse bit set:
+ * pairs of a block's index and its 16 bits.
  */
 export type StateKey = string;
 

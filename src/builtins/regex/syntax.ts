@@ -1,16 +1,16 @@
 /**
  * Decides which patterns a recipe may use.
  *
- * re2js parses them. It accepts a little more than RE2 itself,
- * which the Python target runs, so the difference is refused here.
+ * re2js parses the pattern. It accepts a little more than RE2 itself, which the Python target runs,
+ * so this file rejects the extra syntax.
  */
 
 import { RE2JS, RE2JSSyntaxException, RE2Set } from "re2js";
 
-/** The most characters and operators in a pattern, with its repeats written out. */
+/** The limit on a pattern's characters and operators, after counted repeats are expanded. */
 const PATTERN_SIZE_LIMIT = 20_000;
 
-/** Folding the case of one wide class takes the parser milliseconds. */
+/** The limit on wide classes under `(?i)`. Case-folding each one takes the parser milliseconds. */
 const FOLDED_CLASS_LIMIT = 100;
 const IGNORES_CASE = /\(\?[msU]*i/;
 const WIDE_CLASS = /\\[pP]|-(?:\\x\{|\P{ASCII})/gu;
@@ -40,10 +40,10 @@ const FOREIGN_CLASSES = new Set(
   Sunuwar Tai_Yo Todhri Tolong_Siki Tulu_Tigalari`.split(/\s+/),
 );
 
-/** One escape, with the name if it is a Unicode class. */
+/** Matches one escape sequence, and captures the name if it is a Unicode class. */
 const ESCAPE = /\\(?:Q.*?(?:\\E|$)|[pP]\{\^?(\w+)\}|.)/gs;
 
-/** How the constructs of other dialects begin, and what to say of each. */
+/** The start of each construct that only other regex dialects have, and its error message. */
 const FOREIGN_SYNTAX: readonly (readonly [RegExp, string])[] = [
   [/^\(\?[=!]/, "RE2 has no look-ahead"],
   [/^\(\?<[=!]/, "RE2 has no look-behind"],
@@ -54,7 +54,7 @@ const FOREIGN_SYNTAX: readonly (readonly [RegExp, string])[] = [
   [/^\\[uU]/, "RE2 writes a code point as `\\x{e9}`, not `\\u00e9`"],
 ];
 
-/** Why `source` cannot be a pattern, in one line; nothing if it can. */
+/** A one-line reason why `source` cannot be used as a pattern, or undefined if it is valid. */
 export function patternProblem(source: string): string | undefined {
   if (source.length > PATTERN_SIZE_LIMIT) return TOO_LARGE;
   if (/\p{Surrogate}/u.test(source)) {
@@ -77,8 +77,8 @@ export function patternProblem(source: string): string | undefined {
 }
 
 /**
- * Parses a pattern in which `.` matches line breaks.
- * A set of one is how re2js parses without also compiling.
+ * Parses a pattern, with `.` matching line breaks. It uses an `RE2Set` of one pattern, because that
+ * is re2js's only way to parse without compiling.
  */
 export function parsePattern(source: string): RE2Set {
   const set = new RE2Set(RE2Set.UNANCHORED, RE2JS.DOTALL);
@@ -100,7 +100,7 @@ function explain(error: RE2JSSyntaxException): string {
   }
   if (part === "") return cause;
 
-  // An unbalanced bracket quotes the whole pattern, however it begins.
+  // For an unbalanced bracket `part` is the whole pattern, so its start says nothing of the cause.
   if (!/[)\]]$/.test(cause)) {
     const foreign = FOREIGN_SYNTAX.find(([start]) => start.test(part));
     if (foreign) return foreign[1];
@@ -120,13 +120,13 @@ function unknownClass(escape: string): string {
   return `RE2 has no Unicode class ${quote(escape)}`;
 }
 
-/** The start of `part`, on one line. */
+/** Quotes up to 40 characters from the first line of `part`. */
 function quote(part: string): string {
   const shown = /^.{0,40}/u.exec(part)![0];
   return shown === part ? `\`${part}\`` : `\`${shown}…\``;
 }
 
-/** Stops at the limit, so a huge pattern is never written out. */
+/** Stops counting at the limit, so a huge pattern is never fully expanded. */
 function isTooLarge(root: Syntax): boolean {
   const pending = [root];
   let size = 0;
@@ -146,9 +146,11 @@ function ownSize({ op, runes }: Syntax): number {
 }
 
 /**
- * RE2 spells a class out in UTF-8, and has room for 32 instructions
- * for each unit of our limit. A range costs more for each byte
- * in which its ends differ. `\d` counts as 1, and `\pL` as about 90.
+ * How much a character class counts towards `PATTERN_SIZE_LIMIT`.
+ *
+ * RE2 compiles a class to UTF-8 byte ranges, and has room for 32 instructions for each unit of our
+ * limit. A range costs more for each byte in which its ends differ. `\d` counts as 1, and `\pL` as
+ * about 90.
  */
 function classSize(ranges: ArrayLike<number>): number {
   let instructions = 0;

@@ -1,10 +1,10 @@
 /**
- * The backward pass: runs the automaton over a text, and leaves
- * a trail of its states, two bytes for each code unit.
+ * The backward pass: runs the reverse DFA over a text, and records its state at every position.
+ * That takes two bytes for each code unit.
  *
- * When the automaton fills up, it forgets its states and a checkpoint
- * is kept. The trail beyond a checkpoint is laid again when it is
- * needed, so a text costs about two passes at worst.
+ * When the DFA's cache fills up, it is cleared, which invalidates the state numbers recorded so
+ * far. A checkpoint is saved for that segment of the text, and the segment is scanned again when
+ * the forward pass reaches it. So a text costs about two backward passes at worst.
  */
 
 import { isPairAt } from "../text/unicode.js";
@@ -23,34 +23,37 @@ export interface Trail {
   readonly automaton: Automaton;
   readonly text: string;
   /**
-   * By position: twice the state, plus one if a match starts there.
-   * Zero in the middle of a surrogate pair.
+   * For each position: twice the state, plus one if a match starts there. The entry in the middle
+   * of a surrogate pair is zero.
    */
   readonly entries: Uint16Array;
   /** The last position whose entry is valid. */
   last: number;
-  /** The stretches beyond `last`, the nearest on top. */
+  /** A stack of the segments after `last`, with the nearest on top. */
   readonly checkpoints: Checkpoint[];
 }
 
-/** The state at the last position of a stretch. */
+/** The DFA's state at the last position of a segment, from which the segment can be rescanned. */
 interface Checkpoint {
   readonly last: number;
   readonly key: StateKey;
 }
 
-/** How far the automaton has come. */
+/** The current position and state of a backward scan. */
 interface Head {
   at: number;
   state: number;
-  /** Odd once a match has been seen to start. */
+  /** The low bit is set once the scan has passed the start of a match. */
   flags: number;
 }
 
-/** Short texts share one buffer, so only the latest trail is valid. */
+/** Short texts share one buffer, so only the result of the latest scan is valid. */
 const sharedEntries = new Uint16Array(1 << 21);
 
-/** The trail from `first` to the end of the text, unless no match starts there. */
+/**
+ * Scans from the end of the text back to `first`. Returns undefined if no match starts in that
+ * range.
+ */
 export function layTrail(automaton: Automaton, text: string, first: number): Trail | undefined {
   const last = text.length;
   const fits = last < sharedEntries.length;
@@ -60,7 +63,7 @@ export function layTrail(automaton: Automaton, text: string, first: number): Tra
   return lay(trail, first, END_STATE) ? trail : undefined;
 }
 
-/** Makes the entries valid at `position`, which lies just beyond `last`. */
+/** Makes the entries of the next segment valid. `position` is its start, just after `last`. */
 export function extendTrail(trail: Trail, position: number): void {
   const { last, key } = trail.checkpoints.pop()!;
   forgetStates(trail.automaton);
@@ -68,7 +71,7 @@ export function extendTrail(trail: Trail, position: number): void {
   lay(trail, position, stateOf(trail.automaton, key));
 }
 
-/** Fills the entries from `last` down to `first`, and says whether a match starts. */
+/** Fills the entries from `last` down to `first`. Returns whether a match starts among them. */
 function lay(trail: Trail, first: number, lastState: number): boolean {
   const head = { at: trail.last, state: lastState, flags: 0 };
 
@@ -79,7 +82,7 @@ function lay(trail: Trail, first: number, lastState: number): boolean {
   return (head.flags & 1) === 1;
 }
 
-/** The hot loop: `step` for Latin-1 and known transitions, stopping short of `first`. */
+/** The hot loop: a fast `step` for Latin-1 and cached transitions. It stops before `first`. */
 function stepWhileKnown(trail: Trail, head: Head, first: number): void {
   const { automaton, text, entries } = trail;
   const { transitions, rowBits } = automaton;
@@ -125,7 +128,7 @@ function step(trail: Trail, head: Head): void {
   head.flags |= entry;
 }
 
-/** Empties the automaton, and begins a new stretch at the head. */
+/** Clears the DFA's cache, and begins a new segment at the scan's position. */
 function makeRoom(trail: Trail, head: Head): void {
   const { automaton, entries, last } = trail;
   const key = automaton.keys[head.state]!;

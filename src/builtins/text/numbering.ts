@@ -1,32 +1,32 @@
-/** Gives equal things equal numbers, counting from 0. */
+/** Dictionary encoding of words and n-grams: equal items get equal ids, counting from 0. */
 
 type Integers = number[] | Int32Array;
 
 export interface Numbering {
   readonly numbers: Integers;
-  /** How many different numbers there are. */
+  /** The number of distinct ids. */
   readonly distinct: number;
 }
 
-/** Pieces of a text. Piece `i` runs from `bounds[2 * i]` to `bounds[2 * i + 1]`. */
+/** Substrings of one text. Piece `i` runs from `bounds[2 * i]` to `bounds[2 * i + 1]`. */
 export interface Pieces {
   readonly text: string;
   readonly bounds: ArrayLike<number>;
 }
 
-/** No text can be written to collide, and no result depends on it. */
+/** A random seed, so that no text can be crafted to cause collisions. No result depends on it. */
 const SEED = (Math.random() * 2 ** 32) | 0;
 
 /**
- * Numbers pieces with an open hash table. A `Map` would need a copy of
- * each, and V8 hashes one of over 16,383 code units by its length alone.
+ * Encodes pieces with an open-addressing hash table. A `Map` would need a copy of each piece, and
+ * V8 hashes a string of over 16,383 code units by its length alone.
  */
 export function numberPieces(pieces: Pieces): Numbering {
   const count = pieces.bounds.length / 2;
   const numbers = integers(count, 0);
   let distinct = 0;
 
-  // The first piece with each content. At least half of the slots stay free.
+  // A slot holds the index of the first piece with its content. The load factor is at most 1/2.
   const slots = integers(2 << (32 - Math.clz32(count)), -1);
   const mask = slots.length - 1;
 
@@ -44,8 +44,8 @@ export function numberPieces(pieces: Pieces): Numbering {
 }
 
 /**
- * Numbers each run of `length` items. Two runs that overlap or touch
- * name a longer one, so the length doubles with each linear pass.
+ * Encodes each run of `length` consecutive items, by prefix doubling. A pair of runs that overlap
+ * or touch identifies a longer run, so each linear pass doubles the length.
  */
 export function numberRuns(items: Numbering, length: number): Numbering {
   let runs = items;
@@ -55,11 +55,11 @@ export function numberRuns(items: Numbering, length: number): Numbering {
   return runs;
 }
 
-/** Numbers the pairs of items that stand `gap` apart. */
+/** Encodes the pairs of items that are `gap` apart. */
 function numberPairs(items: Numbering, gap: number): Numbering {
   const count = items.numbers.length - gap;
 
-  // A linked list of the positions of each first item.
+  // For each id, a linked list of the positions at which it is the first of a pair.
   const heads = integers(items.distinct, -1);
   const links = integers(count, 0);
   for (let at = 0; at < count; at++) {
@@ -68,7 +68,7 @@ function numberPairs(items: Numbering, gap: number): Numbering {
     heads[first] = at;
   }
 
-  // For each second item, the latest pair that has it.
+  // For each id, the id of the latest pair in which it is second.
   const latest = integers(items.distinct, -1);
   const numbers = integers(count, 0);
   let distinct = 0;
@@ -107,7 +107,10 @@ function areEqual({ text, bounds }: Pieces, one: number, other: number): boolean
   return true;
 }
 
-/** Plain arrays are quicker to make, and typed ones are cheaper to hold. */
+/**
+ * A filled array. Short ones are plain, which is faster to allocate, and long ones are typed, which
+ * takes less memory.
+ */
 export function integers(length: number, value: number): Integers {
   const array = length <= 4096 ? new Array<number>(length) : new Int32Array(length);
   return array.fill(value);

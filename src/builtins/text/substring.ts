@@ -1,11 +1,11 @@
-/** Finds one text in another, by code point and in linear time. */
+/** Substring search in linear time. A match never splits a surrogate pair. */
 
 import { isPairAt } from "./unicode.js";
 
-/** V8's search can take this many steps at each position, so longer parts avoid it. */
+/** V8's search can take `part.length` steps at each position, so longer parts use KMP instead. */
 const LONGEST_NATIVE = 128;
 
-/** An end that could match half of a surrogate pair. */
+/** Matches a part that starts or ends with half of a surrogate pair. */
 const OPEN_END = /^[\udc00-\udfff]|[\ud800-\udbff]$/;
 
 export function hasSubstring(text: string, part: string): boolean {
@@ -16,7 +16,8 @@ export function hasSubstring(text: string, part: string): boolean {
 }
 
 function knuthMorrisPratt(text: string, part: string): boolean {
-  // By length of a prefix: its longest proper prefix that is also its suffix.
+  // The failure function: for each prefix, the length of its longest proper prefix that is also its
+  // suffix.
   const borders = new Int32Array(part.length + 1);
 
   function advance(matched: number, unit: number): number {

@@ -1,6 +1,6 @@
-/** What the text built-ins need to know of UTF-16 and of White_Space. */
+/** Surrogate pairs and Unicode white space, for the text built-ins. */
 
-/** Whether the code units at `at` and after it make one code point. */
+/** Whether the code units at `at` and `at + 1` are a surrogate pair. */
 export function isPairAt(text: string, at: number): boolean {
   return (text.charCodeAt(at) & 0xfc00) === 0xd800 && (text.charCodeAt(at + 1) & 0xfc00) === 0xdc00;
 }

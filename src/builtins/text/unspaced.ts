@@ -1,12 +1,15 @@
 /**
- * Cuts scripts that put no spaces between words into pieces of about a word's length, without a
- * dictionary. A cut depends only on the letters near it, so a repeated phrase is cut the same way
- * each time. Single letters would not do: two thirds of the letter trigrams of a Thai page repeat.
+ * Approximate word segmentation, without a dictionary, for scripts that put no spaces between
+ * words.
+ *
+ * The method is content-defined chunking: a cut depends only on the letters near it, so a repeated
+ * phrase is cut the same way each time. Treating each letter as a word would not work: two thirds
+ * of the letter trigrams on a page of Thai are repeats.
  */
 
 const HAN = String.raw`[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff]|[\ud840-\ud8bf][\udc00-\udfff]`;
 
-/** The blocks of the other scripts. */
+/** The Unicode blocks of the unspaced scripts other than Han. */
 const LETTERS = [
   String.raw`\u1b00-\u1b7f\ua980-\ua9df`, // Balinese, Javanese
   String.raw`\u0e00-\u109f\u1780-\u17ff`, // Thai, Lao, Tibetan, Myanmar, Khmer
@@ -16,10 +19,13 @@ const LETTERS = [
 
 // eslint-disable-next-line no-misleading-character-class -- whole blocks, with their combining marks
 const UNSPACED = new RegExp(`${HAN}|([${LETTERS}]+)`, "g");
-/** It has all of those, and is quicker to rule out. */
+/** A cheaper test that matches every text that `UNSPACED` matches. */
 const POSSIBLY_UNSPACED = /[\u0e00-\u1b7f\u3040-\uff9f]/;
 
-/** A piece begins at each letter that is the lowest within this distance, about every fifth. */
+/**
+ * A piece begins at each letter whose code is the lowest within this distance. That is about every
+ * fifth letter.
+ */
 const REACH = 2;
 
 /** Puts spaces around each Han character, and around each piece of a run of the other scripts. */

@@ -10,7 +10,7 @@ import { withSpaces } from "./unspaced.js";
 
 const HIGH_SURROGATE = /[\ud800-\udbff]/;
 
-/** Whether `part` occurs. An empty one never does. */
+/** Whether `part` occurs in `text`. An empty `part` gives false. */
 export function contains(text: string, part: string): boolean {
   return part !== "" && hasSubstring(text, part);
 }
@@ -27,7 +27,7 @@ export function chars(text: string): number {
   return text.length - pairs;
 }
 
-/** The number of runs of non-space. */
+/** The number of runs of characters other than white space. */
 export function words(text: string): number {
   let count = 0;
   let wasInWord = 0;
@@ -55,8 +55,8 @@ export function trim(text: string): string {
 }
 
 /**
- * The share of lower-cased word n-grams that repeat an earlier one.
- * NaN unless `n` is a whole number of at least 1. Takes log2(n) passes.
+ * The fraction of lower-cased word n-grams that repeat an earlier one. Returns NaN unless `n` is an
+ * integer of at least 1. Takes log2(n) passes.
  */
 export function repetition(text: string, n: number): number {
   if (!Number.isInteger(n) || n < 1) return NaN;
@@ -68,7 +68,7 @@ export function repetition(text: string, n: number): number {
   return 1 - grams.distinct / grams.numbers.length;
 }
 
-/** How many items two lists share, repeats counted. */
+/** The size of the multiset intersection of two lists. */
 export function overlap(a: readonly string[], b: readonly string[]): number {
   const { numbers, distinct } = numberPieces(joinItems(a.concat(b)));
   const unpaired = integers(distinct, 0);
@@ -85,7 +85,7 @@ function findWords(text: string): Pieces {
   const bounds = integers(text.length + 1, 0);
   let count = 0;
 
-  // The count is odd inside a word. Each change leaves its position behind.
+  // `count` is odd inside a word. It advances at each word boundary, which keeps that position.
   for (let at = 0; at < text.length; at++) {
     bounds[count] = at;
     count += (count & 1) ^ Number(!isSpace(text.charCodeAt(at)));

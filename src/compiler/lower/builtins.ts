@@ -1,4 +1,4 @@
-/** Lowers calls of the registry's built-ins, all but the reductions. */
+/** Lowers calls of the registry's built-ins, except for reductions. */
 
 import type { Span } from "../../base/source.js";
 import { quote } from "../../base/wording.js";
@@ -47,7 +47,7 @@ function hostCall(name: HostFunctionName, { parameters, result }: HostFunction):
   return { parameters: parameters.map((parameter) => parameter.name), build };
 }
 
-/** The branch that an `if` with a literal condition takes. */
+/** Resolves any `if` with a literal condition to the branch that it takes. */
 function takenBranch(node: Node): Node {
   for (;;) {
     const [condition, then, otherwise] = node.operands;
@@ -75,7 +75,10 @@ function expectPattern(scope: Scope, operand: Operand): Node {
   return node;
 }
 
-/** A number that has to be whole and at least 1. A constant or a param is checked before scoring. */
+/**
+ * Type-checks a number that must be an integer of at least 1. For a constant or a param, adds a
+ * guard that checks it before scoring.
+ */
 export function expectCount(scope: Scope, operand: Operand, what: string, span: Span): Node {
   const { graph, guards } = scope.lowering;
   const count = expect(scope, operand, NUMBER);

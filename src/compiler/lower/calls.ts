@@ -1,4 +1,4 @@
-/** Calls: arguments are matched to parameters, and a recipe's functions are expanded in place. */
+/** Lowers calls: binds arguments to parameters, and inlines user-defined functions. */
 
 import type { Span } from "../../base/source.js";
 import { counted, didYouMean, listOf, quote } from "../../base/wording.js";
@@ -77,7 +77,10 @@ function reducerOf(scope: Scope, { path }: Call): ReductionName {
   });
 }
 
-/** For each parameter, the place of its argument in the call: by position, then by name. */
+/**
+ * For each parameter, the index of its argument in the call. Positional arguments come before named
+ * ones.
+ */
 function match(
   scope: Scope,
   { path, args, span }: Call,
@@ -115,7 +118,7 @@ function match(
   return places;
 }
 
-/** Finds what is wrong with a function whatever its arguments are, recursion included. */
+/** Reports the errors that a function has regardless of its arguments, including recursion. */
 export function checkFunction(
   scope: Scope,
   module: Module,
@@ -142,7 +145,9 @@ export function checkFunction(
   });
 }
 
-/** A function's body, with a node or its default for each parameter. */
+/**
+ * Lowers a function's body with `args` for its parameters. An undefined argument takes its default.
+ */
 export function expand(
   scope: Scope,
   module: Module,

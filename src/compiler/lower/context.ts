@@ -1,7 +1,9 @@
 /**
- * The state of one lowering, and how it fails. A faulty expression reports its error and throws
- * `FAILED`. Whatever depends on it then fails in silence, while `all` lets its siblings go on, so
- * each mistake is reported once and none hides another.
+ * The state of one lowering, and its error handling.
+ *
+ * An invalid expression reports its error and throws `FAILED`. Everything that depends on it then
+ * fails silently, while `attemptAll` still lowers its siblings. So each mistake is reported once,
+ * and none hides another.
  */
 
 import type { Code } from "../../base/codes.js";
@@ -15,21 +17,22 @@ import type { Guard, Input, Outputs } from "../program.js";
 import type { Module } from "./modules.js";
 
 const MAX_NODES = 20_000;
-/** Expressions visited, with a function's body counted at each call. */
+/** The limit on expressions visited. A function's body counts again at each call. */
 const MAX_EXPANSION = 200_000;
-/** Expressions inside expressions, through names and calls too. */
+/** The limit on nested expressions, counting through names and calls. */
 const MAX_DEPTH = 500;
 
 export const FAILED = Symbol("failed");
 
-/** Ends the whole lowering. */
+/** Aborts the whole lowering, after too many errors or at a size limit. */
 export class Exhausted extends Error {}
 
+/** An input, with its `from` clause if a grader supplies it. */
 export interface Field extends Input {
   readonly grader: { readonly clause: GraderClause; readonly module: Module } | undefined;
 }
 
-/** A reduction over a group or a batch that a recipe writes itself, within `advantage`. */
+/** A reduction over the group or batch that the user wrote within `advantage`. */
 export interface Baseline {
   readonly node: Node;
   readonly per: Level;
@@ -39,41 +42,49 @@ export interface Baseline {
 export interface Lowering {
   readonly graph: Graph;
   readonly core: Module;
-  /** An input whose declarations disagree is left out. */
+  /** The inputs by name. An input whose declarations disagree is left out. */
   readonly fields: ReadonlyMap<string, Field>;
   readonly diagnostics: Diagnostic[];
   readonly guards: Guard[];
   readonly baselines: Baseline[];
+  /** The results of `memoize`. A key whose work failed maps to undefined. */
   readonly results: Map<unknown, unknown>;
   /** The declarations that a name has referred to, outside of tests. */
   readonly mentioned: Set<Declaration>;
-  /** What calls gave, and what they were given, by the names that the function has for them. */
+  /** Names for the results and arguments of inlined calls: the function's or the parameter's. */
   readonly calls: Map<Node, string>;
-  /** What is being lowered, outermost first, each with its name. */
+  /**
+   * The keys that `memoize` is working on, outermost first, with their names for reporting cycles.
+   */
   readonly pending: Map<unknown, string>;
   visited: number;
   depth: number;
 }
 
-/** Where an expression stands. */
+/** The context in which an expression is lowered. */
 export interface Scope {
   readonly lowering: Lowering;
   readonly module: Module;
-  /** Arguments and list items. An argument is unknown while a body is checked on its own. */
+  /**
+   * Parameters and list items. A parameter is undefined while its function is checked without a
+   * call.
+   */
   readonly locals: ReadonlyMap<string, Node | undefined>;
-  /** The outermost call that is being expanded. */
+  /** The outermost call that is being inlined. */
   readonly call?: { readonly name: string; readonly span: Span };
   readonly insideList?: boolean;
-  /** Within the `advantage` of a file that has a `keep`: its value, for `in_baseline`. */
+  /** The value of `keep`, which `in_baseline` reads. It is set only within `advantage`. */
   readonly keep?: Node;
   readonly test?: TestScope;
 }
 
 export interface TestScope {
-  /** The names of its episodes, in order. */
+  /** The names of the test's episodes, in order. */
   readonly episodes: readonly string[];
   readonly outputs: Outputs | undefined;
-  /** For each step or token value of one episode, the condition that picks the episode. */
+  /**
+   * For each step or token value read as `name.x`, the condition that selects the episode `name`.
+   */
   readonly marks: Map<Node, Node>;
 }
 
@@ -81,12 +92,15 @@ export function topOf(module: Module, lowering: Lowering): Scope {
   return { lowering, module, locals: new Map() };
 }
 
-/** The place that the user wrote for what stands at `span`. */
+/** The span to show the user: the outermost call if a function is being inlined, or else `span`. */
 export function siteOf(scope: Scope, span: Span): Span {
   return scope.call?.span ?? span;
 }
 
-/** A body was checked before it was expanded, so what fails in it now is the fault of the call. */
+/**
+ * Reports an error and throws `FAILED`. An error inside an inlined function is reported at the
+ * call, because the function's body has already passed `checkFunction`.
+ */
 export function fail(
   scope: Scope,
   code: Code,
@@ -107,6 +121,7 @@ export function fail(
   throw FAILED;
 }
 
+/** Runs `work`, and returns undefined if it throws `FAILED`. */
 export function attempt<Result>(work: () => Result): Result | undefined {
   try {
     return work();
@@ -116,19 +131,22 @@ export function attempt<Result>(work: () => Result): Result | undefined {
   }
 }
 
+/** Unwraps the result of an `attempt`. Fails silently, because the error is already reported. */
 export function known<Value>(value: Value | undefined): Value {
   if (value === undefined) throw FAILED;
   return value;
 }
 
-/** Does all of the work, and only then fails if any of it did. */
+/**
+ * Runs every piece of work, so that each reports its errors, and then fails if any of them failed.
+ */
 export function all<const Results extends readonly unknown[]>(work: {
   readonly [Index in keyof Results]: () => Results[Index];
 }): Results {
   return work.map(attempt).map(known) as unknown as Results;
 }
 
-/** Does the work for `key` on first demand, and refuses a demand that comes from within it. */
+/** Runs `work` once for each `key`. A request from within that same work is a `cycle` error. */
 export function once<Result>(
   scope: Scope,
   key: unknown,

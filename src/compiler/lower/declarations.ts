@@ -1,4 +1,4 @@
-/** Checks every declaration of a module, used or not, and gathers what each one singles out. */
+/** Lowers and type-checks each kind of declaration, whether or not anything uses it. */
 
 import { error, type Diagnostic } from "../../base/diagnostic.js";
 import { showInterval, UNBOUNDED, within } from "../../base/interval.js";
@@ -18,7 +18,7 @@ import { lowerNamed } from "./named.js";
 import { lowerTerm } from "./terms.js";
 import { expect, expectAtMost } from "./typing.js";
 
-/** The nodes that a declaration stands for: its value first, where it has one. */
+/** The nodes of a declaration: its value if it has one, and then the k of a `forecast`. */
 export function lowerDeclaration(
   scope: Scope,
   declaration: Declaration,

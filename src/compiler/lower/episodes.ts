@@ -1,8 +1,9 @@
 /**
- * How `expect` reads a test's episodes, which make one group.
+ * Lowers `name.x` in an `expect` line, where `name` is one of the test's episodes.
  *
- * `name.x` at episode level is that episode's value, so it has one value for the group. A finer one
- * keeps its level and is marked, and a reduction of what is marked reads only that episode.
+ * A test's episodes form one group. If `x` is at episode level, `name.x` is that episode's value,
+ * as a group-level node. If `x` is finer, `name.x` keeps its level and gets a mask, and a reduction
+ * over it reads only that episode.
  */
 
 import type { Span } from "../../base/source.js";
@@ -52,7 +53,7 @@ export function lowerOfEpisode(
   });
 }
 
-/** The outputs, which no recipe can read by name. */
+/** Resolves outputs such as `advantage` and `metrics.x`, which only a test can read by name. */
 function outputAt(scope: Scope, { outputs }: TestScope, path: readonly Name[]): Node | undefined {
   const [key, label, ...rest] = path.map(({ value }) => value);
   if (!outputs || rest.length > 0) return undefined;
@@ -72,7 +73,9 @@ function outputAt(scope: Scope, { outputs }: TestScope, path: readonly Name[]): 
   );
 }
 
-/** The level and the condition of a reduction, narrowed to the episode whose values it reads. */
+/**
+ * Returns a reduction's level and condition, restricted to the test episode whose values it reads.
+ */
 export function confine(
   scope: Scope,
   per: Level,

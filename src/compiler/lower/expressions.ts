@@ -1,3 +1,5 @@
+/** Lowers expressions: literals, operators and `if`. Names and calls have their own files. */
+
 import type { Span } from "../../base/source.js";
 import type { Arithmetic } from "../../builtins/numbers.js";
 import type { BinaryOperator, Expression, ExpressionOf } from "../../parser/syntax.js";
@@ -19,11 +21,12 @@ export function lowerExpression(scope: Scope, expression: Expression): Operand {
   }
 }
 
+/** Lowers an expression, and checks that it has one of the `wanted` types. */
 export function lowerAs(scope: Scope, expression: Expression, ...wanted: readonly Type[]): Node {
   return expect(scope, lowerExpression(scope, expression), ...wanted);
 }
 
-/** A `where` that may be left out. */
+/** Lowers an optional `where` clause. A missing one is `true`. */
 export function lowerCondition(scope: Scope, where: Expression | undefined, span: Span): Node {
   return where ? lowerAs(scope, where, BOOL) : scope.lowering.graph.constant(true, span);
 }
@@ -33,7 +36,8 @@ function lowerByKind(scope: Scope, expression: Expression): Node {
   const span = siteOf(scope, expression.span);
   switch (expression.kind) {
     case "literal":
-      // Sharing a long text costs its length, so a function's body pays that only once.
+      // Interning a text takes time in its length, so a literal in a function is interned only
+      // once.
       return once(scope, expression, { name: "", span }, () =>
         graph.constant(expression.value, span),
       );
@@ -54,7 +58,9 @@ function lowerByKind(scope: Scope, expression: Expression): Node {
   }
 }
 
-/** A long sum leans to the left as far as it is long, so its spine is walked in a loop. */
+/**
+ * A long sum is a deep left-leaning tree, so its spine is walked in a loop and not by recursion.
+ */
 function lowerChain(scope: Scope, expression: ExpressionOf<"binary">): Node {
   const spine: ExpressionOf<"binary">[] = [];
   let leftmost: Expression = expression;

@@ -1,4 +1,6 @@
-/** Merges the `input` declarations of all modules: those of one name are one field. */
+/**
+ * Merges the `input` declarations of all modules. Declarations with the same name are one field.
+ */
 
 import { error, type Diagnostic } from "../../base/diagnostic.js";
 import { showInterval, UNBOUNDED, type Interval } from "../../base/interval.js";

@@ -12,7 +12,7 @@ import { BOOL, CELL_TYPES, LOGITS, NUMBER } from "../types/type.js";
 import { all, fail, type Scope } from "./context.js";
 import { commonType, expect, expectAtMost, expectOptional, type Operand } from "./typing.js";
 
-/** Makes the node of a call, whose arguments stand in the order of its parameters. */
+/** Builds the node for a call. `args` are in the order of the parameters. */
 export type BuildCall = (scope: Scope, args: readonly [Operand, ...Operand[]], span: Span) => Node;
 
 function each(level: Level): BuildCall {

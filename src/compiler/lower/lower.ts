@@ -1,4 +1,6 @@
-/** Syntax tree to typed graph: names, types and levels. */
+/**
+ * Lowering: syntax tree to typed graph (the IR). It resolves names, and checks types and levels.
+ */
 
 import type { Diagnostic } from "../../base/diagnostic.js";
 import type { Span } from "../../base/source.js";
@@ -16,18 +18,20 @@ import { lowerTest, type Test } from "./tests.js";
 import { spelling } from "./typing.js";
 
 export interface Lowered<Result> {
-  /** There is one only where there are no errors. */
+  /** Undefined if there are any errors. */
   readonly result: Result | undefined;
-  /** These two are there in any case, so that one run can report broken guards as well. */
+  /**
+   * Guards and params are present despite errors, so that one run can also report failed guards.
+   */
   readonly guards: readonly Guard[];
   readonly params: ReadonlyMap<string, Param>;
   readonly diagnostics: readonly Diagnostic[];
-  /** The file's own, in which an editor looks names up, errors or not. */
+  /** The file's top-level scope. The editor looks names up in it, even if the file has errors. */
   readonly scope: Scope;
 }
 
 export interface Suite {
-  /** It has no outputs of its own: each test probes what it needs. */
+  /** The program's outputs are constants: each test adds probes for the values that it needs. */
   readonly program: Program;
   readonly tests: readonly Test[];
 }
@@ -37,6 +41,7 @@ interface Checked {
   readonly results: Results;
 }
 
+/** Lowers a recipe. A module, which has no `reward`, is an error. */
 export function lowerRecipe(parsed: Parsed, load: Loader): Lowered<Specification> {
   return lowerFile(parsed, load, (scope, checked) => {
     if (scope.module.terms.size === 0) {
@@ -50,7 +55,7 @@ export function lowerRecipe(parsed: Parsed, load: Loader): Lowered<Specification
   });
 }
 
-/** The tests of a recipe or of a module. */
+/** Lowers the tests of a recipe or a module. */
 export function lowerTests(parsed: Parsed, load: Loader): Lowered<Suite> {
   return lowerFile(parsed, load, (scope, checked) => {
     const { module, lowering } = scope;
@@ -64,7 +69,7 @@ export function lowerTests(parsed: Parsed, load: Loader): Lowered<Suite> {
   });
 }
 
-/** A recipe or a module, with what it says to the checker. */
+/** Lowers a recipe or a module, for the checker and the editor. */
 export function lowerSpecification(parsed: Parsed, load: Loader): Lowered<Specification> {
   return lowerFile(parsed, load, (scope, checked) => {
     const outputs =
@@ -75,7 +80,7 @@ export function lowerSpecification(parsed: Parsed, load: Loader): Lowered<Specif
   });
 }
 
-/** Checks every declaration of every module, and calls `finish` if all are sound. */
+/** Lowers every declaration of every module, and calls `finish` if there were no errors. */
 function lowerFile<Result>(
   parsed: Parsed,
   load: Loader,
@@ -124,7 +129,10 @@ function lowerFile<Result>(
   };
 }
 
-/** Names go first, so that a long chain of them is met from its start. Then terms, then the rest. */
+/**
+ * The order of lowering: named values and functions, then terms, then everything else. Names go
+ * first so that a long chain of them is lowered from its start, without deep recursion.
+ */
 const TURNS: Partial<Record<Declaration["kind"], number>> = {
   input: 0,
   param: 0,
@@ -149,7 +157,8 @@ function lowerDeclarations(
       )) {
         const guards = lowering.guards.length;
         results.set(declaration, attempt(() => lowerDeclaration(scope, declaration, params)) ?? []);
-        // A used file's `advantage` and the like are checked, but do not apply.
+        // An imported file's `advantage`, `keep` and so on do not apply, so their guards are
+        // dropped.
         if (turn === 2 && module !== modules[0] && declaration.kind !== "assume") {
           lowering.guards.length = guards;
         }
@@ -159,7 +168,7 @@ function lowerDeclarations(
   return results;
 }
 
-/** A program that gives `outputs`, with all else that the modules declare. */
+/** Assembles the program from `outputs` and the modules' other declarations. */
 function toProgram(
   { module, lowering }: Scope,
   { params, results }: Checked,

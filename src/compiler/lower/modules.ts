@@ -1,4 +1,4 @@
-/** Finds the files that a recipe uses, and what each one declares. */
+/** Loads the files that a recipe imports with `use`, and indexes the declarations of each. */
 
 import { error, type Diagnostic } from "../../base/diagnostic.js";
 import { positionOf, type Source, type Span } from "../../base/source.js";
@@ -9,13 +9,13 @@ const MAX_MODULES = 200;
 
 export interface Request {
   readonly target: string;
-  /** Otherwise the target is a module of the standard library. */
+  /** Whether `target` is a path. If not, it names a module of the standard library. */
   readonly isFile: boolean;
 }
 
 export type Loaded = Parsed | { readonly problem: string; readonly hint?: string };
 
-/** The compiler's only way to files. One file always gives the same object. */
+/** The compiler's only access to files. It must return the same object each time for one file. */
 export type Loader = (request: Request, from: Source) => Loaded;
 
 export type Named = DeclarationOf<
@@ -24,16 +24,16 @@ export type Named = DeclarationOf<
 
 export interface Module {
   readonly tree: SyntaxTree;
-  /** What stands before its params' and primitives' names, as in `base.`. */
+  /** The prefix of the module's params and primitives, as in `base.`. */
   prefix: string;
   readonly names: Map<string, Named>;
   readonly terms: Map<string, DeclarationOf<"reward" | "broken">>;
-  /** Those that loaded, by the name that this module gives them. */
+  /** The imports that loaded successfully, by their alias in this module. */
   readonly uses: Map<string, Module>;
 }
 
 export interface Modules {
-  /** The recipe first, and then what it uses, nearest first. */
+  /** The recipe and then its imports, in breadth-first order. */
   readonly used: readonly Module[];
   readonly core: Module;
 }
@@ -77,7 +77,10 @@ export function loadModules(root: Parsed, load: Loader, diagnostics: Diagnostic[
   return { used, core: modules.get(core) ?? visit(core) };
 }
 
-/** Names each module by the shortest path to it, and one of the library by its own name. */
+/**
+ * Gives each module the shortest path of aliases as its prefix, or its bare name if it is in the
+ * standard library. Returns the modules in breadth-first order.
+ */
 function assignPrefixes(root: Module): Module[] {
   const found = new Set([root]);
   const taken = new Set(root.uses.keys());
@@ -93,7 +96,10 @@ function assignPrefixes(root: Module): Module[] {
   return [...found];
 }
 
-/** In which of a file's name spaces each kind of declaration stands. */
+/**
+ * The namespace in which each kind of declaration must be unique. `alone` means at most one in a
+ * file, and `none` means any number. Kinds that are not listed share `names`.
+ */
 const SPACES: Readonly<Record<string, "terms" | "metrics" | "alone" | "none">> = {
   reward: "terms",
   metric: "metrics",
@@ -134,7 +140,9 @@ function declaredTwice(name: string, span: Span, earlier: Span): Diagnostic {
   });
 }
 
-/** A declaration's keyword and name: what a message about all of it points at. */
+/**
+ * The span of a declaration's keyword and name, which a message about the declaration points at.
+ */
 export function headOf(declaration: Declaration): Span {
   const { span, kind } = declaration;
   const name = "name" in declaration ? declaration.name : undefined;

@@ -1,4 +1,4 @@
-/** The values that declarations name: inputs, params, lets and primitives. */
+/** Lowers named values: inputs, params, lets and primitives. */
 
 import type { Span } from "../../base/source.js";
 import { quote } from "../../base/wording.js";
@@ -14,7 +14,7 @@ import { expect, expectAtMost } from "./typing.js";
 
 type Value = DeclarationOf<"input" | "param" | "let" | "primitive" | "broken">;
 
-/** The value that `module` declares, as demanded from `scope` at `span`. */
+/** Lowers a value that `module` declares. `scope` and `span` are those of the reference to it. */
 export function lowerNamed(scope: Scope, module: Module, declaration: Value, span: Span): Node {
   if (declaration.kind === "broken") throw FAILED;
   const { lowering } = scope;
@@ -40,7 +40,8 @@ export function lowerNamed(scope: Scope, module: Module, declaration: Value, spa
   const { keep } = scope;
   if (declaration.kind !== "let" || !keep) return node;
 
-  // A `let` that `advantage` reads is part of it, so its estimators leave dropped episodes out too.
+  // A `let` that `advantage` reads is lowered again with `keep` in scope, so that its baselines
+  // also leave out dropped episodes.
   const key = `${module.prefix}${demand.name} among ${keep.id}`;
   const top = { ...topOf(module, lowering), keep };
   return once(scope, key, demand, () => lowerExpression(top, declaration.value).node);
@@ -68,7 +69,7 @@ function lowerField(scope: Scope, field: Field): Node {
   return graph.add({ op: "grade", name, grader: callee.value }, operands, field, callee.span);
 }
 
-/** A grader's argument, or its `where`. */
+/** Lowers an argument of a grader, or its `where` condition. */
 function lowerHandedOver(
   scope: Scope,
   field: Field,

@@ -1,4 +1,6 @@
-/** What a dotted name refers to. Locals hide a file's names, which hide core's and the built-ins. */
+/**
+ * Name resolution. Locals shadow a file's names, which shadow those of `core` and the built-ins.
+ */
 
 import { cover, type Span } from "../../base/source.js";
 import { didYouMean, listOf, quote, suggesting } from "../../base/wording.js";
@@ -13,6 +15,7 @@ import { lowerNamed } from "./named.js";
 import { lowerTerm, lowerTotal, TOTALS, type Total } from "./terms.js";
 import { spelling } from "./typing.js";
 
+/** What a dotted name refers to. */
 export type Referent =
   | { readonly kind: "value"; readonly node: Node }
   | {
@@ -27,6 +30,7 @@ export type Referent =
 
 type Counters = Readonly<Record<string, readonly [Operation, Level]>>;
 
+/** The built-in counters, such as `step.index` and `group.size`, each with its op and level. */
 const COUNTERS: ReadonlyMap<string, Counters> = new Map<string, Counters>([
   ["train", { step: [{ op: "trainStep" }, "batch"] }],
   ["batch", {}],
@@ -157,7 +161,7 @@ function hintFor(scope: Scope, name: string): string | undefined {
   return didYouMean(name, [...namesIn(scope), "true", "false"]);
 }
 
-/** What a path may begin with, the nearest first. */
+/** Every name that a path may begin with, innermost scope first. */
 export function namesIn({ module, locals, lowering }: Scope): string[] {
   return [
     ...locals.keys(),

@@ -1,4 +1,4 @@
-/** What scoring gives, from a recipe's lowered declarations. */
+/** Builds a program's outputs from a recipe's lowered declarations. */
 
 import type { Span } from "../../base/source.js";
 import { quote } from "../../base/wording.js";
@@ -13,7 +13,7 @@ import { lowerTotal, shareOf } from "./terms.js";
 
 export type Results = ReadonlyMap<Declaration, readonly Node[]>;
 
-/** Outputs that need nothing of the rollouts, for a program that is run for its probes. */
+/** Outputs that read nothing from the rollouts, for a program that is run only for its probes. */
 export function blankOutputs(graph: Graph, span: Span): Outputs {
   const constant = (value: number | boolean): Declared => {
     return { title: "", node: graph.repeat(graph.constant(value, span), "episode", span), span };

@@ -1,4 +1,4 @@
-/** Calls with a tail: `mean(x per episode where c by key)` and `any(x for item in list)`. */
+/** Lowers reductions: `mean(x per episode where c by key)` and `any(x for item in list)`. */
 
 import { quote } from "../../base/wording.js";
 import {

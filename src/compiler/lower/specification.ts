@@ -1,4 +1,4 @@
-/** What a file says to the checker, beside what it computes. */
+/** A program together with what the checker needs: its goal, requirements and `allow` lines. */
 
 import { quote } from "../../base/wording.js";
 import type { Declaration, Name } from "../../parser/syntax.js";
@@ -11,23 +11,25 @@ import type { Results } from "./outputs.js";
 import { spelling } from "./typing.js";
 
 export interface Specification {
-  /** A module's has no terms. */
+  /** For a module, the program has no terms. */
   readonly program: Program;
-  /** Each at its own level, and not yet summed over the episode. */
+  /** The terms at their own levels, not yet summed over the episode. */
   readonly terms: ReadonlyMap<string, Declared>;
   readonly goal: Declared | undefined;
   readonly requirements: readonly Declared[];
-  /** Otherwise the advantage is `grpo` of `total` among the kept episodes. */
+  /** Whether the file declares `advantage`. The default is `grpo` of `total` over kept episodes. */
   readonly hasOwnAdvantage: boolean;
   readonly baselines: readonly Baseline[];
-  /** The rules that its `allow` lines name. */
+  /** The rules that the file's `allow` lines name. */
   readonly allowed: readonly Name[];
-  /** Its own declarations that nothing but a test refers to. */
+  /** The file's own declarations that nothing refers to, apart from tests. */
   readonly unmentioned: readonly Named[];
-  /** The values of each declaration of each module, for printing with the recipe's own names. */
+  /**
+   * The nodes of every declaration in every module, so that printers can use the recipe's names.
+   */
   readonly results: Results;
   readonly callNames: ReadonlyMap<Node, string>;
-  /** For a caller who adds nodes of its own. */
+  /** The graph that holds the nodes, for callers that add more. */
   readonly graph: Graph;
 }
 

@@ -1,4 +1,4 @@
-/** A module's terms, and the three names for their sum. */
+/** Lowers a module's terms, and their sums: `total`, `step_total` and `token_total`. */
 
 import type { Span } from "../../base/source.js";
 import { quote } from "../../base/wording.js";
@@ -19,7 +19,7 @@ const LEVEL_OF: Readonly<Record<Total, Level>> = {
   token_total: "token",
 };
 
-/** A term at its own level. One that is coarser than the episode is paid once for each. */
+/** Lowers a term at its own level. A group or batch term is repeated for each episode. */
 export function lowerTerm(
   scope: Scope,
   module: Module,
@@ -51,7 +51,10 @@ export function lowerTotal(scope: Scope, module: Module, name: Total, span: Span
   });
 }
 
-/** What a term pays at `level`: finer values are summed, and a coarser one lands at the end. */
+/**
+ * A term's reward at `level`. A finer term is summed, and a coarser one is paid on the last step or
+ * token.
+ */
 export function shareOf(graph: Graph, term: Node, level: Level, span: Span): Node {
   if (term.level === level) return term;
   const type = NUMBER;

@@ -1,4 +1,4 @@
-/** A file's `test` blocks. */
+/** Lowers a file's `test` blocks. */
 
 import type { Span } from "../../base/source.js";
 import { quote } from "../../base/wording.js";
@@ -14,7 +14,7 @@ import type { Operand } from "./typing.js";
 export interface Expectation {
   readonly condition: Node;
   readonly span: Span;
-  /** What it compares. Each has one value, as the condition has. */
+  /** The operands to show if the expectation fails. Like the condition, each has a single value. */
   readonly compared: readonly Operand[];
 }
 
@@ -25,7 +25,7 @@ export interface Test {
   readonly expectations: readonly Expectation[];
 }
 
-/** `outputs` are those of the file, unless it is a module. */
+/** `outputs` are the file's outputs, or undefined if the file is a module. */
 export function lowerTest(
   scope: Scope,
   { title, step, body }: DeclarationOf<"test">,

@@ -1,4 +1,4 @@
-/** What may stand where. */
+/** Checks of an operand's type and level, and their error messages. */
 
 import { textOf, type Span } from "../../base/source.js";
 import { listOf, quote, shorten } from "../../base/wording.js";
@@ -8,13 +8,13 @@ import { isFiner } from "../levels.js";
 import { BOOL, NUMBER, showType, traitsOf, type Type } from "../types/type.js";
 import { fail, siteOf, type Scope } from "./context.js";
 
-/** A lowered expression. Nodes are shared, so it takes a span to tell which use is meant. */
+/** A lowered expression. Nodes are shared, so the span tells which use of the node is meant. */
 export interface Operand {
   readonly node: Node;
   readonly span: Span;
 }
 
-/** The usual way from the type that is there to the one that is wanted. */
+/** Hints for type errors, keyed by the actual and the expected type. */
 const CONVERSIONS: Readonly<Record<string, string>> = {
   "number to bool": "a number is never a condition: compare it, as in `x > 0`",
   "text to bool": 'test the text, as in `t != ""` or `contains(t, "…")`',
@@ -24,11 +24,15 @@ const CONVERSIONS: Readonly<Record<string, string>> = {
   "logits to number": "read logits with `entropy`, `top1`, `top2` or `choices`",
 };
 
+/** Quotes a span's source text for a message, shortened and on one line. */
 export function spelling(span: Span): string {
   return quote(shorten(textOf(span).slice(0, 200).replace(/\s+/g, " "), 60));
 }
 
-/** The operand as one of the wanted types. A bool serves as a number. */
+/**
+ * Checks that an operand has one of the wanted types and cannot be missing. A bool converts to a
+ * number.
+ */
 export function expect(scope: Scope, operand: Operand, ...wanted: readonly Type[]): Node {
   if (operand.node.optional) {
     fail(scope, "type", `${spelling(operand.span)} may be missing`, {
@@ -40,6 +44,7 @@ export function expect(scope: Scope, operand: Operand, ...wanted: readonly Type[
   return expectOptional(scope, operand, ...wanted);
 }
 
+/** Like `expect`, but the operand may be missing. */
 export function expectOptional(scope: Scope, operand: Operand, ...wanted: readonly Type[]): Node {
   const { node, span } = operand;
   if (wanted.includes(node.type)) return node;
@@ -63,13 +68,13 @@ export function expectOptional(scope: Scope, operand: Operand, ...wanted: readon
   );
 }
 
-/** The type that alternatives share: that of the first, unless bools meet numbers. */
+/** The common type of alternatives: that of the first, or number if they mix bools and numbers. */
 export function commonType(operands: readonly Operand[]): Type {
   const { type } = operands[0]!.node;
   return type === BOOL && operands.some(({ node }) => node.type === NUMBER) ? NUMBER : type;
 }
 
-/** Refuses an operand that has more values than `what` has room for. */
+/** Fails if an operand is finer than `level`. `what` names the operand in the message. */
 export function expectAtMost(scope: Scope, operand: Operand, level: Level, what: string): void {
   const { node, span } = operand;
   if (!isFiner(node.level, level)) return;

@@ -1,11 +1,11 @@
-/** A plan as text, for people to read. */
+/** Prints a plan as readable text. */
 
 import type { Node } from "../graph.js";
 import { listOutputs, type Program } from "../program.js";
 import type { PlanNode } from "./nodes.js";
 import type { Loop, Pass, Plan, Stage } from "./plan.js";
 
-/** What a source or a host column is called. */
+/** The display name of a source or a host column. */
 export function nameOf(node: Node): string {
   switch (node.op) {
     case "constant":

@@ -1,18 +1,21 @@
-/** What is certain of the values that come from indexes, sizes and constants alone. */
+/** Range analysis for the plan nodes that depend only on indexes, sizes and constants. */
 
 import type { Interval } from "../../base/interval.js";
 import { arithmeticRange, type Arithmetic } from "../../builtins/numbers.js";
 import type { PlanOp, PlanNode } from "./nodes.js";
 
-/** More than any index or size. */
+/** An upper bound on any index or size. */
 export const MAX_COUNT = 2 ** 31;
 
-/** A value that has facts is never NaN. */
+/** A node's range, and whether it is always an integer. A node that has facts is never NaN. */
 export interface Facts extends Interval {
   readonly whole: boolean;
 }
 
-/** The ops that round in order and give no NaN on finite numbers, and whether they give whole ones. */
+/**
+ * The ops that are analysed, and when each gives an integer. Their rounding is monotonic, and they
+ * give no NaN on finite operands.
+ */
 const WHOLENESS: Partial<Record<Arithmetic, "always" | "inherited" | "never">> = {
   floor: "always",
   ceil: "always",
@@ -42,7 +45,10 @@ export function factsOf(form: PlanOp, operands: readonly PlanNode[]): Facts | un
   return isFinite(range) ? { ...range, whole } : undefined;
 }
 
-/** The operand that an op is certain to give. Of two that are equal, `min` and `max` give the first. */
+/**
+ * The operand that an op is certain to return, if any, which makes the op redundant. On a tie,
+ * `min` and `max` return the first.
+ */
 export function certainOperand(name: Arithmetic, a: PlanNode, b: PlanNode): PlanNode | undefined {
   const [first, second] = [a.facts, b.facts];
   if (!first || !second) return undefined;

@@ -1,4 +1,4 @@
-/** Spells out each reduction with a few folds. */
+/** Expands each reduction into folds and element-wise arithmetic. */
 
 import type { AggregateName } from "../../builtins/reductions.js";
 import type { Level } from "../../parser/syntax.js";
@@ -7,12 +7,14 @@ import { windowOf } from "./windows.js";
 
 export type Foldable = Exclude<AggregateName, "median">;
 
-/** The elements that a reduction reads: those at `level` where `where` holds, in each `per`. */
+/**
+ * The elements that a reduction reads: those at `level` for which `where` is true, in each `per`.
+ */
 export interface Selection {
   readonly level: Level;
   readonly per: Level;
   readonly where: PlanNode;
-  /** Whether the elements are known to be so small that no sum of them overflows. */
+  /** Whether the elements are known to be small enough that no sum of them overflows. */
   readonly isModest?: boolean;
 }
 
@@ -25,7 +27,7 @@ export function spellOut(
   return RULES[reducer](new Folder(values, selection), x, values);
 }
 
-/** What rounding took from the mean, on a machine where that matters. */
+/** The rounding error of a mean, to be added back to it. It is undefined on f64 and for bools. */
 export function restOfMean(
   values: PlanBuilder,
   x: PlanNode,
@@ -34,6 +36,7 @@ export function restOfMean(
   return rest(new Folder(values, selection), x, values);
 }
 
+/** Builds folds over one selection of elements. */
 class Folder {
   private readonly window: readonly [PlanNode, PlanNode] | undefined;
 
@@ -54,7 +57,7 @@ class Folder {
 
     if (window) return over(per, values.at(level, x), ...window);
     const kept = values.at(level, values.select(where, x, fold === "sum" ? 0 : NaN));
-    // Groups are folded side by side, and only their results one after another.
+    // A fold over the batch takes two stages, so that the groups can be folded in parallel.
     return per === "batch" && level !== "group" ? over(per, over("group", kept)) : over(per, kept);
   }
 
@@ -66,7 +69,7 @@ class Folder {
     return this.fold("sum", values.constant(1));
   }
 
-  /** Whether there are elements and all are equal, so that sums must not round them apart. */
+  /** Whether there is at least one element, and all elements are equal. */
   allEqual(x: PlanNode): PlanNode {
     const { values } = this;
     const ends = values.apply("equal", this.fold("low", x), this.fold("high", x));
@@ -74,8 +77,11 @@ class Folder {
   }
 
   /**
-   * The mean, from its quotient. Equal elements give exactly their value. In a window that needs no
-   * `low` and `high`: a quotient within the sum's rounding error of an element is taken to be it.
+   * Corrects `quotient`, the sum over the count, so that the mean of equal elements is exactly
+   * their value.
+   *
+   * Within a window this avoids the `low` and `high` folds: a quotient that lies within the sum's
+   * rounding error of one sampled element is replaced by that element.
    */
   settle(quotient: PlanNode, x: PlanNode): PlanNode {
     const { values } = this;
@@ -91,7 +97,7 @@ class Folder {
     return values.select(values.apply("atMost", gap, error), sample, quotient);
   }
 
-  /** The first or the last element. */
+  /** The first (`low`) or last (`high`) element. */
   end(side: "low" | "high", x: PlanNode): PlanNode {
     const { values } = this;
     const { level, per, where } = this.selection;
@@ -113,7 +119,7 @@ const mean: Rule = (folder, x, values) => {
   return isArithmetic(x, "number") ? quotient : folder.settle(quotient, x);
 };
 
-/** The mean of the deviations, which would be 0 without rounding. */
+/** The mean of the deviations from the mean, which would be 0 in exact arithmetic. */
 function rest(folder: Folder, x: PlanNode, values: PlanBuilder): PlanNode | undefined {
   if (!values.machine.isNarrow || isArithmetic(x, "number")) return undefined;
   const sum = folder.fold("sum", values.apply("subtract", x, mean(folder, x, values)));
@@ -121,6 +127,9 @@ function rest(folder: Folder, x: PlanNode, values: PlanBuilder): PlanNode | unde
   return values.select(values.isNumber(quotient), quotient, 0);
 }
 
+/**
+ * The sample standard deviation, by the two-pass algorithm. On f32 it is the corrected two-pass.
+ */
 const std: Rule = (folder, x, values) => {
   const square = (value: PlanNode): PlanNode => values.apply("multiply", value, value);
   let squares = folder.fold("sum", square(values.apply("subtract", x, mean(folder, x, values))));
@@ -136,6 +145,7 @@ const std: Rule = (folder, x, values) => {
 
 function extreme(side: "low" | "high"): Rule {
   return (folder, x, values) => {
+    // `low` and `high` skip NaN, so this sum brings it back into the result.
     const zeroOrNaN = folder.fold("sum", values.select(values.isNumber(x), 0, x));
     const found = values.apply("add", folder.fold(side, x), zeroOrNaN);
     return values.select(values.apply("less", 0, folder.count()), found, 0);

@@ -1,4 +1,7 @@
-/** Decides which values become columns. All the others are computed inside the loop that needs them. */
+/**
+ * Loop fusion: decides which plan nodes are stored as columns. Every other node is computed inside
+ * the loop that needs it.
+ */
 
 import type { Arithmetic } from "../../builtins/numbers.js";
 import type { Level } from "../../parser/syntax.js";
@@ -6,18 +9,22 @@ import { reachable } from "../dag.js";
 import { isFiner } from "../levels.js";
 import type { PlanNode } from "./nodes.js";
 
-/** The most work that is fused into one value. It keeps a kernel within what engines compile. */
+/**
+ * The limit on the work that is fused into one node. It keeps kernels small enough for engines to
+ * compile.
+ */
 export const MAX_WEIGHT = 400;
 
-/** These take tens of instructions, so they are stored before they would be computed twice. */
+/** These ops take tens of instructions, so a result that is used twice is stored. */
 const COSTLY = new Set<Arithmetic>(["exp", "log", "tanh", "power", "sin", "cos"]);
 const COSTLY_WEIGHT = 20;
 
-/** The level whose elements are visited to compute a value. */
+/** The level of the loop that computes a node. */
 export function loopLevel(value: PlanNode): Level {
   return value.op === "fold" ? value.operands[0]!.level : value.level;
 }
 
+/** A rough cost of computing a node, in simple instructions. */
 export function weightOf(value: PlanNode): number {
   return value.op === "arithmetic" && COSTLY.has(value.name) ? COSTLY_WEIGHT : 1;
 }
@@ -40,7 +47,7 @@ export function chooseColumns(
     }
   }
 
-  // The work that a value brings into a loop. Counting what is shared again only cuts sooner.
+  // The work that each node adds to a loop. Shared operands count twice, which only splits sooner.
   const fused = new Map<PlanNode, number>();
   for (const value of values) {
     const weight = value.operands.reduce(

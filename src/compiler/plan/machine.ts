@@ -1,8 +1,11 @@
-/** What a plan may count on. */
+/** The properties of a back end that change the plan. */
 export interface Machine {
-  /** Whether it takes an episode's steps one after another, and so gains from skipping some. */
+  /**
+   * Whether it loops over an episode's steps in sequence, and so gains from skipping some. See
+   * `windows.ts`.
+   */
   readonly hasWindows: boolean;
-  /** Whether it has 32 bits, so that the rounding of a mean shows in the deviations from it. */
+  /** Whether it computes in f32, in which case the plan adds a compensation term to each mean. */
   readonly isNarrow: boolean;
 }
 
@@ -11,7 +14,10 @@ export const GPU: Machine = { hasWindows: false, isNarrow: true };
 
 const MAX_FLOAT32 = 3.4028234663852886e38;
 
-/** A finite constant stays finite, so that a check against the largest number can still fail. */
+/**
+ * Rounds a constant to f32. A finite constant stays finite, so that a range check against the
+ * largest number can still fail.
+ */
 export function toFloat32(constant: number): number {
   if (!Number.isFinite(constant)) return constant;
   return Math.fround(Math.max(-MAX_FLOAT32, Math.min(constant, MAX_FLOAT32)));

@@ -1,4 +1,4 @@
-/** The plan's own small vocabulary: what is left of the graph's ops once they are spelled out. */
+/** The nodes of a plan: a low-level IR with far fewer ops than the typed graph. */
 
 import { ARITHMETIC, type Arithmetic } from "../../builtins/numbers.js";
 import type { Level } from "../../parser/syntax.js";
@@ -10,31 +10,32 @@ import { certainOperand, factsOf, type Facts } from "./facts.js";
 import type { Machine } from "./machine.js";
 
 /**
- * `low` and `high` pass over NaN, and give an infinity where nothing is left. `sample` gives
- * whichever element is cheapest to get, or 0.
+ * The primitive reductions. `low` and `high` are a minimum and maximum that skip NaN, and give an
+ * infinity for no elements. `sample` gives whichever element is cheapest to get, or 0.
  */
 export type Fold = "sum" | "low" | "high" | "sample";
 
+/** What a plan node computes. A comment in parentheses lists the node's operands. */
 export type PlanOp = Readonly<
   | { op: "constant"; value: number }
   // A column that the caller fills.
   | { op: "source"; node: Node }
-  // A column that the host computes, as the interpreter does, from the node's operands.
+  // A column that the host (JavaScript) computes between kernels, as the interpreter would.
   | { op: "host"; node: Node }
   | { op: "index"; within: Level }
   | { op: "size"; of: Level }
   | { op: "arithmetic"; name: Arithmetic }
   | { op: "select" }
   | { op: "repeat" }
-  // (x), or (x, from, to) over only those steps of an episode.
+  // (x), or (x, from, to) to fold only that window of an episode's steps.
   | { op: "fold"; fold: Fold }
-  // (x, rate): y = x + rate * the y before it, along each episode.
+  // (x, rate): y[i] = x[i] + rate * y[i - 1] along each episode, or y[i + 1] if backward.
   | { op: "scan"; backward: boolean }
-  // (x): the neighbour in the column, which means nothing at an episode's edge.
+  // (x): the adjacent element of the column. The result is meaningless at an episode's edge.
   | { op: "shift"; by: -1 | 1 }
 >;
 
-/** Only the host can hold an opaque value: a text or a list. */
+/** An `opaque` node is a text or a list, which only the host can hold. */
 export type Kind = "number" | "bool" | "opaque";
 
 export type PlanNode = PlanOp & {
@@ -55,7 +56,10 @@ export function isArithmetic(value: PlanNode, name: Arithmetic): boolean {
   return value.op === "arithmetic" && value.name === name;
 }
 
-/** Makes values, each only once. It simplifies only where no bit of a result changes. */
+/**
+ * Builds plan nodes with hash-consing and constant folding. No simplification changes a bit of any
+ * result.
+ */
 export class PlanBuilder {
   private readonly made = new Map<string, PlanNode>();
 
@@ -100,7 +104,7 @@ export class PlanBuilder {
     return this.add({ op: "select" }, [condition, then, otherwise], then.kind);
   }
 
-  /** A value that can be a column at exactly this level. */
+  /** Broadcasts a node or a constant, so that it can be stored as a column at exactly `level`. */
   at(level: Level, value: PlanNode): PlanNode {
     if (value.op !== "constant" && !isFiner(level, value.level)) return value;
     return this.add({ op: "repeat" }, [value], value.kind, level);
@@ -108,7 +112,7 @@ export class PlanBuilder {
 
   asNumber(value: PlanNode): PlanNode {
     if (value.kind !== "bool") return value;
-    // A column of bools holds nothing but 0 and 1, so there is no need to go there and back.
+    // A bool column holds only 0 and 1, so `number(column != 0)` is the column itself.
     const [column, zero] = value.operands;
     const isColumn =
       (column?.op === "source" || column?.op === "host") && column.node.type === BOOL;
@@ -120,7 +124,7 @@ export class PlanBuilder {
     return value.kind === "bool" ? value : this.apply("unequal", value, 0);
   }
 
-  /** False only for NaN. */
+  /** A condition that is false only for NaN. */
   isNumber(value: PlanNode): PlanNode {
     return value.facts ? this.constant(1, "bool") : this.apply("equal", value, value);
   }

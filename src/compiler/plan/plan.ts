@@ -14,27 +14,30 @@ import { isConstant, PlanBuilder, type PlanNode, type ValueOf } from "./nodes.js
 import { schedule } from "./schedule.js";
 import { asColumn, column, translate } from "./translate.js";
 
-/** One walk over the elements of a level, or over a window of each episode's steps. */
+/** One loop over the elements of a level, or over a window of each episode's steps. */
 export interface Loop {
   readonly window: readonly [from: PlanNode, to: PlanNode] | undefined;
-  /** What it stores: element-wise values, and folds into coarser levels. */
+  /** The nodes that the loop stores: element-wise results, and folds into coarser levels. */
   readonly columns: readonly PlanNode[];
-  /** Conditions that hold of sound inputs and outputs. A kernel only reports that one did not. */
+  /**
+   * Conditions that valid inputs and outputs meet. A kernel reports a failure, but not which one.
+   */
   readonly checks: readonly PlanNode[];
 }
 
+/** One traversal of a level: some loops that share their outer loops, or one scan. */
 export type Pass = { readonly level: Level } & (
   | { readonly kind: "loops"; readonly loops: readonly Loop[] }
   | { readonly kind: "scan"; readonly scan: ValueOf<"scan"> }
 );
 
-/** In a `groups` stage no group reads another, so groups may run side by side. */
+/** In a `groups` stage no group reads another, so groups may run in parallel. */
 export type KernelStage = { readonly kind: "batch" | "groups"; readonly passes: readonly Pass[] };
 export type HostStage = { readonly kind: "host"; readonly values: readonly ValueOf<"host">[] };
 export type Stage = KernelStage | HostStage;
 
 export interface Plan {
-  /** The columns of numbers, each with its slot. The host keeps texts and lists by itself. */
+  /** The slot of each numeric column. Texts and lists have no slot, because the host holds them. */
   readonly slots: ReadonlyMap<PlanNode, number>;
   readonly sources: ReadonlyMap<Node, PlanNode>;
   /** The column of each output and assumption. */
@@ -71,7 +74,10 @@ export function plan(program: Program, sourceNodes: readonly Node[], machine = C
   return { slots, sources, results, stages: schedule(stored, checks) };
 }
 
-/** Inputs are checked against their ranges, so bounds may rest on those. Params may be anything. */
+/**
+ * Returns a test of whether no sum over a node can overflow. The bounds may rely on the inputs'
+ * ranges, which are checked, but not on params, which may be set to anything.
+ */
 function modestyIn({ inputs }: Program): (node: Node) => boolean {
   const known = new Map<Node, Interval>();
   return (node) => {
@@ -80,6 +86,7 @@ function modestyIn({ inputs }: Program): (node: Node) => boolean {
   };
 }
 
+/** The condition that a source column is within its declared range, if it has one. */
 function isSound(
   values: PlanBuilder,
   program: Program,

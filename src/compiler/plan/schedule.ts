@@ -1,9 +1,9 @@
 /**
  * Orders the columns into stages, and each stage into passes.
  *
- * A column goes into the earliest stage that can compute it, because a stage is a barrier between
- * threads. Within a stage it goes into the latest pass, which brings together what is needed
- * together.
+ * A column goes into the earliest stage that can compute it, because each stage is a barrier
+ * between threads. Within a stage it goes into the latest possible pass, so that columns that are
+ * needed together share a loop.
  */
 
 import { reachable } from "../dag.js";
@@ -11,6 +11,7 @@ import { loopLevel, MAX_WEIGHT, weightOf } from "./fusion.js";
 import type { PlanNode, ValueOf } from "./nodes.js";
 import type { Loop, Pass, Stage } from "./plan.js";
 
+/** Stages are numbered, and their kinds repeat in this order. Empty stages are dropped. */
 const KINDS = ["host", "batch", "groups"] as const;
 const MAX_PASS_WEIGHT = 2 * MAX_WEIGHT;
 
@@ -19,10 +20,10 @@ interface Task {
   readonly value: PlanNode;
   readonly isCheck: boolean;
   readonly weight: number;
-  /** The tasks whose columns it reads, and whether it can take them as they are computed. */
+  /** The tasks whose columns it reads. A read is fusible if both tasks can run in one loop. */
   readonly reads: readonly (readonly [task: Task, fusible: boolean])[];
   readonly stage: number;
-  /** How many rounds before its stage's last it runs. */
+  /** How many rounds of passes it runs before the last round of its stage. */
   lead: number;
 }
 
@@ -88,7 +89,7 @@ function toStage(tasks: readonly Task[]): Stage {
   return { kind, passes: rounds.flatMap(splitByWeight).map(toPass) };
 }
 
-/** A check joins the first loop that can hold it, while its columns are still in registers. */
+/** A check joins the earliest loop that can run it, while its operands are still in registers. */
 function earliestLead(check: Task, loops: readonly Task[]): number {
   const allowed = check.reads
     .filter(([read]) => read.stage === check.stage)
@@ -129,7 +130,7 @@ function toPass(tasks: readonly Task[]): Pass {
       members.filter((task) => task.isCheck === isCheck).map((task) => task.value);
     return { window: from && to && [from, to], columns: valuesOf(false), checks: valuesOf(true) };
   });
-  // The loop over all elements goes first, and brings them into the cache for the others.
+  // The loop over all elements goes first, which loads them into the cache for the windowed loops.
   return {
     kind: "loops",
     level,

@@ -1,4 +1,6 @@
-/** Graph nodes to plan values. What a loop over numbers cannot do is left to the host. */
+/**
+ * Translates graph nodes to plan nodes. Anything that a numeric loop cannot do is left to the host.
+ */
 
 import { reachable } from "../dag.js";
 import type { Node, NodeOf } from "../graph.js";
@@ -10,13 +12,13 @@ import type { PlanNode, PlanBuilder } from "./nodes.js";
 interface Context {
   readonly values: PlanBuilder;
   readonly isModest: (node: Node) => boolean;
-  /** For each mean, what rounding took from it. */
+  /** The compensation term of each mean. See `meanCompensation`. */
   readonly rests: Map<PlanNode, PlanNode | undefined>;
 }
 
 /**
- * A value for each node that the roots need. It may be coarser than its node, and it is a bool
- * only where the node is a bool that cannot be missing: a missing value is NaN.
+ * Returns a plan node for each graph node that the roots need. A plan node may be coarser than its
+ * graph node. An optional bool becomes a number, because a missing value is NaN.
  */
 export function translate(
   values: PlanBuilder,
@@ -37,7 +39,7 @@ export function translate(
   return translated;
 }
 
-/** A node's value as a column of its own level, for the caller or the host to read. */
+/** Makes a plan node a numeric column at its graph node's level, for the caller or host to read. */
 export function asColumn(values: PlanBuilder, node: Node, value: PlanNode): PlanNode {
   return values.at(node.level, values.asNumber(value));
 }
@@ -117,7 +119,10 @@ function translateNode(context: Context, node: Node, operands: readonly PlanNode
   }
 }
 
-/** A deviation from a mean is small beside it, so it needs the digits that the mean has lost. */
+/**
+ * Subtracts, and applies the compensation term if one side is a mean. A deviation can be much
+ * smaller than the mean, so the mean's rounding error would dominate it.
+ */
 function difference({ values, rests }: Context, a: PlanNode, b: PlanNode): PlanNode {
   const plain = values.apply("subtract", a, b);
   const [op, centre] = isFiner(a.level, b.level)

@@ -1,31 +1,36 @@
 /**
- * Finds the conditions that pick a run of an episode's steps by position alone, such as
- * `step.index < 3` or "the middle third". A fold then loops over just that run, and neither tests
- * nor counts its elements.
+ * Turns a condition on step position, such as `step.index < 3` or "the middle third", into loop
+ * bounds. A fold then loops over just that window of steps, without testing or counting them.
+ *
+ * The method is to recognize non-decreasing integer functions of `step.index`, and invert them.
  */
 
 import type { ConditionName } from "../../builtins/numbers.js";
 import { isFiner } from "../levels.js";
 import { isArithmetic, type PlanNode, type PlanBuilder } from "./nodes.js";
 
-/** The steps with `from <= index < to`. An end that is left out is open. Neither is ever NaN. */
+/** The steps with `from <= index < to`. A missing end is unbounded. Neither end is ever NaN. */
 interface Run {
   readonly from?: PlanNode;
   readonly to?: PlanNode;
 }
 
 /**
- * A whole number that never falls as the index rises, known by its inverse: the first index at
- * which it reaches a given whole height.
+ * The inverse of a non-decreasing integer function of the index. It gives the first index at which
+ * the function reaches an integer `height`.
  */
 type Staircase = (height: PlanNode) => PlanNode | undefined;
 
-/** How far into a condition the search looks. It bounds the work, and loses only speed. */
+/**
+ * How deeply a condition is analysed. A deeper condition gets no window, which only costs speed.
+ */
 const REACH = 8;
-/** Below this, a multiple of an index is exact. */
+/** An index times a factor up to this is exact in a double. */
 const LARGEST_FACTOR = 2 ** 20;
 
-/** The first and the past-the-last step that `condition` picks, within the episode. */
+/**
+ * The half-open range of steps that `condition` selects, clamped to the episode, if it is a range.
+ */
 export function windowOf(
   values: PlanBuilder,
   condition: PlanNode,
@@ -71,7 +76,10 @@ function intersect(values: PlanBuilder, a: Run | undefined, b: Run | undefined):
   };
 }
 
-/** Where `low < high` or `low <= high` holds, if one is a staircase and the other stands still. */
+/**
+ * The range where `low < high` or `low <= high`, if one side is an invertible function of the index
+ * and the other is constant within the episode.
+ */
 function compare(
   values: PlanBuilder,
   low: PlanNode,
@@ -87,7 +95,7 @@ function compare(
   const height = rising === strict ? above : values.apply("ceil", limit);
   const edge = staircaseOf(values, stairs, reach)?.(height);
   if (!edge) return undefined;
-  // A comparison with NaN holds nowhere.
+  // A comparison with NaN is false at every step.
   const end = values.select(values.isNumber(limit), edge, rising ? Infinity : -Infinity);
   return rising ? { from: end } : { to: end };
 }
@@ -112,14 +120,16 @@ function staircaseOf(values: PlanBuilder, value: PlanNode, reach: number): Stair
     const inner = staircaseOf(values, rest, reach - 1);
     return inner && ((height) => inner(values.apply("subtract", height, constant)));
   }
-  // Two factors could leave the exact integers, so what is under one has no room for another.
+  // Two factors could exceed the exact integers, so the operand may not contain another.
   const inner =
     value.name === "multiply" && !isArithmetic(rest, "multiply") && staircaseOf(values, rest, 1);
   if (!inner) return undefined;
   return (height) => inner(values.apply("ceil", values.apply("divide", height, constant)));
 }
 
-/** For a sum of bools that each turn true at some index: those indexes, in order. */
+/**
+ * For a sum of bools that each become true at some index, returns those indexes in sorted order.
+ */
 function edgesOf(values: PlanBuilder, value: PlanNode, reach: number): PlanNode[] | undefined {
   if (isArithmetic(value, "number")) {
     const run = runOf(values, value.operands[0]!, reach);
@@ -131,6 +141,7 @@ function edgesOf(values: PlanBuilder, value: PlanNode, reach: number): PlanNode[
   return right.reduce((sorted, edge) => insert(values, sorted, edge), left);
 }
 
+/** One step of a sorting network: inserts `edge` into a sorted list with `min` and `max` nodes. */
 function insert(values: PlanBuilder, sorted: readonly PlanNode[], edge: PlanNode): PlanNode[] {
   let carried = edge;
   const lower = sorted.map((other) => {

@@ -1,4 +1,7 @@
-/** What a host has to know to run a written target: its columns, its stages and its outputs. */
+/**
+ * The manifest of a standalone target: the columns, stages and outputs that a host needs to know to
+ * run it.
+ */
 
 import { textOf } from "../../base/source.js";
 import { nameOf } from "../plan/describe.js";
@@ -12,7 +15,7 @@ export function kernelName(plan: Plan, stage: KernelStage): string {
   return `stage${plan.stages.indexOf(stage)}`;
 }
 
-/** A written target calls no grader, so their answers are columns. */
+/** Plans a standalone target. It cannot call graders, so their results are source columns. */
 export function standalonePlan(program: Program, machine: Machine): Plan {
   const sources = sourcesOf(program, (node) => node.op === "grade");
   return makePlan(program, sources, machine);

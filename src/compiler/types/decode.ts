@@ -1,4 +1,4 @@
-/** Decodes the values of rollouts: what may be written for each type, and what to say otherwise. */
+/** Decodes JSON values from rollouts into each type, or says what is wrong with them. */
 
 import { showInterval, within, type Interval } from "../../base/interval.js";
 import { isAbsent, isObject, isSequence, own, show, type JsonObject } from "../../base/json.js";
@@ -13,7 +13,10 @@ import {
 } from "../../builtins/logits.js";
 import { listStoredIn } from "./stored-lists.js";
 
-/** What is wrong with a value, to follow its name: "is missing". The catcher knows the place. */
+/**
+ * An invalid value. The message is a predicate, such as "is missing". The code that catches it adds
+ * the value's name and place.
+ */
 export class BadValue extends Error {}
 
 function mistyped(raw: unknown, wanted: string): never {
@@ -35,7 +38,7 @@ export function decodeText(raw: unknown): string {
   return readText(raw, "a text");
 }
 
-/** One item may stand alone, and a text may hold a stored list. */
+/** Also accepts a single item without an array, and a list that is serialized inside a text. */
 export function decodeTexts(raw: unknown): readonly string[] {
   if (typeof raw === "string") return listStoredIn(raw) ?? [raw];
   if (!isSequence(raw)) return [readText(raw, "a list of texts")];
@@ -48,7 +51,7 @@ export function decodeTexts(raw: unknown): readonly string[] {
 function readText(raw: unknown, wanted: string): string {
   if (typeof raw === "string") return raw;
   if (!Number.isFinite(raw)) mistyped(raw, wanted);
-  // Sixteen digits that end at the point may be what rounding left of more.
+  // An integer with 16 or more significant digits may have been rounded when it was parsed.
   if (!Number.isSafeInteger(raw) && /^-?\d{15,}[1-9]0*$/.test(String(raw))) {
     throw new BadValue("has more digits than a number keeps; put it in quotes");
   }
@@ -72,7 +75,7 @@ export function decodeCount(raw: unknown): number {
     : mistyped(raw, "a whole number from 0");
 }
 
-/** Servers round, so that a certain token's log-probability may lie a little above 0. */
+/** Inference servers round, so a log-probability near 0 may come out slightly positive. */
 const LOGPROB_SLACK = 1e-3;
 
 export function decodeLogits(raw: unknown, optional: boolean): Summaries {

@@ -1,4 +1,7 @@
-/** Arrays of texts that a data set stores inside a text: as JSON, or as Python or NumPy print them. */
+/**
+ * Parses a list of texts that a data set has serialized as one text: in JSON, or as Python or NumPy
+ * print it.
+ */
 
 const QUOTED = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'`;
 const SPACE = String.raw`[ \t\r\n]*`;
@@ -13,7 +16,7 @@ const CLOSING = new RegExp(String.raw`\](?:(?:,${SPACE}dtype=[\w<>']+)?\))?${SPA
 const ESCAPE = /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|[\\/"'bfnrt])/g;
 const CONTROLS: Readonly<Record<string, string>> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };
 
-/** Nothing for any other text, such as the interval `[0, 1]`. */
+/** Returns undefined for any other text, such as the interval `[0, 1]`. */
 export function listStoredIn(text: string): string[] | undefined {
   let at = 0;
   const take = (pattern: RegExp): RegExpExecArray | null => {
@@ -28,7 +31,7 @@ export function listStoredIn(text: string): string[] | undefined {
   return take(CLOSING) ? items : undefined;
 }
 
-/** A backslash that begins no escape stays, as in Python. */
+/** A backslash that does not begin an escape is kept, as in Python. */
 function unquote(quoted: string): string {
   return quoted
     .slice(1, -1)

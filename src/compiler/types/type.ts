@@ -1,11 +1,11 @@
-/** The types of the language, and one table of what each means for storage and for reading. */
+/** The types of the language, with one table of how each is stored and decoded. */
 
 import type { Interval } from "../../base/interval.js";
 import { isAbsent } from "../../base/json.js";
 import type { TypeName } from "../../parser/syntax.js";
 import { decodeBool, decodeNumber, decodeText, decodeTexts, MissingValue } from "./decode.js";
 
-/** Each type exists once, so `===` compares two. */
+/** Types are interned, so `===` compares them. */
 export type Type =
   | { readonly kind: "number" }
   | { readonly kind: "bool" }
@@ -19,7 +19,7 @@ export const TEXT: Type = { kind: "text" };
 export const TEXT_LIST: Type = { kind: "list", item: TEXT };
 export const LOGITS: Type = { kind: "logits" };
 
-/** By the name that a recipe writes. */
+/** The types, keyed by the name that a recipe writes. */
 export const NAMED_TYPES: Readonly<Record<TypeName, Type>> = {
   number: NUMBER,
   bool: BOOL,
@@ -35,9 +35,9 @@ export type HostValue = string | readonly string[] | null;
 export type Cell = number | HostValue;
 
 interface Traits {
-  /** As a recipe writes it. */
+  /** The type's name in a recipe. */
   readonly name: TypeName;
-  /** As a message calls a value of it. */
+  /** The phrase for a value of this type in a message. */
   readonly noun: string;
   /** A column of doubles, a column on the host, or a column of doubles for each summary. */
   readonly storage: "numeric" | "host" | "summaries";
@@ -45,13 +45,16 @@ interface Traits {
   readonly empty: Cell;
   /** The source text of a value to fall back on, for hints. */
   readonly fallback: string;
-  /** How many levels of JSON arrays one value takes. A further level has a value for each step. */
+  /**
+   * How many levels of JSON arrays one value takes. An array one level deeper has a value for each
+   * step.
+   */
   readonly arrayDepth: number;
-  /** Turns a value of the rollouts that is not missing into a cell, or throws `BadValue`. */
+  /** Converts a non-missing value from the rollouts to a cell, or throws `BadValue`. */
   readonly decode: (raw: unknown, range: Interval) => Cell;
 }
 
-/** A type with parameters derives its traits from theirs. */
+/** A parameterized type derives its traits from those of its parameters. */
 const TRAITS: { readonly [Kind in Type["kind"]]: (type: Type & { kind: Kind }) => Traits } = {
   number: () => ({
     name: "number",
@@ -115,7 +118,7 @@ export const CELL_TYPES: readonly Type[] = Object.values(NAMED_TYPES).filter(
   (type) => traitsOf(type).storage !== "summaries",
 );
 
-/** Whatever has a type: a node of the graph, or an input. */
+/** Anything that has a type, such as a graph node or an input. */
 export interface Typed {
   readonly type: Type;
   readonly optional?: boolean;
@@ -125,12 +128,14 @@ export function isNumeric({ type }: Typed): boolean {
   return traitsOf(type).storage === "numeric";
 }
 
-/** Whether one value is no array in the rollouts, so that an array has a value for each step. */
+/**
+ * Whether a single value is not a JSON array, so that an array must mean one value for each step.
+ */
 export function isScalar({ type }: Typed): boolean {
   return traitsOf(type).arrayDepth === 0;
 }
 
-/** As in `number?`. */
+/** Formats a type as a recipe writes it, as in `number?`. */
 export function showType({ type, optional }: Typed): string {
   return `${traitsOf(type).name}${optional ? "?" : ""}`;
 }

@@ -1,8 +1,10 @@
 /**
- * The printer walks the syntax tree and takes each token from here, in order, with the gap before
- * it. A comment belongs to a gap and not to a node, so none is lost or overtakes another. The layout
- * depends only on the tokens and on what their gaps hold, and formatting keeps both: hence it is
- * idempotent. Commas are left out, because the printer writes its own.
+ * The formatter's position in the token stream. The printer walks the syntax tree and takes each
+ * token from the cursor, in order, along with the gap (white space and comments) before it.
+ *
+ * Comments attach to gaps and not to tree nodes, so no comment is lost or reordered. The layout
+ * depends only on the tokens and the contents of their gaps. Formatting preserves both, so it is
+ * idempotent. The cursor skips commas, because the printer writes its own.
  */
 
 import type { IToken } from "chevrotain";
@@ -17,13 +19,13 @@ const { hardline, indent, lineSuffix } = builders;
 
 interface Comment {
   readonly text: string;
-  /** How many line breaks part it from the token or comment before it. */
+  /** The number of line breaks between this comment and the token or comment before it. */
   readonly breaks: number;
 }
 
 interface Gap {
   readonly comments: readonly Comment[];
-  /** How many line breaks stand directly before the next token. */
+  /** The number of line breaks directly before the next token. */
   readonly breaks: number;
 }
 
@@ -46,7 +48,9 @@ export class Cursor {
     return this.tokens[this.tokenIndex]?.image ?? "";
   }
 
-  /** The next token as the source spells it. The gap before it has to be printed first. */
+  /**
+   * Consumes the next token and returns its text. The caller must print the gap before it first.
+   */
   take(expected?: Spelling): string {
     const { image, startOffset } = this.tokens[this.tokenIndex++]!;
     if (expected !== undefined && image !== expected) {
@@ -56,29 +60,32 @@ export class Cursor {
     return image;
   }
 
-  /** The gap before the next token: `separator`, unless comments stand there. */
+  /** Prints the gap before the next token: its comments if it has any, or else `separator`. */
   gap(separator: Doc): Doc {
     return separate(this.readGap().comments, separator);
   }
 
-  /** The next token, after a space. */
+  /** Prints the next token after a space. */
   spaced(expected?: Spelling): Doc {
     return [this.gap(" "), this.take(expected)];
   }
 
-  /** The next token, with nothing before it. */
+  /** Prints the next token with no space before it. */
   joined(expected?: Spelling): Doc {
     return [this.gap(""), this.take(expected)];
   }
 
-  /** An operator and a space. It leads its line, so the comments after it move before it. */
+  /**
+   * Prints a binary operator and a space. An operator starts its line when an expression is broken,
+   * so comments that follow the operator move in front of it.
+   */
   operator(separator: Doc): Doc {
     const before = this.readGap().comments;
     const operator = this.take();
     return [separate([...before, ...this.readGap().comments], separator), operator, " "];
   }
 
-  /** A closing bracket. The comments before it are indented like the contents. */
+  /** Prints a closing bracket. Comments before it are indented like the bracket's contents. */
   close(separator: Doc, bracket: Spelling): Doc {
     const { comments } = this.readGap();
     const gap = comments.length > 0 ? [indent(printComments(comments)), hardline] : separator;
@@ -86,8 +93,8 @@ export class Cursor {
   }
 
   /**
-   * The gap before a statement, or after the last, without its final line break. One blank line
-   * survives wherever there were some, except at the edges of the file or block.
+   * Prints the gap before a statement or after the last one, without the final line break. A run of
+   * blank lines becomes one, or none at the start or end of a file or block.
    */
   betweenStatements({ isFirst, isLast }: { isFirst: boolean; isLast: boolean }): Doc[] {
     const startsFile = this.tokenIndex === 0;
@@ -120,7 +127,7 @@ export class Cursor {
     return { comments, breaks: this.breaksBefore(end) };
   }
 
-  /** Prettier has made every line break a `\n`. */
+  /** Counts only `\n`, because Prettier has already normalized the line endings. */
   private breaksBefore(end: number): number {
     return this.text.slice(this.offset, end).split("\n").length - 1;
   }
@@ -136,6 +143,7 @@ function printComments(comments: readonly Comment[]): Doc {
 function separate(comments: readonly Comment[], separator: Doc): Doc {
   if (comments.length === 0) return separator;
   const lines = [printComments(comments), hardline];
-  // Where the layout has no line break of its own, what follows is a continuation.
+  // A string separator has no line break, so the code after the comments is indented as a
+  // continuation line.
   return typeof separator === "string" ? indent(lines) : lines;
 }

@@ -14,7 +14,7 @@ import { printJson, printSigned } from "./json.js";
 
 const { group, hardline, indent, line } = builders;
 
-/** The layout of a file that parsed without errors. */
+/** Prints a file that parsed without errors. */
 export function printFile(tree: SyntaxTree): Doc {
   const cursor = new Cursor(tree);
   const { declarations } = tree;
@@ -71,7 +71,7 @@ function printDeclaration(cursor: Cursor, declaration: Declaration): Doc {
   }
 }
 
-/** A keyword, and the name or text after it. */
+/** Prints a keyword and the name or text after it. */
 function printHead(cursor: Cursor): Doc {
   return [cursor.take(), cursor.spaced()];
 }

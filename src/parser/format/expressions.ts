@@ -10,7 +10,7 @@ const PRECEDENCE: Record<BinaryOperator, number> = {
   ...{ "+": 4, "-": 4, "*": 5, "/": 5, "**": 6 },
 };
 
-/** An expression whose further lines start where its first does. */
+/** Prints an expression whose continuation lines align with its first line. */
 export function printExpression(cursor: Cursor, expression: Expression): Doc {
   switch (expression.kind) {
     case "literal":
@@ -34,24 +34,26 @@ export function printExpression(cursor: Cursor, expression: Expression): Doc {
   }
 }
 
-/** An expression among others, whose further lines are indented to tell them from the next one. */
+/** Prints an expression with a hanging indent, which sets it apart from the next item of a list. */
 export function printHanging(cursor: Cursor, expression: Expression): Doc {
   if (expression.kind === "binary") return printChain(cursor, expression, { hangs: true });
   const printed = printExpression(cursor, expression);
   return expression.kind === "if" ? indent(printed) : printed;
 }
 
-/** A keyword and its expression, as in `where x > 0`. */
+/** Prints a keyword and its expression, as in `where x > 0`. */
 export function printClause(cursor: Cursor, expression: Expression): Doc {
   return [cursor.take(), cursor.gap(" "), printHanging(cursor, expression)];
 }
 
-/** What follows `=`, `then` or `else`: on the same line if all of it fits, or else on the next. */
+/**
+ * Prints the value after `=`, `then` or `else`: on the same line if it fits, or else on the next.
+ */
 export function printValue(cursor: Cursor, value: Expression): Doc {
   return group(indent([cursor.gap(line), printExpression(cursor, value)]));
 }
 
-/** Items in parentheses: all on one line, or one to a line. */
+/** Prints items in parentheses: all on one line, or one on each line. */
 export function printList<Item>(
   cursor: Cursor,
   items: readonly Item[],
@@ -99,7 +101,7 @@ function printParentheses(cursor: Cursor, inner: Expression): Doc {
   return [cursor.take("("), cursor.gap(""), print(cursor, inner), cursor.close("", ")")];
 }
 
-/** Parentheses whose contents, if long, get lines of their own. */
+/** Prints parentheses whose contents get lines of their own if they are long. */
 export function printBlock(cursor: Cursor, inner: Expression): Doc {
   return group([
     cursor.take("("),
@@ -108,7 +110,7 @@ export function printBlock(cursor: Cursor, inner: Expression): Doc {
   ]);
 }
 
-/** The tree of a chain is as deep as the chain is long, so this is a loop. */
+/** Flattens a chain of operators of equal precedence. Recursion could overflow on a long chain. */
 function operandsOf(chain: ExpressionOf<"binary">): Expression[] {
   const operands: Expression[] = [];
   let rest: Expression = chain;
@@ -126,7 +128,7 @@ function printChain(
   { hangs }: { hangs: boolean },
 ): Doc {
   const { left, right } = chain;
-  // A lone factor or bound gets no line of its own: `0.5 * (…)`, `count(…) >= 2`.
+  // A simple factor or bound stays on the operator's line: `0.5 * (…)`, `count(…) >= 2`.
   if (PRECEDENCE[chain.operator] > PRECEDENCE.and) {
     if ((left.kind === "literal" || left.kind === "reference") && right.kind === "parentheses") {
       return [printExpression(cursor, left), cursor.operator(" "), printBlock(cursor, right.inner)];

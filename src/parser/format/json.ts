@@ -1,4 +1,7 @@
-/** An episode of a test, printed from its tokens: its parsed value has lost spelling and order. */
+/**
+ * Prints the JSON episodes of a test. It works from the tokens, because a parsed value has lost the
+ * spelling of its literals and the order of its keys.
+ */
 
 import { builders } from "prettier/doc";
 import type { Cursor, Doc } from "./cursor.js";
@@ -11,7 +14,7 @@ export function printJson(cursor: Cursor): Doc {
   return printSigned(cursor);
 }
 
-/** One token, and its sign if it has one. */
+/** Prints one token, with its sign if it has one. */
 export function printSigned(cursor: Cursor): Doc {
   const first = cursor.take();
   return first === "-" || first === "+" ? [first, cursor.joined()] : first;

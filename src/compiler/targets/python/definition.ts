@@ -1,4 +1,4 @@
-/** The function in which the written file spells out its recipe. */
+/** Prints `define_recipe`, the function that builds the recipe's graph in the generated Python. */
 
 import type { Doc } from "prettier";
 import { builders, printer } from "prettier/doc";

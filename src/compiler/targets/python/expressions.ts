@@ -1,4 +1,6 @@
-/** Each op of the graph as an expression over the values of `python/rewardc`. */
+/**
+ * Prints each graph op as a Python expression, using the classes and functions of `python/rewardc`.
+ */
 
 import type { Doc } from "prettier";
 import { builders } from "prettier/doc";
@@ -13,12 +15,12 @@ import { printCall, printInterval, printLiteral, printPlace, printText } from ".
 
 const { group, ifBreak, indent, line, softline } = builders;
 
-/** How tightly Python binds each kind of expression. */
+/** Python's operator precedences, from lowest to highest. */
 const [COMPARISON, OR, AND, SUM, PRODUCT, UNARY, POWER, ATOM] = [0, 1, 2, 3, 4, 5, 6, 7];
 
 type Operator = readonly [symbol: string, binding: number, mirrored?: string];
 
-/** An operator, or the name of a function. */
+/** The Python operator for each op, or the name of its function. */
 const ARITHMETIC: Readonly<Record<Arithmetic, Operator | string>> = {
   add: ["+", SUM],
   subtract: ["-", SUM],
@@ -48,12 +50,12 @@ const ARITHMETIC: Readonly<Record<Arithmetic, Operator | string>> = {
 };
 
 export interface Names {
-  /** Nothing for a node that is written out where it is read. */
+  /** The node's variable, or undefined if the node is printed inline. */
   of(node: Node): string | undefined;
   ofLogits(input: string): string;
 }
 
-/** A negative number is one too. */
+/** The value of a constant or a negated constant, or undefined for any other node. */
 export function literalOf(node: Node): number | boolean | string | undefined {
   if (node.op === "constant") return node.value;
   const [operand] = node.operands;
@@ -61,14 +63,14 @@ export function literalOf(node: Node): number | boolean | string | undefined {
   return isNegation && operand!.op === "constant" ? -operand!.value : undefined;
 }
 
-/** The nodes that its expression mentions. */
+/** The nodes that appear in this node's Python expression. */
 export function partsOf(node: Node): readonly Node[] {
   if (literalOf(node) !== undefined) return [];
   if (node.op === "overList") return [node.operands[0]!, node.value, node.where];
   return node.op === "grade" ? node.operands.slice(2) : node.operands;
 }
 
-/** The function of `python/rewardc` that is the twin of a node's built-in. */
+/** The name of the function in `python/rewardc` that implements a node's built-in. */
 export function twinOf(node: Node): string | undefined {
   if (node.op === "call") return node.name;
   return "reducer" in node ? `${node.reducer}_of` : undefined;
@@ -107,13 +109,13 @@ export class Expressions {
     private readonly names: Names,
   ) {}
 
-  /** Where Python needs a `Value`, and not a bare literal. */
+  /** Prints a node where Python needs a `Value`, so a literal is wrapped in `Constant`. */
   value(node: Node, binding = COMPARISON): Doc {
     const isLiteral = literalOf(node) !== undefined;
     return isLiteral ? printCall("Constant", this.operand(node)) : this.operand(node, binding);
   }
 
-  /** In parentheses, if it binds less tightly than `binding`. */
+  /** Prints a node, in parentheses if its precedence is lower than `precedence`. */
   operand(node: Node, binding = COMPARISON): Doc {
     const name = this.names.of(node);
     if (name) return name;
@@ -122,7 +124,7 @@ export class Expressions {
     return bindingOf(node) < binding ? group(["(", indent([softline, doc]), softline, ")"]) : doc;
   }
 
-  /** The right side of an assignment. */
+  /** Prints the right side of the assignment that defines a node. */
   definition(node: Node): Doc {
     const doc = this.spell(node);
     if (bindingOf(node) >= ATOM) return doc;
@@ -197,7 +199,7 @@ export class Expressions {
           twinOf(node)!,
           ...operands(),
         );
-      // A text is a number already.
+      // Texts are already dictionary-encoded in Python.
       case "key":
         return this.value(first);
       case "reduce":
@@ -228,7 +230,7 @@ export class Expressions {
 
   private arithmetic(node: NodeOf<"arithmetic">): Doc {
     const spelling = ARITHMETIC[node.name];
-    // A bool is 0 or 1 already.
+    // A bool is already 0 or 1 in Python, so its conversion to a number is left out.
     const isWidened = (read: Node): boolean =>
       read.op === "arithmetic" && read.name === "number" && !this.names.of(read);
     const operands = node.operands.map((read) => (isWidened(read) ? read.operands[0]! : read));
@@ -243,12 +245,13 @@ export class Expressions {
     if (mirrored && literalOf(a) !== undefined && literalOf(b) === undefined) {
       return [this.operand(b, SUM), line, mirrored, " ", this.operand(a)];
     }
-    // Linters take a name that is compared with itself for a slip.
+    // Linters flag a name that is compared with itself.
     if (mirrored && a === b) {
       return [printCall("number", this.operand(a)), ` ${symbol} `, this.operand(b, SUM)];
     }
     const isChain = binding !== POWER && binding !== COMPARISON;
-    // Python itself would compute with two literals, and `&` and `|` are not reflected.
+    // One side must be a `Value`: Python would evaluate two literals itself, and `&` and `|` have
+    // no reflected methods.
     const needsValue = literalOf(b) !== undefined || binding <= AND;
     const leftBinding = isChain ? binding : binding + 1;
     const left = needsValue ? this.value(a, leftBinding) : this.operand(a, leftBinding);

@@ -1,4 +1,4 @@
-/** One file of Python that stands alone: the recipe, and then the helpers that it uses. */
+/** Prints one standalone Python file: the recipe, and then the helpers that it uses. */
 
 import type { Specification } from "../../lower/specification.js";
 import { rootsOf } from "../../program.js";
@@ -29,7 +29,8 @@ export function printPython(specification: Specification, library: readonly Modu
     if (twin && !homes.has(twin)) throw new Error(`python/rewardc does not define ${twin}.`);
   }
 
-  // A first try shows which helpers the function calls, so that its variables can avoid only those.
+  // A first printing shows which helpers the function calls, so that its variables need avoid only
+  // those names.
   const helpers = [...mentionsOf(printDefinition(specification, homes.keys()))].filter((name) =>
     homes.has(name),
   );

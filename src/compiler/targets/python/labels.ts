@@ -1,4 +1,4 @@
-/** The recipe's own names and comments, for the nodes that they stand for. */
+/** Maps graph nodes to the recipe's own names and comments, which the generated Python keeps. */
 
 import type { Declaration, SyntaxTree } from "../../../parser/syntax.js";
 import type { Node } from "../../graph.js";
@@ -7,7 +7,10 @@ import { modulesOf, type Namespace } from "../../program.js";
 
 export interface Label {
   readonly node: Node;
-  /** With the prefix of its module. A declaration such as `assume` goes by its keyword. */
+  /**
+   * The name, with its module's prefix. A declaration with no name, such as `keep`, uses its
+   * keyword.
+   */
   readonly name: string;
   readonly comments: readonly string[];
 }
@@ -17,11 +20,14 @@ interface Paragraph {
   words: string;
 }
 
-/** A used file's `advantage` and the like do not apply, and these never change a score. */
+/** The declarations of an imported file that apply. Its `advantage`, `keep` and so on do not. */
 const OF_MODULES = new Set(["input", "param", "let", "primitive", "reward", "assume"]);
+/** The declarations that never change a score. */
 const UNSCORED = new Set(["goal", "require"]);
 
-/** Modules come before their users, and declarations in the order in which they are written. */
+/**
+ * Lists modules before the files that import them, and each file's declarations in source order.
+ */
 export function labelsOf({ program, results }: Specification): Label[] {
   const labelsIn = ({ tree, prefix }: Namespace): Label[] => {
     const comments = commentsOf(tree);
@@ -40,7 +46,7 @@ export function labelsOf({ program, results }: Specification): Label[] {
   return modulesOf(program).reverse().flatMap(labelsIn);
 }
 
-/** What a file says first. */
+/** The opening comment of a file. */
 export function headerOf(tree: SyntaxTree): readonly string[] {
   const [first] = tree.declarations as [Declaration];
   return commentsOf(tree)
@@ -48,7 +54,7 @@ export function headerOf(tree: SyntaxTree): readonly string[] {
     .slice(0, first.kind === "use" ? undefined : 1);
 }
 
-/** Each comment goes with the declaration that it stands in, beside or above. */
+/** Attaches each comment to the declaration that it is inside, beside or above. */
 function commentsOf(tree: SyntaxTree): Map<Declaration, string[]> {
   const { source, declarations } = tree;
   const found = new Map(declarations.map((declaration) => [declaration, [] as string[]]));
@@ -64,7 +70,9 @@ function commentsOf(tree: SyntaxTree): Map<Declaration, string[]> {
   return found;
 }
 
-/** Lines that follow each other are joined, to be wrapped again at another width. */
+/**
+ * Joins consecutive comment lines into paragraphs, so that they can be wrapped at another width.
+ */
 function paragraphsOf({ source: { text }, comments }: SyntaxTree): Paragraph[] {
   const paragraphs: Paragraph[] = [];
   let openUntil: number | undefined;

@@ -1,4 +1,4 @@
-/** Joins the definitions of `python/rewardc` that a recipe uses into one namespace. */
+/** The linker: joins the definitions of `python/rewardc` that a recipe uses into one namespace. */
 
 import { printComment, WIDTH } from "./literals.js";
 import type { Definition, Import, Module } from "./modules.js";

@@ -1,4 +1,7 @@
-/** A recipe's numbers, texts and comments, spelled so that Python reads them as nothing else. */
+/**
+ * Prints a recipe's numbers, texts and comments as Python, escaped so that they can never be read
+ * as code.
+ */
 
 import type { Doc } from "prettier";
 import { builders } from "prettier/doc";
@@ -10,11 +13,11 @@ const { group, ifBreak, indent, join, line, softline } = builders;
 export const WIDTH = 100;
 const PIECE = /.{1,64}/gsu;
 
-/** What could end a line, hide in an editor, or pass for another character. */
+/** Characters that could end a line, be invisible in an editor, or look like another character. */
 const UNPRINTABLE = /[\p{C}\p{Z}]/gu;
 const ESCAPES: Readonly<Record<string, string>> = { " ": " ", "\n": "\\n", "\t": "\\t" };
 
-/** What makes a comment an order to a linter or a type checker. */
+/** Matches the start of a comment that a linter or type checker would read as a directive. */
 const DIRECTIVE = /(^|#\s*)(?=(?:noqa|(?:type|pyright|mypy|ruff|flake8|isort|fmt)\s*:))/gi;
 
 function escape(character: string): string {
@@ -39,18 +42,18 @@ export function printText(text: string): Doc {
 export function printLiteral(value: number | boolean | string): Doc {
   if (typeof value === "string") return printText(value);
   if (typeof value === "boolean") return value ? "True" : "False";
-  // Python would read the digits as a whole number, which torch cannot take.
+  // Without an exponent Python would read an int, and torch cannot take one this large.
   if (Number.isFinite(value) && Math.abs(value) > 2 ** 53) return value.toExponential();
   return Object.is(value, -0) ? "-0.0" : String(value).replace("Infinity", "INF");
 }
 
-/** Nothing for one without ends. */
+/** Prints an interval as an optional argument, which is left out if the interval is unbounded. */
 export function printInterval({ low, high }: Interval): Doc[] {
   const isBounded = Number.isFinite(low) || Number.isFinite(high);
   return isBounded ? [["(", printLiteral(low), ", ", printLiteral(high), ")"]] : [];
 }
 
-/** Without its folders, which belong to the machine that compiled it. */
+/** Strips the folders from a path, because they are specific to the compiling machine. */
 export function withoutFolders(path: string): string {
   return path.replace(/^.*[/\\]/s, "");
 }

@@ -1,10 +1,10 @@
 /**
- * Cuts a module of `python/rewardc` into its imports and definitions. This is no parser: it counts on
- * ruff's layout, in which each top-level statement starts a line.
+ * Splits a module of `python/rewardc` into its imports and definitions. This is not a full parser:
+ * it relies on ruff's formatting, in which each top-level statement starts a line.
  */
 
 export interface Definition {
-  /** With the comments above it. */
+  /** The source text, including the comments above it. */
   readonly text: string;
   readonly names: readonly string[];
   /** Every name in its code, apart from attributes. */
@@ -14,11 +14,11 @@ export interface Definition {
 export interface Module {
   readonly summary: string;
   readonly definitions: readonly Definition[];
-  /** What it imports from the package. */
+  /** The names that the module imports from its own package. */
   readonly borrows: readonly string[];
-  /** For each other import, by the name that it binds: its module, if it is a `from`, and its spelling. */
+  /** The module's other imports, keyed by the name that each binds. */
   readonly imports: ReadonlyMap<string, Import>;
-  /** Its `__all__`. */
+  /** The module's `__all__`. */
   readonly exports: readonly string[];
 }
 
@@ -33,7 +33,7 @@ const NAME = /(?<![\w.])[A-Za-z_]\w*/g;
 /** Blank lines, comments and decorators go with what follows them. */
 const STATEMENT = /(?:[#@].*\n|\n)*[^\s)\]}].*\n(?:\n*[ )\]}].*\n)*/g;
 
-/** The same length, with comments and texts blanked out. What f-strings compute is kept. */
+/** Blanks out comments and strings, keeping the text's length and the expressions in f-strings. */
 function codeOf(text: string): string {
   return text.replace(TEXT_OR_COMMENT, (found: string, prefix: string | undefined) => {
     const computed = prefix?.includes("f") ? /\{[^{}\n]*\}|[^]/g : /[^]/g;
@@ -43,7 +43,7 @@ function codeOf(text: string): string {
 }
 
 export function mentionsOf(text: string): Set<string> {
-  // An alias may name its types in a text.
+  // A type alias may name its types inside a string.
   return new Set(
     (/^\w+: TypeAlias\b/m.test(text) ? text.replace(/#.*/g, "") : codeOf(text)).match(NAME),
   );

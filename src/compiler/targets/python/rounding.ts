@@ -1,11 +1,11 @@
 import type { Graph, Node } from "../../graph.js";
 
-/** Relative to the size of the right side, plus 1. */
+/** The tolerance of a comparison, relative to 1 plus the magnitude of its right side. */
 const TOLERANCE = 1e-9;
 
 /**
- * The checker proves a `require` over exact numbers, whereas Python tests it on floats, where
- * `0.1 + 0.2 <= 0.3` is false. This gives a condition that a near tie cannot make false.
+ * Relaxes a condition so that a near tie cannot make it false. The checker proves a `require` over
+ * exact numbers, but Python tests it on floats, where `0.1 + 0.2 <= 0.3` is false.
  */
 export function allowingRounding(graph: Graph, condition: Node, isNegated = false): Node {
   if (condition.op !== "arithmetic") return condition;

@@ -1,19 +1,20 @@
-/** Decides which nodes get a variable of their own, and what it is called. */
+/** Decides which nodes get a Python variable, and names the variables. */
 
 import type { Node } from "../../graph.js";
 import type { Specification } from "../../lower/specification.js";
 import { literalOf, partsOf } from "./expressions.js";
 import { labelsOf, type Label } from "./labels.js";
 
-/** Beyond this an expression is hard to read, and far beyond it Python's parser gives up. */
+/** A longer expression is hard to read, and a much longer one overflows Python's parser. */
 const MOST_OPERATIONS = 12;
 
-/** These are shorter than any name for them. */
+/** These ops are always printed inline, because their expressions are as short as a name. */
 const COUNTERS: ReadonlySet<Node["op"]> = new Set(["index", "size", "tokens", "summary"]);
 
 const KEYWORDS = `False None True and as assert async await break class continue def del elif else
   except finally for from global if import in is lambda nonlocal not or pass raise return try while
   with yield`.split(/\s+/);
+/** Names that linters reject because they look like digits. */
 const LIKE_DIGITS = ["l", "I", "O"];
 
 export interface Statement {
@@ -22,14 +23,17 @@ export interface Statement {
   readonly comments: readonly string[];
 }
 
-/** The nodes that some roots mention, each after its parts. */
+/** The nodes that appear in the roots' expressions, directly or not, operands first. */
 export function mentionedBy(roots: readonly Node[]): Node[] {
   const found = new Set(roots);
   for (const node of found) for (const part of partsOf(node)) found.add(part);
   return [...found].sort((a, b) => a.id - b.id);
 }
 
-/** In the order of the recipe's declarations, as far as each may come after what it reads. */
+/**
+ * The assignments, in the order of the recipe's declarations, except that each follows what it
+ * reads.
+ */
 export function statementsOf(
   specification: Specification,
   roots: readonly Node[],
@@ -80,7 +84,9 @@ function totalsOf({ program: { outputs } }: Specification): Label[] {
   );
 }
 
-/** The unnamed nodes that are mentioned twice, or would make an expression too long. */
+/**
+ * The unnamed nodes that need a variable, because they appear twice or make an expression too long.
+ */
 function unwieldy(
   nodes: readonly Node[],
   roots: readonly Node[],
@@ -117,7 +123,7 @@ function freshName(wanted: string, taken: Set<string>): string {
   return name;
 }
 
-/** Depth first, without recursion: a chain of `+` may be thousands long. */
+/** A depth-first post-order. It avoids recursion, because a chain of `+` may be thousands long. */
 function inOrderOfNeed(roots: readonly Node[], known: readonly Node[]): Node[] {
   const [order, opened] = [[] as Node[], new Set(known)];
   const pending = roots.toReversed().map((node) => ({ node, isReady: false }));

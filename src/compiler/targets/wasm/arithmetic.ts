@@ -1,4 +1,7 @@
-/** Each element-wise op on two 64-bit lanes. In a register, a bool is a mask of all ones or none. */
+/**
+ * The code for each element-wise op on two f64 lanes. In a register, a bool is a mask of all ones
+ * or all zeros.
+ */
 
 import type { Arithmetic } from "../../../builtins/numbers.js";
 import { isConstant, type PlanNode } from "../../plan/nodes.js";
@@ -6,7 +9,10 @@ import { exp, log, tanh } from "./elementary.js";
 import type { Import, Routine } from "./encode.js";
 import { call, f64x2, v128, type Code } from "./instructions.js";
 
-/** Exact powers and the sines of huge angles are hard, and rewards seldom loop over them. */
+/**
+ * These ops call the host's `Math`. They are hard to compute accurately, and are seldom in a hot
+ * loop.
+ */
 export const IMPORTS: Readonly<Partial<Record<Arithmetic, Import>>> = {
   power: { name: "pow", arity: 2 },
   sin: { name: "sin", arity: 1 },
@@ -19,7 +25,7 @@ export interface Site {
   readonly value: PlanNode;
 }
 
-/** The operands are locals, so a printer may read them as often as it likes. */
+/** The operands are locals, so a printer may read them more than once. */
 type Printer = (site: Site, a: Code, b: Code) => Code;
 
 function unary(instruction: (a: Code) => Code): Printer {
@@ -36,12 +42,16 @@ function imported(name: Arithmetic, { imports }: Site, ...operands: Code[]): Cod
   return f64x2.of(onLane(0), onLane(1));
 }
 
-/** The instruction passes a NaN on from its first operand. All ones is a NaN too. */
+/**
+ * A `min` or `max` that propagates NaN. The instruction does so only for its first operand, so a
+ * NaN in the second is ORed in as all ones, which is also a NaN.
+ */
 function extreme(instruction: (a: Code, b: Code) => Code): Printer {
   return ({ value }, a, b) =>
     value.operands[1]!.facts ? instruction(a, b) : v128.or(instruction(a, b), f64x2.unequal(b, b));
 }
 
+/** C's `pow`. Unlike `Math.pow`, it gives 1 for a base of 1, and for -1 to an infinite power. */
 const power: Printer = (site, base, exponent) => {
   const one = site.routine.splat(1);
   const isInfinite = f64x2.equal(f64x2.abs(exponent), site.routine.splat(Infinity));
@@ -80,7 +90,7 @@ export const PRINTERS: Readonly<Record<Arithmetic, Printer>> = {
   not: unary(v128.not),
 };
 
-/** A general choice takes three machine instructions, and most of a plan's need fewer. */
+/** A general select takes three machine instructions. The common cases here take fewer. */
 export function printSelect(value: PlanNode, mask: Code, then: Code, otherwise: Code): Code {
   const [, first, second] = value.operands as [PlanNode, PlanNode, PlanNode];
   if (isConstant(second, 0)) return v128.and(then, mask);

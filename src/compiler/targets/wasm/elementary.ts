@@ -1,6 +1,6 @@
 /**
- * `exp`, `log` and `tanh` on two 64-bit lanes, written out in the loop that needs them. Each is
- * within 4 units in the last place of `Math`'s, and has the same special values.
+ * `exp`, `log` and `tanh` on two f64 lanes, inlined in the loop that needs them. Each is within 4
+ * ulp of the function in `Math`, and has the same special values.
  */
 
 import type { Routine } from "./encode.js";
@@ -8,14 +8,19 @@ import { f64x2, i32, i64x2, v128, type Code } from "./instructions.js";
 
 const { add, sub, mul, div } = f64x2;
 
-/** ln 2 in two parts. The first has few bits, so its product with an exponent is exact. */
+/**
+ * ln 2 in two parts (Cody-Waite). The first has few bits, so its product with an exponent is exact.
+ */
 const LN2_HIGH = 0.6931471803691238;
 const LN2_LOW = 1.9082149292705877e-10;
 
-/** Adding this to a small whole number leaves the number in the low bits. */
+/**
+ * Adding this to a small integer in a double leaves the integer in the low bits of the mantissa.
+ */
 export const SHIFTER = 2 ** 52;
 const BIAS = 1023;
 
+/** Evaluates a polynomial by Horner's rule. The constant coefficient comes first. */
 function polynomial(routine: Routine, x: Code, coefficients: readonly number[]): Code {
   const terms: Code[] = coefficients.map((coefficient) => routine.splat(coefficient));
   return terms.reduceRight((sum, term) => add(mul(sum, x), term));
@@ -29,7 +34,10 @@ function factorial(n: number): number {
   return n === 0 ? 1 : n * factorial(n - 1);
 }
 
-/** Splits e^x into 2^n * (1 + rest), by Taylor's series to degree 13 on |r| <= ln 2 / 2. */
+/**
+ * Range reduction: splits e^x into 2^n * (1 + rest), with a Taylor series of degree 13 on |r| <= ln
+ * 2 / 2.
+ */
 function reduceExponent(routine: Routine, x: Code): [n: Code, rest: Code] {
   const n = routine.let("v128", f64x2.nearest(mul(x, routine.splat(Math.LOG2E))));
   const coarse = sub(x, mul(n, routine.splat(LN2_HIGH)));

@@ -1,4 +1,4 @@
-/** Builds functions, and writes them out in WebAssembly's binary format. */
+/** Builds WebAssembly functions, and encodes a module in the binary format. */
 
 import { f64, f64x2, unsigned, v128, type Code } from "./instructions.js";
 
@@ -12,7 +12,10 @@ function localAt(index: number): Local {
   return Object.assign([0x20, unsigned(index)], { index });
 }
 
-/** Every function here works on a range of items: `(frame, first, last)`, all `i32`. */
+/**
+ * A WebAssembly function under construction. Every one takes `(frame, first, last)`, all `i32`, and
+ * works on that range of groups or rows.
+ */
 export class Routine {
   readonly frame = localAt(0);
   readonly first = localAt(1);
@@ -27,7 +30,7 @@ export class Routine {
     this.body.push(code);
   }
 
-  /** A new local that holds `value`. */
+  /** Declares a local, initialized to `value`. */
   let(type: ValueType, value: Code): Local {
     const local = this.declare(type);
     this.set(local, value);
@@ -38,7 +41,7 @@ export class Routine {
     this.emit(value, [0x21], unsigned(local.index));
   }
 
-  /** A value that is computed once, on entry, so that no loop builds it again. */
+  /** Hoists a loop-invariant value: it is computed once, at the function's entry. */
   invariant(type: ValueType, value: Code): Local {
     const key = String(value);
     let local = this.hoisted.get(key);
@@ -50,7 +53,7 @@ export class Routine {
     return local;
   }
 
-  /** A number in both 64-bit lanes. */
+  /** A constant with `value` in both f64 lanes. */
   splat(value: number): Local {
     return this.invariant("v128", f64x2.splat(f64.const(value)));
   }
@@ -65,7 +68,7 @@ export class Routine {
     this.emit([0x0b]);
   }
 
-  /** Runs `body` at least once, and again for as long as the code that it returns is true. */
+  /** A do-while loop. `body` emits the loop's body and returns its condition. */
   repeat(body: () => Code): void {
     this.emit([0x03, 0x40]);
     this.emit(body(), [0x0d, 0, 0x0b]);
@@ -97,7 +100,7 @@ export interface Import {
 }
 
 export interface ModuleParts {
-  /** These take the first function indexes, and `routines` the rest. */
+  /** Imports take the first function indexes, and `routines` take the rest. */
   readonly imports: readonly Import[];
   readonly routines: readonly Routine[];
   readonly exports: ReadonlyMap<string, Routine>;

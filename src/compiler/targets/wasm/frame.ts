@@ -1,4 +1,7 @@
-/** How kernels find their data: each is called with the address of a table of 32-bit words. */
+/**
+ * The frame: a table of 32-bit words that tells a kernel where its data is. Each kernel is called
+ * with its address.
+ */
 
 import type { Level } from "../../../parser/syntax.js";
 import { levelsBetween } from "../../levels.js";
@@ -7,17 +10,17 @@ import type { Plan } from "../../plan/plan.js";
 import type { Routine } from "./encode.js";
 import { i32, type Code } from "./instructions.js";
 
-/** The words of a stage's frame. */
+/** The layout of a stage's frame, in words. */
 export const FRAME = {
   /** A kernel sets this to 1 when a check fails. */
   fault: 0,
-  /** The addresses of the offsets at which each unit's elements of this level start. */
+  /** For each level, the address of the offsets at which each parent's elements start. */
   starts: { group: 1, episode: 2, step: 3, token: 4 },
   /** The address of the column in slot 0. The other slots follow. */
   columns: 5,
 } as const;
 
-/** The words of the logits kernel's frame. */
+/** The layout of the logits kernel's frame, in words. */
 export const LOGITS_FRAME = {
   rows: 0,
   vocabulary: 1,
@@ -25,7 +28,7 @@ export const LOGITS_FRAME = {
   length: 6,
 } as const;
 
-/** Kernels read, but never use, up to this many bytes on either side of a column. */
+/** Kernels may read up to this many bytes on either side of a column, and ignore what they read. */
 export const PADDING = 16;
 
 export function wordOf(routine: Routine, word: number): Code {
@@ -36,18 +39,18 @@ export function addressOf(routine: Routine, plan: Plan, column: PlanNode): Code 
   return wordOf(routine, FRAME.columns + plan.slots.get(column)!);
 }
 
-/** The offset of the element at `index` in a column of 64-bit floats. */
+/** The byte offset of the element at `index` in an f64 column. */
 export function inBytes(index: Code): Code {
   return i32.shl(index, i32.const(3));
 }
 
-/** The address of the offset at which the parent at `index` has its first element of `level`. */
+/** The address of the offset of the first `level` element in the parent at `index`. */
 export function startAddress(routine: Routine, level: Level, index: Code): Code {
   const starts = wordOf(routine, FRAME.starts[level as Exclude<Level, "batch">]);
   return i32.add(starts, i32.shl(index, i32.const(2)));
 }
 
-/** The index of the first element at `fine` of the unit that has `index` at `coarse`. */
+/** The index of the first `fine` element within the `coarse` element at `index`. */
 export function firstElement(routine: Routine, coarse: Level, index: Code, fine: Level): Code {
   const descend = (parent: Code, level: Level): Code =>
     i32.load(startAddress(routine, level, parent));

@@ -1,14 +1,18 @@
-/** WebAssembly instructions as functions from the code of their operands to their own. */
+/**
+ * WebAssembly instructions, each as a function that takes its operands' code and returns its own.
+ */
 
-/** Bytes, nested as the expressions that made them. */
+/** Bytes of code, in nested arrays that are flattened when the module is encoded. */
 export type Code = readonly (number | Code)[];
 
+/** Encodes an integer as unsigned LEB128. */
 export function unsigned(value: number): number[] {
   const bytes = [];
   for (; value >= 0x80; value >>>= 7) bytes.push((value & 0x7f) | 0x80);
   return [...bytes, value];
 }
 
+/** Encodes an integer as signed LEB128. */
 function signed(value: number): number[] {
   const bytes = [];
   for (; value >= 0x40 || value < -0x40; value >>= 7) bytes.push((value & 0x7f) | 0x80);
@@ -30,7 +34,7 @@ function simd(opcode: number, ...immediates: number[]): Instruction {
   return plain(0xfd, ...unsigned(opcode), ...immediates);
 }
 
-/** A memory access that promises no alignment. */
+/** A load with no alignment hint. */
 function load(...opcode: number[]): (address: Code, offset?: number) => Code {
   return (address, offset = 0) => [address, opcode, 0, unsigned(offset)];
 }
@@ -49,7 +53,7 @@ export const i32 = {
   shr: plain(0x76),
   /** (then, otherwise, condition) */
   choose: plain(0x1b),
-  /** The low half of a float's bits. */
+  /** The low 32 bits of an f64's representation. */
   lowBitsOf: plain(0xbd, 0xa7),
 };
 

@@ -1,13 +1,17 @@
 /**
- * The logits kernel: entropy and top two of each row of 32-bit floats, in one pass and no scratch.
+ * The logits kernel: the entropy and top two probabilities of each row of f32 logits. It is an
+ * online softmax, which needs one pass and no scratch memory.
  *
  * With m the highest logit so far and y = (x - m) log2 e, a row needs S = Σ 2^y and T = Σ 2^y y.
- * Then top1 = 1 / S, and the entropy is ln S - ln 2 · T / S. A row is swept block by block, on the
- * bet that the block holds neither of the top two. That fails about 2 ln(blocks) times, and only
- * then is the block, still in the cache, searched and perhaps swept again with the new m.
+ * Then top1 = 1 / S, and the entropy is ln S - ln 2 · T / S.
  *
- * 2^y is a power of two, made by a shift, times a polynomial that is off by under 3e-6. Sums are in
- * 32 bits only within a block. A NaN, a logit of +inf or a row of nothing but -inf gives NaN.
+ * A row is summed block by block, on the assumption that the block holds neither of the top two
+ * logits. That fails about 2 ln(blocks) times in a row. Only then is the block, which is still in
+ * the cache, searched for them, and summed again if m has changed.
+ *
+ * 2^y is a power of two, made by a shift, times a polynomial with an error under 3e-6. Sums are in
+ * f32 within a block and in f64 across blocks. A row with a NaN, with +inf, or with only -inf gives
+ * NaN.
  */
 
 import type { SummaryName } from "../../../builtins/logits.js";
@@ -23,22 +27,34 @@ const UNROLL = 4;
 
 /**
  * The minimax quartic for 2^f on [-½, ½], as ((f + A)² + B)² + (C f + D), which takes fewer steps
- * than Horner's rule. It is `UNIT` times too large, and that is divided out once for each row.
+ * than Horner's rule. Its result is too large by the factor `SCALE`, which is divided out once for
+ * each row.
  */
 const [A, B, C, D] = [1.4585010797332931, 6.1532598438721005, 24.02121533236135, 35.78658298983158];
 
-/** Its value at 0, rounded as the kernel rounds it, so that the highest logit weighs exactly 1. */
+/**
+ * The quartic at 0, rounded as the kernel rounds it, so that the highest logit has a weight of
+ * exactly 1.
+ */
 const UNIT = fround(fround(fround(fround(fround(A) ** 2) + fround(B)) ** 2) + fround(D));
 
-/** Adding this rounds to a whole number, and leaves its biased exponent in the low bits. */
+/**
+ * Adding this rounds an f32 to an integer, and leaves that integer plus the exponent bias in the
+ * low bits.
+ */
 const SHIFTER = 1.5 * 2 ** 23 + 127;
-/** Its power of two has an exponent field of 0, which makes a probability of exactly 0. */
+/** 2 to this power gets an exponent field of 0, which makes the probability exactly 0. */
 const LOWEST_EXPONENT = -127;
 const LOWEST_FLOAT = -3.4028234663852886e38;
 
-/** Every field holds one number in all of its lanes: `sum` and `moment` once they are gathered. */
+/**
+ * The running state of a row. `sum` and `moment` hold partial sums, and the other fields hold one
+ * number in every lane.
+ */
 interface Row {
-  /** The m of the sums. It starts finite, so that a logit of -inf stays a number away from it. */
+  /**
+   * The m of the sums. It starts finite, so that subtracting it from a logit of -inf gives no NaN.
+   */
   readonly reference: Local;
   readonly top: Local;
   readonly second: Local;
@@ -154,14 +170,14 @@ function eachVector(routine: Routine, { from, to }: Block, visit: (vectors: Code
   });
 }
 
-/** Combines as a tree, which keeps the chain through the loop short. */
+/** Combines items as a balanced tree, which keeps the loop's dependency chain short. */
 function inPairs(combine: (a: Code, b: Code) => Code, items: readonly Code[]): Code {
   const half = items.length >> 1;
   if (half === 0) return items[0]!;
   return combine(inPairs(combine, items.slice(0, half)), inPairs(combine, items.slice(half)));
 }
 
-/** 2^y, and 2^y y. */
+/** One vector's terms of S and T: 2^y and 2^y y. */
 function weigh(routine: Routine, x: Code, reference: Code): { weight: Code; weighted: Code } {
   const { add, sub, mul } = f32x4;
   const number = (value: number): Code => floats(routine, value);
@@ -204,12 +220,12 @@ function updateTopTwo(routine: Routine, row: Row, block: Block): void {
   routine.set(row.second, second);
 }
 
-/** `x - reference`, in 64 bits. */
+/** `x - reference`, in f64. */
 function gap(routine: Routine, x: Code, reference: Code): Code {
   return routine.let("v128", f64x2.sub(f64x2.fromLowF32(x), f64x2.fromLowF32(reference)));
 }
 
-/** Restates the sums against the new highest logit. */
+/** Rescales the sums to the new highest logit. */
 function rebase(routine: Routine, { reference, top, sum, moment }: Row): void {
   const { add, mul } = f64x2;
   const drop = gap(routine, reference, top);

@@ -1,7 +1,10 @@
 /**
- * A pass as a nest of loops. The outer ones load what is coarser and own the folds' accumulators.
- * The innermost takes two elements at a time. Its last turn, with one element or two, is printed
- * again under a mask, so that the main loop needs none and nothing branches on an odd length.
+ * Prints a pass as a loop nest. The outer loops load coarser values and hold the folds'
+ * accumulators.
+ *
+ * The innermost loop takes two elements at a time, with SIMD. Its last iteration, which has one
+ * element or two, is peeled and masked. So the main loop needs no mask, and nothing branches on an
+ * odd length.
  */
 
 import { LEVELS, type Level } from "../../../parser/syntax.js";
@@ -23,12 +26,14 @@ const FOLDS: Readonly<Record<Fold, { start: number; combine: (a: Code, b: Code) 
   sample: { start: 0, combine: (first) => first },
 };
 
-/** Where one turn of the innermost loop stands. */
+/** One iteration of the innermost loop. */
 interface Turn {
-  /** The offset in bytes of its first element. */
+  /** The byte offset of the iteration's first element. */
   readonly at: Code;
   readonly indexes: ReadonlyMap<PlanNode, Code>;
-  /** In the last turn: the bytes that are left, 8 or 16, and the mask of the lanes past them. */
+  /**
+   * Set in the last iteration: the bytes that remain (8 or 16), and a mask of the lanes past them.
+   */
   readonly last?: { readonly bytes: Code; readonly beyond: Code };
 }
 
@@ -43,8 +48,9 @@ export function printLoops(
 
 class PassPrinter {
   private readonly routine = new Routine();
-  /** For each loop, all that it computes or loads, operands first. */
+  /** For each loop, the nodes that it computes or loads, operands first. */
   private readonly bodies: ReadonlyMap<Loop, readonly PlanNode[]>;
+  /** The current index of each outer loop. */
   private readonly units = new Map<Level, Code>();
   /** Coarser values, loaded by an outer loop. */
   private readonly outer = new Map<PlanNode, Code>();
@@ -100,7 +106,10 @@ class PassPrinter {
     return this.plan.slots.has(value) && (!columns.includes(value) || value.op === "fold");
   }
 
-  /** What happens once for each unit of a coarser level, before and after its elements. */
+  /**
+   * Prints the body of the outer loop over `level`: loads and accumulators, then `elements`, then
+   * the stores of the folds.
+   */
   private unit(level: Level, index: Code, elements: () => void): void {
     const { routine } = this;
     this.units.set(level, index);
@@ -125,7 +134,7 @@ class PassPrinter {
   }
 
   private innermost(range: Range): void {
-    // All ends come first, so that no loop's branches wait for its own.
+    // All window bounds are computed first, so that no loop's branch has to wait for its bounds.
     const ends = new Set([...this.bodies.keys()].flatMap(({ window }) => window ?? []));
     const indexes = new Map([...ends].map((end) => [end, this.windowEnd(range, end)]));
     for (const loop of this.bodies.keys()) {
@@ -134,7 +143,10 @@ class PassPrinter {
     }
   }
 
-  /** An end is a small whole number, so a shift converts it, far faster than a checked `trunc`. */
+  /**
+   * Converts a window bound to an index. It is a small integer, so adding `SHIFTER` converts it
+   * much faster than a checked `trunc`.
+   */
   private windowEnd(steps: Range, end: PlanNode): Code {
     const place =
       end.op === "constant"
@@ -234,7 +246,7 @@ class PassPrinter {
       const starts = routine.let("i32", startAddress(routine, of, index));
       return f64x2.fromLowI32(i32x4.sub(v128.loadLow64(starts, 4), v128.loadLow64(starts)));
     }
-    // An offset past the end may be anything, so it must not be followed.
+    // An offset past the end is garbage, so it must not be used as an index.
     const count = last ? i32.shr(last.bytes, i32.const(3)) : i32.const(2);
     const [first, second, third] = [i32.const(0), i32.const(1), count].map((ahead) =>
       routine.let("i32", firstElement(routine, level, i32.add(index, ahead), of)),
@@ -242,10 +254,10 @@ class PassPrinter {
     return f64x2.of(f64.fromI32(i32.sub(second, first)), f64.fromI32(i32.sub(third, second)));
   }
 
-  /** A lane past the end adds 0 to a sum, and is NaN to the folds that pass over NaN. */
+  /** A lane past the end is set to 0 for a sum, and to NaN for `low` and `high`, which skip NaN. */
   private accumulate(value: ValueOf<"fold">, x: Code, { last }: Turn): void {
     const lanes = this.accumulators.get(value)!;
-    // The first lane of the last turn always holds an element.
+    // The first lane of the last iteration always holds an element.
     if (value.fold === "sample") return last && this.routine.set(lanes, x);
     const kept = last ? (value.fold === "sum" ? v128.andNot : v128.or)(x, last.beyond) : x;
     this.routine.set(lanes, FOLDS[value.fold].combine(lanes, kept));
@@ -256,7 +268,7 @@ class PassPrinter {
     const numbers = value.kind === "bool" ? v128.and(x, routine.splat(1)) : x;
     const address = this.address(value, at);
     if (!last) return routine.emit(v128.store(address, numbers));
-    // A lone element's second lane lands on the first, which then overwrites it.
+    // If only one element remains, both lanes go to its address, and the valid lane is stored last.
     const second = i32.add(address, i32.sub(last.bytes, i32.const(8)));
     routine.emit(v128.storeLane64(second, numbers, 1), v128.storeLane64(address, numbers, 0));
   }

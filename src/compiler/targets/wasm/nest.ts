@@ -1,4 +1,4 @@
-/** The outer loops of a pass: one for each coarser level that the innermost loop has to know of. */
+/** The outer loops of a pass: one for each coarser level whose values the innermost loop uses. */
 
 import type { Level } from "../../../parser/syntax.js";
 import type { Routine } from "./encode.js";

@@ -1,4 +1,4 @@
-/** A scan. Each result needs the one before it, so this is the one loop that takes single steps. */
+/** Prints a scan. Each result depends on the one before it, so this is the only scalar loop. */
 
 import type { PlanNode, ValueOf } from "../../plan/nodes.js";
 import type { Plan } from "../../plan/plan.js";
@@ -22,7 +22,7 @@ export function printScan(plan: Plan, scan: ValueOf<"scan">): Routine {
     const at = routine.let("i32", offsetOf(start));
     const stop = routine.let("i32", offsetOf(end));
 
-    // What is carried is already multiplied by the rate, so the first element never meets the rate.
+    // `carried` is already multiplied by the rate, so the first result does not depend on the rate.
     const carried = routine.let("f64", f64.const(0));
     routine.while(i32.sub(at, stop), () => {
       const result = routine.let("f64", f64.add(f64.load(address(x, at)), carried));

@@ -1,4 +1,7 @@
-/** A module to use elsewhere. It describes itself in a custom section, as `docs/reference/wasm.md` tells. */
+/**
+ * A standalone WebAssembly module, with its manifest in a custom section. See
+ * `docs/reference/wasm.md`.
+ */
 
 import { CPU } from "../../plan/machine.js";
 import type { Program } from "../../program.js";

@@ -1,4 +1,4 @@
-/** Each element-wise op in WGSL. */
+/** The WGSL code for each element-wise op. The functions that it calls are in `helpers.ts`. */
 
 import type { Arithmetic } from "../../../builtins/numbers.js";
 import { toFloat32 } from "../../plan/machine.js";
@@ -36,12 +36,12 @@ export function takesBools(name: Arithmetic): boolean {
   return name === "and" || name === "or" || name === "not";
 }
 
-/** WGSL has no literal for NaN or an infinity, and refuses constant arithmetic that gives one. */
+/** WGSL has no literal for NaN or infinity, and rejects constant expressions that give one. */
 export function printNumber(constant: number): string {
   if (Number.isNaN(constant)) return "nan()";
   if (!Number.isFinite(constant)) return constant > 0 ? "infinity()" : "hold(-infinity())";
   const value = toFloat32(constant);
-  // The constant is shorter to read, but may lie beyond the range.
+  // The original constant is shorter to read than its f32 value, but may be out of range.
   const shown = Math.fround(constant) === value && Math.abs(constant) < 1e38 ? constant : value;
   const digits = Object.is(shown, -0) ? "-0" : String(shown);
   return `hold(${/[.e]/.test(digits) ? digits : `${digits}.0`})`;

@@ -1,4 +1,7 @@
-/** The straight code for one element of a loop. A variable named for a level is an index into it. */
+/**
+ * Prints the straight-line code for one element of a loop. In that code, a variable named after a
+ * level, such as `step`, is the current index at that level.
+ */
 
 import type { Level } from "../../../parser/syntax.js";
 import { isFiner } from "../../levels.js";
@@ -11,7 +14,7 @@ export class Element {
   private readonly names = new Map<PlanNode, string>();
   private readonly indexes: Set<Level>;
 
-  /** The loops around it have the indexes of its own level and of `unit`. */
+  /** The enclosing loops must define the indexes of `level` and `unit`. */
   constructor(
     private readonly frame: Frame,
     private readonly level: Level,

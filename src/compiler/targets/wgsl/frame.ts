@@ -1,9 +1,10 @@
 /**
- * Where shaders find things. All columns lie in two buffers, so no recipe runs out of bindings. A
- * third buffer, the frame, starts with the address of each column and table, and holds the tables.
+ * The memory layout of the shaders. All columns share two buffers, so no recipe runs out of
+ * bindings. A third buffer, the frame, holds the address of each column and table, and then the
+ * tables.
  *
- * Indexes count from the start of the whole batch. Where a buffer has only a part of it, an address
- * is that at which element 0 would lie, modulo 2^32.
+ * Indexes count from the start of the whole batch. If a buffer holds only part of the batch, a
+ * column's address is where its element 0 would be, modulo 2^32.
  */
 
 import type { Level } from "../../../parser/syntax.js";
@@ -14,7 +15,7 @@ import type { Plan } from "../../plan/plan.js";
 /** The first words of the frame. The addresses of the tables follow those of the slots. */
 export const FRAME = { zero: 0, tiles: 1, slots: 2 } as const;
 
-/** The invocations in a workgroup of a stage. Every device allows as many. */
+/** The workgroup size of a stage. Every WebGPU device supports this many invocations. */
 const LANES = 128;
 
 export const FRAME_BINDING = "@group(0) @binding(0) var<storage, read> frame: array<u32>;";
@@ -28,8 +29,9 @@ const LANES = ${LANES}u;
 var<private> is_sound = true;`.trim();
 
 /**
- * `bounds` has, for each element of `per`, its first element of the finer level `of`, and then the
- * end. `owners` has the element of the coarser level `of` to which it belongs.
+ * An index table. For each element of `per`, `bounds` has its first element of the finer level
+ * `of`, with the total count at the end. `owners` has the element of the coarser level `of` that
+ * contains it.
  */
 export interface Table {
   readonly kind: "bounds" | "owners";
@@ -38,9 +40,9 @@ export interface Table {
 }
 
 export class Frame {
-  /** Those that have been asked for, in the order of their addresses. */
+  /** The tables that the printed code uses, in the order of their addresses. */
   readonly tables: Table[] = [];
-  /** The columns that a stage over the batch touches. They cannot be cut into parts. */
+  /** The columns that a stage over the batch reads or writes. They cannot be split into parts. */
   readonly whole: ReadonlySet<PlanNode>;
 
   constructor(readonly plan: Plan) {
@@ -55,11 +57,12 @@ export class Frame {
     return `${this.whole.has(column) ? "whole.columns" : "part"}[frame[${word}] + ${index}]`;
   }
 
-  /** The first element of `of` in the element of `per` at `index`. */
+  /** Code for the index of the first `of` element within the `per` element at `index`. */
   start(per: Level, of: Level, index: string): string {
     return per === of ? index : this.entry({ kind: "bounds", per, of }, index);
   }
 
+  /** Code for the index of the `of` element that contains the `per` element at `index`. */
   owner(per: Level, of: Level, index: string): string {
     return of === "batch" ? "0u" : this.entry({ kind: "owners", per, of }, index);
   }

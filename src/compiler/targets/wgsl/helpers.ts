@@ -1,14 +1,15 @@
 /**
- * The functions that shaders call. A module holds only those that it needs.
+ * The WGSL functions that shaders call. A module includes only those that it needs.
  *
  * WGSL lets a compiler assume that there is no NaN, and reorder or fuse arithmetic. Either would
- * change results: a sum would lose its compensation, and `a * b - mean` would not be 0 where all are
- * equal. So NaN is told by its bits, and every result goes through `hold`.
+ * change results: a sum would lose its compensation, and `a * b - mean` would not be 0 when all
+ * elements are equal. So NaN is detected from its bits, and every result passes through
+ * `opt_barrier`.
  */
 
 const HELPERS: Readonly<Record<string, string>> = {
   hold: `
-// Nothing can be proved of the result, because only the host knows that this zero is 0.
+// An optimization barrier: the shader compiler cannot know that this variable is 0.
 var<private> zero: u32;
 fn hold(x: f32) -> f32 { return bitcast<f32>(bitcast<u32>(x) ^ zero); }`,
 
@@ -23,8 +24,8 @@ fn hold(x: f32) -> f32 { return bitcast<f32>(bitcast<u32>(x) ^ zero); }`,
   higher: `fn higher(a: f32, b: f32) -> f32 { return select(a, b, less(a, b) | is_nan(b)); }`,
 
   remainder: `
-// c - a * b, exactly where c is close to the product (Dekker). A GPU's fma need not be fused, so
-// each factor is split into halves of twelve bits. Near underflow the parts would be flushed to 0.
+// c - a * b, exact if c is close to the product (Dekker). A GPU's fma need not be fused, so each
+// factor is split into halves of twelve bits. Near underflow the parts would be flushed to 0.
 fn remainder(c: f32, a: f32, b: f32) -> f32 {
   let high = bitcast<vec2f>(bitcast<vec2u>(vec2(a, b)) & vec2(0xfffff000u));
   let low = vec2(hold(a - high.x), hold(b - high.y));
@@ -34,7 +35,7 @@ fn remainder(c: f32, a: f32, b: f32) -> f32 {
 }`,
 
   divide: `
-// A GPU's quotient may be two last places off, and then ceil(6 / 3) is 3.
+// One correction step, because a GPU's quotient may be 2 ulp off, which makes ceil(6 / 3) equal 3.
 fn divide(a: f32, b: f32) -> f32 {
   let rough = hold(a / b);
   let rest = remainder(a, rough, b);
@@ -42,7 +43,7 @@ fn divide(a: f32, b: f32) -> f32 {
 }`,
 
   root: `
-// One step of Heron's makes the root of a square exact.
+// One Newton step makes the root of a perfect square exact.
 fn root(x: f32) -> f32 {
   let rough = hold(sqrt(abs(x)));
   let plain = select(hold(0.5 * (rough + divide(x, rough))), x, (x == 0) | !is_finite(x));
@@ -56,8 +57,9 @@ fn exponential(x: f32) -> f32 {
 }`,
 
   logarithm: `
-// The built-in has no relative accuracy near 1, where probabilities live. With x = m * 2^n and m
-// between the roots of a half and of 2, this is n log 2 + 2 atanh((m - 1) / (m + 1)), to 3e-7 of it.
+// The built-in log has no relative accuracy near 1, where many probabilities lie. With x = m * 2^n
+// and m in [sqrt(1/2), sqrt(2)), this is n log 2 + 2 atanh((m - 1) / (m + 1)). Its relative error
+// is 3e-7.
 fn logarithm(x: f32) -> f32 {
   let is_tiny = x < 1e-30;
   let shifted = bitcast<i32>(select(x, x * 0x1p32f, is_tiny)) - 0x3f3504f3;
@@ -71,7 +73,7 @@ fn logarithm(x: f32) -> f32 {
 }`,
 
   hyperbolic: `
-// tanh, by its series where the quotient would cancel.
+// Near 0 the quotient would lose digits to cancellation, so a Taylor series is used there.
 fn hyperbolic(x: f32) -> f32 {
   let z = x * x;
   let near = x + x * z * (-1.0 / 3 + z * (2.0 / 15 + z * (-17.0 / 315 + z * (62.0 / 2835))));
@@ -80,8 +82,8 @@ fn hyperbolic(x: f32) -> f32 {
 }`,
 
   wave: `
-// The sine of x plus so many quarter turns. The built-in promises only three digits. This takes
-// pi / 2 off in three exact parts, which is good to 2e-7 while |x| is under 100,000.
+// sin(x + quarters * pi / 2). The built-in guarantees only three digits. This subtracts multiples
+// of pi / 2 in three exact parts (Cody-Waite), and is accurate to 2e-7 for |x| under 100,000.
 fn wave(x: f32, quarters: u32) -> f32 {
   let n = round(x * 0.63661975);
   let r = clamp(hold(hold(x - n * 1.5703125) - n * 4.837513e-4) - n * 7.54979e-8, -0.8, 0.8);
@@ -116,7 +118,7 @@ fn power(base: f32, exponent: f32) -> f32 {
 }`,
 
   add_sums: `
-// A sum is a pair: its rounded value, and what rounding has taken from it (Knuth's two-sum).
+// Compensated addition. A pair is a rounded value and its rounding error (Knuth's two-sum).
 fn add_sums(a: vec2f, b: vec2f) -> vec2f {
   let sum = hold(a.x + b.x);
   let taken = hold(sum - a.x);
@@ -129,14 +131,14 @@ fn add_sums(a: vec2f, b: vec2f) -> vec2f {
   settle: `fn settle(sum: vec2f) -> f32 { return select(sum.x, hold(sum.x + sum.y), is_finite(sum.x)); }`,
 
   times: `
-// The product of two such pairs.
+// The product of two pairs of a value and its rounding error.
 fn times(a: vec2f, b: vec2f) -> vec2f {
   let product = hold(a.x * b.x);
   return vec2(product, hold(hold(a.y * b.x + a.x * b.y) - remainder(product, a.x, b.x)));
 }`,
 
   bounded: `
-// A power of a rate must not round to 0 or an infinity: times the other of those it would be NaN.
+// Keeps a power of the rate from rounding to 0 or infinity, because 0 times infinity is NaN.
 fn bounded(pair: vec2f) -> vec2f {
   let bits = bitcast<u32>(pair.x);
   let kept = (bits & 0x80000000u) | clamp(bits & 0x7fffffffu, 0x800000u, 0x7f7fffffu);
@@ -144,13 +146,13 @@ fn bounded(pair: vec2f) -> vec2f {
 }`,
 
   team_for: `
-// How many lanes share one unit: a power of two that leaves each about four elements or more.
+// How many lanes share one unit: a power of two that gives each about four elements or more.
 fn team_for(elements: u32, units: u32) -> u32 {
   return 1u << firstLeadingBit(clamp(elements / max(4 * units, 1), 1, LANES));
 }`,
 };
 
-/** The helpers that `code` calls, directly or not, and then `code`. */
+/** Prepends the helpers that `code` calls, directly or not. */
 export function withHelpers(code: string): string {
   const callsIn = (text: string): string[] =>
     [...text.matchAll(/\b\w+(?=\()/g)].flatMap(([name]) =>

@@ -1,17 +1,24 @@
 /**
- * The logits kernel. A workgroup reads its row once, sixteen logits to a lane at a time.
+ * The logits kernel. One workgroup reads each row once, and each lane takes sixteen logits at a
+ * time.
  *
- * A lane keeps its sums relative to a base, the highest logit that it has seen, and rescales them
- * when that rises (the online softmax). Gaps stop at -200, where the weight is 0, so that -inf adds
- * nothing.
+ * It is an online softmax: a lane keeps its sums relative to the highest logit that it has seen,
+ * and rescales them when that rises. Differences from that logit are clamped at -200, where the
+ * weight is 0, so that -inf adds nothing.
  */
 
 export const LOGITS_KERNEL = "logits";
 
-/** What it writes, each for all rows. `start` is a row's first logit, which tells if it is missing. */
+/**
+ * The kernel's output columns. `start` is a row's first logit, which shows whether the row is
+ * missing.
+ */
 export const LOGITS_RESULTS = ["entropy", "top1", "top2", "start"] as const;
 
-/** Its frame has three words: 0, the place of the first row in the binding, and the vocabulary. */
+/**
+ * The kernel's frame has three words: 0, the offset of the first row in the binding, and the
+ * vocabulary size.
+ */
 export const LOGITS = `
 // The same buffer twice, because a row need not start or end at a multiple of four.
 @group(0) @binding(1) var<storage, read> singles: array<f32>;
@@ -27,13 +34,13 @@ const LOWEST = -0x1.fffffep127f;
 struct Tally { top: f32, second: f32, sum: f32, moment: f32 }
 var<workgroup> tallies: array<Tally, ROW_LANES>;
 
-// One lane's state: four tallies side by side.
+// One lane's state: four partial results, one in each component.
 var<private> base: f32 = LOWEST;
 var<private> tops: vec4f;
 var<private> seconds: vec4f;
 var<private> sums: vec4f;
 var<private> moments: vec4f;
-// The highest bits, as signed and as unsigned numbers, show +inf and a NaN of either sign.
+// The highest bit patterns, as signed and as unsigned integers, reveal +inf and NaN of either sign.
 var<private> highest_signed: vec4i;
 var<private> highest_unsigned: vec4u;
 

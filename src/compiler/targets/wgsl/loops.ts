@@ -1,4 +1,7 @@
-/** A pass of loops. Each lane folds its share of a unit, and then its team joins the shares. */
+/**
+ * Prints a pass of loops. Each lane folds its share of a unit, and then its team combines the
+ * partial results in a butterfly reduction.
+ */
 
 import type { Level } from "../../../parser/syntax.js";
 import type { Fold, ValueOf } from "../../plan/nodes.js";
@@ -6,10 +9,13 @@ import type { Loop } from "../../plan/plan.js";
 import { Element } from "./element.js";
 import { block, forEach, inTeams, type Lines, type Tile } from "./nest.js";
 
-/** The folds of one walk. Their rows of `scratch` fill the 16 KiB that every device has. */
+/**
+ * The limit on folds in one sweep. Their rows of `scratch` fill the 16 KiB of workgroup memory that
+ * every device has.
+ */
 const MAX_FOLDS = 16;
 
-/** A fold's state is a pair, of which only a sum needs the second half. */
+/** The code of a fold. Its state is a pair, whose second half only a sum uses, for compensation. */
 interface Folding {
   readonly start: string;
   readonly join: string;
@@ -23,7 +29,7 @@ const FOLDINGS: Readonly<Record<Exclude<Fold, "sample">, Folding>> = {
   high: { start: "-infinity()", join: "keep_high", result: (state) => `${state}.x` },
 };
 
-/** The folds of a loop, in sets that one walk over its elements can take. */
+/** Splits the folds of a loop into sets, each of which one sweep over the elements can compute. */
 export function walksOf({ columns }: Loop): ValueOf<"fold">[][] {
   const walks: ValueOf<"fold">[][] = [];
   for (const fold of columns.filter((column) => column.op === "fold")) {
@@ -34,7 +40,9 @@ export function walksOf({ columns }: Loop): ValueOf<"fold">[][] {
   return walks;
 }
 
-/** One function body for each walk. The first also stores and checks. */
+/**
+ * Prints one function body for each sweep. The first also stores the columns and runs the checks.
+ */
 export function printLoop(tile: Tile, level: Level, loop: Loop): Lines[] {
   const [folds = [], ...later] = walksOf(loop);
   const element = new Element(tile.frame, level, folds[0]?.level);

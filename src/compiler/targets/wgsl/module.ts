@@ -17,7 +17,7 @@ export interface Shaders {
   readonly frame: Frame;
 }
 
-/** The plan must be one for the `GPU`. */
+/** `plan` must have been made for the `GPU` machine. */
 export function printWgsl(plan: Plan, { withLogits = false } = {}): Shaders {
   const frame = new Frame(plan);
   const stages = plan.stages.filter((stage) => stage.kind !== "host");

@@ -1,6 +1,6 @@
 /**
- * How a workgroup shares out its tile. A pass is a function of `first` and `last`, which bound the
- * tile in the stage's level, and of the invocation's `lane`.
+ * How a workgroup divides its tile among its lanes. A pass is a function of the invocation's
+ * `lane`, and of `first` and `last`, which bound the tile at the stage's level.
  */
 
 import type { Level } from "../../../parser/syntax.js";
@@ -10,7 +10,7 @@ export type Lines = readonly (string | Lines)[];
 
 export interface Tile {
   readonly frame: Frame;
-  /** What `first` and `last` count. */
+  /** The level that `first` and `last` are indexes of. */
   readonly level: "batch" | "group";
 }
 
@@ -26,7 +26,7 @@ function spanOf({ frame, level }: Tile, of: Level): string {
   return `vec2(${frame.start(level, of, "first")}, ${frame.start(level, of, "last")})`;
 }
 
-/** The lanes take the tile's elements in turn. */
+/** A strided loop, in which the lanes take the tile's elements in turn. */
 export function forEach(tile: Tile, level: Level, body: Lines): Lines {
   return [
     `let elements = ${spanOf(tile, level)};`,
@@ -35,9 +35,11 @@ export function forEach(tile: Tile, level: Level, body: Lines): Lines {
 }
 
 /**
- * The lanes form teams, which take the tile's units in turn. In the body, a lane has a `seat` in
- * its `team`, and `run` bounds the unit's elements. All lanes run it equally often, so it may have
- * barriers: a team without a unit repeats the last one with an empty run, and is not `busy`.
+ * Splits the lanes into teams, which take the tile's units in turn. In `body`, `team` is the team's
+ * size, `team_lane` is the lane's index in it, and `run` bounds the unit's elements.
+ *
+ * All lanes run `body` equally often, so it may contain barriers. A team with no unit left repeats
+ * the last one with an empty `run`, and with `is_active` false.
  */
 export function inTeams(tile: Tile, unit: Level, level: Level, ...body: Lines): Lines {
   const start = (index: string): string => tile.frame.start(unit, level, index);

@@ -1,7 +1,9 @@
 /**
- * A scan. Each lane of a team takes a stretch of the episode. What a stretch carries on is linear in
- * what it is handed, so the lanes first work that out alone, then combine it by doubling, and then
- * go over their stretches again.
+ * Prints a parallel scan, in which each lane of a team takes one chunk of the episode.
+ *
+ * A chunk's carry-out is linear in its carry-in. So each lane first computes that linear map for
+ * its chunk, then the team composes the maps with a Hillis-Steele scan, and then each lane scans
+ * its chunk again from the true carry-in.
  */
 
 import type { PlanNode, ValueOf } from "../../plan/nodes.js";
@@ -17,7 +19,7 @@ export function printScan(tile: Tile, scan: ValueOf<"scan">): Lines {
   const episode = new Element(frame, "episode");
   const factor = episode.number(rate);
 
-  // What is carried is already multiplied by the rate, so the first element never meets the rate.
+  // `carried` is already multiplied by the rate, so the first result does not depend on the rate.
   const sweep = (last: string): Lines =>
     block(
       "for (var done = stretch.x; done < stretch.y; done++)",

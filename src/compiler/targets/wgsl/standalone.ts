@@ -1,4 +1,6 @@
-/** Shaders to use elsewhere. Their first line describes them, as `docs/reference/webgpu.md` tells. */
+/**
+ * Standalone WGSL shaders, with their manifest in the first line. See `docs/reference/webgpu.md`.
+ */
 
 import { GPU } from "../../plan/machine.js";
 import type { Program } from "../../program.js";
