@@ -81,8 +81,8 @@ export function refuse(code: Code, message: string, details: Details = {}): neve
 }
 
 /** How many characters of a long line are shown before a span, within it and after it. */
-const CONTEXT = 80;
-const LONGEST_SENTENCE = 600;
+const MAX_EXCERPT_LENGTH = 80;
+const MAX_MESSAGE_LENGTH = 600;
 
 /** The indentation of the source excerpt and the notes. It leaves room for the line number. */
 export function marginOf({ span }: Diagnostic): string {
@@ -95,7 +95,7 @@ export function render(diagnostic: Diagnostic): string {
   const margin = marginOf(diagnostic);
   const remarks = hint ? [...notes, `hint: ${hint}`] : notes;
 
-  const lines = [`${severity}[${rule}]: ${shorten(message, LONGEST_SENTENCE)}`];
+  const lines = [`${severity}[${rule}]: ${shorten(message, MAX_MESSAGE_LENGTH)}`];
   if (span) {
     const [code, underline] = excerpt(span);
     lines.push(
@@ -107,7 +107,7 @@ export function render(diagnostic: Diagnostic): string {
     if (remarks.length > 0) lines.push(`${margin}│`);
   }
   for (const remark of remarks) {
-    lines.push(`${margin}= ${shorten(remark, LONGEST_SENTENCE)}`);
+    lines.push(`${margin}= ${shorten(remark, MAX_MESSAGE_LENGTH)}`);
   }
   return lines.map((line) => printable(line).trimEnd()).join("\n");
 }
@@ -115,8 +115,13 @@ export function render(diagnostic: Diagnostic): string {
 function excerpt(span: Span): [code: string, underline: string] {
   const [before, inside, after] = lineAround(span);
   const show = (text: string): string => printable(text.replaceAll("\t", "  "));
-  const lead = show(before.length > CONTEXT ? `…${before.slice(-CONTEXT)}` : before);
-  const marked = show(shorten(inside, CONTEXT));
+  const lead = show(
+    before.length > MAX_EXCERPT_LENGTH ? `…${before.slice(-MAX_EXCERPT_LENGTH)}` : before,
+  );
+  const marked = show(shorten(inside, MAX_EXCERPT_LENGTH));
   const carets = "^".repeat(Math.max([...marked].length, 1));
-  return [lead + marked + show(shorten(after, CONTEXT)), " ".repeat([...lead].length) + carets];
+  return [
+    lead + marked + show(shorten(after, MAX_EXCERPT_LENGTH)),
+    " ".repeat([...lead].length) + carets,
+  ];
 }

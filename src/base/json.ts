@@ -16,8 +16,8 @@ export function isSequence(raw: unknown): raw is ArrayLike<unknown> {
 /**
  * Reads an own property and ignores inherited ones, so that an input may be called `constructor`.
  */
-export function own(holder: JsonObject, name: string): unknown {
-  return Object.hasOwn(holder, name) ? holder[name] : undefined;
+export function own(object: JsonObject, name: string): unknown {
+  return Object.hasOwn(object, name) ? object[name] : undefined;
 }
 
 /** `undefined`, `null` and NaN all mean that a value is missing. */

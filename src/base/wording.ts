@@ -24,7 +24,7 @@ export function percent(share: number): string {
 }
 
 /** A name longer than this gets no spelling suggestion. */
-const LONGEST_NAME = 64;
+const MAX_NAME_LENGTH = 64;
 
 /** A hint with the known name that is closest to a misspelt one, if any is close. */
 export function didYouMean(name: string, known: Iterable<string>): string | undefined {
@@ -46,7 +46,7 @@ export function suggestedBy(hint: string | undefined): string | undefined {
  * The known name nearest to `name`, ignoring case. About one edit in three characters is allowed.
  */
 export function closestTo(name: string, known: Iterable<string>): string | undefined {
-  if (name.length > LONGEST_NAME) return undefined;
+  if (name.length > MAX_NAME_LENGTH) return undefined;
   let closest: string | undefined;
   let limit = Math.min(Math.max(1, Math.floor(name.length / 3)), name.length - 1);
   for (const candidate of known) {

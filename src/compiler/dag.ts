@@ -13,11 +13,11 @@ export interface Vertex<Self> {
  * same node.
  */
 export function identity(fields: readonly unknown[]): string {
-  const spell = (field: unknown): unknown => {
+  const keyOf = (field: unknown): unknown => {
     if (typeof field === "object" && field !== null) return (field as { id: number }).id;
     return Object.is(field, -0) ? "-0" : field;
   };
-  return fields.map(spell).join(" ");
+  return fields.map(keyOf).join(" ");
 }
 
 /**
@@ -28,9 +28,9 @@ export function reachable<Node extends Vertex<Node>>(
   roots: Iterable<Node>,
   isLeaf?: (node: Node) => boolean,
 ): Node[] {
-  const found = new Set(roots);
-  for (const node of found) {
-    if (!isLeaf?.(node)) for (const operand of node.operands) found.add(operand);
+  const reached = new Set(roots);
+  for (const node of reached) {
+    if (!isLeaf?.(node)) for (const operand of node.operands) reached.add(operand);
   }
-  return [...found].sort((a, b) => a.id - b.id);
+  return [...reached].sort((a, b) => a.id - b.id);
 }

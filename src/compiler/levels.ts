@@ -1,3 +1,8 @@
+/**
+ * The order of levels, from `batch` (coarsest) to `token` (finest). Where two levels meet, as in a
+ * reduction, a member of the finer one is called an element and a member of the coarser one a unit.
+ */
+
 import { LEVELS, type Level } from "../parser/syntax.js";
 
 function depthOf(level: Level): number {
@@ -9,7 +14,7 @@ export function isFiner(level: Level, than: Level): boolean {
 }
 
 export function finest(levels: readonly Level[]): Level {
-  return levels.reduce((found, level) => (isFiner(level, found) ? level : found), "batch");
+  return levels.reduce((result, level) => (isFiner(level, result) ? level : result), "batch");
 }
 
 /** The levels finer than `coarse`, down to and including `fine`. */

@@ -22,21 +22,21 @@ export interface LeafRanges {
   readonly params: ReadonlyMap<string, number>;
 }
 
-/** `known` caches the bounds of every node that the root reads. */
+/** `cache` stores the bounds of every node that the root reads. */
 export function rangeOf(
   root: Node,
   leaves: LeafRanges,
-  known = new Map<Node, Interval>(),
+  cache = new Map<Node, Interval>(),
 ): Interval {
-  for (const node of reachable([root], (found) => known.has(found))) {
-    if (known.has(node)) continue;
-    known.set(node, node.type === BOOL ? UNIT_INTERVAL : bound(node, leaves, known));
+  for (const node of reachable([root], (other) => cache.has(other))) {
+    if (cache.has(node)) continue;
+    cache.set(node, node.type === BOOL ? UNIT_INTERVAL : bound(node, leaves, cache));
   }
-  return known.get(root)!;
+  return cache.get(root)!;
 }
 
-function bound(node: Node, leaves: LeafRanges, known: Map<Node, Interval>): Interval {
-  const operands = node.operands.map((operand) => known.get(operand));
+function bound(node: Node, leaves: LeafRanges, cache: Map<Node, Interval>): Interval {
+  const operands = node.operands.map((operand) => cache.get(operand));
   const [first = UNBOUNDED, second = UNBOUNDED, third = UNBOUNDED] = operands;
   switch (node.op) {
     case "constant":
@@ -71,7 +71,7 @@ function bound(node: Node, leaves: LeafRanges, known: Map<Node, Interval>): Inte
     case "partition":
       return reductionRange(node.reducer, first);
     case "overList":
-      return reductionRange(node.reducer, rangeOf(node.value, leaves, known));
+      return reductionRange(node.reducer, rangeOf(node.value, leaves, cache));
     case "running_sum":
       return reductionRange("sum", first);
     case "discounted":

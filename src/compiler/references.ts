@@ -36,12 +36,12 @@ export function referencesOf(program: Program): Reference[] {
     }
     if (!["==", "math_equal", "overlap", "contains"].includes(name)) continue;
     for (const [side, other] of [node.operands, node.operands.toReversed()] as [Node, Node][]) {
-      if (isPolicy(side)) continue;
+      if (readsPolicy(side)) continue;
       for (const input of textInputsOf(side)) {
         if (other.op === "constant" && other.value === "") handled.add(input);
         const isNamed = input.op === "input" && REFERENCE_NAMES.includes(input.name);
         const isRightSide = name === "math_equal" && side === node.operands[1];
-        if (isRightSide || (isPolicy(other) && (name !== "contains" || isNamed))) {
+        if (isRightSide || (readsPolicy(other) && (name !== "contains" || isNamed))) {
           compared.add(input);
         }
       }
@@ -50,7 +50,7 @@ export function referencesOf(program: Program): Reference[] {
   if (compared.size === 0) return [];
 
   const { graded } = fieldsOf(program);
-  const unconditional = unconditionalNodes(roots);
+  const unconditional = nodesAlwaysRead(roots);
   return [...compared].flatMap((input) => {
     if (input.op !== "input" || input.optional || handled.has(input)) return [];
     const { name, type, level } = input;
@@ -76,23 +76,23 @@ function inputsOf(node: Node): Node[] {
  * The inputs whose text can flow into the node. An input that only decides a condition is left out.
  */
 function textInputsOf(node: Node): Node[] {
-  return reachable([node], isNumeric).filter((found) => found.op === "input" && !isNumeric(found));
+  return reachable([node], isNumeric).filter((read) => read.op === "input" && !isNumeric(read));
 }
 
-function isPolicy(node: Node): boolean {
+function readsPolicy(node: Node): boolean {
   return inputsOf(node).some((input) => input.op === "input" && POLICY_TEXTS.includes(input.name));
 }
 
 /**
  * The nodes that the roots read, except behind an `if` or `where` that depends on the task alone.
  */
-function unconditionalNodes(roots: readonly Node[]): Set<Node> {
-  const found = new Set(roots);
-  for (const node of found) {
+function nodesAlwaysRead(roots: readonly Node[]): Set<Node> {
+  const reached = new Set(roots);
+  for (const node of reached) {
     const hasWhere = node.op === "reduce" || node.op === "partition";
     const condition = node.op === "select" ? node.operands[0] : hasWhere && node.operands[1];
-    const isFiltered = condition && inputsOf(condition).length > 0 && !isPolicy(condition);
-    for (const operand of isFiltered ? [condition] : node.operands) found.add(operand);
+    const isFiltered = condition && inputsOf(condition).length > 0 && !readsPolicy(condition);
+    for (const operand of isFiltered ? [condition] : node.operands) reached.add(operand);
   }
-  return found;
+  return reached;
 }

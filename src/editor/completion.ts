@@ -8,8 +8,8 @@ import { membersOf, namesIn, type Referent } from "../compiler/lower/names.js";
 import { TOTALS } from "../compiler/lower/terms.js";
 import { Prefix } from "../parser/prefix.js";
 import { lexer, RESERVED, T } from "../parser/tokens.js";
-import { commentOf, meaningOf, referentOf, signatureOf } from "./meaning.js";
-import type { Spot } from "./spot.js";
+import type { CursorContext } from "./cursor-context.js";
+import { commentOf, referentOf, signatureOf, symbolOf } from "./symbols.js";
 
 const KINDS: Readonly<Record<Referent["kind"], CompletionItemKind>> = {
   value: CompletionItemKind.Variable,
@@ -20,56 +20,62 @@ const KINDS: Readonly<Record<Referent["kind"], CompletionItemKind>> = {
   counters: CompletionItemKind.Module,
 };
 
-export function completionsAt(spot: Spot): CompletionItem[] {
-  const { before, scope, isInProse } = spot;
+export function completionsAt(cursor: CursorContext): CompletionItem[] {
+  const { before, scope, isInCommentOrText } = cursor;
   const last = before.at(-1)?.tokenType;
-  if (isInProse) return [];
-  if (before.length === 1 && last === T.use) return offered(shippedIn("primitives"), KINDS.module);
+  if (isInCommentOrText) return [];
+  if (before.length === 1 && last === T.use) {
+    return plainItems(shippedIn("primitives"), KINDS.module);
+  }
   if (before.length === 1 && last === T.allow) {
-    return offered(
+    return plainItems(
       RULES.map(({ name }) => name),
       CompletionItemKind.EnumMember,
     );
   }
-  if (last === T["."]) return named(spot, membersAt(spot));
+  if (last === T["."]) return symbolItems(cursor, membersAt(cursor));
 
   // After a syntax error the grammar allows nothing, so a value is the best guess.
   const prefix = Prefix.of("file").after(before);
-  if (!prefix) return named(spot, namesIn(scope));
-  const takes = (word: string): boolean => prefix.after(lexer.tokenize(word).tokens) !== undefined;
-  const values = takes("true") && takes("a") ? named(spot, namesIn(scope)) : [];
+  if (!prefix) return symbolItems(cursor, namesIn(scope));
+  const accepts = (word: string): boolean =>
+    prefix.after(lexer.tokenize(word).tokens) !== undefined;
+  const values = accepts("true") && accepts("a") ? symbolItems(cursor, namesIn(scope)) : [];
   // Where any name is allowed, only reserved words are offered as keywords.
-  const keywords = (takes("a") ? RESERVED : Object.keys(T)).filter(
-    (word) => /^\w/.test(word) && takes(word) && !values.some(({ label }) => label === word),
+  const keywords = (accepts("a") ? RESERVED : Object.keys(T)).filter(
+    (word) => /^\w/.test(word) && accepts(word) && !values.some(({ label }) => label === word),
   );
-  return [...values, ...offered(keywords, CompletionItemKind.Keyword)];
+  return [...values, ...plainItems(keywords, CompletionItemKind.Keyword)];
 }
 
-function membersAt({ scope, owner, isOfEpisode }: Spot): string[] {
+function membersAt({ scope, qualifier, startsWithEpisode }: CursorContext): string[] {
   const sumsOf = ({ terms }: Module): string[] => (terms.size > 0 ? [...TOTALS, "terms"] : []);
-  if (owner.length === 0) {
+  if (qualifier.length === 0) {
     const { module } = scope;
     const outputs = module.terms.size > 0 ? ["advantage", "keep", "metrics", "forecast"] : [];
-    return isOfEpisode ? [...module.names.keys(), ...sumsOf(module), ...outputs] : [];
+    return startsWithEpisode ? [...module.names.keys(), ...sumsOf(module), ...outputs] : [];
   }
-  const referent = referentOf(scope, owner);
+  const referent = referentOf(scope, qualifier);
   if (!referent) return [];
   return [...membersOf(referent), ...(referent.kind === "module" ? sumsOf(referent.module) : [])];
 }
 
-function offered(labels: readonly string[], kind: CompletionItemKind): CompletionItem[] {
+function plainItems(labels: readonly string[], kind: CompletionItemKind): CompletionItem[] {
   return labels.map((label) => ({ label, kind }));
 }
 
-function named({ scope, owner }: Spot, names: readonly string[]): CompletionItem[] {
+function symbolItems(
+  { scope, qualifier }: CursorContext,
+  names: readonly string[],
+): CompletionItem[] {
   const span = { source: scope.module.tree.source, start: 0, end: 0 };
   return [...new Set(names)].map((label) => {
-    const meaning = meaningOf(scope, [...owner, { value: label, span }]);
+    const symbol = symbolOf(scope, [...qualifier, { value: label, span }]);
     return {
       label,
-      kind: KINDS[meaning?.referent?.kind ?? "value"],
-      detail: meaning && signatureOf(meaning),
-      documentation: (meaning && commentOf(meaning)) || undefined,
+      kind: KINDS[symbol?.referent?.kind ?? "value"],
+      detail: symbol && signatureOf(symbol),
+      documentation: (symbol && commentOf(symbol)) || undefined,
     };
   });
 }

@@ -21,7 +21,7 @@ import { shortWitness } from "../report/check/text.js";
 import type { Workspace } from "./workspace.js";
 
 /** The data that the client sends back with a diagnostic when it asks for quick fixes. */
-interface Mending {
+interface QuickFixData {
   readonly replacement?: string;
 }
 
@@ -31,16 +31,16 @@ export function diagnosticsOf(source: Source, workspace: Workspace): LspDiagnost
     (diagnostic) => {
       const { code, severity, hint } = diagnostic;
       const span = spanOf(diagnostic, source);
-      const isOwn = span.source === source;
-      const data: Mending = { replacement: isOwn ? suggestedBy(hint) : undefined };
+      const isInThisFile = span.source === source;
+      const data: QuickFixData = { replacement: isInThisFile ? suggestedBy(hint) : undefined };
       return {
-        range: workspace.locationOf(isOwn ? span : useLeadingTo(span, source, workspace)).range,
+        range: workspace.locationOf(isInThisFile ? span : importOf(span, source, workspace)).range,
         severity: severity === "error" ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
         source: "rewardc",
         code,
         message: messageOf(diagnostic),
         tags: code === "unused" ? [DiagnosticTag.Unnecessary] : undefined,
-        relatedInformation: isOwn
+        relatedInformation: isInThisFile
           ? undefined
           : [{ location: workspace.locationOf(span), message: "here" }],
         data,
@@ -69,7 +69,7 @@ function messageOf({ message, label, notes = [], hint, witness }: Diagnostic): s
 }
 
 /** The `use` line that imports the file of `span`. A diagnostic in another file is shown there. */
-function useLeadingTo(span: Span, source: Source, { read }: Workspace): Span {
+function importOf(span: Span, source: Source, { read }: Workspace): Span {
   const parsed = parse(source);
   const [root] = loadModules(parsed, fileLoader(parsed, read), []).used as [Module];
   const seen = new Set<Module>();
@@ -86,7 +86,7 @@ function useLeadingTo(span: Span, source: Source, { read }: Workspace): Span {
 
 export function fixesFor(uri: string, diagnostics: readonly LspDiagnostic[]): CodeAction[] {
   return diagnostics.flatMap((diagnostic) => {
-    const newText = (diagnostic.data as Mending | undefined)?.replacement;
+    const newText = (diagnostic.data as QuickFixData | undefined)?.replacement;
     if (diagnostic.source !== "rewardc" || !newText) return [];
     return {
       title: `Change to ${quote(newText)}`,

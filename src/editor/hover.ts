@@ -7,17 +7,17 @@ import type { Node } from "../compiler/graph.js";
 import { defaultsOf } from "../compiler/program.js";
 import { rangeOf } from "../compiler/ranges.js";
 import { NUMBER } from "../compiler/types/type.js";
-import { commentOf, signatureOf } from "./meaning.js";
-import type { Spot } from "./spot.js";
+import type { CursorContext } from "./cursor-context.js";
+import { commentOf, signatureOf } from "./symbols.js";
 import type { Workspace } from "./workspace.js";
 
-export function hoverAt(spot: Spot, workspace: Workspace): Hover | undefined {
-  const { meaning, word } = spot;
-  if (!meaning) return undefined;
-  const { referent } = meaning;
+export function hoverAt(cursor: CursorContext, workspace: Workspace): Hover | undefined {
+  const { symbol, word } = cursor;
+  if (!symbol) return undefined;
+  const { referent } = symbol;
   const isNumber = referent?.kind === "value" && referent.node.type === NUMBER;
-  const signature = signatureOf(meaning) + (isNumber ? valuesOf(referent.node, spot) : "");
-  const paragraphs = [fenced(signature), asText(commentOf(meaning))];
+  const signature = signatureOf(symbol) + (isNumber ? describeRange(referent.node, cursor) : "");
+  const paragraphs = [fenced(signature), escapeMarkdown(commentOf(symbol))];
   return {
     contents: { kind: MarkupKind.Markdown, value: paragraphs.join("\n\n").trimEnd() },
     range: word && workspace.locationOf(word.span).range,
@@ -28,7 +28,7 @@ export function hoverAt(spot: Spot, workspace: Workspace): Hover | undefined {
  * A number's value or proved range. While the file has an error, the range comes from interval
  * arithmetic alone, without the `assume` lines.
  */
-function valuesOf(node: Node, { lowered: { result, params, scope } }: Spot): string {
+function describeRange(node: Node, { lowered: { result, params, scope } }: CursorContext): string {
   const defaults = defaultsOf(params);
   const bounds = result
     ? boundsOf(node, result, defaults)
@@ -45,8 +45,8 @@ function fenced(code: string): string {
 }
 
 /** Escapes Markdown in a comment, except for code in backticks. */
-function asText(comment: string): string {
-  return comment.replace(/`[^`]+`(?!`)|[\\`*_[\]<>#!&|~]/g, (found) =>
-    found.length > 1 ? found : `\\${found}`,
+function escapeMarkdown(comment: string): string {
+  return comment.replace(/`[^`]+`(?!`)|[\\`*_[\]<>#!&|~]/g, (match) =>
+    match.length > 1 ? match : `\\${match}`,
   );
 }

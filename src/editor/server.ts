@@ -12,9 +12,9 @@ import { format } from "../api/format.js";
 import { RewardError } from "../base/diagnostic.js";
 import type { Source } from "../base/source.js";
 import { completionsAt } from "./completion.js";
+import { CursorContext } from "./cursor-context.js";
 import { diagnosticsOf, fixesFor } from "./diagnostics.js";
 import { hoverAt } from "./hover.js";
-import { Spot } from "./spot.js";
 import { Workspace } from "./workspace.js";
 
 const CAPABILITIES: ServerCapabilities = {
@@ -27,7 +27,7 @@ const CAPABILITIES: ServerCapabilities = {
 };
 
 /** Edits that come within this time of each other are checked together. */
-const PAUSE = 10;
+const DEBOUNCE_MS = 10;
 
 /** Serves on standard input and output, until the client asks to exit or disconnects. */
 export function serve(): void {
@@ -36,18 +36,18 @@ export function serve(): void {
   const { documents } = workspace;
 
   // Any open file may import the one that changed, so all are rechecked, the changed one first.
-  const due = new Set<string>();
+  const queue = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
   function recheck(changed?: string): void {
-    due.clear();
-    for (const uri of [changed ?? [], documents.keys()].flat()) due.add(uri);
+    queue.clear();
+    for (const uri of [changed ?? [], documents.keys()].flat()) queue.add(uri);
     clearTimeout(timer);
-    timer = setTimeout(checkNext, PAUSE);
+    timer = setTimeout(checkNext, DEBOUNCE_MS);
   }
   function checkNext(): void {
-    const [uri] = due;
+    const [uri] = queue;
     if (uri === undefined) return;
-    due.delete(uri);
+    queue.delete(uri);
     timer = setTimeout(checkNext);
     const source = workspace.sourceAt(uri);
     const diagnostics = source ? diagnosticsOf(source, workspace) : [];
@@ -55,11 +55,12 @@ export function serve(): void {
   }
 
   const atCursor =
-    <Answer>(answer: (spot: Spot) => Answer) =>
+    <Answer>(answer: (cursor: CursorContext) => Answer) =>
     ({ textDocument: { uri }, position }: TextDocumentPositionParams): Answer | undefined => {
       const source = workspace.sourceAt(uri);
       return (
-        source && answer(new Spot(source, documents.get(uri)!.offsetAt(position), workspace.read))
+        source &&
+        answer(new CursorContext(source, documents.get(uri)!.offsetAt(position), workspace.read))
       );
     };
 
@@ -70,7 +71,7 @@ export function serve(): void {
   });
   connection.onDidChangeWatchedFiles(() => recheck());
   connection.onInitialize(() => ({ capabilities: CAPABILITIES, serverInfo: { name: "rewardc" } }));
-  connection.onHover(atCursor((spot) => hoverAt(spot, workspace)));
+  connection.onHover(atCursor((cursor) => hoverAt(cursor, workspace)));
   connection.onCompletion(atCursor(completionsAt));
   connection.onDefinition(
     atCursor(({ definition }) => definition && workspace.locationOf(definition)),
@@ -80,7 +81,7 @@ export function serve(): void {
   );
   connection.onDocumentFormatting(({ textDocument: { uri } }) => {
     const source = workspace.sourceAt(uri);
-    return source && formatting(source, workspace);
+    return source && formatEdits(source, workspace);
   });
 
   documents.listen(connection);
@@ -88,7 +89,7 @@ export function serve(): void {
 }
 
 /** A file with syntax errors gets no edits. Its diagnostics already say why. */
-async function formatting(source: Source, workspace: Workspace): Promise<TextEdit[]> {
+async function formatEdits(source: Source, workspace: Workspace): Promise<TextEdit[]> {
   try {
     const newText = await format(source.text);
     const { range } = workspace.locationOf({ source, start: 0, end: source.text.length });

@@ -15,7 +15,7 @@ import {
 import type { Rule } from "./token-reader.js";
 import { Name, QuotedText, T, Text } from "./tokens.js";
 
-const WORDS = { true: true, false: false, null: null };
+const JSON_KEYWORDS = { true: true, false: false, null: null };
 
 /** The grammar of declarations. */
 export abstract class DeclarationRules extends ExpressionRules {
@@ -99,7 +99,7 @@ export abstract class DeclarationRules extends ExpressionRules {
   private definition: Rule<Statement> = this.define("definition", () => ({
     kind: this.oneOf(["let", "reward", "metric"]),
     name: this.word(Name),
-    value: this.assigned(),
+    value: this.assignedValue(),
   }));
 
   private primitive: Rule<Statement> = this.define("primitive", () => {
@@ -109,7 +109,7 @@ export abstract class DeclarationRules extends ExpressionRules {
       this.CONSUME(T[":"]);
       return this.SUBRULE(this.direction);
     });
-    return { kind: "primitive", name, direction, value: this.assigned() };
+    return { kind: "primitive", name, direction, value: this.assignedValue() };
   });
 
   private fn: Rule<Statement> = this.define("fn", () => {
@@ -119,18 +119,18 @@ export abstract class DeclarationRules extends ExpressionRules {
       name: this.word(Name),
       parameters: this.parenthesized((site) => this.subrule(site, this.parameter)),
       where: this.OPTION(() => this.SUBRULE(this.where)),
-      value: this.assigned(),
+      value: this.assignedValue(),
     };
   });
 
   private parameter: Rule<Parameter> = this.define("parameter", () => ({
     name: this.word(Name),
-    fallback: this.OPTION(() => this.assigned()),
+    fallback: this.OPTION(() => this.assignedValue()),
   }));
 
   private setting: Rule<Statement> = this.define("setting", () => ({
     kind: this.oneOf(["goal", "advantage", "keep"]),
-    value: this.assigned(),
+    value: this.assignedValue(),
   }));
 
   private forecast: Rule<Statement> = this.define("forecast", () => {
@@ -138,7 +138,7 @@ export abstract class DeclarationRules extends ExpressionRules {
     this.CONSUME(T["("]);
     const chunk = this.SUBRULE1(this.expression);
     this.CONSUME(T[")"]);
-    return { kind: "forecast", chunk, value: this.assigned() };
+    return { kind: "forecast", chunk, value: this.assignedValue() };
   });
 
   private claim: Rule<Statement> = this.define("claim", () => ({
@@ -190,7 +190,7 @@ export abstract class DeclarationRules extends ExpressionRules {
           { ALT: () => this.SUBRULE(this.jsonArray) },
           { ALT: () => this.text(QuotedText).value },
           { ALT: () => this.sign() * this.numeral({ mayOverflow: true }) },
-          { ALT: () => WORDS[this.oneOf(["true", "false", "null"], 1)] },
+          { ALT: () => JSON_KEYWORDS[this.oneOf(["true", "false", "null"], 1)] },
         ],
         ERR_MSG: "a JSON value",
       }),
@@ -218,7 +218,7 @@ export abstract class DeclarationRules extends ExpressionRules {
     return items;
   });
 
-  private assigned(): Expression {
+  private assignedValue(): Expression {
     this.CONSUME(T["="]);
     return this.SUBRULE(this.expression);
   }

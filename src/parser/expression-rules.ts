@@ -62,7 +62,7 @@ export abstract class ExpressionRules extends TokenReader {
 
   private comparison: Rule<Expression> = this.define("comparison", () => {
     const left = this.SUBRULE(this.sum);
-    return this.OPTION(() => this.extend(left, COMPARISONS, this.sum)) ?? left;
+    return this.OPTION(() => this.binary(left, COMPARISONS, this.sum)) ?? left;
   });
 
   private sum: Rule<Expression> = this.define("sum", () => this.chain(this.product, ["+", "-"]));
@@ -80,7 +80,7 @@ export abstract class ExpressionRules extends TokenReader {
 
   private power: Rule<Expression> = this.define("power", () => {
     const base = this.SUBRULE(this.atom);
-    return this.OPTION(() => this.nested(() => this.extend(base, ["**"], this.signed))) ?? base;
+    return this.OPTION(() => this.nested(() => this.binary(base, ["**"], this.signed))) ?? base;
   });
 
   private atom: Rule<Expression> = this.define("atom", () =>
@@ -139,9 +139,9 @@ export abstract class ExpressionRules extends TokenReader {
 
   private argument: Rule<Argument> = this.define("argument", () => {
     const name = this.OPTION(() => {
-      const found = this.word(Name);
+      const label = this.word(Name);
       this.CONSUME(T["="]);
-      return found;
+      return label;
     });
     return { name, value: this.SUBRULE(this.expression) };
   });
@@ -184,13 +184,13 @@ export abstract class ExpressionRules extends TokenReader {
   private chain(operand: Rule<Expression>, operators: readonly BinaryOperator[]): Expression {
     let left = this.SUBRULE(operand);
     this.MANY(() => {
-      left = this.extend(left, operators, operand);
+      left = this.binary(left, operators, operand);
     });
     return left;
   }
 
   /** Parses one operator and its right operand, and joins them to `left`. */
-  private extend(
+  private binary(
     left: Expression,
     operators: readonly BinaryOperator[],
     operand: Rule<Expression>,

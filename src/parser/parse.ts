@@ -13,10 +13,10 @@ import { error } from "../base/diagnostic.js";
 import { cover, type Source } from "../base/source.js";
 import { counted } from "../base/wording.js";
 import { DeclarationRules } from "./declaration-rules.js";
-import { explain, nextDeclaration, spanOf, startsLine } from "./recovery.js";
+import { nextDeclaration, spanOf, startsLine, syntaxError } from "./recovery.js";
 import type { Declaration, Parsed } from "./syntax.js";
-import { MAX_NESTING, TooDeep, type Rule } from "./token-reader.js";
-import { lexer, Name, Opener, T } from "./tokens.js";
+import { MAX_NESTING, NestingTooDeep, type Rule } from "./token-reader.js";
+import { DeclarationKeyword, lexer, Name, T } from "./tokens.js";
 
 export const MAX_SOURCE_LENGTH = 1_000_000;
 
@@ -34,7 +34,7 @@ export class FileParser extends DeclarationRules {
 
   private file: Rule<void> = this.define("file", () => {
     this.ACTION(() => this.expectDeclaration());
-    this.MANY(() => this.recovering(() => this.SUBRULE(this.declaration)));
+    this.MANY(() => this.withRecovery(() => this.SUBRULE(this.declaration)));
   });
 
   /** Validating the grammar would slow every start-up, so only the EBNF generator asks for it. */
@@ -56,7 +56,7 @@ export class FileParser extends DeclarationRules {
     return { tree: { source, declarations, comments }, diagnostics };
   }
 
-  private recovering(read: () => Declaration): void {
+  private withRecovery(read: () => Declaration): void {
     const start = this.currIdx + 1;
     try {
       const declaration = read();
@@ -67,14 +67,15 @@ export class FileParser extends DeclarationRules {
       });
     } catch (thrown) {
       // The stack can overflow below `MAX_NESTING` if the caller has already used much of it.
-      if (thrown instanceof TooDeep || thrown instanceof RangeError) this.skip(start, undefined);
+      if (thrown instanceof NestingTooDeep || thrown instanceof RangeError)
+        this.skip(start, undefined);
       else if (isRecognitionException(thrown as Error)) this.skip(start, (thrown as Error).message);
       else throw thrown;
     }
   }
 
   private atDeclaration(): boolean {
-    return tokenMatcher(this.LA(1), Opener) || this.LA(1).tokenType === EOF;
+    return tokenMatcher(this.LA(1), DeclarationKeyword) || this.LA(1).tokenType === EOF;
   }
 
   private atMisspeltKeyword(): boolean {
@@ -100,15 +101,15 @@ export class FileParser extends DeclarationRules {
             span: spanOf(source, tokens[at - 1]!),
             hint: "a call counts twice; name the inner parts with `let`",
           })
-        : explain(source, tokens, { expected, at, resume }),
+        : syntaxError(source, tokens, { expected, at, resume }),
     );
-    this.declarations.push(remains(source, tokens.slice(start, resume)));
+    this.declarations.push(brokenDeclaration(source, tokens.slice(start, resume)));
     this.currIdx = (this.diagnostics.length < MAX_ERRORS ? resume : tokens.length) - 1;
   }
 }
 
 /** A placeholder for a declaration that did not parse, with its name if it has one. */
-function remains(source: Source, tokens: readonly IToken[]): Declaration {
+function brokenDeclaration(source: Source, tokens: readonly IToken[]): Declaration {
   const [keyword, second] = tokens as [IToken, IToken?];
   const alias = tokens.findIndex((token) => token.tokenType === T.as);
   const named = keyword.image === "use" && alias > 0 ? tokens[alias + 1] : second;

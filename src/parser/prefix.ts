@@ -20,59 +20,61 @@ import {
 import { ruleNamed } from "./parse.js";
 
 /** A linked list of the productions that remain to be matched. */
-type Rest = { readonly first: IProduction; readonly others: Rest } | undefined;
+type Continuation = { readonly first: IProduction; readonly others: Continuation } | undefined;
 
-function before(productions: readonly IProduction[], rest: Rest): Rest {
-  return productions.reduceRight<Rest>((others, first) => ({ first, others }), rest);
+function prepend(productions: readonly IProduction[], rest: Continuation): Continuation {
+  return productions.reduceRight<Continuation>((others, first) => ({ first, others }), rest);
 }
 
 /**
  * Expands a continuation into its alternatives, each of which is empty or starts with a terminal.
  */
-function unfold(rest: Rest): Rest[] {
+function expand(rest: Continuation): Continuation[] {
   if (!rest || rest.first instanceof Terminal) return [rest];
   const { first, others } = rest;
   if (first instanceof Alternation) {
-    return first.definition.flatMap((choice) => unfold({ first: choice, others }));
+    return first.definition.flatMap((choice) => expand({ first: choice, others }));
   }
   if (first instanceof Option || first instanceof Repetition) {
     const afterOne = first instanceof Repetition ? rest : others;
-    return [...unfold(before(first.definition, afterOne)), ...unfold(others)];
+    return [...expand(prepend(first.definition, afterOne)), ...expand(others)];
   }
   if (first instanceof RepetitionWithSeparator) {
     const { separator, definition } = first;
     const more = new Repetition({
       definition: [new Terminal({ terminalType: separator }), ...definition],
     });
-    return [...unfold(before([...definition, more], others)), ...unfold(others)];
+    return [...expand(prepend([...definition, more], others)), ...expand(others)];
   }
   if (first instanceof NonTerminal || first instanceof Rule || first instanceof Alternative) {
-    return unfold(before(first.definition, others));
+    return expand(prepend(first.definition, others));
   }
   throw new Error("The grammar has a kind of production that prefixes do not know.");
 }
 
 export class Prefix {
-  private constructor(private readonly ways: readonly Rest[]) {}
+  private constructor(private readonly continuations: readonly Continuation[]) {}
 
   /** The empty prefix of a rule of `grammar/reward.ebnf`. */
   static of(rule: string): Prefix {
-    return new Prefix(unfold(before([ruleNamed(rule)], undefined)));
+    return new Prefix(expand(prepend([ruleNamed(rule)], undefined)));
   }
 
   /** Whether the tokens so far match the whole rule. */
   get isWhole(): boolean {
-    return this.ways.includes(undefined);
+    return this.continuations.includes(undefined);
   }
 
   /** The prefix extended by `tokens`, or undefined if the grammar does not allow them here. */
   after(tokens: readonly IToken[]): Prefix | undefined {
-    let { ways } = this;
+    let { continuations } = this;
     for (const token of tokens) {
-      ways = ways.flatMap((way) =>
-        way && tokenMatcher(token, (way.first as Terminal).terminalType) ? unfold(way.others) : [],
+      continuations = continuations.flatMap((continuation) =>
+        continuation && tokenMatcher(token, (continuation.first as Terminal).terminalType)
+          ? expand(continuation.others)
+          : [],
       );
     }
-    return ways.length > 0 ? new Prefix(ways) : undefined;
+    return continuations.length > 0 ? new Prefix(continuations) : undefined;
   }
 }

@@ -10,7 +10,7 @@ import { error, type Diagnostic } from "../base/diagnostic.js";
 import type { Source, Span } from "../base/source.js";
 import { didYouMean, quote, shorten } from "../base/wording.js";
 import { COMPARISONS } from "./expression-rules.js";
-import { Name, Opener, T, Text, UnclosedText, Word } from "./tokens.js";
+import { DeclarationKeyword, Name, T, Text, UnclosedText, Word } from "./tokens.js";
 
 export function spanOf(source: Source, token: IToken): Span {
   return { source, start: token.startOffset, end: token.startOffset + token.image.length };
@@ -23,9 +23,9 @@ export function startsLine(source: Source, tokens: readonly IToken[], index: num
   return /[\r\n]/.test(gap);
 }
 
-function opensDeclaration(source: Source, tokens: readonly IToken[], index: number): boolean {
+function startsDeclaration(source: Source, tokens: readonly IToken[], index: number): boolean {
   const token = tokens[index]!;
-  if (!tokenMatcher(token, Opener) || !startsLine(source, tokens, index)) return false;
+  if (!tokenMatcher(token, DeclarationKeyword) || !startsLine(source, tokens, index)) return false;
   const next = tokens[index + 1];
   if (!next || ["assume", "require"].includes(token.image)) return true;
   if (["goal", "advantage", "keep"].includes(token.image)) return next.image === "=";
@@ -37,12 +37,12 @@ function opensDeclaration(source: Source, tokens: readonly IToken[], index: numb
 /** The index of the first token at or after `from` that looks like the start of a declaration. */
 export function nextDeclaration(source: Source, tokens: readonly IToken[], from: number): number {
   let index = from;
-  while (index < tokens.length && !opensDeclaration(source, tokens, index)) index++;
+  while (index < tokens.length && !startsDeclaration(source, tokens, index)) index++;
   return index;
 }
 
 /** Hints for tokens that users bring from other languages. */
-const HABITS: Readonly<Record<string, string>> = {
+const FOREIGN_SYNTAX_HINTS: Readonly<Record<string, string>> = {
   "&": "write `and`",
   "|": "write `or`",
   "!": "write `not`",
@@ -53,7 +53,7 @@ const HABITS: Readonly<Record<string, string>> = {
   if: "an `if` inside another operator needs parentheses",
 };
 
-export interface Mistake {
+export interface ParseFailure {
   /** What the grammar allows at this point. */
   readonly expected: string;
   /** The index of the token that was found instead. */
@@ -62,8 +62,12 @@ export interface Mistake {
   readonly resume: number;
 }
 
-export function explain(source: Source, tokens: readonly IToken[], mistake: Mistake): Diagnostic {
-  const { expected, at, resume } = mistake;
+export function syntaxError(
+  source: Source,
+  tokens: readonly IToken[],
+  failure: ParseFailure,
+): Diagnostic {
+  const { expected, at, resume } = failure;
   if (at >= resume) {
     // If the next declaration's keyword was consumed as a name, the missing part is a value.
     const missing = at > resume ? "a value" : expected;
@@ -95,11 +99,12 @@ function hintFor(token: IToken, expected: string): string | undefined {
   if (COMPARISONS.some((operator) => operator === image) && expected !== T["="].LABEL) {
     return "comparisons do not chain: write `a < b and b < c`";
   }
-  if (Object.hasOwn(HABITS, image) && !expected.includes(Name.LABEL!)) return HABITS[image];
+  if (Object.hasOwn(FOREIGN_SYNTAX_HINTS, image) && !expected.includes(Name.LABEL!))
+    return FOREIGN_SYNTAX_HINTS[image];
   if (!tokenMatcher(token, Word)) return undefined;
   const allowed = Object.entries(T).filter(([spelling, type]) =>
-    expected.includes(Opener.LABEL!)
-      ? type.CATEGORIES?.includes(Opener)
+    expected.includes(DeclarationKeyword.LABEL!)
+      ? type.CATEGORIES?.includes(DeclarationKeyword)
       : expected.includes(quote(spelling)),
   );
   return didYouMean(

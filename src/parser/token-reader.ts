@@ -17,14 +17,14 @@ export const MAX_NESTING = 100;
 
 export type Rule<Result> = ParserMethod<[], Result>;
 
-export class TooDeep extends Error {}
+export class NestingTooDeep extends Error {}
 
 function firstTokens(paths: TokenType[][]): string {
   return listOf([...new Set(paths.map(([first]) => first?.LABEL ?? ""))], "or");
 }
 
 /** Makes Chevrotain's error messages say only what was expected. `recovery.ts` words the rest. */
-const expectations: IParserErrorMessageProvider = {
+const errorMessages: IParserErrorMessageProvider = {
   buildMismatchTokenMessage: ({ expected }) => expected.LABEL ?? expected.name,
   buildNotAllInputParsedMessage: () => "a declaration",
   buildNoViableAltMessage: ({ expectedPathsPerAlt, customUserDescription }) =>
@@ -45,7 +45,7 @@ export abstract class TokenReader extends EmbeddedActionsParser {
   private depth = 0;
 
   constructor(skipValidations: boolean) {
-    super(TOKENS, { maxLookahead: 2, skipValidations, errorMessageProvider: expectations });
+    super(TOKENS, { maxLookahead: 2, skipValidations, errorMessageProvider: errorMessages });
   }
 
   protected define<Result>(name: string, read: () => NoInfer<Result>): Rule<Result> {
@@ -63,7 +63,7 @@ export abstract class TokenReader extends EmbeddedActionsParser {
   }
 
   protected nested<Result>(read: () => Result): Result {
-    if (this.depth > MAX_NESTING) throw new TooDeep();
+    if (this.depth > MAX_NESTING) throw new NestingTooDeep();
     this.depth++;
     try {
       return read();
@@ -108,9 +108,9 @@ export abstract class TokenReader extends EmbeddedActionsParser {
   protected parenthesized<Item>(item: (site: number) => Item): Item[] {
     this.consume(9, T["("]);
     const items = this.option(8, () => {
-      const found = this.commaSeparated(item);
+      const separated = this.commaSeparated(item);
       this.option(9, () => this.consume(8, T[","]));
-      return found;
+      return separated;
     });
     this.consume(9, T[")"]);
     return items ?? [];

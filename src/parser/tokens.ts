@@ -12,17 +12,17 @@ export const Word = category("WORD", "a name");
 /** A word that is not reserved, and so may be declared. */
 export const Name = category("NAME", "a name", [Word]);
 /** A keyword that starts a declaration. It is also a legal name. */
-export const Opener = category("OPENER", "a declaration", [Name]);
+export const DeclarationKeyword = category("OPENER", "a declaration", [Name]);
 export const Text = category("TEXT", "a text in quotes");
 
 const Identifier = createToken({ name: "IDENTIFIER", pattern: /[A-Za-z_]\w*/, categories: Name });
 
-const OPENERS = [
+const DECLARATION_KEYWORDS = [
   ...["use", "input", "param", "let", "primitive", "fn", "reward", "metric", "goal"],
   ...["advantage", "keep", "forecast", "assume", "require", "allow", "test"],
 ] as const;
 
-const CONTEXTUAL = [...TYPE_NAMES, "good", "bad", "inf", "at", "expect", "null"] as const;
+const CONTEXTUAL_KEYWORDS = [...TYPE_NAMES, "good", "bad", "inf", "at", "expect", "null"] as const;
 
 /** Reserved words that stand for values. */
 export const ROOTS = [...LEVELS, "train", "terms", "total", "step_total", "token_total"] as const;
@@ -33,12 +33,12 @@ export const RESERVED = [
   ...ROOTS,
 ] as const;
 
-const MARKS = [
+const PUNCTUATION = [
   ...["**", "==", "!=", "<=", ">=", "<", ">", "=", "+", "-", "*", "/"],
   ...["(", ")", "[", "]", "{", "}", ",", ".", ":", "?"],
 ] as const;
 
-function spelled<Spelling extends string>(
+function fixedTokens<Spelling extends string>(
   spellings: readonly Spelling[],
   wordCategory?: TokenType,
 ): Record<Spelling, TokenType> {
@@ -52,10 +52,10 @@ function spelled<Spelling extends string>(
 
 /** The token types of keywords and punctuation, keyed by their spelling. */
 export const T = {
-  ...spelled(OPENERS, Opener),
-  ...spelled(CONTEXTUAL, Name),
-  ...spelled(RESERVED, Word),
-  ...spelled(MARKS),
+  ...fixedTokens(DECLARATION_KEYWORDS, DeclarationKeyword),
+  ...fixedTokens(CONTEXTUAL_KEYWORDS, Name),
+  ...fixedTokens(RESERVED, Word),
+  ...fixedTokens(PUNCTUATION),
 };
 
 export type Spelling = keyof typeof T;
@@ -81,7 +81,7 @@ export const RawText = createToken({
 
 /** No rule accepts these two tokens, so the parser reports them like any other unexpected token. */
 export const UnclosedText = createToken({ name: "UNCLOSED", pattern: /(?:r?"|r')[^\r\n]*/ });
-const Stray = createToken({
+const StrayCharacter = createToken({
   name: "STRAY",
   // Explicit ranges, because Chevrotain's first-character optimization rejects negated classes.
   pattern: /[\u0080-\uFFFF]+|[\0-\x7F]/,
@@ -97,7 +97,7 @@ const longestFirst = Object.values(T).sort((a, b) => b.name.length - a.name.leng
 export const TOKENS = [
   ...[Space, Comment, RawText, QuotedText, UnclosedText, Numeral],
   ...longestFirst,
-  ...[Identifier, Stray, Word, Name, Opener, Text],
+  ...[Identifier, StrayCharacter, Word, Name, DeclarationKeyword, Text],
 ];
 
 export const lexer = new Lexer(TOKENS, {

@@ -27,7 +27,7 @@ const STRAYS = [
   "constructor",
 ];
 
-/** Most changes swap a word for another of the recipe's, so that many results get past the parser. */
+/** Most mutations swap one word of the recipe for another, so that many results still parse. */
 function mangle(random: Random, text: string): string {
   const pieces = text.replace(/#.*/g, "").match(/\w+|"[^"\n]*"|\s+|[^]/g)!;
   const words = [...pieces.keys()].filter((at) => /^[\w"]/.test(pieces[at]));

@@ -1,4 +1,4 @@
-/** An editor's side of the protocol, on the library that VS Code's own client is built on. */
+/** A test client for the language server, built on the same library as VS Code's client. */
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -51,7 +51,7 @@ export class Client {
     return this.connection.sendNotification(method, ...(params ? [params] : []));
   }
 
-  /** The next that come for its present text. */
+  /** Waits for the next diagnostics for the file's current text. */
   diagnostics(path: string): Promise<Diagnostic[]> {
     const { uri, version } = this.documentAt(path);
     return new Promise((resolve) => {
@@ -82,7 +82,7 @@ export class Client {
     return this.diagnostics(path);
   }
 
-  /** `place` is a stretch of the text, with `|` for the cursor. */
+  /** `place` is a substring of the file, with `|` marking the cursor. */
   type(path: string, place: string, newText: string): Promise<Diagnostic[]> {
     const position = this.positionOf(path, place);
     return this.edit(path, [{ range: { start: position, end: position }, newText }]);

@@ -24,7 +24,7 @@ async function open(text: string, path = `untitled:${opened++}`) {
 const marked = (path: string, diagnostics) =>
   diagnostics.map(({ code, range }) => [code, client.documentAt(path).getText(range)]);
 
-/** The file and the line from where the definition begins. */
+/** The file of a definition, and the rest of the line on which it begins. */
 async function definitionOf(path: string, place: string) {
   const { uri, range } = await client.ask("definition", path, place);
   const isOwn = uri === client.documentAt(path).uri;
@@ -121,7 +121,7 @@ describe("two modules", () => {
     expect(marked(main, await client.diagnostics(main))).toEqual([["name", "part"]]);
   });
 
-  test("an error in a file that changes on the disk stands at its `use`", async () => {
+  test("an error in a file that changes on the disk is shown at its `use`", async () => {
     const [main, base] = files();
     await open(MAIN, main);
     writeFileSync(base, BASE.replace("score", "scor"));
@@ -167,7 +167,7 @@ test.each([
     'test "t" { a = {} expect a.terms.outcom == 1 }',
     'test "t" { a = {} expect a.terms.outcome == 1 }',
   ],
-])("a quick fix mends %s", async (wrong, right) => {
+])("a quick fix corrects %s", async (wrong, right) => {
   const { path, diagnostics } = await open(HEAD + wrong);
   const [{ edit }] = await client.ask("codeAction", path, {
     range: diagnostics[0].range,

@@ -1,4 +1,4 @@
-/** VS Code's own tokenizer, held against the language's lexer and parser. */
+/** Compares the TextMate grammar, run by VS Code's tokenizer, with the lexer and parser. */
 
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -18,7 +18,7 @@ const registry = new textmate.Registry({
 });
 const grammar = await registry.loadGrammar("source.reward");
 
-/** For each UTF-16 unit, its outermost scope within the file's. */
+/** The outermost scope of each UTF-16 unit, not counting the scope of the whole file. */
 function scopesOf(text: string): string[] {
   let state = textmate.INITIAL;
   return text.split("\n").flatMap((line) => {

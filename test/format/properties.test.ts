@@ -18,7 +18,7 @@ const SHIPPED = ["recipes", "primitives"].flatMap((folder) =>
     .map((name) => `${folder}/${name}`),
 );
 
-/** The forms that random recipes do not have. */
+/** Syntax that the random recipes never use. */
 const RARE_FORMS = `
 use "./base.reward" as base
 input g: episode number? in [-inf, +1] bad from judge(a, b + 1,) where a != r'"'

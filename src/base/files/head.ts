@@ -12,8 +12,10 @@ export function headOf(path: string): string {
   let head = Buffer.alloc(HEAD_BYTES);
   try {
     withFile(path, "r", (file) => (head = head.subarray(0, readSync(file, head))));
-    const isPacked = head[0] === 0x1f && head[1] === 0x8b;
-    return (isPacked ? gunzipSync(head, { finishFlush: constants.Z_SYNC_FLUSH }) : head).toString();
+    const isGzipped = head[0] === 0x1f && head[1] === 0x8b;
+    return (
+      isGzipped ? gunzipSync(head, { finishFlush: constants.Z_SYNC_FLUSH }) : head
+    ).toString();
   } catch {
     return "";
   }

@@ -23,7 +23,7 @@ export interface Alphabet {
   /** A lookup table of the symbols of the first 256 code points. */
   readonly latin: Int32Array;
   /** A representative code point for each symbol. */
-  readonly samples: readonly number[];
+  readonly representatives: readonly number[];
 }
 
 /** The kinds of character. Assertions such as `^` and `\b` depend only on these. */
@@ -47,12 +47,12 @@ export function buildAlphabet(program: Program): Alphabet {
   const sets = distinctSets(program);
   const starts = runStarts(sets);
 
-  const samples = [-1];
+  const representatives = [-1];
   const symbolOfPart = new Map<number, number>();
   const symbols = partition(starts, sets).map((part, run) => {
     if (!symbolOfPart.has(part)) {
-      symbolOfPart.set(part, samples.length);
-      samples.push(starts[run]!);
+      symbolOfPart.set(part, representatives.length);
+      representatives.push(starts[run]!);
     }
     return symbolOfPart.get(part)!;
   });
@@ -61,7 +61,7 @@ export function buildAlphabet(program: Program): Alphabet {
   for (let run = 0; starts[run]! < latin.length; run++) {
     latin.fill(symbols[run]!, starts[run]);
   }
-  return { starts, symbols, latin, samples };
+  return { starts, symbols, latin, representatives };
 }
 
 export function symbolOf(alphabet: Alphabet, codePoint: number): number {
@@ -77,13 +77,13 @@ export function kindOf(codePoint: number): number {
 /** The assertions that are true between characters of two kinds, as a bit set. */
 export function conditionsBetween(before: number, after: number): number {
   const isBoundary = (before === WORD) !== (after === WORD);
-  let holding = isBoundary ? WORD_BOUNDARY : NO_WORD_BOUNDARY;
+  let satisfied = isBoundary ? WORD_BOUNDARY : NO_WORD_BOUNDARY;
 
-  if (before === EDGE) holding |= TEXT_START | LINE_START;
-  if (before === NEWLINE) holding |= LINE_START;
-  if (after === EDGE) holding |= TEXT_END | LINE_END;
-  if (after === NEWLINE) holding |= LINE_END;
-  return holding;
+  if (before === EDGE) satisfied |= TEXT_START | LINE_START;
+  if (before === NEWLINE) satisfied |= LINE_START;
+  if (after === EDGE) satisfied |= TEXT_END | LINE_END;
+  if (after === NEWLINE) satisfied |= LINE_END;
+  return satisfied;
 }
 
 export function includes(ranges: Ranges, codePoint: number): boolean {

@@ -14,14 +14,14 @@ import {
   kindOf,
   type Alphabet,
 } from "./alphabet.js";
-import { branches, isOpen, type Program } from "./program.js";
-import { kindAhead, liveReads, spellKey, type StateKey } from "./state-key.js";
+import { canPass, epsilonTargets, type Program } from "./program.js";
+import { encodeKey, kindAhead, liveReads, type StateKey } from "./state-key.js";
 
 export interface Automaton {
   readonly program: Program;
   readonly alphabet: Alphabet;
   /** For each instruction, the instructions that lead to it. */
-  readonly sources: readonly (readonly number[])[];
+  readonly predecessors: readonly (readonly number[])[];
 
   /** A row of `transitions` has `1 << rowBits` entries. */
   readonly rowBits: number;
@@ -36,7 +36,7 @@ export interface Automaton {
   readonly states: Map<StateKey, number>;
   readonly budget: number;
   /** The bytes that the states take. */
-  used: number;
+  usedBytes: number;
   /** Incremented whenever the cache is cleared, which invalidates all state numbers. */
   generation: number;
 
@@ -46,11 +46,11 @@ export interface Automaton {
 }
 
 export const END_STATE = 1;
-const END_KEY = spellKey(EDGE, []);
+const END_KEY = encodeKey(EDGE, []);
 
 /** Twice the highest state, plus one, must fit in 16 bits. */
-const MOST_STATES = 32_000;
-const FEWEST_STATES = 4;
+const MAX_STATES = 32_000;
+const MIN_STATES = 4;
 
 /** The bytes that a state takes in addition to its row and its key. */
 const STATE_OVERHEAD = 64;
@@ -58,36 +58,36 @@ const STATE_OVERHEAD = 64;
 export function buildAutomaton(program: Program, budget: number): Automaton {
   const alphabet = buildAlphabet(program);
   const size = program.instructions.length;
-  const rowBits = Math.ceil(Math.log2(alphabet.samples.length));
+  const rowBits = Math.ceil(Math.log2(alphabet.representatives.length));
 
   const automaton: Automaton = {
     program,
     alphabet,
-    sources: findSources(program),
+    predecessors: findPredecessors(program),
     rowBits,
-    transitions: new Uint16Array(FEWEST_STATES << rowBits),
+    transitions: new Uint16Array(MIN_STATES << rowBits),
     keys: [],
     states: new Map(),
     budget,
-    used: 0,
+    usedBytes: 0,
     generation: 0,
     visits: new Float64Array(size),
     traversal: 0,
   };
-  forgetStates(automaton);
+  clearStates(automaton);
   return automaton;
 }
 
-export function isFull({ keys, used, budget }: Automaton): boolean {
-  if (keys.length < FEWEST_STATES) return false;
-  return keys.length >= MOST_STATES || used >= budget;
+export function isFull({ keys, usedBytes, budget }: Automaton): boolean {
+  if (keys.length < MIN_STATES) return false;
+  return keys.length >= MAX_STATES || usedBytes >= budget;
 }
 
-export function forgetStates(automaton: Automaton): void {
+export function clearStates(automaton: Automaton): void {
   automaton.transitions.fill(0);
   automaton.keys = [""];
   automaton.states.clear();
-  automaton.used = 0;
+  automaton.usedBytes = 0;
   automaton.generation++;
   stateOf(automaton, END_KEY);
 }
@@ -100,7 +100,7 @@ export function stateOf(automaton: Automaton, key: StateKey): number {
 
   const state = keys.push(key) - 1;
   states.set(key, state);
-  automaton.used += (2 << rowBits) + 2 * key.length + STATE_OVERHEAD;
+  automaton.usedBytes += (2 << rowBits) + 2 * key.length + STATE_OVERHEAD;
 
   if (state << rowBits === transitions.length) {
     automaton.transitions = new Uint16Array(2 * transitions.length);
@@ -116,9 +116,9 @@ export function stateOf(automaton: Automaton, key: StateKey): number {
 export function addTransition(automaton: Automaton, state: number, symbol: number): number {
   const { instructions, start, match } = automaton.program;
   const key = automaton.keys[state]!;
-  const codePoint = automaton.alphabet.samples[symbol]!;
+  const codePoint = automaton.alphabet.representatives[symbol]!;
   const kind = kindOf(codePoint);
-  const holding = conditionsBetween(kind, kindAhead(key));
+  const satisfied = conditionsBetween(kind, kindAhead(key));
 
   const pending = liveReads(key);
   if (match >= 0) pending.push(match);
@@ -130,19 +130,19 @@ export function addTransition(automaton: Automaton, state: number, symbol: numbe
     const live = pending.pop()!;
     if (live === start) startsMatch = 1;
 
-    for (const source of automaton.sources[live]!) {
-      if (!visit(automaton, source)) continue;
-      const instruction = instructions[source]!;
+    for (const predecessor of automaton.predecessors[live]!) {
+      if (!visit(automaton, predecessor)) continue;
+      const instruction = instructions[predecessor]!;
 
       if (instruction.op === "read") {
-        if (includes(instruction.ranges, codePoint)) reads.push(source);
-      } else if (isOpen(instruction, holding)) {
-        pending.push(source);
+        if (includes(instruction.ranges, codePoint)) reads.push(predecessor);
+      } else if (canPass(instruction, satisfied)) {
+        pending.push(predecessor);
       }
     }
   }
 
-  const next = stateOf(automaton, spellKey(kind, reads));
+  const next = stateOf(automaton, encodeKey(kind, reads));
   const entry = (next << 1) | startsMatch;
   automaton.transitions[(state << automaton.rowBits) | symbol] = entry;
   return entry;
@@ -158,11 +158,11 @@ export function visit(automaton: Automaton, instruction: number): boolean {
   return true;
 }
 
-function findSources({ instructions }: Program): number[][] {
-  const sources = instructions.map((): number[] => []);
-  instructions.forEach((instruction, source) => {
-    const targets = instruction.op === "read" ? [instruction.next] : branches(instruction);
-    for (const target of targets) sources[target]!.push(source);
+function findPredecessors({ instructions }: Program): number[][] {
+  const predecessors = instructions.map((): number[] => []);
+  instructions.forEach((instruction, predecessor) => {
+    const targets = instruction.op === "read" ? [instruction.next] : epsilonTargets(instruction);
+    for (const target of targets) predecessors[target]!.push(predecessor);
   });
-  return sources;
+  return predecessors;
 }

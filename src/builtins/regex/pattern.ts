@@ -14,11 +14,11 @@ export interface Pattern {
   replace(text: string, replacement: string): string;
 }
 
-const CACHED_PATTERNS = 32;
+const MAX_CACHED_PATTERNS = 32;
 const AUTOMATON_BYTES = 4 << 20;
 
 /** `replace` joins this many pieces at a time, so that the garbage collector frees them early. */
-const BATCH = 4096;
+const JOIN_BATCH_SIZE = 4096;
 
 /** An LRU cache. The least recently used pattern comes first. */
 const cache = new Map<string, Pattern>();
@@ -29,7 +29,7 @@ export function compilePattern(source: string): Pattern {
 
   cache.delete(source);
   cache.set(source, pattern);
-  if (cache.size > CACHED_PATTERNS) {
+  if (cache.size > MAX_CACHED_PATTERNS) {
     cache.delete(cache.keys().next().value!);
   }
   return pattern;
@@ -50,9 +50,9 @@ export function buildPattern(source: string, budget: number): Pattern {
 
 function count(searcher: Searcher, text: string): number {
   const search = beginSearch(searcher, text);
-  let found = 0;
-  while (search && nextMatch(search)) found++;
-  return found;
+  let matches = 0;
+  while (search && nextMatch(search)) matches++;
+  return matches;
 }
 
 function extract(searcher: Searcher, text: string): string {
@@ -69,12 +69,12 @@ function extract(searcher: Searcher, text: string): string {
 
 function findAll(searcher: Searcher, text: string): string[] {
   const search = beginSearch(searcher, text);
-  const found: string[] = [];
+  const groups: string[] = [];
 
   while (search && nextMatch(search)) {
-    found.push(text.slice(search.groupStart, search.groupEnd));
+    groups.push(text.slice(search.groupStart, search.groupEnd));
   }
-  return found;
+  return groups;
 }
 
 function replace(searcher: Searcher, text: string, replacement: string): string {
@@ -88,7 +88,7 @@ function replace(searcher: Searcher, text: string, replacement: string): string 
   while (nextMatch(search)) {
     kept.push(text.slice(copied, search.start));
     copied = search.end;
-    if (kept.length < BATCH) continue;
+    if (kept.length < JOIN_BATCH_SIZE) continue;
 
     result += kept.join(replacement) + replacement;
     kept = [];

@@ -78,7 +78,7 @@ export function compileProgram(source: string): Program {
 }
 
 /** The instructions that this one leads to without reading a character, in order of priority. */
-export function branches(instruction: Instruction): number[] {
+export function epsilonTargets(instruction: Instruction): number[] {
   switch (instruction.op) {
     case "fork":
       return [instruction.next, instruction.other];
@@ -91,9 +91,9 @@ export function branches(instruction: Instruction): number[] {
 }
 
 /** Whether a path may pass an instruction at a position that has the `satisfied` conditions. */
-export function isOpen(instruction: Instruction, holding: number): boolean {
+export function canPass(instruction: Instruction, satisfied: number): boolean {
   if (instruction.op !== "assert") return true;
-  return (instruction.conditions & ~holding) === 0;
+  return (instruction.conditions & ~satisfied) === 0;
 }
 
 function compileWithRe2(source: string): { inst: Re2Instruction[]; start: number } {
@@ -137,19 +137,19 @@ function translate({ op, out: next, arg, runes }: Re2Instruction): Instruction {
 }
 
 /** A cache for `allCases`, with at most one entry for each cased letter. */
-const casesOf = new Map<number, Ranges>();
+const caseCache = new Map<number, Ranges>();
 
 /**
  * All case variants of a letter, according to re2js's tables. Compiling the letter in a class with
  * U+0000 makes re2js list the variants as ranges.
  */
 function allCases(letter: number): Ranges {
-  let cases = casesOf.get(letter);
+  let cases = caseCache.get(letter);
   if (!cases) {
     const source = `(?i)[\\x00\\x{${letter.toString(16)}}]`;
     const { inst, start } = compileWithRe2(source);
     cases = inst[start]!.runes.slice(2);
-    casesOf.set(letter, cases);
+    caseCache.set(letter, cases);
   }
   return cases;
 }

@@ -7,8 +7,8 @@
 
 import { conditionsBetween, includes, kindOf } from "./alphabet.js";
 import {
-  branches,
   compileProgram,
+  epsilonTargets,
   GROUP_END,
   GROUP_START,
   type Program,
@@ -36,8 +36,8 @@ interface Reads {
 
 const ROUNDS = 4;
 const COST_OF_REUSE = 8;
-const MOST_STATES = 20_000;
-const MOST_CACHED = 256;
+const MAX_STATES = 20_000;
+const MAX_CACHED = 256;
 
 /** Characters to try before and after a match, in order to satisfy its assertions. */
 const NEIGHBOURS = ["", " ", "\n", "x"];
@@ -49,7 +49,7 @@ const cache = new Map<string, Sample[]>();
 export function samplesOf(pattern: string, filled = false): Sample[] {
   const key = `${filled} ${pattern}`;
   if (!cache.has(key)) {
-    if (cache.size >= MOST_CACHED) cache.clear();
+    if (cache.size >= MAX_CACHED) cache.clear();
     const program = compileProgram(pattern);
     const used = new Set<number>();
     const samples = new Map<string, Sample>();
@@ -76,7 +76,7 @@ function cheapestMatch(
   const byCost: Path[][] = [NEIGHBOURS.map((text) => ({ ...blank, text, kind: kindOfText(text) }))];
   const seen = new Set<string>();
 
-  for (let cost = 0; cost < byCost.length && seen.size < MOST_STATES; cost++) {
+  for (let cost = 0; cost < byCost.length && seen.size < MAX_STATES; cost++) {
     for (const path of byCost[cost] ?? []) {
       const { at, text, kind, conditions, groupStart, groupEnd, reads } = path;
       const isFilled = groupEnd > groupStart;
@@ -109,7 +109,7 @@ function cheapestMatch(
         groupStart: marks & GROUP_START ? text.length : groupStart,
         groupEnd: marks & GROUP_END ? text.length : groupEnd,
       };
-      for (const at of branches(instruction)) byCost[cost]!.push({ ...path, ...passed, at });
+      for (const at of epsilonTargets(instruction)) byCost[cost]!.push({ ...path, ...passed, at });
     }
   }
   return undefined;

@@ -11,29 +11,29 @@
 
 import { kindOf } from "./alphabet.js";
 import { buildAutomaton, type Automaton } from "./automaton.js";
-import {
-  createMoves,
-  cursorAt,
-  FINISHED,
-  MARK_BITS,
-  moveFrom,
-  refreshMoves,
-  type Moves,
-} from "./moves.js";
-import { buildOpening } from "./opening.js";
+import { buildPrefilter } from "./prefilter.js";
 import { compileProgram, GROUP_END, GROUP_START } from "./program.js";
-import { extendTrail, layTrail, type Trail } from "./trail.js";
+import { rescanNextSegment, scanBackward, type ReverseStates } from "./reverse-states.js";
+import {
+  createTransitionCache,
+  cursorAt,
+  dropStaleTransitions,
+  FINISHED,
+  forwardTransition,
+  MARK_BITS,
+  type TransitionCache,
+} from "./transitions.js";
 
 export interface Searcher {
   readonly automaton: Automaton;
-  readonly moves: Moves;
-  readonly opening: RegExp | undefined;
+  readonly transitions: TransitionCache;
+  readonly prefilter: RegExp | undefined;
 }
 
 /** A search in progress, and its latest match. Only one search can run at a time. */
 export interface Search {
-  readonly trail: Trail;
-  readonly moves: Moves;
+  readonly reverseStates: ReverseStates;
+  readonly transitions: TransitionCache;
   start: number;
   end: number;
   /**
@@ -51,44 +51,44 @@ export function buildSearcher(source: string, budget: number): Searcher {
 
   return {
     automaton,
-    moves: createMoves(automaton),
-    opening: buildOpening(program),
+    transitions: createTransitionCache(automaton),
+    prefilter: buildPrefilter(program),
   };
 }
 
 /** Begins a search. Returns undefined if the text has no match, not even an empty one. */
 export function beginSearch(searcher: Searcher, text: string): Search | undefined {
-  const { automaton, moves, opening } = searcher;
-  const first = opening ? text.search(opening) : 0;
+  const { automaton, transitions, prefilter } = searcher;
+  const first = prefilter ? text.search(prefilter) : 0;
   if (first < 0) return undefined;
 
-  const trail = layTrail(automaton, text, first);
-  if (!trail) return undefined;
+  const reverseStates = scanBackward(automaton, text, first);
+  if (!reverseStates) return undefined;
 
-  refreshMoves(moves);
-  return { trail, moves, start: first, end: first, groupStart: 0, groupEnd: 0 };
+  dropStaleTransitions(transitions);
+  return { reverseStates, transitions, start: first, end: first, groupStart: 0, groupEnd: 0 };
 }
 
 /** Advances to the next non-empty match. Returns false if there is none. */
 export function nextMatch(search: Search): boolean {
-  const { trail } = search;
-  const { entries } = trail;
-  const { length } = trail.text;
+  const { reverseStates } = search;
+  const { entries } = reverseStates;
+  const { length } = reverseStates.text;
 
   for (let at = search.end; at < length; at++) {
-    if (at > trail.last) reach(search, at);
+    if (at > reverseStates.last) enterNextSegment(search, at);
     if ((entries[at]! & 1) === 0) continue;
 
-    follow(search, at);
+    followMatch(search, at);
     if (search.end > at) return true;
   }
   return false;
 }
 
 /** Follows the match that begins at `start` to its end. */
-function follow(search: Search, start: number): void {
-  const { trail, moves } = search;
-  const { automaton, text, entries } = trail;
+function followMatch(search: Search, start: number): void {
+  const { reverseStates, transitions } = search;
+  const { automaton, text, entries } = reverseStates;
 
   const before = start > 0 ? text.charCodeAt(start - 1) : -1;
   let cursor = cursorAt(automaton.program.start, kindOf(before));
@@ -96,15 +96,15 @@ function follow(search: Search, start: number): void {
   search.groupStart = search.groupEnd = start;
 
   for (; ; at++) {
-    if (at > trail.last) reach(search, at);
+    if (at > reverseStates.last) enterNextSegment(search, at);
     const state = entries[at]! >> 1;
     if (state === 0) continue;
 
-    const move = moveFrom(moves, cursor, state);
-    if (move & GROUP_START) search.groupStart = at;
-    if (move & GROUP_END) search.groupEnd = at;
+    const transition = forwardTransition(transitions, cursor, state);
+    if (transition & GROUP_START) search.groupStart = at;
+    if (transition & GROUP_END) search.groupEnd = at;
 
-    cursor = move >> MARK_BITS;
+    cursor = transition >> MARK_BITS;
     if (cursor === FINISHED) break;
   }
 
@@ -113,7 +113,7 @@ function follow(search: Search, start: number): void {
   if (!automaton.program.hasGroup) search.groupEnd = at;
 }
 
-function reach({ trail, moves }: Search, position: number): void {
-  extendTrail(trail, position);
-  refreshMoves(moves);
+function enterNextSegment({ reverseStates, transitions }: Search, position: number): void {
+  rescanNextSegment(reverseStates, position);
+  dropStaleTransitions(transitions);
 }

@@ -6,7 +6,7 @@
  */
 export type StateKey = string;
 
-export function spellKey(kind: number, reads: readonly number[]): StateKey {
+export function encodeKey(kind: number, reads: readonly number[]): StateKey {
   const units = [kind];
   let block = -1;
 

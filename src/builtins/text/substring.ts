@@ -3,16 +3,16 @@
 import { isPairAt } from "./unicode.js";
 
 /** V8's search can take `part.length` steps at each position, so longer parts use KMP instead. */
-const LONGEST_NATIVE = 128;
+const MAX_NATIVE_LENGTH = 128;
 
 /** Matches a part that starts or ends with half of a surrogate pair. */
-const OPEN_END = /^[\udc00-\udfff]|[\ud800-\udbff]$/;
+const SPLIT_SURROGATE = /^[\udc00-\udfff]|[\ud800-\udbff]$/;
 
 export function hasSubstring(text: string, part: string): boolean {
   if (part.length > text.length) return false;
-  if (part.length > LONGEST_NATIVE) return knuthMorrisPratt(text, part);
+  if (part.length > MAX_NATIVE_LENGTH) return knuthMorrisPratt(text, part);
   if (!text.includes(part)) return false;
-  return !OPEN_END.test(part) || knuthMorrisPratt(text, part);
+  return !SPLIT_SURROGATE.test(part) || knuthMorrisPratt(text, part);
 }
 
 function knuthMorrisPratt(text: string, part: string): boolean {

@@ -26,27 +26,27 @@ const POSSIBLY_UNSPACED = /[\u0e00-\u1b7f\u3040-\uff9f]/;
  * A piece begins at each letter whose code is the lowest within this distance. That is about every
  * fifth letter.
  */
-const REACH = 2;
+const WINDOW_RADIUS = 2;
 
 /** Puts spaces around each Han character, and around each piece of a run of the other scripts. */
 export function withSpaces(text: string): string {
   if (!POSSIBLY_UNSPACED.test(text)) return text;
-  return text.replace(UNSPACED, (found, run?: string) => ` ${run ? cutUp(run) : found} `);
+  return text.replace(UNSPACED, (match, run?: string) => ` ${run ? splitRun(run) : match} `);
 }
 
-function cutUp(run: string): string {
+function splitRun(run: string): string {
   let [pieces, start] = ["", 0];
   for (let at = 1; at < run.length; at++) {
-    if (!isLowest(run, at)) continue;
+    if (!isLocalMinimum(run, at)) continue;
     pieces += `${run.slice(start, at)} `;
     start = at;
   }
   return pieces + run.slice(start);
 }
 
-function isLowest(run: string, at: number): boolean {
-  const end = Math.min(at + REACH + 1, run.length);
-  for (let other = Math.max(at - REACH, 0); other < end; other++) {
+function isLocalMinimum(run: string, at: number): boolean {
+  const end = Math.min(at + WINDOW_RADIUS + 1, run.length);
+  for (let other = Math.max(at - WINDOW_RADIUS, 0); other < end; other++) {
     if (run.charCodeAt(other) < run.charCodeAt(at)) return false;
   }
   return true;

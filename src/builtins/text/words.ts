@@ -3,7 +3,7 @@
  * A lone surrogate counts as a code point of its own.
  */
 
-import { integers, numberPieces, numberRuns, type Pieces } from "./numbering.js";
+import { encodeNgrams, encodePieces, integers, type Pieces } from "./dictionary.js";
 import { hasSubstring } from "./substring.js";
 import { isPairAt, isSpace } from "./unicode.js";
 import { withSpaces } from "./unspaced.js";
@@ -61,22 +61,22 @@ export function trim(text: string): string {
 export function repetition(text: string, n: number): number {
   if (!Number.isInteger(n) || n < 1) return NaN;
 
-  const numbered = numberPieces(findWords(withSpaces(lower(text))));
-  if (numbered.numbers.length <= n) return 0;
+  const encoded = encodePieces(findWords(withSpaces(lower(text))));
+  if (encoded.ids.length <= n) return 0;
 
-  const grams = numberRuns(numbered, n);
-  return 1 - grams.distinct / grams.numbers.length;
+  const grams = encodeNgrams(encoded, n);
+  return 1 - grams.distinct / grams.ids.length;
 }
 
 /** The size of the multiset intersection of two lists. */
 export function overlap(a: readonly string[], b: readonly string[]): number {
-  const { numbers, distinct } = numberPieces(joinItems(a.concat(b)));
+  const { ids, distinct } = encodePieces(joinItems(a.concat(b)));
   const unpaired = integers(distinct, 0);
-  for (let at = 0; at < a.length; at++) unpaired[numbers[at]!]!++;
+  for (let at = 0; at < a.length; at++) unpaired[ids[at]!]!++;
 
   let shared = 0;
-  for (let at = a.length; at < numbers.length; at++) {
-    if (unpaired[numbers[at]!]!-- > 0) shared++;
+  for (let at = a.length; at < ids.length; at++) {
+    if (unpaired[ids[at]!]!-- > 0) shared++;
   }
   return shared;
 }

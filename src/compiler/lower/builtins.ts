@@ -8,7 +8,7 @@ import { patternProblem } from "../../builtins/regex/syntax.js";
 import { HOST_FUNCTIONS, INTRINSICS, type HostFunctionName } from "../../builtins/registry.js";
 import type { Node } from "../graph.js";
 import { NAMED_TYPES, NUMBER, TEXT } from "../types/type.js";
-import { all, fail, once, type Scope } from "./context.js";
+import { attemptAll, fail, memoize, type Scope } from "./context.js";
 import { INTRINSIC_BUILDERS, type BuildCall } from "./intrinsics.js";
 import { expect, type Operand } from "./typing.js";
 
@@ -26,7 +26,7 @@ function numberFunction(
   const build: BuildCall = (scope, args, span) => {
     const apply = (...operands: Node[]): Node =>
       scope.lowering.graph.arithmetic(name, operands, span);
-    const numbers = all(args.map((argument) => () => expect(scope, argument, NUMBER)));
+    const numbers = attemptAll(args.map((argument) => () => expect(scope, argument, NUMBER)));
     return variadic ? numbers.reduce((a, b) => apply(a, b)) : apply(...numbers);
   };
   return { parameters, variadic, build };
@@ -40,7 +40,9 @@ function hostCall(name: HostFunctionName, { parameters, result }: HostFunction):
       if (kind !== "count") return expect(scope, argument, NAMED_TYPES[kind]);
       return expectCount(scope, argument, `the ${parameter.name} of ${quote(name)}`, span);
     };
-    const operands = all(args.map((argument, index) => () => check(argument, parameters[index]!)));
+    const operands = attemptAll(
+      args.map((argument, index) => () => check(argument, parameters[index]!)),
+    );
     const typing = { type: NAMED_TYPES[result.kind], optional: result.optional };
     return scope.lowering.graph.add({ op: "call", name }, operands, typing, span);
   };
@@ -65,7 +67,7 @@ function expectPattern(scope: Scope, operand: Operand): Node {
       hint: "to look for a text from the rollouts, use `contains`",
     });
   }
-  const problem = once(
+  const problem = memoize(
     scope,
     node,
     { name: "", span },

@@ -9,7 +9,16 @@ import type { Node } from "../graph.js";
 import { isFiner } from "../levels.js";
 import { BOOL } from "../types/type.js";
 import { CALLABLES } from "./builtins.js";
-import { attempt, fail, FAILED, known, once, siteOf, topOf, type Scope } from "./context.js";
+import {
+  attempt,
+  fail,
+  FAILED,
+  memoize,
+  moduleScope,
+  orFail,
+  userSpan,
+  type Scope,
+} from "./context.js";
 import { lowerAs, lowerExpression } from "./expressions.js";
 import type { Module } from "./modules.js";
 import { resolve } from "./names.js";
@@ -33,12 +42,17 @@ export function lowerCall(scope: Scope, call: Call): Node {
   if (callee.kind === "function") {
     const { declaration, module } = callee;
     const names = declaration.parameters.map((parameter) => parameter.name.value);
-    const places = match(scope, call, names, (index) => !declaration.parameters[index]!.fallback);
-    known(scope.lowering.results.get(declaration));
-    const given = places.map((place) =>
-      place === undefined ? place : known(operands[place]).node,
+    const argumentIndexes = bindArguments(
+      scope,
+      call,
+      names,
+      (index) => !declaration.parameters[index]!.fallback,
     );
-    return expand(scope, module, declaration, given, call.span);
+    orFail(scope.lowering.memo.get(declaration));
+    const nodes = argumentIndexes.map((position) =>
+      position === undefined ? position : orFail(operands[position]).node,
+    );
+    return inlineCall(scope, module, declaration, nodes, call.span);
   }
   if (callee.kind !== "builtIn") {
     return fail(scope, "type", `${quote(name)} is not a function`, {
@@ -56,8 +70,10 @@ export function lowerCall(scope: Scope, call: Call): Node {
   }
   const { parameters, variadic, build } = builtIn;
   const names = variadic ? call.args.map((_, index) => parameters[index] ?? "…") : parameters;
-  const args = match(scope, call, names, () => true).map((place) => known(operands[place!]));
-  return build(scope, args as [Operand, ...Operand[]], siteOf(scope, call.span));
+  const args = bindArguments(scope, call, names, () => true).map((position) =>
+    orFail(operands[position!]),
+  );
+  return build(scope, args as [Operand, ...Operand[]], userSpan(scope, call.span));
 }
 
 function hiddenBuiltIn(name: string): string | undefined {
@@ -67,8 +83,8 @@ function hiddenBuiltIn(name: string): string | undefined {
 
 function reducerOf(scope: Scope, { path }: Call): ReductionName {
   const { value: name, span } = path.at(-1)!;
-  const own = path.length > 1 || scope.locals.has(name) || scope.module.names.has(name);
-  if (isReduction(name) && !own) return name;
+  const isShadowed = path.length > 1 || scope.locals.has(name) || scope.module.names.has(name);
+  if (isReduction(name) && !isShadowed) return name;
   return fail(scope, "reduction", `${quote(name)} is not a reduction`, {
     span,
     hint:
@@ -81,7 +97,7 @@ function reducerOf(scope: Scope, { path }: Call): ReductionName {
  * For each parameter, the index of its argument in the call. Positional arguments come before named
  * ones.
  */
-function match(
+function bindArguments(
   scope: Scope,
   { path, args, span }: Call,
   parameters: readonly string[],
@@ -94,28 +110,30 @@ function match(
       hint: hint ?? `its parameters are (${parameters.join(", ")})`,
     });
 
-  const places: (number | undefined)[] = parameters.map(() => undefined);
-  args.forEach(({ name, value }, place) => {
-    const index = name ? parameters.indexOf(name.value) : place;
+  const argumentIndexes: (number | undefined)[] = parameters.map(() => undefined);
+  args.forEach(({ name, value }, position) => {
+    const index = name ? parameters.indexOf(name.value) : position;
     if (name && index < 0) {
       const hint = didYouMean(name.value, parameters);
       refuse(`${callee} has no parameter ${quote(name.value)}`, name.span, hint);
     }
-    if (!name && args[place - 1]?.name) {
+    if (!name && args[position - 1]?.name) {
       refuse("this argument needs a name, like the one before it", value.span);
     }
     if (index >= parameters.length) {
       refuse(`${callee} takes at most ${counted(parameters.length, "argument")}`, value.span);
     }
-    if (places[index] !== undefined) {
+    if (argumentIndexes[index] !== undefined) {
       refuse(`${quote(parameters[index]!)} is given twice`, value.span);
     }
-    places[index] = place;
+    argumentIndexes[index] = position;
   });
 
-  const missing = parameters.filter((_, index) => places[index] === undefined && isRequired(index));
+  const missing = parameters.filter(
+    (_, index) => argumentIndexes[index] === undefined && isRequired(index),
+  );
   if (missing.length > 0) refuse(`${callee} needs ${listOf(missing.map(quote), "and")}`, span);
-  return places;
+  return argumentIndexes;
 }
 
 /** Reports the errors that a function has regardless of its arguments, including recursion. */
@@ -127,10 +145,10 @@ export function checkFunction(
 ): void {
   const { lowering } = scope;
   const { name, parameters, where, value } = declaration;
-  once(scope, declaration, { name: name.value, span }, () => {
+  memoize(scope, declaration, { name: name.value, span }, () => {
     const before = lowering.diagnostics.length;
     const locals = new Map<string, undefined>();
-    const inside = { ...topOf(module, lowering), locals };
+    const inside = { ...moduleScope(module, lowering), locals };
     for (const { name, fallback } of parameters) {
       if (locals.has(name.value)) {
         fail(inside, "duplicate", `there are two parameters called ${quote(name.value)}`, name);
@@ -148,7 +166,7 @@ export function checkFunction(
 /**
  * Lowers a function's body with `args` for its parameters. An undefined argument takes its default.
  */
-export function expand(
+export function inlineCall(
   scope: Scope,
   module: Module,
   { name, parameters, where, value }: Definition,
@@ -171,8 +189,10 @@ export function expand(
     }
   }
   const { node } = lowerExpression(inside, value);
-  const { calls } = scope.lowering;
-  for (const [parameter, given] of locals) if (!calls.has(given)) calls.set(given, parameter);
-  calls.set(node, name.value);
+  const { callNames } = scope.lowering;
+  for (const [parameter, argument] of locals) {
+    if (!callNames.has(argument)) callNames.set(argument, parameter);
+  }
+  callNames.set(node, name.value);
   return node;
 }

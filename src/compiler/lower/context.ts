@@ -25,7 +25,7 @@ const MAX_DEPTH = 500;
 export const FAILED = Symbol("failed");
 
 /** Aborts the whole lowering, after too many errors or at a size limit. */
-export class Exhausted extends Error {}
+export class LimitReached extends Error {}
 
 /** An input, with its `from` clause if a grader supplies it. */
 export interface Field extends Input {
@@ -48,11 +48,11 @@ export interface Lowering {
   readonly guards: Guard[];
   readonly baselines: Baseline[];
   /** The results of `memoize`. A key whose work failed maps to undefined. */
-  readonly results: Map<unknown, unknown>;
+  readonly memo: Map<unknown, unknown>;
   /** The declarations that a name has referred to, outside of tests. */
-  readonly mentioned: Set<Declaration>;
+  readonly referenced: Set<Declaration>;
   /** Names for the results and arguments of inlined calls: the function's or the parameter's. */
-  readonly calls: Map<Node, string>;
+  readonly callNames: Map<Node, string>;
   /**
    * The keys that `memoize` is working on, outermost first, with their names for reporting cycles.
    */
@@ -85,15 +85,15 @@ export interface TestScope {
   /**
    * For each step or token value read as `name.x`, the condition that selects the episode `name`.
    */
-  readonly marks: Map<Node, Node>;
+  readonly episodeMasks: Map<Node, Node>;
 }
 
-export function topOf(module: Module, lowering: Lowering): Scope {
+export function moduleScope(module: Module, lowering: Lowering): Scope {
   return { lowering, module, locals: new Map() };
 }
 
 /** The span to show the user: the outermost call if a function is being inlined, or else `span`. */
-export function siteOf(scope: Scope, span: Span): Span {
+export function userSpan(scope: Scope, span: Span): Span {
   return scope.call?.span ?? span;
 }
 
@@ -110,14 +110,14 @@ export function fail(
   const { call, lowering } = scope;
   // One wrong argument may break the body in many places.
   if (call && lowering.diagnostics.at(-1)?.span === call.span) throw FAILED;
-  const moved = call && {
+  const atCallSite = call && {
     message: `in this call of ${quote(call.name)}: ${message}`,
     span: call.span,
     label: undefined,
     notes: [`found at ${placeOf(details.span)}`],
   };
-  lowering.diagnostics.push({ ...error(code, message, details), ...moved });
-  if (lowering.diagnostics.length >= MAX_ERRORS) throw new Exhausted();
+  lowering.diagnostics.push({ ...error(code, message, details), ...atCallSite });
+  if (lowering.diagnostics.length >= MAX_ERRORS) throw new LimitReached();
   throw FAILED;
 }
 
@@ -132,7 +132,7 @@ export function attempt<Result>(work: () => Result): Result | undefined {
 }
 
 /** Unwraps the result of an `attempt`. Fails silently, because the error is already reported. */
-export function known<Value>(value: Value | undefined): Value {
+export function orFail<Value>(value: Value | undefined): Value {
   if (value === undefined) throw FAILED;
   return value;
 }
@@ -140,43 +140,45 @@ export function known<Value>(value: Value | undefined): Value {
 /**
  * Runs every piece of work, so that each reports its errors, and then fails if any of them failed.
  */
-export function all<const Results extends readonly unknown[]>(work: {
+export function attemptAll<const Results extends readonly unknown[]>(work: {
   readonly [Index in keyof Results]: () => Results[Index];
 }): Results {
-  return work.map(attempt).map(known) as unknown as Results;
+  return work.map(attempt).map(orFail) as unknown as Results;
 }
 
 /** Runs `work` once for each `key`. A request from within that same work is a `cycle` error. */
-export function once<Result>(
+export function memoize<Result>(
   scope: Scope,
   key: unknown,
-  demand: { readonly name: string; readonly span: Span },
+  request: { readonly name: string; readonly span: Span },
   work: () => Result,
 ): Result {
-  const { results, pending } = scope.lowering;
+  const { memo, pending } = scope.lowering;
   if (pending.has(key)) {
     const chain = [...pending.values()].slice([...pending.keys()].indexOf(key));
-    const path = [...chain, demand.name].map(quote).join(" → ");
-    fail(scope, "cycle", `${quote(demand.name)} depends on itself: ${path}`, { span: demand.span });
+    const path = [...chain, request.name].map(quote).join(" → ");
+    fail(scope, "cycle", `${quote(request.name)} depends on itself: ${path}`, {
+      span: request.span,
+    });
   }
-  if (!results.has(key)) {
-    pending.set(key, demand.name);
-    results.set(key, attempt(work));
+  if (!memo.has(key)) {
+    pending.set(key, request.name);
+    memo.set(key, attempt(work));
     pending.delete(key);
   }
-  return known(results.get(key) as Result | undefined);
+  return orFail(memo.get(key) as Result | undefined);
 }
 
 /** Counts one more expression against the limits. */
-export function spend(scope: Scope, span: Span): void {
+export function countExpression(scope: Scope, span: Span): void {
   const { lowering } = scope;
-  const excess = excessOf(lowering, ++lowering.visited);
+  const excess = exceededLimit(lowering, ++lowering.visited);
   if (!excess) return;
-  lowering.diagnostics.push(error("limit", excess, { span: siteOf(scope, span) }));
-  throw new Exhausted();
+  lowering.diagnostics.push(error("limit", excess, { span: userSpan(scope, span) }));
+  throw new LimitReached();
 }
 
-function excessOf({ graph, depth }: Lowering, visited: number): string | undefined {
+function exceededLimit({ graph, depth }: Lowering, visited: number): string | undefined {
   if (depth > MAX_DEPTH) return `names and calls here nest more than ${MAX_DEPTH} deep`;
   if (graph.size > MAX_NODES) return `the recipe has more than ${counted(MAX_NODES, "operation")}`;
   if (visited <= MAX_EXPANSION) return undefined;

@@ -10,7 +10,7 @@ import { rangeOf } from "../ranges.js";
 import { BOOL, isNumeric, NUMBER } from "../types/type.js";
 import { expectCount } from "./builtins.js";
 import { checkFunction } from "./calls.js";
-import { all, attempt, fail, once, type Scope } from "./context.js";
+import { attempt, attemptAll, fail, memoize, type Scope } from "./context.js";
 import { lowerAs, lowerExpression } from "./expressions.js";
 import { emptyRange } from "./fields.js";
 import { declarationsOf, headOf, type Module } from "./modules.js";
@@ -68,10 +68,10 @@ export function toParam(
   const { value, span } = declaration.value;
   const range = declaration.range?.value ?? UNBOUNDED;
   const outside = `the param ${quote(name)} is ${value}, outside its range ${showInterval(range)}`;
-  const fault = within(value, range)
+  const problem = within(value, range)
     ? undefined
     : (emptyRange(declaration.range) ?? error("range", outside, { span }));
-  if (fault) diagnostics.push(fault);
+  if (problem) diagnostics.push(problem);
   return { name, value, range, span: headOf(declaration) };
 }
 
@@ -85,7 +85,7 @@ function lowerPrimitive(scope: Scope, declaration: DeclarationOf<"primitive">): 
 }
 
 function lowerKeep(scope: Scope, declaration: DeclarationOf<"keep">): Node {
-  return once(scope, declaration, { name: "keep", span: declaration.span }, () => {
+  return memoize(scope, declaration, { name: "keep", span: declaration.span }, () => {
     const operand = lowerExpression(scope, declaration.value);
     const node = expect(scope, operand, BOOL);
     expectAtMost(scope, operand, "episode", "`keep`");
@@ -139,5 +139,5 @@ function lowerForecast(scope: Scope, { chunk, value }: DeclarationOf<"forecast">
     }
     return count;
   };
-  return all([lowerWeight, lowerChunk]);
+  return attemptAll([lowerWeight, lowerChunk]);
 }

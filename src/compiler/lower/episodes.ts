@@ -18,7 +18,7 @@ import { fail, type Scope, type TestScope } from "./context.js";
 import { lowerPath } from "./names.js";
 
 /** The value of a path that starts with the name of one of the test's episodes. */
-export function lowerOfEpisode(
+export function lowerEpisodePath(
   scope: Scope,
   test: TestScope,
   path: readonly Name[],
@@ -42,14 +42,14 @@ export function lowerOfEpisode(
     span,
   );
   const place = graph.constant(test.episodes.indexOf(episode.value), span);
-  const isNamed = graph.arithmetic("equal", [index, place], span);
+  const isSelected = graph.arithmetic("equal", [index, place], span);
   return graph.partwise([value], span, ([part]) => {
     if (value.level === "episode") {
-      return graph.reduce("first", [part!, isNamed], { ...part!, level: "group" }, span);
+      return graph.reduce("first", [part!, isSelected], { ...part!, level: "group" }, span);
     }
-    const marked = graph.add({ op: "select" }, [isNamed, part!, part!], part!, span);
-    test.marks.set(marked, isNamed);
-    return marked;
+    const masked = graph.add({ op: "select" }, [isSelected, part!, part!], part!, span);
+    test.episodeMasks.set(masked, isSelected);
+    return masked;
   });
 }
 
@@ -76,7 +76,7 @@ function outputAt(scope: Scope, { outputs }: TestScope, path: readonly Name[]): 
 /**
  * Returns a reduction's level and condition, restricted to the test episode whose values it reads.
  */
-export function confine(
+export function restrictToEpisode(
   scope: Scope,
   per: Level,
   [value, where]: readonly [Node, Node],
@@ -85,14 +85,14 @@ export function confine(
   const { test, lowering } = scope;
   if (!test || isFiner(per, "episode")) return [per, where];
   const read = reachable([value, where], (node) => !isFiner(node.level, "episode"));
-  const [isNamed, other] = new Set(read.flatMap((node) => test.marks.get(node) ?? []));
+  const [isSelected, other] = new Set(read.flatMap((node) => test.episodeMasks.get(node) ?? []));
   if (other) {
     fail(scope, "test", "this mixes the steps or tokens of two episodes", {
       span,
       hint: "reduce each by itself",
     });
   }
-  return isNamed
-    ? ["group", lowering.graph.arithmetic("and", [where, isNamed], span)]
+  return isSelected
+    ? ["group", lowering.graph.arithmetic("and", [where, isSelected], span)]
     : [per, where];
 }

@@ -6,7 +6,15 @@ import type { BinaryOperator, Expression, ExpressionOf } from "../../parser/synt
 import type { Node } from "../graph.js";
 import { BOOL, NUMBER, TEXT, type Type } from "../types/type.js";
 import { lowerCall } from "./calls.js";
-import { all, attempt, known, once, siteOf, spend, type Scope } from "./context.js";
+import {
+  attempt,
+  attemptAll,
+  countExpression,
+  memoize,
+  orFail,
+  userSpan,
+  type Scope,
+} from "./context.js";
 import { lowerPath } from "./names.js";
 import { commonType, expect, type Operand } from "./typing.js";
 
@@ -14,7 +22,7 @@ export function lowerExpression(scope: Scope, expression: Expression): Operand {
   const { lowering } = scope;
   lowering.depth++;
   try {
-    spend(scope, expression.span);
+    countExpression(scope, expression.span);
     return { node: lowerByKind(scope, expression), span: expression.span };
   } finally {
     lowering.depth--;
@@ -33,12 +41,12 @@ export function lowerCondition(scope: Scope, where: Expression | undefined, span
 
 function lowerByKind(scope: Scope, expression: Expression): Node {
   const { graph } = scope.lowering;
-  const span = siteOf(scope, expression.span);
+  const span = userSpan(scope, expression.span);
   switch (expression.kind) {
     case "literal":
       // Interning a text takes time in its length, so a literal in a function is interned only
       // once.
-      return once(scope, expression, { name: "", span }, () =>
+      return memoize(scope, expression, { name: "", span }, () =>
         graph.constant(expression.value, span),
       );
     case "reference":
@@ -69,19 +77,19 @@ function lowerChain(scope: Scope, expression: ExpressionOf<"binary">): Node {
   let left = attempt(() => lowerExpression(scope, leftmost));
   for (const { operator, right: next, span } of spine.reverse()) {
     const right = attempt(() => lowerExpression(scope, next));
-    const node = attempt(() => combine(scope, operator, [left, right], siteOf(scope, span)));
+    const node = attempt(() => combine(scope, operator, [left, right], userSpan(scope, span)));
     left = node && { node, span };
   }
-  return known(left).node;
+  return orFail(left).node;
 }
 
-interface Meaning {
+interface OperatorInfo {
   readonly name: Arithmetic;
   readonly takes: Type;
   readonly swapped?: true;
 }
 
-const OPERATORS: Readonly<Record<BinaryOperator, Meaning>> = {
+const OPERATORS: Readonly<Record<BinaryOperator, OperatorInfo>> = {
   or: { name: "or", takes: BOOL },
   and: { name: "and", takes: BOOL },
   "==": { name: "equal", takes: NUMBER },
@@ -106,9 +114,9 @@ function combine(
   const { graph } = scope.lowering;
   const { name, takes, swapped } = OPERATORS[operator];
   const sidesAs = (type: Type): Node[] =>
-    all(sides.map((side) => () => expect(scope, known(side), type)));
+    attemptAll(sides.map((side) => () => expect(scope, orFail(side), type)));
 
-  if ((name === "equal" || name === "unequal") && known(sides[0]).node.type === TEXT) {
+  if ((name === "equal" || name === "unequal") && orFail(sides[0]).node.type === TEXT) {
     const same = graph.add({ op: "sameText" }, sidesAs(TEXT), { type: BOOL }, span);
     return name === "equal" ? same : graph.arithmetic("not", [same], span);
   }
@@ -118,20 +126,22 @@ function combine(
 
 function lowerIf(scope: Scope, { branches, otherwise, span }: ExpressionOf<"if">): Node {
   const values = [...branches.map(({ value }) => value), otherwise];
-  const [conditions, alternatives] = all([
+  const [conditions, alternatives] = attemptAll([
     () =>
-      all(
+      attemptAll(
         branches.map(
           ({ condition }) =>
             () =>
               lowerAs(scope, condition, BOOL),
         ),
       ),
-    () => all(values.map((value) => () => lowerExpression(scope, value))),
+    () => attemptAll(values.map((value) => () => lowerExpression(scope, value))),
   ]);
   const type = commonType(alternatives);
-  const nodes = all(alternatives.map((alternative) => () => expect(scope, alternative, type)));
+  const nodes = attemptAll(
+    alternatives.map((alternative) => () => expect(scope, alternative, type)),
+  );
   return nodes.reduceRight((rest, value, index) =>
-    scope.lowering.graph.select(conditions[index]!, value, rest, siteOf(scope, span)),
+    scope.lowering.graph.select(conditions[index]!, value, rest, userSpan(scope, span)),
   );
 }

@@ -17,22 +17,22 @@ export function collectFields(
   diagnostics: Diagnostic[],
 ): Map<string, Field> {
   const fields = new Map<string, Field>();
-  const faulty = new Set<string>();
+  const invalid = new Set<string>();
   // The recipe comes last, so that a disagreement is shown in the user's own file.
   for (const module of modules.toReversed()) {
     for (const declaration of declarationsOf(module, "input")) {
       if (module.names.get(declaration.name.value) !== declaration) continue;
       const field = toField(declaration, module);
       const earlier = fields.get(field.name);
-      const fault = faultOf(declaration) ?? (earlier && disagreement(earlier, field));
-      if (fault) {
-        diagnostics.push(fault);
-        faulty.add(field.name);
+      const problem = errorIn(declaration) ?? (earlier && disagreement(earlier, field));
+      if (problem) {
+        diagnostics.push(problem);
+        invalid.add(field.name);
       }
       fields.set(field.name, earlier ? merge(earlier, field) : field);
     }
   }
-  for (const name of faulty) fields.delete(name);
+  for (const name of invalid) fields.delete(name);
   return fields;
 }
 
@@ -74,7 +74,7 @@ export function emptyRange(range: Located<Interval> | undefined): Diagnostic | u
   return error("range", `no number lies in ${showInterval(range.value)}`, { span: range.span });
 }
 
-function faultOf(declaration: DeclarationOf<"input">): Diagnostic | undefined {
+function errorIn(declaration: DeclarationOf<"input">): Diagnostic | undefined {
   const { range, direction, grader } = declaration;
   const type = NAMED_TYPES[declaration.type];
   const span = headOf(declaration);

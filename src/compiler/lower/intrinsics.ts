@@ -9,7 +9,7 @@ import type { Level } from "../../parser/syntax.js";
 import type { Node } from "../graph.js";
 import { isFiner } from "../levels.js";
 import { BOOL, CELL_TYPES, LOGITS, NUMBER } from "../types/type.js";
-import { all, fail, type Scope } from "./context.js";
+import { attemptAll, fail, type Scope } from "./context.js";
 import { commonType, expect, expectAtMost, expectOptional, type Operand } from "./typing.js";
 
 /** Builds the node for a call. `args` are in the order of the parameters. */
@@ -54,7 +54,7 @@ function scan(op: ScanName): BuildCall {
     const [x, other] = args;
     expect(scope, x, ...CELL_TYPES);
     const type = isShift ? commonType(args) : NUMBER;
-    const operands = all(args.map((argument) => () => expect(scope, argument, type)));
+    const operands = attemptAll(args.map((argument) => () => expect(scope, argument, type)));
     expectSequence(scope, op, x);
     if (other?.node.perItem) expectSequence(scope, op, other);
     if (other) {

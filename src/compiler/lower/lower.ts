@@ -8,12 +8,20 @@ import { MAX_ERRORS } from "../../parser/parse.js";
 import type { Declaration, Parsed } from "../../parser/syntax.js";
 import { Graph, type Node } from "../graph.js";
 import type { Declared, Guard, Outputs, Param, Primitive, Program } from "../program.js";
-import { all, attempt, Exhausted, fail, topOf, type Lowering, type Scope } from "./context.js";
+import {
+  attempt,
+  attemptAll,
+  fail,
+  LimitReached,
+  moduleScope,
+  type Lowering,
+  type Scope,
+} from "./context.js";
 import { lowerDeclaration, toParam } from "./declarations.js";
 import { collectFields } from "./fields.js";
 import { declarationsOf, loadModules, type Loader, type Module } from "./modules.js";
-import { blankOutputs, lowerOutputs, type Results } from "./outputs.js";
-import { specify, type Specification } from "./specification.js";
+import { constantOutputs, lowerOutputs, type DeclarationNodes } from "./outputs.js";
+import { toSpecification, type Specification } from "./specification.js";
 import { lowerTest, type Test } from "./tests.js";
 import { spelling } from "./typing.js";
 
@@ -36,9 +44,9 @@ export interface Suite {
   readonly tests: readonly Test[];
 }
 
-interface Checked {
+interface CheckedDeclarations {
   readonly params: ReadonlyMap<string, Param>;
-  readonly results: Results;
+  readonly results: DeclarationNodes;
 }
 
 /** Lowers a recipe. A module, which has no `reward`, is an error. */
@@ -51,7 +59,7 @@ export function lowerRecipe(parsed: Parsed, load: Loader): Lowered<Specification
       });
     }
     const outputs = lowerOutputs(scope, checked.results);
-    return specify(scope, checked.results, toProgram(scope, checked, outputs));
+    return toSpecification(scope, checked.results, toProgram(scope, checked, outputs));
   });
 }
 
@@ -61,10 +69,10 @@ export function lowerTests(parsed: Parsed, load: Loader): Lowered<Suite> {
     const { module, lowering } = scope;
     const outputs = module.terms.size > 0 ? lowerOutputs(scope, checked.results) : undefined;
     return {
-      tests: all(
+      tests: attemptAll(
         declarationsOf(module, "test").map((test) => () => lowerTest(scope, test, outputs)),
       ),
-      program: toProgram(scope, checked, blankOutputs(lowering.graph, startOf(scope))),
+      program: toProgram(scope, checked, constantOutputs(lowering.graph, startOf(scope))),
     };
   });
 }
@@ -75,8 +83,8 @@ export function lowerSpecification(parsed: Parsed, load: Loader): Lowered<Specif
     const outputs =
       scope.module.terms.size > 0
         ? lowerOutputs(scope, checked.results)
-        : blankOutputs(scope.lowering.graph, startOf(scope));
-    return specify(scope, checked.results, toProgram(scope, checked, outputs));
+        : constantOutputs(scope.lowering.graph, startOf(scope));
+    return toSpecification(scope, checked.results, toProgram(scope, checked, outputs));
   });
 }
 
@@ -84,7 +92,7 @@ export function lowerSpecification(parsed: Parsed, load: Loader): Lowered<Specif
 function lowerFile<Result>(
   parsed: Parsed,
   load: Loader,
-  finish: (scope: Scope, checked: Checked) => Result,
+  finish: (scope: Scope, checked: CheckedDeclarations) => Result,
 ): Lowered<Result> {
   const diagnostics: Diagnostic[] = [];
   const { used, core } = loadModules(parsed, load, diagnostics);
@@ -95,9 +103,9 @@ function lowerFile<Result>(
     diagnostics,
     guards: [],
     baselines: [],
-    results: new Map(),
-    mentioned: new Set(),
-    calls: new Map(),
+    memo: new Map(),
+    referenced: new Set(),
+    callNames: new Map(),
     pending: new Map(),
     visited: 0,
     depth: 0,
@@ -105,12 +113,14 @@ function lowerFile<Result>(
   const params = new Map(
     used
       .flatMap((module) =>
-        declarationsOf(module, "param").map((found) => toParam(module, found, diagnostics)),
+        declarationsOf(module, "param").map((declaration) =>
+          toParam(module, declaration, diagnostics),
+        ),
       )
       .map((param) => [param.name, param]),
   );
 
-  const scope = topOf(used[0]!, lowering);
+  const scope = moduleScope(used[0]!, lowering);
   let result: Result | undefined;
   try {
     const results = lowerDeclarations(lowering, used, params);
@@ -118,7 +128,7 @@ function lowerFile<Result>(
       result = attempt(() => finish(scope, { params, results }));
     }
   } catch (thrown) {
-    if (!(thrown instanceof Exhausted)) throw thrown;
+    if (!(thrown instanceof LimitReached)) throw thrown;
   }
   return {
     result,
@@ -133,7 +143,7 @@ function lowerFile<Result>(
  * The order of lowering: named values and functions, then terms, then everything else. Names go
  * first so that a long chain of them is lowered from its start, without deep recursion.
  */
-const TURNS: Partial<Record<Declaration["kind"], number>> = {
+const PHASES: Partial<Record<Declaration["kind"], number>> = {
   input: 0,
   param: 0,
   let: 0,
@@ -146,20 +156,20 @@ function lowerDeclarations(
   lowering: Lowering,
   modules: readonly Module[],
   params: ReadonlyMap<string, Param>,
-): Results {
+): DeclarationNodes {
   const results = new Map<Declaration, readonly Node[]>();
-  const turnOf = ({ kind }: Declaration): number => TURNS[kind] ?? 2;
-  for (const turn of [0, 1, 2]) {
+  const phaseOf = ({ kind }: Declaration): number => PHASES[kind] ?? 2;
+  for (const phase of [0, 1, 2]) {
     for (const module of modules) {
-      const scope = topOf(module, lowering);
+      const scope = moduleScope(module, lowering);
       for (const declaration of module.tree.declarations.filter(
-        (found) => turnOf(found) === turn,
+        (declaration) => phaseOf(declaration) === phase,
       )) {
         const guards = lowering.guards.length;
         results.set(declaration, attempt(() => lowerDeclaration(scope, declaration, params)) ?? []);
         // An imported file's `advantage`, `keep` and so on do not apply, so their guards are
         // dropped.
-        if (turn === 2 && module !== modules[0] && declaration.kind !== "assume") {
+        if (phase === 2 && module !== modules[0] && declaration.kind !== "assume") {
           lowering.guards.length = guards;
         }
       }
@@ -171,7 +181,7 @@ function lowerDeclarations(
 /** Assembles the program from `outputs` and the modules' other declarations. */
 function toProgram(
   { module, lowering }: Scope,
-  { params, results }: Checked,
+  { params, results }: CheckedDeclarations,
   outputs: Outputs,
 ): Program {
   const primitives = new Map<string, Primitive>();

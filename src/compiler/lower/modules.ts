@@ -7,7 +7,7 @@ import type { Declaration, DeclarationOf, Parsed, SyntaxTree } from "../../parse
 
 const MAX_MODULES = 200;
 
-export interface Request {
+export interface UseRequest {
   readonly target: string;
   /** Whether `target` is a path. If not, it names a module of the standard library. */
   readonly isFile: boolean;
@@ -16,7 +16,7 @@ export interface Request {
 export type Loaded = Parsed | { readonly problem: string; readonly hint?: string };
 
 /** The compiler's only access to files. It must return the same object each time for one file. */
-export type Loader = (request: Request, from: Source) => Loaded;
+export type Loader = (request: UseRequest, from: Source) => Loaded;
 
 export type Named = DeclarationOf<
   "use" | "input" | "param" | "let" | "primitive" | "fn" | "broken"
@@ -40,20 +40,20 @@ export interface Modules {
 
 export function loadModules(root: Parsed, load: Loader, diagnostics: Diagnostic[]): Modules {
   const modules = new Map<Parsed, Module>();
-  const open: Module[] = [];
+  const importStack: Module[] = [];
 
   const visit = (parsed: Parsed): Module => {
     diagnostics.push(...parsed.diagnostics);
     const module = indexModule(parsed.tree, diagnostics);
     modules.set(parsed, module);
-    open.push(module);
+    importStack.push(module);
     for (const declaration of module.names.values()) {
       if (declaration.kind !== "use") continue;
       const used = follow(declaration, module);
       if ("tree" in used) module.uses.set(declaration.name.value, used);
       else diagnostics.push(used);
     }
-    open.pop();
+    importStack.pop();
     return module;
   };
 
@@ -61,12 +61,14 @@ export function loadModules(root: Parsed, load: Loader, diagnostics: Diagnostic[
     const { span } = target;
     const loaded = load({ target: target.value, isFile }, from.tree.source);
     if ("problem" in loaded) return error("module", loaded.problem, { span, hint: loaded.hint });
-    const known = modules.get(loaded);
-    if (known && open.includes(known)) {
-      const paths = [...open.slice(open.indexOf(known)), known].map(({ tree }) => tree.source.path);
+    const existing = modules.get(loaded);
+    if (existing && importStack.includes(existing)) {
+      const paths = [...importStack.slice(importStack.indexOf(existing)), existing].map(
+        ({ tree }) => tree.source.path,
+      );
       return error("cycle", `these files use each other: ${paths.join(" → ")}`, { span });
     }
-    if (known) return known;
+    if (existing) return existing;
     if (modules.size < MAX_MODULES) return visit(loaded);
     return error("limit", `a recipe may be made of at most ${MAX_MODULES} files`, { span });
   };
@@ -82,25 +84,25 @@ export function loadModules(root: Parsed, load: Loader, diagnostics: Diagnostic[
  * standard library. Returns the modules in breadth-first order.
  */
 function assignPrefixes(root: Module): Module[] {
-  const found = new Set([root]);
+  const reached = new Set([root]);
   const taken = new Set(root.uses.keys());
-  for (const module of found) {
+  for (const module of reached) {
     for (const [alias, used] of module.uses) {
-      if (found.has(used)) continue;
+      if (reached.has(used)) continue;
       const { isFile } = module.names.get(alias) as DeclarationOf<"use">;
       const bare = !isFile && !taken.has(alias);
       used.prefix = `${bare ? "" : module.prefix}${alias}.`;
-      found.add(used);
+      reached.add(used);
     }
   }
-  return [...found];
+  return [...reached];
 }
 
 /**
  * The namespace in which each kind of declaration must be unique. `alone` means at most one in a
  * file, and `none` means any number. Kinds that are not listed share `names`.
  */
-const SPACES: Readonly<Record<string, "terms" | "metrics" | "alone" | "none">> = {
+const NAMESPACES: Readonly<Record<string, "terms" | "metrics" | "alone" | "none">> = {
   reward: "terms",
   metric: "metrics",
   goal: "alone",
@@ -119,7 +121,7 @@ function indexModule(tree: SyntaxTree, diagnostics: Diagnostic[]): Module {
 
   for (const declaration of tree.declarations) {
     const keyword = declaration.kind === "broken" ? declaration.keyword : declaration.kind;
-    const space = Object.hasOwn(SPACES, keyword) ? SPACES[keyword]! : "names";
+    const space = Object.hasOwn(NAMESPACES, keyword) ? NAMESPACES[keyword]! : "names";
     const name = space === "alone" ? keyword : "name" in declaration && declaration.name?.value;
     if (space === "none" || !name) continue;
 
@@ -153,6 +155,6 @@ export function declarationsOf<Kind extends Declaration["kind"]>(
   module: Module,
   kind: Kind,
 ): DeclarationOf<Kind>[] {
-  const isOfKind = (found: Declaration): found is DeclarationOf<Kind> => found.kind === kind;
+  const isOfKind = (each: Declaration): each is DeclarationOf<Kind> => each.kind === kind;
   return module.tree.declarations.filter(isOfKind);
 }

@@ -7,28 +7,42 @@ import type { DeclarationOf, Expression } from "../../parser/syntax.js";
 import { reachable } from "../dag.js";
 import type { Node } from "../graph.js";
 import { BOOL, CELL_TYPES, LOGITS, NUMBER, type Type } from "../types/type.js";
-import { all, fail, FAILED, known, once, topOf, type Field, type Scope } from "./context.js";
+import {
+  attemptAll,
+  fail,
+  FAILED,
+  memoize,
+  moduleScope,
+  orFail,
+  type Field,
+  type Scope,
+} from "./context.js";
 import { lowerAs, lowerExpression } from "./expressions.js";
 import { headOf, type Module } from "./modules.js";
 import { expect, expectAtMost } from "./typing.js";
 
-type Value = DeclarationOf<"input" | "param" | "let" | "primitive" | "broken">;
+type ValueDeclaration = DeclarationOf<"input" | "param" | "let" | "primitive" | "broken">;
 
 /** Lowers a value that `module` declares. `scope` and `span` are those of the reference to it. */
-export function lowerNamed(scope: Scope, module: Module, declaration: Value, span: Span): Node {
+export function lowerNamed(
+  scope: Scope,
+  module: Module,
+  declaration: ValueDeclaration,
+  span: Span,
+): Node {
   if (declaration.kind === "broken") throw FAILED;
   const { lowering } = scope;
-  const demand = { name: declaration.name.value, span };
+  const request = { name: declaration.name.value, span };
   if (declaration.kind === "input") {
-    const field = known(lowering.fields.get(demand.name));
-    return once(scope, field, demand, () =>
-      lowerField(topOf(field.grader?.module ?? module, lowering), field),
+    const field = orFail(lowering.fields.get(request.name));
+    return memoize(scope, field, request, () =>
+      lowerField(moduleScope(field.grader?.module ?? module, lowering), field),
     );
   }
 
-  const node = once(scope, declaration, demand, () => {
-    const top = topOf(module, lowering);
-    const name = module.prefix + demand.name;
+  const node = memoize(scope, declaration, request, () => {
+    const top = moduleScope(module, lowering);
+    const name = module.prefix + request.name;
     const head = headOf(declaration);
     if (declaration.kind === "let") return lowerExpression(top, declaration.value).node;
     if (declaration.kind === "param") {
@@ -42,9 +56,9 @@ export function lowerNamed(scope: Scope, module: Module, declaration: Value, spa
 
   // A `let` that `advantage` reads is lowered again with `keep` in scope, so that its baselines
   // also leave out dropped episodes.
-  const key = `${module.prefix}${demand.name} among ${keep.id}`;
-  const top = { ...topOf(module, lowering), keep };
-  return once(scope, key, demand, () => lowerExpression(top, declaration.value).node);
+  const key = `${module.prefix}${request.name} among ${keep.id}`;
+  const top = { ...moduleScope(module, lowering), keep };
+  return memoize(scope, key, request, () => lowerExpression(top, declaration.value).node);
 }
 
 function lowerField(scope: Scope, field: Field): Node {
@@ -60,17 +74,17 @@ function lowerField(scope: Scope, field: Field): Node {
   if (!grader) return graph.add({ op: "input", name }, [], field, span);
 
   const { where, args, name: callee } = grader.clause;
-  const operands = all([
+  const operands = attemptAll([
     () => graph.add({ op: "input", name }, [], field, span),
     () => graph.add({ op: "absent", name }, [], { type: BOOL, level }, span),
-    () => (where ? lowerHandedOver(scope, field, where, [BOOL]) : graph.constant(true, span)),
-    ...args.map((argument) => () => lowerHandedOver(scope, field, argument, CELL_TYPES)),
+    () => (where ? lowerGraderOperand(scope, field, where, [BOOL]) : graph.constant(true, span)),
+    ...args.map((argument) => () => lowerGraderOperand(scope, field, argument, CELL_TYPES)),
   ]);
   return graph.add({ op: "grade", name, grader: callee.value }, operands, field, callee.span);
 }
 
 /** Lowers an argument of a grader, or its `where` condition. */
-function lowerHandedOver(
+function lowerGraderOperand(
   scope: Scope,
   field: Field,
   expression: Expression,

@@ -8,8 +8,8 @@ import { BUILTIN_NAMES } from "../../builtins/registry.js";
 import type { DeclarationOf, Level, Name } from "../../parser/syntax.js";
 import type { Node, Operation } from "../graph.js";
 import { NUMBER } from "../types/type.js";
-import { fail, known, siteOf, type Scope } from "./context.js";
-import { lowerOfEpisode } from "./episodes.js";
+import { fail, orFail, userSpan, type Scope } from "./context.js";
+import { lowerEpisodePath } from "./episodes.js";
 import type { Module } from "./modules.js";
 import { lowerNamed } from "./named.js";
 import { lowerTerm, lowerTotal, TOTALS, type Total } from "./terms.js";
@@ -50,7 +50,7 @@ export function lowerPath(scope: Scope, path: readonly Name[], span: Span): Node
   const { test, call, locals } = scope;
   const first = path[0]!.value;
   if (test?.episodes.includes(first) && !call && !locals.has(first)) {
-    return lowerOfEpisode(scope, test, path, span);
+    return lowerEpisodePath(scope, test, path, span);
   }
 
   const referent = resolve(scope, path);
@@ -60,7 +60,7 @@ export function lowerPath(scope: Scope, path: readonly Name[], span: Span): Node
   }
   return fail(scope, "name", `${spelling(span)} is not a value by itself`, {
     span,
-    hint: offer(membersOf(referent)),
+    hint: listMembers(membersOf(referent)),
   });
 }
 
@@ -78,7 +78,7 @@ export function resolve(scope: Scope, path: readonly Name[]): Referent {
 function resolveFirst(scope: Scope, name: Name): Referent | undefined {
   const { locals, module, lowering } = scope;
   const { value } = name;
-  if (locals.has(value)) return { kind: "value", node: known(locals.get(value)) };
+  if (locals.has(value)) return { kind: "value", node: orFail(locals.get(value)) };
   const declared = lookUp(scope, module, name);
   if (declared) return declared;
   if (lowering.core.names.has(value)) return lookUp(scope, lowering.core, name);
@@ -97,10 +97,10 @@ function lookUp(scope: Scope, module: Module, name: Name): Referent | undefined 
   }
   const declaration = module.names.get(name.value);
   if (!declaration) return undefined;
-  if (!scope.test) scope.lowering.mentioned.add(declaration);
+  if (!scope.test) scope.lowering.referenced.add(declaration);
   if (declaration.kind === "fn") return { kind: "function", declaration, module };
   if (declaration.kind === "use") {
-    return { kind: "module", module: known(module.uses.get(name.value)) };
+    return { kind: "module", module: orFail(module.uses.get(name.value)) };
   }
   return { kind: "value", node: lowerNamed(scope, module, declaration, name.span) };
 }
@@ -113,7 +113,7 @@ function resolveMember(scope: Scope, owner: Referent, name: Name): Referent | un
   }
   if (owner.kind !== "counters" || !Object.hasOwn(owner.members, name.value)) return undefined;
   const [operation, level] = owner.members[name.value]!;
-  const span = siteOf(scope, name.span);
+  const span = userSpan(scope, name.span);
   const node = scope.lowering.graph.add(operation, [], { type: NUMBER, level }, span);
   return { kind: "value", node };
 }
@@ -124,7 +124,7 @@ export function membersOf(owner: Referent): string[] {
   return owner.kind === "counters" ? Object.keys(owner.members) : [];
 }
 
-function offer(members: readonly string[]): string | undefined {
+function listMembers(members: readonly string[]): string | undefined {
   return members.length > 0 ? `it has ${listOf(members.map(quote), "and")}` : undefined;
 }
 
@@ -132,7 +132,7 @@ function failMember(scope: Scope, owner: Referent, ownerSpan: Span, { value, spa
   const members = membersOf(owner);
   return fail(scope, "name", `${spelling(ownerSpan)} has no ${quote(value)}`, {
     span,
-    hint: didYouMean(value, members) ?? offer(members),
+    hint: didYouMean(value, members) ?? listMembers(members),
   });
 }
 

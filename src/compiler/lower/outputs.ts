@@ -6,15 +6,15 @@ import type { Declaration, DeclarationOf } from "../../parser/syntax.js";
 import type { Graph, Node } from "../graph.js";
 import { isFiner } from "../levels.js";
 import type { Declared, Outputs } from "../program.js";
-import { expand } from "./calls.js";
+import { inlineCall } from "./calls.js";
 import type { Scope } from "./context.js";
 import { declarationsOf, headOf } from "./modules.js";
-import { lowerTotal, shareOf } from "./terms.js";
+import { lowerTotal, termAtLevel } from "./terms.js";
 
-export type Results = ReadonlyMap<Declaration, readonly Node[]>;
+export type DeclarationNodes = ReadonlyMap<Declaration, readonly Node[]>;
 
 /** Outputs that read nothing from the rollouts, for a program that is run only for its probes. */
-export function blankOutputs(graph: Graph, span: Span): Outputs {
+export function constantOutputs(graph: Graph, span: Span): Outputs {
   const constant = (value: number | boolean): Declared => {
     return { title: "", node: graph.repeat(graph.constant(value, span), "episode", span), span };
   };
@@ -29,25 +29,25 @@ export function blankOutputs(graph: Graph, span: Span): Outputs {
   };
 }
 
-export function lowerOutputs(scope: Scope, results: Results): Outputs {
+export function lowerOutputs(scope: Scope, results: DeclarationNodes): Outputs {
   const { module, lowering } = scope;
   const { graph, core } = lowering;
   const output = (title: string, node: Node, span: Span): Declared => {
     return { title, node: graph.repeat(node, "episode", span), span };
   };
   const valueOf = (declaration: Declaration): Node => results.get(declaration)![0]!;
-  const written = (kind: "keep" | "advantage" | "forecast"): Declared | undefined => {
+  const declaredOutput = (kind: "keep" | "advantage" | "forecast"): Declared | undefined => {
     const [declaration] = declarationsOf(module, kind);
     return declaration && output(quote(kind), valueOf(declaration), headOf(declaration));
   };
-  const labelled = (kind: "reward" | "metric", noun: string): Map<string, Declared> => {
+  const namedOutputs = (kind: "reward" | "metric", noun: string): Map<string, Declared> => {
     const entries = declarationsOf(module, kind).map((declaration) => {
       const [name, span, value] = [
         declaration.name.value,
         headOf(declaration),
         valueOf(declaration),
       ];
-      const node = kind === "reward" ? shareOf(graph, value, "episode", span) : value;
+      const node = kind === "reward" ? termAtLevel(graph, value, "episode", span) : value;
       return [name, output(`the ${noun} ${quote(name)}`, node, span)] as const;
     });
     return new Map(entries);
@@ -60,19 +60,22 @@ export function lowerOutputs(scope: Scope, results: Results): Outputs {
     ? output("`step_total`", lowerTotal(scope, module, "step_total", span), span)
     : undefined;
 
-  const keep = written("keep") ?? output("`keep`", graph.constant(true, span), span);
-  const amongKept = (): Node => {
+  const keep = declaredOutput("keep") ?? output("`keep`", graph.constant(true, span), span);
+  const defaultAdvantage = (): Node => {
     const grpo = core.names.get("grpo") as DeclarationOf<"fn">;
-    return expand(scope, core, grpo, [total.node, undefined, keep.node], span);
+    return inlineCall(scope, core, grpo, [total.node, undefined, keep.node], span);
   };
   const [forecast] = declarationsOf(module, "forecast");
   return {
-    terms: labelled("reward", "term"),
-    metrics: labelled("metric", "metric"),
+    terms: namedOutputs("reward", "term"),
+    metrics: namedOutputs("metric", "metric"),
     total,
     stepTotal,
     keep,
-    advantage: written("advantage") ?? output("`advantage`", amongKept(), span),
-    forecast: forecast && { chunk: results.get(forecast)![1]!, weight: written("forecast")! },
+    advantage: declaredOutput("advantage") ?? output("`advantage`", defaultAdvantage(), span),
+    forecast: forecast && {
+      chunk: results.get(forecast)![1]!,
+      weight: declaredOutput("forecast")!,
+    },
   };
 }

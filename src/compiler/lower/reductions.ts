@@ -19,8 +19,8 @@ import {
   TEXT_LIST,
   type Type,
 } from "../types/type.js";
-import { all, attempt, fail, known, siteOf, type Scope } from "./context.js";
-import { confine } from "./episodes.js";
+import { attempt, attemptAll, fail, orFail, userSpan, type Scope } from "./context.js";
+import { restrictToEpisode } from "./episodes.js";
 import { lowerAs, lowerCondition } from "./expressions.js";
 
 type Call = ExpressionOf<"call">;
@@ -50,7 +50,7 @@ export function lowerReduction(scope: Scope, call: Call, tail: Tail, reducer: Re
     const { keep, module, lowering } = scope;
     const per = tail.level.value;
     if (keep && module !== lowering.core && isFiner("episode", per)) {
-      lowering.baselines.push({ node, per, span: siteOf(scope, span) });
+      lowering.baselines.push({ node, per, span: userSpan(scope, span) });
     }
     return node;
   }
@@ -65,8 +65,8 @@ function lowerOverLevel(
   reducer: ReductionName,
 ): Node {
   const { graph } = scope.lowering;
-  const span = siteOf(scope, call.span);
-  const [element, where, key] = all([
+  const span = userSpan(scope, call.span);
+  const [element, where, key] = attemptAll([
     () => lowerElement(scope, reducer, call),
     () => lowerCondition(scope, tail.where, span),
     () => (tail.by ? lowerKey(scope, tail.by) : graph.constant(0, span)),
@@ -90,7 +90,7 @@ function lowerOverLevel(
   if (tail.by || reducer === "rank") {
     return graph.add({ op: "partition", reducer, per }, [value, where, key], { type }, span);
   }
-  const [unit, kept] = confine(scope, per, [value, where], span);
+  const [unit, kept] = restrictToEpisode(scope, per, [value, where], span);
   return graph.reduce(reducer, [value, kept], { type, level: unit }, span);
 }
 
@@ -107,12 +107,12 @@ function lowerOverList(
   reducer: AggregateName,
 ): Node {
   const { graph } = scope.lowering;
-  const span = siteOf(scope, call.span);
+  const span = userSpan(scope, call.span);
   const list = attempt(() => lowerAs(scope, tail.list, TEXT_LIST));
   const item = list && graph.add({ op: "item" }, [list], { type: TEXT }, span);
   const locals = new Map(scope.locals).set(tail.item.value, item);
   const inside = { ...scope, locals, insideList: true };
-  const [value, where] = all([
+  const [value, where] = attemptAll([
     () => lowerElement(inside, reducer, call),
     () => lowerCondition(inside, tail.where, span),
   ]);
@@ -120,7 +120,7 @@ function lowerOverList(
   const captured = reachable([value, where], (node) => !node.perItem).filter(
     (node) => !node.perItem,
   );
-  const operands = [...new Set([known(list), ...captured])];
+  const operands = [...new Set([orFail(list), ...captured])];
   const typing = { type: resultType(reducer, value) };
   return graph.add({ op: "overList", reducer, value, where }, operands, typing, span);
 }

@@ -7,7 +7,7 @@ import type { Graph, Node } from "../graph.js";
 import type { Declared, Program } from "../program.js";
 import type { Baseline, Scope } from "./context.js";
 import { declarationsOf, headOf, type Named } from "./modules.js";
-import type { Results } from "./outputs.js";
+import type { DeclarationNodes } from "./outputs.js";
 import { spelling } from "./typing.js";
 
 export interface Specification {
@@ -27,13 +27,17 @@ export interface Specification {
   /**
    * The nodes of every declaration in every module, so that printers can use the recipe's names.
    */
-  readonly results: Results;
+  readonly results: DeclarationNodes;
   readonly callNames: ReadonlyMap<Node, string>;
   /** The graph that holds the nodes, for callers that add more. */
   readonly graph: Graph;
 }
 
-export function specify(scope: Scope, results: Results, program: Program): Specification {
+export function toSpecification(
+  scope: Scope,
+  results: DeclarationNodes,
+  program: Program,
+): Specification {
   const { module, lowering } = scope;
   const declared = (declaration: Declaration, title: string, span = declaration.span): Declared => {
     return { title, node: results.get(declaration)![0]!, span };
@@ -53,9 +57,9 @@ export function specify(scope: Scope, results: Results, program: Program): Speci
     hasOwnAdvantage: declarationsOf(module, "advantage").length > 0,
     baselines: lowering.baselines.filter(({ node }) => inAdvantage.has(node)),
     allowed: declarationsOf(module, "allow").map(({ rule }) => rule),
-    unmentioned: [...module.names.values()].filter((named) => !lowering.mentioned.has(named)),
+    unmentioned: [...module.names.values()].filter((named) => !lowering.referenced.has(named)),
     results,
-    callNames: lowering.calls,
+    callNames: lowering.callNames,
     graph: lowering.graph,
   };
 }

@@ -6,7 +6,15 @@ import type { DeclarationOf, Level } from "../../parser/syntax.js";
 import type { Graph, Node } from "../graph.js";
 import { isFiner } from "../levels.js";
 import { NUMBER } from "../types/type.js";
-import { all, fail, FAILED, once, spend, topOf, type Scope } from "./context.js";
+import {
+  attemptAll,
+  countExpression,
+  fail,
+  FAILED,
+  memoize,
+  moduleScope,
+  type Scope,
+} from "./context.js";
 import { lowerAs } from "./expressions.js";
 import { headOf, type Module } from "./modules.js";
 
@@ -27,8 +35,8 @@ export function lowerTerm(
   span: Span,
 ): Node {
   if (term.kind === "broken") throw FAILED;
-  return once(scope, term, { name: `terms.${term.name.value}`, span }, () => {
-    const value = lowerAs(topOf(module, scope.lowering), term.value, NUMBER);
+  return memoize(scope, term, { name: `terms.${term.name.value}`, span }, () => {
+    const value = lowerAs(moduleScope(module, scope.lowering), term.value, NUMBER);
     return scope.lowering.graph.repeat(value, "episode", headOf(term));
   });
 }
@@ -40,11 +48,16 @@ export function lowerTotal(scope: Scope, module: Module, name: Total, span: Span
     const message = `${module.tree.source.path} has no \`reward\`, so it has no ${quote(name)}`;
     fail(scope, "name", message, { span });
   }
-  return once(scope, `${module.prefix}${name}`, { name, span }, () => {
-    const shares = all(
+  return memoize(scope, `${module.prefix}${name}`, { name, span }, () => {
+    const shares = attemptAll(
       terms.map((term) => () => {
-        spend(scope, term.span);
-        return shareOf(graph, lowerTerm(scope, module, term, span), LEVEL_OF[name], headOf(term));
+        countExpression(scope, term.span);
+        return termAtLevel(
+          graph,
+          lowerTerm(scope, module, term, span),
+          LEVEL_OF[name],
+          headOf(term),
+        );
       }),
     );
     return shares.reduce((sum, share) => graph.arithmetic("add", [sum, share], span));
@@ -55,7 +68,7 @@ export function lowerTotal(scope: Scope, module: Module, name: Total, span: Span
  * A term's reward at `level`. A finer term is summed, and a coarser one is paid on the last step or
  * token.
  */
-export function shareOf(graph: Graph, term: Node, level: Level, span: Span): Node {
+export function termAtLevel(graph: Graph, term: Node, level: Level, span: Span): Node {
   if (term.level === level) return term;
   const type = NUMBER;
   if (isFiner(term.level, level)) {

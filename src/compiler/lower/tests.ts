@@ -7,7 +7,7 @@ import type { Node } from "../graph.js";
 import { isFiner } from "../levels.js";
 import type { Outputs } from "../program.js";
 import { BOOL, LOGITS } from "../types/type.js";
-import { all, fail, type Scope } from "./context.js";
+import { attemptAll, fail, type Scope } from "./context.js";
 import { lowerAs, lowerExpression } from "./expressions.js";
 import type { Operand } from "./typing.js";
 
@@ -45,8 +45,11 @@ export function lowerTest(
 
   const expected = body.filter((statement) => statement.kind === "expect");
   if (expected.length === 0) fail(scope, "test", "this test has no `expect`", title);
-  const inside = { ...scope, test: { episodes: [...episodes.keys()], outputs, marks: new Map() } };
-  const expectations = all(
+  const inside = {
+    ...scope,
+    test: { episodes: [...episodes.keys()], outputs, episodeMasks: new Map() },
+  };
+  const expectations = attemptAll(
     expected.map(
       ({ value }) =>
         () =>
@@ -86,15 +89,15 @@ function isLiteral(expression: Expression): boolean {
 
 /** The sides of the comparisons in a condition, and the arguments of calls such as `near`. */
 function comparedIn(condition: Expression): Expression[] {
-  const found: Expression[] = [];
+  const sides: Expression[] = [];
   const pending = [condition];
   for (let part; (part = pending.pop());) {
     if (part.kind === "parentheses") pending.push(part.inner);
     else if (part.kind === "unary") pending.push(part.operand);
-    else if (part.kind === "call" && !part.tail) found.push(...part.args.map(({ value }) => value));
-    else if (part.kind !== "binary") found.push(part);
+    else if (part.kind === "call" && !part.tail) sides.push(...part.args.map(({ value }) => value));
+    else if (part.kind !== "binary") sides.push(part);
     else if (part.operator === "and" || part.operator === "or") pending.push(part.right, part.left);
-    else found.push(part.left, part.right);
+    else sides.push(part.left, part.right);
   }
-  return found;
+  return sides;
 }

@@ -6,7 +6,7 @@ import type { Level } from "../../parser/syntax.js";
 import type { Node } from "../graph.js";
 import { isFiner } from "../levels.js";
 import { BOOL, NUMBER, showType, traitsOf, type Type } from "../types/type.js";
-import { fail, siteOf, type Scope } from "./context.js";
+import { fail, userSpan, type Scope } from "./context.js";
 
 /** A lowered expression. Nodes are shared, so the span tells which use of the node is meant. */
 export interface Operand {
@@ -51,7 +51,7 @@ export function expectOptional(scope: Scope, operand: Operand, ...wanted: readon
   if (node.type === BOOL && wanted.includes(NUMBER)) {
     const typing = { type: NUMBER, optional: node.optional } as const;
     const operation = { op: "arithmetic", name: "number" } as const;
-    return scope.lowering.graph.add(operation, [node], typing, siteOf(scope, span));
+    return scope.lowering.graph.add(operation, [node], typing, userSpan(scope, span));
   }
   const nouns = listOf(
     wanted.map((type) => traitsOf(type).noun),

@@ -3,7 +3,8 @@
 import type { Node } from "../graph.js";
 import { listOutputs, type Program } from "../program.js";
 import type { PlanNode } from "./nodes.js";
-import type { Loop, Pass, Plan, Stage } from "./plan.js";
+import type { Plan } from "./plan.js";
+import type { Loop, Pass, Stage } from "./stages.js";
 
 /** The display name of a source or a host column. */
 export function nameOf(node: Node): string {
@@ -50,20 +51,21 @@ export function nameOf(node: Node): string {
 }
 
 export function describePlan(program: Program, plan: Plan): string {
-  const isColumn = (value: PlanNode): boolean => plan.slots.has(value) || value.kind === "opaque";
-  const refer = (value: PlanNode): string => {
-    if (value.op === "source" || (value.op === "host" && value.operands.length === 0)) {
-      return nameOf(value.node);
+  const isColumn = (planNode: PlanNode): boolean =>
+    plan.slots.has(planNode) || planNode.kind === "opaque";
+  const refer = (planNode: PlanNode): string => {
+    if (planNode.op === "source" || (planNode.op === "host" && planNode.operands.length === 0)) {
+      return nameOf(planNode.node);
     }
-    if (!isColumn(value)) return spell(value);
-    return plan.slots.has(value) ? `$${plan.slots.get(value)}` : `text${value.id}`;
+    if (!isColumn(planNode)) return expressionOf(planNode);
+    return plan.slots.has(planNode) ? `$${plan.slots.get(planNode)}` : `text${planNode.id}`;
   };
-  const spell = (value: PlanNode): string => {
-    const operands = value.op === "fold" ? value.operands.slice(0, 1) : value.operands;
+  const expressionOf = (planNode: PlanNode): string => {
+    const operands = planNode.op === "fold" ? planNode.operands.slice(0, 1) : planNode.operands;
     const call = operands.length > 0 ? `(${operands.map(refer).join(", ")})` : "";
-    return headOf(value) + call + (value.op === "fold" ? ` per ${value.level}` : "");
+    return headOf(planNode) + call + (planNode.op === "fold" ? ` per ${planNode.level}` : "");
   };
-  const assign = (value: PlanNode): string => `${refer(value)} = ${spell(value)}`;
+  const assign = (planNode: PlanNode): string => `${refer(planNode)} = ${expressionOf(planNode)}`;
 
   const describeLoop = ({ window, columns, checks }: Loop): string[] => {
     const lines = [...columns.map(assign), ...checks.map((check) => `check ${refer(check)}`)];
@@ -89,27 +91,27 @@ function block(title: string, lines: readonly string[]): string[] {
   return [`${title}:`, ...lines.map((line) => `  ${line}`)];
 }
 
-function headOf(value: PlanNode): string {
-  switch (value.op) {
+function headOf(planNode: PlanNode): string {
+  switch (planNode.op) {
     case "constant":
-      return String(value.value);
+      return String(planNode.value);
     case "source":
     case "host":
-      return nameOf(value.node);
+      return nameOf(planNode.node);
     case "index":
-      return `${value.level}_index_in_${value.within}`;
+      return `${planNode.level}_index_in_${planNode.within}`;
     case "size":
-      return `${value.of}s_in_${value.level}`;
+      return `${planNode.of}s_in_${planNode.level}`;
     case "arithmetic":
-      return value.name;
+      return planNode.name;
     case "fold":
-      return value.fold;
+      return planNode.fold;
     case "scan":
-      return value.backward ? "scan_backward" : "scan_forward";
+      return planNode.backward ? "scan_backward" : "scan_forward";
     case "shift":
-      return value.by < 0 ? "previous" : "next";
+      return planNode.by < 0 ? "previous" : "next";
     case "select":
     case "repeat":
-      return value.op;
+      return planNode.op;
   }
 }

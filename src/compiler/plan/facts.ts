@@ -2,7 +2,6 @@
 
 import type { Interval } from "../../base/interval.js";
 import { arithmeticRange, type Arithmetic } from "../../builtins/numbers.js";
-import type { PlanOp, PlanNode } from "./nodes.js";
 
 /** An upper bound on any index or size. */
 export const MAX_COUNT = 2 ** 31;
@@ -31,16 +30,23 @@ function isFinite(range: Interval | undefined): boolean {
   return Number.isFinite(range?.low) && Number.isFinite(range?.high);
 }
 
-export function factsOf(form: PlanOp, operands: readonly PlanNode[]): Facts | undefined {
-  if (form.op === "index" || form.op === "size") return { low: 0, high: MAX_COUNT, whole: true };
-  if (form.op === "constant" && !Number.isNaN(form.value)) {
-    return { low: form.value, high: form.value, whole: Number.isInteger(form.value) };
-  }
-  const wholeness = form.op === "arithmetic" && WHOLENESS[form.name];
-  const [a, b] = [operands[0]?.facts, operands.at(-1)?.facts];
+/** The facts of any index or size. */
+export const COUNT_FACTS: Facts = { low: 0, high: MAX_COUNT, whole: true };
+
+export function constantFacts(value: number): Facts | undefined {
+  if (Number.isNaN(value)) return undefined;
+  return { low: value, high: value, whole: Number.isInteger(value) };
+}
+
+export function arithmeticFacts(
+  name: Arithmetic,
+  a: Facts | undefined,
+  b: Facts | undefined,
+): Facts | undefined {
+  const wholeness = WHOLENESS[name];
   if (!wholeness || !a || !b || !isFinite(a) || !isFinite(b)) return undefined;
 
-  const range = arithmeticRange(form.name, a, b);
+  const range = arithmeticRange(name, a, b);
   const whole = wholeness === "always" || (wholeness === "inherited" && a.whole && b.whole);
   return isFinite(range) ? { ...range, whole } : undefined;
 }
@@ -49,7 +55,11 @@ export function factsOf(form: PlanOp, operands: readonly PlanNode[]): Facts | un
  * The operand that an op is certain to return, if any, which makes the op redundant. On a tie,
  * `min` and `max` return the first.
  */
-export function certainOperand(name: Arithmetic, a: PlanNode, b: PlanNode): PlanNode | undefined {
+export function certainResult<Operand extends { readonly facts: Facts | undefined }>(
+  name: Arithmetic,
+  a: Operand,
+  b: Operand,
+): Operand | undefined {
   const [first, second] = [a.facts, b.facts];
   if (!first || !second) return undefined;
   if (name === "floor" || name === "ceil") return first.whole ? a : undefined;

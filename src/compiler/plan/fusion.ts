@@ -20,43 +20,43 @@ const COSTLY = new Set<Arithmetic>(["exp", "log", "tanh", "power", "sin", "cos"]
 const COSTLY_WEIGHT = 20;
 
 /** The level of the loop that computes a node. */
-export function loopLevel(value: PlanNode): Level {
-  return value.op === "fold" ? value.operands[0]!.level : value.level;
+export function loopLevel(node: PlanNode): Level {
+  return node.op === "fold" ? node.operands[0]!.level : node.level;
 }
 
 /** A rough cost of computing a node, in simple instructions. */
-export function weightOf(value: PlanNode): number {
-  return value.op === "arithmetic" && COSTLY.has(value.name) ? COSTLY_WEIGHT : 1;
+export function weightOf(node: PlanNode): number {
+  return node.op === "arithmetic" && COSTLY.has(node.name) ? COSTLY_WEIGHT : 1;
 }
 
 export function chooseColumns(
   outputs: readonly PlanNode[],
   checks: readonly PlanNode[],
 ): Set<PlanNode> {
-  const values = reachable([...outputs, ...checks]);
+  const nodes = reachable([...outputs, ...checks]);
   const stored = new Set(outputs);
   const uses = new Map<PlanNode, number>();
 
-  for (const value of values) {
-    if (["source", "host", "fold", "scan"].includes(value.op)) stored.add(value);
-    const readsColumns = ["host", "scan", "shift"].includes(value.op);
-    for (const operand of new Set(value.operands)) {
+  for (const node of nodes) {
+    if (["source", "host", "fold", "scan"].includes(node.op)) stored.add(node);
+    const readsColumns = ["host", "scan", "shift"].includes(node.op);
+    for (const operand of new Set(node.operands)) {
       uses.set(operand, (uses.get(operand) ?? 0) + 1);
       if (operand.op === "constant") continue;
-      if (readsColumns || isFiner(loopLevel(value), operand.level)) stored.add(operand);
+      if (readsColumns || isFiner(loopLevel(node), operand.level)) stored.add(operand);
     }
   }
 
   // The work that each node adds to a loop. Shared operands count twice, which only splits sooner.
   const fused = new Map<PlanNode, number>();
-  for (const value of values) {
-    const weight = value.operands.reduce(
+  for (const node of nodes) {
+    const weight = node.operands.reduce(
       (sum, operand) => sum + fused.get(operand)!,
-      weightOf(value),
+      weightOf(node),
     );
-    const repeatsCostlyWork = weightOf(value) > 1 && uses.get(value)! > 1;
-    if (weight > MAX_WEIGHT || repeatsCostlyWork) stored.add(value);
-    fused.set(value, stored.has(value) ? 1 : weight);
+    const repeatsCostlyWork = weightOf(node) > 1 && uses.get(node)! > 1;
+    if (weight > MAX_WEIGHT || repeatsCostlyWork) stored.add(node);
+    fused.set(node, stored.has(node) ? 1 : weight);
   }
   return stored;
 }

@@ -6,11 +6,11 @@ export interface Machine {
    */
   readonly hasWindows: boolean;
   /** Whether it computes in f32, in which case the plan adds a compensation term to each mean. */
-  readonly isNarrow: boolean;
+  readonly isFloat32: boolean;
 }
 
-export const CPU: Machine = { hasWindows: true, isNarrow: false };
-export const GPU: Machine = { hasWindows: false, isNarrow: true };
+export const CPU: Machine = { hasWindows: true, isFloat32: false };
+export const GPU: Machine = { hasWindows: false, isFloat32: true };
 
 const MAX_FLOAT32 = 3.4028234663852886e38;
 

@@ -6,7 +6,7 @@ import { identity } from "../dag.js";
 import type { Node } from "../graph.js";
 import { finest, isFiner } from "../levels.js";
 import { BOOL } from "../types/type.js";
-import { certainOperand, factsOf, type Facts } from "./facts.js";
+import { arithmeticFacts, certainResult, constantFacts, COUNT_FACTS, type Facts } from "./facts.js";
 import type { Machine } from "./machine.js";
 
 /**
@@ -36,11 +36,11 @@ export type PlanOp = Readonly<
 >;
 
 /** An `opaque` node is a text or a list, which only the host can hold. */
-export type Kind = "number" | "bool" | "opaque";
+export type PlanKind = "number" | "bool" | "opaque";
 
 export type PlanNode = PlanOp & {
   readonly id: number;
-  readonly kind: Kind;
+  readonly kind: PlanKind;
   readonly level: Level;
   readonly operands: readonly PlanNode[];
   readonly facts: Facts | undefined;
@@ -48,12 +48,12 @@ export type PlanNode = PlanOp & {
 
 export type ValueOf<Op extends PlanOp["op"]> = Extract<PlanNode, { op: Op }>;
 
-export function isConstant(value: PlanNode, number: number): boolean {
-  return value.op === "constant" && Object.is(value.value, number);
+export function isConstant(node: PlanNode, number: number): boolean {
+  return node.op === "constant" && Object.is(node.value, number);
 }
 
-export function isArithmetic(value: PlanNode, name: Arithmetic): boolean {
-  return value.op === "arithmetic" && value.name === name;
+export function isArithmetic(node: PlanNode, name: Arithmetic): boolean {
+  return node.op === "arithmetic" && node.name === name;
 }
 
 /**
@@ -61,34 +61,34 @@ export function isArithmetic(value: PlanNode, name: Arithmetic): boolean {
  * result.
  */
 export class PlanBuilder {
-  private readonly made = new Map<string, PlanNode>();
+  private readonly nodes = new Map<string, PlanNode>();
 
   constructor(readonly machine: Machine) {}
 
-  add(form: PlanOp, operands: readonly PlanNode[], kind: Kind, at?: Level): PlanNode {
+  add(operation: PlanOp, operands: readonly PlanNode[], kind: PlanKind, at?: Level): PlanNode {
     const level = at ?? finest(operands.map((operand) => operand.level));
-    const key = identity([kind, level, ...Object.values(form), ...operands]);
-    let value = this.made.get(key);
-    if (!value) {
-      value = {
-        ...form,
-        id: this.made.size,
+    const key = identity([kind, level, ...Object.values(operation), ...operands]);
+    let node = this.nodes.get(key);
+    if (!node) {
+      node = {
+        ...operation,
+        id: this.nodes.size,
         kind,
         level,
         operands,
-        facts: factsOf(form, operands),
+        facts: factsOf(operation, operands),
       };
-      this.made.set(key, value);
+      this.nodes.set(key, node);
     }
-    return value;
+    return node;
   }
 
-  constant(value: number, kind: Kind = "number"): PlanNode {
+  constant(value: number, kind: PlanKind = "number"): PlanNode {
     return this.add({ op: "constant", value }, [], kind);
   }
 
-  apply(name: Arithmetic, ...given: readonly (PlanNode | number)[]): PlanNode {
-    const operands = given.map((operand) => this.lift(operand));
+  apply(name: Arithmetic, ...args: readonly (PlanNode | number)[]): PlanNode {
+    const operands = args.map((operand) => this.lift(operand));
     const [a, b = a] = operands as [PlanNode, PlanNode?];
     if (a.op === "constant" && b.op === "constant") {
       return this.constant(ARITHMETIC[name].apply(a.value, b.value), kindOf(name));
@@ -98,35 +98,35 @@ export class PlanBuilder {
     );
   }
 
-  select(condition: PlanNode, ...given: readonly [PlanNode | number, PlanNode | number]): PlanNode {
-    const [then, otherwise] = given.map((operand) => this.lift(operand)) as [PlanNode, PlanNode];
+  select(condition: PlanNode, ...args: readonly [PlanNode | number, PlanNode | number]): PlanNode {
+    const [then, otherwise] = args.map((operand) => this.lift(operand)) as [PlanNode, PlanNode];
     if (condition.op === "constant") return condition.value ? then : otherwise;
     return this.add({ op: "select" }, [condition, then, otherwise], then.kind);
   }
 
   /** Broadcasts a node or a constant, so that it can be stored as a column at exactly `level`. */
-  at(level: Level, value: PlanNode): PlanNode {
-    if (value.op !== "constant" && !isFiner(level, value.level)) return value;
-    return this.add({ op: "repeat" }, [value], value.kind, level);
+  at(level: Level, node: PlanNode): PlanNode {
+    if (node.op !== "constant" && !isFiner(level, node.level)) return node;
+    return this.add({ op: "repeat" }, [node], node.kind, level);
   }
 
-  asNumber(value: PlanNode): PlanNode {
-    if (value.kind !== "bool") return value;
+  asNumber(node: PlanNode): PlanNode {
+    if (node.kind !== "bool") return node;
     // A bool column holds only 0 and 1, so `number(column != 0)` is the column itself.
-    const [column, zero] = value.operands;
+    const [column, zero] = node.operands;
     const isColumn =
       (column?.op === "source" || column?.op === "host") && column.node.type === BOOL;
-    const isItsTest = isColumn && isArithmetic(value, "unequal") && isConstant(zero!, 0);
-    return isItsTest ? column : this.apply("number", value);
+    const testsColumn = isColumn && isArithmetic(node, "unequal") && isConstant(zero!, 0);
+    return testsColumn ? column : this.apply("number", node);
   }
 
-  asBool(value: PlanNode): PlanNode {
-    return value.kind === "bool" ? value : this.apply("unequal", value, 0);
+  asBool(node: PlanNode): PlanNode {
+    return node.kind === "bool" ? node : this.apply("unequal", node, 0);
   }
 
   /** A condition that is false only for NaN. */
-  isNumber(value: PlanNode): PlanNode {
-    return value.facts ? this.constant(1, "bool") : this.apply("equal", value, value);
+  isNumber(node: PlanNode): PlanNode {
+    return node.facts ? this.constant(1, "bool") : this.apply("equal", node, node);
   }
 
   private lift(operand: PlanNode | number): PlanNode {
@@ -139,8 +139,15 @@ export class PlanBuilder {
     }
     if (name === "divide" && isConstant(b, 1)) return a;
     if (name === "power" && isConstant(b, 2)) return this.apply("multiply", a, a);
-    return certainOperand(name, a, b);
+    return certainResult(name, a, b);
   }
+}
+
+function factsOf(operation: PlanOp, operands: readonly PlanNode[]): Facts | undefined {
+  if (operation.op === "index" || operation.op === "size") return COUNT_FACTS;
+  if (operation.op === "constant") return constantFacts(operation.value);
+  if (operation.op !== "arithmetic") return undefined;
+  return arithmeticFacts(operation.name, operands[0]?.facts, operands.at(-1)?.facts);
 }
 
 function kindOf(name: Arithmetic): "bool" | "number" {

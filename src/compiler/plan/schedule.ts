@@ -9,7 +9,7 @@
 import { reachable } from "../dag.js";
 import { loopLevel, MAX_WEIGHT, weightOf } from "./fusion.js";
 import type { PlanNode, ValueOf } from "./nodes.js";
-import type { Loop, Pass, Stage } from "./plan.js";
+import type { Loop, Pass, Stage } from "./stages.js";
 
 /** Stages are numbered, and their kinds repeat in this order. Empty stages are dropped. */
 const KINDS = ["host", "batch", "groups"] as const;
@@ -17,7 +17,7 @@ const MAX_PASS_WEIGHT = 2 * MAX_WEIGHT;
 
 /** A column to compute, or a condition to check. */
 interface Task {
-  readonly value: PlanNode;
+  readonly node: PlanNode;
   readonly isCheck: boolean;
   readonly weight: number;
   /** The tasks whose columns it reads. A read is fusible if both tasks can run in one loop. */
@@ -29,8 +29,8 @@ interface Task {
 
 export function schedule(stored: ReadonlySet<PlanNode>, checks: readonly PlanNode[]): Stage[] {
   const producers = new Map<PlanNode, Task>();
-  for (const value of [...stored].sort((a, b) => a.id - b.id)) {
-    if (value.op !== "source") producers.set(value, toTask(value, false, stored, producers));
+  for (const node of [...stored].sort((a, b) => a.id - b.id)) {
+    if (node.op !== "source") producers.set(node, toTask(node, false, stored, producers));
   }
   const tasks = [
     ...producers.values(),
@@ -46,45 +46,45 @@ export function schedule(stored: ReadonlySet<PlanNode>, checks: readonly PlanNod
   return stages.map(toStage);
 }
 
-function isWindowed(value: PlanNode): boolean {
-  return value.op === "fold" && value.operands.length > 1;
+function isWindowed(node: PlanNode): boolean {
+  return node.op === "fold" && node.operands.length > 1;
 }
 
 function toTask(
-  value: PlanNode,
+  node: PlanNode,
   isCheck: boolean,
   stored: ReadonlySet<PlanNode>,
   producers: ReadonlyMap<PlanNode, Task>,
 ): Task {
-  const body = reachable(isCheck ? [value] : value.operands, (found) => stored.has(found));
-  const computed = [...body.filter((found) => !stored.has(found)), ...(isCheck ? [] : [value])];
-  const shifted = computed.flatMap((found) => (found.op === "shift" ? found.operands : []));
-  const inStep = isCheck || (value.op !== "scan" && !isWindowed(value));
+  const body = reachable(isCheck ? [node] : node.operands, (other) => stored.has(other));
+  const computed = [...body.filter((other) => !stored.has(other)), ...(isCheck ? [] : [node])];
+  const shifted = computed.flatMap((other) => (other.op === "shift" ? other.operands : []));
+  const canFuse = isCheck || (node.op !== "scan" && !isWindowed(node));
 
-  const reads = body.flatMap((found) => {
-    const producer = producers.get(found);
-    const isElementwise = found.op !== "fold" && found.op !== "scan";
+  const reads = body.flatMap((other) => {
+    const producer = producers.get(other);
+    const isElementwise = other.op !== "fold" && other.op !== "scan";
     const fusible =
-      inStep && isElementwise && found.level === loopLevel(value) && !shifted.includes(found);
+      canFuse && isElementwise && other.level === loopLevel(node) && !shifted.includes(other);
     return producer ? [[producer, fusible] as const] : [];
   });
 
-  const kind = value.op === "host" ? "host" : value.level === "batch" ? "batch" : "groups";
+  const kind = node.op === "host" ? "host" : node.level === "batch" ? "batch" : "groups";
   let stage = reads.reduce((latest, [read]) => Math.max(latest, read.stage), 0);
   while (KINDS[stage % KINDS.length] !== kind) stage++;
-  const weight = body.reduce((sum, found) => sum + weightOf(found), weightOf(value));
-  return { value, isCheck, weight, reads, stage, lead: 0 };
+  const weight = body.reduce((sum, other) => sum + weightOf(other), weightOf(node));
+  return { node, isCheck, weight, reads, stage, lead: 0 };
 }
 
 function toStage(tasks: readonly Task[]): Stage {
   const kind = KINDS[tasks[0]!.stage % KINDS.length]!;
-  if (kind === "host") return { kind, values: tasks.map(({ value }) => value as ValueOf<"host">) };
+  if (kind === "host") return { kind, values: tasks.map(({ node }) => node as ValueOf<"host">) };
 
-  const loops = tasks.filter(({ isCheck, value }) => !isCheck && value.op !== "scan");
+  const loops = tasks.filter(({ isCheck, node }) => !isCheck && node.op !== "scan");
   for (const task of tasks) if (task.isCheck) task.lead = earliestLead(task, loops);
 
-  const passKey = ({ value, lead }: Task): string =>
-    `${lead} ${loopLevel(value)} ${value.op === "scan" ? value.id : ""}`;
+  const passKey = ({ node, lead }: Task): string =>
+    `${lead} ${loopLevel(node)} ${node.op === "scan" ? node.id : ""}`;
   const rounds = groupBy(tasks, passKey).sort(([a], [b]) => b!.lead - a!.lead);
   return { kind, passes: rounds.flatMap(splitByWeight).map(toPass) };
 }
@@ -95,7 +95,7 @@ function earliestLead(check: Task, loops: readonly Task[]): number {
     .filter(([read]) => read.stage === check.stage)
     .reduce((least, [read, fusible]) => Math.min(least, read.lead - (fusible ? 0 : 1)), Infinity);
   return loops
-    .filter(({ value, lead }) => loopLevel(value) === check.value.level && lead <= allowed)
+    .filter(({ node, lead }) => loopLevel(node) === check.node.level && lead <= allowed)
     .reduce((most, { lead }) => Math.max(most, lead), 0);
 }
 
@@ -114,21 +114,21 @@ function splitByWeight(tasks: readonly Task[]): Task[][] {
 }
 
 function toPass(tasks: readonly Task[]): Pass {
-  const { value } = tasks[0]!;
-  const level = loopLevel(value);
-  if (value.op === "scan") return { kind: "scan", level, scan: value };
+  const { node } = tasks[0]!;
+  const level = loopLevel(node);
+  if (node.op === "scan") return { kind: "scan", level, scan: node };
 
   const windowOf = (task: Task): readonly PlanNode[] =>
-    isWindowed(task.value) ? task.value.operands.slice(1) : [];
+    isWindowed(task.node) ? task.node.operands.slice(1) : [];
   const loops = groupBy(tasks, (task) =>
     windowOf(task)
       .map(({ id }) => id)
       .join(),
   ).map((members): Loop => {
     const [from, to] = windowOf(members[0]!);
-    const valuesOf = (isCheck: boolean): PlanNode[] =>
-      members.filter((task) => task.isCheck === isCheck).map((task) => task.value);
-    return { window: from && to && [from, to], columns: valuesOf(false), checks: valuesOf(true) };
+    const nodesOf = (isCheck: boolean): PlanNode[] =>
+      members.filter((task) => task.isCheck === isCheck).map((task) => task.node);
+    return { window: from && to && [from, to], columns: nodesOf(false), checks: nodesOf(true) };
   });
   // The loop over all elements goes first, which loads them into the cache for the windowed loops.
   return {

@@ -7,10 +7,10 @@
 
 import type { ConditionName } from "../../builtins/numbers.js";
 import { isFiner } from "../levels.js";
-import { isArithmetic, type PlanNode, type PlanBuilder } from "./nodes.js";
+import { isArithmetic, type PlanBuilder, type PlanNode } from "./nodes.js";
 
 /** The steps with `from <= index < to`. A missing end is unbounded. Neither end is ever NaN. */
-interface Run {
+interface StepRange {
   readonly from?: PlanNode;
   readonly to?: PlanNode;
 }
@@ -19,48 +19,53 @@ interface Run {
  * The inverse of a non-decreasing integer function of the index. It gives the first index at which
  * the function reaches an integer `height`.
  */
-type Staircase = (height: PlanNode) => PlanNode | undefined;
+type Inverse = (height: PlanNode) => PlanNode | undefined;
 
 /**
  * How deeply a condition is analysed. A deeper condition gets no window, which only costs speed.
  */
-const REACH = 8;
+const MAX_DEPTH = 8;
 /** An index times a factor up to this is exact in a double. */
-const LARGEST_FACTOR = 2 ** 20;
+const MAX_FACTOR = 2 ** 20;
 
 /**
  * The half-open range of steps that `condition` selects, clamped to the episode, if it is a range.
  */
 export function windowOf(
-  values: PlanBuilder,
+  builder: PlanBuilder,
   condition: PlanNode,
 ): [from: PlanNode, to: PlanNode] | undefined {
-  const run = runOf(values, condition, REACH);
-  if (!run) return undefined;
-  const steps = values.add({ op: "size", of: "step" }, [], "number", "episode");
+  const range = rangeOfSteps(builder, condition, MAX_DEPTH);
+  if (!range) return undefined;
+  const steps = builder.add({ op: "size", of: "step" }, [], "number", "episode");
   const clamp = (end: PlanNode): PlanNode =>
-    values.apply("min", values.apply("max", end, 0), steps);
-  return [run.from ? clamp(run.from) : values.constant(0), run.to ? clamp(run.to) : steps];
+    builder.apply("min", builder.apply("max", end, 0), steps);
+  return [range.from ? clamp(range.from) : builder.constant(0), range.to ? clamp(range.to) : steps];
 }
 
-function runOf(values: PlanBuilder, condition: PlanNode, reach: number): Run | undefined {
-  if (reach === 0 || condition.op !== "arithmetic" || condition.level !== "step") return undefined;
+function rangeOfSteps(
+  builder: PlanBuilder,
+  condition: PlanNode,
+  depth: number,
+): StepRange | undefined {
+  if (depth === 0 || condition.op !== "arithmetic" || condition.level !== "step") return undefined;
   const [a, b] = condition.operands as [PlanNode, PlanNode];
-  const inner = (operand: PlanNode): Run | undefined => runOf(values, operand, reach - 1);
-  const ordered = (low: PlanNode, high: PlanNode, strict: boolean): Run | undefined =>
-    compare(values, low, high, strict, reach - 1);
+  const inner = (operand: PlanNode): StepRange | undefined =>
+    rangeOfSteps(builder, operand, depth - 1);
+  const ordered = (low: PlanNode, high: PlanNode, strict: boolean): StepRange | undefined =>
+    compare(builder, low, high, strict, depth - 1);
 
   switch (condition.name as ConditionName) {
     case "less":
     case "atMost":
       return ordered(a, b, condition.name === "less");
     case "equal":
-      return intersect(values, ordered(a, b, false), ordered(b, a, false));
+      return intersect(builder, ordered(a, b, false), ordered(b, a, false));
     case "and":
-      return intersect(values, inner(a), inner(b));
+      return intersect(builder, inner(a), inner(b));
     case "not": {
-      const run = inner(a);
-      return run && !(run.from && run.to) ? { from: run.to, to: run.from } : undefined;
+      const range = inner(a);
+      return range && !(range.from && range.to) ? { from: range.to, to: range.from } : undefined;
     }
     case "unequal":
     case "or":
@@ -68,11 +73,15 @@ function runOf(values: PlanBuilder, condition: PlanNode, reach: number): Run | u
   }
 }
 
-function intersect(values: PlanBuilder, a: Run | undefined, b: Run | undefined): Run | undefined {
+function intersect(
+  builder: PlanBuilder,
+  a: StepRange | undefined,
+  b: StepRange | undefined,
+): StepRange | undefined {
   if (!a || !b) return undefined;
   return {
-    from: a.from && b.from ? values.apply("max", a.from, b.from) : (a.from ?? b.from),
-    to: a.to && b.to ? values.apply("min", a.to, b.to) : (a.to ?? b.to),
+    from: a.from && b.from ? builder.apply("max", a.from, b.from) : (a.from ?? b.from),
+    to: a.to && b.to ? builder.apply("min", a.to, b.to) : (a.to ?? b.to),
   };
 }
 
@@ -81,72 +90,72 @@ function intersect(values: PlanBuilder, a: Run | undefined, b: Run | undefined):
  * and the other is constant within the episode.
  */
 function compare(
-  values: PlanBuilder,
+  builder: PlanBuilder,
   low: PlanNode,
   high: PlanNode,
   strict: boolean,
-  reach: number,
-): Run | undefined {
+  depth: number,
+): StepRange | undefined {
   const rising = !isFiner(low.level, "episode");
-  const [limit, stairs] = rising ? [low, high] : [high, low];
+  const [limit, stepwise] = rising ? [low, high] : [high, low];
   if (isFiner(limit.level, "episode")) return undefined;
 
-  const above = values.apply("add", values.apply("floor", limit), 1);
-  const height = rising === strict ? above : values.apply("ceil", limit);
-  const edge = staircaseOf(values, stairs, reach)?.(height);
+  const above = builder.apply("add", builder.apply("floor", limit), 1);
+  const height = rising === strict ? above : builder.apply("ceil", limit);
+  const edge = inverseOf(builder, stepwise, depth)?.(height);
   if (!edge) return undefined;
   // A comparison with NaN is false at every step.
-  const end = values.select(values.isNumber(limit), edge, rising ? Infinity : -Infinity);
+  const end = builder.select(builder.isNumber(limit), edge, rising ? Infinity : -Infinity);
   return rising ? { from: end } : { to: end };
 }
 
-function staircaseOf(values: PlanBuilder, value: PlanNode, reach: number): Staircase | undefined {
-  if (value.op === "index" && value.within === "episode") return (height) => height;
-  if (reach === 0 || value.op !== "arithmetic") return undefined;
+function inverseOf(builder: PlanBuilder, node: PlanNode, depth: number): Inverse | undefined {
+  if (node.op === "index" && node.within === "episode") return (height) => height;
+  if (depth === 0 || node.op !== "arithmetic") return undefined;
 
-  const edges = edgesOf(values, value, reach);
+  const edges = edgesOf(builder, node, depth);
   if (edges) {
     return (height) => {
       if (height.op !== "constant") return undefined;
-      return edges[height.value - 1] ?? values.constant(height.value < 1 ? -Infinity : Infinity);
+      return edges[height.value - 1] ?? builder.constant(height.value < 1 ? -Infinity : Infinity);
     };
   }
 
-  const constant = value.operands.find((operand) => operand.op === "constant");
-  const rest = value.operands.find((operand) => operand !== constant);
+  const constant = node.operands.find((operand) => operand.op === "constant");
+  const rest = node.operands.find((operand) => operand !== constant);
   if (!constant || !rest || !Number.isInteger(constant.value)) return undefined;
-  if (constant.value < 1 || constant.value > LARGEST_FACTOR) return undefined;
-  if (value.name === "add") {
-    const inner = staircaseOf(values, rest, reach - 1);
-    return inner && ((height) => inner(values.apply("subtract", height, constant)));
+  if (constant.value < 1 || constant.value > MAX_FACTOR) return undefined;
+  if (node.name === "add") {
+    const inner = inverseOf(builder, rest, depth - 1);
+    return inner && ((height) => inner(builder.apply("subtract", height, constant)));
   }
   // Two factors could exceed the exact integers, so the operand may not contain another.
   const inner =
-    value.name === "multiply" && !isArithmetic(rest, "multiply") && staircaseOf(values, rest, 1);
+    node.name === "multiply" && !isArithmetic(rest, "multiply") && inverseOf(builder, rest, 1);
   if (!inner) return undefined;
-  return (height) => inner(values.apply("ceil", values.apply("divide", height, constant)));
+  return (height) => inner(builder.apply("ceil", builder.apply("divide", height, constant)));
 }
 
 /**
  * For a sum of bools that each become true at some index, returns those indexes in sorted order.
  */
-function edgesOf(values: PlanBuilder, value: PlanNode, reach: number): PlanNode[] | undefined {
-  if (isArithmetic(value, "number")) {
-    const run = runOf(values, value.operands[0]!, reach);
-    return run?.from && !run.to ? [run.from] : undefined;
+function edgesOf(builder: PlanBuilder, node: PlanNode, depth: number): PlanNode[] | undefined {
+  if (isArithmetic(node, "number")) {
+    const range = rangeOfSteps(builder, node.operands[0]!, depth);
+    return range?.from && !range.to ? [range.from] : undefined;
   }
-  if (reach === 0 || !isArithmetic(value, "add")) return undefined;
-  const [left, right] = value.operands.map((operand) => edgesOf(values, operand, reach - 1));
-  if (!left || !right || left.length + right.length > REACH) return undefined;
-  return right.reduce((sorted, edge) => insert(values, sorted, edge), left);
+  if (depth === 0 || !isArithmetic(node, "add")) return undefined;
+  const [left, right] = node.operands.map((operand) => edgesOf(builder, operand, depth - 1));
+  if (!left || !right || left.length + right.length > MAX_DEPTH) return undefined;
+  return right.reduce((sorted, edge) => insert(builder, sorted, edge), left);
 }
 
 /** One step of a sorting network: inserts `edge` into a sorted list with `min` and `max` nodes. */
-function insert(values: PlanBuilder, sorted: readonly PlanNode[], edge: PlanNode): PlanNode[] {
+function insert(builder: PlanBuilder, sorted: readonly PlanNode[], edge: PlanNode): PlanNode[] {
   let carried = edge;
   const lower = sorted.map((other) => {
-    const least = values.apply("min", other, carried);
-    carried = values.apply("max", other, carried);
+    const least = builder.apply("min", other, carried);
+    carried = builder.apply("max", other, carried);
     return least;
   });
   return [...lower, carried];

@@ -22,28 +22,28 @@ export function standalonePlan(program: Program, machine: Machine): Plan {
 }
 
 export function manifestOf({ outputs, params }: Program, plan: Plan): object {
-  const slotOf = (value: PlanNode): number | undefined => plan.slots.get(value);
+  const slotOf = (column: PlanNode): number | undefined => plan.slots.get(column);
   const output = (declared: Declared | undefined): number | undefined =>
     declared && slotOf(plan.results.get(declared.node)!);
   const labelled = (table: ReadonlyMap<string, Declared>): object =>
     Object.fromEntries([...table].map(([name, declared]) => [name, output(declared)]));
 
-  const sources = [...plan.sources].flatMap(([node, value]) => {
+  const sources = [...plan.sources].flatMap(([node, column]) => {
     const initial = node.op === "param" ? params.get(node.name)!.value : undefined;
-    return plan.slots.has(value)
-      ? [{ slot: slotOf(value), name: nameOf(node), value: initial }]
+    return plan.slots.has(column)
+      ? [{ slot: slotOf(column), name: nameOf(node), value: initial }]
       : [];
   });
 
   const stages = plan.stages.flatMap((stage): object[] => {
     if (stage.kind !== "host") return [{ kernel: kernelName(plan, stage), over: stage.kind }];
     return stage.values
-      .filter((value) => plan.slots.has(value))
-      .map((value) => ({
-        host: nameOf(value.node),
-        expression: textOf(value.node.span),
-        reads: value.operands.map((operand) => slotOf(operand) ?? null),
-        slot: slotOf(value),
+      .filter((column) => plan.slots.has(column))
+      .map((column) => ({
+        host: nameOf(column.node),
+        expression: textOf(column.node.span),
+        reads: column.operands.map((operand) => slotOf(operand) ?? null),
+        slot: slotOf(column),
       }));
   });
 

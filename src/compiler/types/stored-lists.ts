@@ -21,9 +21,9 @@ export function listStoredIn(text: string): string[] | undefined {
   let at = 0;
   const take = (pattern: RegExp): RegExpExecArray | null => {
     pattern.lastIndex = at;
-    const found = pattern.exec(text);
-    if (found) at = pattern.lastIndex;
-    return found;
+    const match = pattern.exec(text);
+    if (match) at = pattern.lastIndex;
+    return match;
   };
   if (!take(OPENING)) return undefined;
   const items: string[] = [];

@@ -105,11 +105,12 @@ const TRAITS: { readonly [Kind in Type["kind"]]: (type: Type & { kind: Kind }) =
   }),
 };
 
-const known = new Map<Type, Traits>();
+const traitsCache = new Map<Type, Traits>();
 
 export function traitsOf(type: Type): Traits {
-  let traits = known.get(type);
-  if (!traits) known.set(type, (traits = (TRAITS[type.kind] as (type: Type) => Traits)(type)));
+  let traits = traitsCache.get(type);
+  if (!traits)
+    traitsCache.set(type, (traits = (TRAITS[type.kind] as (type: Type) => Traits)(type)));
   return traits;
 }
 

@@ -81,8 +81,8 @@ function printCall(cursor: Cursor, { path, args, tail }: ExpressionOf<"call">): 
     if (name) {
       return [cursor.take(), cursor.spaced("="), cursor.gap(" "), printHanging(cursor, value)];
     }
-    const standsApart = value.kind === "if" || (args.length === 1 && !tail);
-    return standsApart ? printExpression(cursor, value) : printHanging(cursor, value);
+    const alignsWithFirstLine = value.kind === "if" || (args.length === 1 && !tail);
+    return alignsWithFirstLine ? printExpression(cursor, value) : printHanging(cursor, value);
   };
   return [printPath(cursor, path), printList(cursor, args, printArgument, tail)];
 }

@@ -9,7 +9,7 @@ import { requirementsOnParams, type Specification } from "../../lower/specificat
 import { modulesOf, rootsOf, type Declared, type Program } from "../../program.js";
 import { referencesOf } from "../../references.js";
 import { fieldsOf } from "../../sources.js";
-import { Expressions, printInput } from "./expressions.js";
+import { ExpressionPrinter, printInput } from "./expressions.js";
 import { headerOf } from "./labels.js";
 import {
   printCall,
@@ -23,7 +23,7 @@ import {
   WIDTH,
   withoutFolders,
 } from "./literals.js";
-import { allowingRounding } from "./rounding.js";
+import { withTolerance } from "./rounding.js";
 import { statementsOf } from "./statements.js";
 
 const { hardline, indent, join } = builders;
@@ -41,7 +41,7 @@ export function printDefinition(specification: Specification, reserved: Iterable
   const params = [...declared].filter(({ op }) => op === "param");
   const requirements = requirementsOnParams(specification).map((requirement) => ({
     ...requirement,
-    node: allowingRounding(specification.graph, requirement.node),
+    node: withTolerance(specification.graph, requirement.node),
   }));
   const roots = [
     ...requirements.map(({ node }) => node),
@@ -54,7 +54,7 @@ export function printDefinition(specification: Specification, reserved: Iterable
   const statements = statementsOf(specification, roots, reserved);
   const names = new Map(statements.map(({ node, name }) => [node, name]));
   const inputOf = (logits: Node): string => (logits.operands[0] as Node & { name: string }).name;
-  const expressions = new Expressions(program, {
+  const expressions = new ExpressionPrinter(program, {
     of: (node) => names.get(node),
     ofLogits: (input) =>
       statements.find(({ node }) => node.op === "logits" && inputOf(node) === input)!.name,
@@ -90,7 +90,7 @@ export function printDefinition(specification: Specification, reserved: Iterable
 function printRecipe(
   program: Program,
   { goal, requirements }: Pick<Specification, "goal" | "requirements">,
-  expressions: Expressions,
+  expressions: ExpressionPrinter,
   params: readonly Node[],
 ): Doc {
   const { terms, total, stepTotal, metrics, keep, advantage, forecast } = program.outputs;
@@ -98,7 +98,7 @@ function printRecipe(
     printCall("Output", expressions.value(node), printPlace(span));
   const outputs = (table: ReadonlyMap<string, Declared>): Doc | undefined =>
     table.size > 0
-      ? printDictionary([...table].map(([name, found]) => [name, output(found)]))
+      ? printDictionary([...table].map(([name, declared]) => [name, output(declared)]))
       : undefined;
   const condition = ({ node, title, span }: Declared): Doc =>
     printCall("Condition", expressions.value(node), printText(title), printPlace(span));
@@ -106,7 +106,9 @@ function printRecipe(
     items.length > 0 ? printItems("[", items, "]") : undefined;
 
   const live = new Set(reachable(rootsOf(program)));
-  const idle = [...program.primitives].flatMap(([name, { node }]) => (live.has(node) ? [] : name));
+  const idlePrimitives = [...program.primitives].flatMap(([name, { node }]) =>
+    live.has(node) ? [] : name,
+  );
   const { read } = fieldsOf(program);
   const idleInputs = [...program.inputs.keys()].filter((name) => !read.has(name));
   const declares = program.namespace.tree.declarations.flatMap(({ kind }) =>
@@ -137,17 +139,17 @@ function printRecipe(
     references: list(printReferences(program)),
     requirements: list(requirements.map(condition)),
     idle_inputs: list(idleInputs.map(printText)),
-    idle_primitives: list(idle.map(printText)),
+    idle_primitives: list(idlePrimitives.map(printText)),
     modules: modules.length > 0 ? printDictionary(modules) : undefined,
     chat: printChatNeeds(program),
   });
 }
 
 function printKeywords(callee: string, values: Readonly<Record<string, Doc | undefined>>): Doc {
-  const given = Object.entries(values).flatMap(([name, value]) =>
+  const keywords = Object.entries(values).flatMap(([name, value]) =>
     value ? [[`${name}=`, value]] : [],
   );
-  return printCall(callee, ...given);
+  return printCall(callee, ...keywords);
 }
 
 function printReferences(program: Program): Doc[] {

@@ -18,7 +18,7 @@ const { group, ifBreak, indent, line, softline } = builders;
 /** Python's operator precedences, from lowest to highest. */
 const [COMPARISON, OR, AND, SUM, PRODUCT, UNARY, POWER, ATOM] = [0, 1, 2, 3, 4, 5, 6, 7];
 
-type Operator = readonly [symbol: string, binding: number, mirrored?: string];
+type Operator = readonly [symbol: string, precedence: number, mirrored?: string];
 
 /** The Python operator for each op, or the name of its function. */
 const ARITHMETIC: Readonly<Record<Arithmetic, Operator | string>> = {
@@ -64,7 +64,7 @@ export function literalOf(node: Node): number | boolean | string | undefined {
 }
 
 /** The nodes that appear in this node's Python expression. */
-export function partsOf(node: Node): readonly Node[] {
+export function printedOperands(node: Node): readonly Node[] {
   if (literalOf(node) !== undefined) return [];
   if (node.op === "overList") return [node.operands[0]!, node.value, node.where];
   return node.op === "grade" ? node.operands.slice(2) : node.operands;
@@ -101,7 +101,7 @@ function printParam({ name, value, range, span }: Param): Doc {
 const levelOf = (level: Level): string => level.toUpperCase();
 const at = (span: Node["span"]): Doc => ["at=", printPlace(span)];
 
-export class Expressions {
+export class ExpressionPrinter {
   private readonly ranges = new Map<Node, Interval>();
 
   constructor(
@@ -110,28 +110,30 @@ export class Expressions {
   ) {}
 
   /** Prints a node where Python needs a `Value`, so a literal is wrapped in `Constant`. */
-  value(node: Node, binding = COMPARISON): Doc {
+  value(node: Node, precedence = COMPARISON): Doc {
     const isLiteral = literalOf(node) !== undefined;
-    return isLiteral ? printCall("Constant", this.operand(node)) : this.operand(node, binding);
+    return isLiteral ? printCall("Constant", this.operand(node)) : this.operand(node, precedence);
   }
 
   /** Prints a node, in parentheses if its precedence is lower than `precedence`. */
-  operand(node: Node, binding = COMPARISON): Doc {
+  operand(node: Node, precedence = COMPARISON): Doc {
     const name = this.names.of(node);
     if (name) return name;
     const literal = literalOf(node);
-    const doc = literal === undefined ? this.spell(node) : printLiteral(literal);
-    return bindingOf(node) < binding ? group(["(", indent([softline, doc]), softline, ")"]) : doc;
+    const doc = literal === undefined ? this.print(node) : printLiteral(literal);
+    return precedenceOf(node) < precedence
+      ? group(["(", indent([softline, doc]), softline, ")"])
+      : doc;
   }
 
   /** Prints the right side of the assignment that defines a node. */
   definition(node: Node): Doc {
-    const doc = this.spell(node);
-    if (bindingOf(node) >= ATOM) return doc;
+    const doc = this.print(node);
+    if (precedenceOf(node) >= ATOM) return doc;
     return group([ifBreak("("), indent([softline, doc]), softline, ifBreak(")")]);
   }
 
-  private spell(node: Node): Doc {
+  private print(node: Node): Doc {
     const { inputs, params } = this.program;
     const operands = (from = 0): Doc[] =>
       node.operands.slice(from).map((read) => this.operand(read));
@@ -240,7 +242,7 @@ export class Expressions {
       return printCall(spelling, ...operands.map((read) => this.operand(read)));
     }
 
-    const [symbol, binding, mirrored] = spelling;
+    const [symbol, precedence, mirrored] = spelling;
     if (!b) return [symbol, this.value(a, POWER)];
     if (mirrored && literalOf(a) !== undefined && literalOf(b) === undefined) {
       return [this.operand(b, SUM), line, mirrored, " ", this.operand(a)];
@@ -249,19 +251,25 @@ export class Expressions {
     if (mirrored && a === b) {
       return [printCall("number", this.operand(a)), ` ${symbol} `, this.operand(b, SUM)];
     }
-    const isChain = binding !== POWER && binding !== COMPARISON;
+    const isChain = precedence !== POWER && precedence !== COMPARISON;
     // One side must be a `Value`: Python would evaluate two literals itself, and `&` and `|` have
     // no reflected methods.
-    const needsValue = literalOf(b) !== undefined || binding <= AND;
-    const leftBinding = isChain ? binding : binding + 1;
-    const left = needsValue ? this.value(a, leftBinding) : this.operand(a, leftBinding);
-    const isTighter = bindingOf(a) > binding;
-    return [isTighter ? group(left) : left, line, symbol, " ", group(this.operand(b, binding + 1))];
+    const needsValue = literalOf(b) !== undefined || precedence <= AND;
+    const leftPrecedence = isChain ? precedence : precedence + 1;
+    const left = needsValue ? this.value(a, leftPrecedence) : this.operand(a, leftPrecedence);
+    const isTighter = precedenceOf(a) > precedence;
+    return [
+      isTighter ? group(left) : left,
+      line,
+      symbol,
+      " ",
+      group(this.operand(b, precedence + 1)),
+    ];
   }
 }
 
-function bindingOf(node: Node): number {
-  if (node.op === "key") return bindingOf(node.operands[0]!);
+function precedenceOf(node: Node): number {
+  if (node.op === "key") return precedenceOf(node.operands[0]!);
   const spelling = node.op === "arithmetic" ? ARITHMETIC[node.name] : "";
   return typeof spelling === "string" ? ATOM : spelling[1];
 }

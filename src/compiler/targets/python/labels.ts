@@ -21,9 +21,9 @@ interface Paragraph {
 }
 
 /** The declarations of an imported file that apply. Its `advantage`, `keep` and so on do not. */
-const OF_MODULES = new Set(["input", "param", "let", "primitive", "reward", "assume"]);
+const IMPORTED_KINDS = new Set(["input", "param", "let", "primitive", "reward", "assume"]);
 /** The declarations that never change a score. */
-const UNSCORED = new Set(["goal", "require"]);
+const UNSCORED_KINDS = new Set(["goal", "require"]);
 
 /**
  * Lists modules before the files that import them, and each file's declarations in source order.
@@ -34,10 +34,10 @@ export function labelsOf({ program, results }: Specification): Label[] {
     return tree.declarations.flatMap((declaration) => {
       const { kind } = declaration;
       const [node] = results.get(declaration) ?? [];
-      if (!node || (prefix ? !OF_MODULES.has(kind) : UNSCORED.has(kind))) return [];
-      const own =
+      if (!node || (prefix ? !IMPORTED_KINDS.has(kind) : UNSCORED_KINDS.has(kind))) return [];
+      const localName =
         "name" in declaration ? declaration.name!.value : kind.replace("assume", "assumption");
-      const name = kind === "input" ? own : prefix + own;
+      const name = kind === "input" ? localName : prefix + localName;
       const isFirst = declaration === tree.declarations[0];
       const beside = comments.get(declaration)!;
       return { node, name, comments: isFirst ? beside.slice(1) : beside };
@@ -57,7 +57,7 @@ export function headerOf(tree: SyntaxTree): readonly string[] {
 /** Attaches each comment to the declaration that it is inside, beside or above. */
 function commentsOf(tree: SyntaxTree): Map<Declaration, string[]> {
   const { source, declarations } = tree;
-  const found = new Map(declarations.map((declaration) => [declaration, [] as string[]]));
+  const byDeclaration = new Map(declarations.map((declaration) => [declaration, [] as string[]]));
   const isPassed = (place: number, start: number): boolean =>
     (declarations[place + 1]?.span.start ?? Infinity) < start ||
     source.text.slice(declarations[place]!.span.end, start).includes("\n");
@@ -65,9 +65,9 @@ function commentsOf(tree: SyntaxTree): Map<Declaration, string[]> {
   let place = 0;
   for (const { start, words } of paragraphsOf(tree)) {
     while (place < declarations.length && isPassed(place, start)) place++;
-    found.get(declarations[place]!)?.push(words);
+    byDeclaration.get(declarations[place]!)?.push(words);
   }
-  return found;
+  return byDeclaration;
 }
 
 /**
@@ -78,8 +78,9 @@ function paragraphsOf({ source: { text }, comments }: SyntaxTree): Paragraph[] {
   let openUntil: number | undefined;
   for (const { start, end } of comments) {
     const words = text.slice(start + 1, end).trim();
-    const goesOn = openUntil !== undefined && /^\r?\n[ \t]*$/.test(text.slice(openUntil, start));
-    if (goesOn && words) paragraphs.at(-1)!.words += ` ${words}`;
+    const continuesParagraph =
+      openUntil !== undefined && /^\r?\n[ \t]*$/.test(text.slice(openUntil, start));
+    if (continuesParagraph && words) paragraphs.at(-1)!.words += ` ${words}`;
     else paragraphs.push({ start, words });
     const isAlone = text.slice(text.lastIndexOf("\n", start) + 1, start).trim() === "";
     openUntil = isAlone && words ? end : undefined;

@@ -2,20 +2,20 @@
 
 import type { Node } from "../../graph.js";
 import type { Specification } from "../../lower/specification.js";
-import { literalOf, partsOf } from "./expressions.js";
+import { literalOf, printedOperands } from "./expressions.js";
 import { labelsOf, type Label } from "./labels.js";
 
 /** A longer expression is hard to read, and a much longer one overflows Python's parser. */
-const MOST_OPERATIONS = 12;
+const MAX_INLINE_OPERATIONS = 12;
 
 /** These ops are always printed inline, because their expressions are as short as a name. */
-const COUNTERS: ReadonlySet<Node["op"]> = new Set(["index", "size", "tokens", "summary"]);
+const ALWAYS_INLINE: ReadonlySet<Node["op"]> = new Set(["index", "size", "tokens", "summary"]);
 
 const KEYWORDS = `False None True and as assert async await break class continue def del elif else
   except finally for from global if import in is lambda nonlocal not or pass raise return try while
   with yield`.split(/\s+/);
 /** Names that linters reject because they look like digits. */
-const LIKE_DIGITS = ["l", "I", "O"];
+const AMBIGUOUS_NAMES = ["l", "I", "O"];
 
 export interface Statement {
   readonly name: string;
@@ -25,9 +25,9 @@ export interface Statement {
 
 /** The nodes that appear in the roots' expressions, directly or not, operands first. */
 export function mentionedBy(roots: readonly Node[]): Node[] {
-  const found = new Set(roots);
-  for (const node of found) for (const part of partsOf(node)) found.add(part);
-  return [...found].sort((a, b) => a.id - b.id);
+  const reached = new Set(roots);
+  for (const node of reached) for (const part of printedOperands(node)) reached.add(part);
+  return [...reached].sort((a, b) => a.id - b.id);
 }
 
 /**
@@ -57,17 +57,17 @@ export function statementsOf(
     });
   }
   const declared = [...labels.keys()];
-  for (const node of unwieldy(nodes, roots, labels)) {
+  for (const node of nodesNeedingNames(nodes, roots, labels)) {
     const name = specification.callNames.get(node) ?? fallbackName(node);
     labels.set(node, { node, name, comments: [] });
   }
 
-  const taken = new Set([...KEYWORDS, ...LIKE_DIGITS, ...reserved]);
+  const taken = new Set([...KEYWORDS, ...AMBIGUOUS_NAMES, ...reserved]);
   const statements = new Map(
     [...labels].map(([node, label]) => [node, { ...label, name: freshName(label.name, taken) }]),
   );
   const logits = declared.filter(({ op }) => op === "logits");
-  const order = new Set([...logits, ...inOrderOfNeed([...declared, ...roots], logits)]);
+  const order = new Set([...logits, ...postOrder([...declared, ...roots], logits)]);
   return [...order].flatMap((node) => statements.get(node) ?? []);
 }
 
@@ -87,21 +87,22 @@ function totalsOf({ program: { outputs } }: Specification): Label[] {
 /**
  * The unnamed nodes that need a variable, because they appear twice or make an expression too long.
  */
-function unwieldy(
+function nodesNeedingNames(
   nodes: readonly Node[],
   roots: readonly Node[],
   named: ReadonlyMap<Node, unknown>,
 ): Node[] {
   const mentions = new Map<Node, number>();
-  for (const node of [...roots, ...nodes.flatMap(partsOf)]) {
+  for (const node of [...roots, ...nodes.flatMap(printedOperands)]) {
     mentions.set(node, (mentions.get(node) ?? 0) + 1);
   }
   const sizes = new Map<Node, number>();
   return nodes.filter((node) => {
-    if (named.has(node) || literalOf(node) !== undefined || COUNTERS.has(node.op)) return false;
-    const size = partsOf(node).reduce((sum, part) => sum + (sizes.get(part) ?? 0), 1);
+    if (named.has(node) || literalOf(node) !== undefined || ALWAYS_INLINE.has(node.op))
+      return false;
+    const size = printedOperands(node).reduce((sum, part) => sum + (sizes.get(part) ?? 0), 1);
     const isWidening = node.op === "arithmetic" && node.name === "number" && size === 1;
-    if (size > MOST_OPERATIONS || (mentions.get(node)! > 1 && !isWidening)) return true;
+    if (size > MAX_INLINE_OPERATIONS || (mentions.get(node)! > 1 && !isWidening)) return true;
     sizes.set(node, size);
     return false;
   });
@@ -124,7 +125,7 @@ function freshName(wanted: string, taken: Set<string>): string {
 }
 
 /** A depth-first post-order. It avoids recursion, because a chain of `+` may be thousands long. */
-function inOrderOfNeed(roots: readonly Node[], known: readonly Node[]): Node[] {
+function postOrder(roots: readonly Node[], known: readonly Node[]): Node[] {
   const [order, opened] = [[] as Node[], new Set(known)];
   const pending = roots.toReversed().map((node) => ({ node, isReady: false }));
   for (let next = pending.pop(); next; next = pending.pop()) {
@@ -133,7 +134,8 @@ function inOrderOfNeed(roots: readonly Node[], known: readonly Node[]): Node[] {
     if (opened.has(node)) continue;
     opened.add(node);
     pending.push({ node, isReady: true });
-    for (const part of partsOf(node).toReversed()) pending.push({ node: part, isReady: false });
+    for (const part of printedOperands(node).toReversed())
+      pending.push({ node: part, isReady: false });
   }
   return order;
 }

@@ -19,14 +19,14 @@ export const IMPORTS: Readonly<Partial<Record<Arithmetic, Import>>> = {
   cos: { name: "cos", arity: 1 },
 };
 
-export interface Site {
+export interface OpContext {
   readonly routine: Routine;
   readonly imports: readonly Import[];
-  readonly value: PlanNode;
+  readonly node: PlanNode;
 }
 
 /** The operands are locals, so a printer may read them more than once. */
-type Printer = (site: Site, a: Code, b: Code) => Code;
+type Printer = (context: OpContext, a: Code, b: Code) => Code;
 
 function unary(instruction: (a: Code) => Code): Printer {
   return (_, a) => instruction(a);
@@ -36,7 +36,7 @@ function binary(instruction: (a: Code, b: Code) => Code): Printer {
   return (_, a, b) => instruction(a, b);
 }
 
-function imported(name: Arithmetic, { imports }: Site, ...operands: Code[]): Code {
+function imported(name: Arithmetic, { imports }: OpContext, ...operands: Code[]): Code {
   const index = imports.indexOf(IMPORTS[name]!);
   const onLane = (lane: 0 | 1): Code => call(index, ...operands.map((x) => f64x2.lane(x, lane)));
   return f64x2.of(onLane(0), onLane(1));
@@ -47,19 +47,19 @@ function imported(name: Arithmetic, { imports }: Site, ...operands: Code[]): Cod
  * NaN in the second is ORed in as all ones, which is also a NaN.
  */
 function extreme(instruction: (a: Code, b: Code) => Code): Printer {
-  return ({ value }, a, b) =>
-    value.operands[1]!.facts ? instruction(a, b) : v128.or(instruction(a, b), f64x2.unequal(b, b));
+  return ({ node }, a, b) =>
+    node.operands[1]!.facts ? instruction(a, b) : v128.or(instruction(a, b), f64x2.unequal(b, b));
 }
 
 /** C's `pow`. Unlike `Math.pow`, it gives 1 for a base of 1, and for -1 to an infinite power. */
-const power: Printer = (site, base, exponent) => {
-  const one = site.routine.splat(1);
-  const isInfinite = f64x2.equal(f64x2.abs(exponent), site.routine.splat(Infinity));
+const power: Printer = (context, base, exponent) => {
+  const one = context.routine.splat(1);
+  const isInfinite = f64x2.equal(f64x2.abs(exponent), context.routine.splat(Infinity));
   const staysOne = v128.or(
     f64x2.equal(base, one),
     v128.and(f64x2.equal(f64x2.abs(base), one), isInfinite),
   );
-  return v128.select(one, imported("power", site, base, exponent), staysOne);
+  return v128.select(one, imported("power", context, base, exponent), staysOne);
 };
 
 export const PRINTERS: Readonly<Record<Arithmetic, Printer>> = {
@@ -78,8 +78,8 @@ export const PRINTERS: Readonly<Record<Arithmetic, Printer>> = {
   tanh: ({ routine }, x) => tanh(routine, x),
   floor: unary(f64x2.floor),
   ceil: unary(f64x2.ceil),
-  sin: (site, x) => imported("sin", site, x),
-  cos: (site, x) => imported("cos", site, x),
+  sin: (context, x) => imported("sin", context, x),
+  cos: (context, x) => imported("cos", context, x),
   number: ({ routine }, mask) => v128.and(mask, routine.splat(1)),
   less: binary(f64x2.less),
   atMost: binary(f64x2.atMost),
@@ -91,8 +91,8 @@ export const PRINTERS: Readonly<Record<Arithmetic, Printer>> = {
 };
 
 /** A general select takes three machine instructions. The common cases here take fewer. */
-export function printSelect(value: PlanNode, mask: Code, then: Code, otherwise: Code): Code {
-  const [, first, second] = value.operands as [PlanNode, PlanNode, PlanNode];
+export function printSelect(node: PlanNode, mask: Code, then: Code, otherwise: Code): Code {
+  const [, first, second] = node.operands as [PlanNode, PlanNode, PlanNode];
   if (isConstant(second, 0)) return v128.and(then, mask);
   if (isConstant(first, 0)) return v128.andNot(otherwise, mask);
   if (isConstant(second, NaN)) return v128.or(then, v128.not(mask));

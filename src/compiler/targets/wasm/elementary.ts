@@ -72,22 +72,22 @@ export function log(routine: Routine, x: Code): Code {
   const number = (value: number): Code => routine.splat(value);
   const bits = (value: bigint): Code => routine.vector(BigInt64Array.of(value, value));
   const bitsOf = (value: number): bigint => new BigInt64Array(Float64Array.of(value).buffer)[0]!;
-  const keep = (value: Code): Code => routine.let("v128", value);
+  const local = (value: Code): Code => routine.let("v128", value);
 
-  const subnormal = keep(f64x2.less(x, number(2 ** -1022)));
+  const subnormal = local(f64x2.less(x, number(2 ** -1022)));
   const normal = v128.select(mul(x, number(2 ** 54)), x, subnormal);
-  const moved = keep(i64x2.add(normal, bits(bitsOf(1) - bitsOf(Math.SQRT1_2))));
+  const moved = local(i64x2.add(normal, bits(bitsOf(1) - bitsOf(Math.SQRT1_2))));
   const exponent = sub(
     v128.or(i64x2.shr(moved, i32.const(52)), number(SHIFTER)),
     number(SHIFTER + BIAS),
   );
-  const k = keep(sub(exponent, v128.and(subnormal, number(54))));
-  const f = keep(
+  const k = local(sub(exponent, v128.and(subnormal, number(54))));
+  const f = local(
     sub(i64x2.add(v128.and(moved, bits(2n ** 52n - 1n)), number(Math.SQRT1_2)), number(1)),
   );
 
-  const s = keep(div(f, add(f, number(2))));
-  const z = keep(mul(s, s));
+  const s = local(div(f, add(f, number(2))));
+  const z = local(mul(s, s));
   const series = Array.from({ length: 10 }, (_, power) => 2 / (2 * power + 3));
   const correction = mul(s, sub(f, mul(z, polynomial(routine, z, series))));
   const result = add(mul(k, number(LN2_HIGH)), sub(f, sub(correction, mul(k, number(LN2_LOW)))));

@@ -1,6 +1,6 @@
 /** Builds WebAssembly functions, and encodes a module in the binary format. */
 
-import { f64, f64x2, unsigned, v128, type Code } from "./instructions.js";
+import { f64, f64x2, unsignedLeb, v128, type Code } from "./instructions.js";
 
 const TYPE_CODES = { i32: 0x7f, f64: 0x7c, v128: 0x7b };
 export type ValueType = keyof typeof TYPE_CODES;
@@ -9,7 +9,7 @@ export type ValueType = keyof typeof TYPE_CODES;
 export type Local = Code & { readonly index: number };
 
 function localAt(index: number): Local {
-  return Object.assign([0x20, unsigned(index)], { index });
+  return Object.assign([0x20, unsignedLeb(index)], { index });
 }
 
 /**
@@ -38,7 +38,7 @@ export class Routine {
   }
 
   set(local: Local, value: Code): void {
-    this.emit(value, [0x21], unsigned(local.index));
+    this.emit(value, [0x21], unsignedLeb(local.index));
   }
 
   /** Hoists a loop-invariant value: it is computed once, at the function's entry. */
@@ -48,7 +48,7 @@ export class Routine {
     if (!local) {
       local = this.declare(type);
       this.hoisted.set(key, local);
-      this.entry.push([value, 0x21, unsigned(local.index)]);
+      this.entry.push([value, 0x21, unsignedLeb(local.index)]);
     }
     return local;
   }
@@ -119,8 +119,13 @@ export function encodeModule(parts: ModuleParts): Uint8Array<ArrayBuffer> {
     signature(["f64"], ["f64"]),
     signature(["f64", "f64"], ["f64"]),
   ];
-  const memory = [name("env"), name("memory"), 0x02, 0x03, 1, unsigned(MAX_PAGES)];
-  const functions = imports.map((found) => [name("Math"), name(found.name), 0x00, found.arity]);
+  const memory = [name("env"), name("memory"), 0x02, 0x03, 1, unsignedLeb(MAX_PAGES)];
+  const functions = imports.map((imported) => [
+    name("Math"),
+    name(imported.name),
+    0x00,
+    imported.arity,
+  ]);
 
   return Uint8Array.from(
     flatten([
@@ -130,7 +135,7 @@ export function encodeModule(parts: ModuleParts): Uint8Array<ArrayBuffer> {
       section(3, vector(routines.map(() => [0]))),
       section(
         7,
-        vector([...exports].map(([key, routine]) => [name(key), 0, unsigned(indexOf(routine))])),
+        vector([...exports].map(([key, routine]) => [name(key), 0, unsignedLeb(indexOf(routine))])),
       ),
       section(10, vector(routines.map((routine) => routine.encode()))),
       Object.entries(customSections).map(([key, text]) => section(0, [name(key), utf8(text)])),
@@ -147,7 +152,7 @@ function section(id: number, content: Code): Code {
 }
 
 function vector(items: readonly Code[]): Code {
-  return [unsigned(items.length), items];
+  return [unsignedLeb(items.length), items];
 }
 
 function name(text: string): Code {
@@ -160,7 +165,7 @@ function utf8(text: string): Code {
 
 function sized(content: Code): Code {
   const bytes = flatten(content);
-  return [unsigned(bytes.length), bytes];
+  return [unsignedLeb(bytes.length), bytes];
 }
 
 function flatten(code: Code, bytes: number[] = []): number[] {

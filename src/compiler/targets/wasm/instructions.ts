@@ -6,14 +6,14 @@
 export type Code = readonly (number | Code)[];
 
 /** Encodes an integer as unsigned LEB128. */
-export function unsigned(value: number): number[] {
+export function unsignedLeb(value: number): number[] {
   const bytes = [];
   for (; value >= 0x80; value >>>= 7) bytes.push((value & 0x7f) | 0x80);
   return [...bytes, value];
 }
 
 /** Encodes an integer as signed LEB128. */
-function signed(value: number): number[] {
+function signedLeb(value: number): number[] {
   const bytes = [];
   for (; value >= 0x40 || value < -0x40; value >>= 7) bytes.push((value & 0x7f) | 0x80);
   return [...bytes, value & 0x7f];
@@ -31,16 +31,16 @@ function plain(...opcode: number[]): Instruction {
 }
 
 function simd(opcode: number, ...immediates: number[]): Instruction {
-  return plain(0xfd, ...unsigned(opcode), ...immediates);
+  return plain(0xfd, ...unsignedLeb(opcode), ...immediates);
 }
 
 /** A load with no alignment hint. */
 function load(...opcode: number[]): (address: Code, offset?: number) => Code {
-  return (address, offset = 0) => [address, opcode, 0, unsigned(offset)];
+  return (address, offset = 0) => [address, opcode, 0, unsignedLeb(offset)];
 }
 
 export const i32 = {
-  const: (value: number): Code => [0x41, signed(value)],
+  const: (value: number): Code => [0x41, signedLeb(value)],
   load: load(0x28),
   store: (address: Code, value: Code): Code => [address, value, 0x36, 0, 0],
   less: plain(0x48),
@@ -152,5 +152,5 @@ export function swapHalves(value: Code): Code {
 }
 
 export function call(index: number, ...operands: Code[]): Code {
-  return [operands, 0x10, unsigned(index)];
+  return [operands, 0x10, unsignedLeb(index)];
 }

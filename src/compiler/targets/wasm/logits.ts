@@ -36,7 +36,7 @@ const [A, B, C, D] = [1.4585010797332931, 6.1532598438721005, 24.02121533236135,
  * The quartic at 0, rounded as the kernel rounds it, so that the highest logit has a weight of
  * exactly 1.
  */
-const UNIT = fround(fround(fround(fround(fround(A) ** 2) + fround(B)) ** 2) + fround(D));
+const SCALE = fround(fround(fround(fround(fround(A) ** 2) + fround(B)) ** 2) + fround(D));
 
 /**
  * Adding this rounds an f32 to an integer, and leaves that integer plus the exponent bias in the
@@ -112,13 +112,13 @@ function addBlock(routine: Routine, row: Row, block: Block): void {
 
   const sweep = (): void =>
     eachVector(routine, block, (vectors) => {
-      const terms = vectors.map((x) => weigh(routine, x, row.reference));
-      routine.set(highest, f32x4.pmax(highest, inPairs(f32x4.pmax, vectors)));
+      const terms = vectors.map((x) => softmaxTerms(routine, x, row.reference));
+      routine.set(highest, f32x4.pmax(highest, treeReduce(f32x4.pmax, vectors)));
       routine.set(
         sum,
         f32x4.add(
           sum,
-          inPairs(
+          treeReduce(
             f32x4.add,
             terms.map(({ weight }) => weight),
           ),
@@ -128,7 +128,7 @@ function addBlock(routine: Routine, row: Row, block: Block): void {
         moment,
         f32x4.add(
           moment,
-          inPairs(
+          treeReduce(
             f32x4.add,
             terms.map(({ weighted }) => weighted),
           ),
@@ -140,7 +140,7 @@ function addBlock(routine: Routine, row: Row, block: Block): void {
   routine.when(v128.anyTrue(f32x4.greater(highest, row.second)), () => {
     updateTopTwo(routine, row, block);
     routine.when(v128.anyTrue(f32x4.greater(row.top, row.reference)), () => {
-      rebase(routine, row);
+      rescale(routine, row);
       for (const local of [sum, moment]) routine.set(local, floats(routine, 0));
       sweep();
     });
@@ -159,7 +159,9 @@ function eachVector(routine: Routine, { from, to }: Block, visit: (vectors: Code
   const unrolledEnd = routine.let("i32", i32.sub(to, i32.and(left, i32.const(16 * UNROLL - 1))));
   routine.while(i32.lessUnsigned(at, unrolledEnd), () => {
     visit(
-      Array.from({ length: UNROLL }, (_, turn) => routine.let("v128", v128.load(at, 16 * turn))),
+      Array.from({ length: UNROLL }, (_, iteration) =>
+        routine.let("v128", v128.load(at, 16 * iteration)),
+      ),
     );
     routine.set(at, i32.add(at, i32.const(16 * UNROLL)));
   });
@@ -171,29 +173,33 @@ function eachVector(routine: Routine, { from, to }: Block, visit: (vectors: Code
 }
 
 /** Combines items as a balanced tree, which keeps the loop's dependency chain short. */
-function inPairs(combine: (a: Code, b: Code) => Code, items: readonly Code[]): Code {
+function treeReduce(combine: (a: Code, b: Code) => Code, items: readonly Code[]): Code {
   const half = items.length >> 1;
   if (half === 0) return items[0]!;
-  return combine(inPairs(combine, items.slice(0, half)), inPairs(combine, items.slice(half)));
+  return combine(treeReduce(combine, items.slice(0, half)), treeReduce(combine, items.slice(half)));
 }
 
 /** One vector's terms of S and T: 2^y and 2^y y. */
-function weigh(routine: Routine, x: Code, reference: Code): { weight: Code; weighted: Code } {
+function softmaxTerms(
+  routine: Routine,
+  x: Code,
+  reference: Code,
+): { weight: Code; weighted: Code } {
   const { add, sub, mul } = f32x4;
   const number = (value: number): Code => floats(routine, value);
-  const keep = (value: Code): Code => routine.let("v128", value);
+  const local = (value: Code): Code => routine.let("v128", value);
 
-  const y = keep(f32x4.pmax(mul(sub(x, reference), number(Math.LOG2E)), number(LOWEST_EXPONENT)));
-  const rounded = keep(add(y, number(SHIFTER)));
-  const fraction = keep(sub(y, sub(rounded, number(SHIFTER))));
+  const y = local(f32x4.pmax(mul(sub(x, reference), number(Math.LOG2E)), number(LOWEST_EXPONENT)));
+  const rounded = local(add(y, number(SHIFTER)));
+  const fraction = local(sub(y, sub(rounded, number(SHIFTER))));
   const square = (value: Code): Code => {
-    const kept = keep(value);
+    const kept = local(value);
     return mul(kept, kept);
   };
   const quartic = square(add(square(add(fraction, number(A))), number(B)));
   const series = add(quartic, add(mul(fraction, number(C)), number(D)));
-  const weight = keep(mul(series, i32x4.shl(rounded, i32.const(23))));
-  return { weight, weighted: keep(mul(weight, y)) };
+  const weight = local(mul(series, i32x4.shl(rounded, i32.const(23))));
+  return { weight, weighted: local(mul(weight, y)) };
 }
 
 function updateTopTwo(routine: Routine, row: Row, block: Block): void {
@@ -221,14 +227,14 @@ function updateTopTwo(routine: Routine, row: Row, block: Block): void {
 }
 
 /** `x - reference`, in f64. */
-function gap(routine: Routine, x: Code, reference: Code): Code {
+function difference(routine: Routine, x: Code, reference: Code): Code {
   return routine.let("v128", f64x2.sub(f64x2.fromLowF32(x), f64x2.fromLowF32(reference)));
 }
 
 /** Rescales the sums to the new highest logit. */
-function rebase(routine: Routine, { reference, top, sum, moment }: Row): void {
+function rescale(routine: Routine, { reference, top, sum, moment }: Row): void {
   const { add, mul } = f64x2;
-  const drop = gap(routine, reference, top);
+  const drop = difference(routine, reference, top);
   const factor = routine.let("v128", exp(routine, drop));
   routine.set(moment, mul(factor, add(moment, mul(sum, mul(drop, routine.splat(Math.LOG2E))))));
   routine.set(sum, mul(factor, sum));
@@ -238,7 +244,7 @@ function rebase(routine: Routine, { reference, top, sum, moment }: Row): void {
 function storeSummaries(routine: Routine, row: Row, index: Code): void {
   const { add, sub, mul, div } = f64x2;
   const gather = (lanes: Code): Code =>
-    routine.let("v128", div(add(lanes, swapHalves(lanes)), routine.splat(UNIT)));
+    routine.let("v128", div(add(lanes, swapHalves(lanes)), routine.splat(SCALE)));
   const [sum, moment] = [gather(row.sum), gather(row.moment)];
   const entropy = routine.let(
     "v128",
@@ -248,7 +254,7 @@ function storeSummaries(routine: Routine, row: Row, index: Code): void {
   const summaries: Record<SummaryName, Code> = {
     entropy,
     top1: div(routine.splat(1), sum),
-    top2: div(exp(routine, gap(routine, row.second, row.reference)), sum),
+    top2: div(exp(routine, difference(routine, row.second, row.reference)), sum),
     choices: f64x2.splat(f64.fromI32(wordOf(routine, LOGITS_FRAME.vocabulary))),
   };
   const isBad = f64x2.unequal(entropy, entropy);

@@ -11,7 +11,8 @@ import { LEVELS, type Level } from "../../../parser/syntax.js";
 import { reachable } from "../../dag.js";
 import { isFiner, levelsBetween } from "../../levels.js";
 import type { Fold, PlanNode, ValueOf } from "../../plan/nodes.js";
-import type { Loop, Plan } from "../../plan/plan.js";
+import type { Plan } from "../../plan/plan.js";
+import type { Loop } from "../../plan/stages.js";
 import { PRINTERS, printSelect } from "./arithmetic.js";
 import { SHIFTER } from "./elementary.js";
 import { Routine, type Import, type Local } from "./encode.js";
@@ -27,7 +28,7 @@ const FOLDS: Readonly<Record<Fold, { start: number; combine: (a: Code, b: Code) 
 };
 
 /** One iteration of the innermost loop. */
-interface Turn {
+interface Iteration {
   /** The byte offset of the iteration's first element. */
   readonly at: Code;
   readonly indexes: ReadonlyMap<PlanNode, Code>;
@@ -55,7 +56,7 @@ class PassPrinter {
   /** Coarser values, loaded by an outer loop. */
   private readonly outer = new Map<PlanNode, Code>();
   private readonly accumulators = new Map<PlanNode, Local>();
-  private readonly sound = this.routine.let("v128", this.mask(true));
+  private readonly checksPass = this.routine.let("v128", this.mask(true));
 
   constructor(
     private readonly plan: Plan,
@@ -65,23 +66,23 @@ class PassPrinter {
   ) {
     const bodyOf = ({ columns, checks }: Loop): PlanNode[] => {
       const roots = [
-        ...columns.map((value) => (value.op === "fold" ? value.operands[0]! : value)),
+        ...columns.map((node) => (node.op === "fold" ? node.operands[0]! : node)),
         ...checks,
       ];
-      return reachable(roots, (value) => value.op === "shift" || this.isLoaded(value, columns));
+      return reachable(roots, (node) => node.op === "shift" || this.isLoaded(node, columns));
     };
     this.bodies = new Map(loops.map((loop) => [loop, bodyOf(loop)]));
   }
 
   print(): Routine {
     const { routine } = this;
-    const known = [...this.bodies].flatMap(([{ columns, window }, body]) => [
+    const nodes = [...this.bodies].flatMap(([{ columns, window }, body]) => [
       ...columns,
       ...body,
       ...(window ?? []),
     ]);
     const levels = new Set(
-      known.flatMap((value) => (value.op === "index" ? [value.within, value.level] : value.level)),
+      nodes.flatMap((node) => (node.op === "index" ? [node.within, node.level] : node.level)),
     );
     const nest = LEVELS.filter(
       (level) => level !== "batch" && levels.has(level) && isFiner(this.level, level),
@@ -96,14 +97,14 @@ class PassPrinter {
     };
     this.unit("batch", i32.const(0), () => enter(wholeRange(routine), nest));
 
-    routine.when(v128.anyTrue(v128.not(this.sound)), () =>
+    routine.when(v128.anyTrue(v128.not(this.checksPass)), () =>
       routine.emit(i32.store(i32.add(routine.frame, i32.const(4 * FRAME.fault)), i32.const(1))),
     );
     return routine;
   }
 
-  private isLoaded(value: PlanNode, columns: readonly PlanNode[]): boolean {
-    return this.plan.slots.has(value) && (!columns.includes(value) || value.op === "fold");
+  private isLoaded(node: PlanNode, columns: readonly PlanNode[]): boolean {
+    return this.plan.slots.has(node) && (!columns.includes(node) || node.op === "fold");
   }
 
   /**
@@ -113,23 +114,23 @@ class PassPrinter {
   private unit(level: Level, index: Code, elements: () => void): void {
     const { routine } = this;
     this.units.set(level, index);
-    for (const value of new Set([...this.bodies.values()].flat())) {
-      if (value.level !== level || level === this.level || value.op === "constant") continue;
-      const loaded = v128.loadSplat64(this.address(value, inBytes(index)));
-      this.outer.set(value, routine.let("v128", this.fromColumn(value, loaded)));
+    for (const node of new Set([...this.bodies.values()].flat())) {
+      if (node.level !== level || level === this.level || node.op === "constant") continue;
+      const loaded = v128.loadSplat64(this.address(node, inBytes(index)));
+      this.outer.set(node, routine.let("v128", this.fromColumn(node, loaded)));
     }
 
     const folds = [...this.bodies.keys()]
       .flatMap(({ columns }) => columns)
-      .filter((value): value is ValueOf<"fold"> => value.op === "fold" && value.level === level);
-    for (const value of folds) {
-      this.accumulators.set(value, routine.let("v128", routine.splat(FOLDS[value.fold].start)));
+      .filter((node): node is ValueOf<"fold"> => node.op === "fold" && node.level === level);
+    for (const node of folds) {
+      this.accumulators.set(node, routine.let("v128", routine.splat(FOLDS[node.fold].start)));
     }
     elements();
-    for (const value of folds) {
-      const lanes = this.accumulators.get(value)!;
-      const result = FOLDS[value.fold].combine(lanes, swapHalves(lanes));
-      routine.emit(v128.storeLane64(this.address(value, inBytes(index)), result, 0));
+    for (const node of folds) {
+      const lanes = this.accumulators.get(node)!;
+      const result = FOLDS[node.fold].combine(lanes, swapHalves(lanes));
+      routine.emit(v128.storeLane64(this.address(node, inBytes(index)), result, 0));
     }
   }
 
@@ -163,18 +164,18 @@ class PassPrinter {
     const lastPair = routine.let("i32", i32.sub(end, i32.const(16)));
 
     const indexes = new Map<PlanNode, Local>();
-    for (const value of this.bodies.get(loop)!) {
-      if (value.op !== "index" || this.isLoaded(value, loop.columns)) continue;
-      const start = firstElement(routine, value.within, this.units.get(value.within)!, this.level);
+    for (const node of this.bodies.get(loop)!) {
+      if (node.op !== "index" || this.isLoaded(node, loop.columns)) continue;
+      const start = firstElement(routine, node.within, this.units.get(node.within)!, this.level);
       const first = f64x2.splat(f64.fromI32(i32.sub(from, start)));
       indexes.set(
-        value,
+        node,
         routine.let("v128", f64x2.add(first, routine.vector(Float64Array.of(0, 1)))),
       );
     }
 
     routine.while(i32.less(at, lastPair), () => {
-      this.turn(loop, { at, indexes });
+      this.iteration(loop, { at, indexes });
       routine.set(at, i32.add(at, i32.const(16)));
       for (const index of indexes.values()) routine.set(index, f64x2.add(index, routine.splat(2)));
     });
@@ -182,64 +183,69 @@ class PassPrinter {
     const bytes = routine.let("i32", i32.sub(end, at));
     const laneEnds = routine.vector(Int32Array.of(8, 8, 16, 16));
     const beyond = routine.let("v128", i32x4.greater(laneEnds, i32x4.splat(bytes)));
-    this.turn(loop, { at, indexes, last: { bytes, beyond } });
+    this.iteration(loop, { at, indexes, last: { bytes, beyond } });
   }
 
-  private turn(loop: Loop, turn: Turn): void {
+  private iteration(loop: Loop, iteration: Iteration): void {
     const { routine } = this;
-    const { at, last } = turn;
-    const held = new Map(this.outer);
-    for (const value of this.bodies.get(loop)!) {
-      if (held.has(value)) continue;
-      const code = this.isLoaded(value, loop.columns)
-        ? this.fromColumn(value, v128.load(this.address(value, at)))
+    const { at, last } = iteration;
+    const locals = new Map(this.outer);
+    for (const node of this.bodies.get(loop)!) {
+      if (locals.has(node)) continue;
+      const code = this.isLoaded(node, loop.columns)
+        ? this.fromColumn(node, v128.load(this.address(node, at)))
         : this.compute(
-            value,
-            value.operands.map((operand) => held.get(operand)!),
-            turn,
+            node,
+            node.operands.map((operand) => locals.get(operand)!),
+            iteration,
           );
-      held.set(value, routine.let("v128", code));
+      locals.set(node, routine.let("v128", code));
     }
 
-    for (const value of loop.columns) {
-      if (value.op === "fold") this.accumulate(value, held.get(value.operands[0]!)!, turn);
-      else this.store(value, held.get(value)!, turn);
+    for (const node of loop.columns) {
+      if (node.op === "fold") this.accumulate(node, locals.get(node.operands[0]!)!, iteration);
+      else this.store(node, locals.get(node)!, iteration);
     }
     if (loop.checks.length > 0) {
-      const hold = loop.checks.map((check) => held.get(check)!).reduce((a, b) => v128.and(a, b));
-      routine.set(this.sound, v128.and(this.sound, last ? v128.or(hold, last.beyond) : hold));
+      const passed = loop.checks
+        .map((check) => locals.get(check)!)
+        .reduce((a, b) => v128.and(a, b));
+      routine.set(
+        this.checksPass,
+        v128.and(this.checksPass, last ? v128.or(passed, last.beyond) : passed),
+      );
     }
   }
 
-  private compute(value: PlanNode, operands: readonly Code[], turn: Turn): Code {
+  private compute(node: PlanNode, operands: readonly Code[], iteration: Iteration): Code {
     const { routine, imports } = this;
     const [a, b, c] = operands as [Code, Code, Code];
-    switch (value.op) {
+    switch (node.op) {
       case "constant":
-        return value.kind === "bool" ? this.mask(value.value === 1) : routine.splat(value.value);
+        return node.kind === "bool" ? this.mask(node.value === 1) : routine.splat(node.value);
       case "index":
-        return turn.indexes.get(value)!;
+        return iteration.indexes.get(node)!;
       case "size":
-        return this.size(value, turn);
+        return this.size(node, iteration);
       case "arithmetic":
-        return PRINTERS[value.name]({ routine, imports, value }, a, b);
+        return PRINTERS[node.name]({ routine, imports, node }, a, b);
       case "select":
-        return printSelect(value, a, b, c);
+        return printSelect(node, a, b, c);
       case "repeat":
         return a;
       case "shift": {
-        const neighbour = i32.add(turn.at, i32.const(8 * value.by));
-        return this.fromColumn(value, v128.load(this.address(value.operands[0]!, neighbour)));
+        const neighbour = i32.add(iteration.at, i32.const(8 * node.by));
+        return this.fromColumn(node, v128.load(this.address(node.operands[0]!, neighbour)));
       }
       case "source":
       case "host":
       case "fold":
       case "scan":
-        throw new Error(`A ${value.op} is always a column.`);
+        throw new Error(`A ${node.op} is always a column.`);
     }
   }
 
-  private size({ level, of }: ValueOf<"size">, { at, last }: Turn): Code {
+  private size({ level, of }: ValueOf<"size">, { at, last }: Iteration): Code {
     const { routine } = this;
     const index = i32.shr(at, i32.const(3));
     if (levelsBetween(level, of).length === 1) {
@@ -255,18 +261,18 @@ class PassPrinter {
   }
 
   /** A lane past the end is set to 0 for a sum, and to NaN for `low` and `high`, which skip NaN. */
-  private accumulate(value: ValueOf<"fold">, x: Code, { last }: Turn): void {
-    const lanes = this.accumulators.get(value)!;
+  private accumulate(node: ValueOf<"fold">, x: Code, { last }: Iteration): void {
+    const lanes = this.accumulators.get(node)!;
     // The first lane of the last iteration always holds an element.
-    if (value.fold === "sample") return last && this.routine.set(lanes, x);
-    const kept = last ? (value.fold === "sum" ? v128.andNot : v128.or)(x, last.beyond) : x;
-    this.routine.set(lanes, FOLDS[value.fold].combine(lanes, kept));
+    if (node.fold === "sample") return last && this.routine.set(lanes, x);
+    const kept = last ? (node.fold === "sum" ? v128.andNot : v128.or)(x, last.beyond) : x;
+    this.routine.set(lanes, FOLDS[node.fold].combine(lanes, kept));
   }
 
-  private store(value: PlanNode, x: Code, { at, last }: Turn): void {
+  private store(node: PlanNode, x: Code, { at, last }: Iteration): void {
     const { routine } = this;
-    const numbers = value.kind === "bool" ? v128.and(x, routine.splat(1)) : x;
-    const address = this.address(value, at);
+    const numbers = node.kind === "bool" ? v128.and(x, routine.splat(1)) : x;
+    const address = this.address(node, at);
     if (!last) return routine.emit(v128.store(address, numbers));
     // If only one element remains, both lanes go to its address, and the valid lane is stored last.
     const second = i32.add(address, i32.sub(last.bytes, i32.const(8)));

@@ -47,8 +47,8 @@ export function printWasm(
 
 function importsOf(plan: Plan): Import[] {
   const used = new Set<Arithmetic>();
-  for (const value of reachable(plan.slots.keys())) {
-    if (value.op === "arithmetic") used.add(value.name);
+  for (const node of reachable(plan.slots.keys())) {
+    if (node.op === "arithmetic") used.add(node.name);
   }
   return [...used].flatMap((name) => IMPORTS[name] ?? []);
 }

@@ -9,7 +9,7 @@ import type { PlanNode } from "../../plan/nodes.js";
 import { PRINTERS, printNumber, takesBools } from "./arithmetic.js";
 import type { Frame } from "./frame.js";
 
-export class Element {
+export class ElementPrinter {
   readonly lines: string[] = [];
   private readonly names = new Map<PlanNode, string>();
   private readonly indexes: Set<Level>;
@@ -23,12 +23,12 @@ export class Element {
     this.indexes = new Set([level, unit]);
   }
 
-  number(value: PlanNode): string {
-    return value.kind === "bool" ? `f32(${this.read(value)})` : this.read(value);
+  number(node: PlanNode): string {
+    return node.kind === "bool" ? `f32(${this.read(node)})` : this.read(node);
   }
 
-  bool(value: PlanNode): string {
-    return value.kind === "bool" ? this.read(value) : `(${this.read(value)} != 0)`;
+  bool(node: PlanNode): string {
+    return node.kind === "bool" ? this.read(node) : `(${this.read(node)} != 0)`;
   }
 
   store(column: PlanNode): void {
@@ -37,22 +37,22 @@ export class Element {
   }
 
   check(condition: PlanNode): void {
-    this.lines.push(`is_sound &= ${this.bool(condition)};`);
+    this.lines.push(`checks_pass &= ${this.bool(condition)};`);
   }
 
-  private read(value: PlanNode): string {
-    const isColumn = this.frame.plan.slots.has(value);
-    if (value.op === "constant") return this.compute(value);
+  private read(node: PlanNode): string {
+    const isColumn = this.frame.plan.slots.has(node);
+    if (node.op === "constant") return this.compute(node);
     return (
-      this.names.get(value) ??
-      this.name(value, isColumn ? this.load(value, this.index(value.level)) : this.compute(value))
+      this.names.get(node) ??
+      this.name(node, isColumn ? this.load(node, this.index(node.level)) : this.compute(node))
     );
   }
 
-  private name(value: PlanNode, expression: string): string {
-    this.lines.push(`let v${value.id} = ${expression};`);
-    this.names.set(value, `v${value.id}`);
-    return `v${value.id}`;
+  private name(node: PlanNode, expression: string): string {
+    this.lines.push(`let v${node.id} = ${expression};`);
+    this.names.set(node, `v${node.id}`);
+    return `v${node.id}`;
   }
 
   private load(column: PlanNode, index: string): string {
@@ -69,37 +69,37 @@ export class Element {
     return level;
   }
 
-  private compute(value: PlanNode): string {
+  private compute(node: PlanNode): string {
     const { frame } = this;
-    const [a, b = a, c = a] = value.operands as [PlanNode, PlanNode?, PlanNode?];
+    const [a, b = a, c = a] = node.operands as [PlanNode, PlanNode?, PlanNode?];
     const like = (operand: PlanNode): string =>
-      this[value.kind === "bool" ? "bool" : "number"](operand);
-    switch (value.op) {
+      this[node.kind === "bool" ? "bool" : "number"](operand);
+    switch (node.op) {
       case "constant":
-        return value.kind === "bool" ? String(value.value === 1) : printNumber(value.value);
+        return node.kind === "bool" ? String(node.value === 1) : printNumber(node.value);
       case "index": {
-        const start = frame.start(value.within, value.level, this.index(value.within));
-        return `f32(${this.index(value.level)} - ${start})`;
+        const start = frame.start(node.within, node.level, this.index(node.within));
+        return `f32(${this.index(node.level)} - ${start})`;
       }
       case "size": {
-        const start = (index: string): string => frame.start(value.level, value.of, index);
-        return `f32(${start(`${this.index(value.level)} + 1`)} - ${start(value.level)})`;
+        const start = (index: string): string => frame.start(node.level, node.of, index);
+        return `f32(${start(`${this.index(node.level)} + 1`)} - ${start(node.level)})`;
       }
       case "arithmetic": {
-        const kind = takesBools(value.name) ? "bool" : "number";
-        return PRINTERS[value.name](this[kind](a), this[kind](b));
+        const kind = takesBools(node.name) ? "bool" : "number";
+        return PRINTERS[node.name](this[kind](a), this[kind](b));
       }
       case "select":
         return `select(${like(c)}, ${like(b)}, ${this.bool(a)})`;
       case "repeat":
         return like(a);
       case "shift":
-        return this.load(a, `${this.index(a.level)} ${value.by < 0 ? "-" : "+"} 1`);
+        return this.load(a, `${this.index(a.level)} ${node.by < 0 ? "-" : "+"} 1`);
       case "source":
       case "host":
       case "fold":
       case "scan":
-        throw new Error(`A ${value.op} is always a column.`);
+        throw new Error(`A ${node.op} is always a column.`);
     }
   }
 }

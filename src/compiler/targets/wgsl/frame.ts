@@ -26,7 +26,7 @@ export const BINDINGS = `
 struct Whole { fault: atomic<u32>, columns: array<f32> }
 
 const LANES = ${LANES}u;
-var<private> is_sound = true;`.trim();
+var<private> checks_pass = true;`.trim();
 
 /**
  * An index table. For each element of `per`, `bounds` has its first element of the finer level
@@ -46,9 +46,9 @@ export class Frame {
   readonly whole: ReadonlySet<PlanNode>;
 
   constructor(readonly plan: Plan) {
-    const isColumn = (value: PlanNode): boolean => plan.slots.has(value);
+    const isColumn = (node: PlanNode): boolean => plan.slots.has(node);
     const ofBatch = [...plan.slots.keys()].filter(({ level }) => level === "batch");
-    const operands = ofBatch.flatMap((value) => (value.op === "host" ? [] : value.operands));
+    const operands = ofBatch.flatMap((node) => (node.op === "host" ? [] : node.operands));
     this.whole = new Set([...ofBatch, ...reachable(operands, isColumn).filter(isColumn)]);
   }
 

@@ -31,8 +31,8 @@ override ROW_LANES = 128u;
 const LOWEST = -0x1.fffffep127f;
 
 // A sum of -1 stands for NaN or +inf among the logits.
-struct Tally { top: f32, second: f32, sum: f32, moment: f32 }
-var<workgroup> tallies: array<Tally, ROW_LANES>;
+struct RowState { top: f32, second: f32, sum: f32, moment: f32 }
+var<workgroup> lane_states: array<RowState, ROW_LANES>;
 
 // One lane's state: four partial results, one in each component.
 var<private> base: f32 = LOWEST;
@@ -44,14 +44,14 @@ var<private> moments: vec4f;
 var<private> highest_signed: vec4i;
 var<private> highest_unsigned: vec4u;
 
-fn notice(four: vec4f) {
+fn track_top_two(four: vec4f) {
   seconds = max(seconds, min(tops, four));
   tops = max(tops, four);
   highest_signed = max(highest_signed, bitcast<vec4i>(four));
   highest_unsigned = max(highest_unsigned, bitcast<vec4u>(four));
 }
 
-fn rebase() {
+fn rescale() {
   let top = max(max(max(tops.x, tops.y), max(tops.z, tops.w)), base);
   let gap = max(base - top, -200);
   moments = exp(gap) * (moments + gap * sums);
@@ -59,37 +59,37 @@ fn rebase() {
   base = top;
 }
 
-fn weigh(four: vec4f) {
+fn accumulate(four: vec4f) {
   let gaps = max(four - base, vec4(-200));
   let weights = exp(gaps);
   sums += weights;
   moments += weights * gaps;
 }
 
-fn take(four: vec4f) {
-  notice(four);
-  rebase();
-  weigh(four);
+fn consume(four: vec4f) {
+  track_top_two(four);
+  rescale();
+  accumulate(four);
 }
 
-fn tally() -> Tally {
+fn lane_state() -> RowState {
   let top = max(tops.xy, tops.zw);
   let second = max(max(seconds.xy, seconds.zw), min(tops.xy, tops.zw));
-  let is_spoilt = any(highest_signed >= vec4(0x7f800000)) | any(highest_unsigned > vec4(0xff800000u));
-  return Tally(
+  let is_invalid = any(highest_signed >= vec4(0x7f800000)) | any(highest_unsigned > vec4(0xff800000u));
+  return RowState(
     max(top.x, top.y),
     max(max(second.x, second.y), min(top.x, top.y)),
-    select(dot(sums, vec4(1)), -1, is_spoilt),
+    select(dot(sums, vec4(1)), -1, is_invalid),
     dot(moments, vec4(1)),
   );
 }
 
-fn merge(a: Tally, b: Tally) -> Tally {
+fn merge(a: RowState, b: RowState) -> RowState {
   let bases = max(vec2(a.top, b.top), vec2(LOWEST));
   let gaps = max(bases - max(bases.x, bases.y), vec2(-200));
   let sum = exp(gaps) * vec2(a.sum, b.sum);
   let moment = exp(gaps) * vec2(a.moment, b.moment) + gaps * sum;
-  return Tally(
+  return RowState(
     max(a.top, b.top),
     max(max(a.second, b.second), min(a.top, b.top)),
     select(sum.x + sum.y, -1, min(a.sum, b.sum) < 0),
@@ -104,9 +104,9 @@ fn ${LOGITS_KERNEL}(
   @builtin(local_invocation_index) lane: u32,
 ) {
   zero = frame[0];
-  let nothing = vec4(-infinity());
-  tops = nothing;
-  seconds = nothing;
+  let minus_infinity = vec4(-infinity());
+  tops = minus_infinity;
+  seconds = minus_infinity;
 
   let start = frame[1] + row.x * frame[2];
   let end = start + frame[2];
@@ -118,27 +118,27 @@ fn ${LOGITS_KERNEL}(
     let b = quads[at + ROW_LANES];
     let c = quads[at + 2 * ROW_LANES];
     let d = quads[at + 3 * ROW_LANES];
-    notice(a); notice(b); notice(c); notice(d);
-    rebase();
-    weigh(a); weigh(b); weigh(c); weigh(d);
+    track_top_two(a); track_top_two(b); track_top_two(c); track_top_two(d);
+    rescale();
+    accumulate(a); accumulate(b); accumulate(c); accumulate(d);
   }
-  for (; at < tail / 4; at += ROW_LANES) { take(quads[at]); }
-  var ends = nothing;
+  for (; at < tail / 4; at += ROW_LANES) { consume(quads[at]); }
+  var ends = minus_infinity;
   if (start + lane < head) { ends.x = singles[start + lane]; }
   if (tail + lane < end) { ends.y = singles[tail + lane]; }
-  take(ends);
+  consume(ends);
 
-  tallies[lane] = tally();
+  lane_states[lane] = lane_state();
   for (var gap = ROW_LANES / 2; gap > 0; gap /= 2) {
     workgroupBarrier();
-    if (lane < gap) { tallies[lane] = merge(tallies[lane], tallies[lane + gap]); }
+    if (lane < gap) { lane_states[lane] = merge(lane_states[lane], lane_states[lane + gap]); }
   }
   if (lane > 0) { return; }
 
-  let found = tallies[0];
-  let sum = select(nan(), max(found.sum, 1), found.sum > 0.5);
-  summaries[row.x] = logarithm(sum) - found.moment / sum;
-  summaries[rows.x + row.x] = divide(1, sum);
-  summaries[2 * rows.x + row.x] = divide(exponential(found.second - found.top), sum);
+  let total = lane_states[0];
+  let sum = select(nan(), max(total.sum, 1), total.sum > 0.5);
+  summaries[row.x] = precise_log(sum) - total.moment / sum;
+  summaries[rows.x + row.x] = precise_div(1, sum);
+  summaries[2 * rows.x + row.x] = precise_div(ieee_exp(total.second - total.top), sum);
   summaries[3 * rows.x + row.x] = singles[start];
 }`.trim();

@@ -5,8 +5,8 @@
 
 import type { Level } from "../../../parser/syntax.js";
 import type { Fold, ValueOf } from "../../plan/nodes.js";
-import type { Loop } from "../../plan/plan.js";
-import { Element } from "./element.js";
+import type { Loop } from "../../plan/stages.js";
+import { ElementPrinter } from "./element.js";
 import { block, forEach, inTeams, type Lines, type Tile } from "./nest.js";
 
 /**
@@ -16,43 +16,45 @@ import { block, forEach, inTeams, type Lines, type Tile } from "./nest.js";
 const MAX_FOLDS = 16;
 
 /** The code of a fold. Its state is a pair, whose second half only a sum uses, for compensation. */
-interface Folding {
+interface FoldCode {
   readonly start: string;
   readonly join: string;
   readonly result: (state: string) => string;
 }
 
 /** `sample` is only for windows, which a plan for the GPU does not have. */
-const FOLDINGS: Readonly<Record<Exclude<Fold, "sample">, Folding>> = {
-  sum: { start: "0", join: "add_sums", result: (state) => `settle(${state})` },
+const FOLD_CODE: Readonly<Record<Exclude<Fold, "sample">, FoldCode>> = {
+  sum: { start: "0", join: "add_pairs", result: (state) => `round_pair(${state})` },
   low: { start: "infinity()", join: "keep_low", result: (state) => `${state}.x` },
   high: { start: "-infinity()", join: "keep_high", result: (state) => `${state}.x` },
 };
 
 /** Splits the folds of a loop into sets, each of which one sweep over the elements can compute. */
-export function walksOf({ columns }: Loop): ValueOf<"fold">[][] {
-  const walks: ValueOf<"fold">[][] = [];
+export function sweepsOf({ columns }: Loop): ValueOf<"fold">[][] {
+  const sweeps: ValueOf<"fold">[][] = [];
   for (const fold of columns.filter((column) => column.op === "fold")) {
-    const walk = walks.find((found) => found[0]!.level === fold.level && found.length < MAX_FOLDS);
-    if (walk) walk.push(fold);
-    else walks.push([fold]);
+    const sweep = sweeps.find(
+      (candidate) => candidate[0]!.level === fold.level && candidate.length < MAX_FOLDS,
+    );
+    if (sweep) sweep.push(fold);
+    else sweeps.push([fold]);
   }
-  return walks;
+  return sweeps;
 }
 
 /**
  * Prints one function body for each sweep. The first also stores the columns and runs the checks.
  */
 export function printLoop(tile: Tile, level: Level, loop: Loop): Lines[] {
-  const [folds = [], ...later] = walksOf(loop);
-  const element = new Element(tile.frame, level, folds[0]?.level);
+  const [folds = [], ...later] = sweepsOf(loop);
+  const element = new ElementPrinter(tile.frame, level, folds[0]?.level);
   for (const column of loop.columns) if (column.op !== "fold") element.store(column);
   for (const check of loop.checks) element.check(check);
   if (folds.length === 0) return [forEach(tile, level, element.lines)];
   return [
     printFolds(tile, level, folds, element),
-    ...later.map((walk) =>
-      printFolds(tile, level, walk, new Element(tile.frame, level, walk[0]!.level)),
+    ...later.map((sweep) =>
+      printFolds(tile, level, sweep, new ElementPrinter(tile.frame, level, sweep[0]!.level)),
     ),
   ];
 }
@@ -61,11 +63,11 @@ function printFolds(
   tile: Tile,
   level: Level,
   folds: readonly ValueOf<"fold">[],
-  element: Element,
+  element: ElementPrinter,
 ): Lines {
   const unit = folds[0]!.level;
   const states = folds.map((fold, row) => ({
-    ...FOLDINGS[fold.fold as keyof typeof FOLDINGS],
+    ...FOLD_CODE[fold.fold as keyof typeof FOLD_CODE],
     name: `fold${fold.id}`,
     value: element.number(fold.operands[0]!),
     scratch: `scratch[${row}]`,
@@ -77,7 +79,7 @@ function printFolds(
     level,
     states.map(({ name, start }) => `var ${name} = vec2f(${start}, 0);`),
     block(
-      `for (var ${level} = run.x + seat; ${level} < run.y; ${level} += team)`,
+      `for (var ${level} = run.x + team_lane; ${level} < run.y; ${level} += team)`,
       element.lines,
       states.map(({ name, join, value }) => `${name} = ${join}(${name}, vec2(${value}, 0));`),
     ),
@@ -91,7 +93,7 @@ function printFolds(
       "workgroupBarrier();",
     ),
     block(
-      "if (busy & (seat == 0))",
+      "if (is_active & (team_lane == 0))",
       states.map(({ name, result, cell }) => `${cell} = ${result(name)};`),
     ),
   );

@@ -3,12 +3,13 @@
  * through all of a stage's passes, with a barrier after each, so a stage is one dispatch.
  */
 
-import type { KernelStage, Pass, Plan } from "../../plan/plan.js";
+import type { Plan } from "../../plan/plan.js";
+import type { KernelStage, Pass } from "../../plan/stages.js";
 import { kernelName } from "../manifest.js";
-import { BINDINGS, FRAME, FRAME_BINDING, Frame } from "./frame.js";
+import { BINDINGS, Frame, FRAME, FRAME_BINDING } from "./frame.js";
 import { withHelpers } from "./helpers.js";
 import { LOGITS } from "./logits.js";
-import { printLoop, walksOf } from "./loops.js";
+import { printLoop, sweepsOf } from "./loops.js";
 import { block, flatten, type Lines, type Tile } from "./nest.js";
 import { printScan, SCAN_ROWS } from "./scan.js";
 
@@ -37,7 +38,7 @@ export function printLogitsModule(): string {
 
 function scratchRows(pass: Pass): number[] {
   if (pass.kind === "scan") return [SCAN_ROWS];
-  return pass.loops.flatMap(walksOf).map((walk) => walk.length);
+  return pass.loops.flatMap(sweepsOf).map((sweep) => sweep.length);
 }
 
 function printStage(frame: Frame, stage: KernelStage): string[] {
@@ -61,7 +62,7 @@ function printStage(frame: Frame, stage: KernelStage): string[] {
         at > 0 ? "storageBarrier();" : [],
         `${name}_${at}(first, last, lane);`,
       ]),
-      "if (!is_sound) { atomicStore(&whole.fault, 1); }",
+      "if (!checks_pass) { atomicStore(&whole.fault, 1); }",
     ),
   ];
   const passes = bodies.map((body, at) =>

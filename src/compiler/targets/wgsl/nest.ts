@@ -46,13 +46,13 @@ export function inTeams(tile: Tile, unit: Level, level: Level, ...body: Lines): 
   return [
     `let units = ${spanOf(tile, unit)};`,
     `let elements = ${spanOf(tile, level)};`,
-    "let team = team_for(elements.y - elements.x, units.y - units.x);",
-    "let seat = lane & (team - 1);",
+    "let team = team_size(elements.y - elements.x, units.y - units.x);",
+    "let team_lane = lane & (team - 1);",
     block(
       "for (var next = units.x; next < units.y; next += LANES / team)",
-      "let busy = next + lane / team < units.y;",
+      "let is_active = next + lane / team < units.y;",
       `let ${unit} = min(next + lane / team, units.y - 1);`,
-      `let run = vec2(${start(unit)}, ${start(`${unit} + u32(busy)`)});`,
+      `let run = vec2(${start(unit)}, ${start(`${unit} + u32(is_active)`)});`,
       ...body,
     ),
   ];

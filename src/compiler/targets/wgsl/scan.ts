@@ -7,7 +7,7 @@
  */
 
 import type { PlanNode, ValueOf } from "../../plan/nodes.js";
-import { Element } from "./element.js";
+import { ElementPrinter } from "./element.js";
 import { block, inTeams, type Lines, type Tile } from "./nest.js";
 
 /** The rows of `scratch` that a scan needs. */
@@ -16,16 +16,16 @@ export const SCAN_ROWS = 2;
 export function printScan(tile: Tile, scan: ValueOf<"scan">): Lines {
   const { frame } = tile;
   const [x, rate] = scan.operands as [PlanNode, PlanNode];
-  const episode = new Element(frame, "episode");
+  const episode = new ElementPrinter(frame, "episode");
   const factor = episode.number(rate);
 
   // `carried` is already multiplied by the rate, so the first result does not depend on the rate.
   const sweep = (last: string): Lines =>
     block(
-      "for (var done = stretch.x; done < stretch.y; done++)",
+      "for (var done = chunk.x; done < chunk.y; done++)",
       `let at = ${scan.backward ? "run.y - 1 - done" : "run.x + done"};`,
-      `let sum = add_sums(carried, vec2(${frame.cell(x, "at")}, 0));`,
-      "carried = times(sum, rate);",
+      `let sum = add_pairs(carried, vec2(${frame.cell(x, "at")}, 0));`,
+      "carried = multiply_pairs(sum, rate);",
       last,
     );
 
@@ -35,30 +35,30 @@ export function printScan(tile: Tile, scan: ValueOf<"scan">): Lines {
     scan.level,
     episode.lines,
     `let rate = vec2(${factor}, 0);`,
-    "let share = (run.y - run.x + team - 1) / team;",
-    "let stretch = min(vec2(seat, seat + 1) * share, vec2(run.y - run.x));",
+    "let chunk_size = (run.y - run.x + team - 1) / team;",
+    "let chunk = min(vec2(team_lane, team_lane + 1) * chunk_size, vec2(run.y - run.x));",
     "var carried = vec2f(0);",
     block(
       "if (team > 1)",
       "var decay = vec2f(1, 0);",
-      sweep("decay = bounded(times(decay, rate));"),
+      sweep("decay = clamp_to_normal(multiply_pairs(decay, rate));"),
       block(
         "for (var gap = 1u; gap < team; gap *= 2)",
         "scratch[0][lane] = carried;",
         "scratch[1][lane] = decay;",
         "workgroupBarrier();",
         block(
-          "if (seat >= gap)",
-          "carried = add_sums(times(scratch[0][lane - gap], decay), carried);",
-          "decay = bounded(times(decay, scratch[1][lane - gap]));",
+          "if (team_lane >= gap)",
+          "carried = add_pairs(multiply_pairs(scratch[0][lane - gap], decay), carried);",
+          "decay = clamp_to_normal(multiply_pairs(decay, scratch[1][lane - gap]));",
         ),
         "workgroupBarrier();",
       ),
       "scratch[0][lane] = carried;",
       "workgroupBarrier();",
-      "carried = select(vec2f(0), scratch[0][lane - min(seat, 1)], seat > 0);",
+      "carried = select(vec2f(0), scratch[0][lane - min(team_lane, 1)], team_lane > 0);",
       "workgroupBarrier();",
     ),
-    sweep(`${frame.cell(scan, "at")} = settle(sum);`),
+    sweep(`${frame.cell(scan, "at")} = round_pair(sum);`),
   );
 }

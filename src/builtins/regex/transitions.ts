@@ -6,7 +6,7 @@
 
 import { conditionsBetween } from "./alphabet.js";
 import { visit, type Automaton } from "./automaton.js";
-import { branches, isOpen } from "./program.js";
+import { canPass, epsilonTargets } from "./program.js";
 import { kindAhead, liveReads } from "./state-key.js";
 
 /**
@@ -15,7 +15,7 @@ import { kindAhead, liveReads } from "./state-key.js";
  * A cursor packs an instruction with the kind of the preceding character. A transition packs the
  * next cursor with the capture marks that are passed on the way to it.
  */
-export interface Moves {
+export interface TransitionCache {
   readonly automaton: Automaton;
   /** Triples of a cursor, a state of the reverse DFA, and their transition. */
   readonly slots: Int32Array;
@@ -30,12 +30,12 @@ export const FINISHED = 0;
 export const MARK_BITS = 2;
 
 /** The cache grows with the program, from 48 kB to 1.5 MB. */
-const FEWEST_SLOT_BITS = 12;
-const MOST_SLOT_BITS = 17;
+const MIN_SLOT_BITS = 12;
+const MAX_SLOT_BITS = 17;
 
-export function createMoves(automaton: Automaton): Moves {
+export function createTransitionCache(automaton: Automaton): TransitionCache {
   const wanted = Math.ceil(Math.log2(32 * automaton.program.instructions.length));
-  const bits = Math.min(Math.max(wanted, FEWEST_SLOT_BITS), MOST_SLOT_BITS);
+  const bits = Math.min(Math.max(wanted, MIN_SLOT_BITS), MAX_SLOT_BITS);
 
   return {
     automaton,
@@ -50,37 +50,37 @@ export function cursorAt(instruction: number, kindBefore: number): number {
 }
 
 /** Empties the cache if the DFA has renumbered its states. */
-export function refreshMoves(moves: Moves): void {
-  const { generation } = moves.automaton;
-  if (moves.generation !== generation) moves.slots.fill(0);
-  moves.generation = generation;
+export function dropStaleTransitions(cache: TransitionCache): void {
+  const { generation } = cache.automaton;
+  if (cache.generation !== generation) cache.slots.fill(0);
+  cache.generation = generation;
 }
 
-export function moveFrom(moves: Moves, cursor: number, state: number): number {
-  const { automaton, slots, mask } = moves;
+export function forwardTransition(cache: TransitionCache, cursor: number, state: number): number {
+  const { automaton, slots, mask } = cache;
   const slot = 3 * ((Math.imul(cursor, 157) + state) & mask);
 
   if (slots[slot] !== cursor || slots[slot + 1] !== state) {
     slots[slot] = cursor;
     slots[slot + 1] = state;
-    slots[slot + 2] = findMove(automaton, cursor, state);
+    slots[slot + 2] = findTransition(automaton, cursor, state);
   }
   return slots[slot + 2]!;
 }
 
 /** Finds a transition by depth-first search, in time linear in the size of the program. */
-function findMove(automaton: Automaton, cursor: number, state: number): number {
+function findTransition(automaton: Automaton, cursor: number, state: number): number {
   const key = automaton.keys[state]!;
   const kind = kindAhead(key);
   const live = new Set(liveReads(key));
-  const holding = conditionsBetween(cursor & 3, kind);
+  const satisfied = conditionsBetween(cursor & 3, kind);
   const pending = [{ at: cursor >> 2, marks: 0 }];
 
   automaton.traversal++;
   for (let path = pending.pop(); path; path = pending.pop()) {
     const instruction = automaton.program.instructions[path.at]!;
     if (!visit(automaton, path.at)) continue;
-    if (!isOpen(instruction, holding)) continue;
+    if (!canPass(instruction, satisfied)) continue;
 
     let { marks } = path;
     if (instruction.op === "mark") marks |= instruction.marks;
@@ -89,7 +89,7 @@ function findMove(automaton: Automaton, cursor: number, state: number): number {
       return (cursorAt(instruction.next, kind) << MARK_BITS) | marks;
     }
 
-    for (const at of branches(instruction).reverse()) {
+    for (const at of epsilonTargets(instruction).reverse()) {
       pending.push({ at, marks });
     }
   }

@@ -13,24 +13,24 @@ import { parse } from "../parser/parse.js";
 import { spanOf } from "../parser/recovery.js";
 import type { Declaration, Name } from "../parser/syntax.js";
 import { lexer, T, Text, UnclosedText, Word } from "../parser/tokens.js";
-import { meaningOf, type Meaning } from "./meaning.js";
+import { symbolOf, type SymbolInfo } from "./symbols.js";
 
 const isWord = (token: IToken | undefined): token is IToken =>
   token !== undefined && tokenMatcher(token, Word);
 
-export class Spot {
+export class CursorContext {
   readonly lowered: Lowered<Specification>;
   /** The file's scope, plus the local names that are visible at the cursor. */
   readonly scope: Scope;
-  readonly isInProse: boolean;
+  readonly isInCommentOrText: boolean;
   /** The word under the cursor. */
   readonly word: Name | undefined;
   /** The tokens of the current declaration that come before `word`. */
   readonly before: readonly IToken[];
   /** The dotted names before `word`: `a` and `b` in `a.b.word`. */
-  readonly owner: readonly Name[];
+  readonly qualifier: readonly Name[];
   /** Whether the path starts with the name of a test's episode. `qualifier` omits that name. */
-  readonly isOfEpisode: boolean;
+  readonly startsWithEpisode: boolean;
 
   private readonly declaration: Declaration | undefined;
   private readonly locals: readonly Name[];
@@ -55,38 +55,38 @@ export class Spot {
     this.word = word && this.nameOf(word);
     this.before = tokens.filter(({ startOffset }) => startOffset < (word?.startOffset ?? offset));
     this.following = tokens[this.before.length + 1];
-    this.isInProse =
+    this.isInCommentOrText =
       comments.some((comment) => this.touches(comment)) ||
       touched.some((token) => tokenMatcher(token, Text) || token.tokenType === UnclosedText);
 
-    this.locals = this.localsAmong(tokens);
+    this.locals = this.localsAtCursor(tokens);
     const locals = new Map(this.locals.map(({ value }) => [value, undefined]));
     this.scope = { ...this.lowered.scope, locals };
     const path = this.pathToWord();
-    this.isOfEpisode = tokens[0]?.tokenType === T.test && locals.has(path[0]?.value ?? "");
-    this.owner = path.slice(this.isOfEpisode ? 1 : 0);
+    this.startsWithEpisode = tokens[0]?.tokenType === T.test && locals.has(path[0]?.value ?? "");
+    this.qualifier = path.slice(this.startsWithEpisode ? 1 : 0);
   }
 
   /** The symbol under the cursor, whether at a use or at its declaration. */
-  get meaning(): Meaning | undefined {
-    const { declaration, word, owner, scope, before } = this;
+  get symbol(): SymbolInfo | undefined {
+    const { declaration, word, qualifier, scope, before } = this;
     if (!declaration) return undefined;
     const { module } = scope;
-    if (declaration.kind === "use") return meaningOf(scope, [declaration.name]);
+    if (declaration.kind === "use") return symbolOf(scope, [declaration.name]);
     if (!word || before.length === 0) return undefined;
     if (before.length === 1 && (declaration.kind === "reward" || declaration.kind === "metric")) {
-      return meaningOf(scope, [word], { declaration, module });
+      return symbolOf(scope, [word], { declaration, module });
     }
-    const isLabel = this.following?.tokenType === T["="] && before.length > 1;
-    return isLabel ? undefined : meaningOf(scope, [...owner, word]);
+    const isArgumentName = this.following?.tokenType === T["="] && before.length > 1;
+    return isArgumentName ? undefined : symbolOf(scope, [...qualifier, word]);
   }
 
   get definition(): Span | undefined {
-    const { word, owner, locals, meaning } = this;
-    const local = owner.length === 0 && locals.findLast(({ value }) => value === word?.value);
+    const { word, qualifier, locals, symbol } = this;
+    const local = qualifier.length === 0 && locals.findLast(({ value }) => value === word?.value);
     if (local) return local.span;
-    if (meaning?.referent?.kind !== "module") return meaning?.declared?.declaration.name?.span;
-    return { source: meaning.referent.module.tree.source, start: 0, end: 0 };
+    if (symbol?.referent?.kind !== "module") return symbol?.declared?.declaration.name?.span;
+    return { source: symbol.referent.module.tree.source, start: 0, end: 0 };
   }
 
   private touches({ start, end }: Span): boolean {
@@ -111,14 +111,14 @@ export class Spot {
    * The locals at the cursor: a function's parameters, a test's episodes, and the items of
    * enclosing `for` reductions.
    */
-  private localsAmong(tokens: readonly IToken[]): Name[] {
-    const found: Name[] = [];
+  private localsAtCursor(tokens: readonly IToken[]): Name[] {
+    const visible: Name[] = [];
     const open: { readonly at: number; readonly names: Name[] }[] = [];
     const [isFunction, isTest] = [T.fn, T.test].map((type) => tokens[0]?.tokenType === type);
     const leave = ({ at, names }: (typeof open)[number], end: number): void => {
-      const isHead = isFunction && at === 2;
-      if (isHead || (tokens[at]!.startOffset < this.offset && this.offset <= end)) {
-        found.push(...names);
+      const isParameterList = isFunction && at === 2;
+      if (isParameterList || (tokens[at]!.startOffset < this.offset && this.offset <= end)) {
+        visible.push(...names);
       }
     };
     tokens.forEach((token, at) => {
@@ -128,9 +128,9 @@ export class Spot {
       if (!isWord(token)) return;
       const isParameter = isFunction && inner?.at === 2 && (previous === "(" || previous === ",");
       if (isParameter || previous === "for") inner?.names.push(this.nameOf(token));
-      else if (isTest && !inner && tokens[at + 1]?.image === "=") found.push(this.nameOf(token));
+      else if (isTest && !inner && tokens[at + 1]?.image === "=") visible.push(this.nameOf(token));
     });
     for (const unclosed of open) leave(unclosed, Infinity);
-    return found;
+    return visible;
   }
 }

@@ -4,32 +4,32 @@
 
 import { textOf } from "../base/source.js";
 import { builtinsNamed, signatureOfBuiltin } from "../builtins/registry.js";
-import { attempt, Exhausted, type Scope } from "../compiler/lower/context.js";
+import { attempt, LimitReached, type Scope } from "../compiler/lower/context.js";
 import { lowerExpression } from "../compiler/lower/expressions.js";
 import type { Module, Named } from "../compiler/lower/modules.js";
 import { resolve, type Referent } from "../compiler/lower/names.js";
 import { showType } from "../compiler/types/type.js";
 import { documentationOf, summaryOf, type DeclarationOf, type Name } from "../parser/syntax.js";
 
-interface Labelled {
+interface TermOrMetric {
   readonly declaration: DeclarationOf<"reward" | "metric">;
   readonly module: Module;
 }
 
-export interface Meaning {
+export interface SymbolInfo {
   readonly path: string;
   /** Undefined for a value whose definition has an error. */
   readonly referent: Referent | undefined;
   /** Undefined for a built-in. */
   readonly declared:
-    Labelled | { readonly declaration: Named; readonly module: Module } | undefined;
+    TermOrMetric | { readonly declaration: Named; readonly module: Module } | undefined;
 }
 
 function unlessFailed<Result>(work: () => Result): Result | undefined {
   try {
     return attempt(work);
   } catch (thrown) {
-    if (thrown instanceof Exhausted) return undefined;
+    if (thrown instanceof LimitReached) return undefined;
     throw thrown;
   }
 }
@@ -41,33 +41,33 @@ export function referentOf(scope: Scope, path: readonly Name[]): Referent | unde
 /**
  * Pass `termOrMetric` for the name in a `reward` or `metric` declaration, which is not in scope.
  */
-export function meaningOf(
+export function symbolOf(
   scope: Scope,
   path: readonly Name[],
-  labelled?: Labelled,
-): Meaning | undefined {
-  const valueOf = ({ declaration }: Labelled): Referent | undefined =>
+  termOrMetric?: TermOrMetric,
+): SymbolInfo | undefined {
+  const valueOf = ({ declaration }: TermOrMetric): Referent | undefined =>
     unlessFailed(() => ({ kind: "value", node: lowerExpression(scope, declaration.value).node }));
-  const referent = labelled ? valueOf(labelled) : referentOf(scope, path);
-  const declared = labelled ?? declarationAt(scope, path);
+  const referent = termOrMetric ? valueOf(termOrMetric) : referentOf(scope, path);
+  const declared = termOrMetric ?? declarationAt(scope, path);
   if (!referent && !declared) return undefined;
   return { path: path.map(({ value }) => value).join("."), referent, declared };
 }
 
-function declarationAt(scope: Scope, path: readonly Name[]): Meaning["declared"] {
+function declarationAt(scope: Scope, path: readonly Name[]): SymbolInfo["declared"] {
   const { value } = path.at(-1)!;
   const owner = path.length > 1 ? referentOf(scope, path.slice(0, -1)) : undefined;
   const visible =
     path.length > 1 || scope.locals.has(value) ? [] : [scope.module, scope.lowering.core];
   for (const module of owner && "module" in owner ? [owner.module] : visible) {
     const declaration = (owner?.kind === "terms" ? module.terms : module.names).get(value);
-    if (declaration) return { declaration, module } as Meaning["declared"];
+    if (declaration) return { declaration, module } as SymbolInfo["declared"];
   }
   return undefined;
 }
 
 /** A symbol's signature, as in `input agent.progress: step number` or `fn ramp(start, end)`. */
-export function signatureOf({ path, referent, declared }: Meaning): string {
+export function signatureOf({ path, referent, declared }: SymbolInfo): string {
   const { declaration } = declared ?? {};
   if (declaration?.kind === "use") return textOf(declaration.span);
   if (declaration?.kind === "fn") {
@@ -88,7 +88,7 @@ export function signatureOf({ path, referent, declared }: Meaning): string {
 }
 
 /** A symbol's documentation. For a module, that is the first sentence of its opening comment. */
-export function commentOf({ referent, declared }: Meaning): string {
+export function commentOf({ referent, declared }: SymbolInfo): string {
   if (referent?.kind === "module") return summaryOf(referent.module.tree);
   if (referent?.kind === "builtIn") {
     return builtinsNamed(referent.name)

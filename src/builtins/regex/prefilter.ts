@@ -6,24 +6,24 @@
  * steps at each position.
  */
 
-import { branches, type Program, type Ranges } from "./program.js";
+import { epsilonTargets, type Program, type Ranges } from "./program.js";
 
-const LONGEST = 12;
+const MAX_PREFIX_LENGTH = 12;
 
 /** A class with more ranges than this is slow to compile, and filters out little. */
-const MOST_RANGES = 64;
+const MAX_RANGES = 64;
 
 /** A code point below this is a single UTF-16 code unit, and never half of a surrogate pair. */
 const FIRST_SURROGATE = 0xd800;
 
 /** A RegExp that matches wherever a match of the program starts. It may have false positives. */
-export function buildOpening(program: Program): RegExp | undefined {
+export function buildPrefilter(program: Program): RegExp | undefined {
   let source = "";
   let frontier = [program.start];
 
-  for (let length = 0; length < LONGEST; length++) {
+  for (let length = 0; length < MAX_PREFIX_LENGTH; length++) {
     const reads = nextReads(program, frontier);
-    const characters = reads && spellClass(reads.map((read) => read.ranges));
+    const characters = reads && printClass(reads.map((read) => read.ranges));
     if (!reads || !characters) break;
 
     source += characters;
@@ -44,7 +44,7 @@ function nextReads(
     const instruction = instructions[at]!;
     if (instruction.op === "match") return undefined;
     if (instruction.op === "read") reads.push(instruction);
-    for (const branch of branches(instruction)) reached.add(branch);
+    for (const branch of epsilonTargets(instruction)) reached.add(branch);
   }
   return reads;
 }
@@ -53,7 +53,7 @@ function nextReads(
  * The union of `sets` as a JavaScript character class, or undefined if it is large or reaches the
  * surrogates.
  */
-function spellClass(sets: readonly Ranges[]): string | undefined {
+function printClass(sets: readonly Ranges[]): string | undefined {
   const parts = new Set<string>();
 
   for (const ranges of sets) {
@@ -63,7 +63,7 @@ function spellClass(sets: readonly Ranges[]): string | undefined {
       if (last >= FIRST_SURROGATE) return undefined;
 
       parts.add(first === last ? escape(first) : `${escape(first)}-${escape(last)}`);
-      if (parts.size > MOST_RANGES) return undefined;
+      if (parts.size > MAX_RANGES) return undefined;
     }
   }
 

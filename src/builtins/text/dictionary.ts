@@ -2,8 +2,8 @@
 
 type Integers = number[] | Int32Array;
 
-export interface Numbering {
-  readonly numbers: Integers;
+export interface Encoding {
+  readonly ids: Integers;
   /** The number of distinct ids. */
   readonly distinct: number;
 }
@@ -21,9 +21,9 @@ const SEED = (Math.random() * 2 ** 32) | 0;
  * Encodes pieces with an open-addressing hash table. A `Map` would need a copy of each piece, and
  * V8 hashes a string of over 16,383 code units by its length alone.
  */
-export function numberPieces(pieces: Pieces): Numbering {
+export function encodePieces(pieces: Pieces): Encoding {
   const count = pieces.bounds.length / 2;
-  const numbers = integers(count, 0);
+  const ids = integers(count, 0);
   let distinct = 0;
 
   // A slot holds the index of the first piece with its content. The load factor is at most 1/2.
@@ -38,50 +38,50 @@ export function numberPieces(pieces: Pieces): Numbering {
 
     if (slots[slot]! < 0) slots[slot] = piece;
     const first = slots[slot]!;
-    numbers[piece] = first === piece ? distinct++ : numbers[first]!;
+    ids[piece] = first === piece ? distinct++ : ids[first]!;
   }
-  return { numbers, distinct };
+  return { ids, distinct };
 }
 
 /**
  * Encodes each run of `length` consecutive items, by prefix doubling. A pair of runs that overlap
  * or touch identifies a longer run, so each linear pass doubles the length.
  */
-export function numberRuns(items: Numbering, length: number): Numbering {
+export function encodeNgrams(items: Encoding, length: number): Encoding {
   let runs = items;
   for (let covered = 1; covered < length; covered *= 2) {
-    runs = numberPairs(runs, Math.min(covered, length - covered));
+    runs = encodePairs(runs, Math.min(covered, length - covered));
   }
   return runs;
 }
 
 /** Encodes the pairs of items that are `gap` apart. */
-function numberPairs(items: Numbering, gap: number): Numbering {
-  const count = items.numbers.length - gap;
+function encodePairs(items: Encoding, gap: number): Encoding {
+  const count = items.ids.length - gap;
 
   // For each id, a linked list of the positions at which it is the first of a pair.
   const heads = integers(items.distinct, -1);
   const links = integers(count, 0);
   for (let at = 0; at < count; at++) {
-    const first = items.numbers[at]!;
+    const first = items.ids[at]!;
     links[at] = heads[first]!;
     heads[first] = at;
   }
 
   // For each id, the id of the latest pair in which it is second.
   const latest = integers(items.distinct, -1);
-  const numbers = integers(count, 0);
+  const ids = integers(count, 0);
   let distinct = 0;
 
   for (const head of heads) {
     const earlier = distinct;
     for (let at = head; at >= 0; at = links[at]!) {
-      const second = items.numbers[at + gap]!;
+      const second = items.ids[at + gap]!;
       if (latest[second]! < earlier) latest[second] = distinct++;
-      numbers[at] = latest[second]!;
+      ids[at] = latest[second]!;
     }
   }
-  return { numbers, distinct };
+  return { ids, distinct };
 }
 
 function hash({ text, bounds }: Pieces, piece: number): number {

@@ -11,15 +11,15 @@ import { isPairAt } from "../text/unicode.js";
 import { NO_SYMBOL, symbolOf } from "./alphabet.js";
 import {
   addTransition,
+  clearStates,
   END_STATE,
-  forgetStates,
   isFull,
   stateOf,
   type Automaton,
 } from "./automaton.js";
 import type { StateKey } from "./state-key.js";
 
-export interface Trail {
+export interface ReverseStates {
   readonly automaton: Automaton;
   readonly text: string;
   /**
@@ -40,7 +40,7 @@ interface Checkpoint {
 }
 
 /** The current position and state of a backward scan. */
-interface Head {
+interface Scan {
   at: number;
   state: number;
   /** The low bit is set once the scan has passed the start of a match. */
@@ -54,40 +54,44 @@ const sharedEntries = new Uint16Array(1 << 21);
  * Scans from the end of the text back to `first`. Returns undefined if no match starts in that
  * range.
  */
-export function layTrail(automaton: Automaton, text: string, first: number): Trail | undefined {
+export function scanBackward(
+  automaton: Automaton,
+  text: string,
+  first: number,
+): ReverseStates | undefined {
   const last = text.length;
   const fits = last < sharedEntries.length;
   const entries = fits ? sharedEntries : new Uint16Array(last + 1);
 
-  const trail: Trail = { automaton, text, entries, last, checkpoints: [] };
-  return lay(trail, first, END_STATE) ? trail : undefined;
+  const reverseStates: ReverseStates = { automaton, text, entries, last, checkpoints: [] };
+  return scanSegment(reverseStates, first, END_STATE) ? reverseStates : undefined;
 }
 
 /** Makes the entries of the next segment valid. `position` is its start, just after `last`. */
-export function extendTrail(trail: Trail, position: number): void {
-  const { last, key } = trail.checkpoints.pop()!;
-  forgetStates(trail.automaton);
-  trail.last = last;
-  lay(trail, position, stateOf(trail.automaton, key));
+export function rescanNextSegment(reverseStates: ReverseStates, position: number): void {
+  const { last, key } = reverseStates.checkpoints.pop()!;
+  clearStates(reverseStates.automaton);
+  reverseStates.last = last;
+  scanSegment(reverseStates, position, stateOf(reverseStates.automaton, key));
 }
 
 /** Fills the entries from `last` down to `first`. Returns whether a match starts among them. */
-function lay(trail: Trail, first: number, lastState: number): boolean {
-  const head = { at: trail.last, state: lastState, flags: 0 };
+function scanSegment(reverseStates: ReverseStates, first: number, lastState: number): boolean {
+  const scan = { at: reverseStates.last, state: lastState, flags: 0 };
 
-  while (head.at >= first) {
-    stepWhileKnown(trail, head, first);
-    step(trail, head);
+  while (scan.at >= first) {
+    stepWhileCached(reverseStates, scan, first);
+    step(reverseStates, scan);
   }
-  return (head.flags & 1) === 1;
+  return (scan.flags & 1) === 1;
 }
 
 /** The hot loop: a fast `step` for Latin-1 and cached transitions. It stops before `first`. */
-function stepWhileKnown(trail: Trail, head: Head, first: number): void {
-  const { automaton, text, entries } = trail;
+function stepWhileCached(reverseStates: ReverseStates, scan: Scan, first: number): void {
+  const { automaton, text, entries } = reverseStates;
   const { transitions, rowBits } = automaton;
   const { latin } = automaton.alphabet;
-  let { at, state, flags } = head;
+  let { at, state, flags } = scan;
 
   for (; at > first; at--) {
     const unit = text.charCodeAt(at - 1);
@@ -100,44 +104,44 @@ function stepWhileKnown(trail: Trail, head: Head, first: number): void {
     state = entry >> 1;
   }
 
-  head.at = at;
-  head.state = state;
-  head.flags = flags;
+  scan.at = at;
+  scan.state = state;
+  scan.flags = flags;
 }
 
 /** Fills one entry, and moves back by one code point. */
-function step(trail: Trail, head: Head): void {
-  const { automaton, text, entries } = trail;
+function step(reverseStates: ReverseStates, scan: Scan): void {
+  const { automaton, text, entries } = reverseStates;
   const { alphabet, transitions, rowBits } = automaton;
-  const { at } = head;
+  const { at } = scan;
 
   const before = at > 1 && isPairAt(text, at - 2) ? at - 2 : at - 1;
   const symbol = at > 0 ? symbolOf(alphabet, text.codePointAt(before)!) : NO_SYMBOL;
 
-  let entry = transitions[(head.state << rowBits) | symbol]!;
+  let entry = transitions[(scan.state << rowBits) | symbol]!;
   if (entry === 0) {
-    if (isFull(automaton)) makeRoom(trail, head);
-    entry = addTransition(automaton, head.state, symbol);
+    if (isFull(automaton)) startSegment(reverseStates, scan);
+    entry = addTransition(automaton, scan.state, symbol);
   }
 
-  entries[at] = (head.state << 1) | (entry & 1);
+  entries[at] = (scan.state << 1) | (entry & 1);
   if (before < at - 1) entries[at - 1] = 0;
 
-  head.at = before;
-  head.state = entry >> 1;
-  head.flags |= entry;
+  scan.at = before;
+  scan.state = entry >> 1;
+  scan.flags |= entry;
 }
 
 /** Clears the DFA's cache, and begins a new segment at the scan's position. */
-function makeRoom(trail: Trail, head: Head): void {
-  const { automaton, entries, last } = trail;
-  const key = automaton.keys[head.state]!;
+function startSegment(reverseStates: ReverseStates, scan: Scan): void {
+  const { automaton, entries, last } = reverseStates;
+  const key = automaton.keys[scan.state]!;
 
-  if (head.at < last) {
+  if (scan.at < last) {
     const lastKey = automaton.keys[entries[last]! >> 1]!;
-    trail.checkpoints.push({ last, key: lastKey });
-    trail.last = head.at;
+    reverseStates.checkpoints.push({ last, key: lastKey });
+    reverseStates.last = scan.at;
   }
-  forgetStates(automaton);
-  head.state = stateOf(automaton, key);
+  clearStates(automaton);
+  scan.state = stateOf(automaton, key);
 }
