@@ -67,9 +67,10 @@ export class FileParser extends DeclarationRules {
       });
     } catch (thrown) {
       // The stack can overflow below `MAX_NESTING` if the caller has already used much of it.
-      if (thrown instanceof NestingTooDeep || thrown instanceof RangeError)
+      if (thrown instanceof NestingTooDeep || thrown instanceof RangeError) {
         this.skip(start, undefined);
-      else if (isRecognitionException(thrown as Error)) this.skip(start, (thrown as Error).message);
+      } else if (isRecognitionException(thrown as Error))
+        this.skip(start, (thrown as Error).message);
       else throw thrown;
     }
   }

@@ -99,8 +99,9 @@ function hintFor(token: IToken, expected: string): string | undefined {
   if (COMPARISONS.some((operator) => operator === image) && expected !== T["="].LABEL) {
     return "comparisons do not chain: write `a < b and b < c`";
   }
-  if (Object.hasOwn(FOREIGN_SYNTAX_HINTS, image) && !expected.includes(Name.LABEL!))
+  if (Object.hasOwn(FOREIGN_SYNTAX_HINTS, image) && !expected.includes(Name.LABEL!)) {
     return FOREIGN_SYNTAX_HINTS[image];
+  }
   if (!tokenMatcher(token, Word)) return undefined;
   const allowed = Object.entries(T).filter(([spelling, type]) =>
     expected.includes(DeclarationKeyword.LABEL!)

@@ -109,8 +109,9 @@ const traitsCache = new Map<Type, Traits>();
 
 export function traitsOf(type: Type): Traits {
   let traits = traitsCache.get(type);
-  if (!traits)
+  if (!traits) {
     traitsCache.set(type, (traits = (TRAITS[type.kind] as (type: Type) => Traits)(type)));
+  }
   return traits;
 }
 

@@ -98,8 +98,9 @@ function nodesNeedingNames(
   }
   const sizes = new Map<Node, number>();
   return nodes.filter((node) => {
-    if (named.has(node) || literalOf(node) !== undefined || ALWAYS_INLINE.has(node.op))
+    if (named.has(node) || literalOf(node) !== undefined || ALWAYS_INLINE.has(node.op)) {
       return false;
+    }
     const size = printedOperands(node).reduce((sum, part) => sum + (sizes.get(part) ?? 0), 1);
     const isWidening = node.op === "arithmetic" && node.name === "number" && size === 1;
     if (size > MAX_INLINE_OPERATIONS || (mentions.get(node)! > 1 && !isWidening)) return true;
@@ -134,8 +135,9 @@ function postOrder(roots: readonly Node[], known: readonly Node[]): Node[] {
     if (opened.has(node)) continue;
     opened.add(node);
     pending.push({ node, isReady: true });
-    for (const part of printedOperands(node).toReversed())
+    for (const part of printedOperands(node).toReversed()) {
       pending.push({ node: part, isReady: false });
+    }
   }
   return order;
 }
