@@ -51,8 +51,9 @@ export function streamFiles(
 const distinctListings = new WeakMap<Listing, Promise<Listing>>();
 
 function distinctFiles(listing: Listing, { normalizedNames }: FieldRequest): Promise<Listing> {
-  if (!distinctListings.has(listing))
+  if (!distinctListings.has(listing)) {
     distinctListings.set(listing, withoutCopies(listing, normalizedNames));
+  }
   return distinctListings.get(listing)!;
 }
 

@@ -19,8 +19,9 @@ const MIN_ALONE_SHARE = 0.25;
 export function stepCountsTurns(episodes: readonly JsonObject[]): boolean {
   const isLength = ({ step, steps }: JsonObject): boolean =>
     Array.isArray(steps) && steps.length === step;
-  if (episodes.every(isLength) && episodes.some(({ step }) => step !== episodes[0]!.step))
+  if (episodes.every(isLength) && episodes.some(({ step }) => step !== episodes[0]!.step)) {
     return true;
+  }
 
   const stepsByTask = new Map<unknown, number[]>();
   for (const episode of episodes) {

@@ -123,8 +123,9 @@ function headerIn(row: readonly string[], known: ReadonlySet<string>, cursor: Cu
   const duplicate = names.find(
     (name, at) => known.has(normalizedName(name)) && names.indexOf(name) < at,
   );
-  if (duplicate)
+  if (duplicate) {
     cursor.refuse(`two columns are called ${quote(duplicate)}`, { hint: "rename one" });
+  }
   while (names.at(-1) === "") names.pop();
   return names;
 }

@@ -109,8 +109,9 @@ function hasOutput({ delta, text }: JsonObject): boolean {
 }
 
 function merge(into: Fields, from: JsonObject): void {
-  for (const [name, value] of Object.entries(from))
+  for (const [name, value] of Object.entries(from)) {
     if (!isAbsent(value)) setField(into, name, value);
+  }
 }
 
 function addChunk(
