@@ -2,11 +2,11 @@
 
 import { execFile } from "node:child_process";
 import { isDeepStrictEqual, promisify } from "node:util";
-import { same } from "../../src/builtins/math/compare/values.js";
+import { sameValue } from "../../src/builtins/math/compare/equivalence.js";
 import { boxed, finalAnswer, mathEqual, toNumber } from "../../src/builtins/math/index.js";
-import { attempt, MAX_CHARACTERS, newBudget } from "../../src/builtins/math/limits.js";
+import { attempt, MAX_ANSWER_LENGTH, newBudget } from "../../src/builtins/math/limits.js";
 import { tokenize } from "../../src/builtins/math/syntax/tokens.js";
-import { nest } from "../../src/builtins/math/syntax/trees.js";
+import { nestTokens } from "../../src/builtins/math/syntax/trees.js";
 import { readAnswer } from "../../src/builtins/math/values/read.js";
 import { pythonOf } from "./environment.js";
 
@@ -52,7 +52,8 @@ function bitsOf(number: number): string | null {
 /** Most wrong readings leave the verdict "no" as it is, but few cost exactly the same. */
 function operationsLeft([reply, reference]: Pair): number {
   const budget = newBudget();
-  const read = (text: string) => readAnswer(nest(tokenize(text.slice(0, MAX_CHARACTERS))), budget);
-  attempt(() => same(read(reply), read(reference), budget));
+  const read = (text: string) =>
+    readAnswer(nestTokens(tokenize(text.slice(0, MAX_ANSWER_LENGTH))), budget);
+  attempt(() => sameValue(read(reply), read(reference), budget));
   return budget.left;
 }

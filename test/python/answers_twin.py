@@ -6,7 +6,7 @@ import struct
 import sys
 
 from rewardc.answers.api import boxed, final_answer, math_equal, to_number
-from rewardc.answers.compare.values import same_value
+from rewardc.answers.compare.equivalence import same_value
 from rewardc.answers.javascript import to_code_units
 from rewardc.answers.limits import MAX_ANSWER_LENGTH, MathBudget, NoMathValue
 from rewardc.answers.syntax.tokens import tokenize_answer

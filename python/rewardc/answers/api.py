@@ -1,7 +1,7 @@
 """The built-ins for answers to math problems. All are pure, bounded in work, and never raise.
 
-The deepest answer needs up to 700 frames of the stack. Where the caller has left fewer, it has no
-value.
+The deepest answer needs up to 700 frames of the stack. If the caller has left fewer, the answer has
+no value.
 """
 
 import math
@@ -14,12 +14,12 @@ from .number import number_in_answer
 
 
 def boxed(text: str) -> str:
-    r"""What the last complete `\boxed{…}` holds, or ""."""
+    r"""The content of the last complete `\boxed{…}`, or ""."""
     return last_box_content(text)
 
 
 def final_answer(text: str) -> str:
-    """The last marked answer; else the text if it is bare; else its last formula; else ""."""
+    """The last marked answer, else a text that is only an answer, else its last formula."""
     try:
         return from_code_units(find_final_answer(to_code_units(text)))
     except RecursionError:
@@ -35,7 +35,7 @@ def math_equal(reply: str, reference: str) -> bool:
 
 
 def to_number(text: str) -> float:
-    """A numeral, or arithmetic on numerals. NaN means missing. The result is never infinite."""
+    """The value of a numeral or of arithmetic on numerals, or NaN. It is never infinite."""
     try:
         return number_in_answer(to_code_units(text))
     except RecursionError:

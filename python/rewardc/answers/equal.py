@@ -1,6 +1,10 @@
-"""Compares two answers: text, tokens, trees, values, verdict."""
+"""Decides whether two answers are equal.
 
-from .compare.values import same_value
+They are compared as text, then as tokens, and then as values. If that fails, each alternative
+reading of the texts is tried.
+"""
+
+from .compare.equivalence import same_value
 from .javascript import js_regex, js_trim
 from .limits import MAX_ANSWER_LENGTH, MathBudget, NoMathValue
 from .syntax.rereadings import REREADINGS
@@ -14,10 +18,10 @@ from .values.read import read_answer
 from .values.sentences import stated_value
 from .vocabulary import ANY_DIGIT, UNIT_WORDS
 
-# A whole number with one spelling, so that comparing the text is comparing the value.
+# An integer in canonical form, so that comparing the text is comparing the value.
 PLAIN_INTEGER = js_regex(r"0|-?[1-9]\d*")
 
-# The same with a dollar sign or a word, as `final_answer` finds it in prose.
+# A canonical integer with a dollar sign or a unit, as it is extracted from prose.
 MEASURED_INTEGER = js_regex(r"\$?(0|-?[1-9]\d*)(?: \\text\{ ([a-z]+)\})?")
 
 
@@ -30,29 +34,33 @@ def answers_are_equal(reply: str, reference: str) -> bool:
     if measured and (measured[2] is None or measured[2] in UNIT_WORDS):
         return measured[1] == reference
     budget = MathBudget()
-    ours, theirs = js_trim(reply), js_trim(reference)
-    if same_reading(ours, theirs, budget):
+    reply_text, reference_text = js_trim(reply), js_trim(reference)
+    if same_reading(reply_text, reference_text, budget):
         return True
     for reread in REREADINGS:
-        a, b = reread(ours), reread(theirs)
-        if a != ours and same_reading(a, theirs, budget):
+        a, b = reread(reply_text), reread(reference_text)
+        if a != reply_text and same_reading(a, reference_text, budget):
             return True
-        if b != theirs and same_reading(a, b, budget):
+        if b != reference_text and same_reading(a, b, budget):
             return True
     return False
 
 
 def same_reading(reply: str, reference: str, budget: MathBudget) -> bool:
-    ours, theirs = tokenize_answer(reply), tokenize_answer(reference)
-    if not any(map(says_something, ours)) or not any(map(says_something, theirs)):
+    reply_tokens, reference_tokens = tokenize_answer(reply), tokenize_answer(reference)
+    if not any(map(is_content_token, reply_tokens)) or not any(
+        map(is_content_token, reference_tokens)
+    ):
         return False
-    if spell_trees(ours) == spell_trees(theirs):
+    if spell_trees(reply_tokens) == spell_trees(reference_tokens):
         return True
-    if budget.spare is None and (needs_extra_points(ours) or needs_extra_points(theirs)):
-        budget.spare = MathBudget()
-    budget.midpoints = midpoints_of([*ours, *theirs])
+    if budget.extra_point_budget is None and (
+        needs_extra_points(reply_tokens) or needs_extra_points(reference_tokens)
+    ):
+        budget.extra_point_budget = MathBudget()
+    budget.midpoints = midpoints_of([*reply_tokens, *reference_tokens])
     try:
-        return same_trees(nest_tokens(ours), nest_tokens(theirs), budget)
+        return same_trees(nest_tokens(reply_tokens), nest_tokens(reference_tokens), budget)
     except NoMathValue:
         return False
 
@@ -66,22 +74,28 @@ def same_trees(reply: Trees, reference: Trees, budget: MathBudget) -> bool:
 
 def same_formula(reply: Trees, reference: Trees, budget: MathBudget) -> bool:
     """A quantifier may be left out, but two must agree in their bounds."""
-    ours, our_bounds = without_quantifiers(reply)
-    theirs, their_bounds = without_quantifiers(reference)
-    if our_bounds and their_bounds and our_bounds != their_bounds:
+    reply_formula, reply_bounds = without_quantifiers(reply)
+    reference_formula, reference_bounds = without_quantifiers(reference)
+    if reply_bounds and reference_bounds and reply_bounds != reference_bounds:
         return False
-    return same_statement(ours, theirs, budget)
+    return same_statement(reply_formula, reference_formula, budget)
 
 
 def same_statement(reply: Trees, reference: Trees, budget: MathBudget) -> bool:
-    """Where the reference is a sentence too, its words matter: "Al is 5" is not "Bo is 5"."""
+    """Compares the value that a reply's sentence states.
+
+    If the reference is a sentence too, the words are compared as well: "Al is 5" is not "Bo is 5".
+    """
     stated = stated_value(reply)
-    ours = stated if stated is reply or stated_value(reference) is reference else reply
-    return same_value(read_answer(ours, budget), read_answer(reference, budget), budget)
+    reply_part = stated if stated is reply or stated_value(reference) is reference else reply
+    return same_value(read_answer(reply_part, budget), read_answer(reference, budget), budget)
 
 
-def says_something(token: TokenTree) -> bool:
-    """Braces, punctuation and signs of currency alone are an empty answer."""
+def is_content_token(token: TokenTree) -> bool:
+    """Whether a token is content.
+
+    Braces, punctuation and currency signs alone are an empty answer.
+    """
     if token.kind != "symbol":
         return True
     return token.text not in "{}()[].,;:*^_" and not is_currency(token)

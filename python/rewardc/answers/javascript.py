@@ -40,7 +40,7 @@ def js_trim(text: str) -> str:
 
 
 def to_code_units(text: str) -> str:
-    """With one character for each unit of UTF-16, so that lengths and windows are JavaScript's."""
+    """Splits astral characters into surrogate pairs, so that lengths are those of JavaScript."""
     return text if text.isascii() else ASTRAL_CHARACTER.sub(surrogate_pair, text)
 
 

@@ -14,7 +14,7 @@ def synonym_table(lines: str) -> dict[str, str]:
     return {word: words[0] for words in map(str.split, lines.splitlines()) for word in words}
 
 
-# Units that are told apart. Any other word after a value is ignored.
+# The known units, each mapped to its canonical name. Any other word after a value is ignored.
 UNIT_WORDS = synonym_table("""
     mm millimeter millimeters millimetre millimetres
     cm centimeter centimeters centimetre centimetres
@@ -102,13 +102,13 @@ SCALE_WORDS = synonym_table("""
     ! factorial
 """)
 
-# After a value, these qualify it or take it back, so they are not ignored as a unit is.
+# Words that qualify or retract the value before them, and so must not be ignored as a unit is.
 QUALIFIER_WORDS = word_set("""
     not no never except unless but if maybe perhaps possibly wrong incorrect
     least most onwards upwards
 """)
 
-# Words that hold a sentence together, and so are not what a number counts.
+# Function words, which are never the label of a number.
 GRAMMAR_WORDS = word_set("""
     an the and or but so if then than as because since when while which that who
     of to in on at by for from with per each more less fewer times

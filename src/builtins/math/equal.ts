@@ -1,11 +1,14 @@
-/** Compares two answers: text, tokens, trees, values, verdict. */
+/**
+ * Decides whether two answers are equal. They are compared as text, then as tokens, and then as
+ * values. If that fails, each alternative reading of the texts is tried.
+ */
 
-import { same } from "./compare/values.js";
-import { attempt, type Budget, MAX_CHARACTERS, newBudget } from "./limits.js";
+import { sameValue } from "./compare/equivalence.js";
+import { attempt, type Budget, MAX_ANSWER_LENGTH, newBudget } from "./limits.js";
 import { REREADINGS } from "./syntax/rereadings.js";
 import { isCurrency } from "./syntax/symbols.js";
 import { type Token, tokenize } from "./syntax/tokens.js";
-import { nest, spell, type Trees } from "./syntax/trees.js";
+import { nestTokens, spell, type Trees } from "./syntax/trees.js";
 import { withBoundNamesOf } from "./values/binders.js";
 import { midpointsOf, needsExtraPoints } from "./values/evaluate.js";
 import { withoutQuantifiers } from "./values/quantifiers.js";
@@ -13,35 +16,39 @@ import { readAnswer } from "./values/read.js";
 import { statedValue } from "./values/sentences.js";
 import { UNITS } from "./vocabulary.js";
 
-/** A whole number with one spelling, so that comparing the text is comparing the value. */
+/** An integer in canonical form, so that comparing the text is comparing the value. */
 const PLAIN_INTEGER = /^(?:0|-?[1-9]\d*)$/;
 
-/** The same with a dollar sign or a word, as `finalAnswer` finds it in prose. */
+/** A canonical integer with a dollar sign or a unit, as it is extracted from prose. */
 const MEASURED_INTEGER = /^\$?(0|-?[1-9]\d*)(?: \\text\{ ([a-z]+)\})?$/;
 
 /** Whether two answers are the same mathematically. An empty answer equals nothing. */
 export function mathEqual(reply: string, reference: string): boolean {
   if (reply === reference && /\d/.test(reply)) return true;
-  if (reply.length > MAX_CHARACTERS || reference.length > MAX_CHARACTERS) return false;
+  if (reply.length > MAX_ANSWER_LENGTH || reference.length > MAX_ANSWER_LENGTH) return false;
   const [, digits, unit] = (PLAIN_INTEGER.test(reference) && MEASURED_INTEGER.exec(reply)) || [];
   if (digits !== undefined && (unit === undefined || UNITS.has(unit))) return digits === reference;
   const budget = newBudget();
-  const [ours, theirs] = [reply.trim(), reference.trim()];
-  if (sameText(ours, theirs, budget)) return true;
+  const [replyText, referenceText] = [reply.trim(), reference.trim()];
+  if (sameReading(replyText, referenceText, budget)) return true;
   return REREADINGS.some((reread) => {
-    const [a, b] = [reread(ours), reread(theirs)];
-    if (a !== ours && sameText(a, theirs, budget)) return true;
-    return b !== theirs && sameText(a, b, budget);
+    const [a, b] = [reread(replyText), reread(referenceText)];
+    if (a !== replyText && sameReading(a, referenceText, budget)) return true;
+    return b !== referenceText && sameReading(a, b, budget);
   });
 }
 
-function sameText(reply: string, reference: string, budget: Budget): boolean {
-  const [ours, theirs] = [tokenize(reply), tokenize(reference)];
-  if (!ours.some(saysSomething) || !theirs.some(saysSomething)) return false;
-  if (spell(ours) === spell(theirs)) return true;
-  if (ours.some(needsExtraPoints) || theirs.some(needsExtraPoints)) budget.spare ??= newBudget();
-  budget.midpoints = midpointsOf([...ours, ...theirs]);
-  return attempt(() => sameTrees(nest(ours), nest(theirs), budget)) ?? false;
+function sameReading(reply: string, reference: string, budget: Budget): boolean {
+  const [replyTokens, referenceTokens] = [tokenize(reply), tokenize(reference)];
+  if (!replyTokens.some(isContentToken) || !referenceTokens.some(isContentToken)) return false;
+  if (spell(replyTokens) === spell(referenceTokens)) return true;
+  if (replyTokens.some(needsExtraPoints) || referenceTokens.some(needsExtraPoints)) {
+    budget.extraPointBudget ??= newBudget();
+  }
+  budget.midpoints = midpointsOf([...replyTokens, ...referenceTokens]);
+  return (
+    attempt(() => sameTrees(nestTokens(replyTokens), nestTokens(referenceTokens), budget)) ?? false
+  );
 }
 
 function sameTrees(reply: Trees, reference: Trees, budget: Budget): boolean {
@@ -57,15 +64,18 @@ function sameFormula(reply: Trees, reference: Trees, budget: Budget): boolean {
   return sameStatement(a.formula, b.formula, budget);
 }
 
-/** Where the reference is a sentence too, its words matter: "Al is 5" is not "Bo is 5". */
+/**
+ * Compares the value that a reply's sentence states. If the reference is a sentence too, the words
+ * are compared as well: "Al is 5" is not "Bo is 5".
+ */
 function sameStatement(reply: Trees, reference: Trees, budget: Budget): boolean {
   const stated = statedValue(reply);
-  const ours = stated === reply || statedValue(reference) === reference ? stated : reply;
-  return same(readAnswer(ours, budget), readAnswer(reference, budget), budget);
+  const replyPart = stated === reply || statedValue(reference) === reference ? stated : reply;
+  return sameValue(readAnswer(replyPart, budget), readAnswer(reference, budget), budget);
 }
 
-/** Braces, punctuation and signs of currency alone are an empty answer. */
-function saysSomething(token: Token): boolean {
+/** Whether a token is content. Braces, punctuation and currency signs alone are an empty answer. */
+function isContentToken(token: Token): boolean {
   if (token.kind !== "symbol") return true;
   return !"{}()[].,;:*^_".includes(token.text) && !isCurrency(token);
 }

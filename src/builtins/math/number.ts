@@ -1,22 +1,22 @@
 /** Turns a numeral, or arithmetic on numerals, into a double. */
 
 import { unitAfter } from "./extract/labels.js";
-import { attempt, giveUp, MAX_CHARACTERS, newBudget } from "./limits.js";
+import { attempt, giveUp, MAX_ANSWER_LENGTH, newBudget } from "./limits.js";
 import { isReal, toDouble } from "./numbers/scalar.js";
 import { parseExpression } from "./syntax/expression.js";
 import { isCurrency } from "./syntax/symbols.js";
 import { tokenize } from "./syntax/tokens.js";
-import { nest } from "./syntax/trees.js";
-import { sample } from "./values/evaluate.js";
+import { nestTokens } from "./syntax/trees.js";
+import { sampleExpression } from "./values/evaluate.js";
 
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/;
 
 /** The form in which `finalAnswer` keeps a unit that it finds in prose. */
 const TYPESET_UNIT = / \\text\{ ([^{}]+)\}$/;
 
-/** NaN means missing. The result is never infinite. */
+/** The value of a text, or NaN if it has none. The result is never infinite. */
 export function toNumber(text: string): number {
-  if (text.length > MAX_CHARACTERS) return NaN;
+  if (text.length > MAX_ANSWER_LENGTH) return NaN;
   const value = DECIMAL.test(text) ? Number(text) : attempt(() => calculate(text));
   return value !== undefined && Number.isFinite(value) ? value : NaN;
 }
@@ -32,6 +32,6 @@ function calculate(text: string): number {
   );
   const named = tokens.some((token) => token.kind === "letter" && token.text !== "π");
   if (named || !/\d/.test(text)) giveUp();
-  const [value] = sample(parseExpression(nest(tokens)), newBudget());
+  const [value] = sampleExpression(parseExpression(nestTokens(tokens)), newBudget());
   return value && isReal(value) ? toDouble(value) : giveUp();
 }

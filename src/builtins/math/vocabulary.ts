@@ -16,7 +16,7 @@ export function synonyms(lines: string): ReadonlyMap<string, string> {
   return table;
 }
 
-/** Units that are told apart. Any other word after a value is ignored. */
+/** The known units, each mapped to its canonical name. Any other word after a value is ignored. */
 export const UNITS = synonyms(`
   mm millimeter millimeters millimetre millimetres
   cm centimeter centimeters centimetre centimetres
@@ -64,7 +64,7 @@ const SMALL_NUMBERS = wordSet(`
 
 const TENS = wordSet("twenty thirty forty fifty sixty seventy eighty ninety");
 
-/** Words that stand for notation, with the notation. */
+/** Maps each word that stands for notation to that notation. */
 export const NOTATION_WORDS: ReadonlyMap<string, string> = new Map([
   ...[...SMALL_NUMBERS].map((word, value) => [word, `${value}`] as const),
   ...[...TENS].map((word, index) => [word, `${index + 2}0`] as const),
@@ -82,7 +82,7 @@ export const NOTATION_WORDS: ReadonlyMap<string, string> = new Map([
   }),
 ]);
 
-/** Words that multiply the value before them. */
+/** Maps each word that operates on the value before it to that operation. */
 export const SCALES = synonyms(`
   *12 dozen
   *100 hundred
@@ -106,13 +106,13 @@ export const SCALES = synonyms(`
   ! factorial
 `);
 
-/** After a value, these qualify it or take it back, so they are not ignored as a unit is. */
+/** Words that qualify or retract the value before them, and so must not be ignored as a unit is. */
 export const QUALIFIERS = wordSet(`
   not no never except unless but if maybe perhaps possibly wrong incorrect
   least most onwards upwards
 `);
 
-/** Words that hold a sentence together, and so are not what a number counts. */
+/** Function words, which are never the label of a number. */
 export const GRAMMAR_WORDS = wordSet(`
   an the and or but so if then than as because since when while which that who
   of to in on at by for from with per each more less fewer times

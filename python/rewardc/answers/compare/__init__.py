@@ -1,1 +1,1 @@
-"""When two meanings are the same."""
+"""Decides whether two values are equivalent."""

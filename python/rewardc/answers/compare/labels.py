@@ -9,15 +9,15 @@ NOUN_ENDING = js_regex(r"(?:ies|es|s|e|y)$")
 
 
 def label_conflicts(reference: Sequence[MathValue]) -> Callable[[MathValue, MathValue], bool]:
-    """Says whether an item of a reply is labelled as another item of the reference than `target`.
+    """Returns a test of whether a reply's item is labelled as a different reference item.
 
-    Labels that the reference does not use are no conflict, since "kids" may stand for "children".
+    A label that the reference does not use is no conflict, since "kids" may stand for "children".
     """
     used = {label for item in reference for label in labels_of_value(item)}
 
     def conflicts(item: MathValue, target: MathValue) -> bool:
-        ours, theirs = labels_of_value(item), labels_of_value(target)
-        return bool((ours & used) - theirs and theirs - ours)
+        item_labels, target_labels = labels_of_value(item), labels_of_value(target)
+        return bool((item_labels & used) - target_labels and target_labels - item_labels)
 
     return conflicts
 
@@ -32,5 +32,5 @@ def labels_of_value(value: MathValue) -> set[str]:
 
 
 def noun_stem(noun: str) -> str:
-    """What a noun's singular and its regular plural have in common."""
+    """The stem that a noun's singular and its regular plural share."""
     return NOUN_ENDING.sub("", noun, count=1)

@@ -1,4 +1,4 @@
-"""When two numbers or expressions are equal, and when two are multiples of each other."""
+"""Decides whether two numbers or expressions are equal, or are multiples of each other."""
 
 from collections.abc import Callable, Iterator
 
@@ -14,7 +14,7 @@ from ..values.value import MathQuantity
 MIN_ROUNDED_PLACES = 6
 MIN_ROUNDED_DIGITS = 4
 
-# Digits past this many are the noise of a printed double.
+# Digits past this many are the rounding error of a printed double.
 DIGITS_OF_DOUBLE = 15
 
 DECIMAL_SPELLING = js_regex(r"[+-]?(\d*)\.(\d+)")
@@ -49,10 +49,11 @@ def is_hundredfold(a: MathQuantity, b: MathQuantity, budget: MathBudget) -> bool
 
 
 def same_samples(a: PointSamples, b: PointSamples, budget: MathBudget) -> bool:
-    r"""Both must have a value at the same positive points, and agree there.
+    r"""Whether two expressions agree at the sample points.
 
-    Where variables may be negative, only real values count, so `\ln x^2` is `2 \ln x` but
-    `\sqrt{x^2}` is not `x`. One that needs whole numbers is compared only where it has a value.
+    Both must have a value at the same positive points. Where variables may be negative, only real
+    values count, so `\ln x^2` is `2 \ln x` but `\sqrt{x^2}` is not `x`. An expression that needs
+    integers is compared only where it has a value.
     """
     agreed = False
     for point, (x, y) in enumerate(paired_samples(a, b)):
@@ -64,7 +65,7 @@ def same_samples(a: PointSamples, b: PointSamples, budget: MathBudget) -> bool:
             continue
         if not x or not y:
             return False
-        budget.spend(x.weight() + y.weight())
+        budget.spend(x.arithmetic_cost() + y.arithmetic_cost())
         if not x.equals(y):
             return False
         agreed = True
@@ -74,7 +75,7 @@ def same_samples(a: PointSamples, b: PointSamples, budget: MathBudget) -> bool:
 def paired_samples(
     a: PointSamples, b: PointSamples
 ) -> Iterator[tuple[MathScalar | None, MathScalar | None]]:
-    """A constant has its value at every point. Any other two have the same points."""
+    """Pairs the samples point by point. A constant's single sample stands for every point."""
     for point in range(max(len(a), len(b))):
         yield a[point % len(a)], b[point % len(b)]
 
@@ -103,7 +104,7 @@ def decimal_rounds(decimal: MathQuantity, exact: MathQuantity) -> bool:
     trusted = len(places) - max(digits - DIGITS_OF_DOUBLE, 0)
     scale = exact_fraction(10 ** max(trusted, MIN_ROUNDED_PLACES))
     shortfall = (scalar_magnitude(value) - scalar_magnitude(written)) * scale
-    return -shortfall.over <= 2 * shortfall.real < 2 * shortfall.over
+    return -shortfall.denominator <= 2 * shortfall.real < 2 * shortfall.denominator
 
 
 def common_factor(a: PointSamples, b: PointSamples, budget: MathBudget) -> MathScalar | None:

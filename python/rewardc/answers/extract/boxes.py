@@ -1,29 +1,28 @@
-"""Finds the last boxes of a text, reading each character a bounded number of times."""
+r"""Finds the last `\boxed{…}` commands of a text, scanning backward in linear time."""
 
 import re
 from itertools import pairwise
 from typing import NamedTuple
 
 from ..javascript import js_regex, js_trim
+from .braces import closing_brace
 from .labels import label_after, labelled_separator, other_money_after
 
 
 class AnswerBox(NamedTuple):
-    # Where the command's backslash stands.
+    # The index of the command's backslash.
     start: int
-    # Just past the closing brace.
+    # The index after the closing brace.
     end: int
     content: str
 
 
-# Commands, each matched at its letters "box".
+# These patterns match at the letters "box", where the backward search stops.
 BOXED_COMMAND = js_regex(r"(?<=\\)boxed ?\{")
 ANY_BOX_COMMAND = js_regex(r"(?:(?<=\\)boxed|(?<=\\f)box|(?<=\\frame)box) ?\{")
 
-# What a box holds when the text only mentions it.
+# The content of a box that the text only mentions, as in "put it in \boxed{}".
 BLANK_BOX = js_regex(r"(?:[\s.…]|\\[ ,;]|\\q?quad|\\[lc]?dots|\\text\{ ?\}){0,8}")
-
-BRACE_OR_ESCAPE = js_regex(r"\\.|[{}]", re.DOTALL)
 
 BOXED_AMOUNT = js_regex(r"[\d.,]+")
 
@@ -42,9 +41,9 @@ def last_box_content(text: str) -> str:
 
 
 def boxed_answer(text: str) -> tuple[str | None, str, bool]:
-    r"""The last box if one is complete, the text after it, and whether a cut-off box ends that.
+    r"""The last complete box's content, the text after it, and whether a later box is cut off.
 
-    Blank boxes are passed over. Several in a row are one list, so `\boxed{1} or \boxed{2}` is
+    Blank boxes are skipped. Several boxes in a row are one list, so `\boxed{1} or \boxed{2}` is
     neither 1 nor 2.
     """
     boxes, cut = last_boxes(text, ANY_BOX_COMMAND, MAX_BOXES_IN_ROW)
@@ -78,21 +77,8 @@ def last_boxes(text: str, command: re.Pattern[str], count: int) -> tuple[list[An
     return boxes, cut
 
 
-def closing_brace(text: str, start: int, limit: int) -> int:
-    r"""The brace that closes one opened just before `start`, or -1. `\{` and `\}` do not count."""
-    depth = 1
-    for found in BRACE_OR_ESCAPE.finditer(text, start, limit):
-        if found[0] == "{":
-            depth += 1
-        elif found[0] == "}":
-            depth -= 1
-            if depth == 0:
-                return found.start()
-    return -1
-
-
 def labelled_row_of_boxes(text: str, boxes: list[AnswerBox]) -> str | None:
-    r"""`\boxed{7} ducks and \boxed{12} goats`, with the labels."""
+    r"""Reads `\boxed{7} ducks and \boxed{12} goats` as a list with its labels."""
     row = boxes[:1]
     for later, box in pairwise(boxes):
         if not labelled_separator(text, box.end, (later.start, later.end)):
@@ -126,7 +112,7 @@ def row_of_boxes(text: str, boxes: list[AnswerBox]) -> str:
 
 
 def joiner_of_boxes(gap: str) -> str | None:
-    """What joins two boxes with this between them, if they belong to one row."""
+    """The list separator that the text between two boxes stands for, if they are in one row."""
     if len(gap) > MAX_BOX_GAP:
         return None
     plain = BOX_GAP_MARKUP.sub(" ", gap)

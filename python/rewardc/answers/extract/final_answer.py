@@ -1,4 +1,4 @@
-"""Decides which piece of a text is its answer."""
+"""Extracts a reply's answer: from JSON, else from the last marker or box, else from plain prose."""
 
 import re
 
@@ -6,6 +6,7 @@ from ..javascript import JS_WHITE_SPACE, js_regex, js_trim
 from ..limits import MAX_ANSWER_LENGTH
 from ..vocabulary import word_set
 from .boxes import boxed_answer
+from .cleanup import clean_formula
 from .formulas import FormulaSpan, find_formulas
 from .json import json_answer
 from .labels import NAMED_VALUES
@@ -13,24 +14,23 @@ from .markers import MarkerKind, find_markers
 from .modifiers import opening_modifier
 from .prose import (
     bare_answer,
-    first_listing,
-    is_substantial,
+    contains_value,
+    first_formula_list,
     last_formula,
-    last_listing,
+    last_formula_list,
 )
 from .statements import (
     PROSE_SENTENCE_END,
     before_appendix,
     ends_in_operator,
-    is_stated,
+    is_stated_result,
     is_unevaluated,
 )
-from .tidy import tidy_formula
 
-# The commonest thing to follow a marker, which needs no search for formulas.
+# A marker is usually followed by only a numeral, which needs no search for formulas.
 LONE_NUMERAL = js_regex(r" ?(-?\d+(?:[.,]\d+)*)")
 
-# What may stand between a marker and an answer that it states directly.
+# Punctuation and markup between a marker and an answer that follows it directly.
 MARKER_LEAD_IN = js_regex(r'(?:[\s:*_$"“`}]|\\[(["])+')
 
 # Up to three words that end a sentence, or come before its reason.
@@ -38,14 +38,14 @@ FEW_WORDS = js_regex(
     r'([A-Za-z]{2,}(?: [A-Za-z]+){0,2}?)[*$"]*(?:[.!\n]|$| \(|,? (?:because|since|as) )'
 )
 
-# "The answer is correct" and the like are about an answer, and are not one.
+# Words that comment on an answer, as in "the answer is correct", and are not answers themselves.
 REMARK_WORDS = word_set("""
     correct right incorrect wrong valid verified confirmed reasonable consistent unique indeed
     follows below above given therefore thus then not
 """)
 
-# A last sentence which says that there is no number to give.
-SENTENCE_DECLINES = js_regex(
+# A last sentence that says that there is no number to give.
+NO_ANSWER_PHRASE = js_regex(
     r"(?:that )?(?:there (?:is|are) |it |I )?"
     r"(infinitely many|no (?:such [a-z]+|solutions?)|(?:cannot|can['’]t) be [a-z]+"
     r"|do(?:n['’]t| not) know|not enough [a-z]+)[^.\n]*\.?$",
@@ -55,7 +55,7 @@ SENTENCE_DECLINES = js_regex(
 # The fence of a block of code, with the name of its language.
 CODE_FENCE = js_regex(r"(?:```|~~~)[`~]{0,8}(?: ?[A-Za-z][\w+#-]{0,20}(?= {0,8}\r?\n))?")
 
-# After arithmetic, these lead to its result.
+# Words that lead from arithmetic to its result, as in "3 + 4, which is 7".
 LEADS_TO_RESULT = js_regex(r"(?:[\s$,]|\\\))*(?:which )?(?:is|equals|gives|makes)\b")
 
 LOWERCASE_COMMAND = js_regex(r"\\[a-z]+")
@@ -68,10 +68,10 @@ THE_WORD_OR = js_regex(r"\bor\b", re.IGNORECASE)
 
 def find_final_answer(text: str) -> str:
     reply = without_fences(text_after_thinking(text))
-    found = json_answer(reply)
-    if found is None:
+    in_json = json_answer(reply)
+    if in_json is None:
         return answer_in_text(reply)
-    value, after = found
+    value, after = in_json
     marked = last_marked_answer(after, answered=True)
     return answer_in_text(value) if marked is None else marked
 
@@ -82,7 +82,11 @@ def answer_in_text(text: str) -> str:
 
 
 def last_marked_answer(text: str, answered: bool) -> str | None:
-    """`answered` says that an answer came before this text, so that only a firm one replaces it."""
+    """The last boxed or marked answer.
+
+    `answered` says that an answer precedes this text, in which case only a box or a direct
+    statement replaces it.
+    """
     answer, after, is_cut_off = boxed_answer(text)
     for kind, end in find_markers(after):
         marked = read_marked(after[end:], kind, answered or answer is not None or is_cut_off)
@@ -108,7 +112,7 @@ def unmarked_answer(text: str) -> str:
 
 
 def read_marked(rest: str, kind: MarkerKind, after_box: bool) -> str | None:
-    """What a marker announces, if anything. After a box, only a direct statement replaces it."""
+    """The answer that follows a marker, if any. After a box, only a direct statement counts."""
     if kind == "tag":
         return unmarked_answer(rest.partition("</answer>")[0])
     window = rest[:MAX_ANSWER_LENGTH]
@@ -128,12 +132,15 @@ def read_marked(rest: str, kind: MarkerKind, after_box: bool) -> str | None:
     words = word_answer(clause) or (None if after_box else phrase_answer(clause))
     if words is not None or after_box or kind == "label":
         return words
-    stated = last_listing(clause, formulas_of_first_sentence(clause, spans))
-    return tidy_formula(clause, stated) if stated and is_stated(clause, stated) else None
+    stated = last_formula_list(clause, formulas_of_first_sentence(clause, spans))
+    return clean_formula(clause, stated) if stated and is_stated_result(clause, stated) else None
 
 
 def read_hashes(rest: str) -> str | None:
-    """`####` also opens a heading in Markdown, which has words and is followed by more text."""
+    """Reads the answer after `####`.
+
+    A line of words with more text below it is a Markdown heading, and is skipped.
+    """
     line, _, more = js_trim(rest).partition("\n")
     if more and THREE_LETTERS.search(LOWERCASE_COMMAND.sub("", line)):
         return None
@@ -149,27 +156,27 @@ def direct_answer(clause: str, spans: list[FormulaSpan]) -> str | None:
     """The formula that a clause opens with, unless it is a subject, as in "$x$ is 5"."""
     if not spans or spans[0].start > lead_in_length(clause):
         return None
-    listing = first_listing(clause, spans)
+    listing = first_formula_list(clause, spans)
     is_step = LEADS_TO_RESULT.match(clause, listing.end)
     if is_step and is_unevaluated(clause[listing.start : listing.end]):
         return None
     if ends_in_operator(clause, listing):
         return None
-    if SENTENCE_GOES_ON.match(clause, listing.end) and not is_substantial(clause, listing):
+    if SENTENCE_GOES_ON.match(clause, listing.end) and not contains_value(clause, listing):
         return None
-    return tidy_formula(clause, listing)
+    return clean_formula(clause, listing)
 
 
 def modified_answer(clause: str, spans: list[FormulaSpan]) -> str | None:
-    """The likes of "at least 5", where a clause opens with it and does not go on to work it out."""
+    """Reads an opening answer such as "at least 5", unless the clause then evaluates it."""
     start = lead_in_length(clause)
     length = opening_modifier(clause[start:])
     if length == 0 or not spans or spans[0].start != start + length:
         return None
-    end = first_listing(clause, spans).end
+    end = first_formula_list(clause, spans).end
     if LATER_RESTATEMENT.match(clause[end:]) or "=" in clause[start:end]:
         return None
-    return tidy_formula(clause, FormulaSpan(start, end))
+    return clean_formula(clause, FormulaSpan(start, end))
 
 
 def word_answer(clause: str) -> str | None:
@@ -181,19 +188,22 @@ def phrase_answer(clause: str) -> str | None:
     phrase = clause[lead_in_length(clause) :].rstrip(JS_WHITE_SPACE)
     if named := NAMED_VALUES.match(phrase):
         return named[0]
-    declined = SENTENCE_DECLINES.match(phrase)
+    declined = NO_ANSWER_PHRASE.match(phrase)
     return declined[1] if declined else None
 
 
 def formulas_of_first_sentence(clause: str, spans: list[FormulaSpan]) -> list[FormulaSpan]:
-    """A sentence that ends in a colon goes on in the next line."""
+    """The formulas of the first sentence.
+
+    A sentence that ends in a colon continues on the next line.
+    """
     sentence: list[FormulaSpan] = []
     start = lead_in_length(clause)
     for span in spans:
         gap = BREAK_BEFORE_FORMULA.sub("", clause[start : span.start])
         if PROSE_SENTENCE_END.search(gap) and not THE_WORD_OR.search(gap):
             break
-        if is_substantial(clause, span):
+        if contains_value(clause, span):
             sentence.append(span)
         start = span.end
     return sentence

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from ..javascript import js_regex
 from ..vocabulary import FUNCTION_WORDS, SCALE_WORDS, UNIT_WORDS, looks_like_word, word_set
-from .boxes import closing_brace
+from .braces import closing_brace
 
 
 class FormulaSpan(NamedTuple):
@@ -17,19 +17,19 @@ class FormulaSpan(NamedTuple):
     end: int
 
 
-# `blank` neither starts a formula nor ends one.
+# A `blank` lexeme, such as a space, neither starts a formula nor ends one.
 LexemeRole = Literal["math", "prose", "blank"]
 
-# With where it ends.
+# A lexeme's role, and the index at which the lexeme ends.
 ProseLexeme = tuple[LexemeRole, int]
 
 SHORT_WORDS = word_set("an as at be by do go he if is it me my no of oh ok on or so sq to up us we")
 
-# Words that belong to the formula after them, and those that belong to the one before.
+# A prefix belongs to the formula after it, and a suffix to the formula before it.
 FORMULA_PREFIXES = word_set("not minus negative pi infinity")
 FORMULA_SUFFIXES = word_set("percent percentage pct am pm a.m. p.m. plus mod")
 
-# In order: the first that matches decides. What none matches is one character of math.
+# The first pattern that matches gives the role. Any other character is punctuation or math.
 PROSE_LEXEMES: list[tuple[str, LexemeRole]] = [
     (r"[\t\u00a0]+|\\[(),;!]|\\q?quad|\$(?!\$)|&", "blank"),
     (r"\d+\.(?=[-+*/][\w(]|\*\*\d| / |e[+-]?\d|, ?-?\d+\.[,\]]|\])|(?<=[/*])\d+\.(?=\))", "math"),
@@ -41,7 +41,7 @@ PROSE_LEXEMES: list[tuple[str, LexemeRole]] = [
     (r"\.(?!\d)|[\u0400-\u04ff\u3040-\u9fff\uac00-\ud7af]+", "prose"),
 ]
 
-# The group that matches tells which it is.
+# The number of the group that matches is the position of its pattern in the list.
 ANY_PROSE_LEXEME = js_regex("|".join(f"({source})" for source, _ in PROSE_LEXEMES), re.DOTALL)
 
 # A dash that opens a line with words in it is not a minus sign.
@@ -52,7 +52,7 @@ PROSE_LETTERS = js_regex(r"[ap]\.m\.|[A-Za-zÀ-ÖØ-öø-ÿ]+(?:['’][a-z]{1,2}
 # Names from Python's libraries, which are notation although they read as words.
 PYTHON_MATH_NAME = js_regex(r"(?:math|np|numpy|sp|sympy)\.[A-Za-z]+|(?:Fraction|Rational)(?=\()")
 
-# What follows a word and is no number of its own: `cm^2`, `km/h`, `top-5`.
+# A suffix that belongs to a word and is not a formula, as in `cm^2`, `km/h` and `top-5`.
 WORD_ENDING = js_regex(r"(?:\/[a-z]+)?(?:\$?\^\{?\d\}?|[²³]|-\d*)?")
 
 FORMULA_CONTENT = js_regex(r"[^\s()[\]{}*_:.,!'’/=-]")
@@ -76,7 +76,7 @@ AFTER_CAPITAL_ARTICLE = js_regex(r" (?!and |or |because|since|as |is )[a-z]{2}")
 
 
 def find_formulas(text: str) -> list[FormulaSpan]:
-    """In order. The caller bounds the length of the text."""
+    """The formulas of a text, from first to last. The caller bounds the length of the text."""
     spans: list[FormulaSpan] = []
     start: int | None = None
     at = end = depth = 0

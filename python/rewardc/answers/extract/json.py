@@ -1,6 +1,6 @@
 """Finds the answer in JSON as models write it.
 
-That is amid prose, with single quotes, with LaTeX whose backslashes are not escaped, or cut off.
+It may stand amid prose, with single quotes, with unescaped LaTeX, or be cut off.
 `json.loads` refuses all of those.
 """
 
@@ -11,17 +11,19 @@ from typing import NamedTuple
 from ..javascript import js_regex, js_trim
 from ..limits import MAX_ANSWER_LENGTH
 from ..vocabulary import ANY_DIGIT
-from .boxes import closing_brace
+from .braces import closing_brace
 
 
 class AnswerField(NamedTuple):
     key: str
-    # The index in `ANSWER_KEYS` of the first pattern that the key matches, or its length.
+    # The index of the first pattern in `ANSWER_KEYS` that matches the key, or the list's length if
+    # none does.
     rank: int
     value_start: int
 
 
-# Best first. Keys are matched in lower case, without spaces, hyphens and underscores.
+# The keys that name an answer, best first. A key is matched in lower case, without spaces, hyphens
+# and underscores.
 ANSWER_KEYS = [
     js_regex(r"final(?:answer|result|solution|value)?"),
     js_regex(
@@ -33,13 +35,13 @@ ANSWER_KEYS = [
     js_regex(r"solutions?|response|conclusion"),
 ]
 
-# Keys from this rank on also name what is no answer, such as the result of a tool or a step.
+# Keys of this rank or worse may also name something else, such as the result of a tool or a step.
 FIRST_VAGUE_RANK = 2
 
 # An answer that is marked in the usual way, which a vague key does not replace.
 MARKED_ANSWER = js_regex(r"\\boxed|(?:[Aa]nswer|####)[^\n{]{0,40}\d")
 
-# A search for these is far quicker than one for `FIELD_KEY`, and most replies have none.
+# Most replies have no key, and searching for these endings is far faster than matching a whole key.
 FIELD_KEY_ENDS = ('":', '" :', "':")
 FIELD_KEY = js_regex(r"""[{,\n]\s{0,40}(["'])([\w 答案-]{1,40})\1 ?:\s*""")
 FIELD_KEY_SPACING = js_regex(r"[ _-]")
@@ -51,7 +53,7 @@ FIELD_UNQUOTED = js_regex(r"(?:\{[^{}]*\}|,\d|[^,{}\n])+(?=[,}\n])")
 FIELD_NUMBER = js_regex(r"-?\d[\d./]*")
 ARRAY_COMMA = js_regex(r",\s*")
 
-# What a reply puts for the value when it only quotes the format that it was asked for.
+# The value in a reply that only quotes the format that it was asked for.
 FIELD_PLACEHOLDER = js_regex(r"<[A-Za-z_ ]+>|\.\.\.")
 
 # `\n` and `\t` are escapes unless they begin a command, such as `\neq` or `\times`.
@@ -128,7 +130,10 @@ def best_answer_field(fields: list[AnswerField]) -> AnswerField | None:
 
 
 def read_field_value(text: str, field: AnswerField) -> str:
-    """`{"value": 5, "unit": "cm"}` is 5, and `{"x": 1, "y": 2}` is `x = 1, y = 2`."""
+    """Reads a field's value.
+
+    `{"value": 5, "unit": "cm"}` gives 5, and `{"x": 1, "y": 2}` gives `x = 1, y = 2`.
+    """
     source = text[field.value_start : field.value_start + MAX_ANSWER_LENGTH]
     if not source.startswith("{"):
         return read_flat_value(source)
@@ -141,7 +146,7 @@ def read_field_value(text: str, field: AnswerField) -> str:
 
 
 def read_flat_value(source: str) -> str:
-    """A string, a number, or an array, which is a list of answers."""
+    """Reads a string, a number, or an array, which becomes a list of answers."""
     if source.startswith(('"', "'")):
         string = FIELD_STRING.match(source)
         return unescape_field(string[2]) if string else ""
@@ -155,7 +160,10 @@ def read_flat_value(source: str) -> str:
 
 
 def unescape_field(string: str) -> str:
-    """A string with a backslash that is no escape is plain LaTeX, and stays as it is."""
+    """Decodes JSON's escapes.
+
+    A string with any other backslash is plain LaTeX, and is left unchanged.
+    """
     if "\\" in FIELD_ESCAPE.sub("", string):
         return string
     return FIELD_ESCAPE.sub(escaped_character, string)

@@ -1,4 +1,4 @@
-"""Finds the marks that announce an answer, other than boxes."""
+"""Finds the markers other than boxes that announce an answer, such as "the answer is"."""
 
 import re
 from collections import deque
@@ -11,13 +11,13 @@ from ..javascript import js_regex
 # followed by its answer; a `label` ("Answer:", "A:", a heading) may open a whole solution.
 MarkerKind = Literal["tag", "hashes", "claim", "label"]
 
-# With where what it announces begins.
+# A marker's kind, and the index at which the announced text begins.
 AnswerMarker = tuple[MarkerKind, int]
 
 # Only this many of the last candidates are examined, which keeps the search linear.
 MAX_MARKER_CANDIDATES = 32
 
-# Each choice opens with a plain letter, which lets the search skip to one.
+# Each alternative opens with a literal character, which lets the regex engine skip ahead.
 MARKER_CANDIDATE = js_regex(r"answer|Answer|ANSWER|####|A:")
 
 MARKER_VERB = js_regex(
@@ -47,7 +47,11 @@ def marker_ending_at(text: str, end: int) -> AnswerMarker | None:
 
 
 def is_label_a(text: str, end: int) -> bool:
-    """An "A:" opens a line or a sentence, and is neither a ratio nor the first of "A:", "B:"."""
+    """Whether an "A:" is a marker.
+
+    It must open a line or a sentence, and be neither a ratio `A:B` nor the first of the choices
+    "A:", "B:".
+    """
     before = ("\n" + text[max(end - 8, 0) : end - 2])[-6:]
     return bool(BEFORE_LABEL_A.search(before)) and not AFTER_OTHER_A.match(text, end, end + 200)
 

@@ -1,14 +1,14 @@
-"""The words beside a formula that make it another value: "twice 5" and "5 or more" are not 5."""
+"""Finds modifiers, the words that change a formula's value, as in "twice 5" and "5 or more"."""
 
 import re
 
 from ..javascript import js_regex
 from .formulas import FormulaSpan
 
-# How far from a formula its words are looked for.
-MODIFIER_REACH = 48
+# The most characters beside a formula that are searched for modifiers.
+MAX_MODIFIER_DISTANCE = 48
 
-# These change a value wherever they stand.
+# These phrases change a value wherever they stand.
 MODIFIER_OPERATORS = (
     "(?:square|cube) root(?: of)?|twice|thrice|double|triple|half"
     "|(?:root|square|cube|reciprocal|inverse|opposite|negative|multiple|factorial) of"
@@ -17,7 +17,7 @@ MODIFIER_OPERATORS = (
     "|not (?:equal to|exactly|quite)|anything but|except"
 )
 
-# These do so only where they open an answer: "she needs at least 5 buses" states a minimum.
+# These phrases change a value only where they open an answer. "She needs at least 5 buses" is 5.
 MODIFIER_BOUNDS = "at least|at most|up to|over|under|above|below|beyond|almost|nearly"
 
 MODIFIER_GAP = r"(?:[ $*]|\\\()+"
@@ -37,15 +37,15 @@ MODIFIER_AFTER = js_regex(
 
 def opening_modifier(text: str) -> int:
     """The length of the modifier that a text opens with, or 0."""
-    modifier = OPENING_MODIFIER.match(text, 0, MODIFIER_REACH)
+    modifier = OPENING_MODIFIER.match(text, 0, MAX_MODIFIER_DISTANCE)
     return modifier.end() if modifier else 0
 
 
 def with_modifiers(text: str, span: FormulaSpan) -> FormulaSpan:
-    """A formula with its modifiers. "Half of 10 = 5" has none, since it states its own result."""
+    """Extends a span over its modifiers. "Half of 10 = 5" has none, since it states its result."""
     start, end = span
-    before = text[max(start - MODIFIER_REACH, 0) : start]
+    before = text[max(start - MAX_MODIFIER_DISTANCE, 0) : start]
     is_worked_out = "=" in text[start:end]
     lead = None if is_worked_out else MODIFIER_BEFORE.search(before)
-    tail = MODIFIER_AFTER.match(text, end, end + MODIFIER_REACH)
+    tail = MODIFIER_AFTER.match(text, end, end + MAX_MODIFIER_DISTANCE)
     return FormulaSpan(start - len(lead[0]) if lead else start, tail.end() if tail else end)

@@ -6,13 +6,14 @@ from itertools import pairwise
 from ..javascript import js_regex
 from ..limits import MAX_ANSWER_LENGTH
 from ..vocabulary import UNIT_WORDS, word_set
+from .cleanup import clean_formula, without_delimiters
 from .formulas import FormulaSpan, find_formulas, opens_with_formula
 from .labels import NAMED_VALUES, label_after, labelled_separator, unit_after
 from .modifiers import opening_modifier
-from .statements import PROSE_SENTENCE_END, breaks_off, is_stated
-from .tidy import tidy_formula, without_delimiters
+from .statements import PROSE_SENTENCE_END, is_stated_result, is_truncated_ending
 
-# Eight sentences with a sign of math are searched, and then eight more with a digit.
+# The characters that each pass of the backward search looks for: eight passes for any sign of math,
+# then eight for digits only.
 FORMULA_ANCHORS = ["0123456789\\=+-π∞"] * 8 + ["0123456789"] * 8
 
 CONNECTIVE_WORDS = word_set("and or to of by for in")
@@ -49,7 +50,7 @@ ARITHMETIC_GAP = js_regex(
 
 CLAUSE_OPENER = js_regex(r"\b(?:for|when|if|at|with|since|after|in|step)[\s$\\(]*$", re.IGNORECASE)
 
-CIRCUMSTANCE_GAP = js_regex(
+PREPOSITION_GAP = js_regex(
     r"(?:[$*]|\\\))*(?: [a-z]+){0,3} (?:for|in|over|after|during|within|across)(?: the| all)? "
 )
 
@@ -65,14 +66,14 @@ COMPUTED_NUMBER = js_regex(r"(?:[=>]|\b(?:is|equals|gives|get)) ?\$?(\d+)")
 # How far before a sentence its numbers are searched for as results of calculations.
 MAX_WORKING_LENGTH = 400
 
-# What leads from a formula to the range of its variable.
+# The words between a formula and the range of its variable, such as "for all".
 QUANTIFIER_GAP = js_regex(
     r"[ ,$\\()]*(?:for (?:all|every|any|each|some)(?: [a-z-]+){0,3}|where)[ $\\(]*"
 )
 
 
 def bare_answer(text: str) -> str | None:
-    """The text itself if it is only an answer: formulas and perhaps a unit, or a few words."""
+    """Returns the text if it is only an answer: formulas and perhaps a unit, or a few words."""
     if len(text) > MAX_ANSWER_LENGTH:
         return text if BARE_INTEGER.fullmatch(text) else None
     bare = without_delimiters(text)
@@ -89,7 +90,7 @@ def bare_answer(text: str) -> str | None:
     unit = LEADING_FACTORIAL.sub("", bare[spans[-1].end :])
     is_unit = not PROSE_SENTENCE_END.search(unit) and len(prose_words(unit)) <= 4
     is_one = all(are_one_answer(bare, *pair) for pair in pairwise(spans))
-    return bare if is_unit and is_one and not breaks_off(unit[-40:]) else None
+    return bare if is_unit and is_one and not is_truncated_ending(unit[-40:]) else None
 
 
 def are_one_answer(text: str, first: FormulaSpan, second: FormulaSpan) -> bool:
@@ -106,7 +107,7 @@ def prose_words(text: str) -> list[str]:
 
 
 def last_formula(text: str) -> str:
-    """The last number or formula, with any that it is listed with, if the text states it."""
+    """The last formula or list of formulas, if the text states it as a result, or else ""."""
     limit = len(text)
     for characters in FORMULA_ANCHORS:
         anchor = max(text.rfind(character, 0, limit) for character in characters)
@@ -114,31 +115,38 @@ def last_formula(text: str) -> str:
             break
         start, end, is_cut = sentence_around(text, anchor)
         window = text[start:end]
-        spans = [span for span in find_formulas(window) if is_substantial(window, span)]
+        spans = [span for span in find_formulas(window) if contains_value(window, span)]
         working = text[max(start - MAX_WORKING_LENGTH, 0) : start]
-        if last := last_listing(window, spans, working):
-            is_result = is_stated(text, FormulaSpan(start + last.start, start + last.end))
+        if last := last_formula_list(window, spans, working):
+            is_result = is_stated_result(text, FormulaSpan(start + last.start, start + last.end))
             return (
-                tidy_formula(window, last) if is_result and not (is_cut and last.start == 0) else ""
+                clean_formula(window, last)
+                if is_result and not (is_cut and last.start == 0)
+                else ""
             )
         limit = start
     return ""
 
 
 def sentence_around(text: str, at: int) -> tuple[int, int, bool]:
-    """Its start and end, and whether it is cut down to what an answer can fill."""
+    """The bounds of the sentence around a position, and whether its start was cut off."""
     earliest = max(at - MAX_ANSWER_LENGTH, 0)
     sentence = max(text.rfind("\n\n", earliest, at), text.rfind(". ", earliest, at))
     return max(sentence, earliest), at + MAX_ANSWER_LENGTH // 10, sentence < 0 and earliest > 0
 
 
-def is_substantial(text: str, span: FormulaSpan) -> bool:
-    r"""A lone name such as `x`, `a_1`, `f(x)` or `\triangle ABC` is only a sentence's subject."""
+def contains_value(text: str, span: FormulaSpan) -> bool:
+    r"""Whether a formula has a value in it.
+
+    A lone name such as `x`, `a_1`, `f(x)` or `\triangle ABC` does not.
+    """
     formula = DIGIT_SUBSCRIPT.sub("", text[span.start : span.end])
     return bool(SIGN_OF_VALUE.search(formula) or VALUE_COMMAND.search(formula))
 
 
-def last_listing(text: str, formulas: list[FormulaSpan], working: str = "") -> FormulaSpan | None:
+def last_formula_list(
+    text: str, formulas: list[FormulaSpan], working: str = ""
+) -> FormulaSpan | None:
     """The last formula, joined to those before it by "and", "or" and the commas of a list.
 
     `working` is the part of the reply that precedes `text`.
@@ -149,7 +157,7 @@ def last_listing(text: str, formulas: list[FormulaSpan], working: str = "") -> F
         span
         for previous, span in pairwise(formulas)
         if not is_variable_range(text, previous, span)
-        and not is_circumstance(text, previous, span, working)
+        and not qualifies_result(text, previous, span, working)
     ]
     first = last = spans[-1]
     for earlier in reversed(spans[:-1]):
@@ -163,19 +171,19 @@ def last_listing(text: str, formulas: list[FormulaSpan], working: str = "") -> F
 
 
 def is_variable_range(text: str, previous: FormulaSpan, span: FormulaSpan) -> bool:
-    """The `x > 0` of "f(x) = 1 for all x > 0"."""
+    """Whether `span` is a variable's range, as `x > 0` is in "f(x) = 1 for all x > 0"."""
     if not QUANTIFIER_GAP.fullmatch(text, previous.end, span.start):
         return False
     formula, condition = text[previous.start : previous.end], text[span.start : span.end]
     return "=" in formula and "=" not in condition and bool(ASCII_LETTER.match(condition))
 
 
-def is_circumstance(text: str, previous: FormulaSpan, span: FormulaSpan, working: str) -> bool:
+def qualifies_result(text: str, previous: FormulaSpan, span: FormulaSpan, working: str) -> bool:
     """Whether `span` only qualifies the result before it, as in "it is 40 hours for 8 weeks".
 
     In "she earns $40 in 8 weeks" it does too, unless the working has calculated the 8.
     """
-    if not CIRCUMSTANCE_GAP.fullmatch(text, previous.end, span.start):
+    if not PREPOSITION_GAP.fullmatch(text, previous.end, span.start):
         return False
     digits = text[span.start : span.end]
     if not UNSIGNED_INTEGER.fullmatch(digits) or not label_after(text, span.end):
@@ -188,7 +196,10 @@ def is_circumstance(text: str, previous: FormulaSpan, span: FormulaSpan, working
 
 
 def comma_ends_clause(text: str, first: FormulaSpan, last: FormulaSpan) -> bool:
-    """That of "for $n = 3$, $x = 5$" does. That of "with $3, 5$" is in a formula."""
+    """Whether the comma between two formulas ends a clause, as in "for $n = 3$, $x = 5$".
+
+    The comma in "with $3, 5$" is part of a list.
+    """
     opener = CLAUSE_OPENER.search(text[max(first.start - 24, 0) : first.start])
     between = text[first.end : last.start]
     if opener is None or "and" in between or "or" in between:
@@ -197,8 +208,8 @@ def comma_ends_clause(text: str, first: FormulaSpan, last: FormulaSpan) -> bool:
     return not opens_formula or "$" in between or r"\)" in between
 
 
-def first_listing(text: str, spans: list[FormulaSpan]) -> FormulaSpan:
-    """The first of the spans, joined to those that go on from it: "5 to 6" does not state 5."""
+def first_formula_list(text: str, spans: list[FormulaSpan]) -> FormulaSpan:
+    """The first formula, joined to the formulas that continue it: "5 to 6" does not state 5."""
     last = spans[0]
     for later in spans[1:]:
         continues = CONTINUATION_GAP.fullmatch(text, last.end, later.start)
@@ -210,7 +221,10 @@ def first_listing(text: str, spans: list[FormulaSpan]) -> FormulaSpan:
 
 
 def are_listed(text: str, first: FormulaSpan, second: FormulaSpan) -> bool:
-    """An "or" joins through a few more words, so that "5, or maybe 6" is neither 5 nor 6."""
+    """Whether two formulas are items of one list.
+
+    An "or" may come with a few more words, so that "5, or maybe 6" is neither 5 nor 6.
+    """
     gap = text[first.end : second.start]
     words = prose_words(gap.lower())
     if "or" in words:

@@ -5,8 +5,8 @@ import re
 from ..javascript import JS_WHITE_SPACE, js_regex
 from .formulas import FormulaSpan
 
-# How far from a formula its sentence is read.
-SENTENCE_REACH = 200
+# The most characters on each side of a formula that are read as its sentence.
+MAX_SENTENCE_DISTANCE = 200
 
 PROSE_SENTENCE_END = js_regex(r"[.?!](?:[\s$*]|\\[)\]]|$)|\n")
 
@@ -21,7 +21,7 @@ TASK_INTENTS = (
     "|let['’]s|let (?:me|us)|please|must|(?:we|I) will|(?:can|could) you|I can(?:not|['’]t)"
 )
 
-# After a task, these lead to its result: "simplify to get 3/4".
+# Words that lead from a task to its result, as in "simplify to get 3/4".
 TASK_OUTCOMES = r"\b(?:get|give|yield|obtain|equal|(?:is|are|be|to|that|have)\b)"
 
 # Phrases that name the formula after them as the topic of a reply.
@@ -39,7 +39,8 @@ APPENDIX_OPENER = js_regex(
     rf"[.!]\s{{1,4}}(?:here(?:['’]s| is| are)|below is) {APPENDIX_NOUNS}", re.IGNORECASE
 )
 
-# The opening of a problem, up to a formula in it. What "he" or "she" must find is no problem.
+# The words of a problem before a formula in it. A sentence about what "he" or "she" must find is a
+# story, and does not match.
 PROBLEM_BEFORE = js_regex(
     rf'(?:^|[:,"“] ?|\b(?:asks?|asked|know|me) )(?:{QUESTION_OPENERS})\b(?:(?! is )[^:])*$'
     rf"|(?:^(?:to )?|: |\b(?<!\bhe )(?<!\bshe )(?:{TASK_INTENTS}) )"
@@ -48,7 +49,7 @@ PROBLEM_BEFORE = js_regex(
     re.IGNORECASE,
 )
 
-# A problem that follows its givens, as in "Al has 5 pens. How many are left?".
+# A question that follows its data, as in "Al has 5 pens. How many are left?".
 PROBLEM_AFTER = js_regex(
     rf"(?:[.,:]\$? |\n)(?!what (?:do|would) you (?:think|like)|find {APPENDIX_NOUNS})"
     rf"(?:{QUESTION_OPENERS}|(?:{TASK_VERBS}) (?:the|how|what|[a-z]\b))",
@@ -70,20 +71,20 @@ NAMES_FORM = js_regex(
     r"\b(?:factori[sz]ation|factored form|dimensions|score)(?: of \w+)? (?:is|are|was)[ $\\(]*$"
 )
 
-# What introduces an equation that is assumed, and not found.
+# Words that introduce an equation as an assumption, and not as a result.
 PREMISE_BEFORE = js_regex(
     r"(?:since|if|suppose|assume|let|given|consider|using|(?:to )?solve|we (?:use|know|solve)"
     r"|(?:find|compute|calculate)\b.* (?:if|when|given))(?: that)?[ $\\(]*",
     re.IGNORECASE,
 )
 
-SENTENCE_ASKS = js_regex(r"(?:[^.!?\n]|\.\d)*[?？]")
-SENTENCE_SEEKS_ASSENT = js_regex(r"[^.!?\n]*, (?:right|correct|okay|ok|isn['’]t it)\?")
-SENTENCE_CONCLUDES = js_regex(r"(?:so|thus|therefore|hence)\b", re.IGNORECASE)
+ENDS_AS_QUESTION = js_regex(r"(?:[^.!?\n]|\.\d)*[?？]")
+TAG_QUESTION = js_regex(r"[^.!?\n]*, (?:right|correct|okay|ok|isn['’]t it)\?")
+CONCLUSION_OPENER = js_regex(r"(?:so|thus|therefore|hence)\b", re.IGNORECASE)
 SENTENCE_MARKUP = js_regex(r'^[\s*#>"-]+')
 
 # The end of a text that stops in mid-sentence: a word that needs another, or a new clause.
-TEXT_BREAKS_OFF = js_regex(
+TRUNCATED_ENDING = js_regex(
     r"(?:\b(?:the|an?|and|or|but|then|so|if|because|since|that|which|what|we|I|you|they)"
     r"|\b(?:is|are|was|be|will|would|can|must|need|first|equals|gives|means)"
     r"|\b(?:to|of|by|for|with|from|into|at|as)"
@@ -92,15 +93,15 @@ TEXT_BREAKS_OFF = js_regex(
     r"|[A-Za-z](?:[,:]| ?[.]{3}| ?…))$"
 )
 
-# Endings that are complete although they look like those above.
-TEXT_SIGNS_OFF = js_regex(
+# Closing remarks, which are complete although they may look truncated.
+CLOSING_REMARK = js_regex(
     r"\b(?:to [a-z]+ (?:with|from|for)|were (?:looking|asked) for"
     r"|(?:done|required|desired|expected|helps?|hope|me know|thank"
     r"|explanation|check|verif)[^.!?]*)$",
     re.IGNORECASE,
 )
 
-# After an equation, a further clause with no full stop: "…, which has radius".
+# A further clause with no full stop after an equation, as in "…, which has radius".
 CLAUSE_WITHOUT_END = js_regex(r"(?:[,.]\$?\s+| (?:to|by|and|with) )[A-Za-z][^.!?]*[A-Za-z]$")
 
 SIGN_OF_EQUATION = js_regex(r"[=≈]|\\approx")
@@ -117,12 +118,12 @@ PLAIN_ARITHMETIC = js_regex(rf"{PLAIN_OPERAND}(?: ?(?:{PLAIN_OPERATOR}) ?{PLAIN_
 NAME_OR_DOLLAR = js_regex(r"^[^\d=]*= ?|\\?\$")
 
 
-def is_stated(text: str, span: FormulaSpan) -> bool:
+def is_stated_result(text: str, span: FormulaSpan) -> bool:
     """Whether the formula at `span` is neither part of a problem nor a step of unfinished work."""
     formula = text[span.start : span.end]
     lead = sentence_before(text, span.start)
-    after = text[span.end : span.end + SENTENCE_REACH]
-    asks = SENTENCE_ASKS.match(after) and not SENTENCE_SEEKS_ASSENT.match(after)
+    after = text[span.end : span.end + MAX_SENTENCE_DISTANCE]
+    asks = ENDS_AS_QUESTION.match(after) and not TAG_QUESTION.match(after)
     if asks or PROBLEM_AFTER.search(after):
         return False
     if ends_in_operator(text, span) or PASSIVE_TASK.match(after):
@@ -136,12 +137,12 @@ def is_stated(text: str, span: FormulaSpan) -> bool:
     if not is_equation and PROBLEM_BEFORE.search(lead):
         return False
 
-    ending = text[span.end :].rstrip(JS_WHITE_SPACE)[-SENTENCE_REACH:]
-    if SENTENCE_CONCLUDES.match(lead):
-        return bool(PROSE_SENTENCE_END.search(after)) or not breaks_off(ending)
+    ending = text[span.end :].rstrip(JS_WHITE_SPACE)[-MAX_SENTENCE_DISTANCE:]
+    if CONCLUSION_OPENER.match(lead):
+        return bool(PROSE_SENTENCE_END.search(after)) or not is_truncated_ending(ending)
     is_solved = VARIABLE_ASSIGNMENT.fullmatch(formula) and SOLVING_WORD.search(lead)
     goes_on = has_unknown and not is_solved and CLAUSE_WITHOUT_END.search(ending)
-    return not (goes_on and not TEXT_SIGNS_OFF.search(ending)) and not breaks_off(ending)
+    return not (goes_on and not CLOSING_REMARK.search(ending)) and not is_truncated_ending(ending)
 
 
 def before_appendix(text: str) -> str:
@@ -151,21 +152,26 @@ def before_appendix(text: str) -> str:
 
 
 def sentence_before(text: str, at: int) -> str:
-    sentences = PROSE_SENTENCE_END.split(text[max(at - SENTENCE_REACH, 0) : at])
+    sentences = PROSE_SENTENCE_END.split(text[max(at - MAX_SENTENCE_DISTANCE, 0) : at])
     return SENTENCE_MARKUP.sub("", sentences[-1])
 
 
-def breaks_off(ending: str) -> bool:
+def is_truncated_ending(ending: str) -> bool:
     """Whether the last words of a text stop in mid-sentence."""
-    return bool(TEXT_BREAKS_OFF.search(ending)) and not TEXT_SIGNS_OFF.search(ending)
+    return bool(TRUNCATED_ENDING.search(ending)) and not CLOSING_REMARK.search(ending)
 
 
 def ends_in_operator(text: str, span: FormulaSpan) -> bool:
-    """`418 + 237 =` or `2^{10} = ?` at the end of a text."""
+    """Whether a text ends in an operator with no operand, as in `418 + 237 =` or `2^{10} = ?`."""
     is_open = text.endswith(OPEN_OPERATORS, span.start, span.end)
-    return is_open and bool(NOTHING_MORE.fullmatch(text, span.end, span.end + SENTENCE_REACH))
+    return is_open and bool(
+        NOTHING_MORE.fullmatch(text, span.end, span.end + MAX_SENTENCE_DISTANCE)
+    )
 
 
 def is_unevaluated(formula: str) -> bool:
-    """`418 + 237` or `x = 63 * 12`, but not `655 = 418 + 237`, which has its result."""
+    """Whether a formula is arithmetic without its result, as `418 + 237` and `x = 63 * 12` are.
+
+    `655 = 418 + 237` has its result.
+    """
     return bool(PLAIN_ARITHMETIC.fullmatch(NAME_OR_DOLLAR.sub("", formula)))

@@ -16,10 +16,12 @@ FixedPoint = tuple[int, int]
 FIXED_BITS = 320
 FIXED_ONE = 1 << FIXED_BITS
 
-# The series is summed at `z / 2^SERIES_HALVINGS`, where it converges fast, and then squared back.
+# Argument reduction halves `z` this many times, so that the series converges fast. The sum is then
+# squared as often.
 SERIES_HALVINGS = 12
 
-# A guess keeps this many fraction bits. Math libraries differ in the last ones.
+# An initial guess keeps only this many fraction bits, because math libraries differ in the last
+# ones.
 LOG_GUESS_BITS = 36
 
 
@@ -42,10 +44,10 @@ SCALAR_PI = MathScalar(FIXED_PI, 0, FIXED_ONE, False)
 
 
 def scalar_exp(z: MathScalar) -> MathScalar:
-    """`e^z = 2^k * e^(z - k ln 2)`, with the angle taken modulo 2π."""
+    """Computes `e^z` as `2^k * e^(z - k ln 2)`, with the angle taken modulo 2π."""
     if z.is_zero():
         return SCALAR_ONE
-    if is_tiny_scalar(z) or z.numerator_size() >> 64 > z.over:
+    if is_tiny_scalar(z) or z.numerator_size() >> 64 > z.denominator:
         raise NoMathValue
     real, imaginary = to_fixed_point(z, 0)
     twos = divide_toward_zero(real, FIXED_LN2)
@@ -64,21 +66,24 @@ def from_fixed_point(z: FixedPoint, twos: int) -> MathScalar:
 
 
 def scalar_log(z: MathScalar) -> MathScalar:
-    """The principal value. Two steps of Halley's method take a 36-bit guess past 320 bits."""
+    """The principal logarithm. Two steps of Halley's method take a 36-bit guess past 320 bits."""
     offset = z - SCALAR_ONE
     if offset.is_zero():
         return SCALAR_ZERO
     if z.is_zero() or is_tiny_scalar(offset):
         raise NoMathValue
-    twos = bits_of(z.numerator_size()) - bits_of(z.over)
+    twos = bits_of(z.numerator_size()) - bits_of(z.denominator)
     target = to_fixed_point(z, -twos)
     x, y = refine_log(refine_log(guess_log(target), target), target)
     return MathScalar(x + twos * FIXED_LN2, y, FIXED_ONE, False)
 
 
 def positive_root(a: MathScalar) -> MathScalar:
-    """Of a positive real. Newton's method doubles the good bits of a double's root three times."""
-    twos = (bits_of(a.real) - bits_of(a.over)) // 2
+    """The square root of a positive real.
+
+    Three steps of Newton's method refine a double's root, and each doubles the correct bits.
+    """
+    twos = (bits_of(a.real) - bits_of(a.denominator)) // 2
     square, _ = to_fixed_point(a, -2 * twos)
     root = int(math.sqrt(square / FIXED_ONE) * FIXED_ONE)
     for _ in range(3):
@@ -87,14 +92,14 @@ def positive_root(a: MathScalar) -> MathScalar:
 
 
 def is_tiny_scalar(z: MathScalar) -> bool:
-    return z.numerator_size() < z.over >> 80
+    return z.numerator_size() < z.denominator >> 80
 
 
 def to_fixed_point(z: MathScalar, twos: int) -> FixedPoint:
-    """`z * 2^twos`."""
+    """Converts `z * 2^twos` to fixed point."""
 
     def convert(part: int) -> int:
-        return divide_toward_zero(shift_bits(part << FIXED_BITS, twos), z.over)
+        return divide_toward_zero(shift_bits(part << FIXED_BITS, twos), z.denominator)
 
     return convert(z.real), convert(z.imaginary)
 
@@ -108,7 +113,7 @@ def guess_log(z: FixedPoint) -> FixedPoint:
 
 
 def refine_log(w: FixedPoint, z: FixedPoint) -> FixedPoint:
-    """`w + 2 (z - e^w) / (z + e^w)`."""
+    """One step of Halley's method for `e^w = z`: `w + 2 (z - e^w) / (z + e^w)`."""
     x, y = exp_series(w)
     real, imaginary = fixed_quotient((z[0] - x, z[1] - y), (z[0] + x, z[1] + y))
     return w[0] + 2 * real, w[1] + 2 * imaginary

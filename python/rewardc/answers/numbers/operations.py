@@ -52,13 +52,13 @@ def scalar_arcsin(a: MathScalar) -> MathScalar:
 
 
 def scalar_arctan(a: MathScalar) -> MathScalar:
-    turned = SCALAR_I * a
-    ratio = (SCALAR_ONE + turned) / (SCALAR_ONE - turned)
+    rotated = SCALAR_I * a
+    ratio = (SCALAR_ONE + rotated) / (SCALAR_ONE - rotated)
     return SCALAR_HALF * scalar_log(ratio) / SCALAR_I
 
 
 def unknown_function(a: MathScalar, seed: MathScalar) -> MathScalar:
-    """Stands for a function that the answer does not define: `(a^3 + seed) / (a + seed^2 + 7)`."""
+    """A stand-in for an undefined function: `(a^3 + seed) / (a + seed^2 + 7)`."""
     return (a * (a * a) + seed) / (a + (seed * seed + exact_fraction(7)))
 
 
@@ -70,7 +70,7 @@ MATH_OPERATIONS = {
     "floor": cheap_operation(lambda a: a.floor()),
     "ceil": cheap_operation(lambda a: -(-a).floor()),
     "abs": costly_operation(scalar_magnitude),
-    "power": MathOperation(lambda a, b: 5 if a.exact and b.over == 1 else 200, scalar_power),
+    "power": MathOperation(lambda a, b: 5 if a.exact and b.denominator == 1 else 200, scalar_power),
     "sqrt": MathOperation(lambda a: 10 if a.is_real() and a.real > 0 else 200, scalar_square_root),
     "cbrt": costly_operation(lambda a: scalar_power(a, exact_fraction(1, 3))),
     "factorial": costly_operation(scalar_factorial),

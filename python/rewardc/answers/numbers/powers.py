@@ -11,7 +11,7 @@ MAX_FACTORIAL = 3000
 # An inexact base grows by 320 bits with each multiplication, so higher powers use `scalar_exp`.
 MAX_INEXACT_EXPONENT = 16
 
-# 3 * 3 * 5 * 7 * 11: an exponent that this makes whole has an odd denominator.
+# 3 * 3 * 5 * 7 * 11. If an exponent times this is an integer, the exponent's denominator is odd.
 ODD_DENOMINATORS = exact_fraction(3465)
 
 
@@ -37,7 +37,7 @@ def whole_power(base: MathScalar, exponent: int) -> MathScalar:
         return whole_power(base, -exponent).inverse()
     if exponent > MAX_SCALAR_BITS and is_fourth_root_of_one(base):
         exponent %= 4
-    least_bits = max(bits_of(base.numerator_size() | base.over) - 4, 1)
+    least_bits = max(bits_of(base.numerator_size() | base.denominator) - 4, 1)
     if exponent * least_bits > MAX_SCALAR_BITS:
         raise NoMathValue
     result = SCALAR_ONE
@@ -67,17 +67,17 @@ def scalar_factorial(n: MathScalar) -> MathScalar:
 
 
 def scalar_double_factorial(n: MathScalar) -> MathScalar:
-    """`n (n - 2) (n - 4) …`"""
+    """Computes `n (n - 2) (n - 4) …`."""
     return exact_fraction(math.prod(range(factorial_argument(n), 0, -2)))
 
 
 def scalar_binomial(n: MathScalar, k: MathScalar) -> MathScalar:
     count = factorial_argument(k)
-    if not n.is_real() or bits_of(n.numerator_size() | n.over) * count > MAX_SCALAR_BITS:
+    if not n.is_real() or bits_of(n.numerator_size() | n.denominator) * count > MAX_SCALAR_BITS:
         raise NoMathValue
     lowest = (n - exact_fraction(count - 1)).real
-    falling = math.prod(range(lowest, n.real + 1, n.over))
-    return MathScalar(falling, 0, n.over**count * math.factorial(count), n.exact)
+    falling = math.prod(range(lowest, n.real + 1, n.denominator))
+    return MathScalar(falling, 0, n.denominator**count * math.factorial(count), n.exact)
 
 
 def factorial_argument(a: MathScalar) -> int:

@@ -1,8 +1,8 @@
-"""Complex fractions of big integers.
+"""Complex rational numbers of big integers.
 
-Arithmetic on exact values is exact. A value that has been through a root or a transcendental
-function is inexact, and is trusted to 200 bits (60 digits): what cancels further than that is
-zero. The test is relative, so tiny values stay distinct.
+Arithmetic on exact values is exact. The result of a root or a transcendental function is inexact,
+and is trusted to 200 bits (60 digits): a difference that cancels more bits than that is zero. The
+test is relative, so tiny values stay distinct.
 """
 
 from __future__ import annotations
@@ -14,8 +14,8 @@ from ..limits import MAX_SCALAR_BITS, NoMathValue
 TRUSTED_BITS = 200
 
 
-def denoise_part(part: int, size: int) -> int:
-    """A part too small to be told from the rounding of something of this size is zero."""
+def flush_to_zero(part: int, size: int) -> int:
+    """Gives zero for a part that is within the rounding error of a number of this size."""
     return 0 if abs(part) < size >> TRUSTED_BITS else part
 
 
@@ -30,45 +30,50 @@ def shift_bits(integer: int, bits: int) -> int:
 
 
 class MathScalar:
-    """`(real + imaginary * i) / over`, with `over > 0`. Not reduced: a gcd would cost more."""
+    """`(real + imaginary * i) / denominator`, with a positive denominator.
 
-    __slots__ = ("exact", "imaginary", "over", "real")
+    The fraction is not reduced, since a gcd would cost more than it saves.
+    """
 
-    def __init__(self, real: int, imaginary: int, over: int, exact: bool) -> None:
+    __slots__ = ("denominator", "exact", "imaginary", "real")
+
+    def __init__(self, real: int, imaginary: int, denominator: int, exact: bool) -> None:
         size = abs(real) + abs(imaginary)
-        if over <= 0 or (size | over).bit_length() > MAX_SCALAR_BITS:
+        if denominator <= 0 or (size | denominator).bit_length() > MAX_SCALAR_BITS:
             raise NoMathValue
-        self.real = real if exact else denoise_part(real, size)
-        self.imaginary = imaginary if exact else denoise_part(imaginary, size)
-        self.over = over
+        self.real = real if exact else flush_to_zero(real, size)
+        self.imaginary = imaginary if exact else flush_to_zero(imaginary, size)
+        self.denominator = denominator
         self.exact = exact
 
     def numerator_size(self) -> int:
         """The magnitude of the numerator, to within a factor of √2."""
         return abs(self.real) + abs(self.imaginary)
 
-    def weight(self) -> int:
-        """What arithmetic on this value costs, in operations of a budget."""
-        size = self.numerator_size() + self.over
+    def arithmetic_cost(self) -> int:
+        """The cost of arithmetic on this value, in operations of a budget."""
+        size = self.numerator_size() + self.denominator
         if size.bit_length() <= 64:
             return 1
         words = bits_of(size) >> 6
         return words + (words * words >> 8)
 
     def __add__(self, other: MathScalar) -> MathScalar:
-        real = self.real * other.over + other.real * self.over
-        imaginary = self.imaginary * other.over + other.imaginary * self.over
-        over = self.over * other.over
+        real = self.real * other.denominator + other.real * self.denominator
+        imaginary = self.imaginary * other.denominator + other.imaginary * self.denominator
+        denominator = self.denominator * other.denominator
         if self.exact and other.exact:
-            return MathScalar(real, imaginary, over, True)
-        size = self.numerator_size() * other.over
-        return MathScalar(denoise_part(real, size), denoise_part(imaginary, size), over, False)
+            return MathScalar(real, imaginary, denominator, True)
+        size = self.numerator_size() * other.denominator
+        return MathScalar(
+            flush_to_zero(real, size), flush_to_zero(imaginary, size), denominator, False
+        )
 
     def __neg__(self) -> MathScalar:
-        return MathScalar(-self.real, -self.imaginary, self.over, self.exact)
+        return MathScalar(-self.real, -self.imaginary, self.denominator, self.exact)
 
     def conjugate(self) -> MathScalar:
-        return MathScalar(self.real, -self.imaginary, self.over, self.exact)
+        return MathScalar(self.real, -self.imaginary, self.denominator, self.exact)
 
     def __sub__(self, other: MathScalar) -> MathScalar:
         return self + -other
@@ -76,15 +81,17 @@ class MathScalar:
     def __mul__(self, other: MathScalar) -> MathScalar:
         real = self.real * other.real - self.imaginary * other.imaginary
         imaginary = self.real * other.imaginary + self.imaginary * other.real
-        return MathScalar(real, imaginary, self.over * other.over, self.exact and other.exact)
+        return MathScalar(
+            real, imaginary, self.denominator * other.denominator, self.exact and other.exact
+        )
 
     def inverse(self) -> MathScalar:
-        """Gives up on zero."""
-        real, imaginary, over = self.real, self.imaginary, self.over
+        """The reciprocal. Gives up on zero."""
+        real, imaginary, denominator = self.real, self.imaginary, self.denominator
         if self.is_real():
-            return MathScalar(-over if real < 0 else over, 0, abs(real), self.exact)
+            return MathScalar(-denominator if real < 0 else denominator, 0, abs(real), self.exact)
         norm = real * real + imaginary * imaginary
-        return MathScalar(real * over, -imaginary * over, norm, self.exact)
+        return MathScalar(real * denominator, -imaginary * denominator, norm, self.exact)
 
     def __truediv__(self, other: MathScalar) -> MathScalar:
         return self * other.inverse()
@@ -106,20 +113,25 @@ class MathScalar:
 
     def as_integer(self) -> int | None:
         """The integer that this value equals, if any."""
-        nearest = (2 * self.real + self.over) // (2 * self.over)
+        nearest = (2 * self.real + self.denominator) // (2 * self.denominator)
         return nearest if self.equals(exact_fraction(nearest)) else None
 
     def floor(self) -> MathScalar:
-        unsure = not self.exact and abs(self.real) >> TRUSTED_BITS // 2 > self.over
+        unsure = not self.exact and abs(self.real) >> TRUSTED_BITS // 2 > self.denominator
         if unsure or not self.is_real():
             raise NoMathValue
         whole = self.as_integer()
-        return exact_fraction(self.real // self.over if whole is None else whole)
+        return exact_fraction(self.real // self.denominator if whole is None else whole)
 
     def to_double(self) -> float:
-        """The nearest to the real part. A last odd bit marks a remainder, so ties round right."""
-        bits = 72 + bits_of(self.over) - bits_of(self.real)
-        mantissa, remainder = divmod(abs(self.real) << max(bits, 0), self.over << max(-bits, 0))
+        """The double nearest to the real part.
+
+        A sticky bit records any remainder, so that ties round correctly.
+        """
+        bits = 72 + bits_of(self.denominator) - bits_of(self.real)
+        mantissa, remainder = divmod(
+            abs(self.real) << max(bits, 0), self.denominator << max(-bits, 0)
+        )
         try:
             magnitude = math.ldexp(mantissa | (remainder != 0), -bits)
         except OverflowError:

@@ -1,1 +1,1 @@
-"""From the text of an answer to tokens, trees and expressions."""
+"""Parses the text of an answer into tokens, trees and expressions."""

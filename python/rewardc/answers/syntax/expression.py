@@ -13,12 +13,12 @@ from typing import Literal, NamedTuple
 
 from ..javascript import js_big_int, js_regex
 from ..limits import MAX_ANSWER_DEPTH, NoMathValue
-from .trees import NO_TREE, TokenTree, Trees, spell_trees, split_trees, trees_hold
+from .trees import NO_TREE, TokenTree, Trees, spell_trees, split_trees, trees_contain
 
 
 class MathExpression(NamedTuple):
     kind: Literal["numeral", "name", "sum", "product", "call"]
-    # The numeral, the name, or the operation that is called.
+    # The numeral's digits, the variable's name, or the name of the operation.
     text: str
     operands: Sequence[MathExpression] = ()
 
@@ -77,7 +77,7 @@ def is_applied(letter: str, brackets: TokenTree) -> bool:
         return False
     if letter in ("f", "g"):
         return True
-    if letter in ("π", "e", "i") or trees_hold(brackets.items, [letter]):
+    if letter in ("π", "e", "i") or trees_contain(brackets.items, [letter]):
         return False
     inside = spell_trees(brackets.items)
     if len(letter) == 1 and "A" <= letter <= "Z":
@@ -89,7 +89,7 @@ class ArithmeticParser:
     __slots__ = ("depth", "in_bars", "rest")
 
     def __init__(self, rest: list[TokenTree], depth: int, in_bars: bool = False) -> None:
-        # The trees not yet read, the next one last.
+        # The unread trees as a stack, with the next one last.
         self.rest = rest
         self.depth = depth
         # Between bars, the next `|` closes them and does not start a factor.
@@ -110,7 +110,10 @@ class ArithmeticParser:
         return True
 
     def nested(self, parse: Callable[[], MathExpression]) -> MathExpression:
-        """Every cycle of the grammar passes through here, which bounds the height of the result."""
+        """Parses one level deeper.
+
+        All recursion passes through here, which bounds the expression's depth.
+        """
         self.depth += 1
         if self.depth > MAX_ANSWER_DEPTH:
             raise NoMathValue
@@ -192,7 +195,10 @@ class ArithmeticParser:
         return chain_expression("sum", [numeral_expression(whole), fraction])
 
     def argument(self) -> TokenTree:
-        r"""An argument of a command. Without braces it is one digit: `\frac12`."""
+        r"""Takes a command's argument.
+
+        Without braces, an argument is one digit, as in `\frac12`.
+        """
         tree = self.next()
         if tree.kind != "numeral" or len(tree.text) == 1 or not tree.text.isdigit():
             return tree
@@ -203,7 +209,10 @@ class ArithmeticParser:
         return parse_math_expression([self.argument()], self.depth)
 
     def operand(self) -> MathExpression:
-        """An exponent or a radicand, which never takes what follows it as its own argument."""
+        """Parses an exponent or a radicand.
+
+        A letter here is never a function of what follows it.
+        """
         if self.peek().kind != "letter":
             return self.nested(self.atom)
         return MathExpression("name", self.next().text)
@@ -220,7 +229,7 @@ class ArithmeticParser:
             case "group":
                 return self.bracketed(tree)
             case "symbol":
-                return self.construct(tree.text)
+                return self.command_or_bars(tree.text)
             case _:
                 raise NoMathValue
 
@@ -231,13 +240,13 @@ class ArithmeticParser:
         return call_expression("unknown", self.operand(), MathExpression("name", f"{name}()"))
 
     def bracketed(self, group: TokenTree) -> MathExpression:
-        if trees_hold(group.items, INFIX_COMMANDS):
+        if trees_contain(group.items, INFIX_COMMANDS):
             parts = split_trees(group.items, INFIX_COMMANDS)
             if len(parts) > 2:
                 raise NoMathValue
             top = parse_math_expression(parts[0], self.depth)
             bottom = parse_math_expression(parts[1], self.depth)
-            if trees_hold(group.items, [r"\over"]):
+            if trees_contain(group.items, [r"\over"]):
                 return quotient_expression(top, bottom)
             return call_expression("binomial", top, bottom)
         inner = parse_math_expression(group.items, self.depth)
@@ -247,7 +256,7 @@ class ArithmeticParser:
             raise NoMathValue
         return inner
 
-    def construct(self, symbol: str) -> MathExpression:
+    def command_or_bars(self, symbol: str) -> MathExpression:
         if symbol == r"\frac":
             return quotient_expression(self.parsed_argument(), self.parsed_argument())
         if symbol == r"\binom":
@@ -260,7 +269,7 @@ class ArithmeticParser:
         return call_expression("abs", inner)
 
     def application(self, name: str) -> MathExpression:
-        r"""`\sqrt[3]{x}`, `\log_2 8`, `\sin^2 x`, `\tan^{-1}(x)`."""
+        r"""Parses a call such as `\sqrt[3]{x}`, `\log_2 8`, `\sin^2 x` or `\tan^{-1}(x)`."""
         if name == "sqrt" and self.peek().text == "[]":
             index = self.operand()
             return call_expression("power", self.operand(), call_expression("invert", index))
@@ -268,21 +277,21 @@ class ArithmeticParser:
             return call_expression(name, self.radicand())
         if name == "log" and self.accept("_"):
             base = self.operand()
-            return call_expression("log_base", self.angle(), base)
+            return call_expression("log_base", self.function_argument(), base)
         if not self.accept("^"):
-            return call_expression(name, self.angle())
+            return call_expression(name, self.function_argument())
         power = [self.next()]
         if spell_trees(power) != "{-1}":
-            applied = call_expression(name, self.angle())
+            applied = call_expression(name, self.function_argument())
             return call_expression("power", applied, parse_math_expression(power, self.depth))
         if name not in INVERSE_FUNCTIONS:
             raise NoMathValue
-        return call_expression(INVERSE_FUNCTIONS[name], self.angle())
+        return call_expression(INVERSE_FUNCTIONS[name], self.function_argument())
 
     def radicand(self) -> MathExpression:
         return call_expression("negate", self.operand()) if self.accept("-") else self.operand()
 
-    def angle(self) -> MathExpression:
+    def function_argument(self) -> MathExpression:
         r"""An unbracketed argument runs to the next operator or function: `\sin 2x \cos x`."""
         if self.peek().text == "()":
             return self.operand()

@@ -1,4 +1,4 @@
-"""Rewrites the many ways to write one thing into one, so that the tokenizer knows only that."""
+"""Normalizes notation with regex rewrites, so that the tokenizer sees one spelling of each."""
 
 import re
 import unicodedata
@@ -32,7 +32,7 @@ def join_number_words(words: re.Match[str]) -> str:
     return digits[1] + digits[2] if digits else words[0]
 
 
-# In order. Each pattern runs once over at most `MAX_ANSWER_LENGTH` characters.
+# The rewrites apply in this order. Each runs once, over a text of bounded length.
 NOTATION_REWRITES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     # Unicode
     (js_regex(r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ]+"), lambda run: "^{" + run[0].translate(PLAIN_SCRIPTS) + "}"),
@@ -86,7 +86,7 @@ NOTATION_REWRITES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], s
         "ℝ",
     ),
     (js_regex(r"\bno (?:real )?solutions?\b|\bempty set\b", re.IGNORECASE), "∅"),
-    # What only lays out
+    # Layout, which has no meaning
     (js_regex(r"^\\\$([^$]+)\\\$$"), r"\1"),
     (js_regex(r"^\*\*([^*]+)\*\*$"), r"\1"),
     (js_regex(r"\\(?:left|right)\.|\\(?:hspace|phantom|color|textcolor)\{[^{}]*\}"), " "),

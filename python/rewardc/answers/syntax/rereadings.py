@@ -1,6 +1,6 @@
-"""Other ways to read an answer, tried when the first fails.
+"""Alternative readings of ambiguous answers, which are tried when the usual reading does not match.
 
-None drops one of several candidate answers, so none helps a reply that hedges.
+No reading drops one of several candidates, so none rewards a reply that hedges.
 """
 
 import re
@@ -20,33 +20,33 @@ ANOTHER_CHOICE = js_regex(r"\b[A-E]\b(?! (?!and)[a-z]{3})")
 
 
 def separate_numbers(text: str) -> str:
-    """`120,240` as two numbers."""
+    """Reads `120,240` as two numbers."""
     return GROUPING_COMMA.sub(r"\1, ", text)
 
 
 def mark_letter_unit(text: str) -> str:
-    """`5 m` as a length and not a product."""
+    """Reads `5 m` as a length and not a product."""
     return LETTER_UNIT.sub(r"\1\\text{ \2}", text)
 
 
 def separate_measures(text: str) -> str:
-    """`2 hours 15 minutes` as a list of two quantities."""
+    """Reads `2 hours 15 minutes` as a list of two quantities."""
     return WORD_BEFORE_NUMBER.sub(lambda at: f"{at[0]}, " if at[1] in UNIT_WORDS else at[0], text)
 
 
-def mark_owners(text: str) -> str:
-    """`Ann has 5 and Bob has 7` as a list of labelled quantities."""
+def label_by_owner(text: str) -> str:
+    """Reads `Ann has 5 and Bob has 7` as a list of labelled quantities."""
     parts = OWNING_VERB.split(text)
     return ":".join(parts) if len(parts) > 2 else text
 
 
 def mark_imaginary(text: str) -> str:
-    """Python's `3+2j` as a complex number."""
+    """Reads Python's `3+2j` as a complex number."""
     return PYTHON_COMPLEX.sub(r"\1i\2", text)
 
 
 def separate_restatement(text: str) -> str:
-    r"""`\frac14 (25\%)` as two answers and not a product, if one is a decimal or a percentage."""
+    r"""Reads `\frac14 (25\%)` as two answers, if one is a decimal or a percentage."""
     restatement = BRACKETED_NUMBER.search(text) if "." in text or "%" in text else None
     if restatement is None:
         return text
@@ -60,9 +60,10 @@ def separate_roots(text: str) -> str:
 
 
 def split_choice(text: str) -> tuple[str, str]:
-    """The letter and the content of `(C) 12` or `C. A plane`. Any other text is both.
+    """Splits `(C) 12` or `C.
 
-    So is one in which what follows the letter names another choice.
+    A plane` into its letter and content. Any other text, or one whose content names another choice,
+    is returned as both parts.
     """
     choice = LETTERED_CHOICE.match(text)
     if choice is None or ANOTHER_CHOICE.search(choice[2]):
@@ -74,7 +75,7 @@ REREADINGS = [
     separate_numbers,
     mark_letter_unit,
     separate_measures,
-    mark_owners,
+    label_by_owner,
     mark_imaginary,
     separate_restatement,
     separate_roots,

@@ -1,9 +1,9 @@
-"""What each LaTeX command and each sign means to the tokenizer."""
+"""The tokenizer's tables of LaTeX commands and signs."""
 
 from ..vocabulary import synonym_table, word_set
 from .trees import TokenTree
 
-# Each spelling of a symbol, mapped to the first of its line.
+# Maps each spelling of a symbol to the canonical one, which is first on its line.
 SYMBOL_SPELLINGS = synonym_table(r"""
     - − – — ‐ ‑
     * × · ⋅ ∗ \cdot \times \ast
@@ -87,7 +87,7 @@ IGNORED_SIGNS = word_set(r"""
     $ \( \) \[ \]
 """)
 
-# Signs of currency that are told apart, with their units. The word "pounds" is `£` or `lb`.
+# Maps each currency sign to its unit. `£` is `lb`, since the word "pounds" stands for both.
 CURRENCY_UNITS = {r"\$": "usd", "¢": "cent", "€": "eur", "£": "lb", "¥": "yen", "₹": "inr"}
 
 

@@ -1,4 +1,4 @@
-r"""Splits LaTeX or plain text into tokens. Of `\text{…}` only the words remain."""
+r"""Splits LaTeX or plain text into tokens. A command such as `\text{…}` leaves only its words."""
 
 import re
 
@@ -14,7 +14,7 @@ from .symbols import (
 )
 from .trees import TokenTree, TreeKind, Trees, tree_at
 
-# In order. The last takes any character.
+# The first pattern that matches wins. The last one takes any character.
 ANSWER_TOKEN = js_regex(
     r"(?P<numeral>(?:\d*\.\d*\(\d+\)|\d*\.\d+|\d+)(?:[eE][+-]?\d+)?)"
     r"|(?P<letters>[A-Za-z]+(?:['’][a-z]{1,5})?)"
@@ -28,7 +28,8 @@ GROUPED_NUMERAL = js_regex(r"(?<!,)[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!,?\d)")
 OPENING_BRACE = js_regex(r" *\{")
 FUNCTION_ARGUMENT = js_regex(r"\}? *[^ }.,]")
 
-# Alone in `\text{…}` after a value, these are units. Any other letter is a variable.
+# These letters are units when they stand alone in `\text{…}` after a value. Any other letter is a
+# variable.
 UNIT_LETTERS = "aghlmsACFJKLNVW"
 
 ALIGNING_ENVIRONMENTS = ("align", "gather", "equation", "eqnarray", "split")
@@ -116,7 +117,10 @@ class AnswerScanner:
         return len(letters) > 2 or (self.follows_value() and not in_sum)
 
     def follows_value(self) -> bool:
-        r"""Text on top of a fraction follows what the fraction does: `2 \frac{\text{m}}{s}`."""
+        r"""Whether the current word follows a value.
+
+        In `2 \frac{\text{m}}{\text{s}}`, the numerator's word follows the 2.
+        """
         on_top = any(self.braces) and [token.text for token in self.tokens[-2:]] == [r"\frac", "{"]
         previous = tree_at(self.tokens, -3 if on_top else -1)
         return previous.text in "})°" if previous.kind == "symbol" else previous.kind != "nothing"

@@ -1,4 +1,7 @@
-"""Nests tokens by their brackets, so that a list or a relation is found by splitting one level."""
+"""Builds token trees by matching brackets.
+
+A list or a relation is then found by splitting one level.
+"""
 
 from __future__ import annotations
 
@@ -23,10 +26,10 @@ class TokenTree:
 
 Trees = Sequence[TokenTree]
 
-# Stands past either end of a run of trees, so that looking at a neighbour needs no check.
+# A sentinel for positions past either end, so that looking at a neighbour needs no check.
 NO_TREE = TokenTree("nothing", "")
 
-# What may close each bracket. Round and square ones mix, as in the interval `[0, 1)`.
+# The brackets that may close each opening one. Round and square ones mix, as in `[0, 1)`.
 BRACKET_CLOSERS = {
     "(": [")", "]"],
     "[": [")", "]"],
@@ -42,7 +45,10 @@ NUMERAL_CHARACTERS = frozenset("0123456789.")
 
 
 def nest_tokens(tokens: Trees) -> Trees:
-    """Gives up on a bracket that is never closed. A stray closing one stays a token."""
+    """Groups tokens by their brackets.
+
+    Gives up on an unclosed bracket. A stray closing one stays a token.
+    """
     unclosed: list[tuple[str, list[TokenTree]]] = []
     items: list[TokenTree] = []
     for token in tokens:
@@ -63,7 +69,7 @@ def nest_tokens(tokens: Trees) -> Trees:
 
 
 def tree_at(trees: Trees, index: int) -> TokenTree:
-    """A negative index counts from the end."""
+    """The tree at an index, or the sentinel. A negative index counts from the end."""
     return trees[index] if -len(trees) <= index < len(trees) else NO_TREE
 
 
@@ -76,14 +82,14 @@ def with_next_tree(trees: Trees) -> zip[tuple[TokenTree, TokenTree]]:
 
 
 def find_tree(trees: Trees, texts: Container[str]) -> int:
-    """Where the first of these stands outside every bracket, or -1."""
+    """The index of the first tree that has one of the texts, or -1."""
     for index, tree in enumerate(trees):
         if tree.text in texts:
             return index
     return -1
 
 
-def trees_hold(trees: Trees, texts: Container[str]) -> bool:
+def trees_contain(trees: Trees, texts: Container[str]) -> bool:
     return find_tree(trees, texts) >= 0
 
 
@@ -100,13 +106,13 @@ def split_trees(trees: Trees, separators: Container[str]) -> list[list[TokenTree
 
 def tree_leaves(trees: Trees) -> list[TokenTree]:
     """Every token, at any depth, without the brackets."""
-    found: list[TokenTree] = []
+    tokens: list[TokenTree] = []
     for tree in trees:
         if tree.kind == "group":
-            found += tree_leaves(tree.items)
+            tokens += tree_leaves(tree.items)
         else:
-            found.append(tree)
-    return found
+            tokens.append(tree)
+    return tokens
 
 
 def rewrite_tokens(trees: Trees, replace: Callable[[TokenTree], Trees]) -> Trees:
@@ -131,7 +137,7 @@ def leading_tree(tree: TokenTree) -> TokenTree:
 
 
 def spell_trees(trees: Trees) -> str:
-    """A text that two runs share when they differ only in spacing, fonts and needless braces."""
+    """A canonical spelling, which ignores spacing, fonts and needless braces."""
     spelling = ""
     for tree in trees:
         piece = spell_group(tree) if tree.kind == "group" else tree.text

@@ -1,1 +1,1 @@
-"""From trees to what they mean."""
+"""Reads token trees as values, such as quantities, lists and equations."""

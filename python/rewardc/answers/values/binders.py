@@ -8,10 +8,10 @@ from ..syntax.trees import (
     rewrite_tokens,
     tree_at,
     tree_leaves,
-    trees_hold,
+    trees_contain,
 )
 
-# The subscript of `a_n = 2n` is bound. That of `v_x = 2` is part of a name.
+# Subscripts that are bound indices, as in `a_n = 2n`. The subscript in `v_x = 2` is part of a name.
 INDEX_LETTERS = frozenset("ijkmn")
 
 BINDABLE_VARIABLE = js_regex(r"[a-zα-ορ-ω]")
@@ -21,13 +21,15 @@ BIG_OPERATORS = (r"\sum", r"\prod", r"\lim")
 
 def with_bound_names_of(reference: Trees, reply: Trees) -> Trees | None:
     """The reply with the reference's names for its bound variables, if that changes it."""
-    ours = bound_names(reply)
-    theirs = bound_names(reference) if ours else []
-    if len(ours) != len(theirs) or ours == theirs:
+    reply_names = bound_names(reply)
+    reference_names = bound_names(reference) if reply_names else []
+    if len(reply_names) != len(reference_names) or reply_names == reference_names:
         return None
-    if trees_hold(tree_leaves(reply), set(theirs) - set(ours)):
+    if trees_contain(tree_leaves(reply), set(reference_names) - set(reply_names)):
         return None
-    renamed = {old: TokenTree("letter", new) for old, new in zip(ours, theirs, strict=True)}
+    renamed = {
+        old: TokenTree("letter", new) for old, new in zip(reply_names, reference_names, strict=True)
+    }
     return rewrite_tokens(
         reply, lambda token: [renamed.get(token.text, token) if token.kind == "letter" else token]
     )
@@ -49,7 +51,7 @@ def bound_at(trees: Trees, index: int) -> Trees:
         is_term = after.text == "=" and len(items) == 1 and items[0].text in INDEX_LETTERS
         return items if is_term else []
     if tree.text == r"\{\}":
-        return items[:1] if trees_hold(items, ["|", ":"]) else []
+        return items[:1] if trees_contain(items, ["|", ":"]) else []
     is_defined = tree.text == "()" and after.text == "=" and ends_function_name(before)
     is_index = after.text == "∈" and index > 0 and tree_at(trees, index + 2).text == r"\mathbb"
     if not (is_defined or is_index or after.text == r"\mapsto"):
@@ -58,5 +60,5 @@ def bound_at(trees: Trees, index: int) -> Trees:
 
 
 def ends_function_name(tree: TokenTree) -> bool:
-    """The last tree of `f`, `f'`, `f_1` or `f^{-1}`."""
+    """Whether a tree can end a function's name, as in `f`, `f'`, `f_1` or `f^{-1}`."""
     return tree.kind in ("letter", "numeral") or tree.text in ("'", "{}")

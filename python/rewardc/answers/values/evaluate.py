@@ -1,8 +1,7 @@
-"""Evaluates an expression.
+"""Evaluates an expression at sample points, as in polynomial identity testing.
 
-One with variables is evaluated at fixed points, where each variable has a value that depends only
-on its name. Two different polynomials of modest degree all but never agree at such points, and
-there the arithmetic is exact.
+At each point, a variable's value is a hash of its name. Two different polynomials of modest degree
+almost never agree at such points, and the arithmetic on them is exact.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,15 +13,16 @@ from ..numbers.exponential import SCALAR_PI, scalar_exp
 from ..numbers.operations import MATH_OPERATIONS
 from ..numbers.scalar import SCALAR_I, SCALAR_ONE, MathScalar, exact_fraction
 from ..syntax.expression import MathExpression
-from ..syntax.trees import Trees, trees_hold
+from ..syntax.trees import Trees, trees_contain
 
-# A value for each point, or nothing where there is none. A constant has a single one.
+# An expression's value at each sample point where it has one. A constant has a single sample.
 PointSamples = Sequence[MathScalar | None]
 
 NAME_HASH_MODULUS = 1_000_003
 
-# A variable's value at each point, from a hash below the modulus. The first is in (0, 1), for
-# inverse sines; the third is whole, for factorials; the last two tell `|x|` from `x`.
+# Each sample point maps a variable's hash to its value. The first point is in (0, 1), for inverse
+# sines. The third is an integer, for factorials. The last two may be negative, to tell `|x|` from
+# `x`.
 SAMPLE_POINTS: list[Callable[[int], MathScalar]] = [
     lambda hashed: exact_fraction(100_000 + hashed, 1_299_709),
     lambda hashed: exact_fraction(200_000 + hashed, 104_729),
@@ -31,8 +31,9 @@ SAMPLE_POINTS: list[Callable[[int], MathScalar]] = [
     lambda hashed: exact_fraction(hashed - 500_000, 15_013),
 ]
 
-# Two opposite points far from 0, which tell `|x + 10|` from `x + 10`, and two more whole ones for
-# factorials. The first of those reverses the variables' order, so that `(n - k)!` has a value.
+# The extra points. Two are opposite and far from 0, to tell `|x + 10|` from `x + 10`. Two more are
+# integers, for factorials. The first of those reverses the variables' order, so that `(n - k)!` has
+# a value.
 EXTRA_SAMPLE_POINTS: list[Callable[[int], MathScalar]] = [
     lambda hashed: exact_fraction(1009 * (100_000 + hashed), 7),
     lambda hashed: exact_fraction(-1009 * (100_000 + hashed), 7),
@@ -55,16 +56,17 @@ NAMED_SCALARS = {"π": SCALAR_PI, "i": SCALAR_I, "e": scalar_exp(SCALAR_ONE)}
 
 
 def needs_extra_points(tokens: Trees) -> bool:
-    return trees_hold(tokens, {"|", "abs", "sqrt", "!", r"\binom"})
+    return trees_contain(tokens, {"|", "abs", "sqrt", "!", r"\binom"})
 
 
 def midpoints_of(tokens: Trees) -> list[int]:
-    """An absolute value turns where its argument is 0, which is often at a number in the text.
+    """Sample points for absolute values, each times two.
 
-    Points halfway between those, and halfway to 0, tell `|(x - 20)(x - 30)|` and `|x^2 - 5x + 6|`
-    from their arguments.
+    The argument of an absolute value often changes sign at a number in the text. Points halfway
+    between those numbers, and halfway to 0, tell `|(x - 20)(x - 30)|` and `|x^2 - 5x + 6|` from
+    their arguments.
     """
-    if not trees_hold(tokens, ("|", "abs")):
+    if not trees_contain(tokens, ("|", "abs")):
         return []
     wholes = {int(token.text) for token in tokens if SHORT_INTEGER.fullmatch(token.text)}
     largest = sorted({0, *wholes}, reverse=True)[: MAX_NUMBERS_FOR_MIDPOINTS + 1]
@@ -73,15 +75,15 @@ def midpoints_of(tokens: Trees) -> list[int]:
 
 
 def needs_whole_numbers(samples: PointSamples) -> bool:
-    """Whether there is no value at the positive points that are not whole, as for `n!`."""
+    """Whether an expression has no value at the fractional positive points, as for `n!`."""
     return not any(samples[:2])
 
 
 def sample_expression(expression: MathExpression, budget: MathBudget) -> PointSamples:
-    """Gives up on an expression that has a value nowhere."""
+    """Evaluates an expression at each sample point. Gives up if it has a value at none."""
     payers = [budget] * len(SAMPLE_POINTS)
-    if budget.spare:
-        payers += [budget.spare] * (len(EXTRA_SAMPLE_POINTS) + len(budget.midpoints))
+    if budget.extra_point_budget:
+        payers += [budget.extra_point_budget] * (len(EXTRA_SAMPLE_POINTS) + len(budget.midpoints))
     midpoints = [*[None] * len(ALL_SAMPLE_POINTS), *budget.midpoints]
     samples: list[MathScalar | None] = []
     for point, payer in enumerate(payers):
@@ -111,21 +113,21 @@ class PointEvaluator:
     def evaluate(self, expression: MathExpression) -> MathScalar:
         kind, text, operands = expression
         if kind == "numeral":
-            return self.paid(numeral_value(text))
+            return self.charged(numeral_value(text))
         if kind == "name":
-            return self.paid(self.name_value(text))
+            return self.charged(self.name_value(text))
         values = [self.evaluate(operand) for operand in operands]
         if kind == "call":
             operation = MATH_OPERATIONS[text]
             self.budget.spend(operation.cost(*values))
-            return self.paid(operation.apply(*values))
+            return self.charged(operation.apply(*values))
         total = values[0]
         for value in values[1:]:
-            total = self.paid(total + value if kind == "sum" else total * value)
+            total = self.charged(total + value if kind == "sum" else total * value)
         return total
 
-    def paid(self, value: MathScalar) -> MathScalar:
-        self.budget.spend(value.weight())
+    def charged(self, value: MathScalar) -> MathScalar:
+        self.budget.spend(value.arithmetic_cost())
         return value
 
     def name_value(self, name: str) -> MathScalar:
@@ -138,7 +140,7 @@ class PointEvaluator:
 
 
 def numeral_value(text: str) -> MathScalar:
-    """`12`, `.5`, `1.5e-3` or `0.1(6)`, exactly."""
+    """The exact value of a numeral such as `12`, `.5`, `1.5e-3` or `0.1(6)`."""
     if text.isdigit():
         return exact_fraction(js_big_int(text))
     mantissa, _, exponent = text.lower().partition("e")
@@ -154,7 +156,11 @@ def numeral_value(text: str) -> MathScalar:
 
 
 def hash_variable(name: str, seed: int) -> int:
-    """Cubing keeps the values of `a`, `b` and `c` from lying on a line."""
+    """Hashes a variable's name.
+
+    Cubing keeps the values of `a`, `b` and `c` from lying on a line. No product exceeds 2^53, so
+    doubles compute it exactly.
+    """
     hashed = 7919 * (seed + 1)
     for unit in name:
         hashed = (hashed + 65_537 * ord(unit)) ** 3 % NAME_HASH_MODULUS

@@ -1,4 +1,4 @@
-"""Takes "for all real x" and the like off a formula."""
+"""Removes quantifiers such as "for all real x" from a formula."""
 
 from ..javascript import js_regex
 from ..syntax.trees import (
@@ -8,7 +8,7 @@ from ..syntax.trees import (
     split_trees,
     tree_at,
     tree_leaves,
-    trees_hold,
+    trees_contain,
 )
 from ..vocabulary import QUALIFIER_WORDS, word_set
 
@@ -17,7 +17,7 @@ UNIVERSAL_WORDS = word_set("all every any each ∀ ℝ")
 QUANTIFIER_SEPARATORS = word_set(", and or ;")
 COMPARISON_SIGNS = word_set("< ≤ > ≥ ≠")
 
-# These pick out one case of several, so they are part of the answer.
+# A clause with one of these words picks one case of several, so it is part of the answer.
 CASE_WORDS = word_set("= even odd prime otherwise")
 
 NUMBER_SET_MEMBERSHIP = js_regex(r"[a-zA-Z]∈(?:ℝ|\\mathbb)")
@@ -28,18 +28,18 @@ def without_quantifiers(trees: Trees) -> tuple[Trees, str]:
 
     Where the quantifiers differ in their bounds, they are the cases of one answer, and they stay.
     """
-    if not trees_hold(tree_leaves(trees), QUANTIFIER_OPENERS | {"∈"}):
+    if not trees_contain(tree_leaves(trees), QUANTIFIER_OPENERS | {"∈"}):
         return trees, ""
     flat: list[TokenTree] = []
     for tree in trees:
-        flat += [TokenTree("symbol", ","), *tree.items] if is_aside(tree) else [tree]
+        flat += [TokenTree("symbol", ","), *tree.items] if is_bracketed_quantifier(tree) else [tree]
     formula: list[TokenTree] = []
     bounds: set[str] = set()
     at = 0
     while at < len(flat):
         end = quantifier_end(flat, at) if opens_quantifier(flat, at) else at
         clause = flat[at:end]
-        if clause and is_general(clause, formula):
+        if clause and only_gives_range(clause, formula):
             if tree_at(formula, -1).text == ",":
                 formula.pop()
             bounds.add(bounds_of_clause(clause))
@@ -51,11 +51,11 @@ def without_quantifiers(trees: Trees) -> tuple[Trees, str]:
     return (formula, bounds.pop()) if len(bounds) == 1 and formula else (trees, "")
 
 
-def is_aside(tree: TokenTree) -> bool:
-    """`(for all x)` or `(n ∈ ℤ)`."""
+def is_bracketed_quantifier(tree: TokenTree) -> bool:
+    """Whether a tree is a quantifier in brackets, such as `(for all x)` or `(n ∈ ℤ)`."""
     if tree.kind != "group" or tree.text != "()":
         return False
-    opens = trees_hold(tree.items[:1], QUANTIFIER_OPENERS)
+    opens = trees_contain(tree.items[:1], QUANTIFIER_OPENERS)
     return opens or bool(NUMBER_SET_MEMBERSHIP.match(spell_trees(tree.items)))
 
 
@@ -71,7 +71,7 @@ def quantifier_end(trees: Trees, start: int) -> int:
     first, *parts = split_trees(trees[start:], QUANTIFIER_SEPARATORS)
     end = start + len(first)
     for part in parts:
-        names_variable = len(part) == 1 or trees_hold(part[1:2], COMPARISON_SIGNS | {"∈"})
+        names_variable = len(part) == 1 or trees_contain(part[1:2], COMPARISON_SIGNS | {"∈"})
         is_joined = trees[end].text in (",", "and")
         if start == 0 or not is_joined or tree_at(part, 0).kind != "letter" or not names_variable:
             break
@@ -79,15 +79,17 @@ def quantifier_end(trees: Trees, start: int) -> int:
     return end
 
 
-def is_general(clause: Trees, formula: Trees) -> bool:
+def only_gives_range(clause: Trees, formula: Trees) -> bool:
     """Whether a clause only says what the variables of the formula before it range over."""
     tokens = tree_leaves(clause)
-    if trees_hold(tokens, CASE_WORDS | QUALIFIER_WORDS):
+    if trees_contain(tokens, CASE_WORDS | QUALIFIER_WORDS):
         return False
     names = {token.text for token in tokens if token.kind == "letter"}
-    if trees_hold(clause[:2], UNIVERSAL_WORDS):
-        return bool(names) or trees_hold(formula, ["="])
-    return trees_hold(tree_leaves(formula), names) and not trees_hold(formula, COMPARISON_SIGNS)
+    if trees_contain(clause[:2], UNIVERSAL_WORDS):
+        return bool(names) or trees_contain(formula, ["="])
+    return trees_contain(tree_leaves(formula), names) and not trees_contain(
+        formula, COMPARISON_SIGNS
+    )
 
 
 def bounds_of_clause(clause: Trees) -> str:

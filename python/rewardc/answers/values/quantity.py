@@ -12,7 +12,7 @@ from ..syntax.trees import (
     spell_trees,
     tree_at,
     tree_leaves,
-    trees_hold,
+    trees_contain,
     with_next_tree,
     with_previous_tree,
 )
@@ -21,7 +21,7 @@ from .evaluate import sample_expression
 from .units import NO_UNIT, read_unit
 from .value import MathInfinity, MathQuantity, MathText, MathUnit
 
-# A value, and the unit that was taken off it.
+# A value's trees, and the unit that was removed from them.
 MeasuredTrees = tuple[Trees, MathUnit]
 
 INFINITY_SIGNS = {"∞": 1, "+∞": 1, "-∞": -1}
@@ -53,7 +53,10 @@ def labels_in(trees: Trees) -> list[str]:
 
 
 def spell_folding_case(trees: Trees) -> str:
-    """Words and the choices A to E are alike in either case. The variables `r` and `R` are not."""
+    """Spells trees with words and the choices A to E in lower case.
+
+    Variables keep their case, since `r` is not `R`.
+    """
     spelling = spell_trees(trees)
     return spelling.lower() if CASELESS_SPELLING.fullmatch(spelling) else spelling
 
@@ -83,7 +86,7 @@ def without_base(trees: Trees) -> MeasuredTrees | None:
 
 
 def without_unit_words(trees: Trees) -> MeasuredTrees:
-    """Takes off `cm^2`, `miles per hour` or `(apples)`, unless a number hides among the words."""
+    """Removes a unit such as `cm^2`, `miles per hour` or `(apples)`, if it has no number."""
     start = start_of_unit(trees)
     if start <= 0:
         return trees, NO_UNIT
@@ -112,7 +115,7 @@ def is_part_of_unit(token: TokenTree, previous: TokenTree) -> bool:
 def without_degrees(trees: Trees, unit: MathUnit) -> MeasuredTrees:
     r"""Degrees are a unit, except under a function such as `\sin`, which needs their value."""
     tokens = tree_leaves(trees)
-    if not trees_hold(tokens, ["°"]) or any(map(is_angle_function, tokens)):
+    if not trees_contain(tokens, ["°"]) or any(map(is_angle_function, tokens)):
         return trees, unit
     return without_symbol(trees, "°"), MathUnit("deg", unit.per)
 
@@ -123,4 +126,4 @@ def is_angle_function(token: TokenTree) -> bool:
 
 def ends_in_percent(trees: Trees) -> bool:
     """In `1 + 5%` the sign belongs to one term, not to the whole."""
-    return tree_at(trees, -1).text == "%" and not trees_hold(trees[1:-1], ["+", "-", "%"])
+    return tree_at(trees, -1).text == "%" and not trees_contain(trees[1:-1], ["+", "-", "%"])

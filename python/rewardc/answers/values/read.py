@@ -1,7 +1,7 @@
-"""Reads the structure of an answer by splitting it, from the loosest separator to the tightest.
+"""Reads the structure of an answer by splitting it at its separators.
 
-Those are of lists, relations, set operations, ratios and brackets. What is left is a quantity or
-text.
+From the loosest to the tightest, they mark lists, relations, set operations, ratios and brackets.
+Each remaining piece is a quantity or text.
 """
 
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from ..syntax.trees import (
     split_trees,
     tree_at,
     tree_leaves,
-    trees_hold,
+    trees_contain,
 )
 from .quantity import labels_in, read_quantity
 from .regions import (
@@ -45,7 +45,7 @@ from .value import (
 )
 from .variants import each_choice_of_signs, without_filler
 
-# Loosest first, so that `x = 1, y = 2 or x = 2, y = 1` is two pairs.
+# The separators of lists, loosest first, so that `x = 1, y = 2 or x = 2, y = 1` is two pairs.
 LIST_SEPARATORS: list[tuple[list[str], ListJoiner]] = [
     ([";"], "and"),
     (["or"], "or"),
@@ -61,7 +61,7 @@ def read_answer(trees: Trees, budget: MathBudget) -> MathValue:
     # A comprehension would take a frame of the stack at every level.
     items: list[MathValue] = []
     for separators, joiner in LIST_SEPARATORS:
-        if trees_hold(trees, separators):
+        if trees_contain(trees, separators):
             for part in filter(None, split_trees(trees, separators)):
                 items.append(read_answer(part, budget))
             return join_answers(joiner, items)
@@ -71,7 +71,10 @@ def read_answer(trees: Trees, budget: MathBudget) -> MathValue:
 
 
 def join_answers(joiner: ListJoiner, parts: Sequence[MathValue]) -> MathValue:
-    """Lists inside a list are spliced into it, apart from sets and the likes of `x = 1, y = 2`."""
+    """Builds a list and flattens the lists inside it.
+
+    Sets, systems of inequalities and points such as `x = 1, y = 2` stay whole.
+    """
     if not parts:
         raise NoMathValue
     if len(parts) == 1:
@@ -101,7 +104,7 @@ def is_system(value: MathList) -> bool:
 
 
 def read_answer_item(trees: Trees, budget: MathBudget) -> MathValue:
-    """Every cycle of the reading passes through here, which bounds the height of the stack."""
+    """Reads one item. All recursion passes through here, so the limit on depth bounds the stack."""
     budget.spend(1 + len(tree_leaves(trees)))
     if budget.depth > MAX_ANSWER_DEPTH:
         raise NoMathValue
@@ -113,11 +116,11 @@ def read_answer_item(trees: Trees, budget: MathBudget) -> MathValue:
 
 
 def read_item_form(trees: Trees, budget: MathBudget) -> MathValue:
-    if trees_hold(trees, RELATION_SIGNS):
+    if trees_contain(trees, RELATION_SIGNS):
         return read_relation(trees, lambda side: read_answer_item(side, budget), budget)
-    if trees_hold(trees, ["∪", "∩", "∖"]):
+    if trees_contain(trees, ["∪", "∩", "∖"]):
         return read_set_operation(trees, budget)
-    if trees_hold(trees, [":"]):
+    if trees_contain(trees, [":"]):
         return read_ratio(trees, budget)
     if tree_at(trees, 0).text == "ℝ" and tree_at(trees, 1).text == "-":
         return region_complement(as_region(read_answer_item(trees[2:], budget), budget))
@@ -129,7 +132,7 @@ def read_item_form(trees: Trees, budget: MathBudget) -> MathValue:
 
 
 def read_set_operation(trees: Trees, budget: MathBudget) -> MathRegion:
-    operator = next(sign for sign in "∖∪∩" if trees_hold(trees, [sign]))
+    operator = next(sign for sign in "∖∪∩" if trees_contain(trees, [sign]))
     parts = split_trees(trees, [operator])
     first, *others = [as_region(read_answer_item(part, budget), budget) for part in parts]
     if operator == "∖":
@@ -139,7 +142,7 @@ def read_set_operation(trees: Trees, budget: MathBudget) -> MathRegion:
 
 
 def read_ratio(trees: Trees, budget: MathBudget) -> MathValue:
-    """After words, as in `Area: 12`, a colon only introduces the answer."""
+    """Reads a ratio. After words, as in `Area: 12`, a colon only introduces the answer."""
     colon = find_tree(trees, [":"])
     if all(tree.kind == "word" for tree in trees[:colon]):
         value = read_quantity(trees[colon + 1 :], budget)
@@ -150,7 +153,7 @@ def read_ratio(trees: Trees, budget: MathBudget) -> MathValue:
 
 
 def read_transposed(trees: Trees, budget: MathBudget) -> MathMatrix | None:
-    """`(1, 2)^T` is a column, and a matrix with `^T` has its rows for columns."""
+    """Reads a transpose. `(1, 2)^T` is a column vector."""
     if tree_at(trees, -2).text != "^" or tree_at(trees, -3).kind != "group":
         return None
     if spell_trees(trees[-1:]) not in ("T", "t", "⊤"):
@@ -166,7 +169,7 @@ def read_transposed(trees: Trees, budget: MathBudget) -> MathMatrix | None:
 
 
 def read_matrix(trees: Trees, budget: MathBudget) -> MathMatrix | None:
-    """A matrix, perhaps after a factor, which is then written before each entry."""
+    """Reads a matrix. A factor before the matrix multiplies each entry."""
     last = tree_at(trees, -1)
     body = sole_group(last.items) or last
     if body.text != r"\begin\end":
@@ -175,7 +178,7 @@ def read_matrix(trees: Trees, budget: MathBudget) -> MathMatrix | None:
     if len({len(row) for row in rows}) != 1:
         raise NoMathValue
     factor = trees[:-1]
-    if trees_hold(factor[1:], ["+", "-"]):
+    if trees_contain(factor[1:], ["+", "-"]):
         return None
     entries = [entry for row in rows for entry in row]
     if factor:
@@ -185,7 +188,7 @@ def read_matrix(trees: Trees, budget: MathBudget) -> MathMatrix | None:
 
 def read_brackets(trees: Trees, budget: MathBudget) -> MathValue:
     group = sole_group(trees)
-    if group is None or trees_hold(group.items, INFIX_COMMANDS):
+    if group is None or trees_contain(group.items, INFIX_COMMANDS):
         return read_quantity(trees, budget)
     if group.text == r"\{\}":
         return read_braced_set(group.items, budget)
@@ -200,12 +203,12 @@ def read_brackets(trees: Trees, budget: MathBudget) -> MathValue:
 
 
 def read_braced_set(items: Trees, budget: MathBudget) -> MathValue:
-    r"""`\{1, 2\}`, or `\{x | x > 1\}`."""
+    r"""Reads a set, such as `\{1, 2\}` or `\{x | x > 1\}`."""
     if not items:
         return NO_REALS
     bar = find_tree(items, ["|", ":"])
     condition = items[bar + 1 :]
-    has_condition = bar > 0 and trees_hold(condition, RELATION_SIGNS)
+    has_condition = bar > 0 and trees_contain(condition, RELATION_SIGNS)
     if has_condition and SET_VARIABLE.fullmatch(spell_trees(items[:bar])):
         return read_answer(condition, budget)
     members = read_answer(items, budget)

@@ -1,4 +1,7 @@
-"""Sets of real numbers, kept in one normal form, however they were written."""
+"""Converts intervals, inequalities and set operations to one normal form, a region.
+
+A region is a list of disjoint intervals in ascending order.
+"""
 
 from collections.abc import Iterable
 
@@ -25,7 +28,7 @@ NO_REALS = MathRegion([])
 
 
 def as_region(value: MathValue, budget: MathBudget) -> MathRegion:
-    """Gives up on a value that describes no set of real numbers."""
+    """The set of real numbers that a value describes. Gives up if it describes none."""
     match value:
         case MathRegion():
             return value
@@ -54,7 +57,7 @@ def interval_end(at: MathValue, closed: bool) -> IntervalEnd:
 
 
 def region_between(low: IntervalEnd, high: IntervalEnd, budget: MathBudget) -> MathRegion:
-    if order_of_ends(low, high, budget) >= 0:
+    if compare_ends(low, high, budget) >= 0:
         raise NoMathValue
     return MathRegion([RealInterval(low, high)])
 
@@ -106,14 +109,14 @@ def region_union(regions: Iterable[MathRegion], budget: MathBudget) -> MathRegio
         if not merged or ends_leave_gap(merged[-1].high, interval.low, budget):
             merged.append(interval)
             continue
-        reach = order_of_ends(interval.high, merged[-1].high, budget)
+        reach = compare_ends(interval.high, merged[-1].high, budget)
         if reach > 0 or (reach == 0 and interval.high.closed):
             merged[-1] = RealInterval(merged[-1].low, interval.high)
     return MathRegion(merged)
 
 
 def ascending_intervals(regions: Iterable[MathRegion], budget: MathBudget) -> list[RealInterval]:
-    """By insertion, so that the count of comparisons does not depend on the host's sort."""
+    """Sorts by insertion, so that JavaScript and Python spend the same operations."""
     ascending: list[RealInterval] = []
     for region in regions:
         for interval in region.intervals:
@@ -125,12 +128,12 @@ def ascending_intervals(regions: Iterable[MathRegion], budget: MathBudget) -> li
 
 
 def starts_earlier(low: IntervalEnd, other: IntervalEnd, budget: MathBudget) -> bool:
-    position = order_of_ends(low, other, budget)
+    position = compare_ends(low, other, budget)
     return position < 0 or (position == 0 and low.closed)
 
 
 def ends_leave_gap(high: IntervalEnd, low: IntervalEnd, budget: MathBudget) -> bool:
-    position = order_of_ends(high, low, budget)
+    position = compare_ends(high, low, budget)
     return position < 0 or (position == 0 and not high.closed and not low.closed)
 
 
@@ -154,12 +157,15 @@ def infinite_sign(end: IntervalEnd) -> int:
     return end.at.sign if isinstance(end.at, MathInfinity) else 0
 
 
-def order_of_ends(a: IntervalEnd, b: IntervalEnd, budget: MathBudget) -> int:
-    """Ends with variables are ordered by their values at the first point."""
+def compare_ends(a: IntervalEnd, b: IntervalEnd, budget: MathBudget) -> int:
+    """Compares two endpoints.
+
+    Endpoints with variables are ordered by their values at the first sample point.
+    """
     if isinstance(a.at, MathInfinity) or isinstance(b.at, MathInfinity):
         return infinite_sign(a) - infinite_sign(b)
     x, y = a.at.samples[0], b.at.samples[0]
     if x is None or y is None:
         raise NoMathValue
-    budget.spend(x.weight() + y.weight())
+    budget.spend(x.arithmetic_cost() + y.arithmetic_cost())
     return (x - y).sign()

@@ -1,4 +1,7 @@
-"""Reads equations and inequalities, and tells a name for the answer from a real left side."""
+"""Reads equations and inequalities.
+
+A left side that only names the answer, as in `x = 5`, is called a label.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -10,7 +13,7 @@ from ..syntax.trees import (
     spell_trees,
     split_trees,
     tree_leaves,
-    trees_hold,
+    trees_contain,
     with_previous_tree,
 )
 from .calculations import constant_of, has_false_step, number_of_side, rounds_to
@@ -21,7 +24,7 @@ ReadSide = Callable[[Trees], MathValue]
 EQUALITY_SIGNS = frozenset("=≈∈")
 RELATION_SIGNS = EQUALITY_SIGNS | frozenset("<≤>≥≠")
 
-TURNED_SIGNS = {">": "<", "≥": "≤"}
+REVERSED_SIGNS = {">": "<", "≥": "≤"}
 
 SIGNED_DECIMAL = js_regex(r"-?\d*\.\d+")
 UNROUND_INTEGER = js_regex(r"-?\d*[1-9]")
@@ -34,8 +37,10 @@ def read_relation(trees: Trees, read: ReadSide, budget: MathBudget) -> MathValue
     sides = split_trees(trees, RELATION_SIGNS)
     if EQUALITY_SIGNS.issuperset(signs):
         return read_equation(sides, signs, read, budget) or MathText(spell_trees(trees))
-    if all(sign in TURNED_SIGNS for sign in signs):
-        return read_inequality(sides[::-1], [TURNED_SIGNS[sign] for sign in reversed(signs)], read)
+    if all(sign in REVERSED_SIGNS for sign in signs):
+        return read_inequality(
+            sides[::-1], [REVERSED_SIGNS[sign] for sign in reversed(signs)], read
+        )
     if all(sign in ("<", "≤") for sign in signs) or signs == ["≠"]:
         return read_inequality(sides, signs, read)
     return MathText(spell_trees(trees))
@@ -44,9 +49,10 @@ def read_relation(trees: Trees, read: ReadSide, budget: MathBudget) -> MathValue
 def read_equation(
     sides: Sequence[Trees], signs: list[str], read: ReadSide, budget: MathBudget
 ) -> MathValue | None:
-    """Nothing if the equation is false.
+    """Reads a chain of equalities.
 
-    In `x = 1/3 ≈ 0.33` the exact value is the answer, and in `x ≈ 0.33` there is no other.
+    A false chain has no value. In `x = 1/3 ≈ 0.33` the answer is the exact value, and in `x ≈ 0.33`
+    it is the decimal.
     """
     first = sides[0]
     is_named = is_answer_label(first)
@@ -71,7 +77,7 @@ def read_equation(
 
 
 def with_exact_value(value: MathValue, previous: Trees, budget: MathBudget) -> MathValue:
-    """The decimal that ends `1/3 = 0.33` rounds the side before it."""
+    """Gives `1/3 = 0.33` the exact value 1/3, with the decimal as its rounding."""
     if not isinstance(value, MathQuantity) or not SIGNED_DECIMAL.fullmatch(value.spelling):
         return value
     exact = None if is_answer_label(previous) else number_of_side(previous, budget)
@@ -82,7 +88,10 @@ def with_exact_value(value: MathValue, previous: Trees, budget: MathBudget) -> M
 
 
 def with_rounding(value: MathValue, side: Trees, budget: MathBudget) -> MathValue | None:
-    """A poor rounding takes nothing from an exact value, but `19 ≈ 18` is two answers."""
+    """Attaches a correct rounding to a value.
+
+    A poor rounding is ignored, except that `19 ≈ 18` is two different answers and has no value.
+    """
     if not isinstance(value, MathQuantity) or not has_no_variable(value):
         return value
     rounded = number_of_side(side, budget)
@@ -101,20 +110,20 @@ def make_equation(left: MathValue, right: MathValue, left_side: Trees) -> MathEq
 
 
 def is_asked_for(left: Trees, right: MathQuantity) -> bool:
-    """A problem may ask for `m + n` or `a^2 + b^2`.
+    """Whether a problem could ask for the left side, as it may for `m + n` or `a^2 + b^2`.
 
     But `2x + 3 = 7` and `x^2 - 5x = 0` are still to be solved, and `y^2 = 4x` and
     `x^2/4 + y^2/9 = 1` are curves.
     """
-    if not has_no_variable(right) or trees_hold(left[:1], ["equation"]):
+    if not has_no_variable(right) or trees_contain(left[:1], ["equation"]):
         return False
     terms = [term for term in split_trees(left, ["+", "-"]) if term]
     tokens = tree_leaves(left)
     if constant_of(right).is_zero():
-        return all(map(is_answer_label, terms)) and not trees_hold(tokens, ["x", "y"])
+        return all(map(is_answer_label, terms)) and not trees_contain(tokens, ["x", "y"])
     spellings = [spell_trees(term) for term in terms]
     squares = [term for term in spellings if SQUARED_COORDINATE.search(term)]
-    if right.spelling == "1" and trees_hold(tokens, ["/", r"\frac"]) and len(squares) > 1:
+    if right.spelling == "1" and trees_contain(tokens, ["/", r"\frac"]) and len(squares) > 1:
         return False
     letters = {token.text for token in tokens if token.kind == "letter"}
     is_polynomial = all(map(MONOMIAL_TERM.fullmatch, spellings))
@@ -128,12 +137,12 @@ def read_inequality(parts: Sequence[Trees], signs: list[str], read: ReadSide) ->
     if not is_alone:
         return MathInequality(sides, signs, -1)
     unknown = parts[unknowns[0]]
-    is_bounded = is_answer_label(unknown) and not trees_hold(unknown, ["|"])
+    is_bounded = is_answer_label(unknown) and not trees_contain(unknown, ["|"])
     return MathInequality(sides, signs, unknowns[0] if is_bounded else -1)
 
 
 def is_answer_label(trees: Trees) -> bool:
-    r"""Whether this only names something: `x`, `a_1`, `f^{-1}(2)`, `(p, q)`, `\angle A`."""
+    r"""Whether a side is only a name: `x`, `a_1`, `f^{-1}(2)`, `(p, q)` or `\angle A`."""
     is_named = any(token.kind in ("letter", "word") for token in tree_leaves(trees))
     return is_named and has_no_arithmetic(trees)
 
@@ -148,7 +157,7 @@ def has_no_arithmetic(trees: Trees) -> bool:
 
 
 def qualifies_name(tree: TokenTree, previous: TokenTree) -> bool:
-    """A subscript, a mark of an inverse, or the argument of a function."""
+    """Whether a tree is part of a name: a subscript, `^{-1}`, or a function's argument."""
     if previous.text == "_":
         return True
     if previous.text == "^":

@@ -1,4 +1,7 @@
-"""Finds the value in an answer that is written as a sentence. It drops no other candidate."""
+"""Finds the value in an answer that is written as a sentence.
+
+A sentence with a second candidate is left whole.
+"""
 
 from ..syntax.trees import (
     TokenTree,
@@ -9,14 +12,14 @@ from ..syntax.trees import (
     spell_trees,
     split_trees,
     tree_leaves,
-    trees_hold,
+    trees_contain,
     with_previous_tree,
 )
 from ..vocabulary import QUALIFIER_WORDS, word_set
 from .relations import is_answer_label
 
 STATING_VERBS = word_set("is are was were be equals")
-DOUBTING_WORDS = word_set("""
+HEDGE_WORDS = word_set("""
     neither none nothing cannot can could may might whether either than or what how
 """)
 
@@ -25,7 +28,7 @@ ATTAINED_WORDS = word_set(", which is achieved attained reached occurs occurring
 
 
 def stated_value(trees: Trees) -> Trees:
-    """The 4 of "the least value is 4 when x = 2". Any other answer comes back as it is."""
+    """Gives 4 for "the least value is 4 when x = 2". Any other answer comes back unchanged."""
     return without_condition(without_subject(trees)) if any(map(opens_with_word, trees)) else trees
 
 
@@ -34,25 +37,31 @@ def opens_with_word(tree: TokenTree) -> bool:
 
 
 def without_subject(trees: Trees) -> Trees:
-    """A subject is words and names, so that no number or alternative hides in it."""
+    """Removes the subject and the verb.
+
+    The subject must be only words and names, so that no number or alternative is lost with it.
+    """
     verb = find_tree(trees, STATING_VERBS)
     if trees[0].kind != "word" or not 0 < verb < len(trees) - 1:
         return trees
     subject = trees[:verb]
     is_plain = all(tree.kind not in ("numeral", "symbol") for tree in subject)
-    is_doubtful = any(casts_doubt(*pair) for pair in with_previous_tree(tree_leaves(subject)))
+    is_doubtful = any(is_hedge_word(*pair) for pair in with_previous_tree(tree_leaves(subject)))
     return trees[verb + 1 :] if is_plain and not is_doubtful else trees
 
 
-def casts_doubt(token: TokenTree, previous: TokenTree) -> bool:
+def is_hedge_word(token: TokenTree, previous: TokenTree) -> bool:
     word = token.text
     if word in ("least", "most"):
         return previous.text == "at"
-    return word in QUALIFIER_WORDS or word in DOUBTING_WORDS or word.endswith(("n't", "n’t"))
+    return word in QUALIFIER_WORDS or word in HEDGE_WORDS or word.endswith(("n't", "n’t"))
 
 
 def without_condition(trees: Trees) -> Trees:
-    """A condition only gives values to other names: "4 when x > 0" is one case of several."""
+    """Removes a condition that only gives values to other variables.
+
+    "4 when x > 0" is one case of several, and keeps its condition.
+    """
     aside = sole_group(trees[-1:])
     flat = [*trees[:-1], *aside.items] if aside and opens_with_word(aside) else trees
     at = find_tree(flat, CONDITION_WORDS)
@@ -70,7 +79,7 @@ def without_condition(trees: Trees) -> Trees:
 
 def sets_another(setting: Trees, name: str) -> bool:
     tokens = tree_leaves(setting)
-    if any(token.kind == "word" for token in tokens) or trees_hold(tokens, ["or", ";"]):
+    if any(token.kind == "word" for token in tokens) or trees_contain(tokens, ["or", ";"]):
         return False
     left, *right = split_trees(setting, ["="])
     return bool(right) and is_answer_label(left) and spell_trees(left) != name

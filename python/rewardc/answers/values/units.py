@@ -1,4 +1,4 @@
-"""Names the unit that words spell, and says when two units agree."""
+"""Reads a unit from words, and decides whether two units agree."""
 
 from ..syntax.trees import TokenTree, Trees, find_tree, tree_leaves, with_next_tree
 from ..vocabulary import UNIT_WORDS, synonym_table, word_set
@@ -15,7 +15,7 @@ UNIT_POWERS = synonym_table("""
 
 
 def read_unit(trees: Trees) -> MathUnit:
-    """`square feet per hour` is of `ft^2` per `h`."""
+    """Reads `square feet per hour` as `ft^2` per `h`."""
     words = tree_leaves(trees)
     is_fraction = trees[0].text == r"\frac"
     divider = len(tree_leaves(trees[:2])) if is_fraction else find_tree(words, UNIT_DIVIDERS)
@@ -41,5 +41,5 @@ def is_known_unit(word: TokenTree, following: TokenTree) -> bool:
 
 
 def units_agree(a: MathUnit, b: MathUnit) -> bool:
-    """Either part of a unit may be left out."""
+    """Whether two units agree. A part that either of them leaves out agrees with anything."""
     return all(x == y or not x or not y for x, y in zip(a, b, strict=True))

@@ -1,4 +1,4 @@
-"""What an answer means."""
+"""The values that an answer can have, such as a quantity, a list, a region or an equation."""
 
 from __future__ import annotations
 
@@ -9,7 +9,10 @@ from .evaluate import PointSamples
 
 
 class MathUnit(NamedTuple):
-    """Each part is one that is told from others, such as `cm^2`, `%` or `base 5`, or else ""."""
+    """A unit and its divisor.
+
+    Each is a canonical name such as `cm^2`, `%` or `base 5`, or "" if it is absent or unknown.
+    """
 
     of: str
     per: str
@@ -23,14 +26,14 @@ class MathQuantity(NamedTuple):
     # Whether a percent sign follows. The samples are those of the number before it.
     percent: bool
     unit: MathUnit
-    # The words that say what it counts, as in `7 ducks` and `ducks: 7`.
+    # The words that say what the quantity counts, as in `7 ducks` and `ducks: 7`.
     labels: Sequence[str]
-    # The 7.78 of `70/9 ≈ 7.78`, which is as good an answer as the exact value.
+    # The rounding that came with the value, as in `70/9 ≈ 7.78`. Either of the two may match.
     rounded: MathQuantity | None = None
 
 
 class MathText(NamedTuple):
-    """Words, or notation without a value. It equals only what is spelled alike."""
+    """Words, or notation without a value. Text equals only text with the same spelling."""
 
     spelling: str
 
@@ -57,7 +60,7 @@ class MathMatrix(NamedTuple):
     items: Sequence[MathValue]
 
 
-# `and` is a comma too, `or` is also a sign ±, and `set` is braces.
+# `and` also stands for a comma, `or` also for a sign ±, and `set` for braces.
 ListJoiner = Literal["and", "or", "set"]
 
 
@@ -85,7 +88,7 @@ class MathRegion(NamedTuple):
 
 
 class MathEquation(NamedTuple):
-    """`a = b` or `a ∈ b`. Of a longer chain, the first and the last side."""
+    """`a = b` or `a ∈ b`. A longer chain keeps only its first and last sides."""
 
     left: MathValue
     right: MathValue
@@ -96,7 +99,7 @@ class MathEquation(NamedTuple):
 
 
 class MathInequality(NamedTuple):
-    """`sides[0] signs[0] sides[1] …`, turned so that every sign is `<`, `≤` or `≠`."""
+    """`sides[0] signs[0] sides[1] …`, reversed if need be so that every sign is `<`, `≤` or `≠`."""
 
     sides: Sequence[MathValue]
     signs: list[str]

@@ -1,4 +1,4 @@
-"""Rewrites one item of a list before it is read: drops what says nothing, and expands ±."""
+"""Rewrites one item of a list before it is read: drops filler words, and expands ±."""
 
 from ..limits import NoMathValue
 from ..syntax.trees import (
@@ -8,14 +8,14 @@ from ..syntax.trees import (
     split_trees,
     tree_at,
     tree_leaves,
-    trees_hold,
+    trees_contain,
 )
 from ..vocabulary import word_set
 
 # More signs ± than this in one item are refused, since each doubles the work.
 MAX_DOUBLE_SIGNS = 3
 
-# What each stands for, first as it is and then flipped.
+# The two signs that each double sign stands for, upper first.
 DOUBLE_SIGNS = {"±": "+-", "∓": "-+"}
 
 OPENING_FILLERS = word_set("""
@@ -27,7 +27,7 @@ CLOSING_FILLERS = word_set(". 。 respectively")
 
 
 def without_filler(trees: Trees) -> Trees:
-    """The conclusion of `2x = 4 ⇒ x = 2`, without `about` before it or a full stop after it."""
+    """Keeps the conclusion of `2x = 4 ⇒ x = 2`, without a leading "about" or a full stop."""
     kept = [tree for tree in split_trees(trees, ["⇒"])[-1] if tree.text != "&"]
     start, end = 0, len(kept)
     while start < end and is_opening_filler(kept[start], tree_at(kept, start + 1)):
@@ -42,15 +42,15 @@ def is_opening_filler(tree: TokenTree, following: TokenTree) -> bool:
 
 
 def each_choice_of_signs(trees: Trees) -> list[Trees]:
-    """The item with each choice of its signs ±.
+    """One copy of an item for each choice of its signs ±.
 
-    They are independent, unless a ∓ ties them together. Those inside a set are left to the set's
-    own members.
+    The signs are independent, unless a ∓ ties them together. Signs inside a set are expanded when
+    the set's members are read.
     """
     signs = [token for token in tree_leaves(trees) if token.text in DOUBLE_SIGNS]
-    if not signs or trees_hold(trees, [r"\{\}"]):
+    if not signs or trees_contain(trees, [r"\{\}"]):
         return [trees]
-    are_tied = trees_hold(signs, ["∓"])
+    are_tied = trees_contain(signs, ["∓"])
     choices = 1 if are_tied else len(signs)
     if choices > MAX_DOUBLE_SIGNS:
         raise NoMathValue

@@ -1,4 +1,4 @@
-/** When two numbers or expressions are equal, and when two are multiples of each other. */
+/** Decides whether two numbers or expressions are equal, or are multiples of each other. */
 
 import { type Budget, spend } from "../limits.js";
 import { magnitude } from "../numbers/powers.js";
@@ -12,7 +12,7 @@ import {
   type Scalar,
   sign,
   subtract,
-  weight,
+  arithmeticCost,
 } from "../numbers/scalar.js";
 import { FIRST_SIGNED_POINT, needsWholeNumbers, type Samples } from "../values/evaluate.js";
 import { unitsAgree } from "../values/units.js";
@@ -22,7 +22,7 @@ import type { Quantity } from "../values/value.js";
 const MIN_PLACES = 6;
 const MIN_DIGITS = 4;
 
-/** Digits past this many are the noise of a printed double. */
+/** Digits past this many are the rounding error of a printed double. */
 const DOUBLE_DIGITS = 15;
 
 const DECIMAL = /^[+-]?(\d*)\.(\d+)$/;
@@ -33,7 +33,7 @@ export function sameQuantity(a: Quantity, b: Quantity, budget: Budget): boolean 
   if (b.rounded && !a.rounded && sameQuantity(a, b.rounded, budget)) return true;
   if (!unitsAgree(a.unit, b.unit)) return isInCents(a, b, budget) || isInCents(b, a, budget);
   if (a.spelling === b.spelling || sameSamples(a.samples, b.samples, budget)) return true;
-  if (rounds(a, b) || rounds(b, a)) return true;
+  if (decimalRounds(a, b) || decimalRounds(b, a)) return true;
   if (a.percent === b.percent) return false;
   const [percentage, plain] = a.percent ? [a, b] : [b, a];
   return isHundredfold(percentage, plain, budget);
@@ -49,26 +49,26 @@ function isHundredfold(a: Quantity, b: Quantity, budget: Budget): boolean {
 }
 
 /**
- * Both must have a value at the same positive points, and agree there. Where variables may be
- * negative, only real values count, so `\ln x^2` is `2 \ln x` but `\sqrt{x^2}` is not `x`.
- * One that needs whole numbers is compared only where it has a value.
+ * Whether two expressions agree at the sample points. Both must have a value at the same positive
+ * points. Where variables may be negative, only real values count, so `\ln x^2` is `2 \ln x` but
+ * `\sqrt{x^2}` is not `x`. An expression that needs integers is compared only where it has a value.
  */
 function sameSamples(a: Samples, b: Samples, budget: Budget): boolean {
   let agreed = false;
   for (let point = 0; point < Math.max(a.length, b.length); point++) {
-    const [x, y] = [at(a, point), at(b, point)];
+    const [x, y] = [sampleAt(a, point), sampleAt(b, point)];
     if (point >= FIRST_SIGNED_POINT && !(x && y && isReal(x) && isReal(y))) continue;
     if (!x && (!y || needsWholeNumbers(a))) continue;
     if (!y && needsWholeNumbers(b)) continue;
     if (!x || !y) return false;
-    spend(budget, weight(x) + weight(y));
+    spend(budget, arithmeticCost(x) + arithmeticCost(y));
     if (!equal(x, y)) return false;
     agreed = true;
   }
   return agreed;
 }
 
-function at(samples: Samples, point: number): Scalar | undefined {
+function sampleAt(samples: Samples, point: number): Scalar | undefined {
   return samples[samples.length === 1 ? 0 : point];
 }
 
@@ -78,13 +78,13 @@ export function pointwise(
   combine: (x: Scalar, y: Scalar) => Scalar,
 ): Samples {
   return (a.length > b.length ? a : b).map((_, point) => {
-    const [x, y] = [at(a, point), at(b, point)];
+    const [x, y] = [sampleAt(a, point), sampleAt(b, point)];
     return x && y && combine(x, y);
   });
 }
 
 /** Whether `decimal` is `exact` rounded or cut off. One decimal never stands for another. */
-function rounds(decimal: Quantity, exact: Quantity): boolean {
+function decimalRounds(decimal: Quantity, exact: Quantity): boolean {
   const [, whole = "", places = ""] = DECIMAL.exec(decimal.spelling) ?? [];
   const digits = (whole + places).replace(/^0+/, "").length;
   if (places.length < MIN_PLACES || digits < MIN_DIGITS) return false;
@@ -95,7 +95,7 @@ function rounds(decimal: Quantity, exact: Quantity): boolean {
   const trusted = places.length - Math.max(digits - DOUBLE_DIGITS, 0);
   const scale = fraction(10n ** BigInt(Math.max(trusted, MIN_PLACES)));
   const shortfall = multiply(subtract(magnitude(value), magnitude(written)), scale);
-  return 2n * shortfall.real >= -shortfall.over && shortfall.real < shortfall.over;
+  return 2n * shortfall.real >= -shortfall.denominator && shortfall.real < shortfall.denominator;
 }
 
 /** The constant `c` for which `a = c * b`, if both vary and there is one. */

@@ -1,55 +1,52 @@
-/** Finds the last boxes of a text, reading each character a bounded number of times. */
+/** Finds the last `\boxed{…}` commands of a text, scanning backward in linear time. */
 
+import { closingBrace } from "./braces.js";
 import { labelAfter, labelledSeparator, otherMoneyAfter } from "./labels.js";
 
 interface Box {
-  /** Where the command's backslash stands. */
+  /** The index of the command's backslash. */
   readonly start: number;
-  /** Just past the closing brace. */
+  /** The index after the closing brace. */
   readonly end: number;
   readonly content: string;
 }
 
 export interface BoxedAnswer {
-  /** Nothing if no box is complete. */
+  /** The content of the last box or row of boxes, or undefined if no box is complete. */
   readonly answer: string | undefined;
   /** The text after the last complete box, up to any box that is cut off. */
   readonly after: string;
   readonly cutOff: boolean;
 }
 
-/** Commands, each matched at its letters "box". */
+/** These patterns match at the letters "box", where the backward search stops. */
 const BOXED = /(?<=\\)boxed ?\{/y;
 const ANY_BOX = /(?:(?<=\\)boxed|(?<=\\f)box|(?<=\\frame)box) ?\{/y;
 
-/** What a box holds when the text only mentions it. */
-const BLANK = /^(?:[\s.…]|\\[ ,;]|\\q?quad|\\[lc]?dots|\\text\{ ?\}){0,8}$/;
+/** The content of a box that the text only mentions, as in "put it in \boxed{}". */
+const BLANK_BOX = /^(?:[\s.…]|\\[ ,;]|\\q?quad|\\[lc]?dots|\\text\{ ?\}){0,8}$/;
 
-const MAX_ROW = 64;
-const MAX_GAP = 80;
+const MAX_BOXES_IN_ROW = 64;
+const MAX_BOX_GAP = 80;
 
-const BACKSLASH = 0x5c;
-const OPEN_BRACE = 0x7b;
-const CLOSE_BRACE = 0x7d;
-
-/** What the last complete `\boxed{…}` holds, or "". */
+/** The content of the last complete `\boxed{…}`, or "". */
 export function boxed(text: string): string {
   return lastBoxes(text, BOXED, 1).boxes[0]?.content ?? "";
 }
 
 /**
- * The last box, passing over blank ones. Several in a row are one list, so
+ * Reads the last box that is not blank. Several boxes in a row are one list, so
  * `\boxed{1} or \boxed{2}` is neither 1 nor 2.
  */
 export function boxedAnswer(text: string): BoxedAnswer {
-  const { boxes: all, cut } = lastBoxes(text, ANY_BOX, MAX_ROW);
-  const filled = all.filter((box) => !BLANK.test(box.content));
+  const { boxes: all, cut } = lastBoxes(text, ANY_BOX, MAX_BOXES_IN_ROW);
+  const filled = all.filter((box) => !BLANK_BOX.test(box.content));
   const boxes = filled.length > 0 ? filled : all;
   return {
     answer:
       boxes.length === 0
         ? undefined
-        : (labelledRow(text, boxes) ?? withMoney(row(text, boxes), text, boxes[0]!)),
+        : (labelledRow(text, boxes) ?? withMoney(rowOfBoxes(text, boxes), text, boxes[0]!)),
     after: text.slice(boxes[0]?.end ?? 0, cut),
     cutOff: cut < text.length,
   };
@@ -77,19 +74,7 @@ function lastBoxes(text: string, command: RegExp, count: number): { boxes: Box[]
   return { boxes, cut };
 }
 
-/** The brace that closes one opened just before `from`, or -1. `\{` and `\}` do not count. */
-export function closingBrace(text: string, from: number, limit: number): number {
-  let depth = 1;
-  for (let at = from; at < limit; at++) {
-    const code = text.charCodeAt(at);
-    if (code === BACKSLASH) at++;
-    else if (code === OPEN_BRACE) depth++;
-    else if (code === CLOSE_BRACE && --depth === 0) return at;
-  }
-  return -1;
-}
-
-/** `\boxed{7} ducks and \boxed{12} goats`, with the labels. */
+/** Reads `\boxed{7} ducks and \boxed{12} goats` as a list with its labels. */
 function labelledRow(text: string, boxes: readonly Box[]): string | undefined {
   let count = 1;
   while (count < boxes.length && labelledSeparator(text, boxes[count]!, boxes[count - 1]!)) count++;
@@ -106,7 +91,7 @@ function withMoney(answer: string, text: string, { end }: Box): string {
   return money !== "" && /^[\d.,]+$/.test(answer) ? `${answer} \\text{ ${money}}` : answer;
 }
 
-function row(text: string, boxes: readonly Box[]): string {
+function rowOfBoxes(text: string, boxes: readonly Box[]): string {
   let answer = boxes[0]!.content.trim();
   const seen = new Set([answer]);
   for (let index = 1; index < boxes.length; index++) {
@@ -120,9 +105,9 @@ function row(text: string, boxes: readonly Box[]): string {
   return answer;
 }
 
-/** What joins two boxes with this between them, if they belong to one row. */
+/** The list separator that the text between two boxes stands for, if they are in one row. */
 function joinerOf(gap: string): string | undefined {
-  if (gap.length > MAX_GAP) return undefined;
+  if (gap.length > MAX_BOX_GAP) return undefined;
   const plain = gap.replace(/\\(?:[A-Za-z]+|.)|[${}]/gs, " ");
   const words: string[] = plain.toLowerCase().match(/[a-z]{2,}/g) ?? [];
   if (words.includes("or") && words.length <= 3) return " or ";

@@ -1,63 +1,79 @@
-/** Decides which piece of a text is its answer. */
+/**
+ * Extracts a reply's answer: from JSON, else from the last marker or box, else from plain prose.
+ */
 
-import { MAX_CHARACTERS } from "../limits.js";
+import { MAX_ANSWER_LENGTH } from "../limits.js";
 import { wordSet } from "../vocabulary.js";
 import { boxedAnswer } from "./boxes.js";
+import { cleanFormula } from "./cleanup.js";
 import { findFormulas, type Span } from "./formulas.js";
 import { jsonAnswer } from "./json.js";
 import { NAMED_VALUES } from "./labels.js";
 import { type Marker, readLastMarker } from "./markers.js";
 import { openingModifier } from "./modifiers.js";
-import { bareAnswer, firstList, isSubstantial, lastFormula, lastList } from "./prose.js";
+import {
+  bareAnswer,
+  firstFormulaList,
+  containsValue,
+  lastFormula,
+  lastFormulaList,
+} from "./prose.js";
 import {
   beforeAppendix,
   endsInOperator,
-  isStated,
+  isStatedResult,
   isUnevaluated,
   SENTENCE_END,
 } from "./statements.js";
-import { tidy } from "./tidy.js";
 
-/** The commonest thing to follow a marker, which needs no search for formulas. */
+/** A marker is usually followed by only a numeral, which needs no search for formulas. */
 const LONE_NUMERAL = /^ ?(-?\d+(?:[.,]\d+)*)$/;
 
-/** What may stand between a marker and an answer that it states directly. */
+/** Punctuation and markup between a marker and an answer that follows it directly. */
 const LEAD_IN = /^(?:[\s:*_$"“`}]|\\[(["])*/;
 
 /** Up to three words that end a sentence, or come before its reason. */
 const FEW_WORDS =
   /^([A-Za-z]{2,}(?: [A-Za-z]+){0,2}?)[*$"]*(?:[.!\n]|$| \(|,? (?:because|since|as) )/;
 
-/** "The answer is correct" and the like are about an answer, and are not one. */
-const REMARKS = wordSet(`
+/**
+ * Words that comment on an answer, as in "the answer is correct", and are not answers themselves.
+ */
+const REMARK_WORDS = wordSet(`
   correct right incorrect wrong valid verified confirmed reasonable consistent unique indeed
   follows below above given therefore thus then not
 `);
 
-/** A last sentence which says that there is no number to give. */
-const DECLINES =
+/** A last sentence that says that there is no number to give. */
+const NO_ANSWER_PHRASE =
   /^(?:that )?(?:there (?:is|are) |it |I )?(infinitely many|no (?:such [a-z]+|solutions?)|(?:cannot|can['’]t) be [a-z]+|do(?:n['’]t| not) know|not enough [a-z]+)[^.\n]*\.?$/i;
 
 /** The fence of a block of code, with the name of its language. */
 const FENCE = /(?:```|~~~)[`~]{0,8}(?: ?[A-Za-z][\w+#-]{0,20}(?= {0,8}\r?\n))?/g;
 
-/** After arithmetic, these lead to its result. */
+/** Words that lead from arithmetic to its result, as in "3 + 4, which is 7". */
 const LEADS_TO_RESULT = /^(?:[\s$,]|\\\))*(?:which )?(?:is|equals|gives|makes)\b/;
 
-/** The last marked answer; else the text if it is bare; else its last formula; else "". */
+/**
+ * The last marked answer, else the whole text if it is only an answer, else its last formula, else
+ * "".
+ */
 export function finalAnswer(text: string): string {
   const reply = withoutFences(afterThinking(text));
   const json = jsonAnswer(reply);
   if (json === undefined) return answerIn(reply);
-  return lastMarked(json.after, true) ?? answerIn(json.value);
+  return lastMarkedAnswer(json.after, true) ?? answerIn(json.value);
 }
 
 function answerIn(text: string): string {
-  return lastMarked(text, false) ?? unmarked(text);
+  return lastMarkedAnswer(text, false) ?? unmarkedAnswer(text);
 }
 
-/** `answered` says that an answer came before this text, so that only a firm one replaces it. */
-function lastMarked(text: string, answered: boolean): string | undefined {
+/**
+ * The last boxed or marked answer. `answered` says that an answer precedes this text, in which case
+ * only a box or a direct statement replaces it.
+ */
+function lastMarkedAnswer(text: string, answered: boolean): string | undefined {
   const { answer, after, cutOff } = boxedAnswer(text);
   const afterBox = answered || answer !== undefined || cutOff;
   const marked = readLastMarker(after, (marker) =>
@@ -78,19 +94,19 @@ function withoutFences(text: string): string {
   return text.includes("```") || text.includes("~~~") ? text.replace(FENCE, "") : text;
 }
 
-function unmarked(text: string): string {
+function unmarkedAnswer(text: string): string {
   return bareAnswer(text.trim()) ?? (lastFormula(text) || lastFormula(beforeAppendix(text)));
 }
 
-/** What a marker announces, if anything. After a box, only a direct statement replaces it. */
+/** The answer that follows a marker, if any. After a box, only a direct statement counts. */
 function readMarked(rest: string, { kind }: Marker, afterBox: boolean): string | undefined {
-  if (kind === "tag") return unmarked(before(rest, "</answer>"));
-  const window = rest.slice(0, MAX_CHARACTERS);
+  if (kind === "tag") return unmarkedAnswer(textBefore(rest, "</answer>"));
+  const window = rest.slice(0, MAX_ANSWER_LENGTH);
   const numeral = LONE_NUMERAL.exec(window)?.[1];
-  if (numeral !== undefined) return rest.length > window.length ? unmarked(rest) : numeral;
+  if (numeral !== undefined) return rest.length > window.length ? unmarkedAnswer(rest) : numeral;
   if (kind === "hashes") return readHashes(window);
 
-  const clause = before(window, "</answer>");
+  const clause = textBefore(window, "</answer>");
   const spans = findFormulas(clause);
   const direct = directAnswer(clause, spans);
   if (direct !== undefined || (afterBox && kind === "claim")) return direct;
@@ -98,20 +114,23 @@ function readMarked(rest: string, { kind }: Marker, afterBox: boolean): string |
   if (modified !== undefined) return modified;
   const words = wordAnswer(clause) ?? (afterBox ? undefined : phraseAnswer(clause));
   if (words !== undefined || afterBox || kind === "label") return words;
-  const stated = lastList(clause, firstSentence(clause, spans));
-  return stated && isStated(clause, stated) ? tidy(clause, stated) : undefined;
+  const stated = lastFormulaList(clause, firstSentence(clause, spans));
+  return stated && isStatedResult(clause, stated) ? cleanFormula(clause, stated) : undefined;
 }
 
-function before(text: string, end: string): string {
+function textBefore(text: string, end: string): string {
   const at = text.indexOf(end);
   return at < 0 ? text : text.slice(0, at);
 }
 
-/** `####` also opens a heading in Markdown, which has words and is followed by more text. */
+/**
+ * Reads the answer after `####`. A line of words with more text below it is a Markdown heading, and
+ * is skipped.
+ */
 function readHashes(rest: string): string | undefined {
   const text = rest.trim();
-  const line = before(text, "\n");
-  const answer = bareAnswer(before(line, "<").trim());
+  const line = textBefore(text, "\n");
+  const answer = bareAnswer(textBefore(line, "<").trim());
   return line === text || !/[A-Za-z]{3}/.test(line.replace(/\\[a-z]+/g, "")) ? answer : undefined;
 }
 
@@ -119,44 +138,46 @@ function readHashes(rest: string): string | undefined {
 function directAnswer(clause: string, spans: readonly Span[]): string | undefined {
   const [first] = spans;
   if (first === undefined || first.start > LEAD_IN.exec(clause)![0].length) return undefined;
-  const list = firstList(clause, spans);
+  const list = firstFormulaList(clause, spans);
   const isStep = LEADS_TO_RESULT.test(clause.slice(list.end));
   if (isStep && isUnevaluated(clause.slice(list.start, list.end))) return undefined;
   if (endsInOperator(clause, list)) return undefined;
   const goesOn = /^[\s$\\)]* (?!because|since|as )[a-z]/.test(clause.slice(list.end));
-  return goesOn && !isSubstantial(clause, list) ? undefined : tidy(clause, list);
+  return goesOn && !containsValue(clause, list) ? undefined : cleanFormula(clause, list);
 }
 
-/** "At least 5" and the like, where a clause opens with it and does not go on to work it out. */
+/** Reads an opening answer such as "at least 5", unless the clause then evaluates it. */
 function modifiedAnswer(clause: string, spans: readonly Span[]): string | undefined {
   const start = LEAD_IN.exec(clause)![0].length;
   const length = openingModifier(clause.slice(start));
   if (length === 0 || spans[0]?.start !== start + length) return undefined;
-  const { end } = firstList(clause, spans);
+  const { end } = firstFormulaList(clause, spans);
   const isRestated = /^[^.\n]*\b(?:is|equals)[\s$\\(]*[-\d\\]/.test(clause.slice(end));
   return isRestated || clause.slice(start, end).includes("=")
     ? undefined
-    : tidy(clause, { start, end });
+    : cleanFormula(clause, { start, end });
 }
 
 function wordAnswer(clause: string): string | undefined {
   const words = FEW_WORDS.exec(clause.replace(LEAD_IN, ""))?.[1];
-  return words?.split(" ").some((word) => REMARKS.has(word.toLowerCase())) ? undefined : words;
+  return words?.split(" ").some((word) => REMARK_WORDS.has(word.toLowerCase())) ? undefined : words;
 }
 
 function phraseAnswer(clause: string): string | undefined {
   const phrase = clause.replace(LEAD_IN, "").trimEnd();
-  return NAMED_VALUES.exec(phrase)?.[0] ?? DECLINES.exec(phrase)?.[1];
+  return NAMED_VALUES.exec(phrase)?.[0] ?? NO_ANSWER_PHRASE.exec(phrase)?.[1];
 }
 
-/** The formulas of the first sentence. One that ends in a colon goes on in the next line. */
+/**
+ * The formulas of the first sentence. A sentence that ends in a colon continues on the next line.
+ */
 function firstSentence(clause: string, spans: readonly Span[]): Span[] {
   const sentence: Span[] = [];
   let from = LEAD_IN.exec(clause)![0].length;
   for (const span of spans) {
     const gap = clause.slice(from, span.start).replace(/(?::|\\\[|\$\$)\s+/g, "");
     if (SENTENCE_END.test(gap) && !/\bor\b/i.test(gap)) break;
-    if (isSubstantial(clause, span)) sentence.push(span);
+    if (containsValue(clause, span)) sentence.push(span);
     from = span.end;
   }
   return sentence;

@@ -4,14 +4,14 @@
  */
 
 import { FUNCTIONS, looksLikeWord, SCALES, UNITS, wordSet } from "../vocabulary.js";
-import { closingBrace } from "./boxes.js";
+import { closingBrace } from "./braces.js";
 
 export interface Span {
   readonly start: number;
   readonly end: number;
 }
 
-/** `blank` neither starts a formula nor ends one. */
+/** A `blank` lexeme, such as a space, neither starts a formula nor ends one. */
 type Role = "math" | "prose" | "blank";
 
 interface Lexeme {
@@ -23,11 +23,11 @@ const SHORT_WORDS = wordSet(`
   an as at be by do go he if is it me my no of oh ok on or so sq to up us we
 `);
 
-/** Words that belong to the formula after them, and those that belong to the one before. */
+/** A prefix belongs to the formula after it, and a suffix to the formula before it. */
 const PREFIXES = wordSet("not minus negative pi infinity");
 const SUFFIXES = wordSet("percent percentage pct am pm a.m. p.m. plus mod");
 
-/** In order: the first that matches decides. What none matches is one character of math. */
+/** The first pattern that matches gives the role. Any other character is punctuation or math. */
 const LEXEMES: readonly (readonly [RegExp, Role])[] = [
   [/[\t\u00a0]+|\\[(),;!]|\\q?quad|\$(?!\$)|&/y, "blank"],
   [/\d+\.(?=[-+*/][\w(]|\*\*\d| \/ |e[+-]?\d|, ?-?\d+\.[,\]]|\])|(?<=[/*])\d+\.(?=\))/y, "math"],
@@ -47,10 +47,10 @@ const LETTERS = /[ap]\.m\.|[A-Za-zÀ-ÖØ-öø-ÿ]+(?:['’][a-z]{1,2})?/y;
 /** Names from Python's libraries, which are notation although they read as words. */
 const PYTHON_NAME = /(?:math|np|numpy|sp|sympy)\.[A-Za-z]+|(?:Fraction|Rational)(?=\()/y;
 
-/** What follows a word and is no number of its own: `cm^2`, `km/h`, `top-5`. */
+/** A suffix that belongs to a word and is not a formula, as in `cm^2`, `km/h` and `top-5`. */
 const WORD_ENDING = /(?:\/[a-z]+)?(?:\$?\^\{?\d\}?|[²³]|-\d*)?/y;
 
-/** In order. The caller bounds the length of the text. */
+/** The formulas of a text, from first to last. The caller bounds the length of the text. */
 export function findFormulas(text: string): Span[] {
   const spans: Span[] = [];
   let open: Span | undefined;

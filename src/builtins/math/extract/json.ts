@@ -3,12 +3,15 @@
  * backslashes are not escaped, or cut off. `JSON.parse` refuses all of those.
  */
 
-import { MAX_CHARACTERS } from "../limits.js";
-import { closingBrace } from "./boxes.js";
+import { MAX_ANSWER_LENGTH } from "../limits.js";
+import { closingBrace } from "./braces.js";
 
 interface Field {
   readonly key: string;
-  /** The index in `ANSWER_KEYS` of the first pattern that the key matches, or its length. */
+  /**
+   * The index of the first pattern in `ANSWER_KEYS` that matches the key, or the list's length if
+   * none does.
+   */
   readonly rank: number;
   readonly valueStart: number;
 }
@@ -20,7 +23,10 @@ export interface JsonAnswer {
   readonly after: string;
 }
 
-/** Best first. Keys are matched in lower case, without spaces, hyphens and underscores. */
+/**
+ * The keys that name an answer, best first. A key is matched in lower case, without spaces, hyphens
+ * and underscores.
+ */
 const ANSWER_KEYS = [
   /^final(?:answer|result|solution|value)?$/,
   /^(?:(?:the|my|correct|short|exact|numeric|numerical|boxed|predicted|model)?answers?(?:value|number|text|latex)?|ans|答案)$/,
@@ -29,13 +35,18 @@ const ANSWER_KEYS = [
   /^(?:solutions?|response|conclusion)$/,
 ];
 
-/** Keys from this rank on also name what is no answer, such as the result of a tool or a step. */
+/**
+ * Keys of this rank or worse may also name something else, such as the result of a tool or a step.
+ */
 const FIRST_VAGUE_RANK = 2;
 
 /** An answer that is marked in the usual way, which a vague key does not replace. */
 const MARKED = /\\boxed|(?:[Aa]nswer|####)[^\n{]{0,40}\d/;
 
-/** A search for these is far quicker than one for `KEY`, and most replies have none. */
+/**
+ * Most replies have no key, and searching for these endings is far faster than matching a whole
+ * key.
+ */
 const KEY_ENDS = ['":', '" :', "':"];
 const KEY = /[{,\n]\s{0,40}(["'])([\w 答案-]{1,40})\1 ?:\s*/g;
 
@@ -45,7 +56,7 @@ const ARRAY = /^\[(.*?)\](?= *(?:[,}\r\n]\s*(?:["'}`]|$)|\}|$))/s;
 const UNQUOTED = /^(?:\{[^{}]*\}|,\d|[^,{}\n])+(?=[,}\n])/;
 const NUMBER = /^-?\d[\d./]*$/;
 
-/** What a reply puts for the value when it only quotes the format that it was asked for. */
+/** The value in a reply that only quotes the format that it was asked for. */
 const PLACEHOLDER = /^(?:<[A-Za-z_ ]+>|\.\.\.)$/;
 
 /** `\n` and `\t` are escapes unless they begin a command, such as `\neq` or `\times`. */
@@ -106,9 +117,12 @@ function bestField(fields: readonly Field[]): Field | undefined {
   return fields.findLast((field) => field.rank === best);
 }
 
-/** `{"value": 5, "unit": "cm"}` is 5, and `{"x": 1, "y": 2}` is `x = 1, y = 2`. */
+/**
+ * Reads a field's value. `{"value": 5, "unit": "cm"}` gives 5, and `{"x": 1, "y": 2}` gives
+ * `x = 1, y = 2`.
+ */
 function readValue(text: string, { valueStart }: Field): string {
-  const source = text.slice(valueStart, valueStart + MAX_CHARACTERS);
+  const source = text.slice(valueStart, valueStart + MAX_ANSWER_LENGTH);
   if (!source.startsWith("{")) return readFlatValue(source);
   const object = source.slice(0, closingBrace(source, 1, source.length) + 1);
   const fields = findFields(object);
@@ -118,7 +132,7 @@ function readValue(text: string, { valueStart }: Field): string {
   return fields.map((field) => `${field.key} = ${valueOf(field)}`).join(", ") || object;
 }
 
-/** A string, a number, or an array, which is a list of answers. */
+/** Reads a string, a number, or an array, which becomes a list of answers. */
 function readFlatValue(source: string): string {
   if (/^["']/.test(source)) return unescape(STRING.exec(source)?.[2] ?? "");
   if (source.startsWith("[")) {
@@ -129,7 +143,9 @@ function readFlatValue(source: string): string {
   return value === "null" || value === "None" ? "" : value;
 }
 
-/** A string with a backslash that is no escape was written as plain LaTeX, and stays as it is. */
+/**
+ * Decodes JSON's escapes. A string with any other backslash is plain LaTeX, and is left unchanged.
+ */
 function unescape(string: string): string {
   if (string.replace(ESCAPE, "").includes("\\")) return string;
   return string.replace(ESCAPE, (escape) => {

@@ -1,4 +1,4 @@
-/** Finds the marks that announce an answer, other than boxes. */
+/** Finds the markers other than boxes that announce an answer, such as "the answer is". */
 
 export interface Marker {
   /**
@@ -6,7 +6,7 @@ export interface Marker {
    * followed by its answer; a `label` ("Answer:", "A:", a heading) may open a whole solution.
    */
   readonly kind: "tag" | "hashes" | "claim" | "label";
-  /** Where what it announces begins. */
+  /** The index at which the announced text begins. */
   readonly end: number;
 }
 
@@ -56,7 +56,10 @@ function markerEndingAt(text: string, end: number): Marker | undefined {
   return isLabelA(text, end) ? { kind: "label", end } : undefined;
 }
 
-/** "A:" opens a line or a sentence, and is neither a ratio `A:B` nor the first of "A:", "B:". */
+/**
+ * Whether an "A:" is a marker. It must open a line or a sentence, and be neither a ratio `A:B` nor
+ * the first of the choices "A:", "B:".
+ */
 function isLabelA(text: string, end: number): boolean {
   const before = `\n${text.slice(Math.max(end - 8, 0), end - 2)}`.slice(-6);
   const opens = /(?:\n|[.?!] ) ?\**$/.test(before);

@@ -1,17 +1,20 @@
 /** Picks an answer out of text that does not mark one. */
 
-import { MAX_CHARACTERS } from "../limits.js";
+import { MAX_ANSWER_LENGTH } from "../limits.js";
 import { UNITS, wordSet } from "../vocabulary.js";
+import { cleanFormula, withoutDelimiters } from "./cleanup.js";
 import { findFormulas, opensWithFormula, type Span } from "./formulas.js";
 import { labelAfter, labelledSeparator, NAMED_VALUES, unitAfter } from "./labels.js";
 import { openingModifier } from "./modifiers.js";
-import { breaksOff, isStated, SENTENCE_END } from "./statements.js";
-import { tidy, withoutDelimiters } from "./tidy.js";
+import { isTruncatedEnding, isStatedResult, SENTENCE_END } from "./statements.js";
 
 const DIGITS = "0123456789";
 const SIGNS = `${DIGITS}\\=+-π∞`;
 
-/** Eight sentences with a sign of math are searched, and then eight more with a digit. */
+/**
+ * The characters that each pass of the backward search looks for: eight passes for any sign of
+ * math, then eight for digits only.
+ */
 const ANCHORS = [...Array<string>(8).fill(SIGNS), ...Array<string>(8).fill(DIGITS)];
 
 const CONNECTIVES = wordSet("and or to of by for in");
@@ -24,15 +27,15 @@ const DATE = /^(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]* \d\d?(?:
 const VALUE_COMMAND =
   /\\(?:.?frac|sqrt|pi|infty|emptyset|varnothing|mathbb|sin|cos|tan|cot|sec|csc|ln|log|[lg]e)/;
 
-const CONTINUATION = /^[ ,$\\()]*(?:to|of|maybe|perhaps|possibly|over|root)[ $\\(]*$/;
+const CONTINUATION_GAP = /^[ ,$\\()]*(?:to|of|maybe|perhaps|possibly|over|root)[ $\\(]*$/;
 
 /** Words that make one value of the formulas on either side. */
-const ARITHMETIC =
+const ARITHMETIC_GAP =
   /^[ $\\()]*(?:times|(?:divided|multiplied) by|out of|(?:more|less) than|(?:raised )?to the(?: power(?: of)?)?)[ $\\(]*$/;
 
 const CLAUSE_OPENER = /\b(?:for|when|if|at|with|since|after|in|step)[\s$\\(]*$/i;
 
-const CIRCUMSTANCE =
+const PREPOSITION_GAP =
   /^(?:[$*]|\\\))*(?: [a-z]+){0,3} (?:for|in|over|after|during|within|across)(?: the| all)? $/;
 
 const RESULT_BEFORE = /(?:\b(?:is|was|be)|=|>>)[ $*\\(]*-?[\d.,/]+%?$/;
@@ -45,12 +48,13 @@ const COMPUTED_NUMBER = /(?<=(?:[=>]|\b(?:is|equals|gives|get)) ?\$?)\d+/g;
 /** How far before a sentence its numbers are searched for as results of calculations. */
 const MAX_WORKING_LENGTH = 400;
 
-/** What leads from a formula to the range of its variable. */
-const QUANTIFIER = /^[ ,$\\()]*(?:for (?:all|every|any|each|some)(?: [a-z-]+){0,3}|where)[ $\\(]*$/;
+/** The words between a formula and the range of its variable, such as "for all". */
+const QUANTIFIER_GAP =
+  /^[ ,$\\()]*(?:for (?:all|every|any|each|some)(?: [a-z-]+){0,3}|where)[ $\\(]*$/;
 
-/** The text itself if it is only an answer: formulas and perhaps a unit, or a few words. */
+/** Returns the text if it is only an answer: formulas and perhaps a unit, or a few words. */
 export function bareAnswer(text: string): string | undefined {
-  if (text.length > MAX_CHARACTERS) return /^-?\d+$/.test(text) ? text : undefined;
+  if (text.length > MAX_ANSWER_LENGTH) return /^-?\d+$/.test(text) ? text : undefined;
   const bare = withoutDelimiters(text);
   if (/^-?\d+$/.test(bare) || DATE.test(bare)) return bare;
   if (NAMED_VALUES.exec(bare)?.[0] === bare) return bare;
@@ -61,12 +65,12 @@ export function bareAnswer(text: string): string | undefined {
   const unit = bare.slice(spans.at(-1)!.end);
   const isUnit = !SENTENCE_END.test(unit.replace(/^ ?!/, "")) && wordsOf(unit).length <= 4;
   const isOne = spans.slice(1).every((span, index) => areOneAnswer(bare, spans[index]!, span));
-  return isUnit && isOne && !breaksOff(unit.slice(-40)) ? bare : undefined;
+  return isUnit && isOne && !isTruncatedEnding(unit.slice(-40)) ? bare : undefined;
 }
 
 function areOneAnswer(text: string, first: Span, second: Span): boolean {
   const gap = text.slice(first.end, second.start);
-  if (QUANTIFIER.test(gap) || labelledSeparator(text, first, second) !== undefined) return true;
+  if (QUANTIFIER_GAP.test(gap) || labelledSeparator(text, first, second) !== undefined) return true;
   if (SENTENCE_END.test(gap.replace(/,\s+/, "")) || gap.includes("<")) return false;
   return wordsOf(gap).every((word) => CONNECTIVES.has(word) || UNITS.has(word));
 }
@@ -75,7 +79,7 @@ function wordsOf(text: string): string[] {
   return text.replace(/\\[A-Za-z]+/g, " ").match(/[A-Za-z]+/g) ?? [];
 }
 
-/** The last number or formula, with any that it is listed with, if the text states it. Else "". */
+/** The last formula or list of formulas, if the text states it as a result, or else "". */
 export function lastFormula(text: string): string {
   let limit = text.length;
   for (const characters of ANCHORS) {
@@ -83,15 +87,15 @@ export function lastFormula(text: string): string {
     if (anchor < 0) break;
     const { start, end, cut } = windowAround(text, anchor);
     const window = text.slice(start, end);
-    const spans = findFormulas(window).filter((span) => isSubstantial(window, span));
-    const last = lastList(
+    const spans = findFormulas(window).filter((span) => containsValue(window, span));
+    const last = lastFormulaList(
       window,
       spans,
       text.slice(Math.max(start - MAX_WORKING_LENGTH, 0), start),
     );
     if (last) {
-      const isResult = isStated(text, { start: start + last.start, end: start + last.end });
-      return isResult && !(cut && last.start === 0) ? tidy(window, last) : "";
+      const isResult = isStatedResult(text, { start: start + last.start, end: start + last.end });
+      return isResult && !(cut && last.start === 0) ? cleanFormula(window, last) : "";
     }
     limit = start;
   }
@@ -104,17 +108,20 @@ function lastOf(characters: string, text: string, limit: number): number {
   return at;
 }
 
-/** The sentence around a position, or as much of it as an answer can fill. */
+/** The bounds of the sentence around a position, and whether its start was cut off. */
 function windowAround(text: string, at: number): Span & { cut: boolean } {
-  const earliest = Math.max(at - MAX_CHARACTERS, 0);
+  const earliest = Math.max(at - MAX_ANSWER_LENGTH, 0);
   const lead = text.slice(earliest, at);
   const sentence = Math.max(lead.lastIndexOf("\n\n"), lead.lastIndexOf(". "));
-  const end = Math.min(at + MAX_CHARACTERS / 10, text.length);
+  const end = Math.min(at + MAX_ANSWER_LENGTH / 10, text.length);
   return { start: earliest + Math.max(sentence, 0), end, cut: sentence < 0 && earliest > 0 };
 }
 
-/** A lone name such as `x`, `a_1`, `f(x)` or `\triangle ABC` is only what a sentence is about. */
-export function isSubstantial(text: string, { start, end }: Span): boolean {
+/**
+ * Whether a formula has a value in it. A lone name such as `x`, `a_1`, `f(x)` or `\triangle ABC`
+ * does not.
+ */
+export function containsValue(text: string, { start, end }: Span): boolean {
   const formula = text.slice(start, end).replace(/_\{?\d\}?/g, "");
   return /[\dπ∞½¼¾|]|[\w)}] ?[-+=<>/] ?[\w(\\]/.test(formula) || VALUE_COMMAND.test(formula);
 }
@@ -123,11 +130,16 @@ export function isSubstantial(text: string, { start, end }: Span): boolean {
  * The last formula, joined to those before it by "and", "or" and the commas of a list. `working` is
  * the part of the reply that precedes `text`.
  */
-export function lastList(text: string, formulas: readonly Span[], working = ""): Span | undefined {
+export function lastFormulaList(
+  text: string,
+  formulas: readonly Span[],
+  working = "",
+): Span | undefined {
   const spans = formulas.filter((span, index) => {
     const previous = formulas[index - 1];
     return (
-      !previous || !(isRange(text, previous, span) || isCircumstance(text, previous, span, working))
+      !previous ||
+      !(isVariableRange(text, previous, span) || qualifiesResult(text, previous, span, working))
     );
   });
   const last = spans.at(-1);
@@ -138,12 +150,12 @@ export function lastList(text: string, formulas: readonly Span[], working = ""):
     (second !== last && labelledSeparator(text, first, second) !== undefined);
   while (index > 0 && joins(spans[index - 1]!, spans[index]!)) index--;
   const first = spans[index]!;
-  return endsClause(text, first, last) ? last : { start: first.start, end: last.end };
+  return commaEndsClause(text, first, last) ? last : { start: first.start, end: last.end };
 }
 
-/** The `x > 0` of "f(x) = 1 for all x > 0". */
-function isRange(text: string, previous: Span, span: Span): boolean {
-  if (!QUANTIFIER.test(text.slice(previous.end, span.start))) return false;
+/** Whether `span` is a variable's range, as `x > 0` is in "f(x) = 1 for all x > 0". */
+function isVariableRange(text: string, previous: Span, span: Span): boolean {
+  if (!QUANTIFIER_GAP.test(text.slice(previous.end, span.start))) return false;
   const hasEquals = ({ start, end }: Span): boolean => text.slice(start, end).includes("=");
   return hasEquals(previous) && !hasEquals(span) && /[A-Za-z]/.test(text[span.start]!);
 }
@@ -152,8 +164,8 @@ function isRange(text: string, previous: Span, span: Span): boolean {
  * Whether `span` only qualifies the result before it, as the 8 does in "the total is 40 hours for
  * 8 weeks". In "she earns $40 in 8 weeks" it does too, unless the working has calculated the 8.
  */
-function isCircumstance(text: string, previous: Span, span: Span, working: string): boolean {
-  if (!CIRCUMSTANCE.test(text.slice(previous.end, span.start))) return false;
+function qualifiesResult(text: string, previous: Span, span: Span, working: string): boolean {
+  if (!PREPOSITION_GAP.test(text.slice(previous.end, span.start))) return false;
   const digits = text.slice(span.start, span.end);
   if (!/^\d+$/.test(digits) || labelAfter(text, span.end) === "") return false;
   if (RESULT_BEFORE.test(text.slice(Math.max(previous.start - 8, 0), previous.end))) return true;
@@ -162,31 +174,37 @@ function isCircumstance(text: string, previous: Span, span: Span, working: strin
   return !computed.includes(digits);
 }
 
-/** The comma of "for $n = 3$, $x = 5$" ends a clause. That of "with $3, 5$" is in a formula. */
-function endsClause(text: string, first: Span, last: Span): boolean {
+/**
+ * Whether the comma between two formulas ends a clause, as in "for $n = 3$, $x = 5$". The comma in
+ * "with $3, 5$" is part of a list.
+ */
+function commaEndsClause(text: string, first: Span, last: Span): boolean {
   const opener = CLAUSE_OPENER.exec(text.slice(Math.max(first.start - 24, 0), first.start));
   const between = text.slice(first.end, last.start);
   if (opener === null || /and|or/.test(between)) return false;
   return !/[$(]/.test(opener[0]) || /\$|\\\)/.test(between);
 }
 
-/** The first of the spans, joined to those that go on from it: "5 to 6" does not state 5. */
-export function firstList(text: string, spans: readonly Span[]): Span {
+/** The first formula, joined to the formulas that continue it: "5 to 6" does not state 5. */
+export function firstFormulaList(text: string, spans: readonly Span[]): Span {
   const goesOn = (first: Span, second: Span): boolean =>
     areListed(text, first, second) ||
     labelledSeparator(text, first, second) !== undefined ||
-    CONTINUATION.test(text.slice(first.end, second.start));
+    CONTINUATION_GAP.test(text.slice(first.end, second.start));
   let last = 0;
   while (last + 1 < spans.length && goesOn(spans[last]!, spans[last + 1]!)) last++;
   return { start: spans[0]!.start, end: spans[last]!.end };
 }
 
-/** An "or" joins through a few more words, so that "5, or maybe 6" is neither 5 nor 6. */
+/**
+ * Whether two formulas are items of one list. An "or" may come with a few more words, so that "5,
+ * or maybe 6" is neither 5 nor 6.
+ */
 function areListed(text: string, first: Span, second: Span): boolean {
   const gap = text.slice(first.end, second.start);
   const words = wordsOf(gap.toLowerCase());
   if (words.includes("or")) return words.length <= 4;
-  if (ARITHMETIC.test(gap)) return true;
+  if (ARITHMETIC_GAP.test(gap)) return true;
   if (SENTENCE_END.test(gap) || text.startsWith("not", second.start)) return false;
   // A comma alone may end a clause, as in "after selling 3 pens, 12 pens remain".
   if (/^ |and/.test(labelledSeparator(text, first, second) ?? "")) return true;

@@ -2,23 +2,23 @@
 
 import type { Span } from "./formulas.js";
 
-/** How far from a formula its sentence is read. */
-const REACH = 200;
+/** The most characters on each side of a formula that are read as its sentence. */
+const MAX_SENTENCE_DISTANCE = 200;
 
 export const SENTENCE_END = /[.?!](?:[\s$*]|\\[)\]]|$)|\n/;
 
-const TASKS = "find|compute|calculate|evaluate|simplify|solve|determine|work out|figure out";
+const TASK_VERBS = "find|compute|calculate|evaluate|simplify|solve|determine|work out|figure out";
 
-const QUESTIONS =
+const QUESTION_OPENERS =
   "what(?:['’]s| is| are| was| were| does| do| will| would)|how (?:many|much|long|far|old|fast)";
 
-const INTENTS = [
+const TASK_INTENTS = [
   "(?:needs?|wants?|have|asked|going|me|us|unable|(?:problem|task|goal) is) to",
   "let['’]s|let (?:me|us)|please|must|(?:we|I) will|(?:can|could) you|I can(?:not|['’]t)",
 ].join("|");
 
-/** After a task, these lead to its result: "simplify to get 3/4". */
-const OUTCOMES = String.raw`\b(?:get|give|yield|obtain|equal|(?:is|are|be|to|that|have)\b)`;
+/** Words that lead from a task to its result, as in "simplify to get 3/4". */
+const TASK_OUTCOMES = String.raw`\b(?:get|give|yield|obtain|equal|(?:is|are|be|to|that|have)\b)`;
 
 /** Phrases that name the formula after them as the topic of a reply. */
 const TOPIC_PHRASES = [
@@ -35,20 +35,23 @@ const APPENDIX_OPENER = new RegExp(
   "i",
 );
 
-/** The opening of a problem, up to a formula in it. What "he" or "she" must find is no problem. */
+/**
+ * The words of a problem before a formula in it. A sentence about what "he" or "she" must find is a
+ * story, and does not match.
+ */
 const PROBLEM_BEFORE = new RegExp(
   [
-    String.raw`(?:^|[:,"“] ?|\b(?:asks?|asked|know|me) )(?:${QUESTIONS})\b(?:(?! is )[^:])*$`,
-    String.raw`(?:^(?:to )?|: |\b(?<!\bhe )(?<!\bshe )(?:${INTENTS}) )(?:${TASKS})\b:?(?:(?!${OUTCOMES})[^,:])*$`,
+    String.raw`(?:^|[:,"“] ?|\b(?:asks?|asked|know|me) )(?:${QUESTION_OPENERS})\b(?:(?! is )[^:])*$`,
+    String.raw`(?:^(?:to )?|: |\b(?<!\bhe )(?<!\bshe )(?:${TASK_INTENTS}) )(?:${TASK_VERBS})\b:?(?:(?!${TASK_OUTCOMES})[^,:])*$`,
     String.raw`\b(?:${TOPIC_PHRASES})[ $\\(]*$`,
   ].join("|"),
   "i",
 );
 
-/** A problem that follows its givens, as in "Al has 5 pens. How many are left?". */
+/** A question that follows its data, as in "Al has 5 pens. How many are left?". */
 const PROBLEM_AFTER = new RegExp(
   String.raw`(?:[.,:]\$? |\n)(?!what (?:do|would) you (?:think|like)|find ${APPENDIX_NOUNS})` +
-    String.raw`(?:${QUESTIONS}|(?:${TASKS}) (?:the|how|what|[a-z]\b))`,
+    String.raw`(?:${QUESTION_OPENERS}|(?:${TASK_VERBS}) (?:the|how|what|[a-z]\b))`,
   "i",
 );
 
@@ -64,16 +67,16 @@ const SOLVING_WORD = /\b(?:get|gives?|find|obtain|yields?|follows|solving)\b/i;
 const NAMES_FORM =
   /\b(?:factori[sz]ation|factored form|dimensions|score)(?: of \w+)? (?:is|are|was)[ $\\(]*$/;
 
-/** What introduces an equation that is assumed, and not found. */
+/** Words that introduce an equation as an assumption, and not as a result. */
 const PREMISE =
   /^(?:since|if|suppose|assume|let|given|consider|using|(?:to )?solve|we (?:use|know|solve)|(?:find|compute|calculate)\b.* (?:if|when|given))(?: that)?[ $\\(]*$/i;
 
-const ASKS = /^(?:[^.!?\n]|\.\d)*[?？]/;
-const SEEKS_ASSENT = /^[^.!?\n]*, (?:right|correct|okay|ok|isn['’]t it)\?/;
-const CONCLUDES = /^(?:so|thus|therefore|hence)\b/i;
+const ENDS_AS_QUESTION = /^(?:[^.!?\n]|\.\d)*[?？]/;
+const TAG_QUESTION = /^[^.!?\n]*, (?:right|correct|okay|ok|isn['’]t it)\?/;
+const CONCLUSION_OPENER = /^(?:so|thus|therefore|hence)\b/i;
 
 /** The end of a text that stops in mid-sentence: a word that needs another, or a new clause. */
-const BREAKS_OFF = new RegExp(
+const TRUNCATED_ENDING = new RegExp(
   `(?:${[
     String.raw`\b(?:the|an?|and|or|but|then|so|if|because|since|that|which|what|we|I|you|they)`,
     String.raw`\b(?:is|are|was|be|will|would|can|must|need|first|equals|gives|means)`,
@@ -84,11 +87,11 @@ const BREAKS_OFF = new RegExp(
   ].join("|")})$`,
 );
 
-/** Endings that are complete although they look like those above. */
-const SIGNS_OFF =
+/** Closing remarks, which are complete although they may look truncated. */
+const CLOSING_REMARK =
   /\b(?:to [a-z]+ (?:with|from|for)|were (?:looking|asked) for|(?:done|required|desired|expected|helps?|hope|me know|thank|explanation|check|verif)[^.!?]*)$/i;
 
-/** After an equation, a further clause with no full stop: "…, which has radius". */
+/** A further clause with no full stop after an equation, as in "…, which has radius". */
 const CLAUSE_WITHOUT_END = /(?:[,.]\$?\s+| (?:to|by|and|with) )[A-Za-z][^.!?]*[A-Za-z]$/;
 
 const OPEN_OPERATOR = /(?:[-+=×÷/^(]|\\times|\\cdot|\\div)$/;
@@ -101,22 +104,24 @@ const OPERATOR = String.raw`[-+*×÷·x−]|\\times|\\cdot|\\div|plus|minus| / `
 const ARITHMETIC = new RegExp(`^${OPERAND}(?: ?(?:${OPERATOR}) ?${OPERAND})+$`);
 
 /** Whether the formula at `span` is neither part of a problem nor a step of unfinished work. */
-export function isStated(text: string, span: Span): boolean {
+export function isStatedResult(text: string, span: Span): boolean {
   const formula = text.slice(span.start, span.end);
   const lead = sentenceBefore(text, span.start);
-  const after = text.slice(span.end, span.end + REACH);
-  if ((ASKS.test(after) && !SEEKS_ASSENT.test(after)) || PROBLEM_AFTER.test(after)) return false;
+  const after = text.slice(span.end, span.end + MAX_SENTENCE_DISTANCE);
+  if ((ENDS_AS_QUESTION.test(after) && !TAG_QUESTION.test(after)) || PROBLEM_AFTER.test(after)) {
+    return false;
+  }
   if (endsInOperator(text, span) || PASSIVE_TASK.test(after)) return false;
   if (isUnevaluated(formula) && !NAMES_FORM.test(lead)) return false;
   const isEquation = /[=≈]|\\approx/.test(formula);
   const hasUnknown = isEquation && /\b[A-Za-z]\b|\d[a-z]/.test(formula);
   if (hasUnknown ? PREMISE.test(lead) : !isEquation && PROBLEM_BEFORE.test(lead)) return false;
 
-  const ending = text.slice(span.end).trimEnd().slice(-REACH);
-  if (CONCLUDES.test(lead)) return SENTENCE_END.test(after) || !breaksOff(ending);
+  const ending = text.slice(span.end).trimEnd().slice(-MAX_SENTENCE_DISTANCE);
+  if (CONCLUSION_OPENER.test(lead)) return SENTENCE_END.test(after) || !isTruncatedEnding(ending);
   const isUnsolved = hasUnknown && !(ASSIGNMENT.test(formula) && SOLVING_WORD.test(lead));
-  const goesOn = isUnsolved && CLAUSE_WITHOUT_END.test(ending) && !SIGNS_OFF.test(ending);
-  return !goesOn && !breaksOff(ending);
+  const goesOn = isUnsolved && CLAUSE_WITHOUT_END.test(ending) && !CLOSING_REMARK.test(ending);
+  return !goesOn && !isTruncatedEnding(ending);
 }
 
 /** The text before a sentence such as "Here is the code:", or "" if there is no such sentence. */
@@ -125,22 +130,25 @@ export function beforeAppendix(text: string): string {
 }
 
 function sentenceBefore(text: string, at: number): string {
-  const sentences = text.slice(Math.max(at - REACH, 0), at).split(SENTENCE_END);
+  const sentences = text.slice(Math.max(at - MAX_SENTENCE_DISTANCE, 0), at).split(SENTENCE_END);
   return sentences.at(-1)!.replace(/^[\s*#>"-]+/, "");
 }
 
 /** Whether the last words of a text stop in mid-sentence. */
-export function breaksOff(ending: string): boolean {
-  return BREAKS_OFF.test(ending) && !SIGNS_OFF.test(ending);
+export function isTruncatedEnding(ending: string): boolean {
+  return TRUNCATED_ENDING.test(ending) && !CLOSING_REMARK.test(ending);
 }
 
-/** `418 + 237 =` or `2^{10} = ?` at the end of a text. */
+/** Whether a text ends in an operator with no operand, as in `418 + 237 =` or `2^{10} = ?`. */
 export function endsInOperator(text: string, { start, end }: Span): boolean {
   const isOpen = OPEN_OPERATOR.test(text.slice(Math.max(start, end - 8), end));
-  return isOpen && NOTHING_MORE.test(text.slice(end, end + REACH));
+  return isOpen && NOTHING_MORE.test(text.slice(end, end + MAX_SENTENCE_DISTANCE));
 }
 
-/** `418 + 237` or `x = 63 * 12`, but not `655 = 418 + 237`, which has its result. */
+/**
+ * Whether a formula is arithmetic without its result, as `418 + 237` and `x = 63 * 12` are.
+ * `655 = 418 + 237` has its result.
+ */
 export function isUnevaluated(formula: string): boolean {
   return ARITHMETIC.test(formula.replace(/^[^\d=]*= ?/, "").replace(/\\?\$/g, ""));
 }

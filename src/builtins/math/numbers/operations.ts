@@ -39,7 +39,7 @@ export const OPERATIONS = {
   floor: cheap(floor),
   ceil: cheap((a) => negate(floor(negate(a)))),
   abs: costly(magnitude),
-  power: { cost: (a, b) => (a.exact && b.over === 1n ? 5 : 200), apply: power },
+  power: { cost: (a, b) => (a.exact && b.denominator === 1n ? 5 : 200), apply: power },
   sqrt: { cost: (a) => (isReal(a) && a.real > 0n ? 10 : 200), apply: squareRoot },
   cbrt: costly((a) => power(a, fraction(1n, 3n))),
   factorial: costly(factorial),
@@ -91,12 +91,12 @@ function arcsin(a: Scalar): Scalar {
 }
 
 function arctan(a: Scalar): Scalar {
-  const turned = multiply(I, a);
-  const ratio = divide(add(ONE, turned), subtract(ONE, turned));
+  const rotated = multiply(I, a);
+  const ratio = divide(add(ONE, rotated), subtract(ONE, rotated));
   return divide(multiply(HALF, log(ratio)), I);
 }
 
-/** Stands for a function that the answer does not define: `(a^3 + seed) / (a + seed^2 + 7)`. */
+/** A stand-in for an undefined function: `(a^3 + seed) / (a + seed^2 + 7)`. */
 function unknownFunction(a: Scalar, seed: Scalar): Scalar {
   const cube = multiply(a, multiply(a, a));
   return divide(add(cube, seed), add(a, add(multiply(seed, seed), fraction(7n))));

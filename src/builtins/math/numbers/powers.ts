@@ -1,6 +1,6 @@
 /** Powers, roots and factorials. Each checks the size of its result before computing it. */
 
-import { giveUp, MAX_BITS } from "../limits.js";
+import { giveUp, MAX_SCALAR_BITS } from "../limits.js";
 import { exp, log, positiveRoot } from "./exponential.js";
 import {
   absolute,
@@ -29,7 +29,9 @@ const MAX_FACTORIAL = 3000n;
 /** An inexact base grows by 320 bits with each multiplication, so higher powers use `exp`. */
 const MAX_INEXACT_EXPONENT = 16n;
 
-/** 3 * 3 * 5 * 7 * 11: an exponent that this makes whole has an odd denominator. */
+/**
+ * 3 * 3 * 5 * 7 * 11. If an exponent times this is an integer, the exponent's denominator is odd.
+ */
 const ODD_DENOMINATORS = fraction(3465n);
 
 /** The principal value, except that an odd root of a negative number is the real one. */
@@ -48,9 +50,9 @@ export function power(base: Scalar, exponent: Scalar): Scalar {
 
 function wholePower(base: Scalar, exponent: bigint): Scalar {
   if (exponent < 0n) return invert(wholePower(base, -exponent));
-  const count = exponent > MAX_BITS && isFourthRootOfOne(base) ? exponent % 4n : exponent;
-  const leastBits = Math.max(bitsOf(numeratorSize(base) | base.over) - 4, 1);
-  if (count * BigInt(leastBits) > MAX_BITS) giveUp();
+  const count = exponent > MAX_SCALAR_BITS && isFourthRootOfOne(base) ? exponent % 4n : exponent;
+  const leastBits = Math.max(bitsOf(numeratorSize(base) | base.denominator) - 4, 1);
+  if (count * BigInt(leastBits) > MAX_SCALAR_BITS) giveUp();
   let result = ONE;
   for (const bit of count.toString(2)) {
     result = multiply(result, result);
@@ -76,7 +78,7 @@ export function factorial(n: Scalar): Scalar {
   return fraction(product(1n, naturalUpTo(n, MAX_FACTORIAL), 1n));
 }
 
-/** `n (n - 2) (n - 4) …` */
+/** Computes `n (n - 2) (n - 4) …`. */
 export function doubleFactorial(n: Scalar): Scalar {
   const last = naturalUpTo(n, MAX_FACTORIAL);
   return fraction(product(2n - (last % 2n), last, 2n));
@@ -84,11 +86,13 @@ export function doubleFactorial(n: Scalar): Scalar {
 
 export function binomial(n: Scalar, k: Scalar): Scalar {
   const count = naturalUpTo(k, MAX_FACTORIAL);
-  if (!isReal(n) || bitsOf(numeratorSize(n) | n.over) * Number(count) > MAX_BITS) giveUp();
+  if (!isReal(n) || bitsOf(numeratorSize(n) | n.denominator) * Number(count) > MAX_SCALAR_BITS) {
+    giveUp();
+  }
   const lowest = subtract(n, fraction(count - 1n)).real;
   const falling = divide(
-    fraction(product(lowest, n.real, n.over)),
-    fraction(n.over ** count * product(1n, count, 1n)),
+    fraction(product(lowest, n.real, n.denominator)),
+    fraction(n.denominator ** count * product(1n, count, 1n)),
   );
   return { ...falling, exact: n.exact };
 }
@@ -98,7 +102,10 @@ function naturalUpTo(a: Scalar, limit: bigint): bigint {
   return whole >= 0n && whole <= limit ? whole : giveUp();
 }
 
-/** `first * (first + step) * … * last`, by halves, so that large factors meet only at the end. */
+/**
+ * Computes `first * (first + step) * … * last` by binary splitting, so that large factors meet only
+ * at the end.
+ */
 function product(first: bigint, last: bigint, step: bigint): bigint {
   if (first >= last) return first === last ? first : 1n;
   const middle = first + ((last - first) / (2n * step)) * step;

@@ -1,21 +1,25 @@
 /**
- * Complex fractions of big integers. Arithmetic on exact values is exact. A value that has been
- * through a root or a transcendental function is inexact, and is trusted to 200 bits (60 digits):
- * what cancels further than that is zero. The test is relative, so tiny values stay distinct.
+ * Complex rational numbers of big integers. Arithmetic on exact values is exact. The result of a
+ * root or a transcendental function is inexact, and is trusted to 200 bits (60 digits): a
+ * difference that cancels more bits than that is zero. The test is relative, so tiny values stay
+ * distinct.
  */
 
-import { giveUp, MAX_BITS } from "../limits.js";
+import { giveUp, MAX_SCALAR_BITS } from "../limits.js";
 
-/** `(real + imaginary * i) / over`, with `over > 0`. Not reduced: a gcd would cost more. */
+/**
+ * `(real + imaginary * i) / denominator`, with a positive denominator. The fraction is not reduced,
+ * since a gcd would cost more than it saves.
+ */
 export interface Scalar {
   readonly real: bigint;
   readonly imaginary: bigint;
-  readonly over: bigint;
+  readonly denominator: bigint;
   readonly exact: boolean;
 }
 
 const TRUSTED_BITS = 200n;
-const TOO_LARGE = 1n << BigInt(MAX_BITS);
+const TOO_LARGE = 1n << BigInt(MAX_SCALAR_BITS);
 const ONE_WORD = 1n << 64n;
 
 export const ZERO = fraction(0n);
@@ -27,15 +31,25 @@ export function fraction(numerator: bigint, denominator = 1n): Scalar {
   return scalar(numerator, 0n, denominator, true);
 }
 
-export function scalar(real: bigint, imaginary: bigint, over: bigint, exact: boolean): Scalar {
+export function scalar(
+  real: bigint,
+  imaginary: bigint,
+  denominator: bigint,
+  exact: boolean,
+): Scalar {
   const size = absolute(real) + absolute(imaginary);
-  if (over <= 0n || over >= TOO_LARGE || size >= TOO_LARGE) giveUp();
-  if (exact) return { real, imaginary, over, exact };
-  return { real: denoise(real, size), imaginary: denoise(imaginary, size), over, exact };
+  if (denominator <= 0n || denominator >= TOO_LARGE || size >= TOO_LARGE) giveUp();
+  if (exact) return { real, imaginary, denominator, exact };
+  return {
+    real: flushToZero(real, size),
+    imaginary: flushToZero(imaginary, size),
+    denominator,
+    exact,
+  };
 }
 
-/** A part too small to be told from the rounding of something of this size is zero. */
-function denoise(part: bigint, size: bigint): bigint {
+/** Gives zero for a part that is within the rounding error of a number of this size. */
+function flushToZero(part: bigint, size: bigint): bigint {
   return absolute(part) < size >> TRUSTED_BITS ? 0n : part;
 }
 
@@ -53,21 +67,21 @@ export function numeratorSize(a: Scalar): bigint {
   return absolute(a.real) + absolute(a.imaginary);
 }
 
-/** What arithmetic on this value costs, in operations of a budget. */
-export function weight(a: Scalar): number {
-  const size = numeratorSize(a) + a.over;
+/** The cost of arithmetic on this value, in operations of a budget. */
+export function arithmeticCost(a: Scalar): number {
+  const size = numeratorSize(a) + a.denominator;
   if (size < ONE_WORD) return 1;
   const words = bitsOf(size) >> 6;
   return words + ((words * words) >> 8);
 }
 
 export function add(a: Scalar, b: Scalar): Scalar {
-  const real = a.real * b.over + b.real * a.over;
-  const imaginary = a.imaginary * b.over + b.imaginary * a.over;
-  const over = a.over * b.over;
-  if (a.exact && b.exact) return scalar(real, imaginary, over, true);
-  const size = numeratorSize(a) * b.over;
-  return scalar(denoise(real, size), denoise(imaginary, size), over, false);
+  const real = a.real * b.denominator + b.real * a.denominator;
+  const imaginary = a.imaginary * b.denominator + b.imaginary * a.denominator;
+  const denominator = a.denominator * b.denominator;
+  if (a.exact && b.exact) return scalar(real, imaginary, denominator, true);
+  const size = numeratorSize(a) * b.denominator;
+  return scalar(flushToZero(real, size), flushToZero(imaginary, size), denominator, false);
 }
 
 export function negate(a: Scalar): Scalar {
@@ -85,14 +99,19 @@ export function subtract(a: Scalar, b: Scalar): Scalar {
 export function multiply(a: Scalar, b: Scalar): Scalar {
   const real = a.real * b.real - a.imaginary * b.imaginary;
   const imaginary = a.real * b.imaginary + a.imaginary * b.real;
-  return scalar(real, imaginary, a.over * b.over, a.exact && b.exact);
+  return scalar(real, imaginary, a.denominator * b.denominator, a.exact && b.exact);
 }
 
-/** Gives up on zero. */
+/** The reciprocal. Gives up on zero. */
 export function invert(a: Scalar): Scalar {
-  const { real, imaginary, over, exact } = a;
-  if (isReal(a)) return scalar(real < 0n ? -over : over, 0n, absolute(real), exact);
-  return scalar(real * over, -imaginary * over, real * real + imaginary * imaginary, exact);
+  const { real, imaginary, denominator, exact } = a;
+  if (isReal(a)) return scalar(real < 0n ? -denominator : denominator, 0n, absolute(real), exact);
+  return scalar(
+    real * denominator,
+    -imaginary * denominator,
+    real * real + imaginary * imaginary,
+    exact,
+  );
 }
 
 export function divide(a: Scalar, b: Scalar): Scalar {
@@ -120,15 +139,15 @@ export function sign(a: Scalar): number {
 
 /** The integer that a value equals, if any. */
 export function asInteger(a: Scalar): bigint | undefined {
-  const nearest = floorOf(2n * a.real + a.over, 2n * a.over);
+  const nearest = floorOf(2n * a.real + a.denominator, 2n * a.denominator);
   return equal(a, fraction(nearest)) ? nearest : undefined;
 }
 
 export function floor(a: Scalar): Scalar {
   if (!isReal(a)) giveUp();
-  const unsure = !a.exact && absolute(a.real) >> (TRUSTED_BITS / 2n) > a.over;
+  const unsure = !a.exact && absolute(a.real) >> (TRUSTED_BITS / 2n) > a.denominator;
   if (unsure) giveUp();
-  return fraction(asInteger(a) ?? floorOf(a.real, a.over));
+  return fraction(asInteger(a) ?? floorOf(a.real, a.denominator));
 }
 
 function floorOf(numerator: bigint, denominator: bigint): bigint {
@@ -141,11 +160,14 @@ export function shift(integer: bigint, bits: number): bigint {
   return bits < 0 ? integer >> BigInt(-bits) : integer << BigInt(bits);
 }
 
-/** The double nearest to the real part. A last odd bit marks a remainder, so ties round right. */
+/**
+ * The double nearest to the real part. A sticky bit records any remainder, so that ties round
+ * correctly.
+ */
 export function toDouble(a: Scalar): number {
-  const bits = 72 + bitsOf(a.over) - bitsOf(a.real);
+  const bits = 72 + bitsOf(a.denominator) - bitsOf(a.real);
   const numerator = shift(absolute(a.real), Math.max(bits, 0));
-  const denominator = shift(a.over, Math.max(-bits, 0));
+  const denominator = shift(a.denominator, Math.max(-bits, 0));
   const remainder = numerator % denominator === 0n ? 0n : 1n;
   const mantissa = Number((numerator / denominator) | remainder);
   if (mantissa === 0) return 0;

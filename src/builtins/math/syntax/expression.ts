@@ -7,9 +7,9 @@
  *     factor  = atom ("^" exponent | "!" | "%" | "°")*
  */
 
-import { giveUp, MAX_DEPTH } from "../limits.js";
+import { giveUp, MAX_ANSWER_DEPTH } from "../limits.js";
 import type { OperationName } from "../numbers/operations.js";
-import { type Group, holds, spell, split, type Tree, type Trees } from "./trees.js";
+import { type Group, containsAny, spell, split, type Tree, type Trees } from "./trees.js";
 
 export type Expression =
   | { readonly kind: "numeral"; readonly text: string }
@@ -18,7 +18,7 @@ export type Expression =
   | { readonly kind: "call"; readonly name: OperationName; readonly operands: Expression[] };
 
 interface Cursor {
-  /** The trees not yet read, the next one last. */
+  /** The unread trees as a stack, with the next one last. */
   readonly rest: Tree[];
   depth: number;
   /** Between bars, the next `|` closes them and does not start a factor. */
@@ -60,14 +60,16 @@ function next(cursor: Cursor): Tree {
 }
 
 function accept(cursor: Cursor, text: string): boolean {
-  const found = peek(cursor)?.text === text;
-  if (found) cursor.rest.pop();
-  return found;
+  const matches = peek(cursor)?.text === text;
+  if (matches) cursor.rest.pop();
+  return matches;
 }
 
-/** Every cycle of the grammar passes through here, which bounds the height of the result. */
+/**
+ * Parses one level deeper. All recursion passes through here, which bounds the expression's depth.
+ */
 function nested(cursor: Cursor, parse: (cursor: Cursor) => Expression): Expression {
-  if (++cursor.depth > MAX_DEPTH) giveUp();
+  if (++cursor.depth > MAX_ANSWER_DEPTH) giveUp();
   const expression = parse(cursor);
   cursor.depth--;
   return expression;
@@ -165,7 +167,7 @@ function numeral(text: string): Expression {
   return { kind: "numeral", text };
 }
 
-/** An argument of a command. Without braces it is one digit: `\frac12`. */
+/** Takes a command's argument. Without braces, an argument is one digit, as in `\frac12`. */
 function argument(cursor: Cursor): Tree {
   const tree = next(cursor);
   if (tree.kind !== "numeral" || !/^\d\d+$/.test(tree.text)) return tree;
@@ -177,7 +179,7 @@ function parsedArgument(cursor: Cursor): Expression {
   return parseExpression([argument(cursor)], cursor.depth);
 }
 
-/** An exponent or a radicand, which never takes what follows it as its own argument. */
+/** Parses an exponent or a radicand. A letter here is never a function of what follows it. */
 function operand(cursor: Cursor): Expression {
   if (peek(cursor)?.kind !== "letter") return nested(cursor, atom);
   return { kind: "name", text: next(cursor).text };
@@ -195,7 +197,7 @@ function atom(cursor: Cursor): Expression {
     case "group":
       return bracketed(tree, cursor.depth);
     case "symbol":
-      return construct(cursor, tree.text);
+      return commandOrBars(cursor, tree.text);
     case "word":
       return giveUp();
   }
@@ -211,18 +213,20 @@ function variable(cursor: Cursor, letter: string): Expression {
 function isApplied(letter: string, brackets: Tree | undefined): boolean {
   if (brackets?.kind !== "group" || brackets.text !== "()") return false;
   if (letter === "f" || letter === "g") return true;
-  if (["π", "e", "i"].includes(letter) || holds(brackets.items, [letter])) return false;
+  if (["π", "e", "i"].includes(letter) || containsAny(brackets.items, [letter])) return false;
   const inside = spell(brackets.items);
   if (/^[A-Z]$/.test(letter)) return LONE_ARGUMENT.test(inside) || INDEX_ARGUMENT.test(inside);
   return LONE_ARGUMENT.test(inside) && !FACTOR_LETTER.test(inside);
 }
 
 function bracketed({ text, items }: Group, depth: number): Expression {
-  if (holds(items, ["\\over", "\\choose"])) {
+  if (containsAny(items, ["\\over", "\\choose"])) {
     const parts = split(items, ["\\over", "\\choose"]);
     if (parts.length > 2) giveUp();
     const [top, bottom] = parts.map((part) => parseExpression(part, depth));
-    return holds(items, ["\\over"]) ? quotient(top!, bottom!) : call("binomial", top!, bottom!);
+    return containsAny(items, ["\\over"])
+      ? quotient(top!, bottom!)
+      : call("binomial", top!, bottom!);
   }
   const inner = parseExpression(items, depth);
   if (text === "⌊⌋") return call("floor", inner);
@@ -230,7 +234,7 @@ function bracketed({ text, items }: Group, depth: number): Expression {
   return ["()", "[]", "{}", "\\{\\}"].includes(text) ? inner : giveUp();
 }
 
-function construct(cursor: Cursor, symbol: string): Expression {
+function commandOrBars(cursor: Cursor, symbol: string): Expression {
   if (symbol === "\\frac") return quotient(parsedArgument(cursor), parsedArgument(cursor));
   if (symbol === "\\binom") return call("binomial", parsedArgument(cursor), parsedArgument(cursor));
   if (symbol !== "|") giveUp();
@@ -238,7 +242,7 @@ function construct(cursor: Cursor, symbol: string): Expression {
   return accept(cursor, "|") ? call("abs", inner) : giveUp();
 }
 
-/** `\sqrt[3]{x}`, `\log_2 8`, `\sin^2 x`, `\tan^{-1}(x)`. */
+/** Parses a call such as `\sqrt[3]{x}`, `\log_2 8`, `\sin^2 x` or `\tan^{-1}(x)`. */
 function application(cursor: Cursor, name: OperationName): Expression {
   if (name === "sqrt" && peek(cursor)?.text === "[]") {
     const index = operand(cursor);
@@ -247,12 +251,18 @@ function application(cursor: Cursor, name: OperationName): Expression {
   if (name === "sqrt" || name === "cbrt") return call(name, radicand(cursor));
   if (name === "log" && accept(cursor, "_")) {
     const base = operand(cursor);
-    return call("logBase", angle(cursor), base);
+    return call("logBase", functionArgument(cursor), base);
   }
-  if (!accept(cursor, "^")) return call(name, angle(cursor));
+  if (!accept(cursor, "^")) return call(name, functionArgument(cursor));
   const power = next(cursor);
-  if (spell([power]) === "{-1}") return call(INVERSES.get(name) ?? giveUp(), angle(cursor));
-  return call("power", call(name, angle(cursor)), parseExpression([power], cursor.depth));
+  if (spell([power]) === "{-1}") {
+    return call(INVERSES.get(name) ?? giveUp(), functionArgument(cursor));
+  }
+  return call(
+    "power",
+    call(name, functionArgument(cursor)),
+    parseExpression([power], cursor.depth),
+  );
 }
 
 function radicand(cursor: Cursor): Expression {
@@ -260,7 +270,7 @@ function radicand(cursor: Cursor): Expression {
 }
 
 /** Without brackets, an argument runs to the next operator or function: `\sin 2x \cos x`. */
-function angle(cursor: Cursor): Expression {
+function functionArgument(cursor: Cursor): Expression {
   if (peek(cursor)?.text === "()") return operand(cursor);
   const factors = [signed(cursor)];
   while (peek(cursor)?.kind === "letter") factors.push(factor(cursor));

@@ -1,4 +1,4 @@
-/** Rewrites the many ways to write one thing into one, so that the tokenizer knows only that. */
+/** Normalizes notation with regex rewrites, so that the tokenizer sees one spelling of each. */
 
 import { NOTATION_WORDS } from "../vocabulary.js";
 
@@ -8,7 +8,7 @@ const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ";
 const SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉";
 const PLAIN_SCRIPTS = "0123456789+-n";
 
-/** In order. Each pattern runs once over at most `MAX_CHARACTERS`. */
+/** The rewrites apply in this order. Each runs once, over a text of bounded length. */
 const REWRITES: readonly (readonly [RegExp, Replacement])[] = [
   // Unicode
   [/[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ]+/g, (run) => `^{${plainScript(run, SUPERSCRIPTS)}}`],
@@ -61,7 +61,7 @@ const REWRITES: readonly (readonly [RegExp, Replacement])[] = [
   [/\\math(?:bb|bf) ?(?:\{R\}|R)|\b(?:all )?real numbers|\ball reals/gi, "ℝ"],
   [/\bno (?:real )?solutions?\b|\bempty set\b/gi, "∅"],
 
-  // What only lays out
+  // Layout, which has no meaning
   [/^\\\$([^$]+)\\\$$/g, "$1"],
   [/^\*\*([^*]+)\*\*$/g, "$1"],
   [/\\(?:left|right)\.|\\(?:hspace|phantom|color|textcolor)\{[^{}]*\}/g, " "],

@@ -1,6 +1,6 @@
 /**
- * Other ways to read an answer, tried when the first fails. None drops one of several candidate
- * answers, so none helps a reply that hedges.
+ * Alternative readings of ambiguous answers, which are tried when the usual reading does not match.
+ * No reading drops one of several candidates, so none rewards a reply that hedges.
  */
 
 import { UNITS } from "../vocabulary.js";
@@ -9,7 +9,7 @@ export const REREADINGS: readonly ((text: string) => string)[] = [
   separateNumbers,
   markUnit,
   separateMeasures,
-  markOwners,
+  labelByOwner,
   markImaginary,
   separateRestatement,
   separateRoots,
@@ -22,35 +22,35 @@ const LETTER_UNIT = /(\d)( +[mgshL](?:\/s)?(?:\^[23]|[²³])?|m[²³])$/;
 const WORD_BEFORE_NUMBER = /\b([a-z]+)[ }]+(?:\\[ ,;] ?)?(?=\d)/g;
 const BRACKETED_NUMBER = /[ ~](?:\\left)?\(((?:[-\d.,/%{} ]|\\%|\\.?frac)+)(?:\\right)?\)$/;
 
-/** `120,240` as two numbers. */
+/** Reads `120,240` as two numbers. */
 function separateNumbers(text: string): string {
   return text.replace(/(\d),(?=[1-9]\d\d)/g, "$1, ");
 }
 
-/** `5 m` as a length and not a product. */
+/** Reads `5 m` as a length and not a product. */
 function markUnit(text: string): string {
   return text.replace(LETTER_UNIT, "$1\\text{ $2}");
 }
 
-/** `2 hours 15 minutes` as a list of two quantities. */
+/** Reads `2 hours 15 minutes` as a list of two quantities. */
 function separateMeasures(text: string): string {
   return text.replace(WORD_BEFORE_NUMBER, (match, word: string) =>
     UNITS.has(word) ? `${match}, ` : match,
   );
 }
 
-/** `Ann has 5 and Bob has 7` as a list of labelled quantities. */
-function markOwners(text: string): string {
+/** Reads `Ann has 5 and Bob has 7` as a list of labelled quantities. */
+function labelByOwner(text: string): string {
   const parts = text.split(/ (?:has|gets)\b/);
   return parts.length > 2 ? parts.join(":") : text;
 }
 
-/** Python's `3+2j` as a complex number. */
+/** Reads Python's `3+2j` as a complex number. */
 function markImaginary(text: string): string {
   return text.replace(/^(\(?[-+\d. ]*\d)j(\)?)$/, "$1i$2");
 }
 
-/** `\frac14 (25\%)` as two answers and not a product, if one is a decimal or a percentage. */
+/** Reads `\frac14 (25\%)` as two answers, if one is a decimal or a percentage. */
 function separateRestatement(text: string): string {
   const match = /[.%]/.test(text) ? BRACKETED_NUMBER.exec(text) : null;
   if (match === null) return text;
@@ -63,7 +63,10 @@ function separateRoots(text: string): string {
   return text.replace(/((?:\\pm|±)[^=,]*)=(?=[^=]*(?:,|\bor\b|\band\b))/, "$1,");
 }
 
-/** `(C) 12` or `C. A plane`, unless what follows the letter names another choice. */
+/**
+ * Splits `(C) 12` or `C. A plane` into its letter and content, unless the content names another
+ * choice.
+ */
 function splitChoice(text: string): { letter: string; content: string } | undefined {
   const [, letter, content] = CHOICE.exec(text) ?? [];
   if (letter === undefined || content === undefined) return undefined;

@@ -1,8 +1,8 @@
-/** What each LaTeX command and each sign means to the tokenizer. */
+/** The tokenizer's tables of LaTeX commands and signs. */
 
 import { synonyms, wordSet } from "../vocabulary.js";
 
-/** Each spelling of a symbol, mapped to the first of its line. */
+/** Maps each spelling of a symbol to the canonical one, which is first on its line. */
 export const SYMBOLS = synonyms(String.raw`
   - − – — ‐ ‑
   * × · ⋅ ∗ \cdot \times \ast
@@ -86,7 +86,7 @@ export const IGNORED = wordSet(String.raw`
   $ \( \) \[ \]
 `);
 
-/** Signs of currency that are told apart, with their units. The word "pounds" is `£` or `lb`. */
+/** Maps each currency sign to its unit. `£` is `lb`, since the word "pounds" stands for both. */
 export const CURRENCIES: ReadonlyMap<string, string> = new Map([
   ["\\$", "usd"],
   ["¢", "cent"],

@@ -1,4 +1,4 @@
-/** Splits LaTeX or plain text into tokens. Of `\text{…}` only the words remain. */
+/** Splits LaTeX or plain text into tokens. A command such as `\text{…}` leaves only its words. */
 
 import { FUNCTIONS, looksLikeWord, NOTATION_WORDS, SCALES, UNITS } from "../vocabulary.js";
 import { normalize } from "./notation.js";
@@ -27,7 +27,10 @@ const ENVIRONMENT = /\\(?:begin|end) ?\{[A-Za-z]+\*?\}/y;
 const SIGN = /\\(?:quad|[A-Za-z]+|.)|\*\*|[<>=:]=|=>|\+\/-|./sy;
 const OPEN_BRACE = / *\{/y;
 
-/** Alone in `\text{…}` after a value, these are units. Any other letter is a variable. */
+/**
+ * These letters are units when they stand alone in `\text{…}` after a value. Any other letter is a
+ * variable.
+ */
 const UNIT_LETTERS = "aghlmsACFJKLNVW";
 
 export function tokenize(text: string): Token[] {
@@ -113,7 +116,10 @@ function isWord(scanner: Scanner, letters: string): boolean {
   return letters.length > 2 || (followsValue(scanner) && !/^ ?[+-]/.test(source.slice(at, at + 2)));
 }
 
-/** Text on top of a fraction follows what the fraction does: `2 \frac{\text{m}}{\text{s}}`. */
+/**
+ * Whether the current word follows a value. In `2 \frac{\text{m}}{\text{s}}`, the numerator's word
+ * follows the 2.
+ */
 function followsValue({ tokens, braces }: Scanner): boolean {
   const onTop =
     braces.includes(true) && tokens.at(-1)?.text === "{" && tokens.at(-2)?.text === "\\frac";

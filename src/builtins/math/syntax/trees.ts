@@ -1,6 +1,9 @@
-/** Nests tokens by their brackets, so that a list or a relation is found by splitting one level. */
+/**
+ * Builds token trees by matching brackets. A list or a relation is then found by splitting one
+ * level.
+ */
 
-import { giveUp, MAX_DEPTH } from "../limits.js";
+import { giveUp, MAX_ANSWER_DEPTH } from "../limits.js";
 import type { Token } from "./tokens.js";
 
 export type Tree = Token | Group;
@@ -14,7 +17,7 @@ export interface Group {
 
 export type Trees = readonly Tree[];
 
-/** What may close each bracket. Round and square ones mix, as in the interval `[0, 1)`. */
+/** The brackets that may close each opening one. Round and square ones mix, as in `[0, 1)`. */
 const CLOSERS: ReadonlyMap<string, readonly string[]> = new Map([
   ["(", [")", "]"]],
   ["[", [")", "]"]],
@@ -26,14 +29,17 @@ const CLOSERS: ReadonlyMap<string, readonly string[]> = new Map([
   ["\\begin", ["\\end"]],
 ]);
 
-/** Gives up on a bracket that is never closed. A stray closing one stays a token. */
-export function nest(tokens: readonly Token[]): Trees {
+/**
+ * Groups tokens by their brackets. Gives up on an unclosed bracket. A stray closing one stays a
+ * token.
+ */
+export function nestTokens(tokens: readonly Token[]): Trees {
   const open: { bracket: string; outer: Tree[] }[] = [];
   let items: Tree[] = [];
   for (const token of tokens) {
     const innermost = open.at(-1);
     if (CLOSERS.has(token.text)) {
-      if (open.push({ bracket: token.text, outer: items }) > MAX_DEPTH) giveUp();
+      if (open.push({ bracket: token.text, outer: items }) > MAX_ANSWER_DEPTH) giveUp();
       items = [];
     } else if (innermost && CLOSERS.get(innermost.bracket)!.includes(token.text)) {
       innermost.outer.push({ kind: "group", text: innermost.bracket + token.text, items });
@@ -55,18 +61,18 @@ export function split(trees: Trees, separators: readonly string[]): Trees[] {
   return parts;
 }
 
-/** Whether one of these stands outside every bracket. */
-export function holds(trees: Trees, texts: readonly string[]): boolean {
+/** Whether any of `texts` occurs outside all brackets. */
+export function containsAny(trees: Trees, texts: readonly string[]): boolean {
   return trees.some((tree) => texts.includes(tree.text));
 }
 
 /** Every token, at any depth, without the brackets. */
-export function leaves(trees: Trees, found: Token[] = []): Token[] {
+export function leaves(trees: Trees, tokens: Token[] = []): Token[] {
   for (const tree of trees) {
-    if (tree.kind === "group") leaves(tree.items, found);
-    else found.push(tree);
+    if (tree.kind === "group") leaves(tree.items, tokens);
+    else tokens.push(tree);
   }
-  return found;
+  return tokens;
 }
 
 /** The same trees with each token replaced, in reading order. */
@@ -82,7 +88,7 @@ export function soleGroup(trees: Trees): Group | undefined {
   return trees.length === 1 && first?.kind === "group" ? first : undefined;
 }
 
-/** A text that two runs share when they differ only in spacing, fonts and needless braces. */
+/** A canonical spelling, which ignores spacing, fonts and needless braces. */
 export function spell(trees: Trees): string {
   let spelling = "";
   let last: string | undefined;

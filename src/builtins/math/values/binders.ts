@@ -1,8 +1,11 @@
 /** Renames bound variables, so that `g(t) = 3t` can be compared with `g(n) = 3n`. */
 
-import { holds, leaves, rewrite, type Tree, type Trees } from "../syntax/trees.js";
+import { containsAny, leaves, rewrite, type Tree, type Trees } from "../syntax/trees.js";
 
-/** The subscript of `a_n = 2n` is bound. That of `v_x = 2` is part of a name. */
+/**
+ * Subscripts that are bound indices, as in `a_n = 2n`. The subscript in `v_x = 2` is part of a
+ * name.
+ */
 const INDEX = /^[ijkmn]$/;
 
 const VARIABLE = /^[a-zα-ορ-ω]$/;
@@ -11,14 +14,16 @@ const BIG_OPERATORS = ["\\sum", "\\prod", "\\lim"];
 
 /** The reply with the reference's names for its bound variables, if that changes it. */
 export function withBoundNamesOf(reference: Trees, reply: Trees): Trees | undefined {
-  const ours = boundNames(reply);
-  const theirs = ours.length === 0 ? [] : boundNames(reference);
-  if (ours.length !== theirs.length || ours.join() === theirs.join()) return undefined;
-  const introduced = theirs.filter((name) => !ours.includes(name));
-  if (holds(leaves(reply), introduced)) return undefined;
+  const replyNames = boundNames(reply);
+  const referenceNames = replyNames.length === 0 ? [] : boundNames(reference);
+  if (replyNames.length !== referenceNames.length || replyNames.join() === referenceNames.join()) {
+    return undefined;
+  }
+  const introduced = referenceNames.filter((name) => !replyNames.includes(name));
+  if (containsAny(leaves(reply), introduced)) return undefined;
   return rewrite(reply, (token) => {
-    const index = token.kind === "letter" ? ours.indexOf(token.text) : -1;
-    return [index < 0 ? token : { kind: "letter", text: theirs[index]! }];
+    const index = token.kind === "letter" ? replyNames.indexOf(token.text) : -1;
+    return [index < 0 ? token : { kind: "letter", text: referenceNames[index]! }];
   });
 }
 
@@ -35,7 +40,7 @@ function boundAt(trees: Trees, index: number): Trees {
     if (BIG_OPERATORS.includes(trees[index - 2]?.text ?? "")) return items.slice(0, 1);
     return after?.text === "=" && items.length === 1 && INDEX.test(items[0]!.text) ? items : [];
   }
-  if (tree.text === "\\{\\}") return holds(items, ["|", ":"]) ? items.slice(0, 1) : [];
+  if (tree.text === "\\{\\}") return containsAny(items, ["|", ":"]) ? items.slice(0, 1) : [];
   const isDefined = tree.text === "()" && after?.text === "=" && endsName(before);
   const isIndex =
     after?.text === "∈" && before !== undefined && trees[index + 2]?.text === "\\mathbb";
@@ -43,7 +48,7 @@ function boundAt(trees: Trees, index: number): Trees {
   return areNames && (isDefined || isIndex || after?.text === "\\mapsto") ? items : [];
 }
 
-/** The last tree of `f`, `f'`, `f_1` or `f^{-1}`. */
+/** Whether a tree can end a function's name, as in `f`, `f'`, `f_1` or `f^{-1}`. */
 function endsName(tree: Tree | undefined): boolean {
   if (tree === undefined) return false;
   return ["letter", "numeral"].includes(tree.kind) || ["'", "{}"].includes(tree.text);

@@ -12,38 +12,39 @@ import {
   sign,
   subtract,
 } from "../numbers/scalar.js";
-import { holds, leaves, type Tree, type Trees } from "../syntax/trees.js";
+import { containsAny, leaves, type Tree, type Trees } from "../syntax/trees.js";
 import { readQuantity } from "./quantity.js";
 import { isConstant, type Quantity } from "./value.js";
 
 const NUMERAL = /^[+-]?\d*(?:\.(\d+))?$/;
 
-/** Units in which the same number has other digits. */
-const NOTATIONS = /^(?:base|deg|rad|cent)/;
+/** Units that write the same number with other digits, so that an equation may convert to them. */
+const NOTATION_UNITS = /^(?:base|deg|rad|cent)/;
 
 /** Whether two neighbouring sides are numbers that differ by more than a rounding. */
 export function hasFalseStep(sides: readonly Trees[], budget: Budget): boolean {
-  if (sides.some((side) => holds(leaves(side), ["\\mod"]))) return false;
+  if (sides.some((side) => containsAny(leaves(side), ["\\mod"]))) return false;
   return sides.slice(1).some((side, index) => {
     const [left, right] = withoutSharedUnit(sides[index]!, side);
-    if (!isArithmetic(left) || !isArithmetic(right) || hasOwnMeaning(left)) return false;
+    if (!isArithmetic(left) || !isArithmetic(right) || hasSpecialMeaning(left)) return false;
     const [a, b] = [numberOf(left, budget), numberOf(right, budget)];
     if (!a || !b || isConversion(a, b) || agree(a, b)) return false;
-    // In `3 + 4 = 7 * 2 = 14`, each side carries the last result on.
+    // In a running calculation such as `3 + 4 = 7 * 2 = 14`, a side starts with the previous
+    // result.
     const carried = index + 2 < sides.length ? numberOf(right.slice(0, 1), budget) : undefined;
     return !(carried && agree(a, carried)) && !isEstimate([...left, ...right], a, b);
   });
 }
 
-/** `5 cm + 3 cm = 9 cm` as `5 + 3 = 9`. */
+/** Rewrites `5 cm + 3 cm = 9 cm` as `5 + 3 = 9`. */
 function withoutSharedUnit(left: Trees, right: Trees): readonly [Trees, Trees] {
   const unit = right.at(-1);
-  if (unit?.kind !== "word" || holds(left, ["^"])) return [left, right];
+  if (unit?.kind !== "word" || containsAny(left, ["^"])) return [left, right];
   const strip = (side: Trees): Trees => side.filter(({ text }) => text !== unit.text);
   return [strip(left), strip(right)];
 }
 
-/** The real number that a side spells, if it has no variable. The `x` of `3 x 4` multiplies. */
+/** The value of a side, if it is a real number with no variable. The `x` of `3 x 4` multiplies. */
 export function numberOf(side: Trees, budget: Budget): Quantity | undefined {
   if (!isArithmetic(side)) return undefined;
   const times: Tree = { kind: "symbol", text: "*" };
@@ -54,11 +55,14 @@ export function numberOf(side: Trees, budget: Budget): Quantity | undefined {
     : undefined;
 }
 
-/** `\log 8` and `\sin 30` do not count, since their base and their unit are a guess. */
+/**
+ * Whether a side has one definite value. `\log 8` and `\sin 30` do not, since their base and their
+ * unit are unknown.
+ */
 function isArithmetic(side: Trees): boolean {
   const tokens = leaves(side);
   return tokens.every(({ kind, text }, index) => {
-    if (kind === "function") return /rt$|^ln$/.test(text) || holds(tokens, ["_", "°", "π"]);
+    if (kind === "function") return /rt$|^ln$/.test(text) || containsAny(tokens, ["_", "°", "π"]);
     return (
       kind !== "letter" || text === "π" || (text === "x" && tokens[index + 1]?.kind === "numeral")
     );
@@ -66,30 +70,33 @@ function isArithmetic(side: Trees): boolean {
 }
 
 /** `3 dogs = 12 legs`, `80 - 25% = 60`, `π(10) = 4` and `[2.5] = 2` are not plain arithmetic. */
-function hasOwnMeaning(left: Trees): boolean {
-  const isDiscount = holds(left, ["%"]) && holds(left, ["+", "-"]);
+function hasSpecialMeaning(left: Trees): boolean {
+  const isDiscount = containsAny(left, ["%"]) && containsAny(left, ["+", "-"]);
   const isFunction = ["π()", "[]"].includes(left.map(({ text }) => text).join(""));
   return isDiscount || isFunction || leaves(left).some((token) => token.kind === "word");
 }
 
 function isConversion({ unit: a }: Quantity, { unit: b }: Quantity): boolean {
   if (a.of === b.of) return false;
-  return (a.of !== "" && b.of !== "") || NOTATIONS.test(a.of) || NOTATIONS.test(b.of);
+  return (a.of !== "" && b.of !== "") || NOTATION_UNITS.test(a.of) || NOTATION_UNITS.test(b.of);
 }
 
 function agree(a: Quantity, b: Quantity): boolean {
-  if (readings(a, b).some((value) => equal(value, b.samples[0]!))) return true;
+  if (valuesOnBothScales(a, b).some((value) => equal(value, b.samples[0]!))) return true;
   return mayRound(b, a) || mayRound(a, b);
 }
 
-/** A decimal may round a value, and a percentage a share. A whole number is meant exactly. */
+/** A decimal may round a value, and a percentage may round a fraction. An integer is exact. */
 function mayRound(rounded: Quantity, exact: Quantity): boolean {
   const isShare = rounded.percent && !exact.percent;
   return (isShare || rounded.spelling.includes(".")) && roundsTo(exact, rounded);
 }
 
-/** The value of `quantity`, and also on the scale of `other` if only one is a percentage. */
-function readings(quantity: Quantity, other: Quantity): Scalar[] {
+/**
+ * The value of `quantity`. If only one of the two is a percentage, the value on the scale of
+ * `other` is included too.
+ */
+function valuesOnBothScales(quantity: Quantity, other: Quantity): Scalar[] {
   const value = quantity.samples[0]!;
   if (quantity.percent === other.percent) return [value];
   return [value, (other.percent ? multiply : divide)(value, fraction(100n))];
@@ -100,13 +107,15 @@ export function roundsTo(exact: Quantity, rounded: Quantity): boolean {
   const numeral = NUMERAL.exec(rounded.spelling);
   if (numeral === null) return false;
   const step = fraction(1n, 10n ** BigInt(numeral[1]?.length ?? 0));
-  return readings(exact, rounded).some((value) => isWithin(value, rounded.samples[0]!, step));
+  return valuesOnBothScales(exact, rounded).some((value) =>
+    isWithin(value, rounded.samples[0]!, step),
+  );
 }
 
 /** A result may be off by half a percent if it comes from 3.14 for π, or from a rounded decimal. */
 function isEstimate(trees: Trees, a: Quantity, b: Quantity): boolean {
   const isRounded = /\.(?:\d{3}|33|67)/.test(a.spelling) || /\.\d+(?:\*10\^|e)/.test(b.spelling);
-  if (!isRounded && !holds(leaves(trees), ["π"])) return false;
+  if (!isRounded && !containsAny(leaves(trees), ["π"])) return false;
   const [x, y] = [a.samples[0]!, b.samples[0]!];
   return isWithin(x, y, divide(magnitude(x), fraction(200n)));
 }

@@ -1,20 +1,20 @@
 /**
- * Evaluates an expression. One with variables is evaluated at fixed points, where each
- * variable has a value that depends only on its name. Two different polynomials of modest degree
- * all but never agree at such points, and there the arithmetic is exact.
+ * Evaluates an expression at sample points, as in polynomial identity testing. At each point, a
+ * variable's value is a hash of its name. Two different polynomials of modest degree almost never
+ * agree at such points, and the arithmetic on them is exact.
  */
 
-import { attempt, type Budget, giveUp, MAX_BITS, spend } from "../limits.js";
+import { attempt, type Budget, giveUp, MAX_SCALAR_BITS, spend } from "../limits.js";
 import { exp, PI } from "../numbers/exponential.js";
 import { OPERATIONS } from "../numbers/operations.js";
-import { add, fraction, I, multiply, ONE, type Scalar, weight } from "../numbers/scalar.js";
+import { add, fraction, I, multiply, ONE, type Scalar, arithmeticCost } from "../numbers/scalar.js";
 import type { Expression } from "../syntax/expression.js";
 import type { Token } from "../syntax/tokens.js";
 
-/** A value for each point, or nothing where there is none. A constant has a single one. */
+/** An expression's value at each sample point where it has one. A constant has a single sample. */
 export type Samples = readonly (Scalar | undefined)[];
 
-interface Scope {
+interface PointContext {
   readonly budget: Budget;
   readonly point: number;
   readonly midpoint: bigint | undefined;
@@ -24,8 +24,9 @@ interface Scope {
 const MODULUS = 1_000_003;
 
 /**
- * A variable's value at each point, from a hash below `MODULUS`. The first is in (0, 1), for
- * inverse sines; the third is whole, for factorials; the last two tell `|x|` from `x`.
+ * Each sample point maps a variable's hash to its value. The first point is in (0, 1), for inverse
+ * sines. The third is an integer, for factorials. The last two may be negative, to tell `|x|` from
+ * `x`.
  */
 const POINTS: readonly ((hash: bigint) => Scalar)[] = [
   (hash) => fraction(100_000n + hash, 1_299_709n),
@@ -36,8 +37,9 @@ const POINTS: readonly ((hash: bigint) => Scalar)[] = [
 ];
 
 /**
- * Two opposite points far from 0, which tell `|x + 10|` from `x + 10`, and two more whole ones for
- * factorials. The first of those reverses the variables' order, so that `(n - k)!` has a value.
+ * The extra points. Two are opposite and far from 0, to tell `|x + 10|` from `x + 10`. Two more are
+ * integers, for factorials. The first of those reverses the variables' order, so that `(n - k)!`
+ * has a value.
  */
 const EXTRA_POINTS: typeof POINTS = [
   (hash) => fraction(1009n * (100_000n + hash), 7n),
@@ -60,9 +62,9 @@ export function needsExtraPoints(token: Token): boolean {
 const MAX_NUMBERS_FOR_MIDPOINTS = 3;
 
 /**
- * An absolute value turns where its argument is 0, which is often at a number in the text. Points
- * halfway between those, and halfway to 0, tell `|(x - 20)(x - 30)|` and `|x^2 - 5x + 6|` from
- * their arguments.
+ * Sample points for absolute values, each times two. The argument of an absolute value often
+ * changes sign at a number in the text. Points halfway between those numbers, and halfway to 0,
+ * tell `|(x - 20)(x - 30)|` and `|x^2 - 5x + 6|` from their arguments.
  */
 export function midpointsOf(tokens: readonly Token[]): bigint[] {
   if (!tokens.some(({ text }) => text === "|" || text === "abs")) return [];
@@ -78,7 +80,7 @@ export function midpointsOf(tokens: readonly Token[]): bigint[] {
   return [...new Set(sums)].flatMap((sum) => [BigInt(sum), BigInt(-sum)]);
 }
 
-/** Whether there is no value at the positive points that are not whole, as for `n!`. */
+/** Whether an expression has no value at the fractional positive points, as for `n!`. */
 export function needsWholeNumbers(samples: Samples): boolean {
   return samples[0] === undefined && samples[1] === undefined;
 }
@@ -86,15 +88,17 @@ export function needsWholeNumbers(samples: Samples): boolean {
 /** The points before this one give every variable a positive value. */
 export const FIRST_SIGNED_POINT = 3;
 
-/** Gives up on an expression that has a value nowhere. */
-export function sample(expression: Expression, budget: Budget): Samples {
+/** Evaluates an expression at each sample point. Gives up if it has a value at none. */
+export function sampleExpression(expression: Expression, budget: Budget): Samples {
   const samples: (Scalar | undefined)[] = [];
-  const length = budget.spare ? ALL_POINTS.length + budget.midpoints.length : POINTS.length;
+  const length = budget.extraPointBudget
+    ? ALL_POINTS.length + budget.midpoints.length
+    : POINTS.length;
   for (let point = 0; point < length; point++) {
-    const payer = point < POINTS.length ? budget : budget.spare!;
+    const payer = point < POINTS.length ? budget : budget.extraPointBudget!;
     const midpoint =
       point < ALL_POINTS.length ? undefined : budget.midpoints[point - ALL_POINTS.length];
-    const scope: Scope = { budget: payer, point, midpoint, usedVariable: false };
+    const scope: PointContext = { budget: payer, point, midpoint, usedVariable: false };
     const value = attempt(() => evaluate(expression, scope));
     if (!scope.usedVariable && payer === budget) return [value ?? giveUp()];
     samples.push(value);
@@ -102,12 +106,12 @@ export function sample(expression: Expression, budget: Budget): Samples {
   return samples.some((value) => value !== undefined) ? samples : giveUp();
 }
 
-function evaluate(expression: Expression, scope: Scope): Scalar {
+function evaluate(expression: Expression, scope: PointContext): Scalar {
   switch (expression.kind) {
     case "numeral":
-      return paid(numeralValue(expression.text), scope);
+      return charged(numeralValue(expression.text), scope);
     case "name":
-      return paid(nameValue(expression.text, scope), scope);
+      return charged(nameValue(expression.text, scope), scope);
     case "sum":
       return fold(expression.operands, add, scope);
     case "product":
@@ -116,28 +120,28 @@ function evaluate(expression: Expression, scope: Scope): Scalar {
       const { cost, apply } = OPERATIONS[expression.name];
       const [a, b] = expression.operands.map((operand) => evaluate(operand, scope));
       spend(scope.budget, cost(a!, b!));
-      return paid(apply(a!, b!), scope);
+      return charged(apply(a!, b!), scope);
     }
   }
 }
 
-function paid(value: Scalar, scope: Scope): Scalar {
-  spend(scope.budget, weight(value));
+function charged(value: Scalar, scope: PointContext): Scalar {
+  spend(scope.budget, arithmeticCost(value));
   return value;
 }
 
 function fold(
   operands: readonly Expression[],
   combine: (a: Scalar, b: Scalar) => Scalar,
-  scope: Scope,
+  scope: PointContext,
 ): Scalar {
   const values = operands.map((operand) => evaluate(operand, scope));
-  return values.reduce((total, value) => paid(combine(total, value), scope));
+  return values.reduce((total, value) => charged(combine(total, value), scope));
 }
 
 const NUMERAL_PARTS = /^(\d*)\.?(\d*)(?:\((\d+)\))?(?:[eE]([+-]?\d+))?$/;
 
-/** `12`, `.5`, `1.5e-3` or `0.1(6)`, exactly. */
+/** The exact value of a numeral such as `12`, `.5`, `1.5e-3` or `0.1(6)`. */
 function numeralValue(text: string): Scalar {
   if (/^\d+$/.test(text)) return fraction(BigInt(text));
   const [, whole = "", decimals = "", repeating, exponent = "0"] = NUMERAL_PARTS.exec(text)!;
@@ -147,12 +151,12 @@ function numeralValue(text: string): Scalar {
   }
   const tens = Number(exponent) - decimals.length;
   if (tens === 0) return digits;
-  if (Math.abs(tens) * 3 > MAX_BITS) giveUp();
+  if (Math.abs(tens) * 3 > MAX_SCALAR_BITS) giveUp();
   const scale = 10n ** BigInt(Math.abs(tens));
   return multiply(digits, tens > 0 ? fraction(scale) : fraction(1n, scale));
 }
 
-function nameValue(name: string, scope: Scope): Scalar {
+function nameValue(name: string, scope: PointContext): Scalar {
   if (name === "π") return PI;
   if (name === "i") return I;
   if (name === "e") return euler();
@@ -169,7 +173,10 @@ function euler(): Scalar {
   return (e ??= exp(ONE));
 }
 
-/** Cubing keeps the values of `a`, `b` and `c` from lying on a line. No product passes 2^53. */
+/**
+ * Hashes a variable's name. Cubing keeps the values of `a`, `b` and `c` from lying on a line. No
+ * product exceeds 2^53, so doubles compute it exactly.
+ */
 function hashName(name: string, seed: number): number {
   let hash = 7919 * (seed + 1);
   for (let index = 0; index < name.length; index++) {

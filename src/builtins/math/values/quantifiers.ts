@@ -1,6 +1,6 @@
-/** Takes "for all real x" and the like off a formula. */
+/** Removes quantifiers such as "for all real x" from a formula. */
 
-import { holds, leaves, spell, split, type Tree, type Trees } from "../syntax/trees.js";
+import { containsAny, leaves, spell, split, type Tree, type Trees } from "../syntax/trees.js";
 import { QUALIFIERS, wordSet } from "../vocabulary.js";
 
 export interface Quantified {
@@ -14,22 +14,27 @@ const UNIVERSALS = ["all", "every", "any", "each", "∀", "ℝ"];
 const SEPARATORS = [",", "and", "or", ";"];
 const COMPARISONS = ["<", "≤", ">", "≥", "≠"];
 
-/** These pick out one case of several, so they are part of the answer. */
+/** A clause with one of these words picks one case of several, so it is part of the answer. */
 const CASES = wordSet("= even odd prime otherwise");
 
 const MEMBERSHIP = /^[a-zA-Z]∈(?:ℝ|\\mathbb)/;
 
-/** Where the quantifiers differ in their bounds, they are the cases of one answer, and they stay. */
+/**
+ * Separates a formula from its quantifiers. Quantifiers with different bounds mark the cases of one
+ * answer, and are kept.
+ */
 export function withoutQuantifiers(trees: Trees): Quantified {
   const whole = { formula: trees, bounds: "" };
-  if (!holds(leaves(trees), [...OPENERS, "∈"])) return whole;
-  const flat = trees.flatMap((tree) => (isAside(tree) ? [COMMA, ...tree.items] : [tree]));
+  if (!containsAny(leaves(trees), [...OPENERS, "∈"])) return whole;
+  const flat = trees.flatMap((tree) =>
+    isBracketedQuantifier(tree) ? [COMMA, ...tree.items] : [tree],
+  );
   const formula: Tree[] = [];
   const bounds = new Set<string>();
   for (let at = 0; at < flat.length;) {
     const end = opensQuantifier(flat, at) ? quantifierEnd(flat, at) : at;
     const clause = flat.slice(at, end);
-    if (end > at && isGeneral(clause, formula)) {
+    if (end > at && onlyGivesRange(clause, formula)) {
       if (formula.at(-1)?.text === ",") formula.pop();
       bounds.add(boundsOf(clause));
       at = formula.length === 0 ? end + 1 : end;
@@ -44,10 +49,10 @@ export function withoutQuantifiers(trees: Trees): Quantified {
 
 const COMMA: Tree = { kind: "symbol", text: "," };
 
-/** `(for all x)` or `(n ∈ ℤ)`. */
-function isAside(tree: Tree): tree is Tree & { items: Trees } {
+/** Whether a tree is a quantifier in brackets, such as `(for all x)` or `(n ∈ ℤ)`. */
+function isBracketedQuantifier(tree: Tree): tree is Tree & { items: Trees } {
   if (tree.kind !== "group" || tree.text !== "()") return false;
-  return holds(tree.items.slice(0, 1), OPENERS) || MEMBERSHIP.test(spell(tree.items));
+  return containsAny(tree.items.slice(0, 1), OPENERS) || MEMBERSHIP.test(spell(tree.items));
 }
 
 function opensQuantifier(trees: Trees, at: number): boolean {
@@ -60,7 +65,7 @@ function quantifierEnd(trees: Trees, start: number): number {
   const [first, ...parts] = split(trees.slice(start), SEPARATORS);
   let end = start + first!.length;
   for (const part of parts) {
-    const namesVariable = part.length === 1 || holds(part.slice(1, 2), ["∈", ...COMPARISONS]);
+    const namesVariable = part.length === 1 || containsAny(part.slice(1, 2), ["∈", ...COMPARISONS]);
     const isJoined = [",", "and"].includes(trees[end]!.text);
     if (start === 0 || !isJoined || part[0]?.kind !== "letter" || !namesVariable) break;
     end += 1 + part.length;
@@ -69,12 +74,14 @@ function quantifierEnd(trees: Trees, start: number): number {
 }
 
 /** Whether a clause only says what the variables of the formula before it range over. */
-function isGeneral(clause: Trees, formula: Trees): boolean {
+function onlyGivesRange(clause: Trees, formula: Trees): boolean {
   const tokens = leaves(clause);
   if (tokens.some(({ text }) => CASES.has(text) || QUALIFIERS.has(text))) return false;
   const names = tokens.filter(({ kind }) => kind === "letter").map(({ text }) => text);
-  if (holds(clause.slice(0, 2), UNIVERSALS)) return names.length > 0 || holds(formula, ["="]);
-  return holds(leaves(formula), names) && !holds(formula, COMPARISONS);
+  if (containsAny(clause.slice(0, 2), UNIVERSALS)) {
+    return names.length > 0 || containsAny(formula, ["="]);
+  }
+  return containsAny(leaves(formula), names) && !containsAny(formula, COMPARISONS);
 }
 
 function boundsOf(clause: Trees): string {

@@ -3,13 +3,13 @@
 import { attempt, type Budget } from "../limits.js";
 import { parseExpression } from "../syntax/expression.js";
 import { CURRENCIES, isCurrency } from "../syntax/symbols.js";
-import { holds, leaves, rewrite, spell, type Tree, type Trees } from "../syntax/trees.js";
+import { containsAny, leaves, rewrite, spell, type Tree, type Trees } from "../syntax/trees.js";
 import { GRAMMAR_WORDS, QUALIFIERS } from "../vocabulary.js";
-import { sample } from "./evaluate.js";
+import { sampleExpression } from "./evaluate.js";
 import { NO_UNIT, readUnit } from "./units.js";
 import type { Infinite, Quantity, Text, Unit } from "./value.js";
 
-/** A value, and the unit that was taken off it. */
+/** A value's trees, and the unit that was removed from them. */
 type Measured = readonly [value: Trees, unit: Unit];
 
 const INFINITIES: ReadonlyMap<string, number> = new Map([
@@ -27,7 +27,7 @@ export function readQuantity(priced: Trees, budget: Budget): Quantity | Infinite
   const spelling = foldCase(number);
   const sign = INFINITIES.get(spelling);
   if (sign !== undefined) return { kind: "infinite", sign };
-  const samples = attempt(() => sample(parseExpression(number), budget));
+  const samples = attempt(() => sampleExpression(parseExpression(number), budget));
   if (samples === undefined) return { kind: "text", spelling: foldCase(trees) };
   return { kind: "quantity", samples, spelling, percent, unit, labels: labelsIn(trees) };
 }
@@ -37,7 +37,10 @@ export function labelsIn(trees: Trees): string[] {
   return words.map(({ text }) => text).filter((word) => !GRAMMAR_WORDS.has(word));
 }
 
-/** Words and the choices A to E are alike in either case. The variables `r` and `R` are not. */
+/**
+ * Spells trees with words and the choices A to E in lower case. Variables keep their case, since
+ * `r` is not `R`.
+ */
 function foldCase(trees: Trees): string {
   const spelling = spell(trees);
   return /^(?:[A-E]|[A-Za-z]{2,})$/.test(spelling) ? spelling.toLowerCase() : spelling;
@@ -62,7 +65,7 @@ function withoutBase(trees: Trees): Measured | undefined {
   return [value, { of: `base ${spell([last!]).replace(/^\((\d+)\)$/, "$1")}`, per: "" }];
 }
 
-/** Takes off `cm^2`, `miles per hour` or `(apples)`, unless a number hides among the words. */
+/** Removes a unit such as `cm^2`, `miles per hour` or `(apples)`, if it has no number. */
 function withoutWords(trees: Trees): Measured {
   const start = trees.findIndex(startsUnit);
   if (start <= 0) return [trees, NO_UNIT];
@@ -87,7 +90,7 @@ function isPartOfUnit(token: Tree, previous: Tree | undefined): boolean {
 /** Degrees are a unit, except under a function such as `\sin`, which needs their value. */
 function withoutDegrees([trees, unit]: Measured): Measured {
   const tokens = leaves(trees);
-  if (!holds(tokens, ["°"]) || tokens.some(isAngleFunction)) return [trees, unit];
+  if (!containsAny(tokens, ["°"]) || tokens.some(isAngleFunction)) return [trees, unit];
   return [rewrite(trees, (token) => (token.text === "°" ? [] : [token])), { ...unit, of: "deg" }];
 }
 
@@ -97,5 +100,5 @@ function isAngleFunction(token: Tree): boolean {
 
 /** In `1 + 5%` the sign belongs to one term, not to the whole. */
 function endsInPercent(trees: Trees): boolean {
-  return trees.at(-1)?.text === "%" && !holds(trees.slice(1, -1), ["+", "-", "%"]);
+  return trees.at(-1)?.text === "%" && !containsAny(trees.slice(1, -1), ["+", "-", "%"]);
 }

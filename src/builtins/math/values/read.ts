@@ -1,12 +1,13 @@
 /**
- * Reads the structure of an answer by splitting it, from the loosest separator to the tightest:
- * lists, relations, set operations, ratios, brackets. What is left is a quantity or text.
+ * Reads the structure of an answer by splitting it at its separators. From the loosest to the
+ * tightest, they mark lists, relations, set operations, ratios and brackets. Each remaining piece
+ * is a quantity or text.
  */
 
-import { type Budget, giveUp, MAX_DEPTH, spend } from "../limits.js";
+import { type Budget, giveUp, MAX_ANSWER_DEPTH, spend } from "../limits.js";
 import {
   type Group,
-  holds,
+  containsAny,
   leaves,
   soleGroup,
   spell,
@@ -17,10 +18,10 @@ import {
 import { labelsIn, readQuantity } from "./quantity.js";
 import { asRegion, complement, EMPTY, intersection, REALS, union } from "./regions.js";
 import { readRelation, RELATIONS } from "./relations.js";
-import type { List, Region, Value } from "./value.js";
-import { eachSign, withoutFiller } from "./variants.js";
+import type { List, Region, MathValue } from "./value.js";
+import { eachChoiceOfSigns, withoutFiller } from "./variants.js";
 
-/** Loosest first, so that `x = 1, y = 2 or x = 2, y = 1` is two pairs. */
+/** The separators of lists, loosest first, so that `x = 1, y = 2 or x = 2, y = 1` is two pairs. */
 const SEPARATORS: readonly (readonly [readonly string[], List["joiner"]])[] = [
   [[";"], "and"],
   [["or"], "or"],
@@ -32,21 +33,24 @@ const NAMED_SETS: ReadonlyMap<string, Region> = new Map([
   ["∅", EMPTY],
 ]);
 
-export function readAnswer(trees: Trees, budget: Budget): Value {
+export function readAnswer(trees: Trees, budget: Budget): MathValue {
   for (const [separators, joiner] of SEPARATORS) {
-    if (!holds(trees, separators)) continue;
+    if (!containsAny(trees, separators)) continue;
     const parts = split(trees, separators).filter((part) => part.length > 0);
     const items = parts.map((part) => readAnswer(part, budget));
-    return list(joiner, items);
+    return joinAnswers(joiner, items);
   }
-  const items = eachSign(withoutFiller(trees)).map((variant) => readItem(variant, budget));
-  return list("or", items);
+  const items = eachChoiceOfSigns(withoutFiller(trees)).map((variant) => readItem(variant, budget));
+  return joinAnswers("or", items);
 }
 
-/** Lists inside a list are spliced into it, apart from sets and the likes of `x = 1, y = 2`. */
-function list(joiner: List["joiner"], parts: readonly Value[]): Value {
+/**
+ * Builds a list and flattens the lists inside it. Sets, systems of inequalities and points such as
+ * `x = 1, y = 2` stay whole.
+ */
+function joinAnswers(joiner: List["joiner"], parts: readonly MathValue[]): MathValue {
   if (parts.length <= 1) return parts[0] ?? giveUp();
-  const isLoose = (part: Value): part is List =>
+  const isLoose = (part: MathValue): part is List =>
     part.kind === "list" && part.joiner !== "set" && !isAssignment(part) && !isSystem(part);
   const items = parts.flatMap((part) => (isLoose(part) ? part.items : [part]));
   const alternatives = parts.some((part) => isLoose(part) && part.joiner === "or");
@@ -63,10 +67,10 @@ function isSystem({ joiner, items }: List): boolean {
   return joiner === "and" && items.every((item) => item.kind === "inequality");
 }
 
-/** Every cycle of the reading passes through here, which bounds the height of the stack. */
-function readItem(trees: Trees, budget: Budget): Value {
+/** Reads one item. All recursion passes through here, so the limit on depth bounds the stack. */
+function readItem(trees: Trees, budget: Budget): MathValue {
   spend(budget, 1 + leaves(trees).length);
-  if (budget.depth > MAX_DEPTH) giveUp();
+  if (budget.depth > MAX_ANSWER_DEPTH) giveUp();
   budget.depth++;
   try {
     return readForm(trees, budget);
@@ -75,10 +79,12 @@ function readItem(trees: Trees, budget: Budget): Value {
   }
 }
 
-function readForm(trees: Trees, budget: Budget): Value {
-  if (holds(trees, RELATIONS)) return readRelation(trees, (side) => readItem(side, budget), budget);
-  if (holds(trees, ["∪", "∩", "∖"])) return readSetOperation(trees, budget);
-  if (holds(trees, [":"])) return readRatio(trees, budget);
+function readForm(trees: Trees, budget: Budget): MathValue {
+  if (containsAny(trees, RELATIONS)) {
+    return readRelation(trees, (side) => readItem(side, budget), budget);
+  }
+  if (containsAny(trees, ["∪", "∩", "∖"])) return readSetOperation(trees, budget);
+  if (containsAny(trees, [":"])) return readRatio(trees, budget);
   if (trees[0]?.text === "ℝ" && trees[1]?.text === "-") {
     return complement(asRegion(readItem(trees.slice(2), budget), budget));
   }
@@ -94,15 +100,17 @@ function readForm(trees: Trees, budget: Budget): Value {
 function readSetOperation(trees: Trees, budget: Budget): Region {
   const operands = (operator: string): Region[] =>
     split(trees, [operator]).map((part) => asRegion(readItem(part, budget), budget));
-  if (holds(trees, ["∖"])) {
+  if (containsAny(trees, ["∖"])) {
     const [whole, ...removed] = operands("∖");
     return intersection([whole!, ...removed.map(complement)], budget);
   }
-  return holds(trees, ["∪"]) ? union(operands("∪"), budget) : intersection(operands("∩"), budget);
+  return containsAny(trees, ["∪"])
+    ? union(operands("∪"), budget)
+    : intersection(operands("∩"), budget);
 }
 
-/** After words, as in `Area: 12`, a colon only introduces the answer. */
-function readRatio(trees: Trees, budget: Budget): Value {
+/** Reads a ratio. After words, as in `Area: 12`, a colon only introduces the answer. */
+function readRatio(trees: Trees, budget: Budget): MathValue {
   const colon = trees.findIndex((tree) => tree.text === ":");
   const isCaption = trees.slice(0, colon).every((tree) => tree.kind === "word");
   if (isCaption) {
@@ -114,8 +122,8 @@ function readRatio(trees: Trees, budget: Budget): Value {
   return { kind: "text", spelling: spell(trees) };
 }
 
-/** `(1, 2)^T` is a column, and a matrix with `^T` has its rows for columns. */
-function readTransposed(trees: Trees, budget: Budget): Value | undefined {
+/** Reads a transpose. `(1, 2)^T` is a column vector. */
+function readTransposed(trees: Trees, budget: Budget): MathValue | undefined {
   if (trees.at(-2)?.text !== "^" || trees.at(-3)?.kind !== "group") return undefined;
   if (!["T", "t", "⊤"].includes(spell(trees.slice(-1)))) return undefined;
   const base = readItem(trees.slice(0, -2), budget);
@@ -128,8 +136,8 @@ function readTransposed(trees: Trees, budget: Budget): Value | undefined {
   return { kind: "matrix", columns: rows, items };
 }
 
-/** A matrix, perhaps after a factor, which is then written before each entry. */
-function readMatrix(trees: Trees, budget: Budget): Value | undefined {
+/** Reads a matrix. A factor before the matrix multiplies each entry. */
+function readMatrix(trees: Trees, budget: Budget): MathValue | undefined {
   const last = trees.at(-1);
   const body = last?.kind === "group" ? (soleGroup(last.items) ?? last) : undefined;
   if (body?.text !== "\\begin\\end") return undefined;
@@ -139,7 +147,7 @@ function readMatrix(trees: Trees, budget: Budget): Value | undefined {
   const columns = rows[0]?.length ?? giveUp();
   if (rows.some((row) => row.length !== columns)) giveUp();
   const factor = trees.slice(0, -1);
-  if (holds(factor.slice(1), ["+", "-"])) return undefined;
+  if (containsAny(factor.slice(1), ["+", "-"])) return undefined;
   const scaled = (entry: Trees): Trees =>
     factor.length === 0 ? entry : [...factor, parenthesized(entry)];
   const items = rows.flat().map((entry) => readItem(scaled(entry), budget));
@@ -150,9 +158,9 @@ function parenthesized(items: Trees): Tree {
   return { kind: "group", text: "()", items };
 }
 
-function readBrackets(trees: Trees, budget: Budget): Value {
+function readBrackets(trees: Trees, budget: Budget): MathValue {
   const group = soleGroup(trees);
-  if (group === undefined || holds(group.items, ["\\over", "\\choose"])) {
+  if (group === undefined || containsAny(group.items, ["\\over", "\\choose"])) {
     return readQuantity(trees, budget);
   }
   if (group.text === "\\{\\}") return readSet(group, budget);
@@ -166,12 +174,16 @@ function readBrackets(trees: Trees, budget: Budget): Value {
   return { kind: "tuple", brackets: vector ? "()" : group.text, items };
 }
 
-/** `\{1, 2\}`, or `\{x | x > 1\}`. */
-function readSet({ items }: Group, budget: Budget): Value {
+/** Reads a set, such as `\{1, 2\}` or `\{x | x > 1\}`. */
+function readSet({ items }: Group, budget: Budget): MathValue {
   if (items.length === 0) return EMPTY;
   const bar = items.findIndex((tree) => tree.text === "|" || tree.text === ":");
   const condition = items.slice(bar + 1);
-  if (bar > 0 && holds(condition, RELATIONS) && /^[a-z](?:∈ℝ)?$/.test(spell(items.slice(0, bar)))) {
+  if (
+    bar > 0 &&
+    containsAny(condition, RELATIONS) &&
+    /^[a-z](?:∈ℝ)?$/.test(spell(items.slice(0, bar)))
+  ) {
     return readAnswer(condition, budget);
   }
   const members = readAnswer(items, budget);

@@ -1,31 +1,36 @@
-/** Reads equations and inequalities, and tells a name for the answer from a real left side. */
+/**
+ * Reads equations and inequalities. A left side that only names the answer, as in `x = 5`, is
+ * called a label.
+ */
 
 import type { Budget } from "../limits.js";
 import { isZero } from "../numbers/scalar.js";
-import { holds, leaves, spell, split, type Tree, type Trees } from "../syntax/trees.js";
+import { containsAny, leaves, spell, split, type Tree, type Trees } from "../syntax/trees.js";
 import { hasFalseStep, numberOf, roundsTo } from "./calculations.js";
-import { type Inequality, isConstant, type Quantity, type Value } from "./value.js";
+import { type Inequality, isConstant, type Quantity, type MathValue } from "./value.js";
 
-type ReadSide = (trees: Trees) => Value;
+type ReadSide = (trees: Trees) => MathValue;
 
 const EQUALITIES = ["=", "≈", "∈"];
 const INEQUALITIES = ["<", "≤", ">", "≥", "≠"];
 
-const TURNED: ReadonlyMap<string, string> = new Map([
+const REVERSED_SIGNS: ReadonlyMap<string, string> = new Map([
   [">", "<"],
   ["≥", "≤"],
 ]);
 
 export const RELATIONS = [...EQUALITIES, ...INEQUALITIES];
 
-export function readRelation(trees: Trees, read: ReadSide, budget: Budget): Value {
+export function readRelation(trees: Trees, read: ReadSide, budget: Budget): MathValue {
   const signs = trees.map((tree) => tree.text).filter((text) => RELATIONS.includes(text));
   const sides = split(trees, RELATIONS);
   if (signs.every((sign) => EQUALITIES.includes(sign))) {
     return readEquation(sides, signs, read, budget) ?? { kind: "text", spelling: spell(trees) };
   }
-  const turned = signs.map((sign) => TURNED.get(sign) ?? "");
-  if (!turned.includes("")) return readInequality(sides.toReversed(), turned.toReversed(), read);
+  const reversed = signs.map((sign) => REVERSED_SIGNS.get(sign) ?? "");
+  if (!reversed.includes("")) {
+    return readInequality(sides.toReversed(), reversed.toReversed(), read);
+  }
   if (signs.every((sign) => sign === "<" || sign === "≤") || signs.join("") === "≠") {
     return readInequality(sides, signs, read);
   }
@@ -33,15 +38,15 @@ export function readRelation(trees: Trees, read: ReadSide, budget: Budget): Valu
 }
 
 /**
- * Nothing if the equation is false. In `x = 1/3 ≈ 0.33` the exact value is the answer, and in
- * `x ≈ 0.33` there is no other.
+ * Reads a chain of equalities. A false chain has no value. In `x = 1/3 ≈ 0.33` the answer is the
+ * exact value, and in `x ≈ 0.33` it is the decimal.
  */
 function readEquation(
   sides: readonly Trees[],
   signs: readonly string[],
   read: ReadSide,
   budget: Budget,
-): Value | undefined {
+): MathValue | undefined {
   const first = sides[0]!;
   const rounding = signs.indexOf("≈", isLabel(first) || first.length === 0 ? 1 : 0);
   const exact = rounding < 0 ? sides : sides.slice(0, rounding + 1);
@@ -58,8 +63,8 @@ function readEquation(
   return equation(right, left, last);
 }
 
-/** The decimal that ends `1/3 = 0.33` rounds the side before it. */
-function withExactValue(value: Value, previous: Trees, budget: Budget): Value {
+/** Gives `1/3 = 0.33` the exact value 1/3, with the decimal as its rounding. */
+function withExactValue(value: MathValue, previous: Trees, budget: Budget): MathValue {
   if (value.kind !== "quantity" || !/^-?\d*\.\d+$/.test(value.spelling)) return value;
   const exact = isLabel(previous) ? undefined : numberOf(previous, budget);
   if (exact === undefined || !roundsTo(exact, value)) return value;
@@ -70,8 +75,11 @@ function withExactValue(value: Value, previous: Trees, budget: Budget): Value {
   };
 }
 
-/** A poor rounding takes nothing from an exact value, but `19 ≈ 18` is two answers. */
-function withRounding(value: Value, side: Trees, budget: Budget): Value | undefined {
+/**
+ * Attaches a correct rounding to a value. A poor rounding is ignored, except that `19 ≈ 18` is two
+ * different answers and has no value.
+ */
+function withRounding(value: MathValue, side: Trees, budget: Budget): MathValue | undefined {
   if (value.kind !== "quantity" || !isConstant(value)) return value;
   const rounded = numberOf(side, budget);
   if (rounded === undefined) return value;
@@ -80,23 +88,24 @@ function withRounding(value: Value, side: Trees, budget: Budget): Value | undefi
   return arePrecise ? undefined : value;
 }
 
-function equation(left: Value, right: Value, leftSide: Trees): Value {
+function equation(left: MathValue, right: MathValue, leftSide: Trees): MathValue {
   const label = isLabel(leftSide) ? spell(leftSide) : "";
   const givesValue = label !== "" || right.kind !== "quantity" || isAskedFor(leftSide, right);
   return { kind: "equation", left, right, label, givesValue };
 }
 
 /**
- * A problem may ask for `m + n` or `a^2 + b^2`. But `2x + 3 = 7` and `x^2 - 5x = 0` are still to
- * be solved, and `y^2 = 4x` and `x^2/4 + y^2/9 = 1` are curves.
+ * Whether a problem could ask for the left side, as it may for `m + n` or `a^2 + b^2`. But
+ * `2x + 3 = 7` and `x^2 - 5x = 0` are still to be solved, and `y^2 = 4x` and `x^2/4 + y^2/9 = 1`
+ * are curves.
  */
 function isAskedFor(left: Trees, right: Quantity): boolean {
   if (!isConstant(right) || left[0]?.text === "equation") return false;
   const terms = split(left, ["+", "-"]).filter((term) => term.length > 0);
   const tokens = leaves(left);
-  if (isZero(right.samples[0]!)) return terms.every(isLabel) && !holds(tokens, ["x", "y"]);
+  if (isZero(right.samples[0]!)) return terms.every(isLabel) && !containsAny(tokens, ["x", "y"]);
   const spellings = terms.map(spell);
-  if (right.spelling === "1" && holds(tokens, ["/", "\\frac"])) {
+  if (right.spelling === "1" && containsAny(tokens, ["/", "\\frac"])) {
     const squares = spellings.filter((term) => /[xy](?:[-+]\w+\))?\^2/.test(term));
     if (squares.length > 1) return false;
   }
@@ -110,11 +119,11 @@ function readInequality(parts: Trees[], signs: string[], read: ReadSide): Inequa
   const unknowns = sides.filter((side) => !isConstant(side));
   const index = sides.length === 3 ? 1 : sides.indexOf(unknowns[0]!);
   const alone = unknowns.length === 1 && sides.length <= 3 && sides[index] === unknowns[0];
-  const bounded = alone && isLabel(parts[index]!) && !holds(parts[index]!, ["|"]);
+  const bounded = alone && isLabel(parts[index]!) && !containsAny(parts[index]!, ["|"]);
   return { kind: "inequality", sides, signs, subject: bounded ? index : -1 };
 }
 
-/** Whether this only names something: `x`, `a_1`, `f^{-1}(2)`, `(p, q)`, `\angle A`, `AB:CD`. */
+/** Whether a side is only a name: `x`, `a_1`, `f^{-1}(2)`, `(p, q)` or `\angle A`. */
 export function isLabel(trees: Trees): boolean {
   const named = leaves(trees).some((token) => token.kind === "letter" || token.kind === "word");
   return named && hasNoArithmetic(trees);
@@ -128,7 +137,7 @@ function hasNoArithmetic(trees: Trees): boolean {
   });
 }
 
-/** A subscript, a mark of an inverse, or the argument of a function. */
+/** Whether a tree is part of a name: a subscript, `^{-1}`, or a function's argument. */
 function qualifiesName(tree: Tree, previous: Tree | undefined): boolean {
   if (previous?.text === "_") return true;
   if (previous?.text === "^") return spell([tree]) === "{-1}";

@@ -1,4 +1,4 @@
-/** Names the unit that words spell, and says when two units agree. */
+/** Reads a unit from words, and decides whether two units agree. */
 
 import { leaves, type Tree, type Trees } from "../syntax/trees.js";
 import { synonyms, UNITS, wordSet } from "../vocabulary.js";
@@ -13,7 +13,7 @@ const POWERS = synonyms(`
   3 cubic cubed cu
 `);
 
-/** `square feet per hour` is of `ft^2` per `h`. */
+/** Reads `square feet per hour` as `ft^2` per `h`. */
 export function readUnit(trees: Trees): Unit {
   const words = leaves(trees);
   const divider =
@@ -28,7 +28,7 @@ export function readUnit(trees: Trees): Unit {
 function nameOf(words: Trees): string {
   const known = words.find((word, index) => isKnownUnit(word, words[index + 1]));
   if (known === undefined) return "";
-  const power = words.map((word) => POWERS.get(word.text)).find((found) => found !== undefined);
+  const power = words.map((word) => POWERS.get(word.text)).find((name) => name !== undefined);
   return UNITS.get(known.text)! + (power === undefined ? "" : `^${power}`);
 }
 
@@ -39,7 +39,7 @@ function isKnownUnit(word: Tree, next: Tree | undefined): boolean {
   );
 }
 
-/** Either part of a unit may be left out. */
+/** Whether two units agree. A part that either of them leaves out agrees with anything. */
 export function unitsAgree(a: Unit, b: Unit): boolean {
   const agree = (x: string, y: string): boolean => x === y || x === "" || y === "";
   return agree(a.of, b.of) && agree(a.per, b.per);

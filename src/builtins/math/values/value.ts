@@ -1,8 +1,8 @@
-/** What an answer means. */
+/** The values that an answer can have, such as a quantity, a list, a region or an equation. */
 
 import type { Samples } from "./evaluate.js";
 
-export type Value =
+export type MathValue =
   Quantity | Text | Infinite | Ratio | Tuple | Matrix | List | Region | Equation | Inequality;
 
 /** A number, or an expression in variables. */
@@ -13,19 +13,22 @@ export interface Quantity {
   /** Whether a percent sign follows. The samples are those of the number before it. */
   readonly percent: boolean;
   readonly unit: Unit;
-  /** The words that say what it counts, as in `7 ducks` and `ducks: 7`. */
+  /** The words that say what the quantity counts, as in `7 ducks` and `ducks: 7`. */
   readonly labels: readonly string[];
-  /** The 7.78 of `70/9 ≈ 7.78`, which is as good an answer as the exact value. */
+  /** The rounding that came with the value, as in `70/9 ≈ 7.78`. Either of the two may match. */
   readonly rounded?: Quantity;
 }
 
-/** Each part is one that is told from others, such as `cm^2`, `%` or `base 5`, or else "". */
+/**
+ * A unit and its divisor. Each is a canonical name such as `cm^2`, `%` or `base 5`, or "" if it is
+ * absent or unknown.
+ */
 export interface Unit {
   readonly of: string;
   readonly per: string;
 }
 
-/** Words, or notation without a value. It equals only what is spelled alike. */
+/** Words, or notation without a value. Text equals only text with the same spelling. */
 export interface Text {
   readonly kind: "text";
   readonly spelling: string;
@@ -46,21 +49,21 @@ export interface Ratio {
 export interface Tuple {
   readonly kind: "tuple";
   readonly brackets: string;
-  readonly items: readonly Value[];
+  readonly items: readonly MathValue[];
 }
 
 export interface Matrix {
   readonly kind: "matrix";
   readonly columns: number;
-  readonly items: readonly Value[];
+  readonly items: readonly MathValue[];
 }
 
 /** Two or more answers in any order. */
 export interface List {
   readonly kind: "list";
-  /** `and` is a comma too, `or` is also a sign ±, and `set` is braces. */
+  /** `and` also stands for a comma, `or` also for a sign ±, and `set` for braces. */
   readonly joiner: "and" | "or" | "set";
-  readonly items: readonly Value[];
+  readonly items: readonly MathValue[];
 }
 
 /** A set of real numbers, as intervals that ascend and do not touch. */
@@ -70,35 +73,35 @@ export interface Region {
 }
 
 export interface Interval {
-  readonly low: End;
-  readonly high: End;
+  readonly low: IntervalEnd;
+  readonly high: IntervalEnd;
 }
 
-export interface End {
+export interface IntervalEnd {
   readonly at: Quantity | Infinite;
   readonly closed: boolean;
 }
 
-/** `a = b` or `a ∈ b`. Of a longer chain, the first and the last side. */
+/** `a = b` or `a ∈ b`. A longer chain keeps only its first and last sides. */
 export interface Equation {
   readonly kind: "equation";
-  readonly left: Value;
-  readonly right: Value;
+  readonly left: MathValue;
+  readonly right: MathValue;
   /** The left side's spelling if it only names the answer, as `x` and `f(2)` do, or "". */
   readonly label: string;
   /** Whether the right side answers a problem that asks for the left, as in `m + n = 7`. */
   readonly givesValue: boolean;
 }
 
-/** `sides[0] signs[0] sides[1] …`, turned so that every sign is `<`, `≤` or `≠`. */
+/** `sides[0] signs[0] sides[1] …`, reversed if need be so that every sign is `<`, `≤` or `≠`. */
 export interface Inequality {
   readonly kind: "inequality";
-  readonly sides: readonly Value[];
+  readonly sides: readonly MathValue[];
   readonly signs: readonly string[];
   /** The index of the side that the others bound, as `x` in `0 < x ≤ 1`, or -1. */
   readonly subject: number;
 }
 
-export function isConstant(value: Value): boolean {
+export function isConstant(value: MathValue): boolean {
   return value.kind === "infinite" || (value.kind === "quantity" && value.samples.length === 1);
 }

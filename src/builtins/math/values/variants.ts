@@ -1,4 +1,4 @@
-/** Rewrites one item of a list before it is read: drops what says nothing, and expands ±. */
+/** Rewrites one item of a list before it is read: drops filler words, and expands ±. */
 
 import { giveUp } from "../limits.js";
 import { leaves, rewrite, type Tree, type Trees } from "../syntax/trees.js";
@@ -14,7 +14,7 @@ const OPENERS = wordSet(`
 
 const CLOSERS = wordSet(". 。 respectively");
 
-/** The conclusion of `2x = 4 ⇒ x = 2`, without `about` before it or a full stop after it. */
+/** Keeps the conclusion of `2x = 4 ⇒ x = 2`, without a leading "about" or a full stop. */
 export function withoutFiller(trees: Trees): Trees {
   const arrow = trees.findLastIndex((tree) => tree.text === "⇒");
   const kept = trees.filter((tree, index) => index > arrow && tree.text !== "&");
@@ -27,10 +27,10 @@ export function withoutFiller(trees: Trees): Trees {
 }
 
 /**
- * The item with each choice of its signs ±. They are independent, unless a ∓ ties them together.
- * Those inside a set are left to the set's own members.
+ * One copy of an item for each choice of its signs ±. The signs are independent, unless a ∓ ties
+ * them together. Signs inside a set are expanded when the set's members are read.
  */
-export function eachSign(trees: Trees): Trees[] {
+export function eachChoiceOfSigns(trees: Trees): Trees[] {
   const signs = leaves(trees).filter(isDoubleSign);
   if (signs.length === 0 || trees.some((tree) => tree.text === "\\{\\}")) return [trees];
   const tied = signs.some((sign) => sign.text === "∓");

@@ -1,4 +1,8 @@
-"""When a reply's value is the reference's. The two are not interchangeable."""
+"""Decides whether a reply's value is equivalent to the reference's.
+
+The relation is not symmetric: the reply `m + n = 7` matches the reference `7`, but the reverse does
+not hold.
+"""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -86,7 +90,10 @@ def coordinates_of(value: MathValue) -> Sequence[MathValue] | None:
 
 
 def in_order_of_names(items: Sequence[MathValue]) -> Sequence[MathValue]:
-    """`y = 2, x = 1` is the point `(1, 2)`. Names with no usual order stay as they were written."""
+    """Orders coordinates by name, so that `y = 2, x = 1` is the point `(1, 2)`.
+
+    Names with no usual order stay as they were written.
+    """
     labels = [item.label.lower() if isinstance(item, MathEquation) else "" for item in items]
     stem = labels[0][:2] if SUBSCRIPTED_STEM.match(labels[0]) else ""
     names = [label.removeprefix(stem) for label in labels]
@@ -101,7 +108,11 @@ def same_in_order(a: Sequence[MathValue], b: Sequence[MathValue], budget: MathBu
 
 
 def same_list(reply: MathList, reference: MathList, budget: MathBudget) -> bool:
-    """A reply may repeat an item, unless the reference does and so counts multiplicity."""
+    """Compares lists in any order.
+
+    A reply may repeat an item, unless the reference repeats one too, in which case the counts must
+    match.
+    """
     # Between inequalities, "and" is not "or".
     if reply.joiner != reference.joiner and is_set_of_reals(reply):
         return False
@@ -114,9 +125,9 @@ def same_list(reply: MathList, reference: MathList, budget: MathBudget) -> bool:
     if len(a) <= len(b):
         return len(a) == len(b) and same_in_any_order(a, b, fits)
     matches = [[id(other) for other in b if fits(item, other)] for item in a]
-    if any(len(found) != 1 for found in matches):
+    if any(len(targets) != 1 for targets in matches):
         return False
-    return len({found[0] for found in matches}) == len(b)
+    return len({targets[0] for targets in matches}) == len(b)
 
 
 def same_in_any_order(
@@ -134,7 +145,10 @@ def same_in_any_order(
 
 
 def repeats_answer(reply: MathList, reference: MathValue, budget: MathBudget) -> bool:
-    """`1/2 or 0.5` gives one answer twice, which is not hedging."""
+    """Whether every item is the reference.
+
+    `1/2 or 0.5` gives one answer twice, which is not hedging.
+    """
     return all(same_value(item, reference, budget) for item in reply.items)
 
 
@@ -146,7 +160,10 @@ def same_equation(a: MathEquation, b: MathEquation, budget: MathBudget) -> bool:
 
 
 def may_name_the_same(a: str, b: str) -> bool:
-    """`y` may be `f(x)`, and `x` may be `x_1`, but `x` is not `y` and `a_1` is not `a_2`."""
+    """Whether two labels may name the same thing.
+
+    `y` may be `f(x)`, and `x` may be `x_1`, but `x` is not `y` and `a_1` is not `a_2`.
+    """
     one_is_variable = bool(VARIABLE_LABEL.fullmatch(a)) != bool(VARIABLE_LABEL.fullmatch(b))
     return a == b or one_is_variable or a == b[0] or a[0] == b
 
@@ -166,7 +183,7 @@ def same_inequality(a: MathInequality, b: MathInequality, budget: MathBudget) ->
 def factor_between(
     a: Sequence[MathValue], b: Sequence[MathValue], budget: MathBudget
 ) -> MathScalar | None:
-    """What one relation's `left - right` is to the other's, if that is constant."""
+    """The ratio of one relation's `left - right` to the other's, if that ratio is constant."""
     x, y = difference_of_sides(a[0], a[1]), difference_of_sides(b[0], b[1])
     return common_factor(x, y, budget) if x and y else None
 
@@ -188,8 +205,10 @@ def is_set_of_reals(value: MathValue) -> bool:
 
 
 def same_region(reply: MathValue, reference: MathValue, budget: MathBudget) -> bool:
-    ours, theirs = (next(iter(constrained_names(value)), "") for value in (reply, reference))
-    if ours and theirs and not may_name_the_same(ours, theirs):
+    reply_name, reference_name = (
+        next(iter(constrained_names(value)), "") for value in (reply, reference)
+    )
+    if reply_name and reference_name and not may_name_the_same(reply_name, reference_name):
         return False
     a, b = intervals_if_any(reply, budget), intervals_if_any(reference, budget)
     if a is None or b is None or len(a) != len(b):
@@ -225,7 +244,7 @@ def is_time_of_day(ratio: MathRatio) -> bool:
 
 
 def ratio_is_fraction(ratio: MathRatio, quantity: MathQuantity, budget: MathBudget) -> bool:
-    """`1:2` is `1/2`, and `4:00` is `4 pm`."""
+    """Whether a ratio equals a quantity: `1:2` is `1/2`, and `4:00` is `4 pm`."""
     if len(ratio.parts) != 2:
         return False
     top, bottom = ratio.parts

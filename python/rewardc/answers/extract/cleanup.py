@@ -1,4 +1,4 @@
-"""Trims what surrounds an answer, and keeps what belongs to it: its unit, or its labels."""
+"""Removes the delimiters and working of a formula from prose, and keeps its unit or labels."""
 
 import re
 
@@ -11,22 +11,22 @@ from .formulas import FormulaSpan
 from .labels import label_after, unit_after
 from .modifiers import with_modifiers
 
-# `\$` and `\\` are matched only so that they are kept.
+# The delimiters of formulas. `\$` and `\\` are matched only so that they are kept.
 FORMULA_DELIMITERS = js_regex(r"(\\[\\$])|\\[()[\]]|\$")
 
-# Arithmetic up to its last `=`, or a sign whose left side was a word.
+# Arithmetic up to its last `=`, or a leading `≈` whose left side was a word.
 LEADING_CALCULATION = js_regex(r"^(?:[-+*/×÷^=\d\s.,()%]|\\times|\\cdot|\\div)*=|^(?:≈|\\approx)")
 
 WHOLE_DIVISION = js_regex(r"(\d{1,7}) ?(?:[/÷]|\\div) ?(\d{1,7}) ?= ?(\d{1,7})")
 
-# What comes before a whole statement.
+# Text after which a formula is a whole statement.
 OPENS_STATEMENT = js_regex(
     r"(?:^|[.,:;\n]|\b(?:is|are|was|be|so|thus|therefore|hence|then|that|gets?|gives|has|have|had))"
     r"(?:[\s$*]|\\[([])*$",
     re.IGNORECASE,
 )
 
-# What may be the first part of a calculation, as in "half of 10 = 5" or "3 boxes * 4 = 12".
+# Text that may be the first part of a calculation, as in "half of 10 = 5" or "3 boxes * 4 = 12".
 OPENS_CALCULATION = js_regex(
     r"\d|(?:\b(?:of|times|by|than|and|from|twice|half|double)|\*)[\s$\\(]*$", re.IGNORECASE
 )
@@ -34,7 +34,7 @@ OPENS_CALCULATION = js_regex(
 NAMED_CALCULATION = js_regex(r"[^\d]*=")
 LONE_LEFT_SIDE = js_regex(r"[\d.,]+ ?=")
 
-# What calls the formula after it an equation, and not the value of its left side.
+# Words that present the next formula as an equation, and not as the value of its left side.
 NAMES_EQUATION = js_regex(
     r"\b(?:equation|identity|circle|ellipse|hyperbola|parabola|curve|line|plane|sphere)"
     r"(?: is)?:?(?:[\s$]|\\[([])*$"
@@ -48,26 +48,26 @@ NUMBER_AFTER_WORD = js_regex(r"[A-Za-z],? \d[\d.,/]*%?$")
 WORD_AFTER_NUMBER = js_regex(r"[\d%] [A-Za-z]{2}")
 ENDS_IN_VALUE = js_regex(r"(?:[\d}]|illion)$")
 
-# A dollar sign before an amount, which no other closes.
+# An amount after a dollar sign that no second dollar sign closes.
 DOLLAR_PRICE = js_regex(r"-?\$\d[\d.,]*(?: [a-z]+)*\.?")
 PLAIN_AMOUNT = js_regex(r"\d[\d.,]*")
 CLOSING_DOLLAR = js_regex(r"[ .,]?\$")
 
 # Full stops that belong to the answer.
-OWN_FULL_STOPS = ("..", r"\right.", "a.m.", "p.m.")
+KEPT_FULL_STOPS = ("..", r"\right.", "a.m.", "p.m.")
 
 
 def without_delimiters(text: str) -> str:
-    """Without the marks that open and close a formula, bold, or a final full stop."""
+    """Removes the delimiters of formulas, bold, and a final full stop."""
     plain = text if DOLLAR_PRICE.fullmatch(text) else js_trim(FORMULA_DELIMITERS.sub(r"\1", text))
-    if len(plain) > 1 and not plain.endswith(OWN_FULL_STOPS):
+    if len(plain) > 1 and not plain.endswith(KEPT_FULL_STOPS):
         plain = plain.removesuffix(".")
     is_bold = plain.startswith("**") and plain.endswith("**")
     return js_trim(plain[2:-2] if is_bold else plain)
 
 
-def tidy_formula(text: str, span: FormulaSpan) -> str:
-    """A formula that was found in prose, with its modifiers, and its unit or its last label."""
+def clean_formula(text: str, span: FormulaSpan) -> str:
+    """The answer that a formula in prose gives, with its modifiers and its unit or label."""
     start, end = with_modifiers(text, span)
     lead, source = text[max(start - 40, 0) : start], text[start:end]
     formula = balanced_formula(without_delimiters(INNER_BOLD.sub("", source)))
@@ -84,7 +84,7 @@ def tidy_formula(text: str, span: FormulaSpan) -> str:
 
 
 def rounded_count(formula: str, text: str, end: int) -> str | None:
-    """The 4 of "10/3 = 4 buses": a quotient that counts things may be rounded down or up."""
+    """Gives 4 for "10/3 = 4 buses": a quotient that counts things may be rounded down or up."""
     division = WHOLE_DIVISION.fullmatch(formula)
     if division is None or not label_after(text, end):
         return None
@@ -93,7 +93,7 @@ def rounded_count(formula: str, text: str, end: int) -> str | None:
 
 
 def result_of_formula(formula: str, lead: str) -> str:
-    """Of `3 * 4 = 12`, the 12. A false calculation stays whole, so that it equals nothing."""
+    """Gives 12 for `3 * 4 = 12`. A false calculation stays whole, so that it equals no number."""
     if "=" in formula and is_false_calculation(formula):
         is_whole = is_whole_calculation(formula, lead)
         return formula if is_whole else js_trim(formula.rpartition("=")[2])
@@ -103,7 +103,10 @@ def result_of_formula(formula: str, lead: str) -> str:
 
 
 def is_whole_calculation(formula: str, lead: str) -> bool:
-    """Whether a calculation begins with its formula. That of "day 2 = 14" begins with a word."""
+    """Whether the formula is the whole calculation.
+
+    In "day 2 = 14" the calculation begins with a word.
+    """
     if NAMED_CALCULATION.match(formula):
         return True
     if formula.startswith(("- ", "+ ")):
@@ -121,7 +124,7 @@ def is_false_calculation(formula: str) -> bool:
 
 
 def balanced_formula(formula: str) -> str:
-    """Without a dangling operator, or a bracket whose partner is on the far side of a word."""
+    """Removes a trailing operator, and a bracket whose partner lies outside the formula."""
     trimmed = formula.rstrip(" ([-+*/=:,;_'")
     if trimmed.endswith("}") and "{" not in trimmed:
         return js_trim(trimmed[:-1])

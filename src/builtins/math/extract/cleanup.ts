@@ -1,39 +1,41 @@
-/** Trims what surrounds an answer, and keeps what belongs to it: its unit, or its labels. */
+/** Removes the delimiters and working of a formula from prose, and keeps its unit or labels. */
 
 import { attempt, newBudget } from "../limits.js";
 import { tokenize } from "../syntax/tokens.js";
-import { nest, split } from "../syntax/trees.js";
+import { nestTokens, split } from "../syntax/trees.js";
 import { hasFalseStep } from "../values/calculations.js";
 import type { Span } from "./formulas.js";
 import { labelAfter, unitAfter } from "./labels.js";
 import { withModifiers } from "./modifiers.js";
 
-/** `\$` and `\\` are matched only so that they are kept. */
+/** The delimiters of formulas. `\$` and `\\` are matched only so that they are kept. */
 const DELIMITERS = /(\\[\\$])|\\[()[\]]|\$/g;
 
-/** Arithmetic up to its last `=`, or a sign whose left side was a word. */
+/** Arithmetic up to its last `=`, or a leading `≈` whose left side was a word. */
 const CALCULATION = /^(?:[-+*/×÷^=\d\s.,()%]|\\times|\\cdot|\\div)*=|^(?:≈|\\approx)/;
 
 const WHOLE_DIVISION = /^(\d{1,7}) ?(?:[/÷]|\\div) ?(\d{1,7}) ?= ?(\d{1,7})$/;
 
-/** What comes before a whole statement. */
+/** Text after which a formula is a whole statement. */
 const OPENS_STATEMENT =
   /(?:^|[.,:;\n]|\b(?:is|are|was|be|so|thus|therefore|hence|then|that|gets?|gives|has|have|had))(?:[\s$*]|\\[([])*$/i;
 
-/** What may be the first part of a calculation, as in "half of 10 = 5" or "3 boxes * 4 = 12". */
+/**
+ * Text that may be the first part of a calculation, as in "half of 10 = 5" or "3 boxes * 4 = 12".
+ */
 const OPENS_CALCULATION = /\d|(?:\b(?:of|times|by|than|and|from|twice|half|double)|\*)[\s$\\(]*$/i;
 
-/** What calls the formula after it an equation, and not the value of its left side. */
+/** Words that present the next formula as an equation, and not as the value of its left side. */
 const NAMES_EQUATION =
   /\b(?:equation|identity|circle|ellipse|hyperbola|parabola|curve|line|plane|sphere)(?: is)?:?(?:[\s$]|\\[([])*$/;
 
 /** Bold that ends or begins in the middle of a list. */
 const INNER_BOLD = /(?<=\d)\*\*(?=,? [a-z])|(?<=[a-z,] )\*\*(?=\d)/g;
 
-/** A dollar sign before an amount, which no other closes. */
+/** An amount after a dollar sign that no second dollar sign closes. */
 const PRICE = /^-?\$\d[\d.,]*(?: [a-z]+)*\.?$/;
 
-/** Without the marks that open and close a formula, bold, or a final full stop. */
+/** Removes the delimiters of formulas, bold, and a final full stop. */
 export function withoutDelimiters(text: string): string {
   const plain = PRICE.test(text) ? text : text.replace(DELIMITERS, "$1").trim();
   const stopped = /[^.]\.$/.test(plain) && !/(?:\\right|[ap]\.m)\.$/.test(plain);
@@ -42,12 +44,12 @@ export function withoutDelimiters(text: string): string {
   return (bold ? sentence.slice(2, -2) : sentence).trim();
 }
 
-/** A formula that was found in prose, with its modifiers, and its unit or its last label. */
-export function tidy(text: string, span: Span): string {
+/** The answer that a formula in prose gives, with its modifiers and its unit or label. */
+export function cleanFormula(text: string, span: Span): string {
   const { start, end } = withModifiers(text, span);
   const lead = text.slice(Math.max(start - 40, 0), start);
   const source = text.slice(start, end);
-  const formula = balanced(withoutDelimiters(source.replace(INNER_BOLD, "")));
+  const formula = balancedFormula(withoutDelimiters(source.replace(INNER_BOLD, "")));
   const result = roundedCount(formula, text, end) ?? resultOf(formula, lead);
   if (NAMES_EQUATION.test(lead) && /^[^=]+[-+][^=]+= ?\d+$/.test(result)) {
     return `\\text{equation: } ${result}`;
@@ -64,7 +66,7 @@ export function tidy(text: string, span: Span): string {
   return isPrice ? `$${result}` : result;
 }
 
-/** The 4 of "10/3 = 4 buses": a quotient that counts things may be rounded down or up. */
+/** Gives 4 for "10/3 = 4 buses": a quotient that counts things may be rounded down or up. */
 function roundedCount(formula: string, text: string, end: number): string | undefined {
   const [, dividend, divisor, count] = WHOLE_DIVISION.exec(formula) ?? [];
   if (count === undefined || labelAfter(text, end) === "") return undefined;
@@ -72,17 +74,21 @@ function roundedCount(formula: string, text: string, end: number): string | unde
   return Math.abs(remainder) < Number(divisor) ? count : undefined;
 }
 
-/** Of `3 * 4 = 12`, the 12. A false calculation stays whole, so that it equals nothing. */
+/** Gives 12 for `3 * 4 = 12`. A false calculation stays whole, so that it equals no number. */
 function resultOf(formula: string, lead: string): string {
-  if (formula.includes("=") && isFalse(formula)) {
-    return isWhole(formula, lead) ? formula : formula.slice(formula.lastIndexOf("=") + 1).trim();
+  if (formula.includes("=") && isFalseCalculation(formula)) {
+    return isWholeCalculation(formula, lead)
+      ? formula
+      : formula.slice(formula.lastIndexOf("=") + 1).trim();
   }
   const result = formula.replace(CALCULATION, "").trim();
   return /^[A-Za-z]$/.test(result) ? formula : result;
 }
 
-/** Whether a calculation begins with its formula. That of "day 2 = 14" begins with a word. */
-function isWhole(formula: string, lead: string): boolean {
+/**
+ * Whether the formula is the whole calculation. In "day 2 = 14" the calculation begins with a word.
+ */
+function isWholeCalculation(formula: string, lead: string): boolean {
   if (/^[^\d]*=/.test(formula)) return true;
   if (/^[-+] /.test(formula)) return false;
   return (
@@ -90,12 +96,14 @@ function isWhole(formula: string, lead: string): boolean {
   );
 }
 
-function isFalse(formula: string): boolean {
-  return attempt(() => hasFalseStep(split(nest(tokenize(formula)), ["="]), newBudget())) ?? false;
+function isFalseCalculation(formula: string): boolean {
+  return (
+    attempt(() => hasFalseStep(split(nestTokens(tokenize(formula)), ["="]), newBudget())) ?? false
+  );
 }
 
-/** Without a dangling operator, or a bracket whose partner is on the far side of a word. */
-function balanced(formula: string): string {
+/** Removes a trailing operator, and a bracket whose partner lies outside the formula. */
+function balancedFormula(formula: string): string {
   let end = formula.length;
   while (end > 0 && " ([-+*/=:,;_'".includes(formula[end - 1]!)) end--;
   const trimmed = formula.slice(0, end);
