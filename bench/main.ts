@@ -39,5 +39,6 @@ if (unknown) {
 }
 
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
-for (const name of requested.length > 0 ? requested : Object.keys(BENCHMARKS))
+for (const name of requested.length > 0 ? requested : Object.keys(BENCHMARKS)) {
   await BENCHMARKS[name]!();
+}

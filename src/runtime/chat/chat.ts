@@ -12,9 +12,6 @@ import {
   type Message,
 } from "./message-list.js";
 
-export { joinTexts } from "./chat-json.js";
-export { opensWithMessage, textOf, textWithReasoning, type Message } from "./message-list.js";
-
 const OTHER_ROLES = ["system", "developer", "user", "tool", "function"];
 
 /** These roles probably name the policy, so they are refused and not read as the environment's. */

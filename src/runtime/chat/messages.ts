@@ -4,7 +4,8 @@ import { isAbsent, isObject, isSequence, own, type JsonObject } from "../../base
 import { quote } from "../../base/wording.js";
 import type { ChatNeeds } from "../../compiler/chat.js";
 import { BadRecord } from "../episodes/record.js";
-import { Chat, opensWithMessage, promptOf, textOf } from "./chat.js";
+import { Chat, promptOf } from "./chat.js";
+import { opensWithMessage, textOf } from "./message-list.js";
 import { firstToolCall, toolCallsIn } from "./tool-calls.js";
 
 const EPISODE_FIELDS: Readonly<Record<string, (chat: Chat) => string>> = {

@@ -56,8 +56,9 @@ export function specializer(
       .map(({ id }) => id)
       .sort()
       .join();
-    if (!specializations.has(key))
+    if (!specializations.has(key)) {
       specializations.set(key, specialize(program, new Set(given), backend));
+    }
     return specializations.get(key)!;
   };
 }

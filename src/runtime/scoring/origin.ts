@@ -45,8 +45,9 @@ export function traceOrigin(
     const owner = isFiner(node.level, unit) ? shape.owners(node.level, unit)[at]! : at;
     const bounds = shape.bounds(unit, x.level);
     for (let place = bounds[owner]!; place < bounds[owner + 1]!; place++) {
-      if (isNonFinite([x, place]) && (!where || valueAt(operandElement([x, place], where))))
+      if (isNonFinite([x, place]) && (!where || valueAt(operandElement([x, place], where)))) {
         return [[x, place]];
+      }
     }
     return [];
   };
@@ -59,8 +60,9 @@ export function traceOrigin(
     if (["discounted", "running_sum", "previous", "next"].includes(node.op)) {
       return firstBadIn(element, "episode", a);
     }
-    if (node.op === "select")
+    if (node.op === "select") {
       return [operandElement(element, valueAt(operandElement(element, a)) ? b : c)];
+    }
     if (node.op === "default") return [operandElement(element, b)];
     return node.operands.map((operand) => operandElement(element, operand));
   };
@@ -70,8 +72,9 @@ export function traceOrigin(
 
   const [node] = element;
   const operands = readBy(element).map(valueAt);
-  if (node.op !== "arithmetic" || !isNonFinite(element) || operands.includes(undefined))
+  if (node.op !== "arithmetic" || !isNonFinite(element) || operands.includes(undefined)) {
     return undefined;
+  }
   const symbol = SYMBOLS[node.name];
   const operation = symbol ? operands.join(` ${symbol} `) : `${node.name}(${operands.join(", ")})`;
   return { node, calculation: `${operation} is ${String(valueAt(element))}` };

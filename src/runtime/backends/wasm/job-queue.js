@@ -48,8 +48,9 @@ export function runTiles(jobQueue, memory, findKernel) {
     } catch {
       Atomics.store(jobQueue, QUEUE.failed, 1);
     }
-    if (Atomics.sub(jobQueue, QUEUE.unfinished, 1) === 1)
+    if (Atomics.sub(jobQueue, QUEUE.unfinished, 1) === 1) {
       Atomics.notify(jobQueue, QUEUE.unfinished);
+    }
   }
   return done;
 }

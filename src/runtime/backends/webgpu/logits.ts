@@ -102,8 +102,9 @@ export class LogitsKernel {
         0,
         logits.subarray(start, start + length) as Float32Array<ArrayBuffer>,
       );
-    } else
+    } else {
       scalarBinding = { buffer: logits, offset: 4 * (start - skip), size: 4 * (skip + length) };
+    }
 
     const [frame, summaries] = [take(3), take(results.length * rows)];
     queue.writeBuffer(frame, 0, Uint32Array.of(0, skip, vocabulary));
