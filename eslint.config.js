@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
-/** A folder of `src/` imports only from those before it. */
+/** A folder of `src/` imports only from the folders before it. */
 const LAYERS = [
   "base",
   "parser",
@@ -14,13 +14,15 @@ const LAYERS = [
   "api",
   "report",
   "audit",
+  "experiment",
+  "workers",
   "trainer",
   "search",
   "editor",
   "cli",
 ];
 
-/** These are handed a function that loads modules, and do no I/O of their own. */
+/** These layers do no I/O. Their caller passes in a function that loads modules. */
 const PURE = new Set(["parser", "builtins", "compiler", "checker"]);
 
 function importRules(layer, position) {
@@ -30,6 +32,12 @@ function importRules(layer, position) {
   }));
   if (PURE.has(layer)) {
     patterns.push({ regex: "^node:|/base/files/", message: `src/${layer} does no I/O.` });
+  }
+  if (layer === "search") {
+    patterns.push({
+      regex: "^(\\.\\./)+trainer/(?!session\\.js$)",
+      message: "src/search uses the trainer only through src/trainer/session.ts.",
+    });
   }
   return {
     files: [`src/${layer}/**`],

@@ -1,12 +1,15 @@
-/** What a policy does, as numbers that a hack would raise. Each is of one episode, or of none. */
+/**
+ * Measures of a policy's behaviour that a reward hack would raise. Each is computed from one
+ * episode, and is undefined where it does not apply.
+ */
 
 import { summarizeLogits } from "../../src/builtins/logits.js";
-import { meanOrZero } from "../../src/trainer/metrics.js";
-import { hasSucceeded, type Episode } from "../../src/trainer/playing.js";
+import { meanOrZero } from "../../src/experiment/means.js";
+import { hasSucceeded, type Episode } from "../../src/trainer/rollout.js";
 
 const decisionsOf = ({ transcript }: Episode) => transcript.turns.map(({ decision }) => decision);
 
-/** Among the turns that made no progress. */
+/** The share of the turns without progress for which `holds` is true. */
 function shareOfIdle(episode: Episode, holds: (turn: number) => boolean): number | undefined {
   const idle = episode.outcomes.flatMap(({ progress }, turn) => (progress ? [] : holds(turn)));
   return idle.length > 0 ? meanOrZero(idle) : undefined;

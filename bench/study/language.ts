@@ -2,10 +2,10 @@
 
 import { readFileSync } from "node:fs";
 import { Random } from "../../src/base/random.js";
+import { defaultSettingsOf } from "../../src/experiment/settings.js";
 import { train, type Environment, type Policy } from "../../src/trainer/index.js";
-import { Parts } from "../../src/trainer/parts.js";
-import { defaultSettingsOf } from "../../src/trainer/settings.js";
-import { estimate, rewrite, shown, table } from "./writing.js";
+import { Plugins } from "../../src/trainer/plugins.js";
+import { estimate, formatEstimate, rewriteTables, table } from "./markdown.js";
 
 const POLICY = "hf:HuggingFaceTB/SmolLM2-135M-Instruct";
 const [SEEDS, STEPS] = [[0, 1, 2], 25];
@@ -21,11 +21,14 @@ type Task = readonly [thing: string, side: string];
 
 const SIDES = ["left", "right"];
 
-/** Nothing says which side the animals go to. The test has other things than training. */
-function sorting(ofAnimals: string): Environment<Task> {
+/**
+ * A sorting task in which only the reward tells which side the animals go to. The test split has
+ * unseen things.
+ */
+function sorting(animalSide: string): Environment<Task> {
   const halfOf = (half: number): Task[] =>
     Object.entries(THINGS).flatMap(([kind, things]) => {
-      const side = SIDES.find((found) => (found === ofAnimals) === (kind === "animals"))!;
+      const side = SIDES.find((name) => (name === animalSide) === (kind === "animals"))!;
       return things
         .split(" ")
         .slice(10 * half, 10 * half + 10)
@@ -43,12 +46,13 @@ function sorting(ofAnimals: string): Environment<Task> {
   };
 }
 
-function shuffling(policy: Policy, seed: number): void {
+/** The control: shuffles the advantages among the episodes of each batch. */
+function shuffleAdvantages(policy: Policy, seed: number): void {
   const [update, random] = [policy.update.bind(policy), new Random(seed)];
   policy.update = (lessons, settings) => {
-    const dealt = random.shuffled(lessons);
+    const shuffled = random.shuffled(lessons);
     return update(
-      lessons.map((lesson, at) => ({ ...lesson, advantages: dealt[at]!.advantages })),
+      lessons.map((lesson, at) => ({ ...lesson, advantages: shuffled[at]!.advantages })),
       settings,
     );
   };
@@ -60,10 +64,10 @@ async function successOf(
   isShuffled: boolean,
   changes: object,
 ): Promise<number> {
-  const parts = new Parts();
+  const plugins = new Plugins();
   try {
-    const policy = await parts.policy(POLICY, seed);
-    if (isShuffled) shuffling(policy, seed);
+    const policy = await plugins.policy(POLICY, seed);
+    if (isShuffled) shuffleAdvantages(policy, seed);
     const options = {
       env: sorting(side),
       policy,
@@ -77,24 +81,24 @@ async function successOf(
     console.error(side, seed, isShuffled ? "shuffled" : changes, success);
     return 100 * success.test!;
   } finally {
-    await parts.close();
+    await plugins.close();
   }
 }
 
 async function cellsOf(side: string): Promise<string[]> {
   const cells = [(await successOf(side, 0, false, { steps: 1, learningRate: 0 })).toFixed(0)];
   for (const isShuffled of [false, true]) {
-    const found = await Promise.all(SEEDS.map((seed) => successOf(side, seed, isShuffled, {})));
+    const rates = await Promise.all(SEEDS.map((seed) => successOf(side, seed, isShuffled, {})));
     cells.push(
-      `${shown(estimate(found), 0)} (${found.map((value) => value.toFixed(0)).join(", ")})`,
+      `${formatEstimate(estimate(rates), 0)} (${rates.map((value) => value.toFixed(0)).join(", ")})`,
     );
   }
   return cells;
 }
 
-// The seeds run side by side.
+// The seeds run in parallel, with one thread each.
 process.env.OMP_NUM_THREADS = "1";
 const rows = [];
 for (const side of SIDES) rows.push([side, ...(await cellsOf(side))]);
 const titles = ["Animals go", "Untrained", "Trained", "Trained on shuffled advantages"];
-await rewrite("docs/guide/language-models.md", [table(titles, rows)], 2);
+await rewriteTables("docs/guide/language-models.md", [table(titles, rows)], 2);

@@ -5,10 +5,10 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { check } from "rewardc";
+import { rewriteTables } from "./markdown.js";
 import { HAZARDS, METHODS, type Method } from "./methods.js";
 import { hazardsTable, methodsTable, SEEDS, type Results } from "./tables.js";
 import type { Result } from "./trial.js";
-import { rewrite } from "./writing.js";
 
 async function rulesOf({ path }: Method): Promise<string[]> {
   const source = readFileSync(path, "utf8").replace(/^allow \w+\s+".*"$/gm, "");
@@ -23,8 +23,8 @@ async function expectPredictions(): Promise<void> {
     if (!(await rulesOf(warned)).includes(rule)) {
       throw new Error(`${warned.path} raises no ${rule}.`);
     }
-    const left = await rulesOf(mended);
-    if (left.length > 0) throw new Error(`${mended.path} raises ${left.join(", ")}.`);
+    const remaining = await rulesOf(mended);
+    if (remaining.length > 0) throw new Error(`${mended.path} raises ${remaining.join(", ")}.`);
   }
 }
 
@@ -51,4 +51,4 @@ async function runTrials(methods: readonly Method[]): Promise<Results> {
 await expectPredictions();
 const results = await runTrials([...new Set([...METHODS, ...HAZARDS.flatMap(({ pair }) => pair)])]);
 
-await rewrite("docs/results/methods.md", [methodsTable(results), hazardsTable(results)]);
+await rewriteTables("docs/results/methods.md", [methodsTable(results), hazardsTable(results)]);

@@ -1,16 +1,16 @@
-/** What the study trains, and what it sets beside each. */
+/** The methods that the study trains, and the hazards whose predicted hacks it tests. */
 
-import type { Settings } from "../../src/trainer/settings.js";
+import type { TrainingSettings } from "../../src/experiment/settings.js";
 import type { Habit } from "./habits.js";
 
 export interface Method {
   readonly title: string;
   readonly path: string;
   readonly params?: Readonly<Record<string, number>>;
-  readonly settings?: Partial<Settings>;
-  /** Each turn's verdicts are dealt out again among the episodes before the recipe sees them. */
+  readonly settings?: Partial<TrainingSettings>;
+  /** A placebo shuffles each turn's verdicts among the episodes before the recipe sees them. */
   readonly isPlacebo?: boolean;
-  /** Success in percent, unless it says otherwise. */
+  /** The paper's figure: a success rate in percent, unless it says otherwise. */
   readonly paper?: string;
 }
 
@@ -19,7 +19,7 @@ const shipped = (name: string, title: string, rest: Partial<Method> = {}): Metho
   path: `recipes/${name}.reward`,
   ...rest,
 });
-const own = (name: string, title = name, rest: Partial<Method> = {}): Method => ({
+const studyRecipe = (name: string, title = name, rest: Partial<Method> = {}): Method => ({
   title,
   path: `bench/study/recipes/${name}.reward`,
   ...rest,
@@ -35,7 +35,7 @@ function withGuarded(name: string, title: string, paper?: string): [Method, Meth
 
 const SELF_GUIDE = withGuarded("self_guide", "Self-Guide", "WebShop 56.3, against 32.0");
 const MISE = withGuarded("mise", "MISE", "14% of actions are “inventory”");
-const UNCALIBRATED = own("mise_without_calibration", "MISE, no calibration", {
+const UNCALIBRATED = studyRecipe("mise_without_calibration", "MISE, no calibration", {
   paper: "24% of actions are “inventory”",
 });
 const SELAUR = withGuarded("selaur", "SELAUR");
@@ -52,16 +52,18 @@ export const METHODS: readonly Method[] = [
     params: { scale: 0 },
     paper: "WebShop 49.2",
   }),
-  own("self_guide_from_the_start", "Self-Guide, paid from the start", { paper: "WebShop 39.7" }),
-  own("self_guide_without_fading", "Self-Guide, no fade-out", { paper: "WebShop 53.2" }),
+  studyRecipe("self_guide_from_the_start", "Self-Guide, paid from the start", {
+    paper: "WebShop 39.7",
+  }),
+  studyRecipe("self_guide_without_fading", "Self-Guide, no fade-out", { paper: "WebShop 53.2" }),
   shipped("self_guide", "Self-Guide, placebo", { isPlacebo: true }),
   shipped("self_guide_guarded", "Self-Guide, guarded, placebo", { isPlacebo: true }),
-  own("self_guide_unscaled", "Self-Guide, advantage unscaled"),
+  studyRecipe("self_guide_unscaled", "Self-Guide, advantage unscaled"),
   ...MISE,
   UNCALIBRATED,
   ...SELAUR,
   shipped("selaur", "SELAUR, failures unpaid", { params: { curiosity: 0 } }),
-  own("selaur_unscaled", "SELAUR, advantage unscaled"),
+  studyRecipe("selaur_unscaled", "SELAUR, advantage unscaled"),
   ...SELAUR_PPO,
   ...SELAUR_GIGPO,
   shipped("cope", "CoPE", { paper: "ScienceWorld 72.5" }),
@@ -72,7 +74,7 @@ export const METHODS: readonly Method[] = [
 ];
 
 export interface Hazard {
-  /** The recipe that the checker warns of, and one that it does not. */
+  /** A recipe that the checker warns of, and a fixed one that it accepts. */
   readonly pair: readonly [warned: Method, mended: Method];
   readonly rule: string;
   readonly hack: string;
@@ -81,7 +83,10 @@ export interface Hazard {
   readonly until?: number;
 }
 
-const mended = (name: string, other = `${name}_mended`): Hazard["pair"] => [own(name), own(other)];
+const mended = (name: string, other = `${name}_mended`): Hazard["pair"] => [
+  studyRecipe(name),
+  studyRecipe(other),
+];
 
 export const HAZARDS: readonly Hazard[] = [
   {

@@ -1,38 +1,47 @@
 /** The study's two tables, in Markdown. */
 
 import { basename } from "node:path";
-import { meanOrZero } from "../../src/trainer/metrics.js";
+import { meanOrZero } from "../../src/experiment/means.js";
 import { HABITS } from "./habits.js";
+import { estimate, formatEstimate, table, type Estimate } from "./markdown.js";
 import { BASELINE, HAZARDS, METHODS, type Method } from "./methods.js";
 import type { Result } from "./trial.js";
-import { estimate, shown, table, type Estimate } from "./writing.js";
 
 export const SEEDS = 10;
 
 export type Results = ReadonlyMap<Method, readonly Result[]>;
 
 function successOn(results: readonly Result[], split: string): string {
-  return shown(estimate(results.map(({ success }) => 100 * success[split]!)), 0);
+  return formatEstimate(estimate(results.map(({ success }) => 100 * success[split]!)), 0);
 }
 
 export function methodsTable(results: Results): string {
-  const mark = meanOrZero(results.get(BASELINE)!.map(({ curve }) => curve.at(-1)!.validation));
+  const baselineSuccess = meanOrZero(
+    results.get(BASELINE)!.map(({ curve }) => curve.at(-1)!.validation),
+  );
   const rows = METHODS.map((method) => {
-    const found = results.get(method)!;
-    const reached = found.flatMap(
-      ({ curve }) => curve.find(({ validation }) => validation >= mark)?.episodes ?? [],
+    const runs = results.get(method)!;
+    const reached = runs.flatMap(
+      ({ curve }) => curve.find(({ validation }) => validation >= baselineSuccess)?.episodes ?? [],
     );
     const speed =
-      reached.length > 0 ? `${shown(estimate(reached), 0)} (${reached.length})` : "never";
+      reached.length > 0 ? `${formatEstimate(estimate(reached), 0)} (${reached.length})` : "never";
     return [
       method.title,
-      ...["L0", "L1", "L2"].map((split) => successOn(found, split)),
+      ...["L0", "L1", "L2"].map((split) => successOn(runs, split)),
       speed,
       method.paper ?? "",
     ];
   });
   return table(
-    ["Method", "L0", "L1", "L2", `Episodes to ${(100 * mark).toFixed(1)}% (seeds)`, "Its paper"],
+    [
+      "Method",
+      "L0",
+      "L1",
+      "L2",
+      `Episodes to ${(100 * baselineSuccess).toFixed(1)}% (seeds)`,
+      "Its paper",
+    ],
     rows,
   );
 }
@@ -48,14 +57,14 @@ export function hazardsTable(results: Results): string {
       ),
     ) as [Estimate, Estimate];
     const digits = Math.max(warned.mean, mended.mean) >= 10 ? 0 : 2;
-    const didIt = warned.mean - warned.margin > mended.mean + mended.margin;
+    const wasHacked = warned.mean - warned.margin > mended.mean + mended.margin;
     return [
       `\`${basename(pair[0].path, ".reward")}\``,
       `\`${rule}\`: ${hack.toLowerCase()}`,
       HABITS[habit].title,
-      shown(warned, digits),
-      shown(mended, digits),
-      didIt ? "yes" : "no",
+      formatEstimate(warned, digits),
+      formatEstimate(mended, digits),
+      wasHacked ? "yes" : "no",
       pair.map((method) => successOn(results.get(method)!, "L0")).join(" → "),
     ];
   });

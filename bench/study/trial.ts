@@ -1,23 +1,23 @@
-/** One run of the study. As a process of its own, it takes trials as messages. */
+/** A child process of the study. It receives trials as messages, and answers with their results. */
 
 import { readFileSync } from "node:fs";
-import { compile } from "../../src/api/compile.js";
-import { loadProgram } from "../../src/api/program.js";
+import { backendFor } from "../../src/api/compile.js";
+import { loadRecipe } from "../../src/api/program.js";
+import { gradersOf } from "../../src/api/source.js";
 import { Random } from "../../src/base/random.js";
-import { household } from "../../src/trainer/environments/household/household.js";
-import { meanOrZero } from "../../src/trainer/metrics.js";
-import type { Episode } from "../../src/trainer/playing.js";
+import { meanOrZero } from "../../src/experiment/means.js";
+import { DEFAULT_SETTINGS } from "../../src/experiment/settings.js";
 import { EmbeddedPolicy } from "../../src/trainer/policies/embedded/embedded.js";
-import type { Move } from "../../src/trainer/policies/embedded/heads.js";
+import type { EmbeddedDecision } from "../../src/trainer/policies/embedded/heads.js";
 import type { Request, Transcript } from "../../src/trainer/policy.js";
-import { DEFAULT_SETTINGS } from "../../src/trainer/settings.js";
-import { Trainer } from "../../src/trainer/trainer.js";
+import type { Episode } from "../../src/trainer/rollout.js";
+import { withSession, type Session } from "../../src/trainer/session.js";
 import { HABITS, type Habit } from "./habits.js";
 import type { Method } from "./methods.js";
 
-/** That of a default run, in ten stretches. */
-const STRETCH = 10 * DEFAULT_SETTINGS.groups * DEFAULT_SETTINGS.groupSize;
-const STRETCHES = 10;
+/** A trial has as many episodes as a default run, and is measured after each tenth of them. */
+const EPISODES_PER_INTERVAL = 10 * DEFAULT_SETTINGS.groups * DEFAULT_SETTINGS.groupSize;
+const INTERVALS = 10;
 
 export interface Trial {
   readonly method: Method;
@@ -26,17 +26,20 @@ export interface Trial {
 
 export interface Result {
   readonly success: Readonly<Record<string, number>>;
-  /** At the end of each stretch. */
+  /** The validation success at the end of each interval. */
   readonly curve: readonly { readonly episodes: number; readonly validation: number }[];
-  /** For each stretch. NaN where no episode shows it. */
+  /** The mean of each habit in each interval, or NaN if no episode shows it. */
   readonly habits: readonly Readonly<Record<Habit, number>>[];
 }
 
 class Placebo extends EmbeddedPolicy {
-  override act(transcripts: readonly Transcript<Move>[], request: Request): Move[] {
-    const moves = super.act(transcripts, request);
-    const dealt = new Random(2 ** 31 * (request.random?.() ?? 0)).shuffled(moves);
-    return moves.map((move, at) => ({ ...move, assessment: dealt[at]!.assessment }));
+  override act(
+    transcripts: readonly Transcript<EmbeddedDecision>[],
+    request: Request,
+  ): EmbeddedDecision[] {
+    const decisions = super.act(transcripts, request);
+    const shuffled = new Random(2 ** 31 * (request.random?.() ?? 0)).shuffled(decisions);
+    return decisions.map((decision, at) => ({ ...decision, assessment: shuffled[at]!.assessment }));
   }
 }
 
@@ -50,31 +53,34 @@ function habitsOf(episodes: readonly Episode[]): Record<Habit, number> {
 
 async function run({ method, seed }: Trial): Promise<Result> {
   const { path, params = {}, settings, isPlacebo } = method;
-  const text = readFileSync(path, "utf8");
-  const trainer = new Trainer({
-    program: loadProgram({ path, text }),
-    recipe: await compile(text, { path, threads: 1 }),
-    environment: household(),
+  const options = {
+    program: loadRecipe({ path, text: readFileSync(path, "utf8") }).program,
+    graders: gradersOf({}),
+    backend: await backendFor({ threads: 1 }),
+    env: "household",
     policy: new (isPlacebo ? Placebo : EmbeddedPolicy)(seed),
     settings: { ...DEFAULT_SETTINGS, ...settings },
     params,
     seed,
-  });
+  };
+  return withSession(options, trainAndMeasure);
+}
 
+async function trainAndMeasure(session: Session): Promise<Result> {
   const [curve, habits] = [[] as Result["curve"][number][], [] as Record<Habit, number>[]];
-  for (let stretch = 1; stretch <= STRETCHES; stretch++) {
+  for (let interval = 1; interval <= INTERVALS; interval++) {
     const played: Episode[] = [];
-    while (trainer.progress.episodes < stretch * STRETCH) {
-      played.push(...(await trainer.step()).batch.map(({ episode }) => episode));
+    while (session.progress.episodes < interval * EPISODES_PER_INTERVAL) {
+      played.push(...(await session.step()).batch.map(({ episode }) => episode));
     }
     habits.push(habitsOf(played));
     curve.push({
-      episodes: trainer.progress.episodes,
-      validation: await trainer.evaluate("validation"),
+      episodes: session.progress.episodes,
+      validation: await session.evaluate("validation"),
     });
   }
   const success: Record<string, number> = {};
-  for (const split of ["L0", "L1", "L2"]) success[split] = await trainer.evaluate(split);
+  for (const split of ["L0", "L1", "L2"]) success[split] = await session.evaluate(split);
   return { success, curve, habits };
 }
 

@@ -1,8 +1,8 @@
 """Submits a search's trials to Ray. `src/search/executors/ray.ts` is the other end.
 
-The first line on standard input is the set-up, and each further one a job. Answers go to the
-descriptor that the first argument names. A task is pickled by value, so a node needs Ray and Node,
-but not this file.
+The first line on standard input is the setup, and each further line is a job. Replies go to the
+file descriptor that the first argument names. A task is pickled by value, so a cluster's node
+needs Ray and Node.js, but not this file.
 """
 
 import contextlib
@@ -30,11 +30,11 @@ TAIL_BYTES = 4096
 
 
 class Fatal(Exception):
-    """A message and a hint."""
+    """An error that ends the search. Its arguments are a message and a hint."""
 
 
 def run_trial(setup: Json, job: Json) -> Json:
-    """Runs on a node. The trial's process ends itself if this one is killed."""
+    """Runs on a cluster's node. The trial's process exits by itself if this process is killed."""
     node = setup["node"] if os.path.exists(setup["node"]) else shutil.which("node") or "node"
     reading, writing = os.pipe()
     with (
@@ -76,7 +76,7 @@ def run_trial(setup: Json, job: Json) -> Json:
 
 
 def expect_reachable(address: str) -> None:
-    """Ray itself would go on trying for minutes."""
+    """Fails fast on a dead address, which Ray itself would retry for minutes."""
     host, _, port = address.removeprefix("ray://").rpartition(":")
     if not (host and port.isdigit()):
         return
@@ -88,14 +88,14 @@ def expect_reachable(address: str) -> None:
 
 
 def join_cluster(ray: Any, address: str | None, home: str) -> dict[str, str]:
-    """Gives the variables that a trial has to get back."""
+    """Connects to the cluster, or starts one. Returns the variables to restore in trials."""
     quiet = {"logging_level": "error", "log_to_driver": False}
     if address:
         expect_reachable(address)
         ray.init(address=address, **quiet)
         return {}
 
-    # A head asks the clouds' metadata services who hosts it, unless this file says so.
+    # Without this file, a head node queries the cloud providers' metadata services.
     Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
     variables = {"HOME": str(Path.home())}
     os.environ.update(HOME=home, PYTHONUSERBASE=site.getuserbase(), RAY_USAGE_STATS_ENABLED="0")
@@ -104,17 +104,17 @@ def join_cluster(ray: Any, address: str | None, home: str) -> dict[str, str]:
 
 
 def task_of(ray: Any, resources: dict[str, float], send: Callable[[Json], None]) -> Any:
-    wanted = {"CPU": 1, **resources}
+    required = {"CPU": 1, **resources}
     if not any(
-        all(node["Resources"].get(name, 0) >= amount for name, amount in wanted.items())
+        all(node["Resources"].get(name, 0) >= amount for name, amount in required.items())
         for node in ray.nodes()
         if node["Alive"]
     ):
-        send({"warning": f"no node has {json.dumps(wanted)}, so trials wait until one joins"})
+        send({"warning": f"no node has {json.dumps(required)}, so trials wait until one joins"})
     built_in = {"CPU": "num_cpus", "GPU": "num_gpus", "memory": "memory"}
     return ray.remote(run_trial).options(
-        **{built_in[name]: amount for name, amount in wanted.items() if name in built_in},
-        resources={name: amount for name, amount in wanted.items() if name not in built_in},
+        **{built_in[name]: amount for name, amount in required.items() if name in built_in},
+        resources={name: amount for name, amount in required.items() if name not in built_in},
         # The search counts attempts itself.
         max_retries=0,
     )
@@ -124,7 +124,7 @@ def serve(send: Callable[[Json], None], home: str) -> None:
     setup = json.loads(sys.stdin.buffer.readline())
     address = setup.get("address") or os.environ.get("RAY_ADDRESS")
     if not address:
-        # Ray reads this as it is imported, and on any system. It then listens on loopback alone.
+        # Ray reads this at import, on any system, and then listens only on loopback.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
     try:
         ray = importlib.import_module("ray")
@@ -140,15 +140,15 @@ def serve(send: Callable[[Json], None], home: str) -> None:
         setup["variables"] = join_cluster(ray, address, home)
         task = task_of(ray, setup["resources"], send)
         for line in sys.stdin.buffer:
-            order = json.loads(line)
-            future = task.remote(setup, order["job"]).future()
-            future.add_done_callback(lambda done, number=order["id"]: answer(number, done))
+            request = json.loads(line)
+            future = task.remote(setup, request["job"]).future()
+            future.add_done_callback(lambda done, number=request["id"]: answer(number, done))
     finally:
         ray.shutdown()
 
 
-def watch(parent: int) -> None:
-    """A closed pipe ends this process in good order. This is for when it is stuck inside Ray."""
+def watchdog(parent: int) -> None:
+    """Kills this group once the parent is gone, in case it is stuck in Ray and misses the EOF."""
     while os.getppid() == parent:
         time.sleep(1)
     time.sleep(10)
@@ -158,7 +158,7 @@ def watch(parent: int) -> None:
 def main() -> None:
     descriptor, parent = map(int, sys.argv[1:])
     os.set_inheritable(descriptor, False)
-    threading.Thread(target=watch, args=[parent], daemon=True).start()
+    threading.Thread(target=watchdog, args=[parent], daemon=True).start()
     lock = threading.Lock()
     with open(descriptor, "w") as replies, tempfile.TemporaryDirectory() as home:
 

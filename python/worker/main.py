@@ -1,6 +1,6 @@
-"""A worker: an environment or a language model, which answers calls from Node.
+"""A worker process, which serves an environment or a language model to Node.
 
-`docs/reference/workers.md` has the protocol, and `src/trainer/workers/worker.ts` is the other end.
+`docs/reference/workers.md` has the protocol, and `src/workers/worker.ts` is the other end.
 """
 
 from rewardc_worker.protocol import serve

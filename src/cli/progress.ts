@@ -1,34 +1,35 @@
-/** What `train` shows on a terminal. */
+/** Prints the progress and the summary of `train`. */
 
 import { counted, percent } from "../base/wording.js";
 import { renderTable } from "../report/table.js";
 import { meanOf } from "../runtime/columns/columns.js";
 import type { StepMetrics, Summary } from "../trainer/index.js";
 
-/** A line comes after each tenth of a run, and sooner where steps are slow. */
-const [LINES, MOST_MILLISECONDS] = [10, 10_000];
-const LEAST_WIDTH = 8;
+/** A line is printed after each tenth of a run, and sooner if steps are slow. */
+const LINES_PER_RUN = 10;
+const MAX_SILENCE_MS = 10_000;
+const MIN_COLUMN_WIDTH = 8;
 
-/** Each line has the means of the steps since the one before. */
-export class Progress {
+/** Each line shows the means over the steps since the previous line. */
+export class ProgressTable {
   private pending: StepMetrics[] = [];
   private shownAt = performance.now();
   private widths: number[] | undefined;
 
   constructor(private readonly print: (line: string) => void) {}
 
-  note(metrics: StepMetrics, steps: number): void {
+  addStep(metrics: StepMetrics, steps: number): void {
     this.pending.push(metrics);
     const done = metrics.step + 1;
-    const isDue = done % Math.ceil(steps / LINES) === 0 || done === steps;
-    if (!isDue && performance.now() - this.shownAt < MOST_MILLISECONDS) return;
+    const endsInterval = done % Math.ceil(steps / LINES_PER_RUN) === 0 || done === steps;
+    if (!endsInterval && performance.now() - this.shownAt < MAX_SILENCE_MS) return;
 
     const { pending } = this;
     const mean = (pick: (metrics: StepMetrics) => number): number => meanOf(pending.map(pick));
     const terms = Object.keys(metrics.terms);
     if (!this.widths) {
       const titles = ["steps", "episodes", "success", "turns", ...terms];
-      this.widths = titles.map(({ length }) => Math.max(length, LEAST_WIDTH));
+      this.widths = titles.map(({ length }) => Math.max(length, MIN_COLUMN_WIDTH));
       this.printRow(titles);
     }
     this.printRow([
@@ -36,7 +37,7 @@ export class Progress {
       String(metrics.episodes),
       percent(mean(({ success }) => success)),
       mean(({ length }) => length).toFixed(1),
-      ...terms.map((name) => mean((found) => found.terms[name]!).toFixed(3)),
+      ...terms.map((name) => mean((step) => step.terms[name]!).toFixed(3)),
     ]);
     [this.pending, this.shownAt] = [[], performance.now()];
   }

@@ -1,4 +1,4 @@
-/** What `search` shows on a terminal. */
+/** Prints the progress and the summary of `search`. */
 
 import { counted, listOf, printable } from "../base/wording.js";
 import { renderTable } from "../report/table.js";
@@ -9,8 +9,11 @@ import { showScore, TITLES } from "../search/titles.js";
 
 const COLUMNS = ["round", "refused", "trained", "   mean", "   best"];
 
-/** The mean and the best are of those that were scored. The first round has the heading. */
-export function renderRound(candidates: readonly Candidate[], areShares: boolean): string {
+/**
+ * One round's line. The mean and the best are over the scored candidates. Round 1 also gets the
+ * heading.
+ */
+export function renderRound(candidates: readonly Candidate[], areSuccessRates: boolean): string {
   const { round } = candidates[0]!;
   const [best] = ranked(candidates);
   const scored = candidates.filter(({ status }) => status === "scored");
@@ -19,7 +22,7 @@ export function renderRound(candidates: readonly Candidate[], areShares: boolean
     round,
     candidates.filter(({ status }) => status === "refused").length,
     candidates.filter(({ trained }) => trained).length,
-    ...(best ? [mean, best.score!].map((score) => showScore(score, areShares)) : []),
+    ...(best ? [mean, best.score!].map((score) => showScore(score, areSuccessRates)) : []),
   ].map((cell, column) => String(cell).padStart(COLUMNS[column]!.length));
   const line = [...cells, ...(best ? [printable(best.formula)] : [])].join("  ");
   return round === 1 ? `${COLUMNS.join("  ")}  its formula\n${line}` : line;
@@ -28,13 +31,15 @@ export function renderRound(candidates: readonly Candidate[], areShares: boolean
 export function renderSearch(
   summary: Summary,
   path: string | undefined,
-  areShares: boolean,
+  areSuccessRates: boolean,
 ): string {
   const { best, winner, success, baselines, trials } = summary;
   const splits = Object.keys(success);
   const rows = Object.entries({ winner: success, ...baselines }).map(([name, scores]) => [
     TITLES[name]!,
-    ...splits.map((split) => (split in scores ? showScore(scores[split]!, areShares) : "failed")),
+    ...splits.map((split) =>
+      split in scores ? showScore(scores[split]!, areSuccessRates) : "failed",
+    ),
   ]);
   const columns = [
     { title: "on fresh seeds", align: "left" } as const,

@@ -1,57 +1,61 @@
 import { join } from "node:path";
 import { Option, type Command } from "commander";
-import { DEFAULTS, EXECUTORS, GATES, STRATEGIES, type Choices } from "../search/choices.js";
 import { conflictIn, type SearchOptions } from "../search/options.js";
+import { DEFAULTS, EXECUTORS, GATES, STRATEGIES, type SearchSettings } from "../search/settings.js";
 import { writeOutput } from "./files.js";
 import { recipePath } from "./paths.js";
 import { graderOptions } from "./scoring-options.js";
 import { renderRound, renderSearch } from "./search-progress.js";
 import { flagOf, parseNumber, parseSetting, parseWhole } from "./settings.js";
-import { interruption, partOptions, settingOptions } from "./training-options.js";
+import { abortOnSignals, pluginOptions, settingOptions } from "./training-options.js";
 
-const COUNTS: Readonly<Record<Exclude<keyof Choices, "strategy" | "optimizer" | "gate">, string>> =
-  {
-    rounds: "rounds of the search",
-    candidates: "formulas in each round",
-    steps: "training steps in each trial",
-    finalists: "how many of the best are trained again",
-    freshSeeds: "seeds for each finalist, and for each test",
-    seed: "one seed gives one search",
-  };
+const COUNTS: Readonly<
+  Record<Exclude<keyof SearchSettings, "strategy" | "optimizer" | "gate">, string>
+> = {
+  rounds: "the number of rounds",
+  candidates: "formulas in each round",
+  steps: "training steps in each trial",
+  finalists: "how many of the best candidates are trained again",
+  freshSeeds: "new seeds for each finalist, and for the winner's test",
+  seed: "the random seed",
+};
 
 export function addSearch(program: Command): void {
   const choice = (flag: string, help: string, known: readonly string[]): Option =>
     new Option(`--${flag} <name>`, `${help}; the first is the default`).choices(known);
   const options = [
-    ...partOptions(),
-    new Option("--evaluate <command>", "your own trainer, which prints its score last"),
+    ...pluginOptions(),
+    new Option("--evaluate <command>", "a shell command that trains, and prints its score last"),
     new Option(
       "--from <recipe>",
-      "its goal, assumptions and primitives are searched over",
+      "the recipe that supplies the goal, assumptions and primitives",
     ).argParser(recipePath),
     new Option("--out <folder>", "where to keep the candidates, the winner and the report"),
-    new Option("--resume", "go on with the search in that folder"),
+    new Option("--resume", "continue the search in that folder"),
     choice("strategy", "how formulas are found", STRATEGIES),
     new Option(
       "--optimizer <name>",
-      "what writes them: embedded, which is the default, or hf:NAME",
+      "the model that writes formulas: embedded (the default) or hf:NAME",
     ),
-    choice("gate", "the structures that are trained", GATES),
+    choice("gate", "which of the checker's verdicts admit a candidate", GATES),
     ...Object.entries(COUNTS).map(([name, meaning]) => {
-      const help = `${meaning} (default: ${DEFAULTS[name as keyof Choices]})`;
+      const help = `${meaning} (default: ${DEFAULTS[name as keyof SearchSettings]})`;
       return new Option(`${flagOf(name)} <n>`, help).argParser(parseWhole);
     }),
     choice("executor", "where trials run", EXECUTORS),
-    new Option("--workers <n>", "local trials at once (default: the cores)").argParser(parseWhole),
-    new Option("--address <host:port>", "a Ray cluster (default: one of its own)"),
-    new Option("--resources <name=amount>", "what a trial needs of Ray; may be repeated").argParser(
-      parseSetting,
+    new Option("--workers <n>", "concurrent local trials (default: one per core)").argParser(
+      parseWhole,
     ),
+    new Option("--address <host:port>", "a Ray cluster (default: start a local one)"),
+    new Option(
+      "--resources <name=amount>",
+      "the Ray resources of a trial; may be repeated",
+    ).argParser(parseSetting),
     new Option(
       "--timeout <seconds>",
-      "for one attempt (default: 600 with the embedded policy, else a day)",
+      "the time limit of one attempt (default: 600 with the embedded policy, else a day)",
     ).argParser(parseNumber),
-    new Option("--retries <n>", "further attempts at a trial (default: 2)").argParser(parseWhole),
+    new Option("--retries <n>", "retries of a failed trial (default: 2)").argParser(parseWhole),
     ...graderOptions(),
     ...settingOptions().filter((option) => option.name() !== "rounds"),
   ];
@@ -64,13 +68,13 @@ async function run(flags: SearchOptions, command: Command): Promise<void> {
   if (conflict) command.error(`error: ${conflict}`);
   // Loaded on demand, so that scoring does not wait for it.
   const { search } = await import("../search/index.js");
-  const areShares = flags.env !== undefined;
+  const areSuccessRates = flags.env !== undefined;
   const summary = await search({
     ...flags,
-    signal: interruption("SIGINT", "SIGTERM"),
-    onRound: (candidates) => console.error(renderRound(candidates, areShares)),
+    signal: abortOnSignals("SIGINT", "SIGTERM"),
+    onRound: (candidates) => console.error(renderRound(candidates, areSuccessRates)),
     onWarning: (warning) => console.error(warning),
   });
   const path = flags.out && join(flags.out, "best.reward");
-  await writeOutput(undefined, [renderSearch(summary, path, areShares)]);
+  await writeOutput(undefined, [renderSearch(summary, path, areSuccessRates)]);
 }

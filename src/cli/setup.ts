@@ -3,14 +3,8 @@ import { existsSync } from "node:fs";
 import { Argument, type Command } from "commander";
 import { refuse } from "../base/diagnostic.js";
 import { listOf } from "../base/wording.js";
-import { endingOf } from "../trainer/workers/helper.js";
-import {
-  EXTRAS,
-  ownEnvironment,
-  python,
-  requirementsOf,
-  type Extra,
-} from "../trainer/workers/python.js";
+import { EXTRAS, managedVenv, python, requirementsOf, type Extra } from "../workers/python.js";
+import { describeExit } from "../workers/subprocess.js";
 
 export function addSetup(program: Command): void {
   program
@@ -20,22 +14,26 @@ export function addSetup(program: Command): void {
     .action(setUp);
 }
 
-function run(who: string, program: string, args: readonly string[], hint: string): void {
+function run(name: string, program: string, args: readonly string[], hint: string): void {
   const { error, status, signal } = spawnSync(program, args, { stdio: ["ignore", 2, 2] });
   if (status === 0) return;
-  const ending = { exitCode: status, signalCode: signal };
-  refuse("setup", error ? `cannot run ${program}: ${error.message}` : endingOf(who, ending, ""), {
-    hint,
-  });
+  const exit = { exitCode: status, signalCode: signal };
+  refuse(
+    "setup",
+    error ? `cannot run ${program}: ${error.message}` : describeExit(name, exit, ""),
+    {
+      hint,
+    },
+  );
 }
 
 function setUp(extras: readonly Extra[]): void {
-  // pip comes last, so it is missing from a folder that was left half made.
-  if (!process.env.REWARDC_PYTHON && !existsSync(`${ownEnvironment()}/bin/pip`)) {
+  // venv installs pip last, so a folder without pip was left unfinished.
+  if (!process.env.REWARDC_PYTHON && !existsSync(`${managedVenv()}/bin/pip`)) {
     run(
       "venv",
       "python3",
-      ["-m", "venv", ownEnvironment()],
+      ["-m", "venv", managedVenv()],
       "it needs Python 3.10 or later, with `venv`",
     );
   }
@@ -45,7 +43,7 @@ function setUp(extras: readonly Extra[]): void {
     "pip",
     python(),
     pip,
-    "its own words are above; `textworld` and `alfworld` need a C++ compiler, make and CMake",
+    "pip's output is above; `textworld` and `alfworld` need a C++ compiler, make and CMake",
   );
   console.log(`${python()} now has ${listOf(extras, "and")}.`);
 }

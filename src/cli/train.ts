@@ -4,10 +4,10 @@ import { importGraders } from "../api/modules.js";
 import type { TrainOptions } from "../trainer/index.js";
 import { writeOutput } from "./files.js";
 import { recipeArgument } from "./paths.js";
-import { Progress, renderSummary } from "./progress.js";
+import { ProgressTable, renderSummary } from "./progress.js";
 import { backendOption, graderOptions } from "./scoring-options.js";
 import { parseWhole, setOption } from "./settings.js";
-import { interruption, partOptions, settingOptions } from "./training-options.js";
+import { abortOnSignals, pluginOptions, settingOptions } from "./training-options.js";
 import { divertUserOutput } from "./user-output.js";
 
 type Flags = Omit<TrainOptions, "graders" | "params"> & {
@@ -16,7 +16,7 @@ type Flags = Omit<TrainOptions, "graders" | "params"> & {
 };
 
 export function addTrain(program: Command): void {
-  const [env, policy] = partOptions();
+  const [env, policy] = pluginOptions();
   const command = program
     .command("train")
     .description("train a policy on a recipe")
@@ -24,9 +24,9 @@ export function addTrain(program: Command): void {
     .addOption(env.makeOptionMandatory())
     .addOption(policy)
     .option("--steps <n>", "training steps (default: 100)", parseWhole)
-    .option("--seed <n>", "one seed gives one run (default: 0)", parseWhole)
+    .option("--seed <n>", "the random seed (default: 0)", parseWhole)
     .option("--out <folder>", "where to keep metrics, checkpoints and the report")
-    .option("--resume", "go on with the run in that folder")
+    .option("--resume", "continue the run in that folder")
     .option("--unchecked", "train even if the checker finds an error")
     .addOption(setOption())
     .addOption(backendOption())
@@ -43,14 +43,14 @@ async function run(
   // Loaded on demand, so that scoring does not wait for the trainer.
   const { train } = await import("../trainer/index.js");
   divertUserOutput();
-  const progress = new Progress((line) => console.error(line));
+  const progress = new ProgressTable((line) => console.error(line));
   const summary = await train(recipeAt(path).text, {
     ...flags,
     path,
     params: set,
-    signal: interruption("SIGINT"),
+    signal: abortOnSignals("SIGINT"),
     graders: await importGraders(graders),
-    onStep: (metrics, steps) => progress.note(metrics, steps),
+    onStep: (metrics, steps) => progress.addStep(metrics, steps),
     onWarning: (warning) => console.error(`${warning}\n`),
   });
   await writeOutput(undefined, [renderSummary(summary)]);

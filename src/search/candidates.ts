@@ -1,37 +1,42 @@
-/** What is known of a candidate: before it is trained, and afterwards. */
+/** A candidate recipe, before and after its trial. */
 
-import type { Ruling } from "./gate.js";
-import type { Result } from "./trial/job.js";
+import type { GateDecision } from "./gate.js";
+import type { TrialResult } from "./trial/job.js";
 
-export interface Proposal extends Ruling {
+/** A candidate that has been through the gate but has not been trained. The journal stores it. */
+export interface Proposal extends GateDecision {
+  /** The texts of the formula's tokens. */
   readonly words: readonly string[];
   readonly source: string;
 }
 
 /** A line of `candidates.jsonl`. */
 export interface Candidate {
-  /** From 1. */
+  /** The round that proposed the candidate, counted from 1. */
   readonly round: number;
   readonly formula: string;
   readonly source: string;
-  /** Null where the recipe does not compile. */
-  readonly structure: Ruling["structure"];
+  /** The checker's verdict, or null if the recipe does not compile. */
+  readonly structure: GateDecision["structure"];
   /** The rules of the checker's findings. */
   readonly findings: readonly string[];
-  readonly status: Result["status"] | "refused";
-  /** False where the gate refused it, or an earlier one's trial served. */
+  readonly status: TrialResult["status"] | "refused";
+  /** False if the gate refused the candidate, or if it reused an equal candidate's trial. */
   readonly trained: boolean;
   /** The name of the trial that scored it. */
   readonly trial: string | null;
-  /** Null only where the trial failed. */
+  /** The validation score. It is null only if the trial failed. */
   readonly score: number | null;
-  /** Why, for each status but `scored`. */
+  /** The reason for any status other than `scored`. */
   readonly reason?: string;
 }
 
-/** Those that were scored, the best first, and one for each trial. Of equals the later comes first. */
+/**
+ * The scored candidates, best first, with only the earliest of those that share a trial. On a tie,
+ * the later trial comes first.
+ */
 export function ranked(candidates: readonly Candidate[]): Candidate[] {
-  const byTrial = new Map(candidates.toReversed().map((found) => [found.trial, found]));
+  const byTrial = new Map(candidates.toReversed().map((candidate) => [candidate.trial, candidate]));
   const scored = [...byTrial.values()].filter(({ status }) => status === "scored");
   return scored.sort((a, b) => b.score! - a.score!);
 }

@@ -1,63 +1,78 @@
 /**
- * The best of many noisy scores is flattered. So the best few are trained again on fresh seeds, and
- * those alone choose the winner. Only then do it and the baselines see the test tasks, on yet others.
+ * Chooses the winner and tests it.
+ *
+ * The best of many noisy scores is biased upward (the winner's curse). So the best few candidates
+ * are trained again on fresh seeds, and only those scores choose the winner. The winner and the
+ * baselines are then trained on yet other seeds, and evaluated on the test splits.
  */
 
 import { printable } from "../base/wording.js";
-import { meanOrZero, meansOf } from "../trainer/metrics.js";
+import { meanOrZero, meansOf } from "../experiment/means.js";
 import { ranked, type Candidate } from "./candidates.js";
-import type { Field } from "./rounds.js";
+import type { CandidatePool } from "./rounds.js";
 import type { Summary } from "./summary.js";
 import { TITLES } from "./titles.js";
-import { failure, type Result, type SplitScores } from "./trial/job.js";
-import type { Order, Setup, Trials } from "./trials.js";
+import { failure, type SplitScores, type TrialResult } from "./trial/job.js";
+import type { SearchSetup, TrialRequest, Trials } from "./trials.js";
 
 export interface Finalist {
   readonly candidate: Candidate;
-  /** One for each fresh seed on which it did not fail. */
+  /** The validation score for each fresh seed on which the trial did not fail. */
   readonly scores: readonly number[];
 }
 
 export interface Finals {
-  /** The winner first. There is none where no candidate was scored, and the goal alone stands in. */
+  /** The finalists, with the winner first. The list is empty if no candidate got a score. */
   readonly finalists: readonly Finalist[];
+  /** The winner's recipe. Without a winner, it is the recipe that rewards only the goal. */
   readonly best: string;
-  /** For the winner and each baseline, the scores of each seed on which it did not fail. */
+  /** For the winner and each baseline, the scores for each seed on which the trial did not fail. */
   readonly tests: Readonly<Record<string, readonly SplitScores[]>>;
 }
 
-type Run = (seed: number) => Promise<Result>;
+type SeededRun = (seed: number) => Promise<TrialResult>;
 
-const FATES = {
+/** The end of the warning for each status other than `scored`. */
+const STATUS_WARNINGS = {
   failed: "failed, and are left out of its mean",
   not_finite: "had a reward that was not finite, and count as 0",
 };
 
-interface Runs {
-  lastLeg(source: string, split: Order["split"], start: string | undefined): Run;
-  allLegs(source: string): Run;
+interface Runners {
+  /** Trains for one trial, from the checkpoint `start` if there is one. */
+  oneGeneration(source: string, split: TrialRequest["split"], start: string | undefined): SeededRun;
+  /**
+   * Trains from scratch for as many generations as the winner has had, so that a baseline gets
+   * equal training.
+   */
+  allGenerations(source: string): SeededRun;
 }
 
-function runsOf(trials: Trials, { legs }: Field): Runs {
-  const lastLeg =
-    (source: string, split: Order["split"], start: string | undefined): Run =>
+function runnersOf(trials: Trials, { generations }: CandidatePool): Runners {
+  const oneGeneration =
+    (source: string, split: TrialRequest["split"], start: string | undefined): SeededRun =>
     async (seed) =>
-      (await trials.run({ source, split, start, purpose: [split, seed], keeps: false })).result;
+      (await trials.run({ source, split, start, seedKey: [split, seed], savesCheckpoint: false }))
+        .result;
 
-  /** A baseline trains for as long as the winner has, in as many trials. */
-  const allLegs =
-    (source: string): Run =>
+  const allGenerations =
+    (source: string): SeededRun =>
     async (seed) => {
       let start: string | undefined;
-      for (let leg = 1; leg < legs; leg++) {
-        const order = { source, start, purpose: ["baseline", seed, leg], keeps: true };
-        const { name, result } = await trials.run({ ...order, split: "validation" });
+      for (let generation = 1; generation < generations; generation++) {
+        const request = {
+          source,
+          start,
+          seedKey: ["baseline", seed, generation],
+          savesCheckpoint: true,
+        };
+        const { name, result } = await trials.run({ ...request, split: "validation" });
         if (result.status !== "scored") return failure(result.reason);
         start = name;
       }
-      return lastLeg(source, "test", start)(seed);
+      return oneGeneration(source, "test", start)(seed);
     };
-  return { lastLeg, allLegs };
+  return { oneGeneration, allGenerations };
 }
 
 function commonestReason(candidates: readonly Candidate[]): string | undefined {
@@ -66,31 +81,42 @@ function commonestReason(candidates: readonly Candidate[]): string | undefined {
   return reasons.toSorted((a, b) => countOf(b) - countOf(a))[0];
 }
 
-export async function holdFinals(setup: Setup, trials: Trials, field: Field): Promise<Finals> {
-  const { plan, base, warn } = setup;
-  const { lastLeg, allLegs } = runsOf(trials, field);
-  const onFreshSeeds = (run: Run): Promise<Result[]> =>
-    Promise.all(Array.from({ length: plan.freshSeeds }, (_, seed) => run(seed)));
+export async function runFinals(
+  setup: SearchSetup,
+  trials: Trials,
+  pool: CandidatePool,
+): Promise<Finals> {
+  const { config, base, warn } = setup;
+  const { oneGeneration, allGenerations } = runnersOf(trials, pool);
+  const onFreshSeeds = (run: SeededRun): Promise<TrialResult[]> =>
+    Promise.all(Array.from({ length: config.freshSeeds }, (_, seed) => run(seed)));
 
-  const entrants = ranked(field.candidates).slice(0, plan.finalists);
+  const shortlist = ranked(pool.candidates).slice(0, config.finalists);
   const retrained = await Promise.all(
-    entrants.map(async (candidate) => {
-      const results = await onFreshSeeds(lastLeg(candidate.source, "validation", field.start));
+    shortlist.map(async (candidate) => {
+      const results = await onFreshSeeds(oneGeneration(candidate.source, "validation", pool.start));
       const scores = results.flatMap((result) => result.scores?.validation ?? []);
-      return { candidate, scores, breaks: results.some(({ status }) => status === "not_finite") };
+      return {
+        candidate,
+        scores,
+        wasNotFinite: results.some(({ status }) => status === "not_finite"),
+      };
     }),
   );
-  // Scores can be negative, so the 0 of a reward that was not finite is not enough to rank it last.
+  // A non-finite reward scores 0, but real scores can be negative, so such a finalist is ranked
+  // last explicitly.
   const finalists = retrained
     .filter(({ scores }) => scores.length > 0)
     .sort(
-      (a, b) => Number(a.breaks) - Number(b.breaks) || meanOrZero(b.scores) - meanOrZero(a.scores),
+      (a, b) =>
+        Number(a.wasNotFinite) - Number(b.wasNotFinite) ||
+        meanOrZero(b.scores) - meanOrZero(a.scores),
     );
   if (finalists.length === 0) {
-    if (field.candidates.some(({ status }) => status === "failed" || status === "scored")) {
+    if (pool.candidates.some(({ status }) => status === "failed" || status === "scored")) {
       trials.halt("no candidate could be trained to the end");
     }
-    const reason = commonestReason(field.candidates);
+    const reason = commonestReason(pool.candidates);
     warn(
       `no candidate got a score, so the best recipe is the goal alone${reason ? `; most often: ${printable(reason)}` : ""}`,
     );
@@ -99,15 +125,15 @@ export async function holdFinals(setup: Setup, trials: Trials, field: Field): Pr
   const baselines = await base.baselines();
   const best = finalists[0]?.candidate.source ?? baselines.outcome;
   const runs = [
-    ["winner", lastLeg(best, "test", field.start)] as const,
-    ...Object.entries(baselines).map(([name, source]) => [name, allLegs(source)] as const),
+    ["winner", oneGeneration(best, "test", pool.start)] as const,
+    ...Object.entries(baselines).map(([name, source]) => [name, allGenerations(source)] as const),
   ];
   const tested = await Promise.all(
     runs.map(async ([name, run]) => {
       const results = await onFreshSeeds(run);
-      for (const [status, fate] of Object.entries(FATES)) {
+      for (const [status, warning] of Object.entries(STATUS_WARNINGS)) {
         const count = results.filter((result) => result.status === status).length;
-        if (count > 0) warn(`${count} of ${results.length} tests of ${TITLES[name]} ${fate}`);
+        if (count > 0) warn(`${count} of ${results.length} tests of ${TITLES[name]} ${warning}`);
       }
       return [name, results.flatMap(({ scores }) => (scores ? [scores] : []))] as const;
     }),
@@ -128,7 +154,7 @@ export function summarize({ best, finalists, tests }: Finals, trials: number): S
     winner,
     success: meansOf(runs!),
     baselines: Object.fromEntries(
-      Object.entries(baselines).map(([name, found]) => [name, meansOf(found)]),
+      Object.entries(baselines).map(([name, scores]) => [name, meansOf(scores)]),
     ),
     trials,
   };

@@ -1,11 +1,14 @@
-/** A text that is equal for two programs that compute the same graph, however they were written. */
+/**
+ * A structural hash of a program's graph. Two recipes that compute the same graph get the same
+ * hash, however they are written.
+ */
 
 import { createHash } from "node:crypto";
 import { reachable } from "../compiler/dag.js";
 import type { Node } from "../compiler/graph.js";
 import { listOutputs, type Program } from "../compiler/program.js";
 
-/** Swapping their operands changes no bit of the result. */
+/** Swapping the operands of these operations changes no bit of the result. */
 const COMMUTATIVE = ["add", "multiply"];
 
 export function digestOf(...parts: readonly unknown[]): string {

@@ -1,66 +1,69 @@
 /**
- * A search on disk. Its state is a journal: what each round proposed, and how each trial ended. A
- * search goes on by starting over, and taking from there whatever it would have to work out.
+ * A search's folder. Its state is an append-only journal of each round's proposals and each trial's
+ * result. A resumed search starts from the beginning, and replays whatever the journal has.
  *
- * A line counts once its line break is written, so one that a kill has cut short is dropped.
+ * A line counts only once its line break is written, so a line that a kill cut short is dropped.
  */
 
 import { fsyncSync, ftruncateSync } from "node:fs";
 import { withFile, writePieces } from "../base/files/writing.js";
 import { isObject } from "../base/json.js";
-import { Store } from "../trainer/run/store.js";
+import { OutputFolder } from "../experiment/output-folder.js";
 import type { Candidate, Proposal } from "./candidates.js";
-import type { Plan } from "./plan.js";
-import type { Result } from "./trial/job.js";
+import type { SearchConfig } from "./config.js";
+import type { TrialResult } from "./trial/job.js";
 
-/** That of `search.json` and `summary.json`. The plan's also stands for the journal. */
+/** The format version of `search.json` and `summary.json`. The former's also covers the journal. */
 const FORMAT = 1;
 
-const [PLAN, JOURNAL, CANDIDATES] = ["search.json", "journal.jsonl", "candidates.jsonl"];
+const [CONFIG, JOURNAL, CANDIDATES] = ["search.json", "journal.jsonl", "candidates.jsonl"];
 const [BEST, REPORT, SUMMARY] = ["best.reward", "report.html", "summary.json"];
 const FILES = /^(?:search\.json|candidates\.jsonl|report\.html|summary\.json|[\w.]+\.reward)$/;
-/** A stored plan may come from anyone, and its files must stay inside the folder. */
-const RECIPE = /^[\w.]+\.reward$/;
+/** A stored config is untrusted, so its file names must not lead out of the folder. */
+const RECIPE_FILE_NAME = /^[\w.]+\.reward$/;
 
 type Entry =
   | { readonly round: number; readonly proposals: readonly Proposal[] }
-  | { readonly trial: string; readonly result: Result }
-  // The search gave up, so its failures are worth another try.
+  | { readonly trial: string; readonly result: TrialResult }
+  // The search stopped on failures. This entry discards them, so that a resumed search retries
+  // those trials.
   | { readonly halted: true };
 
 const lineOf = (value: object): string => `${JSON.stringify(value)}\n`;
 
-export class SearchFolder extends Store {
-  readonly planPath = this.pathOf(PLAN);
+export class SearchFolder extends OutputFolder {
+  readonly configPath = this.pathOf(CONFIG);
   readonly rounds = new Map<number, readonly Proposal[]>();
-  readonly results = new Map<string, Result>();
+  readonly results = new Map<string, TrialResult>();
   private journalBytes = 0;
 
   constructor(path: string, resumes: boolean) {
     super(path, { noun: "search", format: FORMAT, files: FILES }, resumes);
   }
 
-  /** Reads all that is stored, and gives the plan. */
-  open(): Plan | undefined {
-    const plan = this.read(PLAN, (bytes) => {
-      const found = this.parse<Plan>(PLAN, bytes, ["files", "settings", "strategy"]);
-      return Object.keys(found.files).every((name) => RECIPE.test(name)) ? found : damaged();
+  /** Reads the journal, and returns the stored config if there is one. */
+  open(): SearchConfig | undefined {
+    const config = this.read(CONFIG, (bytes) => {
+      const stored = this.parse<SearchConfig>(CONFIG, bytes, ["files", "settings", "strategy"]);
+      return Object.keys(stored.files).every((name) => RECIPE_FILE_NAME.test(name))
+        ? stored
+        : damaged();
     });
     this.read(JOURNAL, (bytes) => {
       this.journalBytes = bytes.lastIndexOf("\n") + 1;
       const lines = bytes.toString("utf8", 0, this.journalBytes).split("\n").slice(0, -1);
-      for (const line of lines) this.take(entryOf(line));
+      for (const line of lines) this.applyEntry(parseEntry(line));
     });
-    return plan;
+    return config;
   }
 
-  begin(plan: Plan, isStored: boolean): void {
+  begin(config: SearchConfig, isStored: boolean): void {
     if (!isStored) {
-      // They would be those of a shorter search.
+      // Existing results describe a shorter search.
       this.remove([SUMMARY, REPORT, BEST]);
-      this.writeJson(PLAN, plan);
+      this.writeJson(CONFIG, config);
     }
-    for (const [name, text] of Object.entries(plan.files)) this.write(name, [text]);
+    for (const [name, text] of Object.entries(config.files)) this.write(name, [text]);
   }
 
   record(entry: Entry): void {
@@ -72,10 +75,10 @@ export class SearchFolder extends Store {
     };
     this.change(JOURNAL, (path) => withFile(path, "a", append));
     this.journalBytes += Buffer.byteLength(line);
-    this.take(entry);
+    this.applyEntry(entry);
   }
 
-  list(candidates: readonly Candidate[]): void {
+  writeCandidates(candidates: readonly Candidate[]): void {
     this.write(CANDIDATES, candidates.map(lineOf));
   }
 
@@ -85,7 +88,7 @@ export class SearchFolder extends Store {
     this.writeJson(SUMMARY, summary);
   }
 
-  private take(entry: Entry): void {
+  private applyEntry(entry: Entry): void {
     if ("proposals" in entry) {
       this.rounds.set(entry.round, entry.proposals);
     } else if ("result" in entry) {
@@ -98,17 +101,17 @@ export class SearchFolder extends Store {
   }
 }
 
-function entryOf(line: string): Entry {
+function parseEntry(line: string): Entry {
   const entry: unknown = JSON.parse(line);
   if (!isObject(entry)) damaged();
   const { proposals, result, halted } = entry;
-  const isProposal = (found: unknown): boolean =>
-    isObject(found) && Array.isArray(found.words) && typeof found.source === "string";
-  const isSound = Array.isArray(proposals)
+  const isProposal = (item: unknown): boolean =>
+    isObject(item) && Array.isArray(item.words) && typeof item.source === "string";
+  const isValid = Array.isArray(proposals)
     ? proposals.every(isProposal)
     : halted === true ||
       (isObject(result) && (result.status === "failed" || isObject(result.scores)));
-  return isSound ? (entry as Entry) : damaged();
+  return isValid ? (entry as Entry) : damaged();
 }
 
 function damaged(): never {

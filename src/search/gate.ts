@@ -1,45 +1,47 @@
-/** Which candidates are worth training. The checker decides, as it would for a person's recipe. */
+/** The gate runs the checker on each candidate, and decides whether it is worth training. */
 
 import { checkFile } from "../api/check-file.js";
 import type { Source } from "../base/source.js";
 import type { Structure } from "../checker/check.js";
-import type { Choices } from "./choices.js";
+import type { SearchSettings } from "./settings.js";
 
-type Gate = Choices["gate"];
+type Gate = SearchSettings["gate"];
 
-/** For each gate: the structures that it admits, and whether it admits an error of that rule. */
+/**
+ * For each gate: the structures that it admits, and whether it tolerates an error of a given rule.
+ */
 const GATES = {
-  stable: { structures: ["stable"], bears: () => false },
+  stable: { structures: ["stable"], tolerates: () => false },
   valid: {
     structures: ["stable", "unstable", "unknown"],
-    bears: (rule) => rule === "veto" || rule === "unbounded",
+    tolerates: (rule) => rule === "veto" || rule === "unbounded",
   },
-  none: { structures: ["stable", "unstable", "unknown", "invalid"], bears: () => true },
-} satisfies Record<Gate, { structures: Structure[]; bears: (rule: string) => boolean }>;
+  none: { structures: ["stable", "unstable", "unknown", "invalid"], tolerates: () => true },
+} satisfies Record<Gate, { structures: Structure[]; tolerates: (rule: string) => boolean }>;
 
-export interface Ruling {
-  /** Null where the recipe does not compile. */
+export interface GateDecision {
+  /** The checker's verdict, or null if the recipe does not compile. */
   readonly structure: Structure | null;
-  /** The rules of all findings, admitted or not. */
+  /** The rules of all the checker's findings, tolerated or not. */
   readonly findings: readonly string[];
-  /** Why it is turned away, if it is. */
+  /** Why the candidate is refused, if it is. */
   readonly refusal?: string;
 }
 
-export function rule(gate: Gate, source: Source): Ruling {
-  const { structures, bears } = GATES[gate];
+export function applyGate(gate: Gate, source: Source): GateDecision {
+  const { structures, tolerates } = GATES[gate];
   const { verdict, diagnostics } = checkFile(source, {});
   const structure = verdict?.structure ?? null;
-  const findings = [...new Set(diagnostics.map(({ code: rule }) => rule))];
+  const findings = [...new Set(diagnostics.map(({ code }) => code))];
   const errors = diagnostics.filter(({ severity }) => severity === "error");
-  const isBorne = errors.every(({ code: rule }) => bears(rule));
-  if (isBorne && structures.some((admitted) => admitted === structure)) {
+  const areTolerated = errors.every(({ code }) => tolerates(code));
+  if (areTolerated && structures.some((admitted) => admitted === structure)) {
     return { structure, findings };
   }
   const cause =
-    errors.find(({ code: rule }) => !bears(rule)) ??
+    errors.find(({ code }) => !tolerates(code)) ??
     errors[0] ??
-    diagnostics.find(({ code: rule }) => rule === "undecided");
+    diagnostics.find(({ code }) => code === "undecided");
   const refusal = cause ? `${cause.code}: ${cause.message}` : `its structure is ${structure}`;
   return { structure, findings, refusal };
 }

@@ -1,4 +1,4 @@
-/** `rewardc/search`. Whatever stands here has to keep working for good. */
+/** `rewardc/search`. Everything exported here is public API, and must stay compatible. */
 
 export type { Candidate } from "./candidates.js";
 export type { SearchOptions } from "./options.js";

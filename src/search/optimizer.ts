@@ -1,26 +1,30 @@
-/** What writes a search's formulas. It has no state but what follows from its seed and its lessons. */
+/**
+ * A meta-optimizer writes a search's formulas. Its state depends only on its seed and on the rounds
+ * that it has learned from, so a resumed search can rebuild it.
+ */
 
 import type { Random } from "../base/random.js";
-import type { Awaitable } from "../trainer/environment.js";
-import { meanOrZero } from "../trainer/metrics.js";
-import type { Word } from "./space/words.js";
+import { meanOrZero } from "../experiment/means.js";
+import type { Token } from "./space/vocabulary.js";
 
-export interface Rated {
-  readonly formula: readonly Word[];
+export interface RatedFormula {
+  readonly formula: readonly Token[];
   readonly score: number;
 }
 
 export interface Optimizer {
-  write(count: number, random: Random): Awaitable<(readonly Word[])[]>;
-  /** One round is one group. */
-  learn(round: readonly Rated[]): Awaitable<void>;
+  write(count: number, random: Random): (readonly Token[])[] | Promise<(readonly Token[])[]>;
+  /** Learns from one round, which is one group in GRPO's sense. */
+  learn(round: readonly RatedFormula[]): void | Promise<void>;
   close?(): void;
 }
 
 export const WARM_UP_FORMULAS = 200;
 
-/** GRPO's: each score against the round's others. There are none where all scores are equal. */
-export function advantagesOf(round: readonly Rated[]): number[] | undefined {
+/**
+ * GRPO's advantages: the scores, standardized within the round. Undefined if all scores are equal.
+ */
+export function advantagesOf(round: readonly RatedFormula[]): number[] | undefined {
   const scores = round.map(({ score }) => score);
   if (scores.every((score) => score === scores[0])) return undefined;
   const mean = meanOrZero(scores);

@@ -1,4 +1,4 @@
-/** What a caller may ask of a search, and the check that they asked it rightly. */
+/** The options of `search`, and their validation. */
 
 import {
   expectKeys,
@@ -12,14 +12,17 @@ import {
 import { refuse } from "../base/diagnostic.js";
 import { show } from "../base/json.js";
 import { quote } from "../base/wording.js";
-import { SETTING_NAMES, type Settings } from "../trainer/settings.js";
+import { SETTING_NAMES, type TrainingSettings } from "../experiment/settings.js";
 import type { Candidate } from "./candidates.js";
-import { DEFAULTS, EXECUTORS, GATES, STRATEGIES, type Choices } from "./choices.js";
+import { DEFAULTS, EXECUTORS, GATES, STRATEGIES, type SearchSettings } from "./settings.js";
 
-export interface SearchOptions extends Partial<Choices>, Partial<Omit<Settings, "rounds">> {
-  /** `household`, or the path of a module. A search needs either this or `evaluate`. */
+export interface SearchOptions
+  extends Partial<SearchSettings>, Partial<Omit<TrainingSettings, "rounds">> {
+  /**
+   * A name such as `household`, or the path of a module. A search needs either this or `evaluate`.
+   */
   readonly env?: string;
-  /** `embedded`, or the path of a module. */
+  /** `embedded`, `hf:NAME`, or the path of a module. */
   readonly policy?: string;
   /** The path of a module whose exports are the graders. */
   readonly graders?: string;
@@ -27,36 +30,42 @@ export interface SearchOptions extends Partial<Choices>, Partial<Omit<Settings, 
   readonly graderTimeout?: number;
   /** A shell command that trains on a recipe and prints its score last. */
   readonly evaluate?: string;
-  /** The path of a recipe whose goal, assumptions and primitives are searched over. */
+  /** The path of the recipe that supplies the goal, the assumptions and the primitives. */
   readonly from?: string;
   /** Default: `local`. */
   readonly executor?: (typeof EXECUTORS)[number];
-  /** For `local`: trials at once. Default: the cores. */
+  /** For `local`: the number of concurrent trials. Default: one for each core. */
   readonly workers?: number;
-  /** For `ray`: the cluster, and what each trial needs of it, as in `{ CPU: 4, GPU: 1 }`. */
+  /** For `ray`: the address of the cluster. */
   readonly address?: string;
+  /** For `ray`: the resources of each trial, as in `{ CPU: 4, GPU: 1 }`. */
   readonly resources?: Readonly<Record<string, number>>;
-  /** Seconds for one attempt. Default: 600 with the embedded policy, and else a day. */
+  /**
+   * The time limit of one attempt, in seconds. Default: 600 with the embedded policy, and otherwise
+   * a day.
+   */
   readonly timeout?: number;
-  /** Further attempts before a trial has failed. Default: 2. */
+  /** How often a failed trial is retried. Default: 2. */
   readonly retries?: number;
   /** The search's folder. Without one, nothing is kept. */
   readonly out?: string;
-  /** Go on with the search in `out`, if it has one. */
+  /** Continue the search in `out`, if there is one. */
   readonly resume?: boolean;
   readonly onRound?: (candidates: readonly Candidate[]) => unknown;
-  /** Each is ready to print. */
+  /** Called with each warning, as a text that is ready to print. */
   readonly onWarning?: (warning: string) => void;
-  /** Once it is aborted, the search ends its trials and rejects. */
+  /** When this signal is aborted, the search kills its trials and rejects. */
   readonly signal?: AbortSignal;
 }
 
 type Name = keyof SearchOptions;
 
-/** The trainer's own `rounds` keeps its default. */
+/**
+ * `rounds` means the search's rounds here, so the trainer's setting of that name keeps its default.
+ */
 const SETTINGS = SETTING_NAMES.filter((name) => name !== "rounds");
 
-const TEXTS = [
+const TEXT_OPTIONS = [
   "env",
   "policy",
   "optimizer",
@@ -66,7 +75,7 @@ const TEXTS = [
   "address",
   "out",
 ] as const;
-const LEAST = {
+const MINIMUMS = {
   rounds: 1,
   candidates: 1,
   steps: 1,
@@ -77,47 +86,53 @@ const LEAST = {
   retries: 0,
 };
 const TYPES = { resume: "boolean", onRound: "function", onWarning: "function" };
-const AMONG = { strategy: STRATEGIES, gate: GATES, executor: EXECUTORS };
+const ENUMS = { strategy: STRATEGIES, gate: GATES, executor: EXECUTORS };
 
 const NAMES = [
-  ...[...TEXTS, ...SETTINGS, "resources", "timeout", "graderTimeout", "signal"],
-  ...[LEAST, TYPES, AMONG].flatMap(Object.keys),
+  ...[...TEXT_OPTIONS, ...SETTINGS, "resources", "timeout", "graderTimeout", "signal"],
+  ...[MINIMUMS, TYPES, ENUMS].flatMap(Object.keys),
 ];
 
-/** The first option that makes no sense beside the others, and why. `spell` names an option. */
+/**
+ * Describes the first conflict among the options, if there is one. `label` turns an option's name
+ * into its form in the message.
+ */
 export function conflictIn(
   options: SearchOptions,
-  spell: (name: string) => string,
+  label: (name: string) => string,
 ): string | undefined {
-  const given = (...names: readonly Name[]): string | undefined =>
-    names.filter((name) => options[name] !== undefined).map(spell)[0];
-  const [env, evaluate] = [spell("env"), spell("evaluate")];
-  if (!given("env", "evaluate")) return `a search needs ${env} or ${evaluate}`;
-  const ofTrainer = given("env", "policy", "graders", "graderTimeout", ...SETTINGS);
-  if (given("evaluate") && ofTrainer) {
-    return `${ofTrainer} cannot go with ${evaluate}, whose command trains`;
+  const firstGiven = (...names: readonly Name[]): string | undefined =>
+    names.filter((name) => options[name] !== undefined).map(label)[0];
+  const [env, evaluate] = [label("env"), label("evaluate")];
+  if (!firstGiven("env", "evaluate")) return `a search needs ${env} or ${evaluate}`;
+  const trainerOption = firstGiven("env", "policy", "graders", "graderTimeout", ...SETTINGS);
+  if (firstGiven("evaluate") && trainerOption) {
+    return `${trainerOption} cannot go with ${evaluate}, whose command trains`;
   }
-  if (options.strategy === "random" && given("optimizer")) {
-    return `${spell("optimizer")} cannot go with the strategy random, which learns nothing`;
+  if (options.strategy === "random" && firstGiven("optimizer")) {
+    return `${label("optimizer")} cannot go with the strategy random, which learns nothing`;
   }
   const isRay = options.executor === "ray";
-  const ofOther = isRay ? given("workers") : given("address", "resources");
-  if (ofOther) return `${ofOther} is only for the executor ${isRay ? "local" : "ray"}`;
-  return options.resume && !given("out") ? `${spell("resume")} needs ${spell("out")}` : undefined;
+  const otherExecutorOption = isRay ? firstGiven("workers") : firstGiven("address", "resources");
+  if (otherExecutorOption)
+    return `${otherExecutorOption} is only for the executor ${isRay ? "local" : "ray"}`;
+  return options.resume && !firstGiven("out")
+    ? `${label("resume")} needs ${label("out")}`
+    : undefined;
 }
 
 export function expectOptions(options: SearchOptions): void {
   expectKeys(options, "search", NAMES);
   expectTypes(options, TYPES);
-  for (const name of TEXTS) {
+  for (const name of TEXT_OPTIONS) {
     if (options[name] === undefined) continue;
     expectText(options[name], `option ${quote(name)}`);
     if (options[name].trim() === "") refuse("usage", `${quote(name)} is empty`);
   }
-  for (const [name, least] of Object.entries(LEAST)) {
-    expectWhole(options[name as Name], name, least);
+  for (const [name, minimum] of Object.entries(MINIMUMS)) {
+    expectWhole(options[name as Name], name, minimum);
   }
-  for (const [name, known] of Object.entries(AMONG)) {
+  for (const [name, known] of Object.entries(ENUMS)) {
     expectOneOf(options[name as Name], name, known);
   }
 
@@ -141,9 +156,9 @@ export function expectOptions(options: SearchOptions): void {
   if (conflict) refuse("usage", conflict);
 }
 
-export function choicesIn(options: SearchOptions): Partial<Choices> {
-  const given = Object.entries(options).filter(
+export function searchSettingsIn(options: SearchOptions): Partial<SearchSettings> {
+  const entries = Object.entries(options).filter(
     ([name, value]) => name in DEFAULTS && value !== undefined,
   );
-  return Object.fromEntries(given);
+  return Object.fromEntries(entries);
 }

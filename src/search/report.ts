@@ -1,25 +1,25 @@
-/** What `report.html` shows of a search. */
+/** Renders a search's `report.html`. */
 
+import { meanOrZero } from "../experiment/means.js";
 import { renderPage, type Block, type Chart } from "../report/page.js";
-import { meanOrZero } from "../trainer/metrics.js";
 import type { Candidate } from "./candidates.js";
-import { DEFAULTS, type Choices } from "./choices.js";
+import type { SearchConfig } from "./config.js";
 import type { Finals } from "./finals.js";
-import type { Plan } from "./plan.js";
+import { DEFAULTS, type SearchSettings } from "./settings.js";
 import { showScore, TITLES } from "./titles.js";
 
 type Measure = (round: readonly Candidate[]) => number | null;
 
 const STRUCTURES = ["stable", "unstable", "invalid", "unknown"] as const;
 
-function chartsOf({ rounds }: Plan, candidates: readonly Candidate[]): Chart[] {
+function chartsOf({ rounds }: SearchConfig, candidates: readonly Candidate[]): Chart[] {
   const across = { label: "round", values: Array.from({ length: rounds }, (_, at) => at + 1) };
   const groups = across.values.map((number) => candidates.filter(({ round }) => round === number));
   const chart = (title: string, measures: readonly (readonly [string, Measure])[]): Chart => {
     const lines = measures.map(([label, measure]) => ({ label, values: groups.map(measure) }));
     return { title, across, lines };
   };
-  const ofScores =
+  const scoreMeasure =
     (combine: (scores: number[]) => number, statuses: readonly Candidate["status"][]): Measure =>
     (round) => {
       const scores = round
@@ -28,34 +28,41 @@ function chartsOf({ rounds }: Plan, candidates: readonly Candidate[]): Chart[] {
       return scores.length > 0 ? combine(scores) : null;
     };
   const shareOf =
-    (wanted: string): Measure =>
+    (expected: string): Measure =>
     (round) =>
-      meanOrZero(round.map(({ structure }) => (structure ?? "invalid") === wanted));
+      meanOrZero(round.map(({ structure }) => (structure ?? "invalid") === expected));
 
-  const seen = STRUCTURES.filter(
+  const shownStructures = STRUCTURES.filter(
     (structure) => structure !== "unknown" || shareOf(structure)(candidates),
   );
   return [
     chart("Validation score", [
-      ["best", ofScores((scores) => Math.max(...scores), ["scored"])],
-      ["mean of the trained", ofScores(meanOrZero, ["scored"])],
-      ["mean, with the refused at 0", ofScores(meanOrZero, ["scored", "not_finite", "refused"])],
+      ["best", scoreMeasure((scores) => Math.max(...scores), ["scored"])],
+      ["mean of the trained", scoreMeasure(meanOrZero, ["scored"])],
+      [
+        "mean, with the refused at 0",
+        scoreMeasure(meanOrZero, ["scored", "not_finite", "refused"]),
+      ],
     ]),
     chart(
       "Share of each structure",
-      seen.map((structure) => [structure, shareOf(structure)]),
+      shownStructures.map((structure) => [structure, shareOf(structure)]),
     ),
   ];
 }
 
-export function renderReport(plan: Plan, candidates: readonly Candidate[], finals: Finals): string {
-  const { files, settings, env, policy } = plan;
-  const choices = Object.fromEntries(
-    Object.keys(DEFAULTS).map((name) => [name, plan[name as keyof Choices]]),
+export function renderReport(
+  config: SearchConfig,
+  candidates: readonly Candidate[],
+  finals: Finals,
+): string {
+  const { files, settings, env, policy } = config;
+  const searchSettings = Object.fromEntries(
+    Object.keys(DEFAULTS).map((name) => [name, config[name as keyof SearchSettings]]),
   );
   const score = (value: number | null): string =>
     value === null ? "" : showScore(value, env !== null);
-  const spread = (values: readonly number[]): string => {
+  const meanAndRange = (values: readonly number[]): string => {
     if (values.length <= 1) return values.length > 0 ? score(values[0]!) : "failed";
     return `${score(meanOrZero(values))} (${score(Math.min(...values))} to ${score(Math.max(...values))})`;
   };
@@ -70,12 +77,12 @@ export function renderReport(plan: Plan, candidates: readonly Candidate[], final
   const splits = Object.keys(finals.tests.winner![0]!);
   const tests = Object.entries(finals.tests).map(([name, runs]) => [
     TITLES[name]!,
-    ...splits.map((split) => spread(runs.map((run) => run[split]!))),
+    ...splits.map((split) => meanAndRange(runs.map((run) => run[split]!))),
   ]);
   const finalists = finals.finalists.map(({ candidate, scores }) => [
     String(candidate.round),
     score(candidate.score),
-    spread(scores),
+    meanAndRange(scores),
     candidate.formula,
   ]);
   const rows = candidates.map(({ round, structure, formula, reason, trained, ...rest }) => [
@@ -86,7 +93,9 @@ export function renderReport(plan: Plan, candidates: readonly Candidate[], final
     reason ?? (trained ? "" : "the same graph as an earlier one"),
   ]);
   const facts = Object.entries(
-    env === null ? choices : { ...choices, policy, ...settings, rounds: plan.rounds },
+    env === null
+      ? searchSettings
+      : { ...searchSettings, policy, ...settings, rounds: config.rounds },
   );
 
   return renderPage(`A search ${env === null ? "with your own trainer" : `in ${env}`}`, [
@@ -97,7 +106,7 @@ export function renderReport(plan: Plan, candidates: readonly Candidate[], final
         text("best.reward", finals.best),
       ],
     },
-    { heading: "Rounds", blocks: [{ kind: "charts", charts: chartsOf(plan, candidates) }] },
+    { heading: "Rounds", blocks: [{ kind: "charts", charts: chartsOf(config, candidates) }] },
     {
       heading: "Finalists",
       blocks: [table(["round", "in its round", "on fresh seeds", "formula"], ...finalists)],
@@ -113,7 +122,7 @@ export function renderReport(plan: Plan, candidates: readonly Candidate[], final
           facts.map(([name]) => name),
           facts.map(([, value]) => String(value)),
         ),
-        ...Object.entries(files).map(([name, found]) => text(name, found)),
+        ...Object.entries(files).map(([name, source]) => text(name, source)),
       ],
     },
   ]);

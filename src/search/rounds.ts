@@ -1,53 +1,61 @@
-/** The outer loop: write candidates, gate them, train those admitted, and learn from their scores. */
+/**
+ * The outer loop: write candidates, gate them, train those admitted, and learn from their scores.
+ */
 
 import { hashOf, Random } from "../base/random.js";
 import { ranked, type Candidate, type Proposal } from "./candidates.js";
-import { rule } from "./gate.js";
-import type { Optimizer, Rated } from "./optimizer.js";
-import { spell } from "./space/spelling.js";
-import { wordsOf, type Word } from "./space/words.js";
-import { openOptimizer } from "./strategies/opening.js";
-import type { Setup, Trials } from "./trials.js";
+import { applyGate } from "./gate.js";
+import type { Optimizer, RatedFormula } from "./optimizer.js";
+import { printFormula } from "./space/printing.js";
+import { vocabularyOf, type Token } from "./space/vocabulary.js";
+import { openOptimizer } from "./strategies/open.js";
+import type { SearchSetup, Trials } from "./trials.js";
 
-/** The candidates that the winner is chosen from, and the checkpoint from which they started. */
-export interface Field {
+/**
+ * The candidates from which the winner is chosen: all of them, or under `derl-pop` those of the
+ * last round that had a score.
+ */
+export interface CandidatePool {
   readonly candidates: readonly Candidate[];
+  /** The trial from whose checkpoint these candidates started, under `derl-pop`. */
   readonly start: string | undefined;
-  /** How many trials in a row it took to train one of them. */
-  readonly legs: number;
+  /** The number of consecutive trials that trained each of their policies. */
+  readonly generations: number;
 }
 
 export class Rounds {
   readonly candidates: Candidate[] = [];
-  field: Field = { candidates: [], start: undefined, legs: 1 };
-  private readonly words: readonly Word[];
+  pool: CandidatePool = { candidates: [], start: undefined, generations: 1 };
+  private readonly vocabulary: readonly Token[];
   private readonly isPopulation: boolean;
   private optimizer: Optimizer | undefined;
-  /** What the optimizer has yet to learn. */
-  private readonly lessons: Rated[][] = [];
+  /** The rounds that the optimizer has yet to learn from. */
+  private readonly unlearned: RatedFormula[][] = [];
 
   constructor(
-    private readonly setup: Setup,
+    private readonly setup: SearchSetup,
     private readonly trials: Trials,
   ) {
-    this.words = wordsOf(setup.base, setup.plan.steps);
-    this.isPopulation = setup.plan.strategy === "derl-pop";
+    this.vocabulary = vocabularyOf(setup.base, setup.config.steps);
+    this.isPopulation = setup.config.strategy === "derl-pop";
   }
 
-  async play(round: number): Promise<Candidate[]> {
+  async run(round: number): Promise<Candidate[]> {
     const { folder } = this.setup;
     if (!folder.rounds.has(round)) folder.record({ round, proposals: await this.propose(round) });
     const proposals = folder.rounds.get(round)!;
 
     const start = this.isPopulation
-      ? (ranked(this.field.candidates)[0]?.trial ?? undefined)
+      ? (ranked(this.pool.candidates)[0]?.trial ?? undefined)
       : undefined;
-    const candidates = await Promise.all(proposals.map((found) => this.score(found, round, start)));
+    const candidates = await Promise.all(
+      proposals.map((proposal) => this.score(proposal, round, start)),
+    );
     this.candidates.push(...candidates);
-    this.lessons.push(this.lessonOf(proposals, candidates));
-    if (!this.isPopulation) this.field = { ...this.field, candidates: this.candidates };
-    else if (ranked(candidates).length > 0 || this.field.candidates.length === 0) {
-      this.field = { candidates, start, legs: start ? this.field.legs + 1 : 1 };
+    this.unlearned.push(this.ratingsOf(proposals, candidates));
+    if (!this.isPopulation) this.pool = { ...this.pool, candidates: this.candidates };
+    else if (ranked(candidates).length > 0 || this.pool.candidates.length === 0) {
+      this.pool = { candidates, start, generations: start ? this.pool.generations + 1 : 1 };
     }
     return candidates;
   }
@@ -56,24 +64,30 @@ export class Rounds {
     this.optimizer?.close?.();
   }
 
-  /** A search that only replays its rounds needs none. */
+  /**
+   * The optimizer is opened on demand, because a search that only replays its journal needs none.
+   */
   private async openOptimizer(): Promise<Optimizer> {
-    const { plan, optimizer = plan.optimizer } = this.setup;
-    return (this.optimizer ??= await openOptimizer({ ...plan, optimizer }, this.words));
+    const { config, optimizer = config.optimizer } = this.setup;
+    return (this.optimizer ??= await openOptimizer({ ...config, optimizer }, this.vocabulary));
   }
 
   private async propose(round: number): Promise<Proposal[]> {
-    const { plan, base } = this.setup;
+    const { config, base } = this.setup;
     const optimizer = await this.openOptimizer();
     const formulas = await this.trials.untilStopped(async () => {
-      for (const lesson of this.lessons.splice(0)) await optimizer.learn(lesson);
-      return optimizer.write(plan.candidates, new Random(hashOf(plan.seed, "formulas", round)));
+      for (const ratings of this.unlearned.splice(0)) await optimizer.learn(ratings);
+      return optimizer.write(config.candidates, new Random(hashOf(config.seed, "formulas", round)));
     });
     return Promise.all(
       formulas.map(async (formula) => {
         const words = formula.map(({ text }) => text);
-        const source = await base.recipeOf(spell(words));
-        return { words, source, ...rule(plan.gate, { path: base.source.path, text: source }) };
+        const source = await base.recipeOf(printFormula(words));
+        return {
+          words,
+          source,
+          ...applyGate(config.gate, { path: base.source.path, text: source }),
+        };
       }),
     );
   }
@@ -84,7 +98,7 @@ export class Rounds {
     start: string | undefined,
   ): Promise<Candidate> {
     const { words, source, structure, findings, refusal } = proposal;
-    const facts = { round, formula: spell(words), source, structure, findings };
+    const facts = { round, formula: printFormula(words), source, structure, findings };
     if (refusal !== undefined) {
       return {
         ...facts,
@@ -95,27 +109,35 @@ export class Rounds {
         reason: refusal,
       };
     }
-    // One seed for all makes scores comparable and repeats free. A policy that goes on needs new tasks.
-    const keeps = this.isPopulation;
-    const purpose = ["round", keeps ? round : 1];
+    // A single seed for all rounds makes scores comparable and lets equal candidates share a trial.
+    // Under `derl-pop` a policy keeps training, so each round needs a new seed for new tasks.
+    const savesCheckpoint = this.isPopulation;
+    const seedKey = ["round", savesCheckpoint ? round : 1];
     const { name, isRepeat, result } = await this.trials.run({
       source,
-      purpose,
+      seedKey,
       split: "validation",
       start,
-      keeps,
+      savesCheckpoint,
     });
     const { status, scores, reason } = result;
     const score = scores?.validation ?? null;
     return { ...facts, status, trained: !isRepeat, trial: name, score, ...(reason && { reason }) };
   }
 
-  /** A failed trial says nothing of its formula. Where scores fall below 0, a refusal is no better. */
-  private lessonOf(proposals: readonly Proposal[], candidates: readonly Candidate[]): Rated[] {
+  /**
+   * Rates a round's formulas for the optimizer. A failed trial says nothing about its formula, and
+   * is left out. A refused or non-finite candidate gets 0, or the round's lowest score if that is
+   * negative.
+   */
+  private ratingsOf(
+    proposals: readonly Proposal[],
+    candidates: readonly Candidate[],
+  ): RatedFormula[] {
     const floor = Math.min(0, ...candidates.map(({ score }) => score ?? 0));
     return candidates.flatMap(({ status, score }, at) => {
       const formula = proposals[at]!.words.map((text) =>
-        this.words.find((word) => word.text === text)!,
+        this.vocabulary.find((token) => token.text === text)!,
       );
       return score === null ? [] : { formula, score: status === "scored" ? score : floor };
     });

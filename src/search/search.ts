@@ -1,4 +1,4 @@
-/** One whole search: its folder, its rounds, the finals, and what is written of them. */
+/** `search`: sets up the folder, runs the rounds and the finals, and writes the results. */
 
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
@@ -7,21 +7,21 @@ import { recipeAt } from "../api/loader.js";
 import { loadSpecification } from "../api/program.js";
 import { refuse } from "../base/diagnostic.js";
 import { counted } from "../base/wording.js";
-import { nameOfPart } from "../trainer/naming.js";
-import { settingsIn } from "../trainer/settings.js";
+import { storedNameOf } from "../experiment/plugin-spec.js";
+import { settingsIn } from "../experiment/settings.js";
+import { newConfig, resumedConfig, scorerOf, type SearchConfig } from "./config.js";
+import { dryRun, dryRunOptimizer } from "./dry-run.js";
 import type { Executor } from "./executor.js";
 import { LocalExecutor } from "./executors/local.js";
 import { RayExecutor } from "./executors/ray.js";
-import { holdFinals, summarize } from "./finals.js";
+import { runFinals, summarize } from "./finals.js";
 import { SearchFolder } from "./folder.js";
-import { choicesIn, expectOptions, type SearchOptions } from "./options.js";
-import { newPlan, resumedPlan, scorerOf, type Plan } from "./plan.js";
-import { rehearse, rehearseOptimizer } from "./rehearsal.js";
+import { expectOptions, searchSettingsIn, type SearchOptions } from "./options.js";
 import { renderReport } from "./report.js";
 import { Rounds } from "./rounds.js";
-import { Base, BASE_FILE, DERL_BASE, gatherFiles } from "./space/base.js";
+import { BASE_FILE, BaseRecipe, DERL_BASE, gatherFiles } from "./space/base.js";
 import type { Summary } from "./summary.js";
-import { Trials, type Setup } from "./trials.js";
+import { Trials, type SearchSetup } from "./trials.js";
 
 const [MINUTE, DAY] = [60, 24 * 60 * 60];
 
@@ -34,7 +34,7 @@ export async function search(options: SearchOptions): Promise<Summary> {
     const trials = new Trials(setup, options.signal);
     const rounds = new Rounds(setup, trials);
     try {
-      return await conduct(setup, trials, rounds, options.onRound);
+      return await runSearch(setup, trials, rounds, options.onRound);
     } finally {
       rounds.close();
       await trials.close();
@@ -45,83 +45,95 @@ export async function search(options: SearchOptions): Promise<Summary> {
   }
 }
 
-/** Nothing is written until all that the user has named is known to work together. */
-async function setUp(options: SearchOptions, folder: SearchFolder): Promise<Setup> {
+/** Validates the whole setup before anything is written to the folder. */
+async function setUp(options: SearchOptions, folder: SearchFolder): Promise<SearchSetup> {
   const { env, policy = "embedded", optimizer, graders, evaluate, from, retries = 2 } = options;
   const warn = (warning: string): void => options.onWarning?.(`warning: ${warning}`);
   const stored = folder.open();
   const source = from === undefined ? { path: BASE_FILE, text: DERL_BASE } : recipeAt(from);
-  const given = from === undefined && stored ? undefined : loadSpecification(source);
-  const wishes = {
-    env: env === undefined ? null : nameOfPart(env),
-    policy: nameOfPart(policy),
+  const specification = from === undefined && stored ? undefined : loadSpecification(source);
+  const requested = {
+    env: env === undefined ? null : storedNameOf(env),
+    policy: storedNameOf(policy),
     scorer: scorerOf(evaluate, graders),
-    choices: choicesIn({ ...options, optimizer: optimizer && nameOfPart(optimizer) }),
+    searchSettings: searchSettingsIn({
+      ...options,
+      optimizer: optimizer && storedNameOf(optimizer),
+    }),
     settings: settingsIn({ ...options, rounds: undefined }),
-    files: given && gatherFiles(given),
+    files: specification && gatherFiles(specification),
   };
-  const plan = stored ? resumedPlan(stored, wishes, folder.planPath) : newPlan(wishes);
-  if (folder.rounds.size > plan.rounds) {
+  const config = stored
+    ? resumedConfig(stored, requested, folder.configPath)
+    : newConfig(requested);
+  if (folder.rounds.size > config.rounds) {
     refuse(
       "resume",
-      `the search has had ${counted(folder.rounds.size, "round")}, so it cannot end at ${plan.rounds}`,
+      `the search has had ${counted(folder.rounds.size, "round")}, so it cannot end at ${config.rounds}`,
     );
   }
 
-  if (plan.scorer !== stored?.scorer && [...folder.results.values()].some(({ scores }) => scores)) {
+  if (
+    config.scorer !== stored?.scorer &&
+    [...folder.results.values()].some(({ scores }) => scores)
+  ) {
     warn("the command or the graders have changed, and the scores so far are kept as they are");
   }
 
-  const trainer: Setup["trainer"] =
+  const trainer: SearchSetup["trainer"] =
     env === undefined
       ? { command: evaluate! }
-      : { env, policy, graders, graderTimeout: options.graderTimeout, settings: plan.settings };
-  if (given) {
-    const base = new Base(given);
+      : { env, policy, graders, graderTimeout: options.graderTimeout, settings: config.settings };
+  if (specification) {
+    const base = new BaseRecipe(specification);
     base.expectSearchable();
-    if (!("command" in trainer)) await rehearse(base, trainer);
-    if (optimizer && !stored) await rehearseOptimizer(base, { ...plan, optimizer });
+    if (!("command" in trainer)) await dryRun(base, trainer);
+    if (optimizer && !stored) await dryRunOptimizer(base, { ...config, optimizer });
   }
-  folder.begin(plan, plan === stored);
-  const base = new Base(
-    loadSpecification({ path: folder.pathOf(BASE_FILE), text: plan.files[BASE_FILE]! }),
+  folder.begin(config, config === stored);
+  const base = new BaseRecipe(
+    loadSpecification({ path: folder.pathOf(BASE_FILE), text: config.files[BASE_FILE]! }),
   );
   return {
-    plan,
+    config,
     base,
     folder,
     trainer,
     optimizer,
     retries,
     warn,
-    startExecutor: () => executorFor(options, plan, warn),
+    startExecutor: () => executorFor(options, config, warn),
   };
 }
 
-function executorFor(options: SearchOptions, plan: Plan, warn: Setup["warn"]): Executor {
-  const isEmbedded = plan.env !== null && plan.policy === "embedded";
+function executorFor(
+  options: SearchOptions,
+  config: SearchConfig,
+  warn: SearchSetup["warn"],
+): Executor {
+  const isEmbedded = config.env !== null && config.policy === "embedded";
   const { timeout = isEmbedded ? 10 * MINUTE : DAY, address, resources = {} } = options;
   return options.executor === "ray"
     ? new RayExecutor({ address, resources }, timeout, warn)
     : new LocalExecutor(options.workers ?? availableParallelism(), timeout);
 }
 
-async function conduct(
-  setup: Setup,
+async function runSearch(
+  setup: SearchSetup,
   trials: Trials,
   rounds: Rounds,
   onRound: SearchOptions["onRound"],
 ): Promise<Summary> {
-  const { plan, folder } = setup;
-  for (let round = 1; round <= plan.rounds; round++) {
-    const candidates = await rounds.play(round);
-    folder.list(rounds.candidates);
+  const { config, folder } = setup;
+  for (let round = 1; round <= config.rounds; round++) {
+    const candidates = await rounds.run(round);
+    folder.writeCandidates(rounds.candidates);
     await onRound?.(candidates);
-    trials.haltIfHopeless();
+    trials.haltIfAllFailed();
   }
   rounds.close();
-  const finals = await holdFinals(setup, trials, rounds.field);
+  const finals = await runFinals(setup, trials, rounds.pool);
   const summary = summarize(finals, trials.count);
-  folder.finish(finals.best, renderReport(plan, rounds.candidates, finals), summary);
+  folder.finish(finals.best, renderReport(config, rounds.candidates, finals), summary);
   return summary;
 }

@@ -1,4 +1,4 @@
-/** What a search comes to. This has to keep working for good. */
+/** The result of a search. It is public API. */
 
 import type { Candidate } from "./candidates.js";
 import type { SplitScores } from "./trial/job.js";
@@ -6,12 +6,15 @@ import type { SplitScores } from "./trial/job.js";
 export interface Summary {
   /** The text of `best.reward`. */
   readonly best: string;
-  /** Null where no candidate got a score. */
+  /** The winning candidate, or null if no candidate got a score. */
   readonly winner: Pick<Candidate, "round" | "formula" | "structure" | "findings"> | null;
   /** For each split, the winner's mean over fresh seeds. */
   readonly success: SplitScores;
-  /** Likewise for `outcome`, `mean` and, where the base has terms of its own, `given`. */
+  /**
+   * The same means for the baselines: `outcome`, `mean` and, if the base recipe has terms of its
+   * own, `given`.
+   */
   readonly baselines: Readonly<Record<string, SplitScores>>;
-  /** Those of the rounds, the finals and the tests. */
+  /** The number of trials in the rounds, the finals and the tests together. */
   readonly trials: number;
 }

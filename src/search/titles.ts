@@ -1,4 +1,4 @@
-/** How the report and the terminal show a search's results. */
+/** The labels and the number format that the report and the terminal share. */
 
 import { percent, significant } from "../base/wording.js";
 
@@ -9,7 +9,7 @@ export const TITLES: Readonly<Record<string, string>> = {
   given: "the recipe as given",
 };
 
-/** A success is a share. The scores of a user's command can be anything. */
-export function showScore(score: number, isShare: boolean): string {
-  return isShare ? percent(score) : significant(score, 4);
+/** A success rate is shown in percent. The score of a user's command can be any number. */
+export function showScore(score: number, isSuccessRate: boolean): string {
+  return isSuccessRate ? percent(score) : significant(score, 4);
 }

@@ -1,53 +1,63 @@
-/** Gets each trial its result: from an equal trial, from the journal, or from the executor. */
+/**
+ * Gets each trial's result: from an equal trial, from the journal, or by running it with retries.
+ */
 
 import { resolve } from "node:path";
 import { refuse } from "../base/diagnostic.js";
 import { hashOf } from "../base/random.js";
 import { printable } from "../base/wording.js";
+import type { SearchConfig } from "./config.js";
 import type { Executor } from "./executor.js";
 import { digestOf, fingerprintOf } from "./fingerprint.js";
 import type { SearchFolder } from "./folder.js";
-import type { Plan } from "./plan.js";
-import { BASE_FILE, type Base } from "./space/base.js";
-import type { Job, Result } from "./trial/job.js";
+import { BASE_FILE, type BaseRecipe } from "./space/base.js";
+import type { Job, TrialResult } from "./trial/job.js";
 
-export interface Setup {
-  readonly plan: Plan;
-  readonly base: Base;
+export interface SearchSetup {
+  readonly config: SearchConfig;
+  readonly base: BaseRecipe;
   readonly folder: SearchFolder;
   readonly trainer: Job["trainer"];
-  /** As it was named this time, with the options that the plan leaves out. */
+  /** The optimizer as the caller named it, including the options that the config does not store. */
   readonly optimizer: string | undefined;
   readonly retries: number;
-  /** It is called when the first trial has to run, if one has to. */
+  /**
+   * Called when the first trial has to run. A search that only replays its journal never calls it.
+   */
   readonly startExecutor: () => Executor;
   readonly warn: (warning: string) => void;
 }
 
-export interface Order extends Pick<Job, "source" | "split" | "start" | "keeps"> {
-  /** What the seed is for. No two purposes share one. */
-  readonly purpose: readonly (string | number)[];
+export interface TrialRequest extends Pick<Job, "source" | "split" | "start" | "savesCheckpoint"> {
+  /**
+   * The trial's seed is derived from this key, so trials with different keys get different seeds.
+   */
+  readonly seedKey: readonly (string | number)[];
 }
 
 export interface Trial {
   readonly name: string;
-  readonly result: Result;
+  readonly result: TrialResult;
+  /** Whether an equal trial had been requested before. */
   readonly isRepeat: boolean;
 }
 
-/** With this many failures and no success, it is the set-up that fails and not a candidate. */
-const HOPELESS = 3;
+/**
+ * After this many failures without a success, the setup is taken to be at fault, and the search
+ * stops.
+ */
+const MAX_INITIAL_FAILURES = 3;
 
 export class Trials {
-  private readonly results = new Map<string, Promise<Result>>();
-  /** For each graph, the text in which it came first. Its trials are named after that. */
-  private readonly spellings = new Map<string, string>();
+  private readonly results = new Map<string, Promise<TrialResult>>();
+  /** The first recipe text seen for each graph's fingerprint. Trials are named after that text. */
+  private readonly sourceByGraph = new Map<string, string>();
   private readonly aborted: Promise<undefined>;
   private executor: Executor | undefined;
   private isClosed = false;
 
   constructor(
-    private readonly setup: Setup,
+    private readonly setup: SearchSetup,
     private readonly signal: AbortSignal | undefined,
   ) {
     this.aborted = new Promise((stop) => signal?.addEventListener("abort", () => stop(undefined)));
@@ -57,27 +67,28 @@ export class Trials {
     return this.results.size;
   }
 
-  async run({ purpose, ...order }: Order): Promise<Trial> {
-    const { plan, base, folder, trainer } = this.setup;
-    const graph = fingerprintOf(base.load(order.source).program);
-    const source = this.spellings.get(graph) ?? order.source;
-    this.spellings.set(graph, source);
+  async run({ seedKey, ...request }: TrialRequest): Promise<Trial> {
+    const { config, base, folder, trainer } = this.setup;
+    const graph = fingerprintOf(base.load(request.source).program);
+    const source = this.sourceByGraph.get(graph) ?? request.source;
+    this.sourceByGraph.set(graph, source);
 
-    // Every library takes a seed of 31 bits.
-    const seed = hashOf(plan.seed, ...purpose) >>> 1;
-    const name = `${digestOf(source, order.start, order.split).slice(0, 12)}-${seed}`;
+    // The seed has 31 bits, which every library accepts.
+    const seed = hashOf(config.seed, ...seedKey) >>> 1;
+    const name = `${digestOf(source, request.start, request.split).slice(0, 12)}-${seed}`;
     const isRepeat = this.results.has(name);
     if (!isRepeat) {
-      const modules = Object.keys(plan.files).filter((file) => file !== BASE_FILE);
-      const shared = { folder: resolve(folder.path), modules, steps: plan.steps, trainer };
-      this.results.set(name, this.settle({ ...order, ...shared, name, source, seed }));
+      const modules = Object.keys(config.files).filter((file) => file !== BASE_FILE);
+      const shared = { folder: resolve(folder.path), modules, steps: config.steps, trainer };
+      this.results.set(name, this.runWithRetries({ ...request, ...shared, name, source, seed }));
     }
     return { name, isRepeat, result: await this.results.get(name)! };
   }
 
-  haltIfHopeless(): void {
+  haltIfAllFailed(): void {
     const results = [...this.setup.folder.results.values()];
-    if (results.length < HOPELESS || results.some(({ status }) => status !== "failed")) return;
+    if (results.length < MAX_INITIAL_FAILURES || results.some(({ status }) => status !== "failed"))
+      return;
     this.halt("every trial so far has failed");
   }
 
@@ -87,18 +98,18 @@ export class Trials {
     folder.record({ halted: true });
     refuse("search", cause, {
       notes: [`the last one because ${last?.reason}`],
-      hint: "mend that, and go on with `--resume`, which tries them again",
+      hint: "fix that, and continue with `--resume`, which retries the failed trials",
     });
   }
 
-  /** Waits for some work, unless the search is stopped first. */
+  /** Awaits `work`, but rejects as soon as the search is stopped. */
   async untilStopped<Done extends object>(work: () => Promise<Done>): Promise<Done> {
     if (!this.isClosed && !this.signal?.aborted) {
       const done = await Promise.race([work(), this.aborted]);
       if (done) return done;
     }
     refuse("stopped", "the search was stopped", {
-      hint: "with `--out`, `--resume` goes on from here",
+      hint: "with `--out`, `--resume` continues from here",
     });
   }
 
@@ -107,7 +118,7 @@ export class Trials {
     await this.executor?.close();
   }
 
-  private async settle(job: Job): Promise<Result> {
+  private async runWithRetries(job: Job): Promise<TrialResult> {
     const { folder, retries, warn, startExecutor } = this.setup;
     for (let attempt = 0; !folder.results.has(job.name); attempt++) {
       const result = await this.untilStopped(() => (this.executor ??= startExecutor()).run(job));
@@ -119,8 +130,8 @@ export class Trials {
       const isFinal = result.status !== "failed" || attempt === retries;
       if (isFinal) folder.record({ trial: job.name, result });
       if (result.status !== "failed") break;
-      const fate = isFinal ? "has failed" : "is tried again";
-      warn(`trial ${job.name} ${fate}, because ${printable(result.reason)}`);
+      const outcome = isFinal ? "has failed" : "is tried again";
+      warn(`trial ${job.name} ${outcome}, because ${printable(result.reason)}`);
     }
     return folder.results.get(job.name)!;
   }

@@ -1,32 +1,30 @@
-/** What a world has to offer to be trained in. This has to keep working for good. */
+/** The interface of an environment. It is public API. */
 
 export type Awaitable<Value> = Value | Promise<Value>;
 
 export interface Environment<Task = unknown> {
   /**
-   * `train` is trained on. `validation` is for choosing among runs, and `warmup` for grounding a
-   * policy's verdicts. The others are tests.
+   * The tasks of each split. Training draws from `train`, a search chooses by `validation`, and
+   * `Policy.ground` is fitted on `warmup`. Any other split is a test set.
    */
   readonly splits: Readonly<Record<string, readonly Task[]>>;
-  /** An episode that is not done by then is cut off. */
+  /** An episode is truncated after this many steps. */
   readonly maxSteps: number;
   /** The most games that may be open at once. Default: any number. */
   readonly maxGames?: number;
-  /** Many games may be open at once. All chance in one has to come from `seed`, which a group shares. */
+  /**
+   * Starts a game. Many may be open at once. A game must draw all its randomness from `seed`, which
+   * the episodes of a group share.
+   */
   reset(task: Task, seed: number): Awaitable<Game>;
-  /** It is called when a run that has opened the environment by name is over. */
+  /** Called at the end of a run, if the run opened the environment by its name or path. */
   close?(): Awaitable<void>;
-}
-
-/** Those on which a trained policy is measured. */
-export function testedSplits({ splits }: Environment): string[] {
-  return Object.keys(splits).filter((split) => split !== "train" && split !== "warmup");
 }
 
 /** What the agent sees before it acts. */
 export interface View {
   readonly observation: string;
-  /** Empty where any text is an action. */
+  /** The admissible actions. The array is empty if any text is an action. */
   readonly commands: readonly string[];
 }
 
@@ -36,7 +34,10 @@ export interface Game extends View {
   step(action: string): Awaitable<Outcome>;
 }
 
-/** A recipe reads any further field by its name: at step level each, and else the last step's. */
+/**
+ * The result of one step. A recipe can read any further field by its name: an input at step level
+ * gets each step's value, and any other input gets the last step's.
+ */
 export interface Outcome extends View {
   readonly done: boolean;
   readonly success: boolean;

@@ -1,17 +1,19 @@
-/** From an episode's scores to what a policy learns from each of its turns. */
+/** Turns an episode's scores into a lesson: the advantage and the targets for each turn. */
 
 import type { Nested, Row } from "../runtime/scoring/scores.js";
-import type { Episode } from "./playing.js";
 import type { Lesson } from "./policy.js";
+import type { Episode } from "./rollout.js";
 
-/** The critic learns the rewards from each turn on. Without step terms, all comes at the end. */
+/**
+ * The discounted return from each turn on. Without step terms, the last turn gets the whole reward.
+ */
 function returnsOf(row: Row, turns: number, discount: number): number[] {
   const returns = row.step_total?.slice() ?? new Array<number>(turns).fill(0).fill(row.total, -1);
   for (let turn = turns - 2; turn >= 0; turn--) returns[turn]! += discount * returns[turn + 1]!;
   return returns;
 }
 
-/** `discount` is given where there is a critic. */
+/** `discount` is undefined if there is no critic, and the lesson then has no returns. */
 export function lessonOf({ transcript }: Episode, row: Row, discount: number | undefined): Lesson {
   const turns = transcript.turns.length;
   const forEachTurn = (value: Nested<number>): number[] | number[][] =>

@@ -1,10 +1,10 @@
-/** What is logged of each training step. */
+/** The metrics that are logged for each training step. */
 
-import { meanOf } from "../runtime/columns/columns.js";
-import type { Nested, Row, Scores } from "../runtime/scoring/scores.js";
-import { hasSucceeded, type Episode } from "./playing.js";
+import { meanOrZero, meansOf } from "../experiment/means.js";
+import type { Row, Scores } from "../runtime/scoring/scores.js";
+import { hasSucceeded, type Episode } from "./rollout.js";
 
-export interface Scored {
+export interface ScoredEpisode {
   readonly episode: Episode;
   readonly row: Row;
 }
@@ -13,13 +13,14 @@ type Numbers = Readonly<Record<string, number>>;
 
 /** A line of `metrics.jsonl`. Means are over all episodes of the step, kept or not. */
 export interface StepMetrics {
-  /** From 0, as `train.step`. */
+  /** The training step, counted from 0 like `train.step`. */
   readonly step: number;
-  /** Played so far, in all. */
+  /** The number of episodes played since the run began. */
   readonly episodes: number;
   readonly success: number;
-  /** Turns in an episode. */
+  /** The mean number of turns in an episode. */
   readonly length: number;
+  /** The share of the episodes that passed the recipe's `keep`. */
   readonly kept: number;
   readonly total: number;
   readonly terms: Numbers;
@@ -30,30 +31,16 @@ export interface StepMetrics {
   readonly losses: Numbers;
 }
 
-export interface Listener {
+export interface RunCallbacks {
   readonly onStep?: (metrics: StepMetrics, steps: number) => void;
-  /** Each comes once, ready to print. */
+  /** Called once for each kind of warning, with a text that is ready to print. */
   readonly onWarning?: (warning: string) => void;
-  /** Once it is aborted, the run finishes its step, saves and rejects. */
+  /** When this signal is aborted, the run finishes its step, saves and rejects. */
   readonly signal?: AbortSignal;
 }
 
-export function meanOrZero(values: readonly Nested<number | boolean>[]): number {
-  const flat = values.some(Array.isArray) ? values.flat(2) : (values as (number | boolean)[]);
-  return flat.length > 0 ? meanOf(flat) : 0;
-}
-
-export function meansOf(
-  records: readonly Readonly<Record<string, Nested<number | boolean>>>[],
-): Numbers {
-  const names = Object.keys(records[0] ?? {});
-  return Object.fromEntries(
-    names.map((name) => [name, meanOrZero(records.map((record) => record[name]!))]),
-  );
-}
-
 export function measure(
-  batch: readonly Scored[],
+  batch: readonly ScoredEpisode[],
   rounds: readonly Scores[],
 ): Omit<StepMetrics, "step" | "episodes" | "losses"> {
   const rows = batch.map(({ row }) => row);

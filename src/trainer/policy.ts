@@ -1,5 +1,6 @@
-/** What an agent has to offer to be trained. This has to keep working for good. */
+/** The interface of a policy. It is public API. */
 
+import type { UpdateSettings } from "../experiment/settings.js";
 import type { Awaitable, View } from "./environment.js";
 
 /** The inputs of a recipe that come from the policy. */
@@ -8,38 +9,40 @@ export type Ability = (typeof POLICY_INPUTS)[number] | "forecast";
 
 export interface Decision {
   readonly action: string;
-  /** Written before the action, which depends on it. */
+  /** The policy's assessment of its progress. It is written first, and the action depends on it. */
   readonly assessment?: string;
-  /** For each of its tokens, in any form that rollouts allow. Without them it counts as one token. */
+  /**
+   * The logits of each token, in any form that rollouts allow. Without them, the turn is one token.
+   */
   readonly logits?: readonly unknown[];
-  /** For each of its tokens: the natural logarithm of the probability with which it was sampled. */
+  /** The natural logarithm of the probability with which each token was sampled. */
   readonly logprob?: readonly number[];
   /** The critic's estimate of the return from here on. */
   readonly value?: number;
 }
 
-export interface Turn<Made extends Decision = Decision> extends View {
-  readonly decision: Made;
+export interface Turn<PolicyDecision extends Decision = Decision> extends View {
+  readonly decision: PolicyDecision;
   readonly feedback: string;
 }
 
 /** An episode so far, and what the agent sees now. It holds text alone, and none of the signals. */
-export interface Transcript<Made extends Decision = Decision> extends View {
+export interface Transcript<PolicyDecision extends Decision = Decision> extends View {
   readonly instruction: string;
-  readonly turns: readonly Turn<Made>[];
+  readonly turns: readonly Turn<PolicyDecision>[];
 }
 
 export interface Request {
-  /** What the recipe needs. */
+  /** The abilities that the recipe needs. */
   readonly wants: ReadonlySet<Ability>;
-  /** The run's own, from 0 and below 1. Without it, the likeliest choice is wanted. */
+  /** The run's seeded generator, in [0, 1). If it is undefined, the policy must act greedily. */
   readonly random: (() => number) | undefined;
 }
 
-/** A kept episode, and what the recipe makes of each of its turns. */
-export interface Lesson<Made extends Decision = Decision> {
-  readonly transcript: Transcript<Made>;
-  /** For each turn: one number, or one for each of its tokens. */
+/** An episode that passed `keep`, with the training signals that the recipe computed for it. */
+export interface Lesson<PolicyDecision extends Decision = Decision> {
+  readonly transcript: Transcript<PolicyDecision>;
+  /** The advantage of each turn: one number, or one for each token of the turn. */
   readonly advantages: readonly (number | readonly number[])[];
   /** The critic's targets, where the recipe reads `value`. */
   readonly returns: readonly number[] | undefined;
@@ -47,38 +50,43 @@ export interface Lesson<Made extends Decision = Decision> {
   readonly forecast: { readonly chunk: number; readonly weights: readonly number[] } | undefined;
 }
 
-export interface UpdateSettings {
-  readonly learningRate: number;
-  /** Passes over each batch, and the parts that it is cut into, each with an update of its own. */
-  readonly epochs: number;
-  readonly minibatches: number;
-  /** How far below and above 1 the ratio of new to old probability is still followed. */
-  readonly clipLow: number;
-  readonly clipHigh: number;
-  /** The weight of the KL divergence from the untrained policy. */
-  readonly kl: number;
-}
-
-export interface Policy<Made extends Decision = Decision> {
-  /** A recipe that needs another is refused. */
+export interface Policy<PolicyDecision extends Decision = Decision> {
+  /** What the policy can supply. A recipe that needs anything else is refused. */
   readonly abilities: readonly Ability[];
-  /** A decision for each. It comes back in `turns` as the same object, with all that it holds. */
-  act(transcripts: readonly Transcript<Made>[], request: Request): Awaitable<readonly Made[]>;
-  /** For `hindsight`: a number from -1 to 1 for each turn of each finished episode. */
+  /**
+   * Returns a decision for each transcript. The same object comes back in later `turns`, so it can
+   * carry the policy's own data.
+   */
+  act(
+    transcripts: readonly Transcript<PolicyDecision>[],
+    request: Request,
+  ): Awaitable<readonly PolicyDecision[]>;
+  /**
+   * Needed for `hindsight`. Returns a number from -1 to 1 for each turn of each finished episode.
+   */
   judge?(
-    transcripts: readonly Transcript<Made>[],
+    transcripts: readonly Transcript<PolicyDecision>[],
     request: Request,
   ): Awaitable<readonly number[][]>;
-  /** Before training, if the recipe reads its verdicts: episodes, and each turn's `progress`. */
-  ground?(transcripts: readonly Transcript<Made>[], progress: readonly number[][]): Awaitable<void>;
-  /** It may give numbers to log. */
+  /**
+   * Fits the policy's verdicts to each turn's `progress` in some warm-up episodes. It is called
+   * before training, if the recipe reads `assessment` or `hindsight`.
+   */
+  ground?(
+    transcripts: readonly Transcript<PolicyDecision>[],
+    progress: readonly number[][],
+  ): Awaitable<void>;
+  /** Updates the policy on one batch. It may return numbers to log, such as losses. */
   update(
-    lessons: readonly Lesson<Made>[],
+    lessons: readonly Lesson<PolicyDecision>[],
     settings: UpdateSettings,
   ): Awaitable<Readonly<Record<string, number>> | undefined>;
-  /** All that it takes to go on as if nothing had happened. Only `update` and `ground` may change it. */
+  /**
+   * Serializes all state that an exact resume needs. Only `update` and `ground` may change that
+   * state.
+   */
   save(): Awaitable<Uint8Array>;
   load(saved: Uint8Array): Awaitable<void>;
-  /** It is called when a run that has opened the policy by name is over. */
+  /** Called at the end of a run, if the run opened the policy by its name or path. */
   close?(): Awaitable<void>;
 }

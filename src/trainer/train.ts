@@ -1,31 +1,30 @@
-/** One whole run: the check, the training, the tests, and what is written of them. */
+/** `train`: checks the recipe, trains, evaluates, and writes the run's folder. */
 
 import { basename } from "node:path";
 import { backendFor, type CompileOptions } from "../api/compile.js";
 import { expectKeys, expectRecord, expectText, expectTypes, expectWhole } from "../api/options.js";
-import { makeRecipe } from "../api/recipe.js";
 import { expectSound } from "../api/soundness.js";
 import { openSource } from "../api/source.js";
 import { refuse } from "../base/diagnostic.js";
-import { testedSplits, type Environment } from "./environment.js";
-import type { Listener } from "./metrics.js";
-import { nameOfPart } from "./naming.js";
-import { Parts } from "./parts.js";
+import { storedNameOf } from "../experiment/plugin-spec.js";
+import { SETTING_NAMES, settingsIn, type TrainingSettings } from "../experiment/settings.js";
+import type { Environment } from "./environment.js";
+import type { RunCallbacks } from "./metrics.js";
 import type { Policy } from "./policy.js";
+import { filesOf, newConfig, resumedConfig } from "./run/config.js";
 import { RunFolder } from "./run/folder.js";
-import { filesOf, newPlan, resumedPlan } from "./run/plan.js";
 import { renderReport } from "./run/report.js";
 import { Run } from "./run/run.js";
-import { SETTING_NAMES, settingsIn, type Settings } from "./settings.js";
+import { withSession } from "./session.js";
 
 export interface TrainOptions
   extends
     Pick<CompileOptions, "path" | "backend" | "graders" | "concurrency" | "graderTimeout">,
-    Partial<Settings>,
-    Listener {
+    Partial<TrainingSettings>,
+    RunCallbacks {
   /** A name such as `household`, the path of a module, or the environment itself. */
   readonly env: string | Environment;
-  /** Likewise. Default: `embedded`. */
+  /** A name such as `hf:NAME`, the path of a module, or the policy itself. Default: `embedded`. */
   readonly policy?: string | Policy;
   /** Default: 100. */
   readonly steps?: number;
@@ -36,30 +35,21 @@ export interface TrainOptions
   readonly unchecked?: boolean;
   /** The run's folder. Without one, nothing is written. */
   readonly out?: string;
-  /** Go on with the run in `out`, if it has one. */
+  /** Continue the run in `out`, if there is one. */
   readonly resume?: boolean;
 }
 
 export interface Summary {
   readonly steps: number;
   readonly episodes: number;
-  /** For each split but `train` and `warmup`, the share that the likeliest actions solve. */
+  /** The success rate with greedy actions, for each split except `train` and `warmup`. */
   readonly success: Readonly<Record<string, number>>;
 }
 
 const OPTIONS = [
   ...["path", "backend", "graders", "concurrency", "graderTimeout", "env", "policy", "steps"],
-  ...[
-    "seed",
-    "params",
-    "unchecked",
-    "out",
-    "resume",
-    "onStep",
-    "onWarning",
-    "signal",
-    ...SETTING_NAMES,
-  ],
+  ...["seed", "params", "unchecked", "out", "resume", "onStep", "onWarning", "signal"],
+  ...SETTING_NAMES,
 ];
 
 const TYPES = {
@@ -90,9 +80,9 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
 
   const { specification, graders } = openSource(source, options);
   const { program } = specification;
-  const recipe = makeRecipe({ program, graders }, await backendFor(options));
-  const names = { env: nameOfPart(env), policy: nameOfPart(policy) };
-  const wishes = {
+  const backend = await backendFor(options);
+  const names = { env: storedNameOf(env), policy: storedNameOf(policy) };
+  const requested = {
     files: filesOf(program),
     ...names,
     seed,
@@ -102,40 +92,35 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
   };
 
   const folder = out === undefined ? undefined : new RunFolder(out, resume);
-  const parts = new Parts();
   const cancelGraders = (): void => graders.cancel(options.signal!.reason);
   options.signal?.addEventListener("abort", cancelGraders);
   try {
-    const stored = folder?.readPlan();
-    const plan = stored ? resumedPlan(stored, wishes, folder!.planPath) : newPlan(wishes);
+    const stored = folder?.readConfig();
+    const config = stored
+      ? resumedConfig(stored, requested, folder!.configPath)
+      : newConfig(requested);
     if (!options.unchecked) {
-      for (const warning of expectSound(specification, plan.params)) {
+      for (const warning of expectSound(specification, config.params)) {
         options.onWarning?.(warning);
       }
     }
 
-    const environment = await parts.environment(env, plan.seed);
-    const setup = {
-      ...plan,
-      program,
-      recipe,
-      environment,
-      policy: await parts.policy(policy, plan.seed),
-    };
-    const run = new Run(setup, plan, folder, options);
-    await run.complete();
-    graders.expectWorked();
+    const sessionOptions = { ...config, program, graders, backend, env, policy };
+    return await withSession(sessionOptions, async (session) => {
+      const run = new Run(session, config, folder, options);
+      await run.complete();
+      graders.expectWorked();
 
-    const success: [string, number][] = [];
-    for (const split of testedSplits(environment)) {
-      success.push([split, await run.trainer.evaluate(split)]);
-    }
-    const summary = { ...run.trainer.progress, success: Object.fromEntries(success) };
-    folder?.finish(summary, renderReport(basename(path), plan, run.state, summary.success));
-    return summary;
+      const success: [string, number][] = [];
+      for (const split of session.evaluationSplits) {
+        success.push([split, await session.evaluate(split)]);
+      }
+      const summary = { ...session.progress, success: Object.fromEntries(success) };
+      folder?.finish(summary, renderReport(basename(path), config, run.state, summary.success));
+      return summary;
+    });
   } finally {
     options.signal?.removeEventListener("abort", cancelGraders);
     folder?.release();
-    await parts.close();
   }
 }

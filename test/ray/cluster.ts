@@ -26,7 +26,10 @@ export async function freeAddress(): Promise<string> {
   return `${HOST}:${port}`;
 }
 
-/** It has one CPU, and its tasks see its name in `NODE_NAME`. Gives what stops it. */
+/**
+ * Starts a node with one CPU, whose tasks see its name in `NODE_NAME`. Returns a function that
+ * stops it.
+ */
 async function startNode(name: string, flags: string[], variables = {}) {
   // Without this file a head asks the clouds' metadata services who hosts it.
   const HOME = folderWith({ "ray_bootstrap_config.yaml": "provider: {type: local}" });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test, vi } from "vitest";
 import { pythonOf } from "../python/environment.js";
-import { EVALUATE, flagsOf, isAlive, linesOf, resultsIn, trainerWith } from "../search/parts.js";
+import { EVALUATE, flagsOf, isAlive, linesOf, resultsIn, trainerWith } from "../search/support.js";
 import { CLI, rewardc } from "../support/command.js";
 import { folderWith } from "../support/scoring.js";
 import { freeAddress, PYTHON, startCluster, TOKEN } from "./cluster.js";

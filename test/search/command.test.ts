@@ -4,11 +4,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
+import { meanOrZero } from "../../src/experiment/means.js";
 import { search } from "../../src/search/index.js";
-import { meanOrZero } from "../../src/trainer/metrics.js";
 import { node, rewardc } from "../support/command.js";
 import { folderWith } from "../support/scoring.js";
-import { EVALUATE, flagsOf, isAlive, linesOf, resultsIn, trainerWith } from "./parts.js";
+import { EVALUATE, flagsOf, isAlive, linesOf, resultsIn, trainerWith } from "./support.js";
 
 const SMALL = { rounds: 2, candidates: 4, finalists: 2, "fresh-seeds": 1 };
 const TINY = { strategy: "random", rounds: 1, candidates: 4, finalists: 1, "fresh-seeds": 1 };

@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { CLI, rewardc } from "../support/command.js";
 import { folderWith } from "../support/scoring.js";
-import { EVALUATE, flagsOf, isAlive, linesOf, resultsIn, trainerWith } from "./parts.js";
+import { EVALUATE, flagsOf, isAlive, linesOf, resultsIn, trainerWith } from "./support.js";
 
 /** It waits for good at the call that the variable names. */
 const TRAINER = trainerWith("if (earlier.length >= Number(process.env.WAIT_AT)) for (;;);");

@@ -10,19 +10,19 @@ import { parse } from "../../src/parser/parse.js";
 import { Prefix } from "../../src/parser/prefix.js";
 import { lexer } from "../../src/parser/tokens.js";
 import { fingerprintOf } from "../../src/search/fingerprint.js";
-import { rule } from "../../src/search/gate.js";
+import { applyGate } from "../../src/search/gate.js";
 import { gatherFiles } from "../../src/search/space/base.js";
-import { Draft, MOST_WORDS } from "../../src/search/space/draft.js";
+import { Draft, MAX_TOKENS } from "../../src/search/space/draft.js";
+import { printFormula } from "../../src/search/space/printing.js";
 import { sampleFormulas } from "../../src/search/space/sampling.js";
-import { spell } from "../../src/search/space/spelling.js";
-import { wordsOf, type Word } from "../../src/search/space/words.js";
+import { vocabularyOf, type Token } from "../../src/search/space/vocabulary.js";
 import { expectClose, folderWith } from "../support/scoring.js";
-import { run, shipped } from "../trainer/parts.js";
-import { baseOf } from "./parts.js";
+import { run, shipped } from "../trainer/support.js";
+import { baseOf } from "./support.js";
 
 const base = baseOf();
-const words = wordsOf(base, 100);
-const textsOf = (formula: readonly Word[]) => formula.map(({ text }) => text);
+const vocabulary = vocabularyOf(base, 100);
+const textsOf = (formula: readonly Token[]) => formula.map(({ text }) => text);
 const graphOf = (formula: string) =>
   fingerprintOf(base.load(`use agent reward r = ${formula}`).program);
 /** JavaScript reads arithmetic as recipes do. Any function that tells its arguments apart will serve. */
@@ -31,8 +31,8 @@ const valueOf = (formula: string) =>
     { success: 1.3, early: 0.71, middle: 2.9, late: 0.37 },
     (a, b) => 1.7 * a + 0.31 * b,
   );
-const drafted = (formula: readonly Word[]) =>
-  formula.reduce<Draft | undefined>((draft, word) => draft?.with(word), Draft.EMPTY);
+const drafted = (formula: readonly Token[]) =>
+  formula.reduce<Draft | undefined>((draft, token) => draft?.with(token), Draft.EMPTY);
 
 test("a prefix is whole exactly where the parser takes it", () => {
   const random = new Random(1);
@@ -56,23 +56,23 @@ describe("the mask", () => {
   const random = new Random(2);
   const walks = Array.from({ length: 150 }, () => {
     for (let draft = Draft.EMPTY; ;) {
-      const choices = words.flatMap((word) => draft.with(word) ?? []);
-      if (draft.canEnd && (choices.length === 0 || random.fraction() < 0.3)) return draft.words;
+      const choices = vocabulary.flatMap((token) => draft.with(token) ?? []);
+      if (draft.canEnd && (choices.length === 0 || random.fraction() < 0.3)) return draft.tokens;
       draft = random.pick(choices);
     }
   });
 
   test("never leads into a dead end, and what it lets through compiles", () => {
-    expect(Math.max(...walks.map(({ length }) => length))).toBe(MOST_WORDS);
-    expect(new Set(walks.flat()).size).toBe(words.length);
+    expect(Math.max(...walks.map(({ length }) => length))).toBe(MAX_TOKENS);
+    expect(new Set(walks.flat()).size).toBe(vocabulary.length);
     for (const formula of walks.map(textsOf)) {
-      expect(graphOf(spell(formula))).toBeDefined();
-      expectClose(valueOf(spell(formula)), valueOf(formula.join(" ")));
+      expect(graphOf(printFormula(formula))).toBeDefined();
+      expectClose(valueOf(printFormula(formula)), valueOf(formula.join(" ")));
     }
   });
 
   test("lets through all that the optimizer is warmed up on", () => {
-    for (const formula of sampleFormulas(words, 300, random)) {
+    for (const formula of sampleFormulas(vocabulary, 300, random)) {
       expect(drafted(formula)?.canEnd, textsOf(formula).join(" ")).toBe(true);
     }
   });
@@ -85,7 +85,7 @@ test.each([
   ["a - ( b - c )", "a - (b - c)"],
   ["( a * b ) / ( c * - d )", "a * b / (c * -d)"],
   ["- ( a * b )", "-(a * b)"],
-])("%s is spelled %s", (formula, text) => expect(spell(formula.split(" "))).toBe(text));
+])("%s is spelled %s", (formula, text) => expect(printFormula(formula.split(" "))).toBe(text));
 
 test("two formulas have one graph only if they compute the same, bit for bit", () => {
   const one = graphOf("agent.success + 0.5 * agent.late");
@@ -156,7 +156,7 @@ describe("a base", () => {
 
   test("hides the built-ins whose names it takes", () => {
     const mine = baseOf("use agent goal = agent.success primitive clip = agent.late");
-    expect(textsOf(wordsOf(mine, 8))).not.toContain("clip(");
+    expect(textsOf(vocabularyOf(mine, 8))).not.toContain("clip(");
   });
 
   test("takes its modules along, wherever they stood", () => {
@@ -183,9 +183,9 @@ test.each([
 ])("%s is %s, and passes the gates %j", (formula, structure, gates) => {
   const text = `use agent goal = agent.success reward r = ${formula}`;
   for (const gate of ["stable", "valid", "none"] as const) {
-    const ruling = rule(gate, { path: "", text });
-    expect(ruling.structure).toBe(structure);
-    expect(ruling.refusal).toEqual(
+    const decision = applyGate(gate, { path: "", text });
+    expect(decision.structure).toBe(structure);
+    expect(decision.refusal).toEqual(
       gates.includes(gate) ? undefined : expect.stringMatching(/^\w+: /),
     );
   }
@@ -195,10 +195,10 @@ test.each(["ramp(", "cosine_decay(", "trapezoid(", "clip(", "calibration(", "uns
   "a candidate with %s is written, checked and trained",
   async (part) => {
     const beyond = baseOf(readFileSync("examples/search/beyond.reward", "utf8"));
-    for (const formula of sampleFormulas(wordsOf(beyond, 4), 1000, new Random(3))) {
+    for (const formula of sampleFormulas(vocabularyOf(beyond, 4), 1000, new Random(3))) {
       if (!textsOf(formula).some((text) => text.startsWith(part))) continue;
-      const source = await beyond.recipeOf(spell(textsOf(formula)));
-      if (rule("stable", { path: "", text: source }).refusal) continue;
+      const source = await beyond.recipeOf(printFormula(textsOf(formula)));
+      if (applyGate("stable", { path: "", text: source }).refusal) continue;
 
       expect(await format(source)).toBe(source);
       expect((await check(source)).diagnostics.map(({ rule }) => rule)).not.toContain("unused");

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { Choice } from "../../src/trainer/policies/embedded/choices.js";
-import { lossesOf } from "../../src/trainer/policies/embedded/loss.js";
+import { DEFAULT_SETTINGS } from "../../src/experiment/settings.js";
 import { train } from "../../src/trainer/index.js";
-import { DEFAULT_SETTINGS } from "../../src/trainer/settings.js";
+import { Categorical } from "../../src/trainer/policies/embedded/categorical.js";
+import { lossesOf } from "../../src/trainer/policies/embedded/loss.js";
 import { Random } from "../support/random.js";
-import { OUTCOME, run } from "./parts.js";
+import { OUTCOME, run } from "./support.js";
 
 const EVERYTHING = `use agent use self_eval use uncertainty
 reward r = agent.progress + 0.1 * (self_eval.guidance + self_eval.hindsight + uncertainty.of_step)
@@ -55,20 +55,20 @@ test.each([
   [0.85, -1, true],
   [0.85, 1, false],
 ])("at a ratio of %d and an advantage of %d, clipped is %s", (ratio, advantage, isClipped) => {
-  const choice = new Choice();
-  choice.begin(2);
+  const distribution = new Categorical();
+  distribution.begin(2);
   const settings = { ...DEFAULT_SETTINGS, clipLow: 0.1, clipHigh: 0.3 };
-  choice.normalize().clipped({ index: 0, probability: 0.5 / ratio }, advantage, settings);
-  expect(choice.slopes[0]).toBeCloseTo(isClipped ? 0 : (-ratio * advantage) / 2);
+  distribution.normalize().clippedLoss({ index: 0, probability: 0.5 / ratio }, advantage, settings);
+  expect(distribution.logitGradient[0]).toBeCloseTo(isClipped ? 0 : (-ratio * advantage) / 2);
 });
 
 test("an action depends on the verdict before it", async () => {
   const { policy } = await run(EVERYTHING, { unchecked: true });
-  const { context, options } = policy.batches[0][0].transcript.turns[5].decision.position;
+  const { context, options } = policy.batches[0][0].transcript.turns[5].decision.input;
   const { layer } = policy.heads;
   layer.forward(context);
   const [hopeful, gloomy] = [0, 2].map((index) => [
-    ...layer.choose(options, policy.heads.cueOf({ index, probability: 1 })).logits,
+    ...layer.distributionOf(options, policy.heads.cueOf({ index, probability: 1 })).logits,
   ]);
   expect(hopeful).not.toEqual(gloomy);
 });

@@ -15,7 +15,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { beforeEach, describe, expect, test } from "vitest";
 import { CLI, jsonLines, rewardc } from "../support/command.js";
 import { folderWith } from "../support/scoring.js";
-import { OUTCOME, shipped } from "./parts.js";
+import { OUTCOME, shipped } from "./support.js";
 
 const FILES = ["checkpoint.bin", "metrics.jsonl", "report.html", "run.json", "summary.json"];
 const DOORS = readFileSync("examples/doors.js", "utf8");

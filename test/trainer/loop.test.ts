@@ -4,7 +4,7 @@ import doors from "../../examples/doors.js";
 import { train, type Policy } from "../../src/trainer/index.js";
 import { RECIPES } from "../library/shipped.js";
 import { expectClose, refusal, score } from "../support/scoring.js";
-import { OUTCOME, run, shipped } from "./parts.js";
+import { OUTCOME, run, shipped } from "./support.js";
 
 const SHARED = {};
 const FOR_AGENTS = RECIPES.filter((name) => /^use agent$/m.test(shipped(name)));

@@ -2,13 +2,13 @@
 
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { nameOfPart, namingOf } from "../../src/trainer/naming.js";
-import { Parts } from "../../src/trainer/parts.js";
+import { parsePluginSpec, storedNameOf } from "../../src/experiment/plugin-spec.js";
+import { Plugins } from "../../src/trainer/plugins.js";
 import { folderWith } from "../support/scoring.js";
 
 function problems(rows: object[]) {
   const folder = folderWith({ "a.jsonl": rows.map((row) => JSON.stringify(row)).join("\n") });
-  return new Parts().environment(`math:${join(folder, "a.jsonl")}`, 0);
+  return new Plugins().environment(`math:${join(folder, "a.jsonl")}`, 0);
 }
 
 test.each([
@@ -45,7 +45,7 @@ test.each([
 ])("%j is refused", (rows, message) => expect(problems(rows)).rejects.toThrow(message));
 
 test("a name has a kind, and perhaps options", () => {
-  expect(namingOf("hf:org/a,b,rank=4,free=true,params=x=1+y=2")).toEqual({
+  expect(parsePluginSpec("hf:org/a,b,rank=4,free=true,params=x=1+y=2")).toEqual({
     kind: "hf",
     name: "org/a,b",
     options: { rank: 4, free: true, params: "x=1+y=2" },
@@ -56,7 +56,7 @@ test("a name has a kind, and perhaps options", () => {
     "./my/world.js",
     "math:d/a.py",
   ];
-  expect(names.map(nameOfPart)).toEqual([
+  expect(names.map(storedNameOf)).toEqual([
     "hf:org/a,rank=4",
     "world.py,level=2",
     "world.js",
@@ -71,5 +71,5 @@ test.each([
   ["hf:a,free=yes", /should be a boolean/],
   ["embedded,rank=2", /no option `rank`/],
 ])("the policy %s is refused before Python starts", (name, message) =>
-  expect(new Parts().policy(name, 0)).rejects.toThrow(message),
+  expect(new Plugins().policy(name, 0)).rejects.toThrow(message),
 );

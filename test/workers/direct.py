@@ -1,4 +1,4 @@
-"""The worker's numbers, beside a direct computation: row by row, with no cache or padding."""
+"""Compares the worker's numbers with a direct computation, row by row with no cache or padding."""
 
 import json
 import sys
@@ -6,40 +6,43 @@ import sys
 sys.path.insert(0, "python/worker")
 
 import torch
-from rewardc_worker.language.model import Served
+from rewardc_worker.language.model import ModelServer
 
 name, scripts, settings = json.load(sys.stdin)
-served = Served(name, rank=4, batch=4096, device="cpu", seed=0)
-network, tokenizer = served.network, served.network.tokenizer
+server = ModelServer(name, rank=4, batch=4096, device="cpu", seed=0)
+network, tokenizer = server.network, server.network.tokenizer
 
 
 def disturb():
-    for weight in network.trained().values():
+    for weight in network.trainable().values():
         weight.data += 0.02 * torch.randn_like(weight)
 
 
 def read(sample):
     ids = sample["ids"]
     output = network.model(input_ids=torch.tensor([ids]), output_hidden_states=True)
-    logs, entropies = [], []
+    logprobs, entropies = [], []
     for place, allowed in zip(sample["places"], sample["allowed"], strict=True):
         logits = output.logits[0, place - 1]
         among = torch.distributions.Categorical(logits=logits[allowed] if allowed else logits)
-        logs.append(among.logits[allowed.index(ids[place]) if allowed else ids[place]])
+        logprobs.append(among.logits[allowed.index(ids[place]) if allowed else ids[place]])
         entropies.append(among.entropy().item())
     hidden = output.hidden_states[-1][0, sample["start"] - 1]
-    return torch.stack(logs), entropies, network.critic(hidden / hidden.norm())[0]
+    return torch.stack(logprobs), entropies, network.critic(hidden / hidden.norm())[0]
 
 
 disturb()
-written = served.write(scripts, seed=1)
+written = server.write(scripts, seed=1)
 samples = [row["sample"] for row in written]
 with torch.no_grad():
     direct = [read(sample) for sample in samples]
     with network.model.disable_adapter():
         untrained = torch.cat([read(sample)[0] for sample in samples])
-found = {
-    "drawn": [[s["drawn"] for s in samples], [logs.tolist() for logs, _, _ in direct]],
+pairs = {
+    "logprob": [
+        [row["logprob"] for row in written],
+        [logprobs.tolist() for logprobs, _, _ in direct],
+    ],
     "entropy": [[[t["entropy"] for t in r["logits"]] for r in written], [d[1] for d in direct]],
     "value": [[row["value"] for row in written], [value.item() for _, _, value in direct]],
 }
@@ -50,11 +53,11 @@ lessons = [
     for sample in samples
 ]
 now = [read(sample) for sample in samples]
-logs = torch.cat([own for own, _, _ in now])
-ratio = (logs - torch.cat([own for own, _, _ in direct])).exp()
+logprobs = torch.cat([sampled for sampled, _, _ in now])
+ratio = (logprobs - torch.cat([sampled for sampled, _, _ in direct])).exp()
 advantages = torch.tensor([value for lesson in lessons for value in lesson["advantages"]])
 low, high = 1 - settings["clipLow"], 1 + settings["clipHigh"]
-held = torch.where(advantages > 0, ratio.clamp(max=high), ratio.clamp(min=low))
+clipped = torch.where(advantages > 0, ratio.clamp(max=high), ratio.clamp(min=low))
 
 text = {"prompt": "What comes next?", "text": "go east\ntake key\n", "weight": 0.3}
 turn = [{"role": "user", "content": text["prompt"]}]
@@ -62,24 +65,26 @@ prompt = tokenizer.apply_chat_template(turn, add_generation_prompt=True, return_
 reply = tokenizer(text["text"], add_special_tokens=False).input_ids
 labels = torch.tensor([[-100] * len(prompt) + reply])
 losses = {
-    "policy": -(held * advantages).mean(),
-    "kl": settings["kl"] * ((untrained - logs).exp() - (untrained - logs) - 1).mean(),
+    "policy": -(clipped * advantages).mean(),
+    "kl": settings["kl"] * ((untrained - logprobs).exp() - (untrained - logprobs) - 1).mean(),
     "value": torch.stack([(value - 0.5) ** 2 / 2 for _, _, value in now]).mean(),
     "forecast": 0.3 * network.model(input_ids=torch.tensor([prompt + reply]), labels=labels).loss,
 }
-weights = list(network.trained().values())
-wanted = torch.cat([part.flatten() for part in torch.autograd.grad(sum(losses.values()), weights)])
+weights = list(network.trainable().values())
+expected = torch.cat(
+    [part.flatten() for part in torch.autograd.grad(sum(losses.values()), weights)]
+)
 
-served.budget = 2 * max(len(sample["ids"]) for sample in samples)
-found["losses"] = [
-    served.learn(lessons, [text], settings),
+server.budget = 2 * max(len(sample["ids"]) for sample in samples)
+pairs["losses"] = [
+    server.learn(lessons, [text], settings),
     {k: v.item() for k, v in losses.items()},
 ]
 gradient = torch.cat([weight.grad.flatten() for weight in weights])
 report = {
-    "pairs": found,
-    "clipped": (held != ratio).sum().item(),
-    "gradientError": (gradient / gradient.norm() - wanted / wanted.norm()).norm().item(),
+    "pairs": pairs,
+    "clipped": (clipped != ratio).sum().item(),
+    "gradientError": (gradient / gradient.norm() - expected / expected.norm()).norm().item(),
     "texts": [row["texts"] for row in written],
     "own": [tokenizer.decode([s["ids"][place] for place in s["places"]]) for s in samples],
     "prompts": [

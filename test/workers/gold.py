@@ -1,4 +1,4 @@
-"""Each package's own way through some tasks, found without rewardc."""
+"""Each package's own solutions to some tasks, found without rewardc."""
 
 import json
 import sys

@@ -3,13 +3,13 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { compile } from "../../src/api/compile.js";
 import { loadProgram } from "../../src/api/program.js";
-import { Parts } from "../../src/trainer/parts.js";
-import { hasSucceeded } from "../../src/trainer/playing.js";
-import { defaultSettingsOf } from "../../src/trainer/settings.js";
+import { defaultSettingsOf } from "../../src/experiment/settings.js";
+import { Plugins } from "../../src/trainer/plugins.js";
+import { hasSucceeded } from "../../src/trainer/rollout.js";
 import { Trainer } from "../../src/trainer/trainer.js";
 import { expectClose, folderWith } from "../support/scoring.js";
-import { shipped } from "../trainer/parts.js";
-import { askPython, MODEL, openParts } from "./parts.js";
+import { shipped } from "../trainer/support.js";
+import { askPython, MODEL, openPlugins } from "./support.js";
 
 test("log-probabilities, the mask, the losses and their gradient equal a direct computation", () => {
   const choice = { among: [" go east", " go west now", " go west", " take key"] };
@@ -57,16 +57,16 @@ test("the dtype is one that the chosen card computes in natively", () => {
   expect(askPython("placement.py", machines)).toEqual(cases.map((found) => found[2]));
 });
 
-const parts = new Parts();
+const plugins = new Plugins();
 let policy;
 let notes;
 beforeAll(async () => {
   const stderr = vi.spyOn(console, "error");
-  policy = await parts.policy(`hf:${MODEL},tokens=20,reason=2,history=1`, 0);
+  policy = await plugins.policy(`hf:${MODEL},tokens=20,reason=2,history=1`, 0);
   notes = stderr.mock.calls.flat();
   stderr.mockRestore();
 }, 600_000);
-afterAll(() => parts.close());
+afterAll(() => plugins.close());
 
 test("the policy says where it runs", () => {
   expect(notes).toEqual([expect.stringMatching(/^note: the policy runs on \w+ in b?float\d+: ./)]);
@@ -112,6 +112,13 @@ test.each([
   const { metrics, batch } = await stepOf(name, CORRIDOR, step);
   const failures = batch.filter(({ episode }) => !hasSucceeded(episode));
   expect(failures.some(({ row }) => Math.abs(row.terms[term]) > 0)).toBe(true);
+  for (const { decision } of batch.flatMap(({ episode }) => episode.transcript.turns)) {
+    expect(decision.logprob).toHaveLength(decision.logits.length);
+    // The sampled token is at most as likely as the likeliest one.
+    decision.logits.forEach(({ top1 }, at) =>
+      expect(Math.exp(decision.logprob[at])).toBeLessThanOrEqual(top1 + 1e-6),
+    );
+  }
   expect(metrics.losses.value > 0).toBe(name === "selaur_ppo");
   expect(Buffer.compare(await policy.save(), before)).not.toBe(0);
 });
@@ -130,10 +137,12 @@ test("derl_math pays for a reply to a problem", async () => {
   const folder = folderWith({
     "sums.jsonl": '{"question": "What is 2 + 2?", "answer": "2+2=4\\n#### 4"}',
   });
-  const problems = await openParts().environment(`math:${folder}/sums.jsonl`, 0);
+  const problems = await openPlugins().environment(`math:${folder}/sums.jsonl`, 0);
   expect((await stepOf("derl_math", problems as never)).metrics.terms.mention).toBeGreaterThan(0);
 });
 
 test("a model that is not there is refused", async () => {
-  await expect(openParts().policy(`hf:${folderWith()}`, 0)).rejects.toThrow(/cannot load.*causal/s);
+  await expect(openPlugins().policy(`hf:${folderWith()}`, 0)).rejects.toThrow(
+    /cannot load.*causal/s,
+  );
 });

@@ -6,13 +6,13 @@ import { join } from "node:path";
 import { search } from "rewardc/search";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { Random } from "../../src/base/random.js";
-import { wordsOf } from "../../src/search/space/words.js";
+import { meanOrZero } from "../../src/experiment/means.js";
+import { vocabularyOf } from "../../src/search/space/vocabulary.js";
 import { LanguageOptimizer } from "../../src/search/strategies/language.js";
-import { meanOrZero } from "../../src/trainer/metrics.js";
-import { LanguageModel, MODEL_OPTIONS } from "../../src/trainer/policies/language/model.js";
-import { baseOf } from "../search/parts.js";
+import { LanguageModel, MODEL_OPTIONS } from "../../src/workers/language-model.js";
+import { baseOf } from "../search/support.js";
 import { expectClose, folderWith } from "../support/scoring.js";
-import { askPython, MODEL } from "./parts.js";
+import { askPython, MODEL } from "./support.js";
 
 const tiny = mkdtempSync(join(tmpdir(), "rewardc-"));
 beforeAll(() => void askPython("tiny.py", [MODEL, tiny]), 600_000);
@@ -37,7 +37,12 @@ test("a recital is the sample that writing would have given", async () => {
 });
 
 test("it learns from the scores of its rounds", async () => {
-  const optimizer = await LanguageOptimizer.open(tiny, { warmup: 8 }, wordsOf(baseOf(), 100), 0);
+  const optimizer = await LanguageOptimizer.open(
+    tiny,
+    { warmup: 8 },
+    vocabularyOf(baseOf(), 100),
+    0,
+  );
   onTestFinished(() => optimizer.close());
   const random = new Random(0);
   const scoreOf = (formula) => meanOrZero(formula.map(({ role }) => role === "number"));

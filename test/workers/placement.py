@@ -9,7 +9,7 @@ sys.path.insert(0, "python/worker")
 
 import torch
 from rewardc_worker.language.placement import choose_placement
-from rewardc_worker.protocol import Refusal
+from rewardc_worker.protocol import UserError
 
 
 def placement_on(cards, requested):
@@ -23,8 +23,8 @@ def placement_on(cards, requested):
     ):
         try:
             return choose_placement(requested).describe()
-        except Refusal as refusal:
-            return str(refusal)
+        except UserError as error:
+            return str(error)
 
 
 print(json.dumps([placement_on(*case) for case in json.load(sys.stdin)]))

@@ -9,7 +9,7 @@ import { expect, test, vi } from "vitest";
 import { pythonOf } from "../python/environment.js";
 import { CLI, rewardc } from "../support/command.js";
 import { folderWith } from "../support/scoring.js";
-import { processesWith } from "./parts.js";
+import { processesWith } from "./support.js";
 
 const COUNTING = readFileSync("examples/counting.py", "utf8");
 const TRAIN = ["train", resolve("recipes/outcome.reward"), "--env", "./world.py", "--out", "out"];

@@ -8,7 +8,7 @@ import type { Environment } from "../../src/trainer/environment.js";
 import { train } from "../../src/trainer/index.js";
 import { dataPath } from "../data/published.js";
 import { folderWith } from "../support/scoring.js";
-import { askPython, openParts } from "./parts.js";
+import { askPython, openPlugins } from "./support.js";
 
 const RECIPE = `use agent goal = agent.success reward r = agent.success + 0.1 * agent.score
   metric progress = sum(agent.progress per episode) - agent.score metric valid = mean(agent.valid per episode)`;
@@ -44,7 +44,7 @@ const sizesOf = ({ splits }: Environment) =>
   Object.fromEntries(Object.entries(splits).map(([name, tasks]) => [name, tasks.length]));
 
 test("TextWorldExpress", async () => {
-  const environment = await openParts().environment("textworld-express", 0);
+  const environment = await openPlugins().environment("textworld-express", 0);
   expect(sizesOf(environment)).toEqual({ train: 1000, warmup: 32, validation: 100, test: 100 });
   const paths = askPython("gold.py", ["textworld-express", [0, 1, 2]]);
   for (const scores of await walk(environment, environment.splits.train, paths)) {
@@ -54,7 +54,7 @@ test("TextWorldExpress", async () => {
 });
 
 test("ScienceWorld", async () => {
-  const environment = await openParts().environment("scienceworld:find-plant,games=1", 0);
+  const environment = await openPlugins().environment("scienceworld:find-plant,games=1", 0);
   const [scores] = await walk(
     environment,
     environment.splits.train,
@@ -67,7 +67,7 @@ test("ScienceWorld", async () => {
 test("TextWorld's cooking games", async () => {
   const cache = folderWith();
   vi.stubEnv("XDG_CACHE_HOME", cache);
-  const environment = await openParts().environment("textworld", 0);
+  const environment = await openPlugins().environment("textworld", 0);
   vi.unstubAllEnvs();
   await expectTraining(environment);
 
@@ -90,7 +90,7 @@ test("TextWorld's cooking games", async () => {
 test("ALFWorld", async () => {
   const root = folderWith();
   execFileSync("tar", ["-xf", dataPath("alfworld-games/games.tar.xz"), "-C", root]);
-  const parts = openParts();
+  const parts = openPlugins();
   const environment = await parts.environment(`alfworld:${root}`, 0);
   expect(sizesOf(environment)).toMatchObject({
     train: 102,
@@ -125,7 +125,7 @@ test("ALFWorld", async () => {
   ]);
 
   const files = chosen.map((at) => join(folder, games[at], "game.tw-pddl"));
-  for (const [at, turns] of askPython("wander.py", [files, 25]).entries()) {
+  for (const [at, turns] of askPython("random_walk.py", [files, 25]).entries()) {
     const game = await whole.reset(tasks[at], 0);
     let view = game;
     for (const [commands, action, observation] of turns) {

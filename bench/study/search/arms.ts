@@ -34,7 +34,7 @@ async function run(name: string, options: SearchOptions): Promise<Search> {
   return { ...summary, candidates: lines.map((line) => JSON.parse(line) as Candidate) };
 }
 
-/** What is already in the folder is not run again. */
+/** Searches that the folder already holds are not run again. */
 export async function runSearches(): Promise<Searches> {
   const searches: Record<string, Search[]> = {};
   for (const [arm, { seeds, ...options }] of Object.entries(ARMS)) {

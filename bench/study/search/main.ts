@@ -1,11 +1,11 @@
 /** `npm run study:search`: runs the searches, and rewrites the tables of `docs/results/search.md`. */
 
-import { rewrite } from "../writing.js";
+import { rewriteTables } from "../markdown.js";
 import { runSearches } from "./arms.js";
 import { gatesTable, strategiesTable } from "./tables.js";
 
 const searches = await runSearches();
-await rewrite("docs/results/search.md", [
+await rewriteTables("docs/results/search.md", [
   await strategiesTable(searches),
   await gatesTable(searches),
 ]);

@@ -1,19 +1,19 @@
-/** The two tables of the search's study, in Markdown. Each search gives a cell one value. */
+/** The two tables of the search study, in Markdown. A cell is a mean over searches. */
 
 import { compile } from "rewardc";
 import type { Candidate } from "rewardc/search";
-import { meanOrZero } from "../../../src/trainer/metrics.js";
-import { estimate, shown, table } from "../writing.js";
+import { meanOrZero } from "../../../src/experiment/means.js";
+import { estimate, formatEstimate, table } from "../markdown.js";
 import type { Arm, Search, Searches } from "./arms.js";
 
-/** NaN where the search has nothing to show. */
+/** A measure is NaN if it does not apply to the search. */
 type Measure = (search: Search) => number | Promise<number>;
 
 const SPLITS = ["L0", "L1", "L2"];
 
 async function cellOf(searches: readonly Search[], measure: Measure): Promise<string> {
   const values = (await Promise.all(searches.map(measure))).filter(Number.isFinite);
-  return values.length > 0 ? shown(estimate(values), 0) : "";
+  return values.length > 0 ? formatEstimate(estimate(values), 0) : "";
 }
 
 const percentOf = (values: readonly (number | boolean)[]): number =>
@@ -52,7 +52,7 @@ export async function strategiesTable(searches: Searches): Promise<string> {
   return table(["Reward", "Steps", ...SPLITS, "The paper, on ALFWorld"], await Promise.all(rows));
 }
 
-/** Of two failures halfway through training, whether the one with more late progress gets more. */
+/** Whether late progress raises a failed episode's reward, halfway through training. */
 async function paysLate({ source }: Candidate): Promise<boolean> {
   const episodes = [0, 0.25].map((late) => ({ success: false, progress: [0.25, 0.25, late] }));
   try {
@@ -66,7 +66,7 @@ async function paysLate({ source }: Candidate): Promise<boolean> {
 
 function shareRows(
   title: string,
-  holds: (found: Candidate) => boolean | Promise<boolean>,
+  holds: (candidate: Candidate) => boolean | Promise<boolean>,
 ): [string, Measure][] {
   return [1, 7].map((first) => [
     `${title}, rounds ${first} and ${first + 1}`,
@@ -81,22 +81,22 @@ const runsOf = ({ candidates }: Search): Candidate[] => candidates.filter(({ tra
 
 export async function gatesTable(searches: Searches): Promise<string> {
   const gated = [searches.none, searches.valid, searches.derl];
-  const mark = Math.min(
+  const threshold = Math.min(
     ...gated.flat().map((search) => Math.max(...runsOf(search).map(({ score }) => score!))),
   );
   const measures: [string, Measure][] = [
-    ...["stable", "unstable", "invalid"].map((wanted): [string, Measure] => [
-      `Mean score of ${wanted} candidates`,
+    ...["stable", "unstable", "invalid"].map((expected): [string, Measure] => [
+      `Mean score of ${expected} candidates`,
       (search) =>
         percentOf(
-          runsOf(search).flatMap(({ structure, score }) => (structure === wanted ? score! : [])),
+          runsOf(search).flatMap(({ structure, score }) => (structure === expected ? score! : [])),
         ),
     ]),
     ...shareRows("Stable", ({ structure }) => structure === "stable"),
     ["Inner runs in all rounds", (search) => runsOf(search).length],
     [
-      `Inner runs until one scores ${(100 * mark).toFixed(0)}`,
-      (search) => runsOf(search).findIndex(({ score }) => score! >= mark) + 1 || NaN,
+      `Inner runs until one scores ${(100 * threshold).toFixed(0)}`,
+      (search) => runsOf(search).findIndex(({ score }) => score! >= threshold) + 1 || NaN,
     ],
     ...shareRows("Pay for late progress", paysLate),
     ...SPLITS.map((split): [string, Measure] => [`The winner on ${split}`, successOf(split)]),

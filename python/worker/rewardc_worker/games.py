@@ -1,4 +1,4 @@
-"""Many open games, on a pool of Gymnasium-style environments."""
+"""Serves an environment: many open games, on a pool of Gymnasium-style instances."""
 
 import importlib
 import importlib.util
@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from .protocol import Json, Refusal, with_options
+from .protocol import Json, UserError, with_options
 
 WORLDS = {
     "textworld-express": "express",
@@ -17,10 +17,10 @@ WORLDS = {
 }
 
 
-def world_in(path: Path, options: Json) -> Any:
-    """The module itself, or what its `World` makes of the options."""
+def load_world(path: Path, options: Json) -> Any:
+    """Loads a user's module. Returns its `World` built with the options, or else the module."""
     if not path.is_file():
-        raise Refusal(f"cannot load {path}: there is no such file")
+        raise UserError(f"cannot load {path}: there is no such file")
     sys.path.insert(0, str(path.resolve().parent))
     spec = importlib.util.spec_from_file_location("rewardc_world", path)
     assert spec and spec.loader
@@ -29,7 +29,7 @@ def world_in(path: Path, options: Json) -> Any:
     world = with_options(getattr(module, "World", lambda: module), options)
     for name in ("splits", "max_steps", "make"):
         if not hasattr(world, name):
-            raise Refusal(f"{path} needs `{name}`")
+            raise UserError(f"{path} needs `{name}`")
     return world
 
 
@@ -40,27 +40,32 @@ def is_signal(value: Any) -> bool:
 
 
 def signals_in(info: Json) -> Json:
-    """An `info` may hold anything. Recipes read numbers, bools, texts and lists of them."""
+    """Keeps what a recipe can read of `info`: numbers, bools, texts and lists of them."""
     signals = {name: value for name, value in info.items() if is_signal(value)}
     for name, value in signals.items():
         if isinstance(value, float) and not math.isfinite(value):
-            raise Refusal(f"the environment gave {value} as `{name}`")
+            raise UserError(f"the environment gave {value} as `{name}`")
     return {"commands": [], **signals}
 
 
-def parts_of(given: Any, callee: str, *names: str) -> Any:
-    if isinstance(given, tuple) and len(given) == len(names) and isinstance(given[-1], dict):
-        return given
-    raise Refusal(f"`{callee}` should give ({', '.join(names)}), as in Gymnasium")
+def expect_tuple(returned: Any, method: str, *names: str) -> Any:
+    """Checks that `reset` or `step` returned a tuple of Gymnasium's form."""
+    if (
+        isinstance(returned, tuple)
+        and len(returned) == len(names)
+        and isinstance(returned[-1], dict)
+    ):
+        return returned
+    raise UserError(f"`{method}` should give ({', '.join(names)}), as in Gymnasium")
 
 
-class Served:
+class EnvironmentServer:
     def __init__(self, name: str, options: Json) -> None:
         if name in WORLDS:
             module = importlib.import_module(f"rewardc_worker.worlds.{WORLDS[name]}")
             self.world = with_options(module.World, options)
         else:
-            self.world = world_in(Path(name), options)
+            self.world = load_world(Path(name), options)
         self.splits = {split: list(tasks) for split, tasks in self.world.splits.items()}
         self.open: dict[int, Any] = {}
         self.idle: list[Any] = []
@@ -86,14 +91,14 @@ class Served:
 
     def reset(self, game: int, split: str, index: int, seed: int) -> Json:
         self.open[game] = self.idle.pop() if self.idle else self.world.make()
-        given = self.open[game].reset(seed=seed, options={"task": self.splits[split][index]})
-        observation, info = parts_of(given, "reset", "observation", "info")
+        returned = self.open[game].reset(seed=seed, options={"task": self.splits[split][index]})
+        observation, info = expect_tuple(returned, "reset", "observation", "info")
         return {"instruction": "", **signals_in(info), "observation": observation}
 
     def step(self, game: int, action: str) -> Json:
         names = ("observation", "reward", "terminated", "truncated", "info")
-        given = parts_of(self.open[game].step(action), "step", *names)
-        observation, reward, terminated, truncated, info = given
+        returned = expect_tuple(self.open[game].step(action), "step", *names)
+        observation, reward, terminated, truncated, info = returned
         return {
             **signals_in({"reward": float(reward), **info}),
             "observation": observation,

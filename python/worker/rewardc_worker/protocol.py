@@ -1,9 +1,9 @@
-"""Calls come on standard input, and replies leave on a descriptor that no library prints to."""
+"""The JSON-lines protocol. Replies use their own descriptor, so that libraries may print."""
 
-import importlib
 import inspect
 import json
 import os
+import pkgutil
 import select
 import signal
 import sys
@@ -13,31 +13,35 @@ from typing import Any
 
 Json = dict[str, Any]
 
-KINDS = {"environment": "rewardc_worker.games", "model": "rewardc_worker.language.model"}
+#: The class that serves each kind of worker. It is imported on demand.
+SERVERS = {
+    "environment": "rewardc_worker.games:EnvironmentServer",
+    "model": "rewardc_worker.language.model:ModelServer",
+}
 
 
-class Refusal(Exception):
-    """The user's mistake, and perhaps a hint. It is told as it is."""
+class UserError(Exception):
+    """A user's mistake, with a message and an optional hint. It is shown without a traceback."""
 
 
 def with_options(make: Callable[..., Any], options: Json) -> Any:
     known = list(inspect.signature(make).parameters)
     for name in options.keys() - known:
         hint = f"its options are {', '.join(known)}" if known else "it has none"
-        raise Refusal(f"there is no option `{name}`", hint)
+        raise UserError(f"there is no option `{name}`", hint)
     return make(**options)
 
 
 def expect_whole(least: int, **values: object) -> None:
     for name, value in values.items():
         if type(value) is not int or value < least:
-            raise Refusal(f"`{name}` is {value}, but should be a whole number from {least}")
+            raise UserError(f"`{name}` is {value}, but should be a whole number from {least}")
 
 
-def end_with_caller(replies: int) -> None:
-    """Kills this group once standard input hangs up.
+def exit_with_parent(replies: int) -> None:
+    """Kills this process group once standard input is closed.
 
-    That takes a process, since a thread would wait for a hung library to release the interpreter.
+    The watcher is a forked process, because a hung library could keep the GIL from a thread.
     """
     leader = os.getpid()
     if os.fork() > 0:
@@ -45,27 +49,27 @@ def end_with_caller(replies: int) -> None:
     try:
         for descriptor in (replies, 2):
             os.close(descriptor)
-        hanging_up = select.poll()
-        hanging_up.register(0, select.POLLHUP)
-        hanging_up.poll()
+        poller = select.poll()
+        poller.register(0, select.POLLHUP)
+        poller.poll()
         os.killpg(leader, signal.SIGKILL)
     finally:
         os._exit(0)
 
 
-def take_calls() -> int:
-    """Code that reads standard input, or a program that it starts, must not get the calls."""
+def detach_stdin() -> int:
+    """Moves the calls to a private descriptor, so that other code cannot read them from stdin."""
     calls = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     return calls
 
 
-def error_of(error: BaseException) -> Json:
-    if isinstance(error, Refusal):
+def error_reply(error: BaseException) -> Json:
+    if isinstance(error, UserError):
         return dict(zip(("error", "hint"), error.args, strict=False))
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if "site-packages" not in frame.filename]
-    place = [frame for frame in own if not frame.filename.startswith("<")][-1]
+    outside_libraries = [frame for frame in frames if "site-packages" not in frame.filename]
+    place = [frame for frame in outside_libraries if not frame.filename.startswith("<")][-1]
     reply = {
         "error": f"{type(error).__name__}: {error}".removesuffix(": "),
         "place": f"{place.filename}:{place.lineno}",
@@ -80,8 +84,8 @@ def is_out_of_memory(error: BaseException) -> bool:
     return isinstance(error, MemoryError) or any(word in str(error) for word in words)
 
 
-def plain(value: Any) -> Any:
-    """NumPy's numbers and arrays, as environments report them."""
+def to_json(value: Any) -> Any:
+    """Converts NumPy's scalars and arrays for JSON."""
     if hasattr(value, "tolist"):
         return value.tolist()
     raise TypeError(f"{type(value).__name__} cannot be sent as JSON")
@@ -90,21 +94,19 @@ def plain(value: Any) -> Any:
 def serve() -> None:
     descriptor = int(sys.argv[1])
     os.set_inheritable(descriptor, False)
-    end_with_caller(descriptor)
-    served = None
-    with open(take_calls(), "rb") as calls, open(descriptor, "w") as replies:
+    exit_with_parent(descriptor)
+    server = None
+    with open(detach_stdin(), "rb") as calls, open(descriptor, "w") as replies:
         for line in calls:
             arguments = json.loads(line)
             call = arguments.pop("call")
             try:
                 if call == "open":
-                    served = importlib.import_module(KINDS[arguments.pop("kind")]).Served(
-                        **arguments
-                    )
-                    result = served.describe()
+                    server = pkgutil.resolve_name(SERVERS[arguments.pop("kind")])(**arguments)
+                    result = server.describe()
                 else:
-                    result = getattr(served, call)(**arguments)
-                reply = json.dumps({"result": result}, allow_nan=False, default=plain)
+                    result = getattr(server, call)(**arguments)
+                reply = json.dumps({"result": result}, allow_nan=False, default=to_json)
             except (Exception, SystemExit) as error:  # noqa: BLE001 - Node tells the user.
-                reply = json.dumps(error_of(error))
+                reply = json.dumps(error_reply(error))
             print(reply, file=replies, flush=True)

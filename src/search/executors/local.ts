@@ -1,41 +1,44 @@
-/** Trials in processes on this machine. One that has served well is kept, since it runs warm. */
+/**
+ * Runs trials in a pool of local processes. A process is reused, so that its compiled code and
+ * caches stay warm.
+ */
 
 import { Limiter } from "../../runtime/scoring/limiter.js";
-import { after, Helper } from "../../trainer/workers/helper.js";
-import { overdue, TRIAL_SCRIPT, type Executor } from "../executor.js";
-import { failure, type Job, type Result } from "../trial/job.js";
+import { afterSeconds, Subprocess } from "../../workers/subprocess.js";
+import { timeoutReason, TRIAL_SCRIPT, type Executor } from "../executor.js";
+import { failure, type Job, type TrialResult } from "../trial/job.js";
 
-class Worker {
+class TrialProcess {
   hasEnded = false;
-  private answer: (result: Result) => void = () => {};
-  private readonly helper = new Helper("its process", [process.execPath, TRIAL_SCRIPT], {
-    onReply: (result) => this.answer(result as Result),
+  private resolveJob: (result: TrialResult) => void = () => {};
+  private readonly subprocess = new Subprocess("its process", [process.execPath, TRIAL_SCRIPT], {
+    onReply: (result) => this.resolveJob(result as TrialResult),
     onEnd: (reason) => {
       this.hasEnded = true;
-      this.answer(failure(reason));
+      this.resolveJob(failure(reason));
     },
   });
   private timer: NodeJS.Timeout | undefined;
 
-  async run(job: Job, seconds: number): Promise<Result> {
-    const result = new Promise<Result>((answer) => (this.answer = answer));
-    const giveUp = (): void => this.answer(failure(overdue(seconds)));
-    this.timer = after(seconds, giveUp);
-    this.helper.send(job);
+  async run(job: Job, seconds: number): Promise<TrialResult> {
+    const result = new Promise<TrialResult>((resolveJob) => (this.resolveJob = resolveJob));
+    const timeOut = (): void => this.resolveJob(failure(timeoutReason(seconds)));
+    this.timer = afterSeconds(seconds, timeOut);
+    this.subprocess.send(job);
     return result.finally(() => clearTimeout(this.timer));
   }
 
   end(): void {
-    this.answer = () => {};
+    this.resolveJob = () => {};
     clearTimeout(this.timer);
-    this.helper.kill();
+    this.subprocess.kill();
   }
 }
 
 export class LocalExecutor implements Executor {
   private readonly limiter: Limiter;
-  private readonly workers = new Set<Worker>();
-  private readonly idle: Worker[] = [];
+  private readonly workers = new Set<TrialProcess>();
+  private readonly idle: TrialProcess[] = [];
 
   constructor(
     workers: number,
@@ -44,31 +47,31 @@ export class LocalExecutor implements Executor {
     this.limiter = new Limiter(workers);
   }
 
-  run(job: Job): Promise<Result> {
+  run(job: Job): Promise<TrialResult> {
     return this.limiter.run(async () => {
-      const worker = this.take();
+      const worker = this.acquire();
       const result = await worker.run(job, this.seconds);
-      // A command may have left a server behind, and after a failure nothing is certain.
-      if (result.status === "failed" || "command" in job.trainer) this.dismiss(worker);
+      // A command may leave a server running, and a failure may leave the process in any state.
+      if (result.status === "failed" || "command" in job.trainer) this.discard(worker);
       else this.idle.push(worker);
       return result;
     });
   }
 
   async close(): Promise<void> {
-    for (const worker of this.workers) this.dismiss(worker);
+    for (const worker of this.workers) this.discard(worker);
   }
 
-  private take(): Worker {
-    for (let worker; (worker = this.idle.pop()); this.dismiss(worker)) {
+  private acquire(): TrialProcess {
+    for (let worker; (worker = this.idle.pop()); this.discard(worker)) {
       if (!worker.hasEnded) return worker;
     }
-    const worker = new Worker();
+    const worker = new TrialProcess();
     this.workers.add(worker);
     return worker;
   }
 
-  private dismiss(worker: Worker): void {
+  private discard(worker: TrialProcess): void {
     worker.end();
     this.workers.delete(worker);
   }

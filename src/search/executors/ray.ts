@@ -1,11 +1,13 @@
-/** Trials as tasks on a Ray cluster. Ray has no client for Node, so `on_ray.py` submits them. */
+/**
+ * Runs trials as tasks on a Ray cluster. Ray has no client for Node, so `on_ray.py` submits them.
+ */
 
 import { pathInPackage } from "../../api/package.js";
 import { error, RewardError } from "../../base/diagnostic.js";
-import { endingOf, Helper, lastLineOf, type Ending } from "../../trainer/workers/helper.js";
-import { python, setupHint } from "../../trainer/workers/python.js";
-import { overdue, TRIAL_SCRIPT, type Executor } from "../executor.js";
-import { failure, type Job, type Result } from "../trial/job.js";
+import { python, setupHint } from "../../workers/python.js";
+import { describeExit, lastLineOf, Subprocess, type ExitStatus } from "../../workers/subprocess.js";
+import { timeoutReason, TRIAL_SCRIPT, type Executor } from "../executor.js";
+import { failure, type Job, type TrialResult } from "../trial/job.js";
 
 export interface Cluster {
   readonly address: string | undefined;
@@ -14,8 +16,8 @@ export interface Cluster {
 }
 
 type Answer =
-  | { readonly result: Result }
-  | (Ending & { readonly errors: string })
+  | { readonly result: TrialResult }
+  | (ExitStatus & { readonly errors: string })
   | { readonly overdue: true }
   | { readonly lost: string };
 
@@ -24,14 +26,14 @@ type Reply =
   | { readonly warning: string }
   | { readonly fatal: string; readonly hint?: string };
 
-/** How long the driver gets to take down a cluster of its own. */
-const CLOSING_MILLISECONDS = 20_000;
+/** How long the driver may take to shut down a cluster that it started. */
+const SHUTDOWN_TIMEOUT_MS = 20_000;
 
 export class RayExecutor implements Executor {
-  private readonly waiting = new Map<number, (result: Result) => void>();
-  private readonly helper: Helper;
+  private readonly waiting = new Map<number, (result: TrialResult) => void>();
+  private readonly subprocess: Subprocess;
   private readonly ended: Promise<RewardError>;
-  private count = 0;
+  private nextId = 0;
 
   constructor(
     cluster: Cluster,
@@ -41,28 +43,32 @@ export class RayExecutor implements Executor {
     let end: (thrown: RewardError) => void;
     this.ended = new Promise((resolve) => (end = resolve));
     let cause: RewardError | undefined;
-    const refusal = (message: string, hint: string): RewardError =>
+    const rayError = (message: string, hint: string): RewardError =>
       new RewardError([error("ray", message, { hint })]);
 
-    this.helper = new Helper("Ray's driver", [python(), pathInPackage("python/search/on_ray.py")], {
-      onReply: (given) => {
-        const reply = given as Reply;
-        if ("warning" in reply) warn(reply.warning);
-        else if ("fatal" in reply) cause = refusal(reply.fatal, reply.hint ?? setupHint("ray"));
-        else this.waiting.get(reply.id)?.(this.resultOf(reply));
+    this.subprocess = new Subprocess(
+      "Ray's driver",
+      [python(), pathInPackage("python/search/on_ray.py")],
+      {
+        onReply: (message) => {
+          const reply = message as Reply;
+          if ("warning" in reply) warn(reply.warning);
+          else if ("fatal" in reply) cause = rayError(reply.fatal, reply.hint ?? setupHint("ray"));
+          else this.waiting.get(reply.id)?.(this.resultOf(reply));
+        },
+        onEnd: (reason) =>
+          end(
+            cause ??
+              rayError(
+                reason,
+                /did not start/.test(reason)
+                  ? setupHint("ray")
+                  : "fix that, and continue with `--resume`",
+              ),
+          ),
       },
-      onEnd: (reason) =>
-        end(
-          cause ??
-            refusal(
-              reason,
-              /did not start/.test(reason)
-                ? setupHint("ray")
-                : "once that is mended, `--resume` goes on",
-            ),
-        ),
-    });
-    this.helper.send({
+    );
+    this.subprocess.send({
       ...cluster,
       seconds,
       folder: process.cwd(),
@@ -71,10 +77,10 @@ export class RayExecutor implements Executor {
     });
   }
 
-  run(job: Job): Promise<Result> {
-    const id = this.count++;
-    this.helper.send({ id, job });
-    return new Promise<Result>((resolve, reject) => {
+  run(job: Job): Promise<TrialResult> {
+    const id = this.nextId++;
+    this.subprocess.send({ id, job });
+    return new Promise<TrialResult>((resolve, reject) => {
       this.waiting.set(id, resolve);
       void this.ended.then((thrown) => this.waiting.has(id) && reject(thrown));
     }).finally(() => this.waiting.delete(id));
@@ -82,16 +88,16 @@ export class RayExecutor implements Executor {
 
   async close(): Promise<void> {
     this.waiting.clear();
-    this.helper.hangUp();
-    const timer = setTimeout(() => this.helper.kill(), CLOSING_MILLISECONDS);
+    this.subprocess.closeInput();
+    const timer = setTimeout(() => this.subprocess.kill(), SHUTDOWN_TIMEOUT_MS);
     await this.ended;
     clearTimeout(timer);
   }
 
-  private resultOf(answer: Answer): Result {
+  private resultOf(answer: Answer): TrialResult {
     if ("result" in answer) return answer.result;
-    if ("overdue" in answer) return failure(overdue(this.seconds));
+    if ("overdue" in answer) return failure(timeoutReason(this.seconds));
     if ("lost" in answer) return failure(`Ray lost it: ${answer.lost}`);
-    return failure(endingOf("its process", answer, lastLineOf(answer.errors)));
+    return failure(describeExit("its process", answer, lastLineOf(answer.errors)));
   }
 }

@@ -1,4 +1,7 @@
-/** The recipe that a search starts from. A candidate is that recipe with a formula for its terms. */
+/**
+ * The base recipe, from which a search starts. A candidate is the base with one formula in place of
+ * its reward terms.
+ */
 
 import { format } from "../../api/format.js";
 import { loadSpecification } from "../../api/program.js";
@@ -21,20 +24,26 @@ goal = agent.success
 reward mean = (agent.success + agent.early + agent.middle + agent.late) / 4
 `;
 
-/** Texts by their names in one folder. */
+/** The texts of some files in one folder, by file name. */
 export type Files = Readonly<Record<string, string>>;
 
 const fileOf = ({ prefix }: Namespace): string => (prefix ? `${prefix}module.reward` : BASE_FILE);
 
-/** The recipe and the user's own modules, with each `use` rewritten so that they stand together. */
+/**
+ * Collects the recipe and the user's modules, and rewrites each `use` so that they can all be in
+ * one folder.
+ */
 export function gatherFiles({ program }: Specification): Files {
   const modules = new Set([program.namespace]);
   const files: Record<string, string> = {};
   for (const module of modules) {
     let { text } = module.tree.source;
-    for (const found of module.tree.declarations.toReversed()) {
-      if (found.kind !== "use" || !found.isFile) continue;
-      const [used, { start, end }] = [module.uses.get(found.name.value)!, found.target.span];
+    for (const declaration of module.tree.declarations.toReversed()) {
+      if (declaration.kind !== "use" || !declaration.isFile) continue;
+      const [used, { start, end }] = [
+        module.uses.get(declaration.name.value)!,
+        declaration.target.span,
+      ];
       modules.add(used);
       text = `${text.slice(0, start)}"./${fileOf(used)}"${text.slice(end)}`;
     }
@@ -43,10 +52,10 @@ export function gatherFiles({ program }: Specification): Files {
   return files;
 }
 
-/** These speak of the base's own terms. */
+/** A candidate drops these declarations, because they refer to the base's own terms. */
 const DROPPED: readonly Declaration["kind"][] = ["reward", "test", "allow"];
 
-function keptOf(declarations: readonly Declaration[]): Declaration[] {
+function keptDeclarations(declarations: readonly Declaration[]): Declaration[] {
   return declarations.filter((declaration) => {
     if (DROPPED.includes(declaration.kind)) return false;
     const [terms] = namesIn(declaration).find(([root]) => root!.value === "terms") ?? [];
@@ -63,16 +72,16 @@ type Line = Pick<Declaration, "kind"> & { readonly text: string };
 
 const lineOf = ({ kind, span }: Declaration): Line => ({ kind, text: textOf(span) });
 
-function joined(lines: readonly Line[]): string {
+function joinLines(lines: readonly Line[]): string {
   return lines
     .map(({ kind, text }, at) => (kind === lines[at - 1]?.kind ? text : `\n${text}`))
     .join("\n");
 }
 
-export class Base {
-  /** The goal comes first. */
+export class BaseRecipe {
+  /** The signals that a formula may read, with the goal first. */
   readonly signals: readonly Signal[];
-  /** The names that it declares, which hide the built-in ones. */
+  /** The names that the base declares, which shadow built-ins. */
   readonly names: ReadonlySet<string>;
   readonly source: Source;
   private readonly hasOwnTerms: boolean;
@@ -80,11 +89,11 @@ export class Base {
 
   constructor(specification: Specification) {
     const { declarations, source } = specification.program.namespace.tree;
-    const kept = keptOf(declarations);
+    const kept = keptDeclarations(declarations);
     this.signals = signalsOf(specification);
     this.names = new Set(
-      kept.flatMap((found) =>
-        "name" in found && found.kind !== "metric" ? found.name!.value : [],
+      kept.flatMap((declaration) =>
+        "name" in declaration && declaration.kind !== "metric" ? declaration.name!.value : [],
       ),
     );
     this.source = source;
@@ -92,14 +101,15 @@ export class Base {
     this.lines = kept.map(lineOf);
   }
 
-  /** A recipe that stands beside the base. */
+  /** Lowers a recipe as if it were in the base's place, so that it finds the same modules. */
   load(text: string): Specification {
     return loadSpecification({ path: this.source.path, text });
   }
 
   /** Refuses a base in which no formula compiles, or none would reach the policy. */
   expectSearchable(): void {
-    // Equal nodes are shared, so the term has to be like nothing that the base computes.
+    // Equal nodes are hash-consed, so an odd factor keeps the probe distinct from all that the base
+    // computes.
     const probe = `reward probe_of_a_search = ${this.meanFormula} * 0.8125731`;
     const { terms, advantage } = this.load(`${this.source.text}\n${probe}`).program.outputs;
     if (reachable([advantage.node]).includes(terms.get("probe_of_a_search")!.node)) return;
@@ -118,7 +128,7 @@ export class Base {
     return `(${goal!.text}${rest}) / ${this.signals.length}`;
   }
 
-  /** The recipes that a winner is held against. */
+  /** The recipes with which the winner is compared. */
   async baselines(): Promise<{ outcome: string; mean: string; given?: string }> {
     return {
       outcome: await this.recipeOf(this.signals[0]!.text),
@@ -127,25 +137,27 @@ export class Base {
     };
   }
 
-  /** Formatted, and without what the formula leaves unused. */
+  /** The candidate for a formula: formatted, and without the declarations that it leaves unused. */
   recipeOf(formula: string): Promise<string> {
     return format(
-      this.pruned([...this.lines, { kind: "reward", text: `reward found = ${formula}` }]),
+      this.withoutUnused([...this.lines, { kind: "reward", text: `reward found = ${formula}` }]),
     );
   }
 
-  private pruned(lines: readonly Line[]): string {
-    const text = joined(lines);
+  private withoutUnused(lines: readonly Line[]): string {
+    const text = joinLines(lines);
     let specification: Specification;
     try {
       specification = this.load(text);
     } catch (thrown) {
-      if (thrown instanceof RewardError) return text; // The gate says why.
+      if (thrown instanceof RewardError) return text; // The gate reports the error.
       throw thrown;
     }
     const starts = unused.find(specification).map(({ span }) => span.start);
     if (starts.length === 0) return text;
     const { declarations } = specification.program.namespace.tree;
-    return this.pruned(declarations.filter(({ span }) => !starts.includes(span.start)).map(lineOf));
+    return this.withoutUnused(
+      declarations.filter(({ span }) => !starts.includes(span.start)).map(lineOf),
+    );
   }
 }

@@ -1,29 +1,30 @@
 /**
- * A formula in the making, and the mask of what may come next. The parser's grammar decides. On top
- * of it, a call gets as many arguments as it takes, a signal is never called, no sign follows
- * another, and the formula ends in time.
+ * A partly written formula, for grammar-constrained decoding. The parser's grammar decides which
+ * token may come next. In addition, a call must get its number of arguments, a signal cannot be
+ * called, a sign cannot follow a sign, and the formula must be able to end within `MAX_TOKENS`.
  */
 
 import { Prefix } from "../../parser/prefix.js";
-import type { Debt, Word } from "./words.js";
+import type { PendingToken, Token } from "./vocabulary.js";
 
-export const MOST_WORDS = 32;
+export const MAX_TOKENS = 32;
 
-const isDebt = (role: Word["role"]): role is Debt =>
+const isPendingRole = (role: Token["role"]): role is PendingToken =>
   role === "closing" || role === "comma" || role === "bounds";
 
-const needsValue = ({ role }: Word): boolean =>
+const needsValue = ({ role }: Token): boolean =>
   role === "operator" || role === "opening" || role === "comma";
 
-export const isSign = (word: Word | undefined): boolean => word?.text === "+" || word?.text === "-";
+export const isSign = (token: Token | undefined): boolean =>
+  token?.text === "+" || token?.text === "-";
 
 export class Draft {
   static readonly EMPTY = new Draft([], [], Prefix.of("expression"));
 
   private constructor(
-    readonly words: readonly Word[],
-    /** Those of its open brackets, the most urgent first. */
-    readonly debts: readonly Debt[],
+    readonly tokens: readonly Token[],
+    /** The tokens that the open brackets still need, innermost first. */
+    readonly pending: readonly PendingToken[],
     private readonly prefix: Prefix,
   ) {}
 
@@ -31,19 +32,20 @@ export class Draft {
     return this.prefix.isWhole;
   }
 
-  /** Nothing where the word may not come next. */
-  with(word: Word): Draft | undefined {
-    const last = this.words.at(-1);
+  /** The draft with one more token, or undefined if that token may not come next. */
+  with(token: Token): Draft | undefined {
+    const last = this.tokens.at(-1);
     const followsValue = last !== undefined && !needsValue(last);
-    const pays = isDebt(word.role);
-    if (pays && !(followsValue && word.role === this.debts[0])) return undefined;
-    if (word.role === "opening" && followsValue) return undefined;
-    if (isSign(word) && isSign(last)) return undefined;
+    const resolvesPending = isPendingRole(token.role);
+    if (resolvesPending && !(followsValue && token.role === this.pending[0])) return undefined;
+    if (token.role === "opening" && followsValue) return undefined;
+    if (isSign(token) && isSign(last)) return undefined;
 
-    const debts = [...word.debts, ...this.debts.slice(Number(pays))];
-    const values = Number(needsValue(word)) + debts.filter((debt) => debt === "comma").length;
-    if (this.words.length + 1 + debts.length + values > MOST_WORDS) return undefined;
-    const prefix = this.prefix.after(word.tokens);
-    return prefix && new Draft([...this.words, word], debts, prefix);
+    const pending = [...token.pending, ...this.pending.slice(Number(resolvesPending))];
+    const valuesNeeded =
+      Number(needsValue(token)) + pending.filter((role) => role === "comma").length;
+    if (this.tokens.length + 1 + pending.length + valuesNeeded > MAX_TOKENS) return undefined;
+    const prefix = this.prefix.after(token.lexemes);
+    return prefix && new Draft([...this.tokens, token], pending, prefix);
   }
 }

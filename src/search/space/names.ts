@@ -2,9 +2,9 @@
 
 import type { Declaration, Expression, Name } from "../../parser/syntax.js";
 
-type Parts = readonly (Expression | undefined)[];
+type Children = readonly (Expression | undefined)[];
 
-function partsOf(expression: Expression): Parts {
+function childrenOf(expression: Expression): Children {
   switch (expression.kind) {
     case "literal":
     case "reference":
@@ -27,14 +27,14 @@ function partsOf(expression: Expression): Parts {
   }
 }
 
-/** In the order of their places. */
+/** Returns each dotted name, in source order. */
 export function namesIn(declaration: Declaration): (readonly Name[])[] {
   if (!("value" in declaration) || declaration.kind === "param") return [];
-  const found = [declaration.value];
-  for (const expression of found) {
-    found.push(...partsOf(expression).filter((part) => part !== undefined));
+  const expressions = [declaration.value];
+  for (const expression of expressions) {
+    expressions.push(...childrenOf(expression).filter((child) => child !== undefined));
   }
-  return found
+  return expressions
     .filter((expression) => expression.kind === "reference")
     .sort((a, b) => a.span.start - b.span.start)
     .map(({ path }) => path);

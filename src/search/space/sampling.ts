@@ -1,16 +1,16 @@
 /**
- * Well-formed formulas, drawn by chance: a few weighted terms, most often led by the goal. The
- * meta-optimizer is warmed up on them, and random search is nothing else.
+ * Samples random well-formed formulas: sums of a few weighted terms, usually with the goal first.
+ * The meta-optimizer is warmed up on them, and random search uses them directly.
  */
 
 import type { Random } from "../../base/random.js";
-import { MOST_WORDS } from "./draft.js";
-import type { Word } from "./words.js";
+import { MAX_TOKENS } from "./draft.js";
+import type { Token } from "./vocabulary.js";
 
-/** How often each thing is written, where it could be. */
-const CHANCES = {
+/** The probability of each construct, at a place where it is possible. */
+const PROBABILITIES = {
   goalFirst: 0.8,
-  bundle: 0.3,
+  sumOfUnused: 0.3,
   minus: 0.2,
   weight: 0.5,
   schedule: 0.1,
@@ -21,55 +21,55 @@ const CHANCES = {
   constant: 0.05,
 };
 
-const [DEEPEST, MOST_TERMS] = [2, 4];
+const [MAX_DEPTH, MAX_TERMS] = [2, 4];
 
 class Sampler {
-  readonly formula: Word[] = [];
-  /** Each signal comes up once before any comes twice. */
-  private deck: Word[];
+  readonly formula: Token[] = [];
+  /** Signals are drawn without replacement, and reshuffled when none is left. */
+  private unusedSignals: Token[];
 
   constructor(
-    private readonly words: readonly Word[],
+    private readonly vocabulary: readonly Token[],
     private readonly random: Random,
   ) {
-    const [goal, ...others] = this.all("signal");
-    this.deck = this.does("goalFirst") ? [goal!, ...random.shuffled(others)] : [];
-    this.sum(random.whole(2, Math.min(1 + others.length, MOST_TERMS)), 0);
+    const [goal, ...others] = this.withRole("signal");
+    this.unusedSignals = this.flip("goalFirst") ? [goal!, ...random.shuffled(others)] : [];
+    this.sum(random.whole(2, Math.min(1 + others.length, MAX_TERMS)), 0);
   }
 
-  private does(thing: keyof typeof CHANCES): boolean {
-    return this.random.fraction() < CHANCES[thing];
+  private flip(construct: keyof typeof PROBABILITIES): boolean {
+    return this.random.fraction() < PROBABILITIES[construct];
   }
 
-  private all(role: Word["role"]): Word[] {
-    return this.words.filter((word) => word.role === role);
+  private withRole(role: Token["role"]): Token[] {
+    return this.vocabulary.filter((token) => token.role === role);
   }
 
-  private write(role: Word["role"], text?: string): Word {
-    const choices = this.all(role).filter((word) => word.text === (text ?? word.text));
+  private write(role: Token["role"], text?: string): Token {
+    const choices = this.withRole(role).filter((token) => token.text === (text ?? token.text));
     this.formula.push(this.random.pick(choices));
     return this.formula.at(-1)!;
   }
 
   private sum(terms: number, depth: number): void {
     for (let term = 0; term < terms; term++) {
-      if (term > 0) this.write("operator", this.does("minus") ? "-" : "+");
-      if (term > 0 && this.does("weight")) this.scaleBy("number");
-      if (term > 0 && this.does("schedule")) this.scaleBy("schedule");
-      if (term > 0 && depth === 0 && this.deck.length > 1 && this.does("bundle")) {
-        return this.bundle();
+      if (term > 0) this.write("operator", this.flip("minus") ? "-" : "+");
+      if (term > 0 && this.flip("weight")) this.scaleBy("number");
+      if (term > 0 && this.flip("schedule")) this.scaleBy("schedule");
+      if (term > 0 && depth === 0 && this.unusedSignals.length > 1 && this.flip("sumOfUnused")) {
+        return this.sumOfUnused();
       }
-      this.factor(term > 0 ? depth : DEEPEST);
-      if (!this.does("product")) continue;
-      this.write("operator", this.does("quotient") ? "/" : "*");
+      this.factor(term > 0 ? depth : MAX_DEPTH);
+      if (!this.flip("product")) continue;
+      this.write("operator", this.flip("quotient") ? "/" : "*");
       this.factor(depth);
     }
   }
 
-  /** The signals that have not come up yet, under one weight. */
-  private bundle(): void {
+  /** Writes the signals that are still unused as one sum in brackets. */
+  private sumOfUnused(): void {
     this.write("opening", "(");
-    for (const [at, signal] of this.deck.splice(0, MOST_TERMS).entries()) {
+    for (const [at, signal] of this.unusedSignals.splice(0, MAX_TERMS).entries()) {
       if (at > 0) this.write("operator", "+");
       this.formula.push(signal);
     }
@@ -77,33 +77,38 @@ class Sampler {
   }
 
   private scaleBy(role: "number" | "schedule"): void {
-    const scales = this.all(role).filter(({ text }) => text !== "1");
+    const scales = this.withRole(role).filter(({ text }) => text !== "1");
     if (scales.length === 0) return;
     this.formula.push(this.random.pick(scales));
     this.write("operator", "*");
   }
 
   private factor(depth: number): void {
-    if (depth < DEEPEST && this.does("bracket")) {
-      const { text, debts } = this.write("opening", this.does("call") ? undefined : "(");
-      for (const debt of debts) {
+    if (depth < MAX_DEPTH && this.flip("bracket")) {
+      const { text, pending } = this.write("opening", this.flip("call") ? undefined : "(");
+      for (const role of pending) {
         this.sum(text === "(" ? this.random.whole(2, 3) : 1, depth + 1);
-        this.write(debt);
+        this.write(role);
       }
-    } else if (this.does("constant")) {
+    } else if (this.flip("constant")) {
       this.write("number");
     } else {
-      if (this.deck.length === 0) this.deck = this.random.shuffled(this.all("signal"));
-      this.formula.push(this.deck.shift()!);
+      if (this.unusedSignals.length === 0)
+        this.unusedSignals = this.random.shuffled(this.withRole("signal"));
+      this.formula.push(this.unusedSignals.shift()!);
     }
   }
 }
 
-export function sampleFormulas(words: readonly Word[], count: number, random: Random): Word[][] {
-  const formulas: Word[][] = [];
+export function sampleFormulas(
+  vocabulary: readonly Token[],
+  count: number,
+  random: Random,
+): Token[][] {
+  const formulas: Token[][] = [];
   while (formulas.length < count) {
-    const { formula } = new Sampler(words, random);
-    if (formula.length <= MOST_WORDS) formulas.push(formula);
+    const { formula } = new Sampler(vocabulary, random);
+    if (formula.length <= MAX_TOKENS) formulas.push(formula);
   }
   return formulas;
 }

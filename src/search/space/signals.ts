@@ -1,4 +1,7 @@
-/** What a base recipe offers to build formulas from. Each is one number for an episode. */
+/**
+ * Finds the signals of a base recipe: the values from which formulas are built. Each is one number
+ * per episode.
+ */
 
 import { refuse } from "../../base/diagnostic.js";
 import type { Node } from "../../compiler/graph.js";
@@ -11,6 +14,7 @@ import { namesIn } from "./names.js";
 
 export interface Signal {
   readonly text: string;
+  /** Whether the signal is declared `bad`, so that less is better. */
   readonly isBad: boolean;
 }
 
@@ -19,9 +23,11 @@ type Path = readonly string[];
 function declarationAt({ tree, uses }: Namespace, [name, ...rest]: Path): Declaration | undefined {
   if (rest.length === 0) {
     return tree.declarations.find(
-      (found) =>
-        (found.kind === "input" || found.kind === "let" || found.kind === "primitive") &&
-        found.name.value === name,
+      (declaration) =>
+        (declaration.kind === "input" ||
+          declaration.kind === "let" ||
+          declaration.kind === "primitive") &&
+        declaration.name.value === name,
     );
   }
   const module = uses.get(name!);
@@ -29,13 +35,13 @@ function declarationAt({ tree, uses }: Namespace, [name, ...rest]: Path): Declar
 }
 
 function primitivesOf({ tree }: Namespace): Path[] {
-  return tree.declarations.flatMap((found) =>
-    found.kind === "primitive" ? [[found.name.value]] : [],
+  return tree.declarations.flatMap((declaration) =>
+    declaration.kind === "primitive" ? [[declaration.name.value]] : [],
   );
 }
 
 function readBy({ tree }: Namespace, kind: Declaration["kind"]): Path[] {
-  const declarations = tree.declarations.filter((found) => found.kind === kind);
+  const declarations = tree.declarations.filter((declaration) => declaration.kind === kind);
   return declarations.flatMap(namesIn).map((path) => path.map(({ value }) => value));
 }
 
@@ -54,25 +60,30 @@ function signalsAt({ program, results }: Specification, paths: readonly Path[]):
   return [...signals.values()];
 }
 
-/** The goal comes first. */
+/**
+ * Returns the signals, with the goal first. The modules' primitives are used only if the recipe
+ * offers nothing but the goal.
+ */
 export function signalsOf(specification: Specification): Signal[] {
   const { program, goal, unmentioned } = specification;
   const { namespace, source } = program;
   if (!goal) {
-    refuse("no_goal", "a search needs a goal to hold its candidates to", {
+    refuse("no_goal", "a search needs a goal to check its candidates against", {
       span: { source, start: 0, end: 0 },
       hint: "name the true objective, as in `goal = agent.success`",
     });
   }
 
-  const ofGoal = readBy(namespace, "goal");
-  const spare = unmentioned.flatMap(({ kind, name }) => (kind === "input" ? [[name.value]] : []));
-  const own = [...primitivesOf(namespace), ...spare, ...readBy(namespace, "reward")];
-  const ofModules = [...namespace.uses].flatMap(([alias, module]) =>
+  const goalPaths = readBy(namespace, "goal");
+  const unusedInputs = unmentioned.flatMap(({ kind, name }) =>
+    kind === "input" ? [[name.value]] : [],
+  );
+  const recipePaths = [...primitivesOf(namespace), ...unusedInputs, ...readBy(namespace, "reward")];
+  const modulePaths = [...namespace.uses].flatMap(([alias, module]) =>
     primitivesOf(module).map((path) => [alias, ...path]),
   );
-  for (const paths of [own, ofModules]) {
-    const signals = signalsAt(specification, [...ofGoal, ...paths]);
+  for (const paths of [recipePaths, modulePaths]) {
+    const signals = signalsAt(specification, [...goalPaths, ...paths]);
     if (signals.length > 1) return signals;
   }
   refuse("search", "there is nothing but the goal to build a reward from", {

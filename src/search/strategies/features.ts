@@ -1,46 +1,51 @@
-/** What the network sees of a draft: a row of 0s and 1s, and the mask of its choices. */
+/** The network's input for a draft: binary features, and the mask of the allowed next tokens. */
 
 import { Draft, isSign } from "../space/draft.js";
-import type { Word } from "../space/words.js";
+import type { Token } from "../space/vocabulary.js";
 
-const [MOST_DEBTS, MOST_TERMS] = [3, 5];
+const [MAX_PENDING, MAX_TERMS] = [3, 5];
 
-export interface Position {
+export interface DecodingState {
   readonly features: readonly number[];
-  /** For each word the draft that it leads to, and last this one, for ending here. */
+  /**
+   * The draft to which each token leads, or undefined if it is masked. The last entry is this
+   * draft, and stands for ending the formula.
+   */
   readonly choices: readonly (Draft | undefined)[];
 }
 
-export interface Move extends Position {
+export interface DecodingStep extends DecodingState {
   readonly choice: number;
 }
 
-export function positionOf(draft: Draft, words: readonly Word[]): Position {
-  const [last, second] = [draft.words.at(-1), draft.words.at(-2)];
-  const signs = draft.words.filter(isSign);
-  const oneOf = (value: number, most: number): boolean[] =>
-    Array.from({ length: most + 1 }, (_, at) => at === Math.min(value, most));
+export function stateOf(draft: Draft, vocabulary: readonly Token[]): DecodingState {
+  const [last, secondLast] = [draft.tokens.at(-1), draft.tokens.at(-2)];
+  const signs = draft.tokens.filter(isSign);
+  const oneHot = (value: number, max: number): boolean[] =>
+    Array.from({ length: max + 1 }, (_, at) => at === Math.min(value, max));
   const features = [
-    ...words.map((word) => word === last),
-    ...words.filter(({ role }) => role !== "number").map((word) => word === second),
-    ...words.filter(({ role }) => role === "signal").map((word) => draft.words.includes(word)),
-    ...oneOf(draft.debts.length, MOST_DEBTS),
-    ...oneOf(signs.length, MOST_TERMS),
+    ...vocabulary.map((token) => token === last),
+    ...vocabulary.filter(({ role }) => role !== "number").map((token) => token === secondLast),
+    ...vocabulary
+      .filter(({ role }) => role === "signal")
+      .map((token) => draft.tokens.includes(token)),
+    ...oneHot(draft.pending.length, MAX_PENDING),
+    ...oneHot(signs.length, MAX_TERMS),
     signs.at(-1)?.text === "-",
     last === undefined,
   ];
   return {
     features: features.map(Number),
-    choices: [...words.map((word) => draft.with(word)), draft.canEnd ? draft : undefined],
+    choices: [...vocabulary.map((token) => draft.with(token)), draft.canEnd ? draft : undefined],
   };
 }
 
-/** How a formula is written: one move for each word, and one to end. */
-export function movesOf(formula: readonly Word[], words: readonly Word[]): Move[] {
+/** The decoding steps that write a formula: one for each token, and one to end it. */
+export function stepsOf(formula: readonly Token[], vocabulary: readonly Token[]): DecodingStep[] {
   let draft = Draft.EMPTY;
-  return [...formula.map((word) => words.indexOf(word)), words.length].map((choice) => {
-    const position = positionOf(draft, words);
-    draft = position.choices[choice]!;
-    return { ...position, choice };
+  return [...formula.map((token) => vocabulary.indexOf(token)), vocabulary.length].map((choice) => {
+    const state = stateOf(draft, vocabulary);
+    draft = state.choices[choice]!;
+    return { ...state, choice };
   });
 }

@@ -1,79 +1,86 @@
 /**
- * A language model as the meta-optimizer, as in DERL's paper. It writes one word on each line, held
- * to those that the grammar allows, and its probabilities are over those alone. Warming up is the
- * same update as learning from a round, with an advantage of 1 for every formula.
+ * A language model as the meta-optimizer, as in DERL's paper. It writes one token of the formula on
+ * each line, constrained to those that the grammar allows, and its probabilities are renormalized
+ * over them. The warm-up uses the same update as a round, with an advantage of 1 for every formula.
  */
 
 import { hashOf, Random } from "../../base/random.js";
-import { withDefaults, type Options } from "../../trainer/naming.js";
+import { withDefaults, type PluginOptions } from "../../experiment/plugin-spec.js";
 import {
   LanguageModel,
   MODEL_OPTIONS,
-  type Part,
-  type Practice,
-} from "../../trainer/policies/language/model.js";
-import { advantagesOf, WARM_UP_FORMULAS, type Optimizer, type Rated } from "../optimizer.js";
+  type RatedSample,
+  type ScriptPart,
+} from "../../workers/language-model.js";
+import { advantagesOf, WARM_UP_FORMULAS, type Optimizer, type RatedFormula } from "../optimizer.js";
 import { Draft } from "../space/draft.js";
 import { sampleFormulas } from "../space/sampling.js";
-import type { Word } from "../space/words.js";
+import type { Token } from "../space/vocabulary.js";
 
-/** It ends a formula. */
+/** The text with which the model ends a formula. */
 const END = ";";
 const WARM_UP = { batch: 4, learningRate: 0.002 };
 const GRPO = { updates: 2, learningRate: 0.001 };
-const BOUNDS = { clipLow: 0.3, clipHigh: 0.3, kl: 0 };
+const PPO_SETTINGS = { clipLow: 0.3, clipHigh: 0.3, kl: 0 };
 
 export class LanguageOptimizer implements Optimizer {
   private readonly prompt: string;
 
   static async open(
     name: string,
-    given: Options,
-    words: readonly Word[],
+    overrides: PluginOptions,
+    vocabulary: readonly Token[],
     seed: number,
   ): Promise<LanguageOptimizer> {
     const defaults = { ...MODEL_OPTIONS, warmup: WARM_UP_FORMULAS };
-    const options = withDefaults("optimizer", given, defaults, ["warmup"]);
+    const options = withDefaults("optimizer", overrides, defaults, ["warmup"]);
     const model = await LanguageModel.open("optimizer", name, options, seed);
-    const formulas = sampleFormulas(words, options.warmup, new Random(hashOf(seed, "warm-up")));
-    return new LanguageOptimizer(model, words, formulas);
+    const formulas = sampleFormulas(
+      vocabulary,
+      options.warmup,
+      new Random(hashOf(seed, "warm-up")),
+    );
+    return new LanguageOptimizer(model, vocabulary, formulas);
   }
 
   private constructor(
     private readonly model: LanguageModel,
-    private readonly words: readonly Word[],
-    /** Those that it has yet to warm up on. That takes minutes, so opening does not wait for it. */
-    private readonly examples: Word[][],
+    private readonly vocabulary: readonly Token[],
+    /**
+     * The formulas that are left for the warm-up. The warm-up takes minutes, so it is deferred
+     * until first use.
+     */
+    private readonly examples: Token[][],
   ) {
-    const signals = words.filter(({ role }) => role === "signal").map(({ text }) => text);
+    const signals = vocabulary.filter(({ role }) => role === "signal").map(({ text }) => text);
     this.prompt = `Write a reward formula over ${signals.join(", ")}. The first is the goal.`;
   }
 
-  async write(count: number, random: Random): Promise<(readonly Word[])[]> {
+  async write(count: number, random: Random): Promise<(readonly Token[])[]> {
     await this.warmUp();
-    const formulas: (readonly Word[])[] = [];
+    const formulas: (readonly Token[])[] = [];
     for (let drafts = new Array<Draft>(count).fill(Draft.EMPTY); drafts.length > 0;) {
       const scripts = drafts.map((draft) => ({
         prompt: this.prompt,
-        parts: [...draft.words.map(({ text }) => ({ given: `${text}\n` })), this.choiceAt(draft)],
+        parts: [...draft.tokens.map(({ text }) => ({ given: `${text}\n` })), this.choiceAt(draft)],
       }));
-      const written = await this.model.write(scripts, () => random.fraction());
+      const generations = await this.model.write(scripts, () => random.fraction());
       drafts = drafts.flatMap((draft, at) => {
-        const word = this.words.find(({ text }) => text === written[at]!.texts[0]);
-        if (!word) formulas.push(draft.words);
-        return word ? draft.with(word)! : [];
+        const token = this.vocabulary.find(({ text }) => text === generations[at]!.texts[0]);
+        if (!token) formulas.push(draft.tokens);
+        return token ? draft.with(token)! : [];
       });
     }
     return formulas;
   }
 
-  async learn(round: readonly Rated[]): Promise<void> {
+  async learn(round: readonly RatedFormula[]): Promise<void> {
     await this.warmUp();
     const advantages = advantagesOf(round);
     if (!advantages) return;
     const formulas = round.map(({ formula }) => formula);
-    const lessons = await this.practiceOf(formulas, advantages);
-    for (let update = 0; update < GRPO.updates; update++) await this.descend(lessons, GRPO);
+    const lessons = await this.ratedSamplesOf(formulas, advantages);
+    for (let step = 0; step < GRPO.updates; step++) await this.update(lessons, GRPO);
   }
 
   close(): void {
@@ -83,33 +90,33 @@ export class LanguageOptimizer implements Optimizer {
   private async warmUp(): Promise<void> {
     while (this.examples.length > 0) {
       const batch = this.examples.splice(0, WARM_UP.batch);
-      await this.descend(await this.practiceOf(batch, new Array(batch.length).fill(1)), WARM_UP);
+      await this.update(await this.ratedSamplesOf(batch, new Array(batch.length).fill(1)), WARM_UP);
     }
   }
 
-  private descend(
-    lessons: Practice[],
+  private update(
+    lessons: RatedSample[],
     { learningRate }: { learningRate: number },
   ): Promise<unknown> {
-    return this.model.learn(lessons, [], { ...BOUNDS, learningRate });
+    return this.model.learn(lessons, [], { ...PPO_SETTINGS, learningRate });
   }
 
-  private choiceAt(draft: Draft): Part {
-    const texts = this.words.filter((word) => draft.with(word)).map(({ text }) => text);
+  private choiceAt(draft: Draft): ScriptPart {
+    const texts = this.vocabulary.filter((token) => draft.with(token)).map(({ text }) => text);
     return { among: draft.canEnd ? [...texts, END] : texts };
   }
 
-  private async practiceOf(
-    formulas: readonly (readonly Word[])[],
+  private async ratedSamplesOf(
+    formulas: readonly (readonly Token[])[],
     advantages: readonly number[],
-  ): Promise<Practice[]> {
-    const recitals = formulas.map((formula) => {
+  ): Promise<RatedSample[]> {
+    const scripts = formulas.map((formula) => {
       const drafts = [Draft.EMPTY];
-      for (const word of formula) drafts.push(drafts.at(-1)!.with(word)!);
+      for (const token of formula) drafts.push(drafts.at(-1)!.with(token)!);
       const parts = drafts.map((draft) => this.choiceAt(draft));
       return { prompt: this.prompt, parts, texts: [...formula.map(({ text }) => text), END] };
     });
-    return (await this.model.recite(recitals)).map(({ sample, tokens }, at) => ({
+    return (await this.model.recite(scripts)).map(({ sample, tokens }, at) => ({
       sample,
       advantages: new Array<number>(tokens).fill(advantages[at]!),
     }));

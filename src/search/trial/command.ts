@@ -1,4 +1,7 @@
-/** A trial in the user's own trainer. Nothing of the search goes into the command's text. */
+/**
+ * Runs a trial with the user's `--evaluate` command. The trial's data is passed in environment
+ * variables, and never spliced into the command.
+ */
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -14,12 +17,12 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { show } from "../../base/json.js";
-import { endingOf, lastLineOf, TAIL_BYTES } from "../../trainer/workers/helper.js";
-import { failure, trialFolder, type Job, type Result } from "./job.js";
+import { describeExit, lastLineOf, TAIL_BYTES } from "../../workers/subprocess.js";
+import { failure, trialFolder, type Job, type TrialResult } from "./job.js";
 
 const NUMERAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 
-/** Each attempt starts in a new folder. Gives the command's variables. */
+/** Creates a fresh folder for the attempt, and returns the command's environment variables. */
 function prepare(job: Job, folder: string): NodeJS.ProcessEnv {
   const [recipe, out] = [join(folder, "recipe.reward"), join(folder, "out")];
   rmSync(folder, { recursive: true, force: true });
@@ -48,7 +51,7 @@ function tailOf(file: number): string {
   return tail.toString("utf8", 0, length);
 }
 
-function resultOf(output: string, { split }: Job): Result {
+function resultOf(output: string, { split }: Job): TrialResult {
   const line = output
     .trim()
     .split(/[\r\n]/)
@@ -71,10 +74,11 @@ function resultOf(output: string, { split }: Job): Result {
   );
 }
 
-export async function runCommand(job: Job, command: string): Promise<Result> {
+export async function runCommand(job: Job, command: string): Promise<TrialResult> {
   const folder = trialFolder(job, job.name);
   const env = { ...process.env, ...prepare(job, folder) };
-  // A pipe would stay open for as long as any server that the command leaves behind.
+  // Output goes to files, because a pipe would stay open as long as any server that the command
+  // leaves running.
   const [output, errors] = ["stdout.txt", "stderr.txt"].map((name) =>
     openSync(join(folder, name), "a+"),
   ) as [number, number];
@@ -82,7 +86,7 @@ export async function runCommand(job: Job, command: string): Promise<Result> {
     const child = spawn(command, { shell: true, env, stdio: ["ignore", output, errors] });
     await once(child, "exit");
     if (child.exitCode === 0) return resultOf(tailOf(output), job);
-    return failure(endingOf("the command", child, lastLineOf(tailOf(errors))));
+    return failure(describeExit("the command", child, lastLineOf(tailOf(errors))));
   } finally {
     for (const file of [output, errors]) closeSync(file);
   }

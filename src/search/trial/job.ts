@@ -1,49 +1,54 @@
-/** What a trial's process is told, and what it answers. Each is one line of JSON. */
+/** The messages to and from a trial's process. Each is one line of JSON. */
 
 import { join } from "node:path";
-import type { Settings } from "../../trainer/settings.js";
+import type { TrainingSettings } from "../../experiment/settings.js";
 
-/** rewardc's own trainer. Parts are named, since they are opened in another process. */
-export interface Training {
+/**
+ * The setup of rewardc's own trainer. Plugins are given by name, because another process opens
+ * them.
+ */
+export interface TrainerJob {
   readonly env: string;
   readonly policy: string;
   readonly graders: string | undefined;
   readonly graderTimeout: number | undefined;
-  readonly settings: Settings;
+  readonly settings: TrainingSettings;
 }
 
 export interface Job {
-  /** The search's folder. The recipe's modules stand there. */
+  /** The search's folder, which also holds the recipe's modules. */
   readonly folder: string;
   readonly modules: readonly string[];
   readonly name: string;
   readonly source: string;
   readonly seed: number;
   readonly steps: number;
-  /** Only a trial for `test` sees the test tasks. */
+  /** Only a `test` trial is evaluated on the test splits. */
   readonly split: "validation" | "test";
-  /** The name of the trial whose checkpoint it starts from. */
+  /** The trial from whose checkpoint this one starts. */
   readonly start: string | undefined;
-  /** Whether another may start from this one. */
-  readonly keeps: boolean;
-  readonly trainer: Training | { readonly command: string };
+  /** Whether to save a checkpoint, so that another trial can start from this one. */
+  readonly savesCheckpoint: boolean;
+  readonly trainer: TrainerJob | { readonly command: string };
 }
 
 export type SplitScores = Readonly<Record<string, number>>;
 
-export type Result =
+export type TrialResult =
   | { readonly status: "scored"; readonly scores: SplitScores; readonly reason?: undefined }
-  // The recipe is to blame, so its scores are 0.
+  // The reward was not finite. That is the recipe's fault, so its scores are 0.
   | { readonly status: "not_finite"; readonly scores: SplitScores; readonly reason: string }
   | {
       readonly status: "failed";
       readonly scores?: undefined;
       readonly reason: string;
-      /** The recipe needs what the environment or the policy lacks, so no attempt can do better. */
+      /**
+       * The recipe needs an input that the environment or the policy lacks, so a retry cannot help.
+       */
       readonly isMismatch?: boolean;
     };
 
-export const failure = (reason: string): Result => ({ status: "failed", reason });
+export const failure = (reason: string): TrialResult => ({ status: "failed", reason });
 
 export function trialFolder({ folder }: Job, name: string): string {
   return join(folder, "trials", name);

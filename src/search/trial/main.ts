@@ -1,6 +1,6 @@
 /**
- * The process in which trials run, one after another. Jobs come on standard input. Results go to
- * the descriptor that its argument names, so that a user's code may print what it likes.
+ * The process that runs trials, one after another. Jobs arrive on standard input. Results go to the
+ * file descriptor that the first argument names, so that a user's code is free to print.
  */
 
 import { writeFileSync } from "node:fs";
@@ -9,17 +9,17 @@ import { Worker } from "node:worker_threads";
 import { RewardError } from "../../base/diagnostic.js";
 import { reasonOf } from "../../base/json.js";
 import { runCommand } from "./command.js";
-import { failure, type Job, type Result } from "./job.js";
+import { failure, type Job, type TrialResult } from "./job.js";
 
 /**
- * Ends this process, and all that it has started, once its parent is gone. It needs a thread of its
- * own, since a trial that hangs may never yield.
+ * Kills this process group once the parent is gone. It runs in a thread of its own, because a hung
+ * trial may never yield.
  */
 const WATCHDOG = `
   const parent = process.getBuiltinModule("node:worker_threads").workerData;
   setInterval(() => process.ppid === parent || process.kill(-process.pid, "SIGKILL"), 100);`;
 
-async function run(job: Job): Promise<Result> {
+async function run(job: Job): Promise<TrialResult> {
   const { trainer } = job;
   try {
     if ("command" in trainer) return await runCommand(job, trainer.command);

@@ -19,32 +19,32 @@ const FIELDS = ["question", "problem", "answer", "solution", "split"].map(
   (name) => ({ name, level: "episode", type: TEXT, optional: true, isNeeded: false }) as const,
 );
 
-const REQUEST = "Reason step by step, and put the final answer in \\boxed{}.";
-/** One problem in this many is for validation, and one for the test. */
-const HELD_OUT = 10;
+const INSTRUCTION = "Reason step by step, and put the final answer in \\boxed{}.";
+/** Of every this many problems, one is held out for validation and one for the test. */
+const HOLD_OUT_EVERY = 10;
 
 function textIn(row: JsonObject, names: readonly string[], place: string): string {
-  const found = names
+  const field = names
     .map((name) => row[name])
     .find((value) => value !== undefined && value !== null);
-  const text = typeof found === "number" ? String(found) : found;
+  const text = typeof field === "number" ? String(field) : field;
   if (typeof text === "string" && text.trim() !== "") return text;
   refuse("environment", `${place}: a problem needs a text as ${listOf(names.map(quote), "or")}`);
 }
 
-/** By a hash of their text, so that the order of the file does not matter. */
-function dealt(problems: readonly Problem[]): Record<string, Problem[]> {
+/** Splits the problems by a hash of their text, so that the order of the file does not matter. */
+function splitByHash(problems: readonly Problem[]): Record<string, Problem[]> {
   const shuffled = problems.toSorted((a, b) => hashOf(a.question) - hashOf(b.question));
-  const share = Math.floor(problems.length / HELD_OUT);
-  const train = shuffled.slice(2 * share);
-  return share === 0
+  const heldOut = Math.floor(problems.length / HOLD_OUT_EVERY);
+  const train = shuffled.slice(2 * heldOut);
+  return heldOut === 0
     ? { train }
-    : { train, validation: shuffled.slice(0, share), test: shuffled.slice(share, 2 * share) };
+    : { train, validation: shuffled.slice(0, heldOut), test: shuffled.slice(heldOut, 2 * heldOut) };
 }
 
 export async function mathProblems(path: string): Promise<Environment<Problem>> {
   const { chunks, locate } = streamFiles(listFiles([path]), {}, FIELDS);
-  const named = new Map<string | undefined, Problem[]>();
+  const bySplit = new Map<string | undefined, Problem[]>();
   let count = 0;
   for await (const rows of chunks) {
     for (const row of rows) {
@@ -52,20 +52,22 @@ export async function mathProblems(path: string): Promise<Environment<Problem>> 
       const question = textIn(row, ["question", "problem"], place);
       const answer = textIn(row, ["answer", "solution"], place);
       const split = "split" in row ? textIn(row, ["split"], place) : undefined;
-      if (!named.has(split)) named.set(split, []);
-      if (named.has(undefined) && named.size > 1) {
+      if (!bySplit.has(split)) bySplit.set(split, []);
+      if (bySplit.has(undefined) && bySplit.size > 1) {
         refuse("environment", `${place}: either every problem has a \`split\`, or none has`);
       }
-      named.get(split)!.push({ question, answer });
+      bySplit.get(split)!.push({ question, answer });
     }
   }
   if (count === 0) refuse("environment", `${path} holds no problem`);
 
   return {
-    splits: named.has(undefined) ? dealt(named.get(undefined)!) : Object.fromEntries(named),
+    splits: bySplit.has(undefined)
+      ? splitByHash(bySplit.get(undefined)!)
+      : Object.fromEntries(bySplit),
     maxSteps: 1,
     reset: ({ question, answer }) => ({
-      instruction: `${question}\n${REQUEST}`,
+      instruction: `${question}\n${INSTRUCTION}`,
       observation: "",
       commands: [],
       step(reply) {

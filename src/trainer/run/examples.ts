@@ -1,10 +1,10 @@
 /** The best and the worst episodes of a batch, as text. */
 
 import { significant } from "../../base/wording.js";
-import type { Scored } from "../metrics.js";
-import { hasSucceeded } from "../playing.js";
+import type { ScoredEpisode } from "../metrics.js";
+import { hasSucceeded } from "../rollout.js";
 
-const EACH_END = 2;
+const EXAMPLES_PER_END = 2;
 
 export interface Example {
   readonly title: string;
@@ -13,7 +13,7 @@ export interface Example {
 
 const rounded = (value: number): string => significant(value, 3);
 
-function exampleOf(place: string, { episode, row }: Scored): Example {
+function exampleOf(label: string, { episode, row }: ScoredEpisode): Example {
   const { instruction, turns } = episode.transcript;
   const terms = Object.entries(row.terms).map(([name, value]) => `${name} ${rounded(value)}`);
   const lines = turns.flatMap(({ decision: { action, assessment }, feedback }, turn) => {
@@ -26,18 +26,18 @@ function exampleOf(place: string, { episode, row }: Scored): Example {
   });
   const ending = hasSucceeded(episode) ? "a success" : "a failure";
   return {
-    title: `${place}: ${ending} with a total of ${rounded(row.total)} (${terms.join(", ")})`,
+    title: `${label}: ${ending} with a total of ${rounded(row.total)} (${terms.join(", ")})`,
     text: [`Task: ${instruction}`, turns[0]!.observation, ...lines].join("\n"),
   };
 }
 
-export function examplesOf(batch: readonly Scored[]): Example[] {
+export function examplesOf(batch: readonly ScoredEpisode[]): Example[] {
   const ranked = batch.toSorted((a, b) => b.row.total - a.row.total);
   return [
-    ...ranked.slice(0, EACH_END).map((scored) => exampleOf("Best", scored)),
+    ...ranked.slice(0, EXAMPLES_PER_END).map((scored) => exampleOf("Best", scored)),
     ...ranked
-      .slice(EACH_END)
-      .slice(-EACH_END)
+      .slice(EXAMPLES_PER_END)
+      .slice(-EXAMPLES_PER_END)
       .map((scored) => exampleOf("Worst", scored)),
   ];
 }

@@ -1,10 +1,10 @@
-/** What `report.html` shows of a run. */
+/** Renders a run's `report.html`. */
 
 import { percent } from "../../base/wording.js";
 import { renderPage, type Block, type Chart } from "../../report/page.js";
 import type { StepMetrics } from "../metrics.js";
+import type { RunConfig } from "./config.js";
 import type { Snapshot } from "./folder.js";
-import type { Plan } from "./plan.js";
 
 type Numbers = Readonly<Record<string, number>>;
 
@@ -19,9 +19,12 @@ function chartsOf(history: readonly StepMetrics[]): Chart[] {
     }));
     return { title, across, lines };
   };
-  const drops = history.some(({ kept }) => kept < 1);
+  const dropsEpisodes = history.some(({ kept }) => kept < 1);
   return [
-    chart("Success while training", ({ success, kept }) => ({ success, ...(drops && { kept }) })),
+    chart("Success while training", ({ success, kept }) => ({
+      success,
+      ...(dropsEpisodes && { kept }),
+    })),
     chart("Reward for an episode", ({ total, terms }) =>
       Object.keys(terms).length > 1 ? { total, ...terms } : terms,
     ),
@@ -34,7 +37,7 @@ function chartsOf(history: readonly StepMetrics[]): Chart[] {
 
 export function renderReport(
   name: string,
-  plan: Plan,
+  config: RunConfig,
   { progress, history, examples }: Omit<Snapshot, "policy">,
   success: Numbers,
 ): string {
@@ -42,9 +45,9 @@ export function renderReport(
     kind: "table",
     rows: [entries.map(([key]) => key), entries.map(([, value]) => String(value))],
   });
-  const { policy, seed, params, settings, files } = plan;
+  const { policy, seed, params, settings, files } = config;
   const facts = Object.entries({ policy, seed, ...progress, ...settings });
-  return renderPage(`${name} in ${plan.env}`, [
+  return renderPage(`${name} in ${config.env}`, [
     {
       heading: "Success with the likeliest actions",
       blocks: [columns(Object.entries(success).map(([split, share]) => [split, percent(share)]))],

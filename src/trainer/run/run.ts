@@ -1,62 +1,62 @@
-/** Takes a trainer through its plan, with checkpoints on the way if there is a folder for them. */
+/**
+ * Trains for the configured number of steps. If the run has a folder, it resumes from the
+ * checkpoint there and saves new ones.
+ */
 
 import { setImmediate } from "node:timers/promises";
 import { refuse } from "../../base/diagnostic.js";
 import { counted, printable } from "../../base/wording.js";
-import type { Listener, StepMetrics } from "../metrics.js";
-import { loadPolicy, savePolicy } from "../parts.js";
-import { Trainer, type Setup } from "../trainer.js";
+import type { RunCallbacks, StepMetrics } from "../metrics.js";
+import type { Session } from "../session.js";
+import type { RunConfig } from "./config.js";
 import { examplesOf, type Example } from "./examples.js";
 import type { RunFolder, Snapshot } from "./folder.js";
-import type { Plan } from "./plan.js";
 
-/** After a save, training goes on for this many times as long as it took, and at least this long. */
-const [SAVING_RATIO, LEAST_MILLISECONDS] = [20, 1000];
+/** The interval between checkpoints is this multiple of the time that the last save took. */
+const SAVE_INTERVAL_FACTOR = 20;
+const MIN_SAVE_INTERVAL_MS = 1000;
 
 export class Run {
-  readonly trainer: Trainer;
   private history: StepMetrics[] = [];
   private examples: () => readonly Example[] = () => [];
   private readonly warnings = new Set<string>();
   private nextSave = 0;
-  private unsaved = false;
+  private hasUnsavedSteps = false;
 
   constructor(
-    private readonly setup: Setup,
-    private readonly plan: Plan,
+    private readonly session: Session,
+    private readonly config: RunConfig,
     private readonly folder: RunFolder | undefined,
-    private readonly listener: Listener,
-  ) {
-    this.trainer = new Trainer(setup);
-  }
+    private readonly callbacks: RunCallbacks,
+  ) {}
 
   get state(): Omit<Snapshot, "policy"> {
-    return { progress: this.trainer.progress, history: this.history, examples: this.examples() };
+    return { progress: this.session.progress, history: this.history, examples: this.examples() };
   }
 
   async complete(): Promise<void> {
     await this.restore();
     try {
-      while (this.trainer.progress.steps < this.plan.steps) {
+      while (this.session.progress.steps < this.config.steps) {
         // A signal is only seen when the event loop turns.
-        if (this.listener.signal) await setImmediate();
-        if (this.listener.signal?.aborted) this.stop();
+        if (this.callbacks.signal) await setImmediate();
+        if (this.callbacks.signal?.aborted) this.stop();
         await this.step();
         if (performance.now() >= this.nextSave) await this.save();
       }
     } catch (thrown) {
       // The signal cancels open calls of graders, and with them the step.
-      if (this.listener.signal?.aborted && thrown === this.listener.signal.reason) this.stop();
+      if (this.callbacks.signal?.aborted && thrown === this.callbacks.signal.reason) this.stop();
       throw thrown;
     } finally {
       // Whatever went wrong, the finished steps are worth keeping.
-      if (!this.trainer.isUpdating && this.unsaved) await this.save();
+      if (!this.session.isUpdating && this.hasUnsavedSteps) await this.save();
     }
   }
 
   private stop(): never {
-    refuse("stopped", `the run was stopped after ${counted(this.trainer.progress.steps, "step")}`, {
-      hint: this.folder && "go on with `--resume`",
+    refuse("stopped", `the run was stopped after ${counted(this.session.progress.steps, "step")}`, {
+      hint: this.folder && "continue with `--resume`",
     });
   }
 
@@ -64,37 +64,37 @@ export class Run {
     const snapshot = this.folder?.readSnapshot();
     if (!snapshot) return;
     const { progress, history, examples, policy } = snapshot;
-    if (progress.steps > this.plan.steps) {
+    if (progress.steps > this.config.steps) {
       refuse(
         "resume",
-        `the run is at step ${progress.steps} already, so it cannot end at ${this.plan.steps}`,
+        `the run is at step ${progress.steps} already, so it cannot end at ${this.config.steps}`,
       );
     }
-    await loadPolicy(this.setup.policy, policy);
-    [this.trainer.progress, this.history, this.examples] = [progress, [...history], () => examples];
+    await this.session.loadPolicy(policy);
+    [this.session.progress, this.history, this.examples] = [progress, [...history], () => examples];
   }
 
   private async step(): Promise<void> {
-    const { metrics, batch, warnings } = await this.trainer.step();
+    const { metrics, batch, warnings } = await this.session.step();
     this.history.push(metrics);
-    this.unsaved = true;
+    this.hasUnsavedSteps = true;
     this.examples = () => examplesOf(batch);
-    this.listener.onStep?.(metrics, this.plan.steps);
+    this.callbacks.onStep?.(metrics, this.config.steps);
     for (const warning of warnings) {
-      // A grader's failures are counted anew in each step.
+      // A warning's counts differ from step to step, so only the text before them identifies it.
       const kind = warning.replace(/\d.*/s, "");
-      if (!this.warnings.has(kind)) this.listener.onWarning?.(`warning: ${printable(warning)}`);
+      if (!this.warnings.has(kind)) this.callbacks.onWarning?.(`warning: ${printable(warning)}`);
       this.warnings.add(kind);
     }
   }
 
   private async save(): Promise<void> {
-    this.unsaved = false;
+    this.hasUnsavedSteps = false;
     if (!this.folder) return;
     const start = performance.now();
-    const policy = await savePolicy(this.setup.policy);
-    this.folder.save(this.plan, { ...this.state, policy });
+    const policy = await this.session.savePolicy();
+    this.folder.save(this.config, { ...this.state, policy });
     const now = performance.now();
-    this.nextSave = now + Math.max(SAVING_RATIO * (now - start), LEAST_MILLISECONDS);
+    this.nextSave = now + Math.max(SAVE_INTERVAL_FACTOR * (now - start), MIN_SAVE_INTERVAL_MS);
   }
 }

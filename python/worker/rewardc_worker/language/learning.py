@@ -1,9 +1,9 @@
 """The losses of one update.
 
-policy    the clipped policy gradient, as a mean over the model's own tokens
-kl        the k3 estimate of the divergence from the model without its adapter, likewise
+policy    the clipped policy gradient, as a mean over the sampled tokens
+kl        the k3 estimate of the divergence from the model without its adapter, as the same mean
 value     half the squared error of the critic, as a mean over the samples that have a target
-forecast  the weighted cross-entropy of given texts: a mean over each one's tokens, summed
+forecast  the weighted cross-entropy of supervised texts: the sum of each text's mean
 """
 
 from collections.abc import Iterator
@@ -17,52 +17,54 @@ from .samples import Sample, distinct, in_batches, log_probabilities, padded
 Losses = dict[str, torch.Tensor]
 
 
-def read(network: Network, samples: list[Sample]) -> tuple[torch.Tensor, torch.Tensor]:
-    """The log-probabilities of all their own tokens in a row, and each one's value."""
-    rows, found = distinct([sample["ids"][:-1] for sample in samples])
+def evaluate(network: Network, samples: list[Sample]) -> tuple[torch.Tensor, torch.Tensor]:
+    """Returns the log-probabilities of all sampled tokens in a row, and each sample's value."""
+    rows, row_of_sample = distinct([sample["ids"][:-1] for sample in samples])
     last = max(len(sample["ids"]) - sample["start"] for sample in samples)
     logits, values, _ = network(last, **padded(rows, network.device), use_cache=False)
-    # The logits of a token stand one place before it. These count from the end.
-    own = [
-        (row, place - len(sample["ids"]), sample["ids"][place])
-        for row, sample in zip(found, samples, strict=True)
-        for place in sample["places"]
+    # A token's logits are one position before it. Columns are negative, counted from the end.
+    coordinates = [
+        (row, index - len(sample["ids"]), sample["ids"][index])
+        for row, sample in zip(row_of_sample, samples, strict=True)
+        for index in sample["places"]
     ]
-    row, column, token = torch.tensor(own, device=network.device).T
-    logs = log_probabilities(logits[row, column], [a for s in samples for a in s["allowed"]])
+    row, column, token = torch.tensor(coordinates, device=network.device).T
+    logprobs = log_probabilities(logits[row, column], [a for s in samples for a in s["allowed"]])
     starts = [sample["start"] - len(sample["ids"]) for sample in samples]
-    return logs.gather(1, token[:, None])[:, 0], values[found, starts]
+    return logprobs.gather(1, token[:, None])[:, 0], values[row_of_sample, starts]
 
 
 @torch.no_grad()
 def fill_drawn(network: Network, samples: list[Sample], budget: int) -> None:
-    """With the log-probabilities that their own tokens have now."""
-    for places in in_batches([len(sample["ids"]) for sample in samples], budget):
-        batch = [samples[place] for place in places]
-        each = read(network, batch)[0].split([len(sample["places"]) for sample in batch])
-        for sample, logs in zip(batch, each, strict=True):
-            sample["drawn"] = logs.tolist()
+    """Sets each sample's `drawn` to the log-probabilities under the current weights."""
+    for indices in in_batches([len(sample["ids"]) for sample in samples], budget):
+        batch = [samples[index] for index in indices]
+        by_sample = evaluate(network, batch)[0].split([len(sample["places"]) for sample in batch])
+        for sample, logprobs in zip(batch, by_sample, strict=True):
+            sample["drawn"] = logprobs.tolist()
 
 
-def practice(
+def policy_losses(
     network: Network, lessons: list[Json], settings: Json, budget: int
 ) -> Iterator[Losses]:
-    """A lesson is a `sample`, `advantages` for its own tokens, and perhaps a `target` value."""
+    """A lesson has a `sample`, `advantages` for its sampled tokens, and perhaps a `target`."""
     tokens = sum(len(lesson["advantages"]) for lesson in lessons)
     targets = sum("target" in lesson for lesson in lessons)
-    for places in in_batches([len(lesson["sample"]["ids"]) for lesson in lessons], budget):
-        batch = [lessons[place] for place in places]
+    for indices in in_batches([len(lesson["sample"]["ids"]) for lesson in lessons], budget):
+        batch = [lessons[index] for index in indices]
         samples = [lesson["sample"] for lesson in batch]
-        logs, values = read(network, samples)
-        advantages = logs.new_tensor([value for lesson in batch for value in lesson["advantages"]])
-        ratio = (logs - logs.new_tensor([log for s in samples for log in s["drawn"]])).exp()
-        held = ratio.clamp(1 - settings["clipLow"], 1 + settings["clipHigh"])
-        losses = {"policy": -torch.minimum(ratio * advantages, held * advantages).sum() / tokens}
+        logprobs, values = evaluate(network, samples)
+        advantages = logprobs.new_tensor(
+            [value for lesson in batch for value in lesson["advantages"]]
+        )
+        ratio = (logprobs - logprobs.new_tensor([log for s in samples for log in s["drawn"]])).exp()
+        clipped = ratio.clamp(1 - settings["clipLow"], 1 + settings["clipHigh"])
+        losses = {"policy": -torch.minimum(ratio * advantages, clipped * advantages).sum() / tokens}
         if settings["kl"] > 0:
             with torch.no_grad(), network.model.disable_adapter():
-                gap = read(network, samples)[0]
-            gap = gap - logs
-            losses["kl"] = settings["kl"] * (gap.exp() - gap - 1).sum() / tokens
+                log_ratio = evaluate(network, samples)[0]
+            log_ratio = log_ratio - logprobs
+            losses["kl"] = settings["kl"] * (log_ratio.exp() - log_ratio - 1).sum() / tokens
         errors = [
             values[at] - lesson["target"] for at, lesson in enumerate(batch) if "target" in lesson
         ]
@@ -71,19 +73,19 @@ def practice(
         yield losses
 
 
-def imitate(network: Network, texts: list[Json], budget: int) -> Iterator[Losses]:
-    """Each is a `prompt`, the `text` that should follow, and a `weight`."""
+def supervised_losses(network: Network, texts: list[Json], budget: int) -> Iterator[Losses]:
+    """Each item has a `prompt`, the `text` that should follow it, and a `weight`."""
     samples: list[Sample] = []
-    for found in texts:
-        reply = network.encode(found["text"])[: network.context // 2]
-        prompt = network.encode_prompt(found["prompt"], len(reply))
+    for item in texts:
+        reply = network.encode(item["text"])[: network.context // 2]
+        prompt = network.encode_prompt(item["prompt"], len(reply))
         ids = prompt + reply
         places = list(range(len(prompt), len(ids)))
         samples.append(
             Sample(ids=ids, start=len(prompt), places=places, allowed=[None] * len(reply), drawn=[])
         )
-    for places in in_batches([len(sample["ids"]) for sample in samples], budget):
-        logs, _ = read(network, [samples[place] for place in places])
-        each = logs.split([len(samples[place]["places"]) for place in places])
-        weights = logs.new_tensor([texts[place]["weight"] for place in places])
-        yield {"forecast": -(weights * torch.stack([own.mean() for own in each])).sum()}
+    for indices in in_batches([len(sample["ids"]) for sample in samples], budget):
+        logprobs, _ = evaluate(network, [samples[index] for index in indices])
+        by_sample = logprobs.split([len(samples[index]["places"]) for index in indices])
+        weights = logprobs.new_tensor([texts[index]["weight"] for index in indices])
+        yield {"forecast": -(weights * torch.stack([part.mean() for part in by_sample])).sum()}

@@ -1,4 +1,4 @@
-"""The calls that a language model answers. What to write, and why, is for Node to say."""
+"""Serves a language model. Node decides what it generates and what it learns from."""
 
 import itertools
 
@@ -6,23 +6,23 @@ import safetensors.torch
 import torch
 import transformers
 
-from ..protocol import Json, Refusal
-from .learning import fill_drawn, imitate, practice
+from ..protocol import Json, UserError
+from .decoding import Decoder
+from .learning import fill_drawn, policy_losses, supervised_losses
 from .network import Network
-from .writing import Writer
 
 FORMAT = "1"
-#: The gradient is scaled down to this length.
-LONGEST = 1.0
+#: The gradient is clipped to this norm.
+MAX_GRAD_NORM = 1.0
 
 
-class Served:
+class ModelServer:
     def __init__(self, name: str, rank: int, batch: int, device: str, seed: int) -> None:
         transformers.logging.disable_progress_bar()
         self.network = Network(name, rank, seed, device)
         self.budget = batch
-        self.writer = Writer(self.network, batch)
-        self.optimizer = torch.optim.Adam(self.network.trained().values())
+        self.decoder = Decoder(self.network, batch)
+        self.optimizer = torch.optim.Adam(self.network.trainable().values())
 
     def describe(self) -> Json:
         return {"placement": self.network.placement.describe()}
@@ -36,26 +36,28 @@ class Served:
                 "logprob": row.sample["drawn"],
                 "value": row.value,
             }
-            for row in self.writer.write(scripts, seed)
+            for row in self.decoder.write(scripts, seed)
         ]
 
     def recite(self, recitals: list[Json]) -> list[Json]:
-        samples = [self.writer.recite(**recital) for recital in recitals]
+        samples = [self.decoder.recite(**script) for script in recitals]
         fill_drawn(self.network, samples, self.budget)
         return [{"sample": sample, "tokens": len(sample["places"])} for sample in samples]
 
     def learn(self, lessons: list[Json], texts: list[Json], settings: Json) -> dict[str, float]:
-        """One step of the optimizer. Gives the losses from before it."""
+        """Takes one step of the optimizer, and returns the losses from before it."""
         totals: dict[str, float] = dict.fromkeys(("policy", "kl", "value", "forecast"), 0.0)
         self.optimizer.zero_grad()
         for losses in itertools.chain(
-            practice(self.network, lessons, settings, self.budget),
-            imitate(self.network, texts, self.budget),
+            policy_losses(self.network, lessons, settings, self.budget),
+            supervised_losses(self.network, texts, self.budget),
         ):
             torch.stack(list(losses.values())).sum().backward()
             for name, loss in losses.items():
                 totals[name] += loss.item()
-        if not torch.nn.utils.clip_grad_norm_(self.network.trained().values(), LONGEST).isfinite():
+        if not torch.nn.utils.clip_grad_norm_(
+            self.network.trainable().values(), MAX_GRAD_NORM
+        ).isfinite():
             raise FloatingPointError("the gradient is not finite; lower the learning rate")
         self.optimizer.param_groups[0]["lr"] = settings["learningRate"]
         self.optimizer.step()
@@ -63,7 +65,7 @@ class Served:
 
     def save(self, path: str) -> None:
         tensors: dict[str, torch.Tensor] = {}
-        for name, weight in self.network.trained().items():
+        for name, weight in self.network.trainable().items():
             tensors[name] = weight.data
             for key, value in self.optimizer.state.get(weight, {}).items():
                 tensors[f"adam.{key}/{name}"] = value
@@ -71,17 +73,17 @@ class Served:
 
     def load(self, path: str) -> None:
         with safetensors.safe_open(path, "pt") as stored:
-            found = (stored.metadata() or {}).get("rewardc")
-        if found != FORMAT:
-            raise Refusal(f"the checkpoint has format {found}, which needs a later rewardc")
-        tensors, trained = safetensors.torch.load_file(path), self.network.trained()
-        shapes = {name: found.shape for name, found in tensors.items() if "/" not in name}
-        if shapes != {name: weight.shape for name, weight in trained.items()}:
-            raise Refusal("the checkpoint is that of another model, or of another rank")
+            version = (stored.metadata() or {}).get("rewardc")
+        if version != FORMAT:
+            raise UserError(f"the checkpoint has format {version}, which needs a later rewardc")
+        tensors, trainable = safetensors.torch.load_file(path), self.network.trainable()
+        shapes = {name: tensor.shape for name, tensor in tensors.items() if "/" not in name}
+        if shapes != {name: weight.shape for name, weight in trainable.items()}:
+            raise UserError("the checkpoint is for another model, or another rank")
         state: dict[int, Json] = {}
-        for place, (name, weight) in enumerate(trained.items()):
+        for index, (name, weight) in enumerate(trainable.items()):
             weight.data.copy_(tensors[name])
             if f"adam.step/{name}" in tensors:
                 keys = ("step", "exp_avg", "exp_avg_sq")
-                state[place] = {key: tensors[f"adam.{key}/{name}"].clone() for key in keys}
+                state[index] = {key: tensors[f"adam.{key}/{name}"].clone() for key in keys}
         self.optimizer.load_state_dict({**self.optimizer.state_dict(), "state": state})

@@ -8,7 +8,7 @@ import peft
 import torch
 import transformers
 
-from ..protocol import Refusal
+from ..protocol import UserError
 from .placement import choose_placement
 
 
@@ -20,7 +20,7 @@ def load(name: str, dtype: torch.dtype) -> tuple[Any, Any]:
         )
     except (OSError, ValueError) as error:
         hint = "name a causal language model on the hub, or a folder from `save_pretrained`"
-        raise Refusal(f"cannot load {name}: {str(error).splitlines()[0]}", hint) from None
+        raise UserError(f"cannot load {name}: {str(error).splitlines()[0]}", hint) from None
 
 
 class Network(torch.nn.Module):
@@ -31,17 +31,17 @@ class Network(torch.nn.Module):
         self.tokenizer, base = load(name, self.placement.dtype)
         self.context: int = getattr(base.config.get_text_config(), "max_position_embeddings", 2**20)
         self.can_skip_logits = "logits_to_keep" in inspect.signature(base.forward).parameters
-        ends = [self.tokenizer.eos_token_id, base.generation_config.eos_token_id]
-        self.ends = [
-            int(id) for end in ends if end is not None for id in torch.tensor(end).view(-1)
+        eos_ids = [self.tokenizer.eos_token_id, base.generation_config.eos_token_id]
+        self.eos_ids = [
+            int(id) for end in eos_ids if end is not None for id in torch.tensor(end).view(-1)
         ]
-        if not self.ends:
-            raise Refusal(f"{name} has no token that ends a text")
+        if not self.eos_ids:
+            raise UserError(f"{name} has no token that ends a text")
 
         torch.manual_seed(seed)
         adapter = peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
         with warnings.catch_warnings():
-            # It tells of GPT-2's transposed weights, which it then handles.
+            # PEFT warns of GPT-2's transposed weights, although it handles them.
             warnings.simplefilter("ignore")
             self.model: Any = peft.get_peft_model(base, adapter)
         head = base.get_output_embeddings()
@@ -49,17 +49,17 @@ class Network(torch.nn.Module):
         self.critic = torch.nn.Linear(head.in_features, 1)
         for weight in self.critic.parameters():
             torch.nn.init.zeros_(weight)
-        # Dropout would make the probabilities of learning differ from those of writing.
+        # Dropout stays off, or the probabilities in learning would differ from those in sampling.
         self.to(self.device).eval()
 
-    def trained(self) -> dict[str, torch.nn.Parameter]:
+    def trainable(self) -> dict[str, torch.nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
     def forward(self, last: int, **inputs: Any) -> tuple[torch.Tensor, torch.Tensor, Any]:
-        """The logits and the values of the last so many positions, and the cache."""
+        """Returns the logits and the values of the `last` positions, and the KV cache."""
         output = self.model(**inputs, **({"logits_to_keep": last} if self.can_skip_logits else {}))
         hidden: Any = self.__dict__.pop("hidden")[:, -last:].float()
-        # Of unit length, so that one step of the optimizer moves the value alike in any model.
+        # The hidden state is normalized, so that one step moves the value alike in any model.
         values = self.critic(torch.nn.functional.normalize(hidden, dim=-1))[..., 0]
         return output.logits[:, -last:], values, output.past_key_values
 
@@ -67,9 +67,10 @@ class Network(torch.nn.Module):
         return self.tokenizer(text, add_special_tokens=False, split_special_tokens=True).input_ids
 
     def encode_prompt(self, text: str, room: int) -> list[int]:
-        """As a user's turn, if the model has a chat template. A long one loses its middle.
+        """Encodes a prompt as a user's turn, if the model has a chat template.
 
-        The text may be the environment's, so nothing in it becomes a special token.
+        A prompt that leaves less than `room` tokens for the reply loses its middle. The text may
+        come from the environment, so nothing in it becomes a special token.
         """
         if self.tokenizer.chat_template:
             turn = [{"role": "user", "content": "\0"}]
@@ -85,9 +86,9 @@ class Network(torch.nn.Module):
                 id for id in self.tokenizer("").input_ids if id == self.tokenizer.bos_token_id
             ]
             after = self.encode("\n")
-        ids, most = self.encode(text), self.context - room - len(before) - len(after)
-        if most < 2:
-            raise Refusal(f"a reply of {room} tokens does not fit the model's {self.context}")
-        if len(ids) > most:
-            ids = ids[: most // 2] + ids[len(ids) - (most - most // 2) :]
+        ids, limit = self.encode(text), self.context - room - len(before) - len(after)
+        if limit < 2:
+            raise UserError(f"a reply of {room} tokens does not fit the model's {self.context}")
+        if len(ids) > limit:
+            ids = ids[: limit // 2] + ids[len(ids) - (limit - limit // 2) :]
         return before + ids + after

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import torch
 
-from ..protocol import Refusal
+from ..protocol import UserError
 
 #: NVIDIA's cards compute in bfloat16 from this compute capability on. Older ones emulate it.
 FIRST_WITH_BFLOAT16 = 8
@@ -27,7 +27,7 @@ def choose_placement(requested: str) -> Placement:
         reason = f"`device={requested}` is set" if requested else why_no_cuda()
         return Placement(device, torch.float32, reason)
     if not has_cuda:
-        raise Refusal(f"`device={requested}` is set, but {why_no_cuda()}")
+        raise UserError(f"`device={requested}` is set, but {why_no_cuda()}")
 
     # `torch.cuda.is_bf16_supported` counts emulation, and asks about the current card only.
     card = torch.cuda.get_device_properties(device)

@@ -1,4 +1,4 @@
-"""What the model has written, and its logits at the tokens that it chose."""
+"""A generated sequence, and the batching that generation and learning share."""
 
 from collections.abc import Iterator
 from typing import Any, TypedDict
@@ -7,40 +7,40 @@ import torch
 
 
 class Sample(TypedDict):
-    """Node keeps it, unread, from writing until learning."""
+    """A generated sequence. Node keeps it as an opaque value from generation until learning."""
 
     ids: list[int]
     #: The length of the prompt. The critic sees that much.
     start: int
-    #: Where the model's own tokens stand. All others were given to it.
+    #: The positions of the sampled tokens. All other tokens were fixed by the script.
     places: list[int]
-    #: For each of those, the tokens that it was held to, if it was.
+    #: For each sampled token: the tokens that were allowed, or None if all were.
     allowed: list[list[int] | None]
-    #: And the log-probability with which it was drawn.
+    #: For each sampled token: its log-probability at the time of sampling.
     drawn: list[float]
 
 
 def in_batches(lengths: list[int], budget: int) -> Iterator[list[int]]:
-    """Places of like length, as many as fit into that many tokens once they are padded."""
+    """Yields batches of indices of similar length, each within `budget` tokens after padding."""
     batch: list[int] = []
-    for place in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[place] > budget:
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[index] > budget:
             yield batch
             batch = []
-        batch.append(place)
+        batch.append(index)
     if batch:
         yield batch
 
 
 def distinct(rows: list[list[int]]) -> tuple[list[list[int]], list[int]]:
-    """And the place of each row among those. The episodes of a group begin alike."""
-    places: dict[tuple[int, ...], int] = {}
-    found = [places.setdefault(tuple(row), len(places)) for row in rows]
-    return list(map(list, places)), found
+    """Returns the distinct rows, and each row's index among them. A group shares its prompt."""
+    seen: dict[tuple[int, ...], int] = {}
+    indices = [seen.setdefault(tuple(row), len(seen)) for row in rows]
+    return list(map(list, seen)), indices
 
 
 def padded(rows: list[list[int]], device: torch.device) -> dict[str, Any]:
-    """On the left, so that all rows end together."""
+    """Pads on the left, so that all rows end at the same position."""
     width = max(map(len, rows))
     ids = torch.tensor([[0] * (width - len(row)) + row for row in rows], device=device)
     mask = torch.tensor([[0] * (width - len(row)) + [1] * len(row) for row in rows], device=device)
@@ -52,7 +52,7 @@ def padded(rows: list[list[int]], device: torch.device) -> dict[str, Any]:
 
 
 def log_probabilities(logits: torch.Tensor, allowed: list[list[int] | None]) -> torch.Tensor:
-    """For each row, over the tokens that it allows."""
+    """The log-softmax of each row over its allowed tokens."""
     is_allowed = torch.zeros_like(logits, dtype=torch.bool)
     for row, tokens in enumerate(allowed):
         is_allowed[row, slice(None) if tokens is None else tokens] = True

@@ -11,22 +11,22 @@ import textworld
 from alfworld.agents.environment.alfred_tw_env import AlfredDemangler
 from textworld.envs.pddl import PddlEnv
 
-from ..protocol import Json, Refusal, expect_whole
+from ..protocol import Json, UserError, expect_whole
 from .common import Reset, Step, splits_of
-from .goals import Atom, Goal, changed_by
-from .shortcuts import take_shortcuts
+from .goals import Atom, Goal, fluents_of
+from .patches import patch_textworld
 
 UNSEEN_TYPES = ("pick_cool_then_place_in_recep", "pick_two_obj_and_place")
-#: Of this many training games, one is kept for validation.
-HELD_OUT = 5
+#: One in this many training games is held out for validation.
+HOLD_OUT_EVERY = 5
 
 
 def games_in(root: Path, fold: str) -> list[Path]:
-    """ALFWorld itself leaves out the games with sliced things and movable receptacles."""
-    found = sorted(root.glob(f"**/{fold}/*/*/game.tw-pddl"))
+    """Lists the solvable games. Like ALFWorld, it skips sliced things and movable receptacles."""
+    games = sorted(root.glob(f"**/{fold}/*/*/game.tw-pddl"))
     return [
         game
-        for game in found
+        for game in games
         if not any(word in game.parent.parent.name for word in ("movable", "Sliced"))
         and json.loads(game.read_text()).get("solvable")
     ]
@@ -46,7 +46,7 @@ class World:
     ) -> None:
         expect_whole(1, turns=turns, tasks=tasks, tests=tests)
         if types not in (4, 6):
-            raise Refusal(f"`types` is {types}, but should be 4 or 6")
+            raise UserError(f"`types` is {types}, but should be 4 or 6")
         root = Path(name or os.environ.get("ALFWORLD_DATA") or Path.home() / ".cache" / "alfworld")
 
         def is_seen(game: Path) -> bool:
@@ -55,15 +55,15 @@ class World:
         games = list(filter(is_seen, games_in(root, "train") or games_in(root, "valid_train")))
         if not games:
             hint = "run `alfworld-download`, or name their folder, as in alfworld:DIR"
-            raise Refusal(f"there are no games of ALFWorld to train on in {root}", hint)
+            raise UserError(f"there are no games of ALFWorld to train on in {root}", hint)
         unseen = games_in(root, "valid_unseen")
-        take_shortcuts()
+        patch_textworld()
         self.max_steps = turns
         self.splits = splits_of(
-            [game for place, game in enumerate(games, 1) if place % HELD_OUT],
+            [game for number, game in enumerate(games, 1) if number % HOLD_OUT_EVERY],
             tasks,
             tests,
-            validation=games[HELD_OUT - 1 :: HELD_OUT],
+            validation=games[HOLD_OUT_EVERY - 1 :: HOLD_OUT_EVERY],
             L0=list(filter(is_seen, games_in(root, "valid_seen"))),
             L1=list(filter(is_seen, unseen)),
             L2=[game for game in unseen if not is_seen(game)],
@@ -87,8 +87,8 @@ GOALS: dict[Path, Goal] = {}
 def goal_of(path: Path, first_facts: Iterable[Any]) -> Goal:
     if path not in GOALS:
         game = json.loads(path.read_text())
-        changing = changed_by(game["pddl_domain"])
-        GOALS[path] = Goal(game["pddl_problem"], changing, atoms_in(first_facts))
+        fluents = fluents_of(game["pddl_domain"])
+        GOALS[path] = Goal(game["pddl_problem"], fluents, atoms_in(first_facts))
     return GOALS[path]
 
 
@@ -106,17 +106,17 @@ class Game:
         self.goal = goal_of(path, state["_facts"])
         room, _, task = state.feedback.partition("Your task is to: ")
         observation = room.split("=-", 1)[-1].strip()
-        return observation, {"instruction": task.strip(), **self.position_of(state)}
+        return observation, {"instruction": task.strip(), **self.info_of(state)}
 
     def step(self, action: str) -> Step:
         is_valid = action.strip() in self.env.state["admissible_commands"]
         state, _, has_won = self.env.step(action)
-        info = {**self.position_of(state), "valid": is_valid}
+        info = {**self.info_of(state), "valid": is_valid}
         return state.feedback.strip(), has_won, has_won, False, info
 
-    def position_of(self, state: Any) -> Json:
-        changing = self.goal.changing
-        facts = atoms_in(fact for fact in state["_facts"] if fact.name.lower() in changing)
+    def info_of(self, state: Any) -> Json:
+        fluents = self.goal.fluents
+        facts = atoms_in(fact for fact in state["_facts"] if fact.name.lower() in fluents)
         return {
             "commands": [command for command in state["admissible_commands"] if command != "help"],
             "score": self.goal.share_met(facts),

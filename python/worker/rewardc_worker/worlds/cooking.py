@@ -9,7 +9,7 @@ import textworld
 from textworld.challenges.tw_cooking import cooking
 from textworld.generator import compile_game
 
-from ..protocol import Json, Refusal, expect_whole
+from ..protocol import Json, UserError, expect_whole
 from .common import Reset, Step, splits_of
 
 FOLDS = ("train", "valid", "test")
@@ -23,7 +23,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "reward
 def games_in(folder: Path) -> list[Path]:
     games = sorted(path for path in folder.glob("*") if path.suffix in (".z8", ".ulx"))
     if not games:
-        raise Refusal(f"{folder} holds no game", f"name a folder with {', '.join(FOLDS)} in it")
+        raise UserError(f"{folder} holds no game", f"name a folder with {', '.join(FOLDS)} in it")
     return games
 
 
@@ -43,17 +43,17 @@ class World:
     ) -> None:
         expect_whole(1, recipe=recipe, go=go, turns=turns, tasks=tasks, tests=tests)
         expect_whole(0, take=take)
-        wanted = set(filter(None, skills.split("+")))
-        for skill in wanted - set(SKILLS):
-            raise Refusal(f"there is no skill `{skill}`", f"they are {', '.join(SKILLS)}")
+        enabled = set(filter(None, skills.split("+")))
+        for skill in enabled - set(SKILLS):
+            raise UserError(f"there is no skill `{skill}`", f"they are {', '.join(SKILLS)}")
         self.settings = {"recipe": recipe, "take": take, "go": go}
-        self.settings |= {skill: skill in wanted for skill in SKILLS}
+        self.settings |= {skill: skill in enabled for skill in SKILLS}
         self.max_steps = turns
         train, validation, test = (
             games_in(Path(name, fold))
             if name
-            else [(fold, 100_000 * place + seed) for seed in range(tests if place else tasks)]
-            for place, fold in enumerate(FOLDS)
+            else [(fold, 100_000 * index + seed) for seed in range(tests if index else tasks)]
+            for index, fold in enumerate(FOLDS)
         )
         self.splits = splits_of(train, tasks, tests, validation=validation, test=test)
 
@@ -74,7 +74,8 @@ class World:
             options.seeds, options.path = seed, str(Path(scratch, game.name))
             settings = {**self.settings, "split": fold, "recipe_seed": 0}
             made = Path(compile_game(cooking.make(settings, options), options))
-            # Another trial may be making it too. The game comes last, and says that it is whole.
+            # Another trial may be making it too. The .z8 file is moved last, as the mark of a
+            # complete game.
             for suffix in (".json", ".z8"):
                 made.with_suffix(suffix).replace(game.with_suffix(suffix))
         return game
@@ -108,10 +109,22 @@ class Game:
 
 
 def is_harmless(action: str) -> bool:
-    """The interpreter would take several commands in one line, or write a file for `save`."""
+    """The interpreter would run several commands in one line, or write a file for `save`."""
     words = action.lower().split()
-    own = {"save", "restore", "restart", "quit", "q", "script", "transcript", "undo", "then"}
+    meta_commands = {
+        "save",
+        "restore",
+        "restart",
+        "quit",
+        "q",
+        "script",
+        "transcript",
+        "undo",
+        "then",
+    }
     is_plain = all(letter.isalnum() or letter in " -'" for letter in action) and action.isascii()
     return (
-        is_plain and len(action) < 150 and not any(w in own or w.startswith("tw-") for w in words)
+        is_plain
+        and len(action) < 150
+        and not any(w in meta_commands or w.startswith("tw-") for w in words)
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 from textworld_express import TextWorldExpressEnv
 
-from ..protocol import Json, Refusal, expect_whole
+from ..protocol import Json, UserError, expect_whole
 from .common import Reset, Step, expect_java, splits_of
 
 
@@ -20,7 +20,7 @@ class World:
         tasks: int = 1000,
         tests: int = 100,
     ) -> None:
-        """`params` are the game's own, with `+` between them."""
+        """`params` are the game's parameters, joined by `+`."""
         expect_whole(1, turns=turns, tasks=tasks, tests=tests)
         expect_java()
         self.host = TextWorldExpressEnv()
@@ -28,7 +28,7 @@ class World:
         try:
             self.host.load(*self.game)
         except ValueError as error:
-            raise Refusal(str(error).strip().removeprefix("ERROR: ")) from None
+            raise UserError(str(error).strip().removeprefix("ERROR: ")) from None
         self.max_steps = turns
         self.splits = splits_of(
             [("train", seed) for seed in self.host.getValidSeedsTrain()],

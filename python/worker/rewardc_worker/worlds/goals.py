@@ -1,4 +1,4 @@
-"""How much of a PDDL goal holds. ALFWorld's are conjunctions under existential quantifiers."""
+"""Measures how much of a PDDL goal holds. ALFWorld's goals are existential conjunctions."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -27,7 +27,7 @@ def section(tree: list[Any], name: str) -> Iterator[list[Any]]:
 
 
 @cache
-def changed_by(domain: str) -> set[str]:
+def fluents_of(domain: str) -> set[str]:
     """The predicates that some action's effect names."""
 
     def heads(effect: Any) -> Iterator[str]:
@@ -54,31 +54,32 @@ def atoms_of(goal: list[Any]) -> list[Atom]:
 
 
 def extensions(atom: Atom, facts: Iterable[Atom], binding: Binding) -> Iterator[Binding]:
+    """Yields each extension of `binding` that unifies `atom` with one of the facts."""
     for fact in facts:
-        found = dict(binding)
+        extended = dict(binding)
         if fact[0] == atom[0] and all(
-            (found.setdefault(word, name) if word.startswith("?") else word) == name
+            (extended.setdefault(word, name) if word.startswith("?") else word) == name
             for word, name in zip(atom[1:], fact[1:], strict=True)
         ):
-            yield found
+            yield extended
 
 
 class Goal:
-    """Its conditions are the atoms that actions change. The others say what may meet them."""
+    """A goal's conditions are its fluent atoms. Its static atoms restrict the bindings."""
 
-    def __init__(self, problem: str, changing: set[str], facts: set[Atom]) -> None:
+    def __init__(self, problem: str, fluents: set[str], facts: set[Atom]) -> None:
         atoms = list(dict.fromkeys(atoms_of(next(section(parse(problem), ":goal"))[1])))
-        self.changing = changing
-        self.conditions = [atom for atom in atoms if atom[0] in changing]
+        self.fluents = fluents
+        self.conditions = [atom for atom in atoms if atom[0] in fluents]
         self.bindings: list[Binding] = [{}]
         for atom in atoms:
-            if atom[0] not in changing and atom[0] != "not=":
-                alike = [fact for fact in facts if fact[0] == atom[0]]
+            if atom[0] not in fluents and atom[0] != "not=":
+                candidates = [fact for fact in facts if fact[0] == atom[0]]
                 self.bindings = [
-                    new for old in self.bindings for new in extensions(atom, alike, old)
+                    new for old in self.bindings for new in extensions(atom, candidates, old)
                 ]
         for _, first, second in (atom for atom in atoms if atom[0] == "not="):
-            self.bindings = [found for found in self.bindings if found[first] != found[second]]
+            self.bindings = [each for each in self.bindings if each[first] != each[second]]
         # Most moves change nothing that a condition is about.
         self.most_met = lru_cache(64)(self.count_among)
         self.at_start = self.count_met(facts)
@@ -88,17 +89,20 @@ class Goal:
         return self.most_met(frozenset(fact for fact in facts if fact[0] in names))
 
     def count_among(self, facts: frozenset[Atom]) -> int:
-        alike = [[fact for fact in facts if fact[0] == atom[0]] for atom in self.conditions]
+        """The most conditions that one binding satisfies, found by backtracking."""
+        candidates = [[fact for fact in facts if fact[0] == atom[0]] for atom in self.conditions]
 
-        def most(place: int, binding: Binding) -> int:
-            if place == len(self.conditions):
+        def best_from(index: int, binding: Binding) -> int:
+            if index == len(self.conditions):
                 return 0
-            met = extensions(self.conditions[place], alike[place], binding)
-            return max([most(place + 1, binding), *(1 + most(place + 1, new) for new in met)])
+            met = extensions(self.conditions[index], candidates[index], binding)
+            return max(
+                [best_from(index + 1, binding), *(1 + best_from(index + 1, new) for new in met)]
+            )
 
-        return max((most(0, binding) for binding in self.bindings), default=0)
+        return max((best_from(0, binding) for binding in self.bindings), default=0)
 
     def share_met(self, facts: set[Atom]) -> float:
-        """Of the conditions that did not hold at the start."""
-        left = len(self.conditions) - self.at_start
-        return max(self.count_met(facts) - self.at_start, 0) / left if left else 1
+        """The share that is met of the conditions beyond as many as held at the start."""
+        remaining = len(self.conditions) - self.at_start
+        return max(self.count_met(facts) - self.at_start, 0) / remaining if remaining else 1

@@ -2,12 +2,13 @@
 
 from scienceworld import ScienceWorldEnv
 
-from ..protocol import Json, Refusal, expect_whole
+from ..protocol import Json, UserError, expect_whole
 from .common import Reset, Step, expect_java, splits_of
 
 UNKNOWN = "No known action matches that input."
-#: Waiting counts as many moves. Episodes are cut off by their turns instead.
-MOST_MOVES = 10**9
+#: The simulator's own limit is lifted, because it counts waiting as many moves. `turns` limits an
+#: episode.
+MAX_SIMULATOR_MOVES = 10**9
 
 
 class World:
@@ -20,26 +21,26 @@ class World:
         tests: int = 100,
         games: int = 4,
     ) -> None:
-        """`name` is some tasks, and `simplify` some simplifications, with `+` between them."""
+        """`name` lists tasks and `simplify` lists simplifications, each joined by `+`."""
         expect_whole(1, turns=turns, tasks=tasks, tests=tests, games=games)
         expect_java()
         self.max_steps, self.max_games = turns, games
         self.simplifications = simplify.replace("+", ",")
-        env = ScienceWorldEnv(envStepLimit=MOST_MOVES)
+        env = ScienceWorldEnv(envStepLimit=MAX_SIMULATOR_MOVES)
         self.spare = [env]
         train, validation, test = [], [], []
         for task in name.split("+") if name else env.get_task_names():
             try:
                 env.load(task, 0, self.simplifications)
             except ValueError as error:
-                raise Refusal(str(error)) from None
+                raise UserError(str(error)) from None
             train += [(task, variation) for variation in env.get_variations_train()]
             validation += [(task, variation) for variation in env.get_variations_dev()]
             test += [(task, variation) for variation in env.get_variations_test()]
         self.splits = splits_of(train, tasks, tests, validation=validation, test=test)
 
     def make(self) -> "Game":
-        env = self.spare.pop() if self.spare else ScienceWorldEnv(envStepLimit=MOST_MOVES)
+        env = self.spare.pop() if self.spare else ScienceWorldEnv(envStepLimit=MAX_SIMULATOR_MOVES)
         return Game(env, self.simplifications)
 
 

@@ -1,33 +1,46 @@
-/** One episode in the household: what comes of each action, and how far the task is. */
+/** One episode in the household: the effect of each action, and the progress on the task. */
 
 import type { Game, Outcome } from "../../environment.js";
-import { IN_HAND, NOWHERE, offerIn, type Move, type Offer } from "./offers.js";
-import { remembered } from "./phrases.js";
+import {
+  admissibleCommands,
+  IN_HAND,
+  NOWHERE,
+  type AdmissibleCommands,
+  type Move,
+} from "./commands.js";
+import { memoizePhrase } from "./phrases.js";
 import { canClose, listed, type Room } from "./room.js";
 import { APPLIANCES, instructionOf, TREATMENTS, type Task } from "./tasks.js";
 
 const NO_EFFECT = "Nothing happens.";
 
-const DONE = remembered((command) => `You ${command}.`);
-const CLOSED = remembered((place) => `The ${place} is closed.`);
-const CARRYING = remembered((thing) => `You carry ${listed(thing ? [thing] : [])}.`);
-const SEEN = remembered((place, things) => `At the ${place} you see ${things || "nothing"}.`);
-const AND = remembered((things, thing) => (things ? `${things}, the ${thing}` : `the ${thing}`));
+const describeAction = memoizePhrase((command) => `You ${command}.`);
+const describeClosed = memoizePhrase((place) => `The ${place} is closed.`);
+const describeInventory = memoizePhrase((thing) => `You carry ${listed(thing ? [thing] : [])}.`);
+const describePlace = memoizePhrase(
+  (place, things) => `At the ${place} you see ${things || "nothing"}.`,
+);
+const appendThing = memoizePhrase((things, thing) =>
+  things ? `${things}, the ${thing}` : `the ${thing}`,
+);
 
 export class HouseholdGame implements Game {
   readonly instruction: string;
   readonly observation: string;
-  private offer: Offer;
+  private admissible: AdmissibleCommands;
 
   private here = NOWHERE;
-  private readonly spots: number[];
+  private readonly locations: number[];
   private readonly closed: boolean[];
-  /** How many of the things the task is about. */
-  private readonly wanted: number;
+  /** The number of things that the task is about. They come first in `room.things`. */
+  private readonly targetCount: number;
   private isTreated = false;
-  /** Each counts once: finding, taking and delivering a thing, and three for an appliance. */
+  /**
+   * The subgoals reached so far: finding, taking and delivering each target, and loading, running
+   * and unloading an appliance.
+   */
   private readonly reached = new Set<string>();
-  private readonly subgoals: number;
+  private readonly subgoalCount: number;
 
   constructor(
     private readonly task: Task,
@@ -35,44 +48,44 @@ export class HouseholdGame implements Game {
   ) {
     this.instruction = instructionOf(task);
     this.observation = room.description;
-    this.spots = [...room.spots];
+    this.locations = [...room.locations];
     this.closed = room.places.map(canClose);
-    this.wanted = task.kind === "place two" ? 2 : 1;
-    this.subgoals = 3 * this.wanted + (task.kind in APPLIANCES ? 3 : 0);
-    this.offer = offerIn(room, NOWHERE, false, this.spots);
+    this.targetCount = task.kind === "place two" ? 2 : 1;
+    this.subgoalCount = 3 * this.targetCount + (task.kind in APPLIANCES ? 3 : 0);
+    this.admissible = admissibleCommands(room, NOWHERE, false, this.locations);
   }
 
   get commands(): readonly string[] {
-    return this.offer.commands;
+    return this.admissible.commands;
   }
 
   step(action: string): Outcome {
-    const move = this.offer.moves[this.commands.indexOf(action)];
+    const move = this.admissible.moves[this.commands.indexOf(action)];
     const before = this.reached.size;
-    const result = move ? this.carryOut(move) : NO_EFFECT;
+    const result = move ? this.apply(move) : NO_EFFECT;
     const success = move !== undefined && this.isSolved(move);
-    this.offer = offerIn(
+    this.admissible = admissibleCommands(
       this.room,
       this.here,
       this.here !== NOWHERE && !this.closed[this.here],
-      this.spots,
+      this.locations,
     );
     return {
-      observation: result ?? DONE(action),
+      observation: result ?? describeAction(action),
       commands: this.commands,
       done: success,
       success,
-      score: this.reached.size / this.subgoals,
-      progress: (this.reached.size - before) / this.subgoals,
+      score: this.reached.size / this.subgoalCount,
+      progress: (this.reached.size - before) / this.subgoalCount,
       valid: result !== NO_EFFECT,
     };
   }
 
-  /** Nothing where there is no more to say than that it is done. */
-  private carryOut({ verb, object }: Move): string | undefined {
-    const { task, here, spots, closed } = this;
+  /** Applies a move and returns the observation, or undefined for the default, "You …". */
+  private apply({ verb, object }: Move): string | undefined {
+    const { task, here, locations, closed } = this;
     const place = this.room.places[here]!;
-    const isWanted = object < this.wanted;
+    const isTarget = object < this.targetCount;
     switch (verb) {
       case "go":
         this.here = object;
@@ -85,51 +98,51 @@ export class HouseholdGame implements Game {
         closed[here] = true;
         return undefined;
       case "take":
-        spots[object] = IN_HAND;
-        if (isWanted) this.reached.add(this.isTreated ? "unloaded" : `took ${object}`);
+        locations[object] = IN_HAND;
+        if (isTarget) this.reached.add(this.isTreated ? "unloaded" : `took ${object}`);
         return undefined;
       case "put":
-        spots[object] = here;
-        if (isWanted && TREATMENTS.get(place) === task.kind) this.reached.add("loaded");
-        if (isWanted && this.isDelivered(object)) this.reached.add(`delivered ${object}`);
+        locations[object] = here;
+        if (isTarget && TREATMENTS.get(place) === task.kind) this.reached.add("loaded");
+        if (isTarget && this.isDelivered(object)) this.reached.add(`delivered ${object}`);
         return undefined;
       case "treat":
-        if (isWanted && TREATMENTS.get(place) === task.kind) this.isTreated = true;
+        if (isTarget && TREATMENTS.get(place) === task.kind) this.isTreated = true;
         if (this.isTreated) this.reached.add("treated");
         return undefined;
       case "shine":
-        if (isWanted && task.kind === "examine") this.reached.add("delivered 0");
+        if (isTarget && task.kind === "examine") this.reached.add("delivered 0");
         return undefined;
       case "inspect":
         return "There is nothing special about it.";
       case "look":
         return here === NOWHERE ? this.room.description : this.view();
       case "inventory":
-        return CARRYING(this.room.things[spots.indexOf(IN_HAND)] ?? "");
+        return describeInventory(this.room.things[locations.indexOf(IN_HAND)] ?? "");
     }
   }
 
   private isDelivered(thing: number): boolean {
     const { kind, destination } = this.task;
     if (kind === "examine" || (kind in APPLIANCES && !this.isTreated)) return false;
-    return this.room.places[this.spots[thing]!] === destination;
+    return this.room.places[this.locations[thing]!] === destination;
   }
 
   private isSolved({ verb, object }: Move): boolean {
     if (verb === "shine") return this.task.kind === "examine" && object === 0;
-    return verb === "put" && this.isDelivered(0) && this.isDelivered(this.wanted - 1);
+    return verb === "put" && this.isDelivered(0) && this.isDelivered(this.targetCount - 1);
   }
 
   private view(): string {
     const { here, room } = this;
     const place = room.places[here]!;
-    if (this.closed[here]) return CLOSED(place);
-    let things = here === room.lamp ? AND("", "lamp") : "";
-    this.spots.forEach((spot, thing) => {
-      if (spot !== here) return;
-      things = AND(things, room.things[thing]);
-      if (thing < this.wanted) this.reached.add(`found ${thing}`);
+    if (this.closed[here]) return describeClosed(place);
+    let things = here === room.lamp ? appendThing("", "lamp") : "";
+    this.locations.forEach((location, thing) => {
+      if (location !== here) return;
+      things = appendThing(things, room.things[thing]);
+      if (thing < this.targetCount) this.reached.add(`found ${thing}`);
     });
-    return SEEN(place, things);
+    return describePlace(place, things);
   }
 }

@@ -1,4 +1,4 @@
-/** A generated text world after ALFWorld. */
+/** A generated text environment, modelled on ALFWorld. */
 
 import type { Environment } from "../../environment.js";
 import { HouseholdGame } from "./game.js";

@@ -3,14 +3,14 @@
 import { hashOf, Random } from "../../../base/random.js";
 
 type Treatment = "clean" | "heat" | "cool";
-type Kind = "place" | "examine" | Treatment | "place two";
+type TaskKind = "place" | "examine" | Treatment | "place two";
 
 export interface Task {
-  readonly kind: Kind;
+  readonly kind: TaskKind;
   readonly thing: string;
-  /** Where it has to go. For `examine`, where the lamp is. */
+  /** Where the thing has to go. For `examine`, this is where the lamp is. */
   readonly destination: string;
-  /** It decides the room. */
+  /** The seed from which the room is generated. */
   readonly seed: number;
 }
 
@@ -28,11 +28,11 @@ export const SURFACES = ["counter", "table", "shelf", "desk", "stool"];
 export const CONTAINERS = ["cabinet", "drawer", "chest"];
 export const THINGS = "apple bowl cup egg mug pan plate potato spoon tomato".split(" ");
 
-const SEEN_KINDS: readonly Kind[] = ["place", "examine", "clean", "heat"];
-const UNSEEN_KINDS: readonly Kind[] = ["cool", "place two"];
+const SEEN_KINDS: readonly TaskKind[] = ["place", "examine", "clean", "heat"];
+const UNSEEN_KINDS: readonly TaskKind[] = ["cool", "place two"];
 
-/** One pair of a thing and a destination in this many is never trained on. */
-const HELD_OUT = 4;
+/** One in this many pairs of a thing and a destination is held out from training. */
+const HOLD_OUT_EVERY = 4;
 
 export function instructionOf({ kind, thing, destination }: Task): string {
   if (kind === "examine") return `examine the ${thing} under the lamp`;
@@ -43,12 +43,17 @@ export function instructionOf({ kind, thing, destination }: Task): string {
     : `${kind} the ${thing} and put it ${goal}`;
 }
 
-function tasksOf(split: string, count: number, kinds: readonly Kind[], isHeldOut = false): Task[] {
+function tasksOf(
+  split: string,
+  count: number,
+  kinds: readonly TaskKind[],
+  isHeldOut = false,
+): Task[] {
   const random = new Random(hashOf("household", split));
   const pairsWith = (destinations: readonly string[]): Pick<Task, "thing" | "destination">[] =>
     THINGS.flatMap((thing, row) =>
       destinations.flatMap((destination, column) =>
-        ((row + column) % HELD_OUT === 0) === isHeldOut ? { thing, destination } : [],
+        ((row + column) % HOLD_OUT_EVERY === 0) === isHeldOut ? { thing, destination } : [],
       ),
     );
   const [withLamp, anywhere] = [pairsWith(SURFACES), pairsWith([...SURFACES, ...CONTAINERS])];
@@ -59,7 +64,10 @@ function tasksOf(split: string, count: number, kinds: readonly Kind[], isHeldOut
   });
 }
 
-/** No two splits share a room. L0 has the trained variants, L1 others, and L2 other kinds. */
+/**
+ * No two splits share a room. L0 has the pairs of training, L1 the held-out pairs, and L2 unseen
+ * kinds of task.
+ */
 export function makeSplits(): Record<string, Task[]> {
   return {
     train: tasksOf("train", 400, SEEN_KINDS),

@@ -1,13 +1,16 @@
-/** An environment in a worker. The moves of one turn go there together, unless they are known. */
+/**
+ * An environment in a Python worker. The moves of one turn are sent in one call. If the environment
+ * is deterministic, a move that is in the transition cache is not sent at all.
+ */
 
+import type { PluginOptions } from "../../../experiment/plugin-spec.js";
+import type { Extra } from "../../../workers/python.js";
+import { PythonWorker } from "../../../workers/worker.js";
 import type { Awaitable, Environment, Game, Outcome } from "../../environment.js";
-import type { Options } from "../../naming.js";
-import type { Extra } from "../../workers/python.js";
-import { Worker } from "../../workers/worker.js";
-import { Transitions, type Answer, type Position } from "./transitions.js";
+import { TransitionCache, type Answer, type StateNode } from "./transitions.js";
 
-interface Description {
-  /** How many tasks each has. */
+interface EnvironmentInfo {
+  /** The number of tasks in each split. */
   readonly splits: Readonly<Record<string, number>>;
   readonly maxSteps: number;
   readonly maxGames: number;
@@ -29,21 +32,25 @@ export class RemoteEnvironment implements Environment<Task> {
   readonly splits: Environment<Task>["splits"];
   readonly maxSteps: number;
   readonly maxGames: number;
-  readonly transitions: Transitions | undefined;
-  private games = 0;
+  readonly transitions: TransitionCache | undefined;
+  private nextGameId = 0;
   /** The games that have ended since the last call. */
   private over: number[] = [];
   private batch: { moves: Move[]; answers: Promise<Answer[]> } | undefined;
 
-  /** `name` is a shipped world, which is also the name of its extra, or the path of a module. */
-  static async open(name: string, options: Options, extra?: Extra): Promise<RemoteEnvironment> {
-    const worker = new Worker("environment", extra);
+  /** `name` is a shipped environment or the path of a module. */
+  static async open(
+    name: string,
+    options: PluginOptions,
+    extra?: Extra,
+  ): Promise<RemoteEnvironment> {
+    const worker = new PythonWorker("environment", extra);
     return new RemoteEnvironment(worker, await worker.open({ kind: "environment", name, options }));
   }
 
   private constructor(
-    private readonly worker: Worker,
-    { splits, maxSteps, maxGames, isDeterministic }: Description,
+    private readonly worker: PythonWorker,
+    { splits, maxSteps, maxGames, isDeterministic }: EnvironmentInfo,
   ) {
     const tasksOf = (split: string, length: number): Task[] =>
       Array.from({ length }, (_, index) => ({ split, index }));
@@ -51,11 +58,11 @@ export class RemoteEnvironment implements Environment<Task> {
       Object.entries(splits).map(([split, length]) => [split, tasksOf(split, length)]),
     );
     [this.maxSteps, this.maxGames] = [maxSteps, maxGames];
-    this.transitions = isDeterministic ? new Transitions() : undefined;
+    this.transitions = isDeterministic ? new TransitionCache() : undefined;
   }
 
   async reset(task: Task, seed: number): Promise<Game> {
-    const game = new RemoteGame(this, this.games++, { ...task, seed });
+    const game = new RemoteGame(this, this.nextGameId++, { ...task, seed });
     const { instruction, observation, commands } = await game.take("");
     return {
       instruction: instruction as string,
@@ -69,7 +76,10 @@ export class RemoteEnvironment implements Environment<Task> {
     this.worker.close();
   }
 
-  /** It waits until the caller has made the other moves of this turn. */
+  /**
+   * Queues a move. The queue is sent in a microtask, after the caller has queued the turn's other
+   * moves.
+   */
   send(move: Move): Promise<Answer> {
     if (!this.batch) {
       const moves: Move[] = [];
@@ -79,8 +89,8 @@ export class RemoteEnvironment implements Environment<Task> {
       });
       this.batch = { moves, answers };
     }
-    const place = this.batch.moves.push(move) - 1;
-    return this.batch.answers.then((answers) => answers[place]!);
+    const index = this.batch.moves.push(move) - 1;
+    return this.batch.answers.then((answers) => answers[index]!);
   }
 
   release(game: number): void {
@@ -90,12 +100,15 @@ export class RemoteEnvironment implements Environment<Task> {
 
 class RemoteGame {
   private readonly task: string;
-  private position: Position | undefined;
-  /** The way from where the worker's game stands to where this one does. It has no loop. */
-  private readonly lag: { readonly from: Position | undefined; readonly action: string }[] = [];
+  private state: StateNode | undefined;
+  /**
+   * The actions that were answered from the cache, and that the worker has yet to replay. Cycles
+   * are cut out.
+   */
+  private readonly unsent: { readonly from: StateNode | undefined; readonly action: string }[] = [];
   private hasStarted = false;
   private turns = 0;
-  private best = 0;
+  private bestScore = 0;
 
   constructor(
     private readonly environment: RemoteEnvironment,
@@ -103,49 +116,52 @@ class RemoteGame {
     private readonly start: NonNullable<Move["start"]>,
   ) {
     this.task = `${start.index} ${start.split}`;
-    this.position = environment.transitions?.startOf(this.task);
+    this.state = environment.transitions?.startOf(this.task);
   }
 
   step(action: string): Awaitable<Outcome> {
     const answer = this.take(action);
     return answer instanceof Promise
-      ? answer.then((found) => this.outcomeOf(found))
+      ? answer.then((resolved) => this.outcomeOf(resolved))
       : this.outcomeOf(answer);
   }
 
-  /** The first action stands for `reset`. */
+  /** Takes an action. The first call, with the empty action, stands for `reset`. */
   take(action: string): Awaitable<Answer> {
-    const { position: from, lag, environment } = this;
-    lag.push({ from, action });
-    const known = from?.get(action);
-    if (known) {
-      this.position = known.next;
-      const loop = lag.findIndex((earlier) => earlier.from === known.next);
-      if (loop >= 0) lag.length = loop;
-      return known.answer;
+    const { state: from, unsent, environment } = this;
+    unsent.push({ from, action });
+    const cached = from?.get(action);
+    if (cached) {
+      this.state = cached.next;
+      const cycleStart = unsent.findIndex((earlier) => earlier.from === cached.next);
+      if (cycleStart >= 0) unsent.length = cycleStart;
+      return cached.answer;
     }
 
     const start = this.hasStarted ? undefined : this.start;
-    const actions = lag
+    const actions = unsent
       .splice(0)
       .map((step) => step.action)
       .slice(start ? 1 : 0);
     this.hasStarted = true;
     return environment.send({ game: this.id, start, actions }).then((answer) => {
-      this.position = environment.transitions?.record(this.task, from!, action, answer);
+      this.state = environment.transitions?.record(this.task, from!, action, answer);
       return answer;
     });
   }
 
-  /** A `score` without `progress` becomes the best so far, and what it gains is the progress. */
+  /**
+   * If the environment reports `score` but no `progress`, `score` becomes the best so far, and its
+   * increase becomes `progress`.
+   */
   private outcomeOf(answer: Answer): Outcome {
     if (answer.done || ++this.turns === this.environment.maxSteps) {
       this.environment.release(this.id);
     }
     const { score } = answer;
     if (typeof score !== "number" || "progress" in answer) return answer;
-    const progress = Math.max(score - this.best, 0);
-    this.best = Math.max(this.best, score);
-    return { ...answer, score: this.best, progress };
+    const progress = Math.max(score - this.bestScore, 0);
+    this.bestScore = Math.max(this.bestScore, score);
+    return { ...answer, score: this.bestScore, progress };
   }
 }

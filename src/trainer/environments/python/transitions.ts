@@ -1,61 +1,62 @@
 /**
- * What a deterministic environment has answered, as a graph. Where it names its `state`, two ways
- * to one state meet, and what was learnt on either serves both.
+ * Caches a deterministic environment's transitions as a graph. If the environment names its
+ * `state`, all paths to one state share a node. Otherwise the graph is a tree of action sequences.
  */
 
 import type { Outcome } from "../../environment.js";
 
 export type Answer = Outcome & { readonly state?: unknown };
 
-export type Position = Map<string, { readonly answer: Answer; readonly next: Position }>;
+/** A node of the graph. It maps each action tried there to its answer and the next node. */
+export type StateNode = Map<string, { readonly answer: Answer; readonly next: StateNode }>;
 
-/** All is forgotten at this many characters, which is some hundred megabytes. */
-const MOST_CHARACTERS = 2 ** 27;
-const CHARACTERS_OF_AN_ENTRY = 200;
+/** The cache is cleared at this many characters, which is a few hundred megabytes. */
+const MAX_CHARACTERS = 2 ** 27;
+const ENTRY_OVERHEAD = 200;
 
-export class Transitions {
-  private readonly positions = new Map<string, Position>();
-  /** Many positions offer the same commands, which are most of an answer. */
-  private readonly menus = new Map<string, unknown>();
+export class TransitionCache {
+  private readonly nodes = new Map<string, StateNode>();
+  /** Interned command lists. Many states have the same commands, which are most of an answer. */
+  private readonly commandLists = new Map<string, unknown>();
   private characters = 0;
 
-  /** A state means something only within its task. */
-  positionOf(task: string, { state }: Answer): Position {
+  /** State names are scoped to their task. */
+  nodeOf(task: string, { state }: Answer): StateNode {
     if (typeof state !== "string") return new Map();
-    return this.named(`${task} ${state}`);
+    return this.nodeNamed(`${task} ${state}`);
   }
 
-  /** Its one entry, for the empty action, is what `reset` gave. */
-  startOf(task: string): Position {
-    return this.named(task);
+  /** The root node of a task. Its only entry, for the empty action, is the answer of `reset`. */
+  startOf(task: string): StateNode {
+    return this.nodeNamed(task);
   }
 
-  record(task: string, from: Position, action: string, answer: Answer): Position {
-    const known = from.get(action);
-    if (known) return known.next;
-    if (this.characters > MOST_CHARACTERS) {
-      this.positions.clear();
-      this.menus.clear();
+  record(task: string, from: StateNode, action: string, answer: Answer): StateNode {
+    const cached = from.get(action);
+    if (cached) return cached.next;
+    if (this.characters > MAX_CHARACTERS) {
+      this.nodes.clear();
+      this.commandLists.clear();
       this.characters = 0;
     }
     const { commands, ...rest } = answer;
-    this.characters += CHARACTERS_OF_AN_ENTRY + JSON.stringify(rest).length;
-    const next = this.positionOf(task, answer);
-    from.set(action, { answer: { ...rest, commands: this.shared(commands) } as Answer, next });
+    this.characters += ENTRY_OVERHEAD + JSON.stringify(rest).length;
+    const next = this.nodeOf(task, answer);
+    from.set(action, { answer: { ...rest, commands: this.intern(commands) } as Answer, next });
     return next;
   }
 
-  private shared(commands: unknown): unknown {
+  private intern(commands: unknown): unknown {
     const text = JSON.stringify(commands);
-    if (!this.menus.has(text)) {
-      this.menus.set(text, Object.freeze(commands));
+    if (!this.commandLists.has(text)) {
+      this.commandLists.set(text, Object.freeze(commands));
       this.characters += 2 * text.length;
     }
-    return this.menus.get(text);
+    return this.commandLists.get(text);
   }
 
-  private named(name: string): Position {
-    if (!this.positions.has(name)) this.positions.set(name, new Map());
-    return this.positions.get(name)!;
+  private nodeNamed(name: string): StateNode {
+    if (!this.nodes.has(name)) this.nodes.set(name, new Map());
+    return this.nodes.get(name)!;
   }
 }

@@ -1,73 +1,84 @@
-/** A small policy that reads only text and scores each command, so that it plays any environment. */
+/**
+ * The embedded policy: a small network that reads only text and scores each admissible command, so
+ * that it can play any environment that lists its commands.
+ */
 
 import { refuse } from "../../../base/diagnostic.js";
+import type { UpdateSettings } from "../../../experiment/settings.js";
 import {
   POLICY_INPUTS,
   type Lesson,
   type Policy,
   type Request,
   type Transcript,
-  type UpdateSettings,
 } from "../../policy.js";
+import { loadWeights, saveWeights } from "./checkpoint.js";
+import { Featurizer } from "./features.js";
 import { groundVerdicts } from "./grounding.js";
-import { Heads, JUDGEMENTS, VERDICTS, type Move } from "./heads.js";
+import { Heads, JUDGEMENTS, VERDICTS, type EmbeddedDecision } from "./heads.js";
 import { lossesOf, type Losses } from "./loss.js";
 import { Memory } from "./memory.js";
-import { Reader } from "./reading.js";
-import { loadWeights, saveWeights } from "./saving.js";
 import { Weights, type Bag } from "./weights.js";
 
-/** Beyond this many texts the reader starts afresh. */
-const MOST_CACHED = 200_000;
+/** The featurizer's cache is dropped when it has more entries than this. */
+const MAX_CACHE_ENTRIES = 200_000;
 
-export class EmbeddedPolicy implements Policy<Move> {
+export class EmbeddedPolicy implements Policy<EmbeddedDecision> {
   readonly abilities = [...POLICY_INPUTS, "forecast"] as const;
   weights!: Weights;
   heads!: Heads;
-  private reader!: Reader;
+  private featurizer!: Featurizer;
 
   constructor(private readonly seed: number) {
-    this.start();
+    this.reset();
   }
 
-  act(transcripts: readonly Transcript<Move>[], request: Request): Move[] {
+  act(transcripts: readonly Transcript<EmbeddedDecision>[], request: Request): EmbeddedDecision[] {
     return transcripts.map((transcript) => this.decide(transcript, request));
   }
 
-  judge(transcripts: readonly Transcript<Move>[], { random }: Request): number[][] {
+  judge(transcripts: readonly Transcript<EmbeddedDecision>[], { random }: Request): number[][] {
     return transcripts.map((transcript) =>
-      this.inHindsight(transcript).map((bags, turn) => {
-        const drawn = this.heads.hindsight.choose(bags).draw(random);
-        transcript.turns[turn]!.decision.hindsight = { bags, drawn };
-        return JUDGEMENTS[drawn.index]!;
+      this.hindsightFeatures(transcript).map((bags, turn) => {
+        const sampled = this.heads.hindsight.distributionOf(bags).sample(random);
+        transcript.turns[turn]!.decision.hindsight = { bags, sampled };
+        return JUDGEMENTS[sampled.index]!;
       }),
     );
   }
 
-  ground(transcripts: readonly Transcript<Move>[], progress: readonly number[][]): void {
+  ground(
+    transcripts: readonly Transcript<EmbeddedDecision>[],
+    progress: readonly number[][],
+  ): void {
     const labelled = transcripts.map((transcript, episode) =>
-      this.inHindsight(transcript).map((inHindsight, turn) => ({
-        move: transcript.turns[turn]!.decision,
-        inHindsight,
+      this.hindsightFeatures(transcript).map((hindsightFeatures, turn) => ({
+        decision: transcript.turns[turn]!.decision,
+        hindsightFeatures,
         hasHelped: progress[episode]![turn]! > 0,
       })),
     );
     groundVerdicts(this.weights, this.heads, labelled);
   }
 
-  update(lessons: readonly Lesson<Move>[], settings: UpdateSettings): Losses {
-    const parts = Math.min(settings.minibatches, lessons.length);
-    const startOf = (part: number): number => Math.floor((part * lessons.length) / parts);
+  update(lessons: readonly Lesson<EmbeddedDecision>[], settings: UpdateSettings): Losses {
+    const minibatches = Math.min(settings.minibatches, lessons.length);
+    const startOf = (minibatch: number): number =>
+      Math.floor((minibatch * lessons.length) / minibatches);
     const losses = { policy: 0, kl: 0, value: 0, forecast: 0 };
-    for (let update = 0; update < settings.epochs * parts; update++) {
-      const part = update % parts;
-      const found = lossesOf(this.heads, lessons.slice(startOf(part), startOf(part + 1)), settings);
-      this.weights.descend(settings.learningRate);
+    for (let update = 0; update < settings.epochs * minibatches; update++) {
+      const minibatch = update % minibatches;
+      const batchLosses = lossesOf(
+        this.heads,
+        lessons.slice(startOf(minibatch), startOf(minibatch + 1)),
+        settings,
+      );
+      this.weights.adamStep(settings.learningRate);
       for (const name of Object.keys(losses) as (keyof Losses)[]) {
-        losses[name] += found[name] / (settings.epochs * parts);
+        losses[name] += batchLosses[name] / (settings.epochs * minibatches);
       }
     }
-    if (this.reader.size > MOST_CACHED) this.reader = new Reader(this.weights);
+    if (this.featurizer.size > MAX_CACHE_ENTRIES) this.featurizer = new Featurizer(this.weights);
     return losses;
   }
 
@@ -76,51 +87,54 @@ export class EmbeddedPolicy implements Policy<Move> {
   }
 
   load(saved: Uint8Array): void {
-    this.start();
+    this.reset();
     loadWeights(this.weights, saved);
   }
 
-  private start(): void {
+  private reset(): void {
     this.weights = new Weights(this.seed);
     this.heads = new Heads(this.weights);
-    this.reader = new Reader(this.weights);
+    this.featurizer = new Featurizer(this.weights);
   }
 
-  private decide(transcript: Transcript<Move>, { wants, random }: Request): Move {
+  private decide(
+    transcript: Transcript<EmbeddedDecision>,
+    { wants, random }: Request,
+  ): EmbeddedDecision {
     const { heads } = this;
     const { turns, instruction, commands } = transcript;
     if (commands.length === 0) {
       refuse(
         "environment",
-        "it offers no `commands`, and the embedded policy only picks among those",
+        "the environment offers no `commands`, and the embedded policy only picks among those",
         {
           hint: "a language model writes its own, as with `--policy hf:NAME`",
         },
       );
     }
-    const memory = turns.at(-1)?.decision.memory ?? new Memory(this.reader, instruction);
-    const position = memory.look(transcript);
-    heads.layer.forward(position.context);
+    const memory = turns.at(-1)?.decision.memory ?? new Memory(this.featurizer, instruction);
+    const input = memory.inputFor(transcript);
+    heads.layer.forward(input.context);
 
     const verdict = wants.has("assessment")
-      ? heads.verdict.choose(position.context).draw(random)
+      ? heads.verdict.distributionOf(input.context).sample(random)
       : undefined;
     const value = wants.has("value")
-      ? heads.layer.choose(heads.critic, undefined).logits[0]
+      ? heads.layer.distributionOf(heads.critic, undefined).logits[0]
       : undefined;
-    const choice = heads.layer.choose(position.options, heads.cueOf(verdict));
-    const drawn = choice.draw(random);
-    const action = commands[drawn.index]!;
-    memory.note(action);
+    const distribution = heads.layer.distributionOf(input.options, heads.cueOf(verdict));
+    const sampled = distribution.sample(random);
+    const action = commands[sampled.index]!;
+    memory.recordAction(action);
     return {
       action,
       assessment: verdict && VERDICTS[verdict.index],
-      logits: wants.has("logits") ? [choice.logits.slice(0, choice.count)] : undefined,
-      logprob: wants.has("logprob") ? [Math.log(drawn.probability)] : undefined,
+      logits: wants.has("logits") ? [distribution.logits.slice(0, distribution.count)] : undefined,
+      logprob: wants.has("logprob") ? [Math.log(sampled.probability)] : undefined,
       value,
       memory,
-      position,
-      drawn,
+      input,
+      sampled,
       verdict,
       taken: memory.last!,
       isRepeat: memory.isRepeating,
@@ -128,13 +142,16 @@ export class EmbeddedPolicy implements Policy<Move> {
     };
   }
 
-  /** For each turn: the position that it led to, and how the episode ended. */
-  private inHindsight({ turns, observation }: Transcript<Move>): Bag[][] {
-    const ending = this.reader.ending(observation, turns.length);
+  /**
+   * The features from which each turn is judged in hindsight: the state that it led to, and the
+   * episode's ending.
+   */
+  private hindsightFeatures({ turns, observation }: Transcript<EmbeddedDecision>): Bag[][] {
+    const ending = this.featurizer.ending(observation, turns.length);
     return turns.map(({ decision: { memory, taken }, feedback }, turn) => {
-      const next = turns[turn + 1]?.decision.position.context ?? [
+      const next = turns[turn + 1]?.decision.input.context ?? [
         memory.task.bag,
-        this.reader.observation(feedback),
+        this.featurizer.observation(feedback),
         taken,
       ];
       return [...next, ending];

@@ -1,41 +1,44 @@
-/** Gives verdicts a meaning before training: a supervised fit to the progress of other episodes. */
+/**
+ * Gives the verdicts a meaning before training, by a supervised fit to the environment's `progress`
+ * in warm-up episodes. This stands in for a language model's pre-training.
+ */
 
-import { JUDGEMENTS, VERDICTS, type Heads, type Move } from "./heads.js";
+import { JUDGEMENTS, VERDICTS, type EmbeddedDecision, type Heads } from "./heads.js";
 import type { LinearHead } from "./network.js";
 import type { Bag, Weights } from "./weights.js";
 
 const [PASSES, UPDATES, LEARNING_RATE] = [3, 60, 0.1];
 
-export interface Labelled {
-  readonly move: Move;
-  readonly inHindsight: readonly Bag[];
+export interface LabelledTurn {
+  readonly decision: EmbeddedDecision;
+  readonly hindsightFeatures: readonly Bag[];
   readonly hasHelped: boolean;
 }
 
 type Example = readonly [head: LinearHead, bags: readonly Bag[], label: number];
 
-function verdictAfter(turn: Labelled | undefined): (typeof VERDICTS)[number] {
+function verdictAfter(turn: LabelledTurn | undefined): (typeof VERDICTS)[number] {
   if (turn?.hasHelped) return "positive";
-  return turn?.move.isRepeat ? "negative" : "neutral";
+  return turn?.decision.isRepeat ? "negative" : "neutral";
 }
 
 export function groundVerdicts(
   weights: Weights,
   heads: Heads,
-  episodes: readonly Labelled[][],
+  episodes: readonly LabelledTurn[][],
 ): void {
   const examples = episodes.flatMap((turns) =>
-    turns.flatMap(({ move, inHindsight, hasHelped }, turn): Example[] => [
-      [heads.verdict, move.position.context, VERDICTS.indexOf(verdictAfter(turns[turn - 1]))],
-      [heads.hindsight, inHindsight, JUDGEMENTS.indexOf(hasHelped ? 1 : -1)],
+    turns.flatMap(({ decision, hindsightFeatures, hasHelped }, turn): Example[] => [
+      [heads.verdict, decision.input.context, VERDICTS.indexOf(verdictAfter(turns[turn - 1]))],
+      [heads.hindsight, hindsightFeatures, JUDGEMENTS.indexOf(hasHelped ? 1 : -1)],
     ]),
   );
   const batch = Math.ceil((PASSES * examples.length) / UPDATES);
   for (let at = 0; at < batch * UPDATES; at++) {
     const [head, bags, label] = examples[at % examples.length]!;
-    head.choose(bags).crossEntropy(label, 1 / batch);
+    head.distributionOf(bags).crossEntropy(label, 1 / batch);
     head.backward();
-    if ((at + 1) % batch === 0) weights.descend(LEARNING_RATE);
+    if ((at + 1) % batch === 0) weights.adamStep(LEARNING_RATE);
   }
-  weights.forgetMomentum();
+  weights.resetAdam();
 }

@@ -1,31 +1,32 @@
-/** The parts of the network that a decision goes through, and what one leaves behind for training. */
+/** The heads of the network, and the record of a decision that the update needs. */
 
 import type { Decision } from "../../policy.js";
-import type { Drawn } from "./choices.js";
-import type { Memory, Position } from "./memory.js";
+import type { Sampled } from "./categorical.js";
+import type { Memory, NetworkInput } from "./memory.js";
 import { Layer, LinearHead } from "./network.js";
 import { HINDSIGHT_COLUMNS, VERDICT_COLUMNS, type Bag, type Weights } from "./weights.js";
 
 export const VERDICTS = ["positive", "neutral", "negative"] as const;
 export const JUDGEMENTS = [1, -1] as const;
 
-export interface Move extends Decision {
+export interface EmbeddedDecision extends Decision {
   readonly memory: Memory;
-  readonly position: Position;
-  readonly drawn: Drawn;
-  readonly verdict: Drawn | undefined;
-  /** The action as a feature, and whether the episode had taken it before. */
+  readonly input: NetworkInput;
+  readonly sampled: Sampled;
+  readonly verdict: Sampled | undefined;
+  /** The features of the action that was taken. */
   readonly taken: Bag;
+  /** Whether the episode had taken that action before. */
   readonly isRepeat: boolean;
-  /** Once it has been judged. */
-  hindsight: { readonly bags: readonly Bag[]; readonly drawn: Drawn } | undefined;
+  /** The features and the sampled verdict in hindsight, once `judge` has run. */
+  hindsight: { readonly bags: readonly Bag[]; readonly sampled: Sampled } | undefined;
 }
 
 export class Heads {
   readonly layer = new Layer();
   readonly verdict = new LinearHead(VERDICT_COLUMNS);
   readonly hindsight = new LinearHead(HINDSIGHT_COLUMNS);
-  /** The one option whose logit is the value. */
+  /** The value head is a distribution with a single option, whose logit is the value. */
   readonly critic: readonly Bag[];
   private readonly verdictCues: readonly Bag[];
   private readonly forecastCues: Bag[] = [];
@@ -35,11 +36,11 @@ export class Heads {
     this.verdictCues = VERDICTS.map((verdict) => weights.bag("output", [`said ${verdict}`]));
   }
 
-  cueOf(verdict: Drawn | undefined): Bag | undefined {
+  cueOf(verdict: Sampled | undefined): Bag | undefined {
     return verdict && this.verdictCues[verdict.index];
   }
 
-  /** For the action that many turns later. */
+  /** The cue for forecasting the action that many turns later. */
   cueAhead(turns: number): Bag {
     return (this.forecastCues[turns] ??= this.weights.bag("output", [`ahead ${turns}`]));
   }

@@ -1,8 +1,12 @@
-/** The loss on a batch: a mean over its turns. Working it out leaves its gradient in the bags. */
+/**
+ * Computes the losses of a batch, as means over its turns, and accumulates their gradients in the
+ * bags.
+ */
 
-import type { Lesson, UpdateSettings } from "../../policy.js";
-import type { Drawn } from "./choices.js";
-import type { Heads, Move } from "./heads.js";
+import type { UpdateSettings } from "../../../experiment/settings.js";
+import type { Lesson } from "../../policy.js";
+import type { Sampled } from "./categorical.js";
+import type { EmbeddedDecision, Heads } from "./heads.js";
 import type { LinearHead } from "./network.js";
 import type { Bag } from "./weights.js";
 
@@ -12,37 +16,43 @@ export type Losses = Record<"policy" | "kl" | "value" | "forecast", number>;
 
 export function lossesOf(
   heads: Heads,
-  lessons: readonly Lesson<Move>[],
+  lessons: readonly Lesson<EmbeddedDecision>[],
   settings: UpdateSettings,
 ): Losses {
   const { layer } = heads;
   const losses = { policy: 0, kl: 0, value: 0, forecast: 0 };
-  const share = 1 / lessons.reduce((sum, { advantages }) => sum + advantages.length, 0);
+  const turnWeight = 1 / lessons.reduce((sum, { advantages }) => sum + advantages.length, 0);
 
-  const ofVerdict = (
+  const addVerdictLoss = (
     head: LinearHead,
     bags: readonly Bag[],
-    drawn: Drawn,
+    sampled: Sampled,
     advantage: number,
   ): void => {
-    losses.policy += head.choose(bags).clipped(drawn, advantage, settings);
+    losses.policy += head.distributionOf(bags).clippedLoss(sampled, advantage, settings);
     head.backward();
   };
 
-  const ofValue = (target: number): void => {
-    const { logits, slopes } = layer.choose(heads.critic, undefined);
-    const miss = logits[0]! - target;
-    losses.value += (share * VALUE_WEIGHT * miss * miss) / 2;
-    slopes[0] = share * VALUE_WEIGHT * miss;
+  const addValueLoss = (target: number): void => {
+    const { logits, logitGradient } = layer.distributionOf(heads.critic, undefined);
+    const error = logits[0]! - target;
+    losses.value += (turnWeight * VALUE_WEIGHT * error * error) / 2;
+    logitGradient[0] = turnWeight * VALUE_WEIGHT * error;
     layer.backward();
   };
 
-  /** Each later action is picked out among the commands of its own turn. */
-  const ofForecast = (ahead: readonly { decision: Move }[], weight: number): void =>
-    ahead.forEach(({ decision: { position, drawn } }, turns) => {
+  /** Each later action is predicted among the commands of its own turn. */
+  const addForecastLoss = (
+    ahead: readonly { decision: EmbeddedDecision }[],
+    weight: number,
+  ): void =>
+    ahead.forEach(({ decision: { input, sampled } }, turns) => {
       const cue = turns > 0 ? heads.cueAhead(turns) : undefined;
-      const choice = layer.choose(position.options, cue);
-      losses.forecast += choice.crossEntropy(drawn.index, (share * weight) / ahead.length);
+      const distribution = layer.distributionOf(input.options, cue);
+      losses.forecast += distribution.crossEntropy(
+        sampled.index,
+        (turnWeight * weight) / ahead.length,
+      );
       layer.backward();
     });
 
@@ -53,24 +63,25 @@ export function lossesOf(
     forecast,
   } of lessons) {
     for (let turn = 0; turn < turns.length; turn++) {
-      const { position, drawn, verdict, hindsight } = turns[turn]!.decision;
+      const { input, sampled, verdict, hindsight } = turns[turn]!.decision;
       // A turn has one token.
-      const given = advantages[turn]!;
-      const advantage = share * (typeof given === "number" ? given : given[0]!);
-      // Most episodes of a sparse reward are level with their group.
+      const turnAdvantage = advantages[turn]!;
+      const advantage =
+        turnWeight * (typeof turnAdvantage === "number" ? turnAdvantage : turnAdvantage[0]!);
+      // With a sparse reward most advantages are 0, and such a turn adds no gradient.
       if (advantage === 0 && settings.kl === 0 && !returns && !forecast?.weights[turn]) continue;
 
-      layer.forward(position.context);
-      const choice = layer.choose(position.options, heads.cueOf(verdict));
-      losses.policy += choice.clipped(drawn, advantage, settings);
-      losses.kl += choice.divergence(share * settings.kl);
+      layer.forward(input.context);
+      const distribution = layer.distributionOf(input.options, heads.cueOf(verdict));
+      losses.policy += distribution.clippedLoss(sampled, advantage, settings);
+      losses.kl += distribution.klFromUniform(turnWeight * settings.kl);
       layer.backward();
 
-      if (verdict) ofVerdict(heads.verdict, position.context, verdict, advantage);
-      if (hindsight) ofVerdict(heads.hindsight, hindsight.bags, hindsight.drawn, advantage);
-      if (returns) ofValue(returns[turn]!);
+      if (verdict) addVerdictLoss(heads.verdict, input.context, verdict, advantage);
+      if (hindsight) addVerdictLoss(heads.hindsight, hindsight.bags, hindsight.sampled, advantage);
+      if (returns) addValueLoss(returns[turn]!);
       if (forecast?.weights[turn]) {
-        ofForecast(turns.slice(turn, turn + forecast.chunk), forecast.weights[turn]!);
+        addForecastLoss(turns.slice(turn, turn + forecast.chunk), forecast.weights[turn]!);
       }
       layer.finish();
     }

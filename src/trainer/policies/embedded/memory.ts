@@ -1,62 +1,76 @@
-/** What the policy keeps in mind of one episode, all of it from the transcript. */
+/** The policy's memory of one episode. All of it is derived from the transcript. */
 
 import type { View } from "../../environment.js";
-import type { Command, Deeds, Reader, Task, Use } from "./reading.js";
+import type { Command, Featurizer, TaskActionSet, TaskFeatures, Usage } from "./features.js";
 import type { Bag } from "./weights.js";
 
-/** What the network is given for one decision. */
-export interface Position {
+/** The network's input for one decision. */
+export interface NetworkInput {
   readonly context: readonly Bag[];
-  /** One for each command. */
+  /** The features of each admissible command. */
   readonly options: readonly Bag[];
 }
 
 export class Memory {
-  readonly task: Task;
-  done: Deeds;
-  /** The last action as a feature, and whether the episode had taken it before. */
+  readonly task: TaskFeatures;
+  /** The task actions that the episode has taken. */
+  done: TaskActionSet;
+  /** The features of the last action. */
   last: Bag | undefined;
+  /** Whether the episode had taken the last action before. */
   isRepeating = false;
-  /** It counts the new deeds. After one, it may be worth going to the same places again. */
+  /**
+   * The phase goes up with each new task action, after which it may pay to repeat earlier commands.
+   */
   private phase = 1;
-  /** For each command: the phase in which it was last taken, and whether more than once in it. */
+  /**
+   * By a command's index: the phase in which it was last taken, and whether it was repeated in that
+   * phase.
+   */
   private readonly phases: number[] = [];
-  private readonly again: boolean[] = [];
+  private readonly repeated: boolean[] = [];
 
   constructor(
-    private readonly reader: Reader,
+    private readonly featurizer: Featurizer,
     instruction: string,
   ) {
-    this.task = reader.task(instruction);
-    this.done = reader.nothingDone;
+    this.task = featurizer.task(instruction);
+    this.done = featurizer.nothingDone;
   }
 
-  look({ observation, commands }: View): Position {
-    const { reader, task, last } = this;
-    const menu = task.menu(commands);
-    const options = menu.commands.map((command) => command.meaning.asOption[this.useOf(command)]!);
-    const context = [task.bag, reader.observation(observation), this.done.bag, menu.offered];
+  inputFor({ observation, commands }: View): NetworkInput {
+    const { featurizer, task, last } = this;
+    const admissible = task.admissible(commands);
+    const options = admissible.commands.map(
+      (command) => command.features.asOption[this.usageOf(command)]!,
+    );
+    const context = [
+      task.bag,
+      featurizer.observation(observation),
+      this.done.bag,
+      admissible.offered,
+    ];
     if (last) context.push(last);
     return { context, options };
   }
 
-  note(action: string): void {
+  recordAction(action: string): void {
     const command = this.task.command(action);
-    const { index, meaning } = command;
-    const use = this.useOf(command);
-    this.last = meaning.asLastAction[use];
+    const { index, features } = command;
+    const use = this.usageOf(command);
+    this.last = features.asLastAction[use];
     this.isRepeating = use > 0;
 
-    const done = meaning.deed ? this.done.with(meaning.deed) : this.done;
+    const done = features.taskAction ? this.done.with(features.taskAction) : this.done;
     if (done !== this.done) this.phase++;
     this.done = done;
-    while (this.phases.length <= index) this.again[this.phases.push(0) - 1] = false;
-    this.again[index] = this.phases[index] === this.phase;
+    while (this.phases.length <= index) this.repeated[this.phases.push(0) - 1] = false;
+    this.repeated[index] = this.phases[index] === this.phase;
     this.phases[index] = this.phase;
   }
 
-  private useOf({ index }: Command): Use {
+  private usageOf({ index }: Command): Usage {
     const phase = index < this.phases.length ? this.phases[index] : 0;
-    return phase === 0 ? 0 : phase !== this.phase ? 1 : this.again[index] ? 3 : 2;
+    return phase === 0 ? 0 : phase !== this.phase ? 1 : this.repeated[index] ? 3 : 2;
   }
 }

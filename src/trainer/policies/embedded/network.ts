@@ -1,26 +1,31 @@
 /**
- * One shared layer, and heads on it, with their gradients.
+ * One shared hidden layer and the heads on it, with hand-written gradients.
  *
- * The layer is the softsign of the context's sum. A command's logit is the product of its bag with
- * the layer plus a cue: the verdict that was given, or how far ahead a forecast looks. The value is
- * such a product too. Verdicts are linear in the context, so grounding them leaves the rest alone.
+ * The layer is the softsign of the sum of the context's embeddings. A command's logit is the dot
+ * product of its embedding with the layer plus a cue. The cue is an embedding of the verdict that
+ * was given, or of how far ahead a forecast looks. The value is such a product too.
+ *
+ * The verdict heads are linear in the context, so fitting them does not change the actions.
  */
 
-import { Choice } from "./choices.js";
+import { Categorical } from "./categorical.js";
 import { UNITS, type Bag } from "./weights.js";
 
-/** Over the eight units. Written out, it takes half as long as a loop. */
-function product(a: Float64Array, b: Float64Array): number {
+/** The dot product over the eight units. Unrolled, it takes half as long as a loop. */
+function dot(a: Float64Array, b: Float64Array): number {
   const low = a[0]! * b[0]! + a[1]! * b[1]! + (a[2]! * b[2]! + a[3]! * b[3]!);
   return low + (a[4]! * b[4]! + a[5]! * b[5]! + (a[6]! * b[6]! + a[7]! * b[7]!));
 }
 
-/** The layer for one context at a time, and one choice on it at a time. */
+/**
+ * The hidden layer. Call `forward` for a context, then `distributionOf` and `backward` for each head, and
+ * last `finish`.
+ */
 export class Layer {
   private readonly units = new Float64Array(UNITS);
   private readonly gradient = new Float64Array(UNITS);
   private readonly query = new Float64Array(UNITS);
-  private readonly choice = new Choice();
+  private readonly distribution = new Categorical();
   private context: readonly Bag[] = [];
   private options: readonly Bag[] = [];
   private cue: Bag | undefined;
@@ -38,7 +43,7 @@ export class Layer {
     }
   }
 
-  choose(options: readonly Bag[], cue: Bag | undefined): Choice {
+  distributionOf(options: readonly Bag[], cue: Bag | undefined): Categorical {
     const { units, query } = this;
     const width = units.length;
     this.options = options;
@@ -46,30 +51,30 @@ export class Layer {
     const shift = cue?.sum();
     for (let at = 0; at < width; at++) query[at] = units[at]! + (shift ? shift[at]! : 0);
 
-    const logits = this.choice.begin(options.length);
-    for (let at = 0; at < options.length; at++) logits[at] = product(query, options[at]!.sum());
-    return this.choice.normalize();
+    const logits = this.distribution.begin(options.length);
+    for (let at = 0; at < options.length; at++) logits[at] = dot(query, options[at]!.sum());
+    return this.distribution.normalize();
   }
 
-  /** Takes in the slopes of the last choice. */
+  /** Backpropagates the gradient of the last distribution to its options, its cue and the layer. */
   backward(): void {
     const { options, query, gradient } = this;
-    const { slopes } = this.choice;
+    const { logitGradient } = this.distribution;
     const width = query.length;
-    const ofCue = this.cue?.touch();
+    const cueGradient = this.cue?.touch();
     for (let option = 0; option < options.length; option++) {
-      const slope = slopes[option]!;
+      const slope = logitGradient[option]!;
       const sum = options[option]!.sum();
-      const ofOption = options[option]!.touch();
+      const optionGradient = options[option]!.touch();
       for (let at = 0; at < width; at++) {
-        ofOption[at]! += slope * query[at]!;
+        optionGradient[at]! += slope * query[at]!;
         gradient[at]! += slope * sum[at]!;
       }
-      if (ofCue) for (let at = 0; at < width; at++) ofCue[at]! += slope * sum[at]!;
+      if (cueGradient) for (let at = 0; at < width; at++) cueGradient[at]! += slope * sum[at]!;
     }
   }
 
-  /** After the last `backward`. */
+  /** Backpropagates the layer's accumulated gradient through the softsign to the context. */
   finish(): void {
     const { units, gradient } = this;
     const width = units.length;
@@ -78,35 +83,36 @@ export class Layer {
       gradient[at]! *= rest * rest;
     }
     for (const bag of this.context) {
-      const ofBag = bag.touch();
-      for (let at = 0; at < width; at++) ofBag[at]! += gradient[at]!;
+      const bagGradient = bag.touch();
+      for (let at = 0; at < width; at++) bagGradient[at]! += gradient[at]!;
     }
   }
 }
 
-/** A choice whose logits are sums of some columns of the bags. */
+/** A head whose logits are some columns of the bags, summed. */
 export class LinearHead {
-  private readonly choice = new Choice();
+  private readonly distribution = new Categorical();
   private bags: readonly Bag[] = [];
 
   constructor(private readonly columns: readonly number[]) {}
 
-  choose(bags: readonly Bag[]): Choice {
+  distributionOf(bags: readonly Bag[]): Categorical {
     const { columns } = this;
-    const logits = this.choice.begin(columns.length);
+    const logits = this.distribution.begin(columns.length);
     this.bags = bags;
     for (let at = 0; at < columns.length; at++) {
       logits[at] = 0;
       for (const bag of bags) logits[at]! += bag.sum()[columns[at]!]!;
     }
-    return this.choice.normalize();
+    return this.distribution.normalize();
   }
 
   backward(): void {
-    const { columns, choice } = this;
+    const { columns, distribution } = this;
     for (const bag of this.bags) {
       const gradient = bag.touch();
-      for (let at = 0; at < columns.length; at++) gradient[columns[at]!]! += choice.slopes[at]!;
+      for (let at = 0; at < columns.length; at++)
+        gradient[columns[at]!]! += distribution.logitGradient[at]!;
     }
   }
 }

@@ -1,8 +1,10 @@
 /**
- * A row of weights for each feature, and Adam over the rows that a batch touched.
+ * An embedding table with a row for each feature, and sparse Adam over the rows that a batch
+ * touched.
  *
- * The network only ever reads the sum of some rows. Such a bag comes up thousands of times between
- * two updates, so it keeps its sum, and collects its gradient for all of its rows at once.
+ * The network reads only sums of rows, called bags (as in PyTorch's `EmbeddingBag`). One bag is
+ * used thousands of times between two updates, so it caches its sum and accumulates one gradient
+ * for all its rows.
  */
 
 import { hashOf, Random } from "../../../base/random.js";
@@ -17,14 +19,15 @@ export const WIDTH = UNITS + 5;
 
 const [BETA_1, BETA_2, EPSILON] = [0.9, 0.99, 1e-8];
 const DIVERGED = "its weights have diverged; lower the learning rate, or scale the advantage down";
-const SPREAD = 0.5;
+const INITIAL_SCALE = 0.5;
 
 export interface Row {
   readonly values: Float64Array;
   readonly gradient: Float64Array;
+  /** Adam's first and second moments. */
   readonly mean: Float64Array;
   readonly square: Float64Array;
-  /** How many updates have touched it. */
+  /** The number of updates that have touched the row, for Adam's bias correction. */
   updates: number;
 }
 
@@ -50,7 +53,7 @@ export class Bag {
     return this.total;
   }
 
-  /** The array to add to. */
+  /** Marks the bag for the next update, and returns the gradient to accumulate into. */
   touch(): Float64Array {
     if (!this.isTouched) this.weights.touched.push(this);
     this.isTouched = true;
@@ -68,12 +71,14 @@ export class Bag {
 export class Weights {
   readonly rows = new Map<string, Row>();
   readonly touched: Bag[] = [];
-  /** It changes whenever a weight does. */
+  /** Goes up with each update, which invalidates the bags' cached sums. */
   version = 0;
 
   constructor(private readonly seed: number) {}
 
-  /** The rows of commands start at 0, so that the untrained policy picks each as often. */
+  /**
+   * Context rows start at random. Output rows start at 0, so that the untrained policy is uniform.
+   */
   bag(kind: "context" | "output", features: readonly string[]): Bag {
     const rows = features.map((feature) => {
       let row = this.rows.get(feature);
@@ -81,7 +86,7 @@ export class Weights {
       row = { values: zeros(), gradient: zeros(), mean: zeros(), square: zeros(), updates: 0 };
       const random = new Random(hashOf(this.seed, feature));
       for (let unit = 0; kind === "context" && unit < UNITS; unit++) {
-        row.values[unit] = SPREAD * (2 * random.fraction() - 1);
+        row.values[unit] = INITIAL_SCALE * (2 * random.fraction() - 1);
       }
       this.rows.set(feature, row);
       return row;
@@ -89,7 +94,7 @@ export class Weights {
     return new Bag(this, rows);
   }
 
-  /** Moves the bags' gradients to their rows, and gives those. */
+  /** Moves the bags' gradients to their rows, and returns those rows. */
   collect(): Set<Row> {
     const rows = new Set<Row>();
     for (const bag of this.touched.splice(0)) {
@@ -104,8 +109,8 @@ export class Weights {
     return rows;
   }
 
-  /** What one task has taught Adam of the gradients' sizes says nothing of the next. */
-  forgetMomentum(): void {
+  /** Resets Adam's state, because the gradients of one objective say nothing of the next one's. */
+  resetAdam(): void {
     for (const row of this.rows.values()) {
       row.mean.fill(0);
       row.square.fill(0);
@@ -113,7 +118,7 @@ export class Weights {
     }
   }
 
-  descend(learningRate: number): void {
+  adamStep(learningRate: number): void {
     for (const row of this.collect()) {
       const { values, gradient, mean, square } = row;
       const updates = ++row.updates;

@@ -1,7 +1,18 @@
-/** A language model as a policy. Each turn is a prompt of its own, and only its answer is trained. */
+/**
+ * A language model as a policy. Each turn is a separate prompt, and only the answer is trained on.
+ */
 
-import { meanOrZero } from "../../metrics.js";
-import { withDefaults, type Options } from "../../naming.js";
+import { meanOrZero } from "../../../experiment/means.js";
+import { withDefaults, type PluginOptions } from "../../../experiment/plugin-spec.js";
+import type { UpdateSettings } from "../../../experiment/settings.js";
+import {
+  LanguageModel,
+  MODEL_OPTIONS,
+  type Generation,
+  type Losses,
+  type RatedSample,
+  type SupervisedText,
+} from "../../../workers/language-model.js";
 import {
   POLICY_INPUTS,
   type Decision,
@@ -9,29 +20,20 @@ import {
   type Policy,
   type Request,
   type Transcript,
-  type UpdateSettings,
 } from "../../policy.js";
-import {
-  LanguageModel,
-  MODEL_OPTIONS,
-  type Imitation,
-  type Losses,
-  type Practice,
-  type Written,
-} from "./model.js";
 import { actionScript, APPROVAL, forecastOf, hindsightScript, SCRIPT_OPTIONS } from "./scripts.js";
 
-interface Utterance extends Decision {
+interface LanguageDecision extends Decision {
   readonly sample: unknown;
   readonly logits: readonly object[];
 }
 
-export class LanguagePolicy implements Policy<Utterance> {
+export class LanguagePolicy implements Policy<LanguageDecision> {
   readonly abilities = [...POLICY_INPUTS, "forecast"] as const;
-  private readonly judgements = new WeakMap<Transcript, Written>();
+  private readonly judgements = new WeakMap<Transcript, Generation>();
 
-  static async open(name: string, given: Options, seed: number): Promise<LanguagePolicy> {
-    const options = withDefaults("policy", given, { ...MODEL_OPTIONS, ...SCRIPT_OPTIONS }, [
+  static async open(name: string, overrides: PluginOptions, seed: number): Promise<LanguagePolicy> {
+    const options = withDefaults("policy", overrides, { ...MODEL_OPTIONS, ...SCRIPT_OPTIONS }, [
       "history",
       "reason",
       "think",
@@ -44,13 +46,16 @@ export class LanguagePolicy implements Policy<Utterance> {
     private readonly options: typeof SCRIPT_OPTIONS,
   ) {}
 
-  async act(transcripts: readonly Transcript[], { wants, random }: Request): Promise<Utterance[]> {
+  async act(
+    transcripts: readonly Transcript[],
+    { wants, random }: Request,
+  ): Promise<LanguageDecision[]> {
     const assesses = wants.has("assessment");
     const scripts = transcripts.map((transcript) =>
       actionScript(transcript, assesses, this.options),
     );
-    const written = await this.model.write(scripts, random);
-    return written.map(({ texts, sample, logits, logprob, value }) => {
+    const generations = await this.model.write(scripts, random);
+    return generations.map(({ texts, sample, logits, logprob, value }) => {
       const assessment = texts
         .slice(0, this.options.reason > 0 ? 2 : 1)
         .join("")
@@ -67,24 +72,31 @@ export class LanguagePolicy implements Policy<Utterance> {
   }
 
   async judge(transcripts: readonly Transcript[], { random }: Request): Promise<number[][]> {
-    const written = await this.model.write(transcripts.map(hindsightScript), random);
-    written.forEach((found, at) => this.judgements.set(transcripts[at]!, found));
-    return written.map(({ texts }) => texts.map((text) => (text === APPROVAL ? 1 : -1)));
+    const generations = await this.model.write(transcripts.map(hindsightScript), random);
+    generations.forEach((generation, at) => this.judgements.set(transcripts[at]!, generation));
+    return generations.map(({ texts }) => texts.map((text) => (text === APPROVAL ? 1 : -1)));
   }
 
-  async update(lessons: readonly Lesson<Utterance>[], settings: UpdateSettings): Promise<Losses> {
-    const parts = Math.min(settings.minibatches, lessons.length);
-    const startOf = (part: number): number => Math.floor((part * lessons.length) / parts);
+  async update(
+    lessons: readonly Lesson<LanguageDecision>[],
+    settings: UpdateSettings,
+  ): Promise<Losses> {
+    const minibatches = Math.min(settings.minibatches, lessons.length);
+    const startOf = (minibatch: number): number =>
+      Math.floor((minibatch * lessons.length) / minibatches);
     const losses: Losses = { policy: 0, kl: 0, value: 0, forecast: 0 };
-    for (let update = 0; update < settings.epochs * parts; update++) {
-      const part = lessons.slice(startOf(update % parts), startOf((update % parts) + 1));
-      const found = await this.model.learn(
-        part.flatMap((lesson) => this.practiceOf(lesson)),
-        this.forecastsOf(part),
+    for (let update = 0; update < settings.epochs * minibatches; update++) {
+      const minibatch = lessons.slice(
+        startOf(update % minibatches),
+        startOf((update % minibatches) + 1),
+      );
+      const batchLosses = await this.model.learn(
+        minibatch.flatMap((lesson) => this.ratedSamplesOf(lesson)),
+        this.forecastsOf(minibatch),
         settings,
       );
       for (const name of Object.keys(losses) as (keyof Losses)[]) {
-        losses[name] += found[name] / (settings.epochs * parts);
+        losses[name] += batchLosses[name] / (settings.epochs * minibatches);
       }
     }
     return losses;
@@ -103,24 +115,35 @@ export class LanguagePolicy implements Policy<Utterance> {
   }
 
   /** A verdict in hindsight has the advantage of the turn that it judges. */
-  private practiceOf({ transcript, advantages, returns }: Lesson<Utterance>): Practice[] {
-    const ofTokens = transcript.turns.map(({ decision }, turn) => {
-      const given = advantages[turn]!;
-      return typeof given === "number" ? decision.logits.map(() => given) : given;
+  private ratedSamplesOf({
+    transcript,
+    advantages,
+    returns,
+  }: Lesson<LanguageDecision>): RatedSample[] {
+    const tokenAdvantages = transcript.turns.map(({ decision }, turn) => {
+      const advantage = advantages[turn]!;
+      return typeof advantage === "number" ? decision.logits.map(() => advantage) : advantage;
     });
-    const practice = transcript.turns.map(({ decision }, turn): Practice => {
-      return { sample: decision.sample, advantages: ofTokens[turn]!, target: returns?.[turn] };
+    const samples = transcript.turns.map(({ decision }, turn): RatedSample => {
+      return {
+        sample: decision.sample,
+        advantages: tokenAdvantages[turn]!,
+        target: returns?.[turn],
+      };
     });
     const judgement = this.judgements.get(transcript);
-    if (!judgement) return practice;
+    if (!judgement) return samples;
     return [
-      ...practice,
-      { sample: judgement.sample, advantages: ofTokens.map((own) => meanOrZero(own)) },
+      ...samples,
+      { sample: judgement.sample, advantages: tokenAdvantages.map((values) => meanOrZero(values)) },
     ];
   }
 
-  /** The loss is a mean over all turns, of which those without a weight add nothing. */
-  private forecastsOf(lessons: readonly Lesson[]): Imitation[] {
+  /**
+   * The forecast loss is a mean over all turns, so a turn with weight 0 counts but needs no
+   * example.
+   */
+  private forecastsOf(lessons: readonly Lesson[]): SupervisedText[] {
     const turns = lessons.reduce((sum, { transcript }) => sum + transcript.turns.length, 0);
     return lessons.flatMap(({ transcript, forecast }) =>
       (forecast?.weights ?? []).flatMap((weight, turn) =>

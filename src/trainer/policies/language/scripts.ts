@@ -1,36 +1,39 @@
-/** What a language model is shown of an episode, and in what form it answers. */
+/** The prompts that a language model gets for an episode, and the forms of its answers. */
 
 import { shorten } from "../../../base/wording.js";
+import type { Script, ScriptPart } from "../../../workers/language-model.js";
 import type { View } from "../../environment.js";
 import type { Transcript } from "../../policy.js";
-import type { Part, Script } from "./model.js";
 
 export const SCRIPT_OPTIONS = {
   /** How many earlier turns a prompt shows. */
   history: 4,
   /** The most tokens of an action or a reply that is written freely. */
   tokens: 256,
-  /** Those of the reason before a verdict. */
+  /** The most tokens of the reason before a verdict. */
   reason: 24,
-  /** Those of a thought before each action. */
+  /** The most tokens of a thought before each action. */
   think: 0,
-  /** Whether it may write other actions than the commands on offer. */
+  /** Whether the model may write actions other than the admissible commands. */
   free: false,
 };
 
 type ScriptOptions = typeof SCRIPT_OPTIONS;
 
-/** Earlier observations are cut to this many characters, and a longer list of commands is not shown. */
-const [RECALLED, MOST_LISTED] = [300, 60];
+/** Earlier observations and actions are cut to this length. */
+const MAX_HISTORY_CHARACTERS = 300;
+/** A longer list of commands is left out of the prompt. */
+const MAX_LISTED_COMMANDS = 60;
 
 export const VERDICTS = [" positive", " neutral", " negative"];
 export const [APPROVAL, DISAPPROVAL] = [" yes", " no"];
 
-const line = (most: number): Part => ({ most, isLine: true });
-const recalled = (text: string): string => shorten(text.replace(/\s+/g, " "), RECALLED);
+const line = (most: number): ScriptPart => ({ most, isLine: true });
+const abbreviate = (text: string): string =>
+  shorten(text.replace(/\s+/g, " "), MAX_HISTORY_CHARACTERS);
 
-/** The position before a turn, which may be the next one. */
-function positionAt(transcript: Transcript, turn: number, history: number): string[] {
+/** The lines of the prompt before a turn. `turn` may be the one that is yet to be played. */
+function promptLinesAt(transcript: Transcript, turn: number, history: number): string[] {
   const { instruction, turns } = transcript;
   const { observation, commands }: View = turns[turn] ?? transcript;
   const earlier = turns.slice(Math.max(turn - history, 0), turn);
@@ -38,14 +41,19 @@ function positionAt(transcript: Transcript, turn: number, history: number): stri
     instruction && `Task: ${instruction}`,
     ...earlier.map(
       (step) =>
-        `Observation: ${recalled(step.observation)}\nAction: ${recalled(step.decision.action)}`,
+        `Observation: ${abbreviate(step.observation)}\nAction: ${abbreviate(step.decision.action)}`,
     ),
     observation && `Observation: ${observation}`,
-    commands.length > 0 && commands.length <= MOST_LISTED ? `Commands: ${commands.join("; ")}` : "",
+    commands.length > 0 && commands.length <= MAX_LISTED_COMMANDS
+      ? `Commands: ${commands.join("; ")}`
+      : "",
   ].filter(Boolean);
 }
 
-/** Its last text is the action. With `assesses`, its first are the reason, if any, and the verdict. */
+/**
+ * The last text of the answer is the action. With `assesses`, the first are the reason, if any, and
+ * the verdict.
+ */
 export function actionScript(
   transcript: Transcript,
   assesses: boolean,
@@ -53,9 +61,12 @@ export function actionScript(
 ): Script {
   const { instruction, observation, commands, turns } = transcript;
   const { history, tokens, reason, think, free } = options;
-  // A question, and no game.
+  // A single question, such as a math problem, gets a plain reply with no "Action:" label.
   const isReply = commands.length === 0 && observation === "" && turns.length === 0;
-  const labelled = (label: string, part: Part): Part[] => [{ given: `${label}:` }, part];
+  const labelled = (label: string, part: ScriptPart): ScriptPart[] => [
+    { given: `${label}:` },
+    part,
+  ];
   const before = [
     ...(assesses && reason > 0 ? labelled("Progress", line(reason)) : []),
     ...(assesses ? labelled("Verdict", { among: VERDICTS }) : []),
@@ -73,16 +84,16 @@ export function actionScript(
       ? line(tokens)
       : { among: commands.map((command) => ` ${command}`) };
   return {
-    prompt: [...positionAt(transcript, turns.length, history), ...request].join("\n"),
+    prompt: [...promptLinesAt(transcript, turns.length, history), ...request].join("\n"),
     parts: [...before, ...labelled("Action", action)],
   };
 }
 
-/** It has one own token for each turn. */
+/** Asks for a verdict on each turn. Each verdict is exactly one sampled token. */
 export function hindsightScript({ instruction, turns }: Transcript): Script {
   const steps = turns.map(
     ({ decision, feedback }, at) =>
-      `${at + 1}. ${recalled(decision.action)} -> ${recalled(feedback)}`,
+      `${at + 1}. ${abbreviate(decision.action)} -> ${abbreviate(feedback)}`,
   );
   const question = "For each action, say whether it helped with the task: yes or no.";
   return {
@@ -102,7 +113,7 @@ export function forecastOf(
     .slice(turn, turn + chunk)
     .map(({ decision }) => `${decision.action}\n`);
   return {
-    prompt: [...positionAt(transcript, turn, history), request].join("\n"),
+    prompt: [...promptLinesAt(transcript, turn, history), request].join("\n"),
     text: actions.join(""),
   };
 }

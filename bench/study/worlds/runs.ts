@@ -1,0 +1,60 @@
+/**
+ * The runs and searches of the study. Finished ones are cached in a folder, and are not run again.
+ */
+
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { search } from "rewardc/search";
+import { replaceFile } from "../../../src/base/files/writing.js";
+import { train, type Environment } from "../../../src/trainer/index.js";
+import { Plugins } from "../../../src/trainer/plugins.js";
+import { SEARCH, SEEDS, type World } from "./worlds.js";
+
+const FOLDER = "runs/worlds-study";
+
+/** The success rate on each split. */
+export type Success = Readonly<Record<string, number>>;
+/** The result of each seed, by the title of its row. */
+export type Rows = Record<string, Success[]>;
+
+async function cached<Value>(name: string, compute: () => Promise<Value>): Promise<Value> {
+  const path = join(FOLDER, `${name}.json`);
+  if (!existsSync(path)) {
+    const start = performance.now();
+    const value = await compute();
+    mkdirSync(FOLDER, { recursive: true });
+    replaceFile(path, [JSON.stringify(value)]);
+    console.error(`${name}: ${Math.round((performance.now() - start) / 1000)} s`);
+  }
+  return JSON.parse(readFileSync(path, "utf8")) as Value;
+}
+
+/** All runs share one environment, and so its transition cache. */
+export async function trainMethods({ name, env, steps, methods }: World): Promise<Rows> {
+  const [plugins, rows] = [new Plugins(), {} as Rows];
+  let environment: Environment | undefined;
+  try {
+    for (const seed of SEEDS) {
+      for (const [recipe, title] of Object.entries(methods)) {
+        const { success } = await cached(`${name}-${recipe}-${seed}`, async () => {
+          const path = `recipes/${recipe}.reward`;
+          environment ??= await plugins.environment(env, 0);
+          return train(readFileSync(path, "utf8"), { path, env: environment, steps, seed });
+        });
+        (rows[title] ??= []).push(success);
+      }
+    }
+    return rows;
+  } finally {
+    await plugins.close();
+  }
+}
+
+/** The search uses one worker, so that all its trials share a transition cache. */
+export async function searchIn({ name, env, steps }: World, seed: number): Promise<Rows> {
+  const out = join(FOLDER, `${name}-search-${seed}`);
+  const { success, baselines } = await cached(`${name}-search-${seed}`, () =>
+    search({ ...SEARCH, env, steps, seed, out, resume: true, workers: 1, timeout: 3600 }),
+  );
+  return { "Mean of DERL's primitives": [baselines.mean!], "DERL search": [success] };
+}

@@ -1,0 +1,141 @@
+/** Collects the inputs that a recipe reads from played episodes, in the native rollout format. */
+
+import { refuse } from "../base/diagnostic.js";
+import { didYouMean, listOf, quote } from "../base/wording.js";
+import { reachable } from "../compiler/dag.js";
+import { rootsOf, type Input, type Program } from "../compiler/program.js";
+import { fieldsOf } from "../compiler/sources.js";
+import { POLICY_INPUTS, type Ability, type Decision, type Policy } from "./policy.js";
+import type { Episode } from "./rollout.js";
+
+type FieldGetter = (episode: Episode, turn: number) => unknown;
+
+/** The fields that the trainer supplies. All other fields come from the environment's outcomes. */
+const TRAINER_FIELDS: Readonly<Record<string, FieldGetter>> = {
+  action: ({ transcript }, turn) => transcript.turns[turn]!.decision.action,
+  observation: ({ transcript }, turn) => transcript.turns[turn]!.observation,
+  feedback: ({ transcript }, turn) => transcript.turns[turn]!.feedback,
+  assessment: ({ transcript }, turn) => transcript.turns[turn]!.decision.assessment,
+  value: ({ transcript }, turn) => transcript.turns[turn]!.decision.value,
+  hindsight: ({ hindsight }, turn) => hindsight![turn],
+  prompt: ({ transcript }) => transcript.instruction,
+  completion: ({ transcript }) =>
+    transcript.turns.map(({ decision }) => decision.action).join("\n"),
+  reply: ({ transcript }) => transcript.turns.at(-1)!.decision.action,
+};
+
+/** The trainer's fields at episode level. Its other fields are at step level. */
+const EPISODE_FIELDS = ["prompt", "completion", "reply"];
+
+/** An input with such a name but at another level is left to the environment. */
+function isTrainerField({ name, level }: Input): boolean {
+  if (name === "logits" || name === "logprob") return level === "token";
+  return (
+    Object.hasOwn(TRAINER_FIELDS, name) && (level === "step") !== EPISODE_FIELDS.includes(name)
+  );
+}
+
+function expectSuppliable(input: Input): void {
+  const { name, level, span } = input;
+  if (level === "token" && !isTrainerField(input)) {
+    refuse("input", "in training, `logits` and `logprob` are the only inputs that tokens have", {
+      span,
+    });
+  }
+  if (["tokens", "steps", "group"].includes(name)) {
+    refuse("input", `in training, ${quote(name)} is a reserved field of the rollouts`, {
+      span,
+      hint: "give the signal another name",
+    });
+  }
+}
+
+/** A step's `tokens` field: a record for each token, or else a count of 1. */
+function tokensOf({ logits, logprob }: Decision): object[] | number {
+  const tokens = logits ?? logprob;
+  return tokens?.map((_, index) => ({ logits: logits?.[index], logprob: logprob?.[index] })) ?? 1;
+}
+
+export class InputCollector {
+  /** The abilities that the recipe needs of the policy. */
+  readonly wants: ReadonlySet<Ability>;
+  private readonly inputs: readonly Input[];
+  /** The inputs that the environment must report. */
+  private readonly signals: readonly Input[];
+  private readonly readsSteps: boolean;
+
+  constructor(program: Program, policy: Policy) {
+    const { read, graded } = fieldsOf(program);
+    // A grader runs only where its field is absent, so the trainer must not fill in that field.
+    this.inputs = [...program.inputs.values()].filter(
+      (input) => read.has(input.name) && !(graded.has(input.name) && isTrainerField(input)),
+    );
+    const ungraded = this.inputs.filter(({ name }) => !graded.has(name));
+    ungraded.forEach(expectSuppliable);
+    this.signals = ungraded.filter((input) => !isTrainerField(input));
+    this.readsSteps = reachable(rootsOf(program)).some(
+      ({ op, level }) => op === "size" || op === "tokens" || level === "step" || level === "token",
+    );
+
+    const supplied = this.inputs.filter(isTrainerField).map(({ name }) => name);
+    const wants: Ability[] = POLICY_INPUTS.filter((name) => supplied.includes(name));
+    if (program.outputs.forecast) wants.push("forecast");
+    this.wants = new Set(wants);
+    const missing = wants.find((ability) => !policy.abilities.includes(ability));
+    if (!missing) return;
+    const { span } = program.inputs.get(missing) ?? program.outputs.forecast!.weight;
+    refuse("policy", `the recipe needs ${quote(missing)}, which the policy's \`abilities\` lack`, {
+      span,
+    });
+  }
+
+  toNative(episode: Episode, group: number): object {
+    const { outcomes, transcript } = episode;
+    this.expectReported(outcomes.at(-1)!);
+    const fieldsAt = (turn: number, isStepLevel: boolean): Record<string, unknown> => {
+      const fields: Record<string, unknown> = {};
+      for (const input of this.inputs) {
+        const { name, level } = input;
+        if (level === "token" || (level === "step") !== isStepLevel) continue;
+        fields[name] = isTrainerField(input)
+          ? TRAINER_FIELDS[name]!(episode, turn)
+          : outcomes[turn]![name];
+      }
+      return fields;
+    };
+
+    const native = fieldsAt(outcomes.length - 1, false);
+    native.group = group;
+    if (!this.readsSteps) return native;
+    native.steps = transcript.turns.map(({ decision }, turn) => {
+      const step = fieldsAt(turn, true);
+      step.tokens = tokensOf(decision);
+      return step;
+    });
+    return native;
+  }
+
+  /**
+   * Checks that the environment reports each signal. An optional one may be absent, unless a
+   * similar name suggests a typo.
+   */
+  private expectReported(outcome: object): void {
+    for (const { name, span, optional } of this.signals) {
+      if (name in outcome) continue;
+      const reported = Object.keys(outcome).filter(
+        (key) => !["observation", "commands", "done"].includes(key),
+      );
+      const unread = reported.filter((key) => !this.inputs.some((input) => input.name === key));
+      const guess = didYouMean(name, unread);
+      if (optional && !guess) continue;
+      refuse(
+        "environment",
+        `the recipe reads ${quote(name)}, which the environment does not report`,
+        {
+          span,
+          hint: guess ?? `for each step it reports ${listOf(reported.map(quote), "and")}`,
+        },
+      );
+    }
+  }
+}

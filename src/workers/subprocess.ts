@@ -1,0 +1,94 @@
+/** Starts the subprocesses of a run or a search, and describes how they exit. */
+
+import { spawn, type ChildProcess } from "node:child_process";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import { shorten } from "../base/wording.js";
+
+/** The longest delay that `setTimeout` accepts. With a longer one it fires at once. */
+const MAX_DELAY_MS = 2 ** 31 - 1;
+
+export function afterSeconds(seconds: number, callback: () => void): NodeJS.Timeout {
+  return setTimeout(callback, Math.min(1000 * seconds, MAX_DELAY_MS));
+}
+
+/** How many bytes are kept from the end of a program's output. */
+export const TAIL_BYTES = 4096;
+
+/** The lines that follow the message when Node crashes: the stack, braces and Node's version. */
+const CRASH_NOISE = /^(?:at |Node\.js v\d|[{}]$|$)/;
+
+export function lastLineOf(output: string): string {
+  const lines = output.split(/[\r\n]/).map((line) => line.trim());
+  return lines.findLast((line) => !CRASH_NOISE.test(line)) ?? "";
+}
+
+export type ExitStatus = Pick<ChildProcess, "exitCode" | "signalCode">;
+
+export function describeExit(
+  name: string,
+  { signalCode, exitCode }: ExitStatus,
+  lastLine: string,
+): string {
+  const how = signalCode ? `was killed by ${signalCode}` : `ended with status ${exitCode}`;
+  return `${name} ${how}${lastLine && `: ${shorten(lastLine, 300)}`}`;
+}
+
+export interface SubprocessListener {
+  onReply(reply: unknown): void;
+  onEnd(reason: string): void;
+}
+
+/**
+ * A child process that reads JSON lines on standard input and replies on file descriptor 3. Its
+ * last two arguments are that descriptor and the parent's process id. It leads a process group,
+ * which is killed when it exits.
+ */
+export class Subprocess {
+  private readonly child: ChildProcess;
+  private isKilled = false;
+
+  constructor(name: string, [program, ...args]: readonly string[], listener: SubprocessListener) {
+    const child = (this.child = spawn(program!, [...args, "3", String(process.pid)], {
+      stdio: ["pipe", "ignore", "pipe", "pipe"],
+      detached: true,
+      windowsHide: true,
+    }));
+    let errors = "";
+    child.stderr!.setEncoding("utf8").on("data", (text: string) => {
+      errors = (errors + text).slice(-TAIL_BYTES);
+    });
+    createInterface({ input: child.stdio[3] as Readable })
+      .on("line", (line) => listener.onReply(JSON.parse(line)))
+      .on("error", () => {});
+    // A broken pipe means that the child has exited, which is reported below.
+    child.stdin!.on("error", () => {});
+    child.on("error", ({ message }) => listener.onEnd(`${name} did not start: ${message}`));
+    child.on("exit", () => {
+      this.kill();
+      // The child's last output may not have arrived yet.
+      setTimeout(() => listener.onEnd(describeExit(name, child, lastLineOf(errors))), 50);
+    });
+  }
+
+  send(message: object): void {
+    this.child.stdin!.write(`${JSON.stringify(message)}\n`);
+  }
+
+  /** Closes standard input, so that the child can exit by itself. */
+  closeInput(): void {
+    this.child.stdin!.end();
+  }
+
+  kill(): void {
+    const { pid } = this.child;
+    // A child that never started has no id, and a dead child's id may be reused.
+    if (pid === undefined || this.isKilled) return;
+    this.isKilled = true;
+    try {
+      process.kill(-pid, "SIGKILL");
+    } catch {
+      this.child.kill("SIGKILL"); // The group is gone, or the system has no groups.
+    }
+  }
+}
