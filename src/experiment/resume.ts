@@ -19,8 +19,9 @@ export function expectUnchanged(
     refuse("resume", `the ${noun} cannot go on, because ${cause}`, {
       hint: `${storedAt} has what it was started with; for a new ${noun}, name another folder`,
     });
-  if (JSON.stringify(files[0]) !== JSON.stringify(files[1]))
+  if (JSON.stringify(files[0]) !== JSON.stringify(files[1])) {
     refuseBecause("its recipe has changed");
+  }
 
   for (const [requested, stored] of values) {
     const before = new Map(Object.entries(stored));

@@ -114,8 +114,9 @@ export function conflictIn(
   }
   const isRay = options.executor === "ray";
   const otherExecutorOption = isRay ? firstGiven("workers") : firstGiven("address", "resources");
-  if (otherExecutorOption)
+  if (otherExecutorOption) {
     return `${otherExecutorOption} is only for the executor ${isRay ? "local" : "ray"}`;
+  }
   return options.resume && !firstGiven("out")
     ? `${label("resume")} needs ${label("out")}`
     : undefined;

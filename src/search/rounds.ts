@@ -1,6 +1,4 @@
-/**
- * The outer loop: write candidates, gate them, train those admitted, and learn from their scores.
- */
+/** The outer loop: write candidates, gate them, train on them, and learn from their scores. */
 
 import { hashOf, Random } from "../base/random.js";
 import { ranked, type Candidate, type Proposal } from "./candidates.js";
@@ -27,6 +25,7 @@ export class Rounds {
   readonly candidates: Candidate[] = [];
   pool: CandidatePool = { candidates: [], start: undefined, generations: 1 };
   private readonly vocabulary: readonly Token[];
+  /** Whether the strategy is `derl-pop`, where each round continues the best policy so far. */
   private readonly isPopulation: boolean;
   private optimizer: Optimizer | undefined;
   /** The rounds that the optimizer has yet to learn from. */
@@ -64,9 +63,7 @@ export class Rounds {
     this.optimizer?.close?.();
   }
 
-  /**
-   * The optimizer is opened on demand, because a search that only replays its journal needs none.
-   */
+  /** Opens the optimizer on demand: a search that only replays its journal needs none. */
   private async openOptimizer(): Promise<Optimizer> {
     const { config, optimizer = config.optimizer } = this.setup;
     return (this.optimizer ??= await openOptimizer({ ...config, optimizer }, this.vocabulary));
@@ -111,14 +108,13 @@ export class Rounds {
     }
     // A single seed for all rounds makes scores comparable and lets equal candidates share a trial.
     // Under `derl-pop` a policy keeps training, so each round needs a new seed for new tasks.
-    const savesCheckpoint = this.isPopulation;
-    const seedKey = ["round", savesCheckpoint ? round : 1];
+    const seedKey = ["round", this.isPopulation ? round : 1];
     const { name, isRepeat, result } = await this.trials.run({
       source,
       seedKey,
       split: "validation",
       start,
-      savesCheckpoint,
+      savesCheckpoint: this.isPopulation,
     });
     const { status, scores, reason } = result;
     const score = scores?.validation ?? null;

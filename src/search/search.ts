@@ -51,6 +51,7 @@ async function setUp(options: SearchOptions, folder: SearchFolder): Promise<Sear
   const warn = (warning: string): void => options.onWarning?.(`warning: ${warning}`);
   const stored = folder.open();
   const source = from === undefined ? { path: BASE_FILE, text: DERL_BASE } : recipeAt(from);
+  // A search that is resumed without `from` takes its base recipe from the folder.
   const specification = from === undefined && stored ? undefined : loadSpecification(source);
   const requested = {
     env: env === undefined ? null : storedNameOf(env),
@@ -91,6 +92,7 @@ async function setUp(options: SearchOptions, folder: SearchFolder): Promise<Sear
     if (optimizer && !stored) await dryRunOptimizer(base, { ...config, optimizer });
   }
   folder.begin(config, config === stored);
+  // From here on the search reads the folder's copies of the recipe and its modules.
   const base = new BaseRecipe(
     loadSpecification({ path: folder.pathOf(BASE_FILE), text: config.files[BASE_FILE]! }),
   );

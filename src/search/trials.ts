@@ -87,8 +87,12 @@ export class Trials {
 
   haltIfAllFailed(): void {
     const results = [...this.setup.folder.results.values()];
-    if (results.length < MAX_INITIAL_FAILURES || results.some(({ status }) => status !== "failed"))
+    if (
+      results.length < MAX_INITIAL_FAILURES ||
+      results.some(({ status }) => status !== "failed")
+    ) {
       return;
+    }
     this.halt("every trial so far has failed");
   }
 

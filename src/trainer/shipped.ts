@@ -57,8 +57,9 @@ export function needsWorker(text: string): boolean {
 export function openShipped(pluginKind: PluginKind, text: string, seed: number): unknown {
   const [spec, names] = [parsePluginSpec(text), Object.keys(SHIPPED[pluginKind])];
   const { kind, options } = spec;
-  if (pluginKind === "environment" && isPythonModule(text))
+  if (pluginKind === "environment" && isPythonModule(text)) {
     return RemoteEnvironment.open(kind, options);
+  }
   if (names.includes(kind)) return SHIPPED[pluginKind][kind]!(spec, seed);
   refuse(pluginKind, `there is no ${pluginKind} ${quote(kind)}`, {
     hint:

@@ -83,8 +83,9 @@ export function expectDecisions(
     );
   }
   for (const name of wants) {
-    if (name === "hindsight" || name === "forecast" || decisions.every(FIELD_CHECKS[name]))
+    if (name === "hindsight" || name === "forecast" || decisions.every(FIELD_CHECKS[name])) {
       continue;
+    }
     refuse("policy", `${quote(name)} is wanted, and \`act\` gave a decision without a valid one`);
   }
 }

@@ -93,8 +93,9 @@ class Sampler {
     } else if (this.flip("constant")) {
       this.write("number");
     } else {
-      if (this.unusedSignals.length === 0)
+      if (this.unusedSignals.length === 0) {
         this.unusedSignals = this.random.shuffled(this.withRole("signal"));
+      }
       this.formula.push(this.unusedSignals.shift()!);
     }
   }

@@ -3,6 +3,7 @@
 import { Draft, isSign } from "../space/draft.js";
 import type { Token } from "../space/vocabulary.js";
 
+/** The one-hot counts of pending tokens and of terms saturate at these. */
 const [MAX_PENDING, MAX_TERMS] = [3, 5];
 
 export interface DecodingState {

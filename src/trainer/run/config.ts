@@ -33,8 +33,9 @@ export function filesOf({ namespace }: Program): RunConfig["files"] {
   const modules = new Set([namespace]);
   for (const { tree, uses } of modules) {
     for (const declaration of tree.declarations) {
-      if (declaration.kind === "use" && declaration.isFile)
+      if (declaration.kind === "use" && declaration.isFile) {
         modules.add(uses.get(declaration.name.value)!);
+      }
     }
   }
   return Object.fromEntries([...modules].map(({ prefix, tree }) => [prefix, tree.source.text]));

@@ -22,7 +22,7 @@ class Row:
         self.decoder = decoder
         ids = decoder.network.encode_prompt(prompt, room := sum(map(decoder.room_for, parts)))
         self.size = len(ids) + room
-        self.sample = Sample(ids=ids, start=len(ids), places=[], allowed=[], sampled_logs=[])
+        self.sample = Sample(ids=ids, start=len(ids), places=[], allowed=[], drawn=[])
         self.texts: list[str] = []
         self.logits: list[Json] = []
         self.value = 0.0

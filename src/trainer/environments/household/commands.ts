@@ -56,8 +56,9 @@ export function admissibleCommands(
   let byState = CACHE.get(room);
   if (!byState) CACHE.set(room, (byState = new Map()));
   let admissible = byState.get(key);
-  if (!admissible)
+  if (!admissible) {
     byState.set(key, (admissible = listCommands(room, here, isOpen, carried, inReach)));
+  }
   return admissible;
 }
 

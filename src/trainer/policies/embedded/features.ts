@@ -122,8 +122,9 @@ export class TaskFeatures {
     if (result) return result;
     const commands = texts.map((text) => this.command(text));
     let offered = this.featurizer.nothingOffered;
-    for (const { features } of commands)
+    for (const { features } of commands) {
       if (features.taskAction) offered = offered.with(features.taskAction);
+    }
     result = { commands, offered: offered.bag };
     if (Object.isFrozen(texts)) this.admissibleCache.set(texts, result);
     return result;

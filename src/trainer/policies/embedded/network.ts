@@ -111,8 +111,9 @@ export class LinearHead {
     const { columns, distribution } = this;
     for (const bag of this.bags) {
       const gradient = bag.touch();
-      for (let at = 0; at < columns.length; at++)
+      for (let at = 0; at < columns.length; at++) {
         gradient[columns[at]!]! += distribution.logitGradient[at]!;
+      }
     }
   }
 }
