@@ -64,7 +64,7 @@ export class Trainer {
     const random = new Random(hashOf(seed, "step", step));
     const [batch, rounds] = [[] as ScoredEpisode[], [] as Scores[]];
     const kept = (): ScoredEpisode[] => batch.filter(({ row }) => row.keep);
-    // Dynamic sampling, as in DAPO: sample again until `keep` has passed a full batch.
+    // Dynamic sampling: sample again until `keep` has passed a full batch.
     while (
       rounds.length < settings.rounds &&
       kept().length < settings.groups * settings.groupSize
