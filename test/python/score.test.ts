@@ -115,12 +115,15 @@ with warnings.catch_warnings(record=True) as caught:
     expect(await run(program)).toEqual([[1, -1, 1], expect.stringContaining("time limit of 1 s")]);
   });
 
-  test("Ctrl-C ends a process whose grader hangs", () => {
+  test.each([
+    ["the process", "os.kill(os.getpid(), signal.SIGINT)"],
+    ["the grader's thread", "signal.pthread_kill(threading.get_ident(), signal.SIGINT)"],
+  ])("Ctrl-C ends a process whose grader hangs, if it reaches %s", (_, interrupt) => {
     const program = `import os, signal, threading, reward
 signal.signal(signal.SIGINT, signal.default_int_handler)
 def sandbox(code, tests):
     if code == "a":
-        os.kill(os.getpid(), signal.SIGINT)
+        ${interrupt}
     threading.Event().wait()
 reward.score([{"code": code, "tests": []} for code in "ba"], graders={"sandbox": sandbox})`;
     const options = { cwd: dirname(file), encoding: "utf8", timeout: 100_000 } as const;

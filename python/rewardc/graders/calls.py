@@ -23,6 +23,10 @@ from .alarms import (
 from .event_loop import grader_loop
 from .health import GraderHealth, health_of
 
+# A signal does not end a wait if it arrives just before it, or on another thread. So the caller's
+# thread wakes up this often, which lets Python raise `KeyboardInterrupt`.
+SIGNAL_POLL_SECONDS = 0.1
+
 
 def call_grader(
     name: str, function: Callable[..., Any], calls: list[list[Any]], settings: Settings
@@ -118,10 +122,12 @@ class GraderThreadPool:
         """
         oldest, (deadline, _) = next(iter(self.pending.items()))
         while True:
-            wait = min(max(deadline - time.monotonic(), 0), threading.TIMEOUT_MAX)
+            wait = min(max(deadline - time.monotonic(), 0), SIGNAL_POLL_SECONDS)
             try:
                 index, answer = self.results.get(timeout=wait)
             except queue.Empty:
+                if time.monotonic() < deadline:
+                    continue
                 return oldest, timeout_error(self.timeout)
             self.idle_threads += 1
             if isinstance(answer, SystemExit | KeyboardInterrupt):
