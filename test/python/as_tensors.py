@@ -128,7 +128,8 @@ class Layout:
             )
 
         return torch.tensor(
-            self.pad(field.level, [list(map(widened, rows)) for rows in cells], nothing)
+            self.pad(field.level, [list(map(widened, rows)) for rows in cells], nothing),
+            dtype=torch.float32,
         )
 
     def inputs(self):
