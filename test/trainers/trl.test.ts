@@ -441,7 +441,7 @@ test.each([
   ["removed columns", /^RewardError.*no column `answer`/],
   ["images", /^RewardError.*images/],
   ["more functions", /^RewardError.*no `reward_funcs`/],
-  ["paying environment", /^RewardError.*`get_reward` of `Paying`/],
+  ["paying environment", /^RewardError.*`get_reward` of `ShopWithReward`/],
   ["scale_rewards", /^RewardError: `scale_rewards` is "none"/],
   ["unknown loss", /^RewardError.*`keep` with the `loss_type` "new"/],
   ["entropy bonus", /^warning.*entropy bonus/],
