@@ -7,6 +7,7 @@
  * - `console` is a command and all that it prints;
  * - `js` is a program, and the `text` block after it what it prints;
  * - `python` with a `text` block after it is the same, and is left to the `python` project;
+ * - `mermaid` is a diagram;
  * - a block that is marked `gpu` is left to the `gpu` project.
  */
 
@@ -38,6 +39,7 @@ export function examplesOf(page: string): Example[] {
   const examples: Example[] = [];
   for (let block; (block = blocks.shift());) {
     const [, , language, marks, text] = block;
+    if (language === "mermaid") continue;
     const file = /file=(\S+)/.exec(marks)?.[1];
     const isRecipe = language === "reward" && !marks.includes("refused");
     const hasRollouts = isRecipe && blocks[0]?.[2] === "jsonl";
