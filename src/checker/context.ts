@@ -105,7 +105,7 @@ export class RuleContext {
   /** The signals that `total` reads and that are declared `good` (or `bad`), except the goal. */
   signalsDeclared(direction: Direction): Node[] {
     const { program } = this.specification;
-    const signals = this.model.signalsIn([this.total]);
+    const signals = this.model.independentSignalsIn([this.total]);
     return signals.filter(
       (signal) => signal !== this.goal?.node && directionOf(program, signal) === direction,
     );

@@ -19,7 +19,7 @@ import { TermBuilder } from "../terms/builder.js";
 import type { Term } from "../terms/term.js";
 import type { ModelOptions } from "./options.js";
 import { Primitives } from "./primitives.js";
-import { isField, isFromText, isWhole, readBy } from "./signals.js";
+import { isField, isFromText, isWhole, readBy, readsLaterSteps } from "./signals.js";
 import {
   membersOf,
   footprintOf,
@@ -110,7 +110,7 @@ export class Model implements SignalModel {
     this.batchBuilder = new SymbolicBatchBuilder(terms, narrowed.sizes);
     this.general = new Translator({ terms, budget, uniform: false }, this);
     this.primitives = new Primitives(this, this.batchBuilder, new Set(narrowed.signals.keys()));
-    this.footprint = footprintOf(reachable(this.roots, (node) => this.isSignal(node)));
+    this.footprint = footprintOf(reachable(this.roots, (node) => this.isIndependent(node)));
     const hasCollections = this.footprint.steps || this.footprint.peers;
     this.uniform = hasCollections
       ? new Translator({ terms, budget, uniform: true }, this)
@@ -153,6 +153,19 @@ export class Model implements SignalModel {
     return reachable(roots, isSignal).filter(isSignal);
   }
 
+  /**
+   * The fields and opaque primitives that the roots read. Unlike `signalsIn`, this looks inside a
+   * number that is computed from texts, as `x` stands inside `sum(x for item in list)`.
+   */
+  independentSignalsIn(roots: readonly Node[]): Node[] {
+    const isIndependent = (node: Node): boolean => this.isIndependent(node);
+    return reachable(roots, isIndependent).filter(isIndependent);
+  }
+
+  private isIndependent(node: Node): boolean {
+    return this.isSignal(node) && !isFromText(node);
+  }
+
   /** The interval that validation enforces for a signal when rollouts are read. */
   intervalOf(signal: Node): Interval {
     const { inputs } = this.options.specification.program;
@@ -183,13 +196,14 @@ export class Model implements SignalModel {
       return { real: terms.constant(override), missing: terms.zero };
     }
 
-    // A text that depends on an overridden signal differs between the batches, so they must not
-    // share its unknown.
-    const dependsOnOverride =
-      overridden.length > 0 &&
+    // A number from texts may differ between the two sides if it reads what the query changes: an
+    // overridden signal, or appended steps.
+    const mayDiffer =
       isFromText(node) &&
-      readBy([node]).some((read) => read !== node && overridden.includes(read));
-    const name = `${node.id} of ${dependsOnOverride ? unit.id : role}`;
+      ((overridden.length > 0 &&
+        readBy([node]).some((read) => read !== node && overridden.includes(read))) ||
+        (unit.hasExtraSteps && readBy([node]).some(readsLaterSteps)));
+    const name = `${node.id} of ${mayDiffer ? unit.id : role}`;
     const unknown = (prefix: string): Term =>
       terms.unknown(prefix + name, () => ({
         range: this.rangeOf(node),

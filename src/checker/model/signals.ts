@@ -24,6 +24,11 @@ export function isFromText(node: Node): boolean {
   return isNumeric(node) && node.op !== "grade" && !node.operands.every(isNumeric);
 }
 
+/** Whether the node's value can change when steps are appended to an episode. */
+export function readsLaterSteps({ op }: Node): boolean {
+  return ["size", "reduce", "partition", "next", "discounted"].includes(op);
+}
+
 /** Whether a signal is known to be an integer. */
 export function isWhole(node: Node): boolean {
   if (node.type === BOOL || node.op === "tokens" || node.op === "trainStep") return true;

@@ -69,6 +69,8 @@ export interface SymbolicUnit {
   readonly overrides: Overrides;
   /** The signals that any focal episode of this batch overrides. */
   readonly overridden: readonly Node[];
+  /** Whether any focal episode of this batch has steps appended. */
+  readonly hasExtraSteps: boolean;
 }
 
 /** Describes a focal episode to build. */
@@ -160,6 +162,7 @@ export class SymbolicBatchBuilder {
   build(footprint: Footprint, focalEpisodes: readonly FocalEpisodeSpec[]): SymbolicBatch {
     const { terms } = this;
     const overridden = focalEpisodes.flatMap(({ overrides }) => [...(overrides?.keys() ?? [])]);
+    const hasExtraSteps = focalEpisodes.some(({ extraSteps }) => extraSteps);
     const add = (
       parent: SymbolicUnit | undefined,
       level: Level,
@@ -179,6 +182,7 @@ export class SymbolicBatchBuilder {
         scope,
         overrides,
         overridden,
+        hasExtraSteps,
       };
       parent?.children.push(unit);
       return unit;

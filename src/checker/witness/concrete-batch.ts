@@ -34,6 +34,8 @@ export interface ConcreteElement {
   readonly parent: ConcreteElement | undefined;
   readonly children: ConcreteElement[];
   readonly cells: Map<Node, Cell>;
+  /** The texts among its cells. Its counterparts in a witness's other batches have the same map. */
+  readonly texts: Map<Node, Cell>;
 }
 
 export interface ConcreteBatch {
@@ -41,6 +43,12 @@ export interface ConcreteBatch {
   /** The elements of each level, in order. */
   readonly elements: Readonly<Record<Level, readonly ConcreteElement[]>>;
 }
+
+/**
+ * The texts of each element, by its role and its turn. The batches of one witness share them, so
+ * that the episodes under comparison differ only in what the query changes.
+ */
+export type SharedTexts = Map<string, Map<Node, Cell>>;
 
 /** Builds concrete batches for one model, and caches the texts that it synthesizes. */
 export class Concretizer {
@@ -78,6 +86,7 @@ export class Concretizer {
     batch: SymbolicBatch,
     assignment: Assignment,
     defaults: DefaultValues,
+    sharedTexts: SharedTexts,
   ): ConcreteBatch | undefined {
     const elements: Record<Level, ConcreteElement[]> = {
       batch: [],
@@ -102,9 +111,15 @@ export class Concretizer {
           const values = assignment.get(unknown);
           return values ? values[turn % values.length]! : defaults(unknown);
         });
-      const element: ConcreteElement = { unit, parent, children: [], cells: new Map() };
+      const key = `${unit.role} ${turn}`;
+      const texts = sharedTexts.get(key) ?? new Map<Node, Cell>();
+      const element: ConcreteElement = { unit, parent, children: [], cells: new Map(texts), texts };
       elements[unit.level].push(element);
-      this.fill(element, read, assignment);
+      this.fillNumbers(element, read);
+      if (this.hasTexts && !sharedTexts.has(key)) {
+        sharedTexts.set(key, texts);
+        setTexts(element, this.textsFor(element, read, assignment));
+      }
 
       for (const childUnit of unit.children.filter(({ level }) => this.buildsLevel(level))) {
         const count = childUnit.collection ? read(childUnit.collection.count) : 1;
@@ -143,12 +158,8 @@ export class Concretizer {
     );
   }
 
-  /** Sets an element's cells. `read` evaluates a term for this element. */
-  private fill(
-    element: ConcreteElement,
-    read: (term: Term) => number,
-    assignment: Assignment,
-  ): void {
+  /** Sets an element's numbers and bools. `read` evaluates a term for this element. */
+  private fillNumbers(element: ConcreteElement, read: (term: Term) => number): void {
     const { model } = this;
     const { unit, cells } = element;
     for (const source of this.sources) {
@@ -160,7 +171,16 @@ export class Concretizer {
       const value = Math.min(Math.max(read(real), low), high) + 0;
       cells.set(source, read(nonFinite) ? NaN : value);
     }
+  }
 
+  /** Texts that give the element's text signals their assigned values. */
+  private textsFor(
+    element: ConcreteElement,
+    read: (term: Term) => number,
+    assignment: Assignment,
+  ): ReadonlyMap<Node, Cell> {
+    const { model } = this;
+    const { unit } = element;
     const targets = new Map<Node, number>();
     for (const signal of this.textSignals.filter(({ level }) => level === unit.level)) {
       const { real, missing } = model.signal(signal, unit);
@@ -169,14 +189,17 @@ export class Concretizer {
         targets.set(signal, value);
       }
     }
-    if (targets.size > 0) this.fillTexts(element, targets);
+    return targets.size > 0 ? this.synthesize(element, targets) : new Map();
   }
 
   /**
    * Synthesizes texts for the targets. A text at a coarser level is fixed by the first element that
    * needs it.
    */
-  private fillTexts(element: ConcreteElement, targets: ReadonlyMap<Node, number>): void {
+  private synthesize(
+    element: ConcreteElement,
+    targets: ReadonlyMap<Node, number>,
+  ): ReadonlyMap<Node, Cell> {
     const fixed = new Map<Node, Cell>();
     for (
       let ancestor: ConcreteElement | undefined = element;
@@ -198,11 +221,17 @@ export class Concretizer {
       }
       this.synthesized.set(key, synthesizeTexts(targets, fixed));
     }
-    for (const [node, cell] of this.synthesized.get(key)!) {
-      let owner = element;
-      while (isFiner(owner.unit.level, node.level)) owner = owner.parent!;
-      owner.cells.set(node, cell);
-    }
+    return this.synthesized.get(key)!;
+  }
+}
+
+/** Stores each text on the element, or on its ancestor at the text's level. */
+function setTexts(element: ConcreteElement, texts: ReadonlyMap<Node, Cell>): void {
+  for (const [node, cell] of texts) {
+    let owner = element;
+    while (isFiner(owner.unit.level, node.level)) owner = owner.parent!;
+    owner.cells.set(node, cell);
+    owner.texts.set(node, cell);
   }
 }
 

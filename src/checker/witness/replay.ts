@@ -13,6 +13,7 @@ import {
   type ConcreteElement,
   type ConcreteBatch,
   type Concretizer,
+  type SharedTexts,
 } from "./concrete-batch.js";
 
 /**
@@ -23,8 +24,9 @@ export function replayOf(
   batch: SymbolicBatch,
   assignment: Assignment,
   defaults: DefaultValues,
+  sharedTexts: SharedTexts = new Map(),
 ): Replay | undefined {
-  const concrete = concretizer.build(batch, assignment, defaults);
+  const concrete = concretizer.build(batch, assignment, defaults, sharedTexts);
   const replay = concrete && new Replay(concretizer, concrete);
   return replay?.meetsAssumptions ? replay : undefined;
 }

@@ -11,7 +11,7 @@ import type { PointEvaluator } from "../solver/sample.js";
 import { solve, type SolverResult } from "../solver/solve.js";
 import type { Point, Term } from "../terms/term.js";
 import { assignmentAt, defaultsFor, type Assignment, type DefaultValues } from "./assignment.js";
-import { MAX_ELEMENTS, type Concretizer } from "./concrete-batch.js";
+import { MAX_ELEMENTS, type Concretizer, type SharedTexts } from "./concrete-batch.js";
 import { localSearch, type Trial } from "./local-search.js";
 import { replayOf, type Replay } from "./replay.js";
 import { toRollouts } from "./rollouts.js";
@@ -123,8 +123,9 @@ export class WitnessSearch {
       return defaults(unknown);
     };
     const replays: Replay[] = [];
+    const sharedTexts: SharedTexts = new Map();
     for (const batch of target.batches) {
-      const replay = replayOf(concretizer, batch, assignment, recordingDefaults);
+      const replay = replayOf(concretizer, batch, assignment, recordingDefaults, sharedTexts);
       if (replay && (target.allowsNonFinite || !replay.nonFiniteOutput)) replays.push(replay);
     }
     if (replays.length < target.batches.length) return { margin: -Infinity, unknowns };

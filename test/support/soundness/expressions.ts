@@ -43,7 +43,7 @@ export class Expressions {
     readonly levels: readonly Level[],
     readonly params: readonly string[],
   ) {
-    this.texts = new TextExpressions(random, signals, () => random.pick(FRACTIONS));
+    this.texts = new TextExpressions(random, signals, (level) => this.numericLeaf(level, true));
   }
 
   /** A number at exactly this level. */

@@ -80,7 +80,11 @@ export class TextExpressions {
       return `(if ${this.numericLeaf(level)} > 0.5 then ${branches})`;
     }
     if (depth > 0 && (level === "step" || level === "token") && random.chance(0.2)) {
-      return `previous(${this.text(level, 0)}, "")`;
+      return `${random.pick(["previous", "next"])}(${this.text(level, 0)}, "")`;
+    }
+    if (depth > 0 && level === "episode" && this.hasText("step") && random.chance(0.4)) {
+      const { name } = random.pick(AGGREGATE_FUNCTIONS.filter(({ takes }) => takes === "any"));
+      return `${name}(${this.text("step", 0)} per episode)`;
     }
     const { name, type } = random.pick(this.signalsAt(level, "text", "text?"));
     return type === "text?" ? `default(${name}, ${random.pick(LITERALS)})` : name;
