@@ -1,10 +1,10 @@
 import { compile } from "rewardc";
-import { CASES, type Subject } from "../../test/conformance/cases.js";
+import { CASES, type BackendUnderTest } from "../../test/conformance/cases.js";
 import { MAX_LEFT_OUT, tryRandomRecipes } from "../../test/gpu/random-trial.js";
 import type { GpuBackend } from "./backend.js";
 
 export async function conformance({ options }: GpuBackend): Promise<void> {
-  const subject: Subject = {
+  const subject: BackendUnderTest = {
     compile: (source) => compile(source, options),
     score: async (source, episodes, { path, ...settings } = {}) =>
       (await (await compile(source, { ...options, path })).score(episodes, settings)).rows(),

@@ -7,7 +7,7 @@ import { listFiles } from "../rollouts/listing.js";
 import { fieldsOfProgram } from "../rollouts/mapping/request.js";
 import { streamFiles, type FileStream, type ReadOptions } from "../rollouts/stream.js";
 import { byPosition } from "../runtime/columns/places.js";
-import { fieldsThere, MissingInput } from "../runtime/episodes/missing.js";
+import { describeFields, MissingInput } from "../runtime/episodes/missing.js";
 import type { EpisodeStream } from "../runtime/episodes/score.js";
 import { expectKeys, expectRecord, expectText, expectTypes } from "./options.js";
 
@@ -51,18 +51,18 @@ export async function withStream<Result>(
 ): Promise<Result> {
   const [paths, options] = requests.get(episodes) ?? [];
   if (!paths) return work(toStream(episodes));
-  return suggestingMap(work(streamFiles(listFiles(paths), options, fieldsOfProgram(program))));
+  return withMapHint(work(streamFiles(listFiles(paths), options, fieldsOfProgram(program))));
 }
 
 /** Adds a hint about `--map` to the error for an input that a file lacks. */
-export async function suggestingMap<Result>(scoring: Promise<Result>): Promise<Result> {
+export async function withMapHint<Result>(scoring: Promise<Result>): Promise<Result> {
   try {
     return await scoring;
   } catch (thrown) {
     if (!(thrown instanceof MissingInput) || thrown.fields.includes(thrown.input)) throw thrown;
     const { input, fields } = thrown;
     const cause = RewardError.causesOf(thrown)[0]!;
-    const notes = [...(cause.notes ?? []), fieldsThere(fields)];
+    const notes = [...(cause.notes ?? []), describeFields(fields)];
     const hint = `say where it stands, as in --map ${input}=${closestTo(input, fields) ?? "FIELD"}`;
     throw new MissingInput({ ...cause, notes, hint }, input, fields);
   }

@@ -7,7 +7,7 @@ import { setParams } from "../runtime/scoring/params.js";
 import type { Params } from "./check-file.js";
 
 /** Gives the checker's warnings, ready to print, and refuses a recipe that has an error. */
-export function expectSound(specification: Specification, params: Params = {}): string[] {
+export function expectNoCheckErrors(specification: Specification, params: Params = {}): string[] {
   const { diagnostics } = checkSpecification(
     specification,
     setParams(specification.program, params),

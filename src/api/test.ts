@@ -6,7 +6,7 @@ import type { Source } from "../base/source.js";
 import { quote } from "../base/wording.js";
 import type { Node } from "../compiler/graph.js";
 import type { Expectation, Test } from "../compiler/lower/tests.js";
-import { spelling } from "../compiler/lower/typing.js";
+import { quoteSource } from "../compiler/lower/typing.js";
 import { defaultsOf, type Program } from "../compiler/program.js";
 import { BOOL, type Cell } from "../compiler/types/type.js";
 import type { Backend } from "../runtime/backends/backend.js";
@@ -104,7 +104,7 @@ function explain(
   values: ReadonlyMap<Node, Cell>,
 ): string {
   const facts = compared.map(
-    ({ node, span: part }) => `${spelling(part)} is ${showCell(node, values.get(node)!)}`,
+    ({ node, span: part }) => `${quoteSource(part)} is ${showCell(node, values.get(node)!)}`,
   );
   const message = `the test ${JSON.stringify(test.title)} failed`;
   return render(

@@ -16,18 +16,18 @@ import { UnknownPath } from "../rollouts/mapping/path.js";
 import { fieldsOfProgram } from "../rollouts/mapping/request.js";
 import { meanOf } from "../runtime/columns/columns.js";
 import { MissingInput } from "../runtime/episodes/missing.js";
+import { baselineScoresOf, baselineNamed, unknownColumnError, type Baseline } from "./baseline.js";
 import { compare, type BaselineScores } from "./comparison.js";
 import { distributionsOf, trainingOf } from "./distributions.js";
+import { loadExamples, groupToShow } from "./examples.js";
 import { factsOf, type Facts } from "./facts.js";
 import { RULES } from "./findings/index.js";
+import { instrumented } from "./instrument.js";
 import { Observer } from "./observer.js";
 import { Passes, type Pass, type PassOptions } from "./passes.js";
 import type { Audit } from "./report.js";
-import { baselineScoresOf, baselineNamed, unknownColumnError, type Baseline } from "./rival.js";
-import { loadExamples, groupToShow } from "./examples.js";
 import { withSpooled } from "./spool.js";
 import { countOf, varies } from "./statistics.js";
-import { instrumented } from "./instrument.js";
 
 export interface AuditOptions extends PassOptions {
   /** The baseline to compare with: a recipe, or columns of the rollouts joined by `+`. */

@@ -5,7 +5,7 @@
 
 import { backendFor, type CompileOptions } from "../api/compile.js";
 import { withScoring, type ScoreOptions } from "../api/recipe.js";
-import { suggestingMap } from "../api/rollouts.js";
+import { withMapHint } from "../api/rollouts.js";
 import { gradersOf } from "../api/source.js";
 import { refuse } from "../base/diagnostic.js";
 import type { JsonObject } from "../base/json.js";
@@ -52,7 +52,7 @@ export class Passes {
     const scored = withScoring({ program, graders }, { step, params }, (scoring) =>
       scoreEpisodes(scoring, specializationFor, stream),
     );
-    const result = await suggestingMap(scored);
+    const result = await withMapHint(scored);
     graders.expectWorked();
     return { ...result, locate };
   }

@@ -10,7 +10,7 @@ import { divertUserOutput } from "./user-output.js";
 
 /** The audit is loaded on demand, so that scoring does not wait for it. */
 const FORMATS = {
-  text: async (report: Audit) => (await import("../audit/text.js")).renderText(report),
+  text: async (report: Audit) => (await import("../audit/terminal.js")).renderText(report),
   json: (report: Audit) => `${JSON.stringify(report, null, 2)}\n`,
   html: async (report: Audit) => (await import("../audit/page.js")).renderAuditPage(report),
 };
@@ -45,7 +45,7 @@ export function addAudit(program: Command): void {
 
 async function run(path: string, data: string[], flags: Flags, command: Command): Promise<void> {
   const { out, set: params, against } = flags;
-  const { isRecipe } = await import("../audit/rival.js");
+  const { isRecipe } = await import("../audit/baseline.js");
   const source = new ParsedSource(recipeAt(path));
   const baseline = against !== undefined && isRecipe(against) ? against : undefined;
   checkOutput(command, out, { source, baseline, data, graders: flags.graders });

@@ -4,7 +4,7 @@ import { loadProgram, loadRecipe } from "../api/program.js";
 import { statusOf } from "../base/files/identity.js";
 import type { Source } from "../base/source.js";
 import { printable } from "../base/wording.js";
-import { printStandalone } from "../compiler/targets/wasm/standalone.js";
+import { printStandaloneWasm } from "../compiler/targets/wasm/standalone.js";
 import { printStandaloneWgsl } from "../compiler/targets/wgsl/standalone.js";
 import { isCompiled } from "./compiled.js";
 import { formatFor } from "./extensions.js";
@@ -19,7 +19,7 @@ interface Flags {
 
 const TARGETS = {
   python: compilePython,
-  wasm: (source: Source) => printStandalone(loadProgram(source)),
+  wasm: (source: Source) => printStandaloneWasm(loadProgram(source)),
   wgsl: (source: Source) => printStandaloneWgsl(loadProgram(source)),
 };
 
@@ -30,7 +30,7 @@ async function compilePython(source: Source, unchecked?: boolean): Promise<strin
   const specification = loadRecipe(source);
   const warnings = unchecked
     ? []
-    : (await import("../api/soundness.js")).expectSound(specification);
+    : (await import("../api/soundness.js")).expectNoCheckErrors(specification);
   for (const warning of warnings) console.error(`${warning}\n`);
   return (await import("../api/python.js")).toPython(specification);
 }

@@ -61,7 +61,7 @@ export class Prefix {
   }
 
   /** Whether the tokens so far match the whole rule. */
-  get isWhole(): boolean {
+  get isComplete(): boolean {
     return this.continuations.includes(undefined);
   }
 

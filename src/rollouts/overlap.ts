@@ -1,13 +1,13 @@
 /** Counts the rows that files share, in any order and whatever their formats. */
 
 import { isAbsent, isObject, type JsonObject } from "../base/json.js";
-import { Keys } from "../runtime/columns/keys.js";
+import { Dictionary } from "../runtime/columns/dictionary.js";
 import { openContainer } from "./containers/open.js";
 import { Cursor } from "./cursor.js";
 import type { RolloutFile } from "./listing.js";
+import { Converter } from "./mapping/converter.js";
 import { normalizedName } from "./mapping/names.js";
 import { meansMissing } from "./mapping/numerals.js";
-import { Converter } from "./mapping/converter.js";
 
 /** The number of rows in one file, in the other files, and in both. */
 export interface Overlap {
@@ -52,9 +52,9 @@ async function countRows(
   others: readonly Rows[],
   columns: readonly string[],
 ): Promise<Overlap> {
-  const [keys, unmatched] = [new Keys(), [] as number[]];
+  const [keys, unmatched] = [new Dictionary(), [] as number[]];
   const numberOf = (row: Row): number =>
-    keys.numberOf(JSON.stringify(columns.map((name) => row.get(name))));
+    keys.idOf(JSON.stringify(columns.map((name) => row.get(name))));
   let [own, theirs, shared] = [0, 0, 0];
   for await (const row of rows) {
     const key = numberOf(row);

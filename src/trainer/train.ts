@@ -3,7 +3,7 @@
 import { basename } from "node:path";
 import { backendFor, type CompileOptions } from "../api/compile.js";
 import { expectKeys, expectRecord, expectText, expectTypes, expectWhole } from "../api/options.js";
-import { expectSound } from "../api/soundness.js";
+import { expectNoCheckErrors } from "../api/soundness.js";
 import { openSource } from "../api/source.js";
 import { refuse } from "../base/diagnostic.js";
 import { storedNameOf } from "../experiment/plugin-spec.js";
@@ -100,7 +100,7 @@ export async function train(source: string, options: TrainOptions): Promise<Summ
       ? resumedConfig(stored, requested, folder!.configPath)
       : newConfig(requested);
     if (!options.unchecked) {
-      for (const warning of expectSound(specification, config.params)) {
+      for (const warning of expectNoCheckErrors(specification, config.params)) {
         options.onWarning?.(warning);
       }
     }

@@ -16,7 +16,7 @@ interface Case extends Partial<Pick<CheckResult, "structure" | "range">> {
   readonly why: string;
 }
 
-const CASES: Case[] = JSON.parse(readFileSync("test/conformance/cases/structure.json", "utf8"));
+const CASES: Case[] = loadCases("structure");
 
 test.each(CASES)("$name", async ({ recipe, why, must, must_not, ...expected }) => {
   const { structure, range, diagnostics } = await check(recipe);

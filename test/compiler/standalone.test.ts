@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { loadProgram } from "../../src/api/program.js";
-import { printStandalone } from "../../src/compiler/targets/wasm/standalone.js";
+import { printStandaloneWasm } from "../../src/compiler/targets/wasm/standalone.js";
 
 function manifestOf(path: string) {
-  const bytes = printStandalone(loadProgram({ path, text: readFileSync(path, "utf8") }));
+  const bytes = printStandaloneWasm(loadProgram({ path, text: readFileSync(path, "utf8") }));
   const [section] = WebAssembly.Module.customSections(new WebAssembly.Module(bytes), "rewardc");
   return JSON.parse(new TextDecoder().decode(section));
 }

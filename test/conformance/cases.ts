@@ -11,7 +11,7 @@ import { loadCases } from "./load-cases.js";
 import { chatCase, groupCase, partialCase } from "./message-cases.js";
 
 /** The back end under test. */
-export interface Subject {
+export interface BackendUnderTest {
   compile(source: string): Promise<unknown>;
   score(
     source: string,
@@ -23,11 +23,11 @@ export interface Subject {
 export interface Case {
   readonly name: string;
   /** Rejects unless the back end conforms. */
-  run(subject: Subject): Promise<void>;
+  run(subject: BackendUnderTest): Promise<void>;
 }
 
 function scoringCase({ name, recipe, rollouts, files = {}, step, set: params, expected }): Case {
-  const run = async ({ score }: Subject) => {
+  const run = async ({ score }: BackendUnderTest) => {
     const folder = mkdtempSync(join(tmpdir(), "rewardc-"));
     try {
       for (const [file, text] of Object.entries<string>(files)) {
@@ -56,7 +56,7 @@ function refusalCase({ name, recipe, rollouts, step, set: params, line, mentions
     if (line) assert.deepEqual([diagnostic.file, diagnostic.line], ["<recipe>", line]);
     return true;
   };
-  const run = async ({ compile, score }: Subject) => {
+  const run = async ({ compile, score }: BackendUnderTest) => {
     if (rollouts) await compile(recipe);
     const work = rollouts ? score(recipe, rollouts, { step, params }) : compile(recipe);
     await assert.rejects(work, isTheRefusal);
@@ -64,7 +64,7 @@ function refusalCase({ name, recipe, rollouts, step, set: params, line, mentions
   return { name: `refuses ${name}`, run };
 }
 
-async function gradeAnswers({ score }: Subject): Promise<void> {
+async function gradeAnswers({ score }: BackendUnderTest): Promise<void> {
   const lines = readFileSync("test/conformance/cases/answers.jsonl", "utf8").trim().split("\n");
   const answers = lines.map((line) => JSON.parse(line));
   const rows = await score("use math reward correct = math.correct", answers);

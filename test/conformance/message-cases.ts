@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { differences } from "../support/differences.js";
-import type { Case, Subject } from "./cases.js";
+import type { Case, BackendUnderTest } from "./cases.js";
 
 /** `expected` has the inputs that the episode's messages give, with an array for each step-level input. */
 export function chatCase({ name, episode, expected }): Case {
@@ -49,7 +49,7 @@ export function groupCase({ name, rollouts, groups }): Case {
 
 /** Compares only the fields that the expected rows have. */
 export function partialCase({ name, recipe, rollouts, expected }): Case {
-  const run = async ({ score }: Subject) => {
+  const run = async ({ score }: BackendUnderTest) => {
     const rows = await score(recipe, rollouts);
     const complete = expected.map((row, index) => ({ ...rows[index], ...row }));
     assert.deepEqual(differences(rows, complete), []);

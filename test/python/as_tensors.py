@@ -13,7 +13,7 @@ class NoTensorForm(Exception):
 
 def score_through_tensors(reward, episodes, options):
     """Reads the fields with the file's own reader. Returns None if they have no tensor form."""
-    grouping = reward.Grouping()
+    grouping = reward.Grouping(reward.needs_of(reward.RECIPE.roots()).inputs)
     for index, episode in enumerate(episodes):
         grouping.add(index, episode)
     natives = [reward.expand_messages(episode, reward.RECIPE.chat) for episode in episodes]

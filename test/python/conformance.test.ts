@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from "vitest";
-import { CASES, type Subject } from "../conformance/cases.js";
+import { CASES, type BackendUnderTest } from "../conformance/cases.js";
 import { pythonScript, writePython } from "./written.js";
 
 const call = pythonScript("calling");
@@ -17,7 +17,7 @@ function subjectOf(score: (file: string, episodes: object[], options: object) =>
     compile: async (source) => writePython(source, "<recipe>"),
     score: async (source, episodes, { path = "<recipe>", ...options } = {}) =>
       score(writePython(source, path), episodes, options).catch(withDiagnostics),
-  } satisfies Subject;
+  } satisfies BackendUnderTest;
 }
 
 describe("score", () => {

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { score } from "../support/scoring.js";
 import { pythonScript, writePython } from "./written.js";
 
-const RECIPE = "reward size = group.size";
+const RECIPE = "input answer: episode text? reward size = group.size metric has = present(answer)";
 const UUID = "0b5f6a52-1c1e-4b7d-9a57-3f1f6f0c2d11";
 const [call, file] = [pythonScript("calling"), writePython(RECIPE)];
 
@@ -34,6 +34,13 @@ result = reward.score(json.loads('${JSON.stringify(episodes)}'))`;
   const rows = await score(RECIPE, episodes);
   expect(rows.map(({ total }) => total)).toEqual(sizes);
   expect(shown(await call("run", file, program))).toEqual(shown(rows));
+});
+
+test("an `answer` that the recipe does not read splits no group", async () => {
+  const [recipe, episodes] = ["reward size = group.size", answering("task_id", ["7", "8"])];
+  const inPython = await call("score", writePython(recipe), episodes, {});
+  const rows = [...(await score(recipe, episodes)), ...inPython];
+  expect(rows.map(({ total }) => total)).toEqual([2, 2, 2, 2]);
 });
 
 test("runs and steps share no batch", async () => {

@@ -4,9 +4,7 @@ import { expect, test } from "vitest";
 import { PART_TYPES } from "../../src/runtime/chat/part-types.js";
 import { expectSameExpansions, READS_EVERYTHING, runPython } from "./expanding.js";
 
-const { chats, scoring, refusals } = JSON.parse(
-  readFileSync("test/conformance/cases/messages.json", "utf8"),
-);
+const { chats, scoring, refusals } = loadCases("messages");
 
 const expand = (rollouts: object[]) =>
   expectSameExpansions([{ recipe: READS_EVERYTHING, rollouts }]);

@@ -44,7 +44,7 @@ test("a prefix is whole exactly where the parser takes it", () => {
       const piece = random.pick(pieces);
       const next = prefix.after(lexer.tokenize(piece).tokens);
       const { diagnostics } = parse({ path: "", text: `let a = ${text} ${piece}` });
-      expect(next?.isWhole ?? false, `${text} ${piece}`).toBe(diagnostics.length === 0);
+      expect(next?.isComplete ?? false, `${text} ${piece}`).toBe(diagnostics.length === 0);
       whole += Number(diagnostics.length === 0);
       if (next) [prefix, text] = [next, `${text} ${piece}`];
     }

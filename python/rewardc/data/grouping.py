@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from ..errors import BadRecord, BadValue
@@ -35,7 +35,9 @@ class Group(NamedTuple):
 
 
 class Grouping:
-    def __init__(self) -> None:
+    def __init__(self, inputs: Collection[str]) -> None:
+        # A field that the recipe does not read is no reference: it may hold the model's own answer.
+        self.reference_fields = tuple(field for field in REFERENCE_FIELDS if field in inputs)
         # The groups of each batch. A batch's key is its training step and run.
         self.batches: dict[tuple[int | None, Hashable], dict[Hashable, Group]] = {}
         self.prompt_count = 0
@@ -52,7 +54,7 @@ class Grouping:
             label = group_name_in(field, field_of(episode, field))
             key = label
             # Two runs or data sets may number their tasks alike.
-            reference = "" if field == "group" else reference_key(episode)
+            reference = "" if field == "group" else reference_key(episode, self.reference_fields)
             if reference and reference != self.first_references.setdefault((batch, key), reference):
                 key = ("other reference", label, reference)
         elif is_absent(prompt):
@@ -94,9 +96,9 @@ def run_and_step_of(episode: Fields) -> tuple[str | None, float | None]:
     return run_key, None
 
 
-def reference_key(episode: Fields) -> str:
+def reference_key(episode: Fields, fields: tuple[str, ...]) -> str:
     """Returns the episode's reference as a comparable text, which is empty if it has none."""
-    field = first_field_with_value(episode, REFERENCE_FIELDS)
+    field = first_field_with_value(episode, fields)
     if field is None or first_field_with_value(episode, REPLY_FIELDS) is None:
         return ""
     reference = field_of(episode, field)

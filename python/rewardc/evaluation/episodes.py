@@ -17,7 +17,7 @@ from ..data.optional_inputs import unseen_input_warnings
 from ..data.records import Fields
 from ..data.references import check_references
 from ..errors import BadRecord, refuse
-from ..graph.recipes import SINGLETON_GROUPS_WARNING, Output, Recipe
+from ..graph.recipes import SINGLETON_GROUPS_WARNING, Output, Recipe, needs_of
 from ..graph.values import Value
 from ..wording import show
 from .evaluator import score_columns
@@ -43,7 +43,7 @@ def score_episodes(
     if isinstance(episodes, str | Mapping) or not isinstance(episodes, Iterable):
         refuse(f"`score` takes a list of episodes, not {show(episodes)}")
     recipe = recipe.with_params(settings.params)
-    grouping, natives = Grouping(), []
+    grouping, natives = Grouping(needs_of(recipe.roots()).inputs), []
     for index, episode in enumerate(episodes):
         try:
             if not isinstance(episode, dict | Mapping):

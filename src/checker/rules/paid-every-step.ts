@@ -3,7 +3,7 @@ import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import type { Specification } from "../../compiler/lower/specification.js";
-import { spelling } from "../../compiler/lower/typing.js";
+import { quoteSource } from "../../compiler/lower/typing.js";
 import type { Rule } from "../rule.js";
 
 export const paidEveryStep: Rule<Specification> = {
@@ -66,5 +66,5 @@ function isOfEpisode({ level, op }: Node): boolean {
 /** Inputs and primitives go by name, because their span is the declaration and not the use. */
 function nameOf(node: Node): string {
   const isNamed = node.op === "input" || node.op === "grade" || node.op === "primitive";
-  return isNamed ? quote(node.name) : spelling(node.span);
+  return isNamed ? quote(node.name) : quoteSource(node.span);
 }

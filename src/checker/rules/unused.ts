@@ -37,7 +37,7 @@ reward partial = weight * agent.score
 `,
 
   find(specification) {
-    const { terms, unmentioned } = specification;
+    const { terms, unreferenced: unmentioned } = specification;
     const candidates = unmentioned.filter(({ kind }) => kind === "use" || terms.size > 0);
     if (candidates.length === 0) return [];
     const read = nodesRead(specification);

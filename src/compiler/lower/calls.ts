@@ -23,7 +23,7 @@ import { lowerAs, lowerExpression } from "./expressions.js";
 import type { Module } from "./modules.js";
 import { resolve } from "./names.js";
 import { lowerReduction } from "./reductions.js";
-import { spelling, type Operand } from "./typing.js";
+import { quoteSource, type Operand } from "./typing.js";
 
 type Call = ExpressionOf<"call">;
 type Definition = DeclarationOf<"fn">;
@@ -183,7 +183,7 @@ export function inlineCall(
   if (where) {
     const condition = lowerAs(inside, where, BOOL);
     const caller = scope.call ? `, as ${quote(call.name)} calls it,` : "";
-    const message = `${quote(name.value)}${caller} needs ${spelling(where.span)}`;
+    const message = `${quote(name.value)}${caller} needs ${quoteSource(where.span)}`;
     if (condition.fixed) {
       scope.lowering.guards.push({ condition, message, shown: locals, span: call.span });
     }

@@ -23,7 +23,7 @@ import { declarationsOf, loadModules, type Loader, type Module } from "./modules
 import { constantOutputs, lowerOutputs, type DeclarationNodes } from "./outputs.js";
 import { toSpecification, type Specification } from "./specification.js";
 import { lowerTest, type Test } from "./tests.js";
-import { spelling } from "./typing.js";
+import { quoteSource } from "./typing.js";
 
 export interface Lowered<Result> {
   /** Undefined if there are any errors. */
@@ -190,7 +190,11 @@ function toProgram(
     if (declaration.kind === "primitive" && node?.op === "primitive") {
       primitives.set(node.name, { node, direction: declaration.direction });
     } else if (declaration.kind === "assume") {
-      assumptions.push({ title: spelling(declaration.span), node: node!, span: declaration.span });
+      assumptions.push({
+        title: quoteSource(declaration.span),
+        node: node!,
+        span: declaration.span,
+      });
     }
   }
   const { fields: inputs, guards } = lowering;

@@ -13,7 +13,7 @@ import { lowerEpisodePath } from "./episodes.js";
 import type { Module } from "./modules.js";
 import { lowerNamed } from "./named.js";
 import { lowerTerm, lowerTotal, TOTALS, type Total } from "./terms.js";
-import { spelling } from "./typing.js";
+import { quoteSource } from "./typing.js";
 
 /** What a dotted name refers to. */
 export type Referent =
@@ -56,9 +56,11 @@ export function lowerPath(scope: Scope, path: readonly Name[], span: Span): Node
   const referent = resolve(scope, path);
   if (referent.kind === "value") return referent.node;
   if (referent.kind === "function" || referent.kind === "builtIn") {
-    return fail(scope, "type", `${spelling(span)} is a function, so it needs arguments`, { span });
+    return fail(scope, "type", `${quoteSource(span)} is a function, so it needs arguments`, {
+      span,
+    });
   }
-  return fail(scope, "name", `${spelling(span)} is not a value by itself`, {
+  return fail(scope, "name", `${quoteSource(span)} is not a value by itself`, {
     span,
     hint: listMembers(membersOf(referent)),
   });
@@ -130,7 +132,7 @@ function listMembers(members: readonly string[]): string | undefined {
 
 function failMember(scope: Scope, owner: Referent, ownerSpan: Span, { value, span }: Name): never {
   const members = membersOf(owner);
-  return fail(scope, "name", `${spelling(ownerSpan)} has no ${quote(value)}`, {
+  return fail(scope, "name", `${quoteSource(ownerSpan)} has no ${quote(value)}`, {
     span,
     hint: didYouMean(value, members) ?? listMembers(members),
   });

@@ -8,7 +8,7 @@ import type { Declared, Program } from "../program.js";
 import type { Baseline, Scope } from "./context.js";
 import { declarationsOf, headOf, type Named } from "./modules.js";
 import type { DeclarationNodes } from "./outputs.js";
-import { spelling } from "./typing.js";
+import { quoteSource } from "./typing.js";
 
 export interface Specification {
   /** For a module, the program has no terms. */
@@ -23,7 +23,7 @@ export interface Specification {
   /** The rules that the file's `allow` lines name. */
   readonly allowed: readonly Name[];
   /** The file's own declarations that nothing refers to, apart from tests. */
-  readonly unmentioned: readonly Named[];
+  readonly unreferenced: readonly Named[];
   /**
    * The nodes of every declaration in every module, so that printers can use the recipe's names.
    */
@@ -50,14 +50,14 @@ export function toSpecification(
   return {
     program,
     terms: new Map(terms),
-    goal: goal && declared(goal, spelling(goal.value.span)),
+    goal: goal && declared(goal, quoteSource(goal.value.span)),
     requirements: declarationsOf(module, "require").map((requirement) =>
-      declared(requirement, spelling(requirement.value.span)),
+      declared(requirement, quoteSource(requirement.value.span)),
     ),
     hasOwnAdvantage: declarationsOf(module, "advantage").length > 0,
     baselines: lowering.baselines.filter(({ node }) => inAdvantage.has(node)),
     allowed: declarationsOf(module, "allow").map(({ rule }) => rule),
-    unmentioned: [...module.names.values()].filter((named) => !lowering.referenced.has(named)),
+    unreferenced: [...module.names.values()].filter((named) => !lowering.referenced.has(named)),
     results,
     callNames: lowering.callNames,
     graph: lowering.graph,

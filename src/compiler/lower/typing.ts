@@ -25,7 +25,7 @@ const CONVERSIONS: Readonly<Record<string, string>> = {
 };
 
 /** Quotes a span's source text for a message, shortened and on one line. */
-export function spelling(span: Span): string {
+export function quoteSource(span: Span): string {
   return quote(shorten(textOf(span).slice(0, 200).replace(/\s+/g, " "), 60));
 }
 
@@ -35,7 +35,7 @@ export function spelling(span: Span): string {
  */
 export function expect(scope: Scope, operand: Operand, ...wanted: readonly Type[]): Node {
   if (operand.node.optional) {
-    fail(scope, "type", `${spelling(operand.span)} may be missing`, {
+    fail(scope, "type", `${quoteSource(operand.span)} may be missing`, {
       span: operand.span,
       label: `this is ${quote(showType(operand.node))}`,
       hint: `give it a fallback with \`default(x, ${traitsOf(operand.node.type).fallback})\`, or test it with \`present(x)\``,
@@ -60,7 +60,7 @@ export function expectOptional(scope: Scope, operand: Operand, ...wanted: readon
   return fail(
     scope,
     "type",
-    `expected ${nouns}, but ${spelling(span)} is ${traitsOf(node.type).noun}`,
+    `expected ${nouns}, but ${quoteSource(span)} is ${traitsOf(node.type).noun}`,
     {
       span,
       hint: CONVERSIONS[`${node.type.kind} to ${wanted[0]!.kind}`],

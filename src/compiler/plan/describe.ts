@@ -52,7 +52,7 @@ export function nameOf(node: Node): string {
 
 export function describePlan(program: Program, plan: Plan): string {
   const isColumn = (planNode: PlanNode): boolean =>
-    plan.slots.has(planNode) || planNode.kind === "opaque";
+    plan.slots.has(planNode) || planNode.kind === "host";
   const refer = (planNode: PlanNode): string => {
     if (planNode.op === "source" || (planNode.op === "host" && planNode.operands.length === 0)) {
       return nameOf(planNode.node);
@@ -78,7 +78,7 @@ export function describePlan(program: Program, plan: Plan): string {
     );
   const describeStage = (stage: Stage): string[] =>
     stage.kind === "host"
-      ? block("host", stage.values.filter(({ operands }) => operands.length > 0).map(assign))
+      ? block("host", stage.nodes.filter(({ operands }) => operands.length > 0).map(assign))
       : block(`kernel over ${stage.kind}`, stage.passes.flatMap(describePass));
 
   const outputs = listOutputs(program.outputs).map(

@@ -36,7 +36,7 @@ export type PlanOp = Readonly<
 >;
 
 /** An `opaque` node is a text or a list, which only the host can hold. */
-export type PlanKind = "number" | "bool" | "opaque";
+export type PlanKind = "number" | "bool" | "host";
 
 export type PlanNode = PlanOp & {
   readonly id: number;
@@ -46,7 +46,7 @@ export type PlanNode = PlanOp & {
   readonly facts: Facts | undefined;
 };
 
-export type ValueOf<Op extends PlanOp["op"]> = Extract<PlanNode, { op: Op }>;
+export type PlanNodeOf<Op extends PlanOp["op"]> = Extract<PlanNode, { op: Op }>;
 
 export function isConstant(node: PlanNode, number: number): boolean {
   return node.op === "constant" && Object.is(node.value, number);

@@ -14,7 +14,6 @@ import { schedule } from "./schedule.js";
 import type { Stage } from "./stages.js";
 import { asColumn, column, translate } from "./translate.js";
 
-export type { HostStage, KernelStage } from "./stages.js";
 
 export interface Plan {
   /** The slot of each numeric column. Texts and lists have no slot, because the host holds them. */
@@ -51,7 +50,7 @@ export function plan(program: Program, sourceNodes: readonly Node[], machine = C
   const checks = [...new Set(conditions)].filter((check) => !isConstant(check, 1));
 
   const stored = chooseColumns([...sources.values(), ...results.values()], checks);
-  const numeric = [...stored].filter(({ kind }) => kind !== "opaque").sort((a, b) => a.id - b.id);
+  const numeric = [...stored].filter(({ kind }) => kind !== "host").sort((a, b) => a.id - b.id);
   const slots = new Map(numeric.map((planNode, slot) => [planNode, slot]));
   return { slots, sources, results, stages: schedule(stored, checks) };
 }

@@ -8,7 +8,7 @@
 
 import { reachable } from "../dag.js";
 import { loopLevel, MAX_WEIGHT, weightOf } from "./fusion.js";
-import type { PlanNode, ValueOf } from "./nodes.js";
+import type { PlanNode, PlanNodeOf } from "./nodes.js";
 import type { Loop, Pass, Stage } from "./stages.js";
 
 /** Stages are numbered, and their kinds repeat in this order. Empty stages are dropped. */
@@ -78,7 +78,7 @@ function toTask(
 
 function toStage(tasks: readonly Task[]): Stage {
   const kind = KINDS[tasks[0]!.stage % KINDS.length]!;
-  if (kind === "host") return { kind, values: tasks.map(({ node }) => node as ValueOf<"host">) };
+  if (kind === "host") return { kind, nodes: tasks.map(({ node }) => node as PlanNodeOf<"host">) };
 
   const loops = tasks.filter(({ isCheck, node }) => !isCheck && node.op !== "scan");
   for (const task of tasks) if (task.isCheck) task.lead = earliestLead(task, loops);

@@ -57,7 +57,7 @@ export function column(
   const columns = operands.map((operand, index) =>
     asColumn(builder, node.operands[index]!, operand),
   );
-  return builder.add({ op, node }, columns, isNumeric(node) ? "number" : "opaque", node.level);
+  return builder.add({ op, node }, columns, isNumeric(node) ? "number" : "host", node.level);
 }
 
 function translateNode(context: Context, node: Node, operands: readonly PlanNode[]): PlanNode {

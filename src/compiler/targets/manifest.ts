@@ -37,7 +37,7 @@ export function manifestOf({ outputs, params }: Program, plan: Plan): object {
 
   const stages = plan.stages.flatMap((stage): object[] => {
     if (stage.kind !== "host") return [{ kernel: kernelName(plan, stage), over: stage.kind }];
-    return stage.values
+    return stage.nodes
       .filter((column) => plan.slots.has(column))
       .map((column) => ({
         host: nameOf(column.node),

@@ -5,7 +5,7 @@
  */
 
 import type { JsonObject } from "../../base/json.js";
-import { Keys } from "../../runtime/columns/keys.js";
+import { Dictionary } from "../../runtime/columns/dictionary.js";
 import { Groups } from "../../runtime/episodes/grouping.js";
 import { BadRecord } from "../../runtime/episodes/record.js";
 import type { Runs } from "./runs.js";
@@ -23,7 +23,7 @@ export type HintCount = number | "no groups";
 export async function separatingHints(chunks: AsyncIterable<Chunk>): Promise<HintCount> {
   // `trials[p]` holds the groups that would result if the hints up to position `p` separated batches.
   const trials: Groups[] = [];
-  const batches = new Keys();
+  const batches = new Dictionary();
   let count = 0;
   for await (const { episodes, runs } of chunks) {
     const { hints } = runs;
@@ -34,7 +34,7 @@ export async function separatingHints(chunks: AsyncIterable<Chunk>): Promise<Hin
         if (position < count) continue;
         const groups = (trials[position] ??= new Groups());
         const groupsBefore = groups.labels.length;
-        const group = groupIn(groups, episode, batches.numberOf(run));
+        const group = groupIn(groups, episode, batches.idOf(run));
         if (group === undefined) return count || "no groups";
         if (group < groupsBefore) count = position + 1;
       }

@@ -11,7 +11,7 @@ import type { Level } from "../../parser/syntax.js";
 import { attempt } from "../../runtime/chat/chat-json.js";
 import { Chat, promptOf } from "../../runtime/chat/chat.js";
 import { opensWithMessage } from "../../runtime/chat/message-list.js";
-import { fieldsThere } from "../../runtime/episodes/missing.js";
+import { describeFields } from "../../runtime/episodes/missing.js";
 import type { Cursor } from "../cursor.js";
 import { readCells } from "./cells.js";
 import { FORMATS, type Format, type Trainer } from "./formats.js";
@@ -216,7 +216,7 @@ export class Mapper {
         target,
         this.cursor.place(),
         `there is no ${quote(path.field)} for ${quote(target)}`,
-        fieldsThere(Object.keys(tokens[0] ?? steps[0] ?? original)),
+        describeFields(Object.keys(tokens[0] ?? steps[0] ?? original)),
       );
     }
     return [...steps.map((step): Write => [step, target, undefined]), [record, target, value]];

@@ -21,14 +21,14 @@ export class Host {
       [...texts].map(([node, column]) => [plan.sources.get(node)!, column]),
     );
     this.lastReaders = lastReadersOf<PlanNode>(
-      plan.stages.flatMap((stage) => (stage.kind === "host" ? stage.values : [])),
+      plan.stages.flatMap((stage) => (stage.kind === "host" ? stage.nodes : [])),
     );
   }
 
   /** `numbersOf` gives the column of an operand to read, or that of a result to fill. */
   async run(stage: HostStage, numbersOf: (value: PlanNode) => Float64Array): Promise<void> {
     const { hostColumns, lastReaders } = this;
-    for (const value of stage.values) {
+    for (const value of stage.nodes) {
       const operands = value.operands.map(
         (operand) => hostColumns.get(operand) ?? numbersOf(operand),
       );

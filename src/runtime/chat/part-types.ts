@@ -1,4 +1,4 @@
-/** The types of message parts that providers write. `python/rewardc/part_types.py` has the same table. */
+/** The types of message parts that providers write. `python/rewardc/data/chat/part_types.py` has the same table. */
 
 /** A `result` is a tool's output. An `opaque` part, such as an image, holds no text. */
 export type PartKind = "text" | "thought" | "call" | "result" | "opaque";

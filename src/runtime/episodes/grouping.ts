@@ -4,7 +4,7 @@ import { isAbsent, isObject, own, type JsonObject } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
 import { BadValue, decodeCount } from "../../compiler/types/decode.js";
 import { detach } from "../columns/columns.js";
-import { Keys } from "../columns/keys.js";
+import { Dictionary } from "../columns/dictionary.js";
 import type { GroupLabel } from "../scoring/scores.js";
 import { BadRecord } from "./record.js";
 
@@ -37,26 +37,33 @@ export class Groups {
   readonly batches: number[] = [];
 
   /** For each batch, its groups by name and by prompt. */
-  private readonly groupsByName: Keys[] = [];
-  private readonly groupsByPrompt: Keys[] = [];
+  private readonly groupsByName: Dictionary[] = [];
+  private readonly groupsByPrompt: Dictionary[] = [];
   private prompts = 0;
 
   /** References are dictionary-encoded. */
-  private readonly references = new Keys();
+  private readonly references = new Dictionary();
   /** For the first group of each name, the first reference that one of its episodes had. */
   private readonly firstReferences: (number | undefined)[] = [];
   /**
    * Groups that share a name but differ in their reference, by the name's first group and the
    * reference.
    */
-  private readonly splitGroups = new Keys();
+  private readonly splitGroups = new Dictionary();
+
+  private readonly referenceFields: readonly string[];
+
+  /** A field that the recipe does not read is no reference: it may hold the model's own answer. */
+  constructor(isRead: (field: string) => boolean = () => true) {
+    this.referenceFields = REFERENCE_FIELDS.filter(isRead);
+  }
 
   groupOf(episode: JsonObject, batch: number): number {
     const field = firstPresentField(episode, GROUP_FIELDS);
     if (field) {
       const name = nameIn(field, episode[field]);
-      const groupsByName = (this.groupsByName[batch] ??= new Keys());
-      const group = groupsByName.numberOf(name, (kept) =>
+      const groupsByName = (this.groupsByName[batch] ??= new Dictionary());
+      const group = groupsByName.idOf(name, (kept) =>
         this.add(batch, kept ?? detach(name as string)),
       );
       return field === "group" ? group : this.byReference(group, episode);
@@ -67,19 +74,19 @@ export class Groups {
     // Tasks may share a prompt and differ only in the answer.
     const answer = own(episode, "answer") ?? null;
     const serialized = serialize("answer", typeof answer === "number" ? String(answer) : answer);
-    const groupsByPrompt = (this.groupsByPrompt[batch] ??= new Keys());
-    return groupsByPrompt.numberOf(`${serialize("prompt", prompt)} ${serialized}`, () =>
+    const groupsByPrompt = (this.groupsByPrompt[batch] ??= new Dictionary());
+    return groupsByPrompt.idOf(`${serialize("prompt", prompt)} ${serialized}`, () =>
       this.add(batch, `prompt ${this.prompts++}`),
     );
   }
 
   /** Two runs or data sets may number their tasks alike. Another reference means another task. */
   private byReference(group: number, episode: JsonObject): number {
-    const serialized = referenceOf(episode);
+    const serialized = referenceOf(episode, this.referenceFields);
     if (serialized === "") return group;
-    const reference = this.references.numberOf(serialized);
+    const reference = this.references.idOf(serialized);
     if ((this.firstReferences[group] ??= reference) === reference) return group;
-    return this.splitGroups.numberOf(`${group} ${reference}`, () =>
+    return this.splitGroups.idOf(`${group} ${reference}`, () =>
       this.add(this.batches[group]!, this.labels[group]!),
     );
   }
@@ -109,8 +116,8 @@ export function runAndStepOf(episode: JsonObject): string {
 }
 
 /** The episode's reference answer in a canonical form, or an empty text if it has none. */
-function referenceOf(episode: JsonObject): string {
-  const field = firstPresentField(episode, REFERENCE_FIELDS);
+function referenceOf(episode: JsonObject, fields: readonly string[]): string {
+  const field = firstPresentField(episode, fields);
   if (!field || !firstPresentField(episode, REPLY_FIELDS)) return "";
   const reference = episode[field];
   if (typeof reference !== "string") return serialize(field, reference);

@@ -32,7 +32,7 @@ interface OpenBatch {
 }
 
 export class Ingestion {
-  readonly groups = new Groups();
+  readonly groups: Groups;
   /** The training step of each batch. */
   readonly trainSteps: (number | undefined)[] = [];
   count = 0;
@@ -51,6 +51,8 @@ export class Ingestion {
     private readonly specializationFor: (given: ReadonlySet<Node>) => Specialization,
     private readonly locate: Locate,
   ) {
+    const { read } = fieldsOf(scoring.program);
+    this.groups = new Groups((field) => read.has(field));
     this.givens = new Givens(scoring.program);
     this.chatNeeds = chatNeedsOf(scoring.program);
     this.references = new ReferenceCheck(scoring.program);

@@ -19,7 +19,7 @@ export class MissingInput extends RewardError {
   }
 }
 
-export function fieldsThere(fields: readonly string[]): string {
+export function describeFields(fields: readonly string[]): string {
   if (fields.length === 0) return "there are no fields";
   const listed = fields.slice(0, MAX_LISTED_FIELDS).map((field) => quote(shorten(field, 40)));
   if (fields.length > MAX_LISTED_FIELDS) listed.push("more");
@@ -28,5 +28,5 @@ export function fieldsThere(fields: readonly string[]): string {
 
 export function hintForMissing(name: string, fields: readonly string[]): string | undefined {
   if (fields.includes(name)) return "an input may be missing if its type ends in `?`";
-  return fields.length === 0 ? undefined : (didYouMean(name, fields) ?? fieldsThere(fields));
+  return fields.length === 0 ? undefined : (didYouMean(name, fields) ?? describeFields(fields));
 }

@@ -5,7 +5,7 @@ import { closestTo, quote, suggesting } from "../../base/wording.js";
 import type { Input, Program } from "../../compiler/program.js";
 import { fieldsOf } from "../../compiler/sources.js";
 import { isScalar } from "../../compiler/types/type.js";
-import { fieldsThere } from "./missing.js";
+import { describeFields } from "./missing.js";
 
 const PLACES = ["episode", "step", "token"] as const;
 type Place = (typeof PLACES)[number];
@@ -56,7 +56,7 @@ export class OptionalInputs {
     const fields = [...new Set(PLACES.flatMap((place) => [...this.fieldNames[place]]))];
     const undeclared = fields.filter((field) => !this.program.inputs.has(field));
     const near = closestTo(name, undeclared) ?? undeclared.find((field) => sharesWord(name, field));
-    return near === undefined ? fieldsThere(fields) : suggesting(near);
+    return near === undefined ? describeFields(fields) : suggesting(near);
   }
 }
 

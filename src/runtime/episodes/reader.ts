@@ -141,8 +141,7 @@ export class EpisodeReader {
     if (!this.firstValues.has(node)) this.firstValues.set(node, new Map());
     const units = this.firstValues.get(node)!;
     const unit = node.level === "group" ? entry.group : entry.batch;
-    const key =
-      typeof cell === "number" ? cell + 0 : this.scoring.keys.numberOf(JSON.stringify(cell));
+    const key = typeof cell === "number" ? cell + 0 : this.scoring.keys.idOf(JSON.stringify(cell));
     if (!units.has(unit)) units.set(unit, [entry.index, key]);
     const [first, expected] = units.get(unit)!;
     if (Object.is(key, expected)) return;

@@ -4,7 +4,7 @@ import type { Node } from "../../compiler/graph.js";
 import type { Program } from "../../compiler/program.js";
 import { align, evaluate } from "../backends/reference/evaluate.js";
 import type { Compute } from "../backends/reference/interpret.js";
-import { Keys } from "../columns/keys.js";
+import { Dictionary } from "../columns/dictionary.js";
 import { placeIn, refuseAt, type Locate, type Place } from "../columns/places.js";
 import type { Shape } from "../columns/shape.js";
 import { grade, type GraderStats } from "../graders/grade.js";
@@ -18,7 +18,7 @@ export interface ScoreSettings {
 }
 
 export class Scoring {
-  readonly keys = new Keys();
+  readonly keys = new Dictionary();
   /** The statistics of each graded input, by name. */
   readonly graderStats = new Map<string, GraderStats>();
   /** This is aborted when the call fails, so that no more graders are called for it. */

@@ -29,7 +29,7 @@ export class Draft {
   ) {}
 
   get canEnd(): boolean {
-    return this.prefix.isWhole;
+    return this.prefix.isComplete;
   }
 
   /** The draft with one more token, or undefined if that token may not come next. */

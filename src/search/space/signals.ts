@@ -65,7 +65,7 @@ function signalsAt({ program, results }: Specification, paths: readonly Path[]):
  * offers nothing but the goal.
  */
 export function signalsOf(specification: Specification): Signal[] {
-  const { program, goal, unmentioned } = specification;
+  const { program, goal, unreferenced: unmentioned } = specification;
   const { namespace, source } = program;
   if (!goal) {
     refuse("no_goal", "a search needs a goal to check its candidates against", {

@@ -10,7 +10,7 @@
 import { LEVELS, type Level } from "../../../parser/syntax.js";
 import { reachable } from "../../dag.js";
 import { isFiner, levelsBetween } from "../../levels.js";
-import type { Fold, PlanNode, ValueOf } from "../../plan/nodes.js";
+import type { Fold, PlanNode, PlanNodeOf } from "../../plan/nodes.js";
 import type { Plan } from "../../plan/plan.js";
 import type { Loop } from "../../plan/stages.js";
 import { PRINTERS, printSelect } from "./arithmetic.js";
@@ -122,7 +122,7 @@ class PassPrinter {
 
     const folds = [...this.bodies.keys()]
       .flatMap(({ columns }) => columns)
-      .filter((node): node is ValueOf<"fold"> => node.op === "fold" && node.level === level);
+      .filter((node): node is PlanNodeOf<"fold"> => node.op === "fold" && node.level === level);
     for (const node of folds) {
       this.accumulators.set(node, routine.let("v128", routine.splat(FOLDS[node.fold].start)));
     }
@@ -245,7 +245,7 @@ class PassPrinter {
     }
   }
 
-  private size({ level, of }: ValueOf<"size">, { at, last }: Iteration): Code {
+  private size({ level, of }: PlanNodeOf<"size">, { at, last }: Iteration): Code {
     const { routine } = this;
     const index = i32.shr(at, i32.const(3));
     if (levelsBetween(level, of).length === 1) {
@@ -261,7 +261,7 @@ class PassPrinter {
   }
 
   /** A lane past the end is set to 0 for a sum, and to NaN for `low` and `high`, which skip NaN. */
-  private accumulate(node: ValueOf<"fold">, x: Code, { last }: Iteration): void {
+  private accumulate(node: PlanNodeOf<"fold">, x: Code, { last }: Iteration): void {
     const lanes = this.accumulators.get(node)!;
     // The first lane of the last iteration always holds an element.
     if (node.fold === "sample") return last && this.routine.set(lanes, x);

@@ -1,13 +1,13 @@
 /** Prints a scan. Each result depends on the one before it, so this is the only scalar loop. */
 
-import type { PlanNode, ValueOf } from "../../plan/nodes.js";
+import type { PlanNode, PlanNodeOf } from "../../plan/nodes.js";
 import type { Plan } from "../../plan/plan.js";
 import { Routine } from "./encode.js";
 import { addressOf, inBytes } from "./frame.js";
 import { f64, i32, type Code } from "./instructions.js";
 import { forEach, narrow, wholeRange, type Range } from "./nest.js";
 
-export function printScan(plan: Plan, scan: ValueOf<"scan">): Routine {
+export function printScan(plan: Plan, scan: PlanNodeOf<"scan">): Routine {
   const routine = new Routine();
   const [x, rate] = scan.operands as [PlanNode, PlanNode];
   const address = (column: PlanNode, offset: Code): Code =>

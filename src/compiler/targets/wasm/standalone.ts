@@ -10,7 +10,7 @@ import { printWasm } from "./module.js";
 
 const FORMAT = 1;
 
-export function printStandalone(program: Program): Uint8Array {
+export function printStandaloneWasm(program: Program): Uint8Array {
   const plan = standalonePlan(program, CPU);
   const manifest = { format: FORMAT, ...manifestOf(program, plan) };
   return printWasm(plan, { rewardc: JSON.stringify(manifest) });

@@ -4,7 +4,7 @@
  */
 
 import type { Level } from "../../../parser/syntax.js";
-import type { Fold, ValueOf } from "../../plan/nodes.js";
+import type { Fold, PlanNodeOf } from "../../plan/nodes.js";
 import type { Loop } from "../../plan/stages.js";
 import { ElementPrinter } from "./element.js";
 import { block, forEach, inTeams, type Lines, type Tile } from "./nest.js";
@@ -30,8 +30,8 @@ const FOLD_CODE: Readonly<Record<Exclude<Fold, "sample">, FoldCode>> = {
 };
 
 /** Splits the folds of a loop into sets, each of which one sweep over the elements can compute. */
-export function sweepsOf({ columns }: Loop): ValueOf<"fold">[][] {
-  const sweeps: ValueOf<"fold">[][] = [];
+export function sweepsOf({ columns }: Loop): PlanNodeOf<"fold">[][] {
+  const sweeps: PlanNodeOf<"fold">[][] = [];
   for (const fold of columns.filter((column) => column.op === "fold")) {
     const sweep = sweeps.find(
       (candidate) => candidate[0]!.level === fold.level && candidate.length < MAX_FOLDS,
@@ -62,7 +62,7 @@ export function printLoop(tile: Tile, level: Level, loop: Loop): Lines[] {
 function printFolds(
   tile: Tile,
   level: Level,
-  folds: readonly ValueOf<"fold">[],
+  folds: readonly PlanNodeOf<"fold">[],
   element: ElementPrinter,
 ): Lines {
   const unit = folds[0]!.level;

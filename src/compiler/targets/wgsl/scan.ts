@@ -6,14 +6,14 @@
  * its chunk again from the true carry-in.
  */
 
-import type { PlanNode, ValueOf } from "../../plan/nodes.js";
+import type { PlanNode, PlanNodeOf } from "../../plan/nodes.js";
 import { ElementPrinter } from "./element.js";
 import { block, inTeams, type Lines, type Tile } from "./nest.js";
 
 /** The rows of `scratch` that a scan needs. */
 export const SCAN_ROWS = 2;
 
-export function printScan(tile: Tile, scan: ValueOf<"scan">): Lines {
+export function printScan(tile: Tile, scan: PlanNodeOf<"scan">): Lines {
   const { frame } = tile;
   const [x, rate] = scan.operands as [PlanNode, PlanNode];
   const episode = new ElementPrinter(frame, "episode");

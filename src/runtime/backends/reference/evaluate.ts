@@ -7,13 +7,13 @@ import type { Node, NodeOf } from "../../../compiler/graph.js";
 import type { Cell, HostValue } from "../../../compiler/types/type.js";
 import type { Level } from "../../../parser/syntax.js";
 import { gather, isMissing, tabulate, type Column } from "../../columns/columns.js";
-import type { Keys } from "../../columns/keys.js";
+import type { Dictionary } from "../../columns/dictionary.js";
 import { offsetsOf, ownersOf, sizesOf, type Shape } from "../../columns/shape.js";
 import { keptRuns, rank, reduceRuns, splitByKey } from "./reductions.js";
 
 export interface Context {
   readonly shape: Shape;
-  readonly keys: Keys;
+  readonly keys: Dictionary;
 }
 
 /** The ops whose result for an element depends on nothing but that element's operands. */
@@ -131,7 +131,7 @@ function elementwise(
     case "sameText":
       return each((at) => Number(a[at] === b[at]));
     case "key":
-      return each(memoizingLast(operands, ([text]) => keys.numberOf(text as string)));
+      return each(memoizingLast(operands, ([text]) => keys.idOf(text as string)));
     case "call":
       return each(memoizingLast(operands, HOST_FUNCTIONS[node.name].run));
   }

@@ -3,7 +3,7 @@
 import { reachable } from "../../../compiler/dag.js";
 import type { Node } from "../../../compiler/graph.js";
 import type { Column } from "../../columns/columns.js";
-import { Keys } from "../../columns/keys.js";
+import { Dictionary } from "../../columns/dictionary.js";
 import type { Shape } from "../../columns/shape.js";
 import { evaluate } from "./evaluate.js";
 
@@ -24,7 +24,7 @@ export function evaluateEach(
   columns: Map<Node, Column>,
   shape: Shape,
 ): void {
-  const context = { shape, keys: new Keys() };
+  const context = { shape, keys: new Dictionary() };
   for (const node of nodes) {
     const operands = node.operands.map((operand) => columns.get(operand)!);
     columns.set(node, evaluate(node, operands, context));

@@ -53,8 +53,8 @@ export class Run {
     const host = new Host(this.compiled.plan, this.texts, compute);
     for (const step of this.compiled.steps) {
       if (step.kind === "host") {
-        for (const value of step.values) {
-          if (value.kind === "opaque") continue;
+        for (const value of step.nodes) {
+          if (value.kind === "host") continue;
           this.onHost.set(value, new Float64Array(this.shape.count(value.level)));
         }
         for (const operand of readBy(step)) await this.numbersOf(operand);

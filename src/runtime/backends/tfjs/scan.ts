@@ -4,7 +4,7 @@
  * back.
  */
 
-import { isConstant, type ValueOf } from "../../../compiler/plan/nodes.js";
+import { isConstant, type PlanNodeOf } from "../../../compiler/plan/nodes.js";
 import { sizesOf } from "../../columns/shape.js";
 import { exactly, plus, rounded, type Compensated } from "./compensated.js";
 import type { DeviceShape } from "./device-shape.js";
@@ -20,7 +20,7 @@ export function shift(tf: Tf, x: Tensor, by: number): Tensor {
 
 export function scan(
   deviceShape: DeviceShape,
-  value: ValueOf<"scan">,
+  value: PlanNodeOf<"scan">,
   x: Tensor,
   rate: Tensor,
 ): Tensor {

@@ -41,9 +41,9 @@ export function compileSteps(program: Program, sources: readonly Node[]): Compil
 /** The numeric columns that a step reads. */
 export function readBy(instruction: Instruction): PlanNode[] {
   if (instruction.kind === "check") return [instruction.value];
-  const values = instruction.kind === "host" ? instruction.values : [instruction.value];
+  const values = instruction.kind === "host" ? instruction.nodes : [instruction.value];
   const operands = new Set(values.flatMap((value) => value.operands));
-  return [...operands].filter(({ kind }) => kind !== "opaque");
+  return [...operands].filter(({ kind }) => kind !== "host");
 }
 
 function listInstructions({ stages }: Plan): Instruction[] {

@@ -81,10 +81,10 @@ export class WebgpuWorkspace implements Workspace {
         queued.push(stage);
         continue;
       }
-      const operands = stage.values.flatMap((value) => value.operands);
+      const operands = stage.nodes.flatMap((value) => value.operands);
       if (!operands.every(startsOnHost)) await flush(operands);
       await host.run(stage, (value) => this.numbersOf(value));
-      filled.push(...stage.values);
+      filled.push(...stage.nodes);
     }
     await flush([...plan.results.values()]);
     const verified =

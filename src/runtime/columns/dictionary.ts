@@ -9,7 +9,7 @@ const DIGEST_LENGTH = 44;
 const MAX_TABLE_SIZE = 2 ** 23;
 
 /** Dictionary encoding: gives each distinct text or number an integer id. */
-export class Keys {
+export class Dictionary {
   private readonly tables = [new Map<string | number, number>()];
   private size = 0;
 
@@ -17,10 +17,7 @@ export class Keys {
    * Returns the value's id. New values are numbered from 0, or by `assignId`, which receives the
    * stored copy of the value, or undefined if only its hash is stored.
    */
-  numberOf(
-    value: string | number,
-    assignId?: (kept: string | number | undefined) => number,
-  ): number {
+  idOf(value: string | number, assignId?: (kept: string | number | undefined) => number): number {
     const isKept =
       typeof value === "number" ||
       (value.length <= MAX_UNHASHED_LENGTH && value.length !== DIGEST_LENGTH);
