@@ -15,7 +15,9 @@ const MAX_MEBIBYTES = 64;
 
 const FROM_CHECKOUT = [
   ...["primitives", "recipes", "test/conformance/cases", "test/python/logits_trial.py"],
-  ...["__init__", "logits/__init__", "logits/chunked", "logits/triton_kernel"].map((name) => `python/rewardc/${name}.py`),
+  ...["__init__", "logits/__init__", "logits/chunked", "logits/triton_kernel"].map(
+    (name) => `python/rewardc/${name}.py`,
+  ),
   ...["agent.reward", "peers.py", "gpu_peers.py", "gpu_card.py"].map((file) => `bench/${file}`),
 ];
 const FROM_WEBGPU = ["package.json", "index.js", "LICENSE.md", "dist/linux-x64/dawn.node"];

@@ -1,9 +1,9 @@
 /** The conformance cases of the checker, whose witnesses are scored. */
 
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { check, type CheckResult } from "../../src/api/index.js";
+import { loadCases } from "../conformance/load-cases.js";
 import { jsonLines, rewardc } from "../support/command.js";
 import { expectClose, folderWith, score } from "../support/scoring.js";
 import { expectWitnessShows, RULES_WITH_WITNESS } from "../support/witnesses.js";

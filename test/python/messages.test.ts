@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { PART_TYPES } from "../../src/runtime/chat/part-types.js";
+import { loadCases } from "../conformance/load-cases.js";
 import { expectSameExpansions, READS_EVERYTHING, runPython } from "./expanding.js";
 
 const { chats, scoring, refusals } = loadCases("messages");

@@ -145,7 +145,7 @@ test.each([
 });
 
 test("a spreadsheet's error is an empty reference", async () => {
-  const files = { "a.csv": "completion,answer\n7,#N/A\n8,#REF!\n" };
+  const files = { "a.csv": "completion,answer\n7,#N/A\n8,#REF!\n9,NaN\n" };
   const { message } = await refusal(scoreFiles("use math reward r = math.correct", files));
   expect(message).toContain("a.csv:2: the reference `answer` is empty");
 });

@@ -35,7 +35,7 @@ export type PlanOp = Readonly<
   | { op: "shift"; by: -1 | 1 }
 >;
 
-/** An `opaque` node is a text or a list, which only the host can hold. */
+/** A node of the kind `host` is a text or a list, which only the host can hold. */
 export type PlanKind = "number" | "bool" | "host";
 
 export type PlanNode = PlanOp & {

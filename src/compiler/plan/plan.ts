@@ -14,7 +14,6 @@ import { schedule } from "./schedule.js";
 import type { Stage } from "./stages.js";
 import { asColumn, column, translate } from "./translate.js";
 
-
 export interface Plan {
   /** The slot of each numeric column. Texts and lists have no slot, because the host holds them. */
   readonly slots: ReadonlyMap<PlanNode, number>;

@@ -7,7 +7,8 @@ import { textOf } from "../../base/source.js";
 import { nameOf } from "../plan/describe.js";
 import type { Machine } from "../plan/machine.js";
 import type { PlanNode } from "../plan/nodes.js";
-import { plan as makePlan, type KernelStage, type Plan } from "../plan/plan.js";
+import { plan as makePlan, type Plan } from "../plan/plan.js";
+import type { KernelStage } from "../plan/stages.js";
 import type { Declared, Program } from "../program.js";
 import { sourcesOf } from "../sources.js";
 

@@ -10,8 +10,8 @@ import type { Cursor } from "../cursor.js";
 import { parseFromPython } from "../python-json.js";
 import { meansMissing, numberIn, withDecimalPoint, type Decimals } from "./numerals.js";
 
-/** A formula that failed leaves no reference, as a spreadsheet's `#N/A` shows. */
-const SPREADSHEET_ERROR = /^#(?:N\/A|NAME\?|(?:DIV\/0|NULL|NUM|REF|VALUE)!)$/;
+/** What a spreadsheet leaves of a formula that failed, and pandas of a missing value. Neither is a reference. */
+const NO_REFERENCE = /^(?:NaN|nan|#N\/A|#NAME\?|#(?:DIV\/0|NULL|NUM|REF|VALUE)!)$/;
 
 const BOOLS = new Map([
   ["true", true],
@@ -70,7 +70,7 @@ export class Converter {
 
   /** Reads a cell that holds a reference. A spreadsheet with decimal commas saves 0.5 as `0,5`. */
   reference(raw: string): string {
-    if (SPREADSHEET_ERROR.test(raw)) return "";
+    if (NO_REFERENCE.test(raw)) return "";
     if (!this.decimals?.inReferences) return raw;
     const text = withDecimalPoint(raw, this.decimals.mark);
     if (text !== raw) this.cursor.guess("decimal commas");

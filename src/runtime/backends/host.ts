@@ -1,6 +1,7 @@
 import type { Node } from "../../compiler/graph.js";
 import type { PlanNode } from "../../compiler/plan/nodes.js";
-import type { HostStage, Plan } from "../../compiler/plan/plan.js";
+import type { Plan } from "../../compiler/plan/plan.js";
+import type { HostStage } from "../../compiler/plan/stages.js";
 import type { HostValue } from "../../compiler/types/type.js";
 import { lastReadersOf, type Compute } from "./reference/interpret.js";
 

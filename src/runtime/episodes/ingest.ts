@@ -8,6 +8,7 @@ import { quote } from "../../base/wording.js";
 import { chatNeedsOf, type ChatNeeds } from "../../compiler/chat.js";
 import type { Node } from "../../compiler/graph.js";
 import { nameOf } from "../../compiler/plan/describe.js";
+import { fieldsOf } from "../../compiler/sources.js";
 import { expandMessages } from "../chat/messages.js";
 import { inside, refuseAt, type Locate } from "../columns/places.js";
 import type { Scoring } from "../scoring/scoring.js";

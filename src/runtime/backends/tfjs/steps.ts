@@ -7,7 +7,8 @@ import { reachable } from "../../../compiler/dag.js";
 import type { Node } from "../../../compiler/graph.js";
 import { GPU } from "../../../compiler/plan/machine.js";
 import type { PlanNode } from "../../../compiler/plan/nodes.js";
-import { plan as makePlan, type HostStage, type Plan } from "../../../compiler/plan/plan.js";
+import { plan as makePlan, type Plan } from "../../../compiler/plan/plan.js";
+import type { HostStage } from "../../../compiler/plan/stages.js";
 import type { Program } from "../../../compiler/program.js";
 import { startsOnHost } from "../host.js";
 

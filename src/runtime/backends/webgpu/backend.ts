@@ -3,7 +3,8 @@
 import { refuse } from "../../../base/diagnostic.js";
 import { isObject, show } from "../../../base/json.js";
 import { GPU } from "../../../compiler/plan/machine.js";
-import { plan as makePlan, type KernelStage } from "../../../compiler/plan/plan.js";
+import { plan as makePlan } from "../../../compiler/plan/plan.js";
+import type { KernelStage } from "../../../compiler/plan/stages.js";
 import { kernelName } from "../../../compiler/targets/manifest.js";
 import { printWgsl } from "../../../compiler/targets/wgsl/module.js";
 import type { Backend } from "../backend.js";

@@ -2,7 +2,8 @@
 
 import type { Node } from "../../../compiler/graph.js";
 import type { PlanNode } from "../../../compiler/plan/nodes.js";
-import type { KernelStage, Plan } from "../../../compiler/plan/plan.js";
+import type { Plan } from "../../../compiler/plan/plan.js";
+import type { KernelStage } from "../../../compiler/plan/stages.js";
 import type { Program } from "../../../compiler/program.js";
 import type { Frame } from "../../../compiler/targets/wgsl/frame.js";
 import type { HostValue } from "../../../compiler/types/type.js";
