@@ -50,7 +50,9 @@ export interface WitnessHints<Args extends readonly unknown[], Target> {
   seed?(target: Target): Args[0];
   /** How far the result may lie from the target. Default: 0. */
   tolerance?(target: Target): number;
-  /** Built-ins that only pad a text are met after all others, in this order. */
+  /**
+   * The targets of built-ins that only pad a text are met after all other targets, in this order.
+   */
   readonly paddingOrder?: number;
 }
 

@@ -4,7 +4,7 @@ import { NON_NEGATIVE, UNIT_INTERVAL, type Interval } from "../base/interval.js"
 import type { Family, Intrinsic, NumberFacts } from "./entry.js";
 
 interface SummaryEntry extends Intrinsic, NumberFacts {
-  /** Required, because summaries that rollouts give directly are held to it. */
+  /** Required, because summaries that rollouts give directly are checked against it. */
   readonly range: Interval;
 }
 

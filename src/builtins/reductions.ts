@@ -7,9 +7,12 @@ import { folding, mean, median, std, sum, type Statistic } from "./statistics.js
 export interface Reduction extends Documented {
   /** The type of its elements. `any` is any type but `logits`. */
   readonly takes: "number" | "bool" | "any";
-  /** The type of its result. `element` is that of its elements. */
+  /** The type of its result. `element` means the same type as its elements. */
   readonly gives: "number" | "element";
-  /** Bounds on the result, no elements included, from those on an element. Default: unbounded. */
+  /**
+   * Computes bounds on the result from the bounds on an element. They must also hold for no
+   * elements. Default: unbounded.
+   */
   readonly range?: (element: Interval) => Interval;
   /** Whether it always gives an integer. Default: false. */
   readonly whole?: boolean;

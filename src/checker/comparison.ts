@@ -66,7 +66,7 @@ export function sumsOf(
   return [a.sumAt(node, first), b.sumAt(node, second)];
 }
 
-/** The query whether all of `gaps` can hold at once. */
+/** Builds the query that asks whether all of `gaps` can hold at once. */
 export function compare(pair: Pair, ...gaps: Gap[]): Query {
   const formulaWith = ({ terms }: Translator, gapOf: (node: Node) => Term): Term =>
     terms.and(
@@ -82,7 +82,8 @@ export function compare(pair: Pair, ...gaps: Gap[]): Query {
   const marginOf = (replays: readonly Replay[], { node, is, threshold }: Gap): number => {
     const [a, b] = sumsOf({ replays }, pair, node);
     const excess = (is === "above" ? 1 : -1) * (a - b - (threshold?.value ?? 0));
-    // Two empty episodes always tie, so scoring a tie as a near miss would lure the local search.
+    // Two empty episodes always tie, so the local search would drift towards them if a tie were
+    // scored as a near miss.
     return excess === 0 ? -1 : excess / Math.max(Math.abs(a), Math.abs(b), 1e-3) - ROUNDING;
   };
   return {

@@ -5,12 +5,17 @@ import type { Node } from "../compiler/graph.js";
 import type { Specification } from "../compiler/lower/specification.js";
 import { rootsOf } from "../compiler/program.js";
 
-/** Arithmetic and `if` count as one level. Other nodes use more stack, and count as five. */
+/**
+ * The greatest depth that the checker accepts. An arithmetic node or an `if` adds 1 to the depth.
+ * Any other node takes more stack, and adds 5.
+ */
 export const MAX_DEPTH = 600;
 
 export function isTooDeep({ program, requirements }: Specification): boolean {
   const depths = new Map<Node, number>();
   for (const node of reachable([...rootsOf(program), ...requirements.map(({ node }) => node)])) {
+    // The body of a reduction over a list is not among its operands. The body's number of nodes
+    // stands in for its depth.
     const inner = node.op === "overList" ? reachable([node.value, node.where]).length : 0;
     const cost = node.op === "arithmetic" || node.op === "select" ? 1 : 5;
     const depth =

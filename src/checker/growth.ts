@@ -19,10 +19,11 @@ import { unknownsIn } from "./terms/term.js";
 import { assignmentAt, defaultsFor, type Assignment } from "./witness/assignment.js";
 import { replayOf, type Replay } from "./witness/replay.js";
 
+/** The budget for one call of the solver, in operations. */
 const BUDGET = 20_000;
 /**
- * The values to try for each kind of unknown. Each ray is a geometric sequence, so even a logarithm
- * grows by equal steps along it.
+ * The values to try for each kind of unknown. A ray is three values that move towards infinity or
+ * towards 0. They form a geometric sequence, so even a logarithm grows by equal steps along it.
  */
 const RAYS = {
   counts: [[16, 128, 1024]],
@@ -63,6 +64,7 @@ export function findGrowth(
   const heightOf = (replay: Replay | undefined): number =>
     sign * (replay?.sumAt(total, episode!) ?? NaN);
 
+  // A pole is a point at which an output is not finite over the reals, as where a divisor is 0.
   for (const pole of prover.suspectedPoles) {
     const [near, far] = [replayAt(new Map()), replayAt(pole)];
     if (heightOf(far) > HUGE && heightOf(near) < HUGE) return [near!, far!];

@@ -7,7 +7,8 @@ import { writeResult } from "./user-output.js";
 const BAD_INPUT = 1;
 const WRONG_CALL = 2;
 
-// A closed pipe means that the reader has seen enough. Findings so far still set the exit status.
+// A closed pipe means that the reader, such as `head`, wants no more output. Findings so far still
+// set the exit status.
 process.stdout.on("error", (thrown: NodeJS.ErrnoException) => {
   if (thrown.code !== "EPIPE") {
     console.error(`error[output]: cannot write the output: ${thrown.message}`);

@@ -1,6 +1,7 @@
 /**
  * Finds the files of a folder that hold the same rows as others: a table in a second format, a
- * backup, or the merger of some shards. Names only raise the suspicion, and the rows decide.
+ * backup, or the merger of some shards. A file's name only marks it as a suspect. It counts as a
+ * copy once its rows have been compared.
  */
 
 import { basename, dirname, extname, sep } from "node:path";

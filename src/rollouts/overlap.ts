@@ -42,7 +42,7 @@ export async function overlapOf(
     // A line that cannot be read is not known to be in the other files.
     return { ...overlap, own: overlap.own + unreadable.count };
   } catch {
-    // A damaged file is no copy. Reading it for its episodes will name the fault.
+    // A damaged file does not count as a copy. Reading it for its episodes will name the fault.
     return NO_OVERLAP;
   }
 }

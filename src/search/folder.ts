@@ -13,7 +13,10 @@ import type { Candidate, Proposal } from "./candidates.js";
 import type { SearchConfig } from "./config.js";
 import type { TrialResult } from "./trial/job.js";
 
-/** The format version of `search.json` and `summary.json`. The former's also covers the journal. */
+/**
+ * The format version of `search.json` and `summary.json`. The version in `search.json` also covers
+ * the journal.
+ */
 const FORMAT = 1;
 
 const [CONFIG, JOURNAL, CANDIDATES] = ["search.json", "journal.jsonl", "candidates.jsonl"];
@@ -59,7 +62,7 @@ export class SearchFolder extends OutputFolder {
 
   begin(config: SearchConfig, isStored: boolean): void {
     if (!isStored) {
-      // Existing results describe a shorter search.
+      // Any existing results are out of date, since they describe a shorter search.
       this.remove([SUMMARY, REPORT, BEST]);
       this.writeJson(CONFIG, config);
     }

@@ -61,6 +61,7 @@ async function setUp(options: SearchOptions, folder: SearchFolder): Promise<Sear
       ...options,
       optimizer: optimizer && storedNameOf(optimizer),
     }),
+    // `rounds` means the search's rounds here, and not the trainer's setting of that name.
     settings: settingsIn({ ...options, rounds: undefined }),
     files: specification && gatherFiles(specification),
   };
@@ -133,6 +134,7 @@ async function runSearch(
     await onRound?.(candidates);
     trials.haltIfAllFailed();
   }
+  // The finals need no optimizer, so its memory is freed before they start.
   rounds.close();
   const finals = await runFinals(setup, trials, rounds.pool);
   const summary = summarize(finals, trials.count);

@@ -1,4 +1,4 @@
-/** The settings of the search itself, as opposed to those of the trainer. */
+/** The search's own settings. The trainer's are in `experiment/settings.ts`. */
 
 export const STRATEGIES = ["derl", "derl-pop", "random"] as const;
 export const GATES = ["stable", "valid", "none"] as const;
@@ -6,8 +6,12 @@ export const EXECUTORS = ["local", "ray"] as const;
 
 export interface SearchSettings {
   readonly strategy: (typeof STRATEGIES)[number];
-  /** The model that writes DERL's formulas: `embedded`, or `hf:NAME` for a language model. */
+  /**
+   * The meta-optimizer that writes the formulas, unless the strategy is `random`: `embedded` for
+   * the small built-in network, or `hf:NAME` for a language model.
+   */
   readonly optimizer: string;
+  /** Which of the checker's verdicts a candidate needs in order to be trained. See `gate.ts`. */
   readonly gate: (typeof GATES)[number];
   readonly rounds: number;
   /** The number of candidates in each round. */
@@ -17,8 +21,8 @@ export interface SearchSettings {
   /** How many of the best candidates are trained again. */
   readonly finalists: number;
   /**
-   * The number of fresh seeds for each finalist, and again for the test of the winner and of each
-   * baseline.
+   * How many new seeds each finalist is trained on. The winner and each baseline are then tested on
+   * as many further seeds.
    */
   readonly freshSeeds: number;
   readonly seed: number;

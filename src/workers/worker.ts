@@ -19,7 +19,7 @@ interface Failure {
 
 type Reply = { readonly result: unknown } | Failure;
 
-/** What the worker serves as. Error messages name it by this. */
+/** The worker's role. Error messages call the worker by this name. */
 export type WorkerRole = "environment" | "policy" | "optimizer";
 
 const DEFAULT_TIMEOUT_SECONDS = 3600;

@@ -59,7 +59,7 @@ def input_reader(field: Input, parse: Callable[[Any], Any] | None = None) -> Fie
 
 
 def graded_reader(field: Input) -> FieldReader:
-    """Reads a graded input. An absent field is no error, since the grader supplies it."""
+    """Reads a graded input. An absent field is allowed, since the grader supplies it."""
     parse = input_reader(field).parse
     return input_reader(field, lambda raw: None if raw is NO_FIELD else parse(raw))
 

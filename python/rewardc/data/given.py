@@ -64,7 +64,7 @@ class GivenPrimitives:
         if not isinstance(given, Mapping):
             raise BadRecord(f"`$given` is {show(given)}, but should be an object", *path)
         for key, value in given.items():
-            # A name from an unused module is no error, since other recipes may score the same
+            # A name from an unused module is allowed, since other recipes may score the same
             # rollouts.
             name = self.name_of(key)
             if name is None or name in self.recipe.idle_primitives:

@@ -36,7 +36,8 @@ class Group(NamedTuple):
 
 class Grouping:
     def __init__(self, inputs: Collection[str]) -> None:
-        # A field that the recipe does not read is no reference: it may hold the model's own answer.
+        # A field that the recipe does not read does not count as a reference: it may hold the
+        # model's own answer.
         self.reference_fields = tuple(field for field in REFERENCE_FIELDS if field in inputs)
         # The groups of each batch. A batch's key is its training step and run.
         self.batches: dict[tuple[int | None, Hashable], dict[Hashable, Group]] = {}

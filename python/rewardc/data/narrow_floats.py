@@ -28,8 +28,8 @@ class NarrowFloat(float):
 
 def narrow_bits_of(raw: Any) -> int | None:
     """
-    Returns the significand bits of a scalar, array or tensor, or None if it is no narrow float.
-    Arrow calls the dtype `type`, and that of a list's items `value_type`.
+    Returns the significand bits of a scalar, array or tensor, or None unless it is a narrow float.
+    In Arrow the dtype is called `type`, and the dtype of a list's items is `value_type`.
     """
     dtype = raw.dtype if hasattr(raw, "dtype") else getattr(raw, "type", None)
     return NARROW_FLOAT_BITS.get(str(getattr(dtype, "value_type", dtype)).removeprefix("torch."))

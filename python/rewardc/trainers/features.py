@@ -22,8 +22,8 @@ class RequiredFeature(NamedTuple):
 def required_features(recipe: Recipe) -> dict[str, RequiredFeature]:
     """
     Returns the features by key: `advantage`, `keep`, `forecast`, `schedule`, `token_counts`,
-    `tokens`, `logits`, `groups` and `batch`. The default advantage is not one, since every trainer
-    has its like.
+    `tokens`, `logits`, `groups` and `batch`. The default advantage does not count as a feature,
+    since every trainer has an equivalent.
     """
     roots = [assumption.value for assumption in recipe.assumptions]
     roots += [

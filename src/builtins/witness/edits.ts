@@ -34,7 +34,10 @@ export function swaps(text: string, part: string, target: string): Iterable<stri
   );
 }
 
-/** A built-in turns `text` into `result`. What `target` adds to the result is added to the text. */
+/**
+ * Given that a built-in turns `text` into `result`, adds to `text` whatever `target` adds to
+ * `result`.
+ */
 export function* carriedOver(target: string, text: string, result: string): Iterable<string> {
   if (target.startsWith(result)) yield text + target.slice(result.length);
   if (target.endsWith(result)) yield target.slice(0, target.length - result.length) + text;

@@ -1,5 +1,5 @@
 /**
- * Sums and means over a collection of unknown size.
+ * Sums and means over a collection, such as an episode's steps, whose size is unknown.
  *
  * A sum is the count times a mean, and a mean is linear. So the summand is expanded into a
  * polynomial, the factors that all elements share are pulled out, and each remaining part gets one
@@ -7,8 +7,8 @@
  * lets them cancel. For example, with `w` the same for all steps, the sum of `w * x + 1` becomes
  * `count * (w * mean_x + 1)`.
  *
- * The uniform translation takes all elements to be equal instead, so the mean of a part is the
- * part.
+ * The uniform translation, which only looks for witnesses, takes all elements to be equal instead.
+ * There the mean of a part is the part itself.
  */
 
 import { reachable } from "../../compiler/dag.js";
@@ -120,7 +120,7 @@ export class CollectionSums {
 
   /**
    * The mean of `body` over the elements that satisfy `where`, provided there are any. `kind` names
-   * the weighting: means of one kind share their unknowns.
+   * how the elements are weighted. Two means share their unknowns only if their `kind` is the same.
    */
   mean(body: Term, where: Term = this.terms.one, kind = "plain"): Term {
     const { terms, index } = this;
@@ -172,6 +172,7 @@ export class CollectionSums {
     if (!this.varies(body)) return terms.multiply(body, apply(terms.one, productOf([])));
     const byFactor = new Map<Term, Monomial[]>();
     for (const { coefficient, atoms } of this.expand(body)) {
+      // `and` is a product, so this multiplies the atoms that all elements share.
       const factor = terms.and(...atoms.filter((atom) => !this.varies(atom)));
       const monomial = { coefficient, atoms: atoms.filter((atom) => this.varies(atom)) };
       byFactor.set(factor, [...(byFactor.get(factor) ?? []), monomial]);
@@ -284,6 +285,7 @@ export class CollectionSums {
     const { terms, count } = this;
     const [base, exponent] = atom.operands as [Term, Term?];
     if (atom.op === "power" && exponent === this.index && !this.varies(base)) {
+      // The geometric series is (1 - base ** count) / (1 - base), and `not(x)` is 1 - x.
       if (base.range.low.sign < 0 || base.range.high.value >= 1) return undefined;
       return {
         total: terms.divide(terms.not(terms.power(base, count)), terms.not(base)),

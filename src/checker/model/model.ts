@@ -196,8 +196,8 @@ export class Model implements SignalModel {
       return { real: terms.constant(override), missing: terms.zero };
     }
 
-    // A number from texts may differ between the two sides if it reads what the query changes: an
-    // overridden signal, or appended steps.
+    // A number that is computed from texts may differ between the two compared episodes if it reads
+    // what the query changes: an overridden signal, or appended steps.
     const mayDiffer =
       isFromText(node) &&
       ((overridden.length > 0 &&

@@ -67,7 +67,10 @@ const rootOfNotNegative = increasing(
   NOT_NEGATIVE,
 );
 
-/** Extends a function to all reals, with the value 0 outside `domain`. */
+/**
+ * Extends a function to all reals, with the value 0 outside `domain`. Here and below, `FALSE` is
+ * just the range [0, 0].
+ */
 function onDomain(domain: Range, image: (a: Range) => Range): (a: Range) => Range {
   return (a) => {
     const inside = intersect(a, domain);
@@ -79,7 +82,8 @@ export const log = onDomain(POSITIVE, logOfPositive);
 export const sqrt = onDomain(NOT_NEGATIVE, rootOfNotNegative);
 
 /**
- * The interval extension of `sin` or `cos`, which has a maximum at `crest` and is `atZero` at 0.
+ * The interval extension of `sin` or `cos`. `crest` is an argument at which the function is 1, and
+ * `atZero` is its exact value at 0.
  */
 function sinusoid(
   apply: (x: number) => number,
@@ -89,6 +93,7 @@ function sinusoid(
   return (a) => {
     const [from, to] = [a.low.toDouble(-1), a.high.toDouble(1)];
     if (Math.max(-from, to) > 1e6) return SIGNED_UNIT;
+    // Whether the range contains `phase` plus some multiple of 2π, with a margin for rounding.
     const passes = (phase: number): boolean =>
       Math.floor((to - phase) / (2 * Math.PI) + 1e-9) >= (from - phase) / (2 * Math.PI) - 1e-9;
     const at = (x: number): Range =>

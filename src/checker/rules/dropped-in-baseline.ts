@@ -41,7 +41,8 @@ advantage = total - mean(total per group where in_baseline)
   find({ program: { outputs }, terms, baselines }) {
     const conditions = conditionsOf(outputs.keep.node);
     const rewards = new Set([...terms.values()].map(({ node }) => node));
-    // A statistic that the terms read too is a signal, such as the batch's success rate.
+    // A statistic that the terms read too, such as the batch's success rate, is part of the reward
+    // and not a baseline.
     const signals = new Set(reachable(rewards));
     return baselines
       .filter(({ node, per }) => {

@@ -17,9 +17,10 @@ import {
 import type { Witness } from "../witness/search.js";
 
 /**
- * Pairs a longer episode (first) with `shorter`. In the extra steps, each step or token signal with
- * the direction `lowest` is at its minimum. Returns undefined if the recipe reads no steps, or if
- * one of those signals has no minimum.
+ * Returns a pair of episodes: `shorter` with extra steps appended, and then `shorter` itself.
+ * `lowest` is "good" or "bad". In the extra steps, each step or token signal that is declared with
+ * that direction is at its minimum. Returns undefined if the recipe reads no steps, or if one of
+ * those signals has no minimum.
  */
 export function pairWithExtraSteps(
   context: RuleContext,

@@ -39,6 +39,8 @@ reward brevity = 0.1 / max(episode.tokens, 1)
       : context.prover;
     const { outputs } = prover.model;
     const answer = prover.ask(nonFiniteQuery(prover, outputs));
+    // An answer that is not a string is a witness. The later rules then cover only the rollouts
+    // whose `total` is finite.
     context.prover.assumesFinite = typeof answer !== "string";
     const { span } = specification.program.outputs.total;
     return context.reportsFor(
@@ -49,7 +51,7 @@ reward brevity = 0.1 / max(episode.tokens, 1)
   },
 };
 
-/** The query whether any of `outputs` can be NaN or infinite. */
+/** Builds the query that asks whether any of `outputs` can be NaN or infinite. */
 function nonFiniteQuery({ model }: Prover, outputs: readonly Declared[]): Query {
   const { terms, anyBatch } = model;
   const outputSites = outputs.map(({ node }) => ({

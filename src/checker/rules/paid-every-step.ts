@@ -63,7 +63,10 @@ function isOfEpisode({ level, op }: Node): boolean {
   return level === "episode" && op !== "repeat";
 }
 
-/** Inputs and primitives go by name, because their span is the declaration and not the use. */
+/**
+ * Inputs and primitives are identified by name, because their span is the declaration and not the
+ * use.
+ */
 function nameOf(node: Node): string {
   const isNamed = node.op === "input" || node.op === "grade" || node.op === "primitive";
   return isNamed ? quote(node.name) : quoteSource(node.span);

@@ -1,9 +1,11 @@
 /**
  * Bounds a polynomial from above by its largest coefficient in the Bernstein basis. The bound is
- * exact if the maximum lies at a corner of the box, which is where ties usually are.
+ * exact if that coefficient belongs to a corner of the box. Two rewards that tie exactly usually do
+ * so at a corner, and a looser bound could not prove the tie harmless.
  *
- * An atom with only one finite end is written as its distance from that end. The polynomial then
- * has a bound if no power of that distance has a positive coefficient.
+ * The polynomial's variables are called atoms (see `terms/polynomial.ts`). An atom whose range has
+ * only one finite end is written as its distance from that end. The polynomial then has a bound if
+ * no power of that distance has a positive coefficient.
  */
 
 import {
@@ -106,7 +108,7 @@ function indexOn({ stride, degree }: Axis, offset: number): number {
 
 /**
  * Converts the coefficients along one axis from the power basis to the Bernstein basis, in place.
- * To stay integers, they are all scaled by one factor, which is returned.
+ * It scales them all by one factor so that they stay integers, and returns that factor.
  */
 function changeBasis(table: bigint[], axis: Axis): bigint {
   const { degree, stride } = axis;
@@ -121,7 +123,8 @@ function changeBasis(table: bigint[], axis: Axis): bigint {
   const origin = numerator * (commonDenominator / denominator);
   const unit = farNumerator * (commonDenominator / farDenominator) - origin;
 
-  // With two ends, the k-th power is divided by its binomial coefficient.
+  // If the range is bounded, the k-th coefficient has to be divided by `degree` choose k.
+  // Multiplying it by k! (degree - k)! does that, up to a common factor.
   const powers = Array.from({ length: degree + 1 }, (_, k) => k);
   const multipliers = powers.map((k) => commonDenominator ** BigInt(degree - k));
   const weights = powers.map(
@@ -148,8 +151,8 @@ function factorial(n: number): bigint {
 }
 
 /**
- * Whether the polynomial may attain its bound, which makes the upper end closed. That takes a face
- * of the box, at closed ends only, on which every coefficient equals the bound.
+ * Whether the polynomial may attain its bound, which makes the upper end closed. It can only do so
+ * on a face of the box that touches no open end, and on which every coefficient equals the bound.
  */
 function mayBeAttained(
   axes: readonly Axis[],

@@ -21,8 +21,8 @@ export class TermGraph {
   readonly unknowns: readonly Term[];
   readonly slots = new Map<Term, number>();
   /**
-   * The slots of each term's operands, three for each term, padded by repetition. A leaf has its
-   * own slot.
+   * The slots of each term's operands, always three for each term. A term with fewer operands
+   * repeats its last one, and a leaf lists its own slot.
    */
   readonly operands: number[] = [];
 
@@ -46,8 +46,8 @@ export class Box {
   ) {}
 
   /**
-   * The box in which `formula` holds, which also has ranges for `others`. Undefined if propagation
-   * alone refutes the formula.
+   * Returns a box that contains every point at which `formula` holds. The box also has ranges for
+   * the terms in `others`. Returns undefined if propagation alone refutes the formula.
    */
   static where(formula: Term, others: readonly Term[], budget: Budget): Box | undefined {
     const graph = new TermGraph([formula, ...others]);
@@ -91,7 +91,8 @@ export class Box {
   }
 
   /**
-   * The operands that still matter to `term`. A branch that is not taken, for example, does not.
+   * The operands that can still affect `term`. For example, the branch that a decided `if` does not
+   * take is left out.
    */
   private liveOperandsOf(term: Term): readonly Term[] {
     const { op, operands } = term;

@@ -44,6 +44,7 @@ export function solve(
   budget: Budget,
   accepts: (point: Point, evaluator: PointEvaluator) => boolean = () => true,
 ): SolverResult {
+  // A formula is a term whose value is 0 or 1, so this one can only be false.
   if (formula.range.high.sign === 0) return "unsat";
   const root = Box.where(formula, [], budget);
   if (!root) return "unsat";
@@ -85,8 +86,8 @@ export function solve(
 }
 
 /**
- * Looks for a satisfying point in the box. Equations get extra help, since sampling rarely hits
- * them.
+ * Looks for a satisfying point in the box. Sampling rarely satisfies an equation, so if the box
+ * imposes one, `dive` and `findRoot` are tried as well.
  */
 function sample(
   box: Box,
@@ -104,7 +105,8 @@ function sample(
 }
 
 /**
- * Fixes the unknowns one at a time, so that propagation through an equation determines the last.
+ * Fixes the unknowns one at a time, each at its value nearest to 0, and propagates after each. An
+ * equation then determines the value of its last unknown.
  */
 function dive(
   start: Box,

@@ -25,7 +25,8 @@ export interface Split {
 }
 
 /**
- * Splits the outermost undecided condition, or else the sign of a term that is known to be nonzero.
+ * Splits the outermost undecided condition into true and false. If there is none, it splits a term
+ * that is known to be nonzero into positive and negative.
  */
 export function splitCases(box: Box, live: readonly Term[]): Split | undefined {
   const open = live.find((term) => isCondition(term) && !isPoint(box.rangeOf(term)));

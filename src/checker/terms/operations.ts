@@ -155,6 +155,7 @@ const SEMANTICS = {
     forward: (a) => (ranges.isPositive(a) ? TRUE : a.high.sign <= 0 ? FALSE : UNIT_INTERVAL),
     backward: (result) => [truthOf(result) ? ranges.POSITIVE : ranges.NOT_POSITIVE],
   },
+  /** The condition that the operand is 0. */
   zero: {
     apply: (a) => Number(a === 0),
     forward: (a) => (ranges.containsZero(a) ? (ranges.isPoint(a) ? TRUE : UNIT_INTERVAL) : FALSE),

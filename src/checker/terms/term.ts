@@ -1,6 +1,7 @@
 /**
- * Terms are the solver's IR: a DAG of real-valued operations over unknowns. Levels, texts and NaN
- * have all been translated away. A condition, or formula, is a term whose value is 0 or 1.
+ * Terms are the solver's IR: a DAG of real-valued operations over unknowns. They are not the terms
+ * of a reward. Levels, texts and NaN have all been translated away. A condition, or formula, is a
+ * term whose value is 0 or 1.
  */
 
 import { reachable } from "../../compiler/dag.js";

@@ -45,8 +45,9 @@ export interface ConcreteBatch {
 }
 
 /**
- * The texts of each element, by its role and its turn. The batches of one witness share them, so
- * that the episodes under comparison differ only in what the query changes.
+ * The texts of each element, keyed by its unit's role and by its index among that unit's elements.
+ * The batches of one witness share them, so that the episodes under comparison differ only in what
+ * the query changes.
  */
 export type SharedTexts = Map<string, Map<Node, Cell>>;
 

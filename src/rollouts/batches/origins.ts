@@ -49,7 +49,7 @@ const SERIES = anyOf(
   "(?:seed|v)[-_=]?\\d",
   DATE,
 );
-/** Shards are numbered one by one, so `gen_100` and `gen_200` are no shards. */
+/** Shards are numbered one by one, so `gen_100` and `gen_200` are not shards. */
 const ROUND_NUMBER = /^[a-z_-]+\d*[05]$/;
 /** These words say what a file holds, or which part of a batch, so they name no run. */
 const COMMON_WORDS = new Set(
@@ -83,7 +83,7 @@ function originsByPath(files: readonly RolloutFile[]): Origin[] {
   const parsed = paths.map((path, at) => {
     const folders = path.slice(0, -1).map(withoutShards);
     const stem = stems[at]!;
-    // Within the folder of one step, a file's number can only be that of a shard.
+    // Within the folder of one step, a file's number can only be a shard number.
     const isInStep = lowerCased(basename(dirname(resolve(files[at]!.name)))).search(STEP) >= 0;
     const isSeries =
       !(isInStep && /^\D*\d+$/.test(stem)) && (countsSteps || stem.search(SERIES) >= 0);
@@ -130,7 +130,10 @@ function belowCommonFolder(paths: readonly string[][]): string[][] {
   return paths.map((path) => path.slice(common));
 }
 
-/** Removes endings and shard numbers. Where each file is another shard, its start time goes too. */
+/**
+ * Removes endings and shard numbers. If every file is a different shard, it also removes their
+ * timestamps.
+ */
 function stemsOf(names: readonly string[]): string[] {
   const shards = names.map((name) => lowerCased(name).match(SHARD)?.join());
   const areShards = !shards.includes(undefined) && new Set(shards).size === names.length;

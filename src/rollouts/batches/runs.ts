@@ -44,7 +44,10 @@ export class Runs {
     this.pathStep = String((hasTwoSteps ? origin.step : undefined) ?? "");
   }
 
-  /** Makes the hints whose position is below `count` separate batches. */
+  /**
+   * From here on, each hint whose position is below `count` splits the episodes into separate
+   * batches.
+   */
   separateBy(count: number): void {
     this.separating = this.hints.filter(({ position }) => position < count);
     for (const { position, unit } of this.hints) {

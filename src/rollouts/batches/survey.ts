@@ -1,7 +1,8 @@
 /**
- * Decides which hints separate batches. A batch holds several rollouts of a task. So a folder (or
- * file, or `epoch`) is a batch if it holds two rollouts of some task. Otherwise a group takes one
- * rollout from each folder.
+ * Decides which hints separate batches. A hint is a part of a path, or a field, that may name a run
+ * (see `runs.ts`). A batch holds several rollouts of a task. So a folder (or file, or `epoch`) is a
+ * batch if it holds two rollouts of some task. Otherwise a group takes one rollout from each
+ * folder.
  */
 
 import type { JsonObject } from "../../base/json.js";

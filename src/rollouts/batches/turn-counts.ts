@@ -3,18 +3,18 @@
 import { isAbsent, type JsonObject } from "../../base/json.js";
 import { GROUP_FIELDS } from "../../runtime/episodes/grouping.js";
 
-/** How many of a file's first episodes decide. */
+/** The decision is made from this many episodes at the start of a file. */
 export const TURN_COUNT_SAMPLE = 256;
 
-/** Of the successive rollouts of a task, the share in which the step goes down. */
+/** A turn count falls between at least this share of a task's successive rollouts. */
 const MIN_FALLING_SHARE = 0.1;
-/** The share of episodes that the step would leave alone in their groups. */
+/** Read as a training step, it would put at least this share of the episodes in groups of one. */
 const MIN_ALONE_SHARE = 0.25;
 
 /**
  * In a training log, a task's step only rises, and each step holds several of its rollouts. A count
- * of turns rises and falls from one rollout to the next, and rarely repeats. It may also
- * give itself away as the length of `steps`.
+ * of turns rises and falls from one rollout to the next, and rarely repeats. It may also equal the
+ * length of `steps`.
  */
 export function stepCountsTurns(episodes: readonly JsonObject[]): boolean {
   const isLength = ({ step, steps }: JsonObject): boolean =>

@@ -10,7 +10,10 @@ import type { Cursor } from "../cursor.js";
 import { parseFromPython } from "../python-json.js";
 import { meansMissing, numberIn, withDecimalPoint, type Decimals } from "./numerals.js";
 
-/** What a spreadsheet leaves of a formula that failed, and pandas of a missing value. Neither is a reference. */
+/**
+ * The texts that a spreadsheet writes for a failed formula, and that pandas writes for a missing
+ * value. Neither counts as a reference.
+ */
 const NO_REFERENCE = /^(?:NaN|nan|#N\/A|#NAME\?|#(?:DIV\/0|NULL|NUM|REF|VALUE)!)$/;
 
 const BOOLS = new Map([
@@ -54,8 +57,8 @@ export class Converter {
   }
 
   /**
-   * Converts a cell for an input that is no number or bool. With `mayBeMany`, the cell may hold a text
-   * for each step.
+   * Converts a cell for an input that is not a number or a bool. With `mayBeMany`, the cell may
+   * hold a text for each step.
    */
   cell(raw: unknown, type: Type, isOptional: boolean, mayBeMany: boolean): unknown {
     if (typeof raw !== "string") return raw;

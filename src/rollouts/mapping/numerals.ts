@@ -19,7 +19,10 @@ const MISSING = /^(?:|nan|[+-]?inf(?:inity)?|none|null|<?na>?|#?n\/a)$/;
 
 export const meansMissing = (text: string): boolean => MISSING.test(text.trim().toLowerCase());
 
-/** Returns the text's value under each decimal mark, or NaN where it is no number under that mark. */
+/**
+ * Returns the text's value under each decimal mark, or NaN where it is not a number under that
+ * mark.
+ */
 function readings(text: string): Record<"." | ",", number> {
   const bare = text
     .trim()
@@ -34,8 +37,8 @@ function readings(text: string): Record<"." | ",", number> {
 }
 
 /**
- * Returns the number, NaN if the text is no number, or both readings if it is ambiguous. Programs
- * write a decimal point, so `1.234` is ambiguous only in a file with semicolons.
+ * Returns the number, NaN if the text is not a number, or both readings if it is ambiguous.
+ * Programs write a decimal point, so `1.234` is ambiguous only in a file with semicolons.
  */
 export function numberIn(text: string, mark: DecimalMark | undefined): number | [number, number] {
   const { ".": point, ",": comma } = readings(text);

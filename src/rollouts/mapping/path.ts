@@ -78,7 +78,7 @@ export class Path {
     return items.length > 0 && items.every((item) => item === undefined) ? undefined : items;
   }
 
-  /** A value that is no number is returned unchanged, for scoring to refuse. */
+  /** A value that is not a number is returned unchanged, for scoring to refuse. */
   private compare(value: unknown): unknown {
     if (Array.isArray(value)) return value.map((item) => this.compare(item));
     const isNumeric = typeof value === "number" || typeof value === "boolean";

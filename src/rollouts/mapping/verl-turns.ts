@@ -9,8 +9,9 @@ const TOOL_TURN = /\n?user\n<tool_response>.*?(?:<\/tool_response>\nassistant\n|
 const SINGLE_TURN = 2;
 
 /**
- * Returns the output as chat messages, or `undefined` if no tool ran. A dump has no token mask, so a
- * result counts as a tool's only if the turn before it holds a call and `num_turns` does not deny it.
+ * Returns the output as chat messages, or `undefined` if no tool ran. A dump has no token mask, so
+ * a result counts as a tool's only if the turn before it holds a call, and `num_turns` does not
+ * show that no tool ran.
  */
 export function verlMessagesOf({ output, num_turns: turns }: JsonObject): JsonObject[] | undefined {
   if (typeof output !== "string" || !output.includes("<tool_response>")) return undefined;

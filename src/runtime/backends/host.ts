@@ -26,7 +26,7 @@ export class Host {
     );
   }
 
-  /** `numbersOf` gives the column of an operand to read, or that of a result to fill. */
+  /** `numbersOf` gives a node's column: an operand's to read, or a result's to fill. */
   async run(stage: HostStage, numbersOf: (value: PlanNode) => Float64Array): Promise<void> {
     const { hostColumns, lastReaders } = this;
     for (const value of stage.nodes) {

@@ -53,7 +53,10 @@ export class Groups {
 
   private readonly referenceFields: readonly string[];
 
-  /** A field that the recipe does not read is no reference: it may hold the model's own answer. */
+  /**
+   * A field that the recipe does not read does not count as a reference: it may hold the model's
+   * own answer.
+   */
   constructor(isRead: (field: string) => boolean = () => true) {
     this.referenceFields = REFERENCE_FIELDS.filter(isRead);
   }

@@ -55,7 +55,7 @@ export class EpisodeReader {
     private readonly locate: Locate,
   ) {
     const { program, settings } = scoring;
-    // Whether a grader has to be asked decides what else is read, so that comes first.
+    // What else is read depends on whether a grader has to be called, so that is decided first.
     const nodes = specialization.read.toSorted(
       (a, b) => Number(b.op === "absent") - Number(a.op === "absent"),
     );

@@ -36,8 +36,8 @@ export interface Grouping {
 }
 
 /**
- * Each workspace takes its own memory, so concurrent calls share as many as the wasm back end
- * pools.
+ * Limits the workspaces of all concurrent calls. Each takes a memory of its own, and the wasm back
+ * end pools this many memories.
  */
 const workspaces = new Limiter(8);
 

@@ -106,10 +106,10 @@ export class BaseRecipe {
     return loadSpecification({ path: this.source.path, text });
   }
 
-  /** Refuses a base in which no formula compiles, or none would reach the policy. */
+  /** Refuses a base in which no formula compiles, or whose advantage would ignore the formula. */
   expectSearchable(): void {
-    // Equal nodes are hash-consed, so an odd factor keeps the probe distinct from all that the base
-    // computes.
+    // Equal nodes are hash-consed, so an arbitrary factor keeps the probe distinct from every node
+    // of the base.
     const probe = `reward probe_of_a_search = ${this.meanFormula} * 0.8125731`;
     const { terms, advantage } = this.load(`${this.source.text}\n${probe}`).program.outputs;
     if (reachable([advantage.node]).includes(terms.get("probe_of_a_search")!.node)) return;

@@ -1,7 +1,8 @@
 /**
  * A partly written formula, for grammar-constrained decoding. The parser's grammar decides which
  * token may come next. In addition, a call must get its number of arguments, a signal cannot be
- * called, a sign cannot follow a sign, and the formula must be able to end within `MAX_TOKENS`.
+ * called, `+` or `-` cannot follow `+` or `-`, and the formula must be able to end within
+ * `MAX_TOKENS`.
  */
 
 import { Prefix } from "../../parser/prefix.js";
@@ -23,7 +24,7 @@ export class Draft {
 
   private constructor(
     readonly tokens: readonly Token[],
-    /** The tokens that the open brackets still need, innermost first. */
+    /** The commas and closing tokens that the open brackets still need, innermost first. */
     readonly pending: readonly PendingToken[],
     private readonly prefix: Prefix,
   ) {}

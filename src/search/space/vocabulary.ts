@@ -8,7 +8,8 @@ import { lexer } from "../../parser/tokens.js";
 import type { BaseRecipe } from "./base.js";
 
 /**
- * The role of a token that an open bracket still needs. `bounds` is the end of a call to `clip`.
+ * The role of a token that an open bracket still needs. A `bounds` token ends a call to `clip` with
+ * both of its bounds, as `, 0, 1)` does.
  */
 export type PendingToken = "closing" | "comma" | "bounds";
 

@@ -44,6 +44,7 @@ async function trainAndScore(
   }
   const { evaluationSplits } = session;
   const splits = new Set(["validation", ...(job.split === "test" ? evaluationSplits : [])]);
+  // These zeros are the result if the reward turns out not to be finite.
   const scores = Object.fromEntries([...splits].map((split) => [split, 0]));
   try {
     while (session.progress.steps < job.steps) await session.step();

@@ -20,7 +20,7 @@ const FIELDS = ["question", "problem", "answer", "solution", "split"].map(
 );
 
 const INSTRUCTION = "Reason step by step, and put the final answer in \\boxed{}.";
-/** Of every this many problems, one is held out for validation and one for the test. */
+/** One problem in this many is held out for validation, and another for the test. */
 const HOLD_OUT_EVERY = 10;
 
 function textIn(row: JsonObject, names: readonly string[], place: string): string {

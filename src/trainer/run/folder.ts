@@ -73,7 +73,7 @@ export class RunFolder extends OutputFolder {
 
   /** The first save writes the first file, so a run that fails earlier leaves the folder empty. */
   save(config: RunConfig, { progress, history, examples, policy }: Snapshot): void {
-    // An existing summary and report describe a shorter run.
+    // Any existing summary and report are out of date, since they describe a shorter run.
     this.remove([SUMMARY, REPORT]);
     if (config !== this.storedConfig) this.writeJson(CONFIG, config);
     this.storedConfig = config;

@@ -11,7 +11,8 @@ NOUN_ENDING = js_regex(r"(?:ies|es|s|e|y)$")
 def label_conflicts(reference: Sequence[MathValue]) -> Callable[[MathValue, MathValue], bool]:
     """Returns a test of whether a reply's item is labelled as a different reference item.
 
-    A label that the reference does not use is no conflict, since "kids" may stand for "children".
+    A label that the reference does not use is not a conflict, since "kids" may stand for
+    "children".
     """
     used = {label for item in reference for label in labels_of_value(item)}
 

@@ -60,7 +60,7 @@ def openrlhf_outcome() -> Output:
 
 class OpenRlhfStop(BaseException):
     """
-    Stops training. It is no `Exception`, because OpenRLHF swallows those in a reward function.
+    Stops training. It is not an `Exception`, because OpenRLHF swallows those in a reward function.
     """
 
 

@@ -62,7 +62,7 @@ def trl_loss_weight(micro_batch: Any, loss_type: str) -> float:
 @contextlib.contextmanager
 def unweighted_trl_router_loss(trainer: Any, weight: float) -> Generator[None, None, None]:
     """
-    Cancels `weight` in the load-balancing loss of a mixture of experts, which is no mean over
+    Cancels `weight` in the load-balancing loss of a mixture of experts, which is not a mean over
     episodes.
     """
     coefficient = trainer.router_aux_loss_coef

@@ -41,7 +41,7 @@ def score_across_trl_processes(
     ]
     shards = gather_from_trl_processes(lambda: tuple(score_episodes(RECIPE, episodes, settings)))
     _, _, local_warnings = shards[trainer.accelerator.process_index]
-    # Groups of one are no mistake here: evaluation may sample one completion per prompt.
+    # Groups of one are valid here: evaluation may sample one completion per prompt.
     for warning in local_warnings:
         if warning != SINGLETON_GROUPS_WARNING:
             warnings.warn(warning, stacklevel=2)

@@ -103,6 +103,6 @@ class Goal:
         return max((best_from(0, binding) for binding in self.bindings), default=0)
 
     def share_met(self, facts: set[Atom]) -> float:
-        """The share that is met of the conditions beyond as many as held at the start."""
+        """How many more conditions hold than at the start, as a share of those unmet then."""
         remaining = len(self.conditions) - self.at_start
         return max(self.count_met(facts) - self.at_start, 0) / remaining if remaining else 1

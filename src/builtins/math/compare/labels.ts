@@ -4,7 +4,7 @@ import type { MathValue } from "../values/value.js";
 
 /**
  * Returns a test of whether a reply's item is labelled as a different reference item. A label that
- * the reference does not use is no conflict, since "kids" may stand for "children".
+ * the reference does not use is not a conflict, since "kids" may stand for "children".
  */
 export function labelConflicts(
   reference: readonly MathValue[],

@@ -1,6 +1,6 @@
 /** A pool of GPU buffers, which later batches and recipes reuse. */
 
-/** The flags of `GPUBufferUsage`, which is no global in Node. */
+/** The flags of `GPUBufferUsage`, which is not a global in Node. */
 export const USAGE = { mapRead: 0x1, copySource: 0x4, copyTarget: 0x8, storage: 0x80 } as const;
 
 const PURPOSES = {

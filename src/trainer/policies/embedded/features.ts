@@ -1,5 +1,6 @@
 /**
- * Turns a transcript's texts into bags of features.
+ * Turns a transcript's texts into bags of features. A task action is a command that acts on
+ * something that the instruction names.
  *
  * A word that occurs in the instruction is replaced by its role there. For "put the mug on the
  * desk", the command "take mug from shelf" has the pattern "take <inner> -". Such patterns

@@ -1,6 +1,7 @@
 /**
- * Gives the verdicts a meaning before training, by a supervised fit to the environment's `progress`
- * in warm-up episodes. This stands in for a language model's pre-training.
+ * Gives the policy's verdicts on its own turns (`assessment` and `hindsight`) a meaning before
+ * training, by a supervised fit to the environment's `progress` in warm-up episodes. This stands in
+ * for a language model's pre-training.
  */
 
 import { JUDGEMENTS, VERDICTS, type EmbeddedDecision, type Heads } from "./heads.js";

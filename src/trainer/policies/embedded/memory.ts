@@ -13,7 +13,7 @@ export interface NetworkInput {
 
 export class Memory {
   readonly task: TaskFeatures;
-  /** The task actions that the episode has taken. */
+  /** The task actions (see `features.ts`) that the episode has taken. */
   done: TaskActionSet;
   /** The features of the last action. */
   last: Bag | undefined;

@@ -1,4 +1,7 @@
-/** The prompts that a language model gets for an episode, and the forms of its answers. */
+/**
+ * Builds the scripts for a language model's policy. A script is a prompt together with a template
+ * for the answer, which constrains decoding.
+ */
 
 import { shorten } from "../../../base/wording.js";
 import type { Script, ScriptPart } from "../../../workers/language-model.js";
@@ -8,11 +11,11 @@ import type { Transcript } from "../../policy.js";
 export const SCRIPT_OPTIONS = {
   /** How many earlier turns a prompt shows. */
   history: 4,
-  /** The most tokens of an action or a reply that is written freely. */
+  /** The token limit for an action or a reply that is written freely. */
   tokens: 256,
-  /** The most tokens of the reason before a verdict. */
+  /** The token limit for the reason that the model gives before it assesses its progress. */
   reason: 24,
-  /** The most tokens of a thought before each action. */
+  /** The token limit for a thought before each action. With 0 there is no thought. */
   think: 0,
   /** Whether the model may write actions other than the admissible commands. */
   free: false,
@@ -32,7 +35,10 @@ const line = (most: number): ScriptPart => ({ most, isLine: true });
 const abbreviate = (text: string): string =>
   shorten(text.replace(/\s+/g, " "), MAX_HISTORY_CHARACTERS);
 
-/** The lines of the prompt before a turn. `turn` may be the one that is yet to be played. */
+/**
+ * The lines of the prompt for the turn at index `turn`. That may be the next turn, which is not in
+ * `transcript.turns` yet.
+ */
 function promptLinesAt(transcript: Transcript, turn: number, history: number): string[] {
   const { instruction, turns } = transcript;
   const { observation, commands }: View = turns[turn] ?? transcript;
@@ -51,8 +57,9 @@ function promptLinesAt(transcript: Transcript, turn: number, history: number): s
 }
 
 /**
- * The last text of the answer is the action. With `assesses`, the first are the reason, if any, and
- * the verdict.
+ * The script for one turn. The model writes its parts in this order: with `assesses`, a reason and
+ * a verdict on its progress; then a thought; and last the action. A reason or a thought is left out
+ * if its token limit is 0.
  */
 export function actionScript(
   transcript: Transcript,
@@ -102,6 +109,10 @@ export function hindsightScript({ instruction, turns }: Transcript): Script {
   };
 }
 
+/**
+ * The supervised example for the forecast loss: a turn's prompt, and the `chunk` actions that the
+ * episode took from that turn on.
+ */
 export function forecastOf(
   transcript: Transcript,
   turn: number,
