@@ -9,7 +9,8 @@ const INTRODUCTION = `<!-- Made by \`npm run generate\` from src/checker/rules. 
 
 What [\`rewardc check\`](commands.md#rewardc-check-path) looks for. An error fails the command, and with \`--strict\`
 a warning does too. A line such as \`allow veto "gated on purpose"\` accepts a rule's findings in its file, and leaves
-the [structure](../guide/checker.md) as it is. A witness is a list of episodes that show the finding when they are scored.`;
+the [structure](../guide/checker.md) as it is. A witness is a list of episodes that show the finding when they are scored.
+The lift is what \`total\` gains when the goal goes from its lowest to its highest, and nothing else changes.`;
 
 function overview(rules: readonly RuleDoc[]): string {
   const rows = rules.map(

@@ -12,7 +12,14 @@
  */
 
 import { reachable } from "../../compiler/dag.js";
-import { isBounded, multiply, range, UNIT_INTERVAL, FALSE, type Range } from "../numbers/range.js";
+import {
+  isBounded,
+  multiply,
+  range,
+  UNIT_INTERVAL,
+  ONLY_ZERO,
+  type Range,
+} from "../numbers/range.js";
 import { Rational } from "../numbers/rational.js";
 import type { Budget } from "../solver/budget.js";
 import { tightRange } from "../solver/extremes.js";
@@ -228,7 +235,7 @@ export class CollectionSums {
         ? part.range
         : (tightRange(terms, part, precondition, this.context.budget.share(RANGE_BUDGET), {
             onlyIfUnbounded,
-          }) ?? FALSE);
+          }) ?? ONLY_ZERO);
     this.ranges.set(key, partRange);
     return partRange;
   }

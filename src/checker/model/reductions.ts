@@ -6,7 +6,7 @@
 import type { AggregateName, ReductionName } from "../../builtins/reductions.js";
 import type { Level } from "../../parser/syntax.js";
 import {
-  FALSE,
+  ONLY_ZERO,
   containsZero,
   hull,
   multiply,
@@ -147,7 +147,7 @@ export class Reductions {
       return this.orZero(terms.isPositive(count), mean, values);
     }
     const mean = terms.divide(this.sum(unit, series), count);
-    return terms.refine(mean, containsZero(count.range) ? hull(values, FALSE) : values);
+    return terms.refine(mean, containsZero(count.range) ? hull(values, ONLY_ZERO) : values);
   }
 
   private deviation(unit: SymbolicUnit, series: Series): Term {
@@ -170,7 +170,7 @@ export class Reductions {
   private orZero(present: Term, value: Term, values: Range): Term {
     const { terms } = this;
     const guarded = terms.select(present, value, terms.zero);
-    return terms.refine(guarded, present === terms.one ? values : hull(values, FALSE));
+    return terms.refine(guarded, present === terms.one ? values : hull(values, ONLY_ZERO));
   }
 
   /** Selects within each child of `unit`, and then combines the children's selections pairwise. */

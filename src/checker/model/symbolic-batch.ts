@@ -26,7 +26,7 @@ import {
   singleton,
   range,
   subtract,
-  FALSE,
+  ONLY_ZERO,
   type Range,
 } from "../numbers/range.js";
 import { Rational } from "../numbers/rational.js";
@@ -236,7 +236,7 @@ export class SymbolicBatchBuilder {
         "episode",
         "peer",
         NO_OVERRIDES,
-        intersect(others, NOT_NEGATIVE) ?? FALSE,
+        intersect(others, NOT_NEGATIVE) ?? ONLY_ZERO,
       );
     }
     if (footprint.otherGroups) {

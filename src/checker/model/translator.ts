@@ -8,7 +8,7 @@ import { BOOL, isNumeric } from "../../compiler/types/type.js";
 import type { Level } from "../../parser/syntax.js";
 import { evaluateFixed, type ParamValues } from "../../runtime/scoring/params.js";
 import {
-  FALSE,
+  ONLY_ZERO,
   hull,
   magnitude,
   NOT_NEGATIVE,
@@ -303,7 +303,11 @@ export class Translator {
           return unknown("result", UNIT_INTERVAL, true);
         case "mean":
         case "order":
-          return unknown("result", includesSelf ? values : hull(values, FALSE), node.type === BOOL);
+          return unknown(
+            "result",
+            includesSelf ? values : hull(values, ONLY_ZERO),
+            node.type === BOOL,
+          );
       }
     };
     const real = resultOf();

@@ -4,7 +4,7 @@
  */
 
 import {
-  FALSE,
+  ONLY_ZERO,
   containsZero,
   hull,
   intersect,
@@ -67,14 +67,11 @@ const rootOfNotNegative = increasing(
   NOT_NEGATIVE,
 );
 
-/**
- * Extends a function to all reals, with the value 0 outside `domain`. Here and below, `FALSE` is
- * just the range [0, 0].
- */
+/** Extends a function to all reals, with the value 0 outside `domain`. */
 function onDomain(domain: Range, image: (a: Range) => Range): (a: Range) => Range {
   return (a) => {
     const inside = intersect(a, domain);
-    return inside === a ? image(a) : hull(FALSE, inside ? image(inside) : FALSE);
+    return inside === a ? image(a) : hull(ONLY_ZERO, inside ? image(inside) : ONLY_ZERO);
   };
 }
 
@@ -115,13 +112,15 @@ export function power(base: Range, exponent: Range): Range {
   const corners = [size.low.toDouble(-1), size.high.toDouble(1)].flatMap((x) =>
     [exponent.low.toDouble(-1), exponent.high.toDouble(1)].map((y) => {
       if (x === 1 || y === 0) return range(ONE, ONE);
-      return x === 0 && y > 0 ? FALSE : range(roundOutwards(x ** y, -1), roundOutwards(x ** y, 1));
+      return x === 0 && y > 0
+        ? ONLY_ZERO
+        : range(roundOutwards(x ** y, -1), roundOutwards(x ** y, 1));
     }),
   );
   let result = intersect(corners.reduce(hull), containsZero(size) ? NOT_NEGATIVE : POSITIVE)!;
-  if (containsZero(size) && exponent.low.sign < 0) result = hull(result, FALSE);
+  if (containsZero(size) && exponent.low.sign < 0) result = hull(result, ONLY_ZERO);
   const isRoot = isPoint(exponent) && !exponent.low.isWhole;
-  if (base.low.sign < 0) return hull(result, isRoot ? FALSE : negate(result));
+  if (base.low.sign < 0) return hull(result, isRoot ? ONLY_ZERO : negate(result));
   return size.high.compare(ONE) <= 0 && exponent.low.sign >= 0
     ? intersect(result, UNIT_INTERVAL)!
     : result;

@@ -37,8 +37,9 @@ export const NEGATIVE = range(MINUS_INFINITY, ZERO, true, true);
 export const NOT_NEGATIVE = range(ZERO, INFINITY);
 export const NOT_POSITIVE = range(MINUS_INFINITY, ZERO);
 export const UNIT_INTERVAL = range(ZERO, ONE);
-/** The single points 0 and 1, which serve both as truth values and as numbers. */
-export const FALSE = singleton(ZERO);
+export const ONLY_ZERO = singleton(ZERO);
+/** A condition's truth values are the points 0 and 1. */
+export const FALSE = ONLY_ZERO;
 export const TRUE = singleton(ONE);
 
 export function isPoint({ low, high }: Range): boolean {
@@ -148,7 +149,7 @@ export function multiply(a: Range, b: Range): Range {
 
 /** The reciprocal of 0 is defined as 0, as in `terms/operations.ts`. */
 export function reciprocal(a: Range): Range {
-  if (a.high.sign === 0 && a.low.sign === 0) return FALSE;
+  if (a.high.sign === 0 && a.low.sign === 0) return ONLY_ZERO;
   if (a.high.sign <= 0) return negate(reciprocal(negate(a)));
   if (a.low.sign < 0) return REALS;
   return containsZero(a)
@@ -159,7 +160,7 @@ export function reciprocal(a: Range): Range {
 /** The range of the absolute value. */
 export function magnitude(a: Range): Range {
   if (a.low.sign >= 0) return a;
-  return a.high.sign <= 0 ? negate(a) : spanning(FALSE, hull(a, negate(a)));
+  return a.high.sign <= 0 ? negate(a) : spanning(ONLY_ZERO, hull(a, negate(a)));
 }
 
 export function wholePower(a: Range, exponent: number): Range {

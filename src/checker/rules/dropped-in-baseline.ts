@@ -43,13 +43,13 @@ advantage = total - mean(total per group where in_baseline)
     const rewards = new Set([...terms.values()].map(({ node }) => node));
     // A statistic that the terms read too, such as the batch's success rate, is part of the reward
     // and not a baseline.
-    const signals = new Set(reachable(rewards));
+    const readByTerms = new Set(reachable(rewards));
     return baselines
       .filter(({ node, per }) => {
         const read = reachable(node.operands, (operand) => rewards.has(operand));
         const isIgnored = (condition: Node): boolean =>
           isFiner(condition.level, per) && !read.includes(condition);
-        return !signals.has(node) && conditions.some(isIgnored);
+        return !readByTerms.has(node) && conditions.some(isIgnored);
       })
       .map(({ span }) => ({
         message: "this baseline reads the episodes that `keep` drops",

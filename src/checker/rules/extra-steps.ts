@@ -18,17 +18,19 @@ import type { Witness } from "../witness/search.js";
 
 /**
  * Returns a pair of episodes: `shorter` with extra steps appended, and then `shorter` itself.
- * `lowest` is "good" or "bad". In the extra steps, each step or token signal that is declared with
+ * `direction` is "good" or "bad". In the extra steps, each step or token signal that is declared with
  * that direction is at its minimum. Returns undefined if the recipe reads no steps, or if one of
  * those signals has no minimum.
  */
 export function pairWithExtraSteps(
   context: RuleContext,
   shorter: FocalEpisodeSpec,
-  lowest: Direction,
+  direction: Direction,
 ): Pair | undefined {
   const { model } = context;
-  const signals = context.signalsDeclared(lowest).filter(({ level }) => isFiner(level, "episode"));
+  const signals = context
+    .signalsDeclared(direction)
+    .filter(({ level }) => isFiner(level, "episode"));
   const extraSteps = new Map(signals.map((signal) => [signal, model.rangeOf(signal).low]));
   if (!model.footprint.steps || [...extraSteps.values()].some((low) => !low.isFinite)) {
     return undefined;

@@ -5,7 +5,7 @@ import type { Rule } from "../rule.js";
 export const undecided: Rule<RuleContext> = {
   name: "undecided",
   severity: "warning",
-  summary: "A rule could be neither proved nor shown",
+  summary: "The checker found neither a proof nor a witness for a rule",
   explanation: `The checker found no proof and no witness within its budget of operations. A rule
 that reports nothing has been proved, unless this warning names it or \`not_finite\` has fired.
 

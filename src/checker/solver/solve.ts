@@ -63,11 +63,11 @@ export function solve(
     const live = box.liveTerms();
     // Most satisfiable formulas hold at a corner, so the root box is sampled before the costlier
     // bounds.
-    const isFirst = box === root;
-    if (!isFirst && new PolynomialBounds(box, live, budget).refutes()) continue;
+    const isRoot = box === root;
+    if (!isRoot && new PolynomialBounds(box, live, budget).refutes()) continue;
     const point = sample(box, live, evaluator, budget);
     if (isAccepted(point)) return point;
-    if (isFirst && new PolynomialBounds(box, live, budget).refutes()) continue;
+    if (isRoot && new PolynomialBounds(box, live, budget).refutes()) continue;
 
     const cases = splitCases(box, live);
     if (!cases && !hasSampledRandomly) {

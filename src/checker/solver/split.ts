@@ -31,11 +31,11 @@ export interface Split {
 export function splitCases(box: Box, live: readonly Term[]): Split | undefined {
   const open = live.find((term) => isCondition(term) && !isPoint(box.rangeOf(term)));
   if (open) return { term: open, sides: [TRUE, FALSE] };
-  const isUnsigned = (term: Term): boolean =>
+  const hasUndecidedSign = (term: Term): boolean =>
     term.op === "zero" &&
     !truthOf(box.rangeOf(term)) &&
     containsZero(box.rangeOf(term.operands[0]!));
-  const term = live.find(isUnsigned)?.operands[0];
+  const term = live.find(hasUndecidedSign)?.operands[0];
   return term && { term, sides: [POSITIVE, NEGATIVE] };
 }
 

@@ -98,21 +98,21 @@ export class Concretizer {
     };
     // Each unit cycles through an unknown's values separately, so units of one role get equal
     // values.
-    const turns = new Map<SymbolicUnit, number>();
+    const elementCounts = new Map<SymbolicUnit, number>();
     let room = MAX_ELEMENTS;
 
     const add = (
       unit: SymbolicUnit,
       parent: ConcreteElement | undefined,
     ): ConcreteElement | undefined => {
-      const turn = turns.get(unit) ?? 0;
-      turns.set(unit, turn + 1);
+      const ordinal = elementCounts.get(unit) ?? 0;
+      elementCounts.set(unit, ordinal + 1);
       const read = (term: Term): number =>
         valueOf(term, (unknown) => {
           const values = assignment.get(unknown);
-          return values ? values[turn % values.length]! : defaults(unknown);
+          return values ? values[ordinal % values.length]! : defaults(unknown);
         });
-      const key = `${unit.role} ${turn}`;
+      const key = `${unit.role} ${ordinal}`;
       const texts = sharedTexts.get(key) ?? new Map<Node, Cell>();
       const element: ConcreteElement = { unit, parent, children: [], cells: new Map(texts), texts };
       elements[unit.level].push(element);

@@ -15,7 +15,7 @@ export interface Origin {
   /** The part of the name that sets the file apart within its folder, such as `7` or `baseline`. */
   readonly series: string;
   /** Whether another folder of the input holds a file of the same name. */
-  readonly hasNamesake: boolean;
+  readonly hasSameNameElsewhere: boolean;
   readonly isNamedValidation: boolean;
   /** The folder that holds the file. */
   readonly folder: string;
@@ -65,7 +65,7 @@ const PIPE_ORIGIN: Origin = {
   run: "",
   folders: [],
   series: "",
-  hasNamesake: false,
+  hasSameNameElsewhere: false,
   isNamedValidation: false,
   folder: "-",
 };
@@ -113,7 +113,7 @@ function originsByPath(files: readonly RolloutFile[]): Origin[] {
       run: runsVary ? run : "",
       folders: levels.map((level) => folders[level] ?? ""),
       series: seriesVary ? series : "",
-      hasNamesake: counts.get(paths[at]!.at(-1)!)! > 1,
+      hasSameNameElsewhere: counts.get(paths[at]!.at(-1)!)! > 1,
       isNamedValidation: [basename(dirname(name)), stemOf(basename(name))].some((part) =>
         VALIDATION.test(part.toLowerCase()),
       ),

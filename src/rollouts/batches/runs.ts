@@ -93,11 +93,11 @@ function hintsIn(
   hasStep: boolean,
   request: FieldRequest,
 ): Hint[] {
-  const { run, folders, series, hasNamesake } = origin;
+  const { run, folders, series, hasSameNameElsewhere } = origin;
   // The user chose `group` on purpose, so only folders with the same file names may split it.
   const hasGroupField = !isAbsent(own(first, "group"));
   const hints: Hint[] = run ? [{ position: 0, unit: "run", valueIn: () => run }] : [];
-  if (!hasGroupField || hasNamesake) {
+  if (!hasGroupField || hasSameNameElsewhere) {
     folders.forEach((folder, level) =>
       hints.push({ position: 1 + level, unit: "folder", valueIn: () => folder }),
     );

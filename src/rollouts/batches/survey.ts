@@ -22,8 +22,8 @@ export type HintCount = number | "no groups";
 
 /** Stops reading once every hint separates, which in a trainer's log takes only a few episodes. */
 export async function separatingHints(chunks: AsyncIterable<Chunk>): Promise<HintCount> {
-  // `trials[p]` holds the groups that would result if the hints up to position `p` separated batches.
-  const trials: Groups[] = [];
+  // `groupings[p]` holds the groups that would result if the hints up to position `p` separated batches.
+  const groupings: Groups[] = [];
   const batches = new Dictionary();
   let count = 0;
   for await (const { episodes, runs } of chunks) {
@@ -33,7 +33,7 @@ export async function separatingHints(chunks: AsyncIterable<Chunk>): Promise<Hin
       for (const { position, valueIn } of hints) {
         run += `/${valueIn(episode)}`;
         if (position < count) continue;
-        const groups = (trials[position] ??= new Groups());
+        const groups = (groupings[position] ??= new Groups());
         const groupsBefore = groups.labels.length;
         const group = groupIn(groups, episode, batches.idOf(run));
         if (group === undefined) return count || "no groups";

@@ -44,11 +44,11 @@ function areAlike(rows: readonly string[][]): boolean {
   const columns = first.flatMap((_, at) => (at === quoted ? [] : [rows.map((row) => row[at]!)]));
   const isUniform = (cells: readonly string[]): boolean =>
     cells.every((cell) => !cell.includes('"') && kindOf(cell) === kindOf(cells[0]!));
-  const isTelling = (cells: readonly string[]): boolean =>
+  const isDistinctive = (cells: readonly string[]): boolean =>
     kindOf(cells[0]!) !== "text" || new Set(cells).size === 1;
   // With one other cell on two lines, `1,"It is⏎1,000"` would pass.
   const isEnough = columns.length * rows.length > 2;
-  return isEnough && columns.every(isUniform) && columns.some(isTelling);
+  return isEnough && columns.every(isUniform) && columns.some(isDistinctive);
 }
 
 function kindOf(cell: string): "number" | "bool" | "text" {
