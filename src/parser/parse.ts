@@ -69,9 +69,9 @@ export class FileParser extends DeclarationRules {
       // The stack can overflow below `MAX_NESTING` if the caller has already used much of it.
       if (thrown instanceof NestingTooDeep || thrown instanceof RangeError) {
         this.skip(start, undefined);
-      } else if (isRecognitionException(thrown as Error))
+      } else if (isRecognitionException(thrown as Error)) {
         this.skip(start, (thrown as Error).message);
-      else throw thrown;
+      } else throw thrown;
     }
   }
 

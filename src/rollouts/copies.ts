@@ -95,9 +95,9 @@ export async function withoutCopies(
     if (shared === 0) continue;
     const [original] = originals as [Candidate];
     const isSameTable = original.stem === suspect.stem && original.folder === suspect.folder;
-    // The rows of a named file may lie within another's by chance, where their names are unrelated.
+    // A file that the user named is read, unless its name ties it to the original.
     const isUnrelated = original.stem !== suspect.stem && !isNamedCopy(suspect.file);
-    if (suspect.file.below === undefined && isUnrelated && own !== theirs) continue;
+    if (suspect.file.below === undefined && isUnrelated) continue;
     if (shared === own) leaveOut(suspect, originals);
     else if (shared === theirs) for (const part of originals) leaveOut(part, [suspect]);
     else if (isSameTable && 2 * shared > Math.min(own, theirs)) {
