@@ -17,7 +17,8 @@ from ..data.optional_inputs import unseen_input_warnings
 from ..data.records import Fields
 from ..data.references import check_references
 from ..errors import BadRecord, refuse
-from ..graph.recipes import SINGLETON_GROUPS_WARNING, Output, Recipe, needs_of
+from ..graph.needs import needs_of
+from ..graph.recipes import SINGLETON_GROUPS_WARNING, Output, Recipe
 from ..graph.values import Value
 from ..wording import show
 from .evaluator import score_columns
