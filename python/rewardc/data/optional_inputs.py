@@ -8,7 +8,6 @@ from typing import Any
 
 from ..columns.levels import EPISODE, STEP, TOKEN, Level
 from ..graders.inputs import Graded
-from ..graph.needs import needs_of
 from ..graph.recipes import Recipe
 from ..graph.sources import Input
 from ..graph.values import reachable_values
@@ -22,10 +21,9 @@ MAX_EPISODES_FOR_HINTS = 32
 
 
 def unseen_input_warnings(
-    recipe: Recipe, episodes: Sequence[Fields], is_single_sample: bool
+    recipe: Recipe, inputs: Mapping[str, Input], episodes: Sequence[Fields], is_single_sample: bool
 ) -> list[str]:
     """A single sample may lack an input by chance, so it warns only if a likely cause is found."""
-    inputs = needs_of(recipe.roots()).inputs
     unseen = [
         field
         for field in inputs.values()

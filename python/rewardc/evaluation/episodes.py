@@ -44,7 +44,8 @@ def score_episodes(
     if isinstance(episodes, str | Mapping) or not isinstance(episodes, Iterable):
         refuse(f"`score` takes a list of episodes, not {show(episodes)}")
     recipe = recipe.with_params(settings.params)
-    grouping, natives = Grouping(needs_of(recipe.roots()).inputs), []
+    inputs = needs_of(recipe.roots()).inputs
+    grouping, natives = Grouping(inputs), []
     for index, episode in enumerate(episodes):
         try:
             if not isinstance(episode, dict | Mapping):
@@ -57,7 +58,7 @@ def score_episodes(
         natives = [reference.unwrap(native) for native in natives]
     is_single_sample = len(natives) == 1 and not is_whole
     warnings = check_references(recipe.references, natives, is_single_sample)
-    warnings += unseen_input_warnings(recipe, natives, is_single_sample)
+    warnings += unseen_input_warnings(recipe, inputs, natives, is_single_sample)
 
     rows: dict[int, Row] = {}
     given_primitives, grader_stats = GivenPrimitives(recipe), {}
