@@ -6,7 +6,7 @@ import type { Documented, Family } from "./entry.js";
 type RangeRule = (a: Interval, b: Interval) => Interval;
 
 export interface Operation {
-  /** Its meaning, in doubles. A bool is 0 or 1. */
+  /** The operation's meaning, in doubles. A bool is 0 or 1. */
   readonly apply: (a: number, b: number) => number;
   /** Bounds on the result, from those on the operands. Default: unbounded. */
   readonly range?: RangeRule;

@@ -22,7 +22,7 @@ export interface Reduction extends Documented {
 export interface Aggregate extends Reduction {
   /** A statistic of numbers, or the end from which it picks one element of any type. */
   readonly run: Statistic | "first" | "last";
-  /** Its value for no elements. Default: the empty value of its type. */
+  /** The result for no elements. Default: the empty value of the result's type. */
   readonly ofNone?: number;
 }
 

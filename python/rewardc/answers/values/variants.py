@@ -42,7 +42,7 @@ def is_opening_filler(tree: TokenTree, following: TokenTree) -> bool:
 
 
 def each_choice_of_signs(trees: Trees) -> list[Trees]:
-    """One copy of an item for each choice of its signs ±.
+    """Returns a copy of the item for each choice of its signs ±.
 
     The signs are independent, unless a ∓ ties them together. Signs inside a set are expanded when
     the set's members are read.

@@ -18,7 +18,7 @@ TESTED_TRL_RELEASES = ((1, 15), (1, 21))
 
 # The method of `GRPOTrainer` that samples a batch and calls the reward functions.
 TRL_BATCH_METHOD = "_generate_and_score_completions"
-# That method's local variables with per-completion data that a reward function is not given.
+# The locals of `TRL_BATCH_METHOD` with per-completion data that a reward function is not given.
 TRL_BATCH_VARIABLES = ("completions", "prompt_ids_list", "completion_ids_list", "tool_mask_list")
 
 # The code that TRL's source must contain: for every recipe, for `keep`, and for an advantage of

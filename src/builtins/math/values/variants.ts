@@ -27,8 +27,8 @@ export function withoutFiller(trees: Trees): Trees {
 }
 
 /**
- * One copy of an item for each choice of its signs ±. The signs are independent, unless a ∓ ties
- * them together. Signs inside a set are expanded when the set's members are read.
+ * Returns a copy of the item for each choice of its signs ±. The signs are independent, unless a ∓
+ * ties them together. Signs inside a set are expanded when the set's members are read.
  */
 export function eachChoiceOfSigns(trees: Trees): Trees[] {
   const signs = leaves(trees).filter(isDoubleSign);
