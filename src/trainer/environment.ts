@@ -13,6 +13,11 @@ export interface Environment<Task = unknown> {
   /** The most games that may be open at once. Default: any number. */
   readonly maxGames?: number;
   /**
+   * For a signal of each step, the most that it adds up to in one episode, as in `{ progress: 1 }`.
+   * A search assumes these bounds in its recipes.
+   */
+  readonly maxTotals?: Readonly<Record<string, number>>;
+  /**
    * Starts a game. Many may be open at once. A game must draw all its randomness from `seed`, which
    * the episodes of a group share.
    */

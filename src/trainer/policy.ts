@@ -44,6 +44,14 @@ export interface Lesson<PolicyDecision extends Decision = Decision> {
   readonly transcript: Transcript<PolicyDecision>;
   /** The advantage of each turn: one number, or one for each token of the turn. */
   readonly advantages: readonly (number | readonly number[])[];
+  /**
+   * The advantage of each turn's verdict, where the recipe gives that kind of verdict an advantage
+   * of its own. Any other verdict shares its turn's entry in `advantages`.
+   */
+  readonly verdictAdvantages?: {
+    readonly assessment?: readonly number[];
+    readonly hindsight?: readonly number[];
+  };
   /** The critic's targets, where the recipe reads `value`. */
   readonly returns: readonly number[] | undefined;
   /** How many actions to predict from each turn on, and the weight of that loss at each. */

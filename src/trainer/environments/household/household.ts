@@ -10,6 +10,7 @@ export function household(): Environment<Task> {
   return {
     splits: makeSplits(),
     maxSteps: 50,
+    maxTotals: { progress: 1 },
     reset(task) {
       if (!rooms.has(task)) rooms.set(task, makeRoom(task));
       return new HouseholdGame(task, rooms.get(task)!);

@@ -59,6 +59,7 @@ export function lossesOf(
   for (const {
     transcript: { turns },
     advantages,
+    verdictAdvantages,
     returns,
     forecast,
   } of lessons) {
@@ -68,8 +69,12 @@ export function lossesOf(
       const turnAdvantage = advantages[turn]!;
       const advantage =
         turnWeight * (typeof turnAdvantage === "number" ? turnAdvantage : turnAdvantage[0]!);
+      const advantageOf = (own: readonly number[] | undefined): number =>
+        own ? turnWeight * own[turn]! : advantage;
       // With a sparse reward most advantages are 0, and such a turn adds no gradient.
-      if (advantage === 0 && settings.kl === 0 && !returns && !forecast?.weights[turn]) continue;
+      const hasOtherLoss =
+        settings.kl > 0 || returns || verdictAdvantages || forecast?.weights[turn];
+      if (advantage === 0 && !hasOtherLoss) continue;
 
       layer.forward(input.context);
       const distribution = layer.distributionOf(input.options, heads.cueOf(verdict));
@@ -77,8 +82,22 @@ export function lossesOf(
       losses.kl += distribution.klFromUniform(turnWeight * settings.kl);
       layer.backward();
 
-      if (verdict) addVerdictLoss(heads.verdict, input.context, verdict, advantage);
-      if (hindsight) addVerdictLoss(heads.hindsight, hindsight.bags, hindsight.sampled, advantage);
+      if (verdict) {
+        addVerdictLoss(
+          heads.verdict,
+          input.context,
+          verdict,
+          advantageOf(verdictAdvantages?.assessment),
+        );
+      }
+      if (hindsight) {
+        addVerdictLoss(
+          heads.hindsight,
+          hindsight.bags,
+          hindsight.sampled,
+          advantageOf(verdictAdvantages?.hindsight),
+        );
+      }
       if (returns) addValueLoss(returns[turn]!);
       if (forecast?.weights[turn]) {
         addForecastLoss(turns.slice(turn, turn + forecast.chunk), forecast.weights[turn]!);
