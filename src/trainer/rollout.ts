@@ -33,6 +33,23 @@ export function hasSucceeded({ outcomes }: Episode): boolean {
   return outcomes.at(-1)!.success;
 }
 
+/**
+ * How much of its task an episode got done, by the finest measure that the environment reports: the
+ * last `score`, the sum of each step's `progress`, or success as 0 or 1.
+ */
+export function scoreOf(episode: Episode): number {
+  const { outcomes } = episode;
+  const { score } = outcomes.at(-1)!;
+  if (isFiniteNumber(score)) return score;
+  const progress = outcomes.map((outcome) => outcome.progress).filter(isFiniteNumber);
+  if (progress.length > 0) return progress.reduce((sum, gain) => sum + gain);
+  return Number(hasSucceeded(episode));
+}
+
+function isFiniteNumber(value: unknown): value is number {
+  return Number.isFinite(value);
+}
+
 interface OpenEpisode extends Episode {
   readonly game: Game;
 }

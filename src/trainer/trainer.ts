@@ -13,7 +13,7 @@ import { InputCollector } from "./inputs.js";
 import { lessonOf } from "./lessons.js";
 import { measure, type ScoredEpisode, type StepMetrics } from "./metrics.js";
 import type { Lesson, Policy, Request } from "./policy.js";
-import { hasSucceeded, rollout, type Episode, type EpisodeStart } from "./rollout.js";
+import { hasSucceeded, rollout, scoreOf, type Episode, type EpisodeStart } from "./rollout.js";
 import { callUserCode } from "./user-code.js";
 import { numbersIn } from "./validation.js";
 
@@ -35,6 +35,8 @@ export interface Progress {
 
 export interface StepResult {
   readonly metrics: StepMetrics;
+  /** How much of its task an episode got done (see `scoreOf`), as a mean over the step's episodes. */
+  readonly score: number;
   readonly batch: readonly ScoredEpisode[];
   readonly warnings: readonly string[];
 }
@@ -86,7 +88,8 @@ export class Trainer {
       ...measure(batch, rounds),
       losses,
     };
-    return { metrics, batch, warnings: rounds.flatMap(({ warnings }) => warnings) };
+    const score = meanOrZero(batch.map(({ episode }) => scoreOf(episode)));
+    return { metrics, score, batch, warnings: rounds.flatMap(({ warnings }) => warnings) };
   }
 
   /** The success rate on a split, with greedy actions. */
