@@ -9,7 +9,7 @@ import { expect, test, vi } from "vitest";
 import { pythonOf } from "../python/environment.js";
 import { CLI, rewardc } from "../support/command.js";
 import { folderWith } from "../support/scoring.js";
-import { processesWith } from "./support.js";
+import { openPlugins, processesWith } from "./support.js";
 
 const COUNTING = readFileSync("examples/counting.py", "utf8");
 const TRAIN = ["train", resolve("recipes/outcome.reward"), "--env", "./world.py", "--out", "out"];
@@ -111,10 +111,21 @@ test.each([
   ],
   [COUNTING.replace('"score": score', '"score": float("nan")'), /gave nan as `score`/],
   [COUNTING.replace('"commands"', '"options"'), /offers no `commands`.*hf:NAME/s],
+  [`${COUNTING}max_totals = 1`, /`max_totals` is 1, but should be a dict.*"progress": 1/s],
+  [`${COUNTING}max_totals = {"progress": "1"}`, /has '1' for `progress`, which is no finite/],
+  [`${COUNTING}max_totals = {"progress": 1e999}`, /has inf for `progress`, which is no finite/],
   [`import absent\n${COUNTING}`, /needs the Python module `absent`.*REWARDC_PYTHON/s],
 ])("a faulty module is refused: %#", (world, message) => {
   const { status, stderr } = trained(world);
   expect([status, stderr]).toEqual([1, expect.stringMatching(message)]);
+});
+
+test.each([
+  ["", {}],
+  ['max_totals = {"progress": 1, "coins": 2.5}', { progress: 1, coins: 2.5 }],
+])("a module's `max_totals` are the environment's: %#", async (line, totals) => {
+  const path = join(folderWith({ "world.py": COUNTING + line }), "world.py");
+  expect((await openPlugins().environment(path, 0)).maxTotals).toEqual(totals);
 });
 
 test("a search runs in it", () => {

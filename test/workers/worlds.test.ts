@@ -28,6 +28,7 @@ async function walk(environment: Environment, tasks: readonly unknown[], paths: 
 }
 
 async function expectTraining(environment: Environment) {
+  expect(environment.maxTotals).toEqual({ progress: 1 });
   const history = [];
   const env = { ...environment, reset: environment.reset.bind(environment), maxSteps: 6 };
   const splits = { train: environment.splits.train.slice(0, 1) };

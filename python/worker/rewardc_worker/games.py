@@ -4,6 +4,8 @@ import importlib
 import importlib.util
 import math
 import sys
+from collections.abc import Mapping
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +33,17 @@ def load_world(path: Path, options: Json) -> Any:
         if not hasattr(world, name):
             raise UserError(f"{path} needs `{name}`")
     return world
+
+
+def max_totals_of(world: Any) -> dict[str, float]:
+    totals = getattr(world, "max_totals", {})
+    if not isinstance(totals, Mapping) or not all(isinstance(name, str) for name in totals):
+        hint = 'give each signal\'s name and bound, as in {"progress": 1}'
+        raise UserError(f"`max_totals` is {totals!r}, but should be a dict of numbers", hint)
+    for name, total in totals.items():
+        if isinstance(total, bool) or not isinstance(total, Real) or not math.isfinite(total):
+            raise UserError(f"`max_totals` has {total!r} for `{name}`, which is no finite number")
+    return {name: float(total) for name, total in totals.items()}
 
 
 def is_signal(value: Any) -> bool:
@@ -75,6 +88,7 @@ class EnvironmentServer:
             "splits": {split: len(tasks) for split, tasks in self.splits.items()},
             "maxSteps": self.world.max_steps,
             "maxGames": getattr(self.world, "max_games", 64),
+            "maxTotals": max_totals_of(self.world),
             "isDeterministic": getattr(self.world, "deterministic", False),
         }
 

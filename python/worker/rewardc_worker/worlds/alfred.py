@@ -12,7 +12,7 @@ from alfworld.agents.environment.alfred_tw_env import AlfredDemangler
 from textworld.envs.pddl import PddlEnv
 
 from ..protocol import Json, UserError, expect_whole
-from .common import Reset, Step, splits_of
+from .common import MAX_TOTALS, Reset, Step, splits_of
 from .goals import Atom, Goal, fluents_of
 from .patches import patch_textworld
 
@@ -33,6 +33,7 @@ def games_in(root: Path, fold: str) -> list[Path]:
 
 
 class World:
+    max_totals = MAX_TOTALS
     deterministic = True
     max_games = 32
 

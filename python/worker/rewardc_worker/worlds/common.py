@@ -11,6 +11,8 @@ Reset = tuple[str, Json]
 Step = tuple[str, float, bool, bool, Json]
 
 WARMUP_TASKS = 32
+#: `progress` adds up to the best `score`, which each environment keeps within [0, 1].
+MAX_TOTALS = {"progress": 1}
 
 
 def subsample(tasks: Sequence[Task], limit: int) -> list[Task]:

@@ -10,7 +10,7 @@ from textworld.challenges.tw_cooking import cooking
 from textworld.generator import compile_game
 
 from ..protocol import Json, UserError, expect_whole
-from .common import Reset, Step, splits_of
+from .common import MAX_TOTALS, Reset, Step, splits_of
 
 FOLDS = ("train", "valid", "test")
 SKILLS = ("open", "cook", "cut", "drop")
@@ -28,6 +28,7 @@ def games_in(folder: Path) -> list[Path]:
 
 
 class World:
+    max_totals = MAX_TOTALS
     deterministic = True
 
     def __init__(
@@ -103,7 +104,8 @@ class Game:
         is_valid = action in self.commands
         state, score, is_over = self.env.step(action if is_harmless(action) else "")
         self.commands = state.admissible_commands
-        info = {"commands": self.commands, "valid": is_valid, "score": score / state.max_score}
+        share = min(score / state.max_score, 1)
+        info = {"commands": self.commands, "valid": is_valid, "score": share}
         # The prompt and the status line follow the text.
         return state.feedback.rsplit("\n>", 1)[0].strip(), state.won, is_over, False, info
 

@@ -6,10 +6,11 @@ from typing import Any
 from textworld_express import TextWorldExpressEnv
 
 from ..protocol import Json, UserError, expect_whole
-from .common import Reset, Step, expect_java, splits_of
+from .common import MAX_TOTALS, Reset, Step, expect_java, splits_of
 
 
 class World:
+    max_totals = MAX_TOTALS
     deterministic = True
 
     def __init__(

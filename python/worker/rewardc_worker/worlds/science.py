@@ -3,7 +3,7 @@
 from scienceworld import ScienceWorldEnv
 
 from ..protocol import Json, UserError, expect_whole
-from .common import Reset, Step, expect_java, splits_of
+from .common import MAX_TOTALS, Reset, Step, expect_java, splits_of
 
 UNKNOWN = "No known action matches that input."
 #: The simulator's own limit is lifted, because it counts waiting as many moves. `turns` limits an
@@ -12,6 +12,8 @@ MAX_SIMULATOR_MOVES = 10**9
 
 
 class World:
+    max_totals = MAX_TOTALS
+
     def __init__(
         self,
         name: str = "",
@@ -57,7 +59,7 @@ class Game:
     def step(self, action: str) -> Step:
         observation, _, is_over, info = self.env.step(action)
         # A failure scores -100.
-        score = max(info["score"], 0) / 100
+        score = min(max(info["score"], 0), 100) / 100
         signals = {"commands": commands_in(info), "valid": observation != UNKNOWN, "score": score}
         return observation, score >= 1, is_over or score >= 1, False, signals
 

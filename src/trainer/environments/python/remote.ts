@@ -14,6 +14,7 @@ interface EnvironmentInfo {
   readonly splits: Readonly<Record<string, number>>;
   readonly maxSteps: number;
   readonly maxGames: number;
+  readonly maxTotals: Readonly<Record<string, number>>;
   readonly isDeterministic: boolean;
 }
 
@@ -32,6 +33,7 @@ export class RemoteEnvironment implements Environment<Task> {
   readonly splits: Environment<Task>["splits"];
   readonly maxSteps: number;
   readonly maxGames: number;
+  readonly maxTotals: Readonly<Record<string, number>>;
   readonly transitions: TransitionCache | undefined;
   private nextGameId = 0;
   /** The games that have ended since the last call. */
@@ -50,14 +52,14 @@ export class RemoteEnvironment implements Environment<Task> {
 
   private constructor(
     private readonly worker: PythonWorker,
-    { splits, maxSteps, maxGames, isDeterministic }: EnvironmentInfo,
+    { splits, maxSteps, maxGames, maxTotals, isDeterministic }: EnvironmentInfo,
   ) {
     const tasksOf = (split: string, length: number): Task[] =>
       Array.from({ length }, (_, index) => ({ split, index }));
     this.splits = Object.fromEntries(
       Object.entries(splits).map(([split, length]) => [split, tasksOf(split, length)]),
     );
-    [this.maxSteps, this.maxGames] = [maxSteps, maxGames];
+    [this.maxSteps, this.maxGames, this.maxTotals] = [maxSteps, maxGames, maxTotals];
     this.transitions = isDeterministic ? new TransitionCache() : undefined;
   }
 
