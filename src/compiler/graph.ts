@@ -9,7 +9,7 @@ import { ARITHMETIC, type Arithmetic } from "../builtins/numbers.js";
 import type { AggregateName, ReductionName } from "../builtins/reductions.js";
 import type { HostFunctionName } from "../builtins/registry.js";
 import type { Level } from "../parser/syntax.js";
-import { identity } from "./dag.js";
+import { identity, reachable } from "./dag.js";
 import { finest, isFiner } from "./levels.js";
 import { BOOL, LOGITS, NUMBER, TEXT, traitsOf, type Type } from "./types/type.js";
 
@@ -147,6 +147,18 @@ export class Graph {
     span: Span,
   ): Node {
     return this.add({ op: "reduce", reducer }, [value, where], typing, span);
+  }
+
+  overList(
+    reducer: AggregateName,
+    [list, value, where]: readonly [Node, Node, Node],
+    typing: Typing,
+    span: Span,
+  ): Node {
+    const isCaptured = (node: Node): boolean => !node.perItem;
+    const captured = reachable([value, where], isCaptured).filter(isCaptured);
+    const operands = [...new Set([list, ...captured])];
+    return this.add({ op: "overList", reducer, value, where }, operands, typing, span);
   }
 
   logits(parts: readonly Node[], span: Span): Node {

@@ -43,6 +43,12 @@ export interface Declared {
   readonly span: Span;
 }
 
+/** An `assume` line. Scoring tests its `node`, which tolerates rounding. */
+export interface Assumption extends Declared {
+  /** The condition as it is written, which the checker reasons with. */
+  readonly exact: Node;
+}
+
 /** A condition on constants and params that is checked before anything is scored. */
 export interface Guard {
   readonly condition: Node;
@@ -89,7 +95,7 @@ export interface Program {
   readonly params: ReadonlyMap<string, Param>;
   readonly primitives: ReadonlyMap<string, Primitive>;
   readonly guards: readonly Guard[];
-  readonly assumptions: readonly Declared[];
+  readonly assumptions: readonly Assumption[];
   readonly outputs: Outputs;
   /** Extra nodes to compute, of any type, for a caller that reads them from the back end. */
   readonly probes: readonly Node[];

@@ -92,14 +92,14 @@ export class Model implements SignalModel {
     const { program, requirements, goal, hasOwnAdvantage } = specification;
     const { advantage, keep } = program.outputs;
     this.params = params;
-    this.assumptions = program.assumptions.flatMap(({ node }) => conjunctsOf(node, node.level));
+    this.assumptions = program.assumptions.flatMap(({ exact }) => conjunctsOf(exact, exact.level));
     this.outputs = listOutputs(program.outputs).filter(
       (output) => hasOwnAdvantage || output !== advantage,
     );
     const dropsByGoal = goal && readBy([keep.node]).includes(goal.node);
     const needed = [
       ...this.outputs,
-      ...program.assumptions,
+      ...program.assumptions.map(({ exact }) => ({ node: exact })),
       ...requirements,
       goal,
       dropsByGoal && advantage,

@@ -113,7 +113,10 @@ export class Primitives {
       return { bounds: fromInterval(model.intervalOf(field)), signedZero: false, reached };
     }
 
-    const read = readBy([primitive, ...specification.program.assumptions.map(({ node }) => node)]);
+    const read = readBy([
+      primitive,
+      ...specification.program.assumptions.map(({ exact }) => exact),
+    ]);
     const { focalEpisodes } = this.batchBuilder.build(footprintOf(read), [{ role: "first" }]);
     const [unit] = membersOf(focalEpisodes[0]!, primitive.level) as [SymbolicUnit];
     const { real, nonFinite, signedZero } = general.value(definition, unit);

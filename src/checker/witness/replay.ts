@@ -72,7 +72,7 @@ export class Replay {
 
   get meetsAssumptions(): boolean {
     const { assumptions } = this.concretizer.model.options.specification.program;
-    return assumptions.every(({ node }) => !this.numbersOf(node).includes(0));
+    return assumptions.every(({ exact }) => !this.numbersOf(exact).includes(0));
   }
 
   /** The first output that is not finite. Scoring would stop there. */

@@ -7,6 +7,7 @@ import type { Declaration, DeclarationOf } from "../../parser/syntax.js";
 import type { Node } from "../graph.js";
 import { defaultsOf, type Param } from "../program.js";
 import { rangeOf } from "../ranges.js";
+import { tolerantAssumption } from "../tolerance.js";
 import { BOOL, isNumeric, NUMBER } from "../types/type.js";
 import { expectCount } from "./builtins.js";
 import { checkFunction } from "./calls.js";
@@ -18,7 +19,10 @@ import { lowerNamed } from "./named.js";
 import { lowerTerm } from "./terms.js";
 import { expect, expectAtMost } from "./typing.js";
 
-/** The nodes of a declaration: its value if it has one, and then the k of a `forecast`. */
+/**
+ * The nodes of a declaration: its value if it has one, and then the k of a `forecast` or the exact
+ * condition of an `assume`.
+ */
 export function lowerDeclaration(
   scope: Scope,
   declaration: Declaration,
@@ -42,7 +46,10 @@ export function lowerDeclaration(
       return [lowerAs(scope, declaration.value, NUMBER, BOOL)];
     case "advantage":
       return [lowerAdvantage(scope, declaration)];
-    case "assume":
+    case "assume": {
+      const condition = lowerAs(scope, declaration.value, BOOL);
+      return [tolerantAssumption(scope.lowering.graph, condition), condition];
+    }
     case "require":
       return [lowerAs(scope, declaration.value, BOOL)];
     case "keep":

@@ -7,7 +7,7 @@ import type { Span } from "../../base/source.js";
 import { MAX_ERRORS } from "../../parser/parse.js";
 import type { Declaration, Parsed } from "../../parser/syntax.js";
 import { Graph, type Node } from "../graph.js";
-import type { Declared, Guard, Outputs, Param, Primitive, Program } from "../program.js";
+import type { Assumption, Guard, Outputs, Param, Primitive, Program } from "../program.js";
 import {
   attempt,
   attemptAll,
@@ -185,14 +185,15 @@ function toProgram(
   outputs: Outputs,
 ): Program {
   const primitives = new Map<string, Primitive>();
-  const assumptions: Declared[] = [];
-  for (const [declaration, [node]] of results) {
+  const assumptions: Assumption[] = [];
+  for (const [declaration, [node, exact]] of results) {
     if (declaration.kind === "primitive" && node?.op === "primitive") {
       primitives.set(node.name, { node, direction: declaration.direction });
     } else if (declaration.kind === "assume") {
       assumptions.push({
         title: quoteSource(declaration.span),
         node: node!,
+        exact: exact!,
         span: declaration.span,
       });
     }

@@ -7,7 +7,6 @@ import {
   type ReductionName,
 } from "../../builtins/reductions.js";
 import type { Expression, ExpressionOf, Tail } from "../../parser/syntax.js";
-import { reachable } from "../dag.js";
 import type { Node } from "../graph.js";
 import { finest, isFiner } from "../levels.js";
 import {
@@ -117,10 +116,6 @@ function lowerOverList(
     () => lowerCondition(inside, tail.where, span),
   ]);
 
-  const captured = reachable([value, where], (node) => !node.perItem).filter(
-    (node) => !node.perItem,
-  );
-  const operands = [...new Set([orFail(list), ...captured])];
   const typing = { type: resultType(reducer, value) };
-  return graph.add({ op: "overList", reducer, value, where }, operands, typing, span);
+  return graph.overList(reducer, [orFail(list), value, where], typing, span);
 }

@@ -346,3 +346,74 @@
   rollouts:
     - {}
   mentions: ["ramp"]
+
+- name: assumption_broken_beyond_rounding
+  recipe: |
+    input x: step number
+    assume sum(x per episode) <= 1
+    reward r = 1
+  rollouts:
+    - {"x": [0.5, 0.50001]}
+  mentions: ["assume"]
+
+- name: assumption_with_a_tiny_bound
+  recipe: |
+    input x: step number
+    assume sum(x per episode) <= 1e-8
+    reward r = 1
+  rollouts:
+    - {"x": [1e-08, 1e-08]}
+  mentions: ["assume"]
+
+- name: assumption_on_a_count_is_exact
+  recipe: |
+    assume episode.tokens <= 4_000_000
+    reward r = 1
+  rollouts:
+    - {"tokens": 4000001}
+  mentions: ["assume"]
+
+- name: assumption_on_a_count_with_a_computed_bound
+  recipe: |
+    param half = 2_000_000
+    assume episode.tokens <= 2 * half
+    reward r = 1
+  rollouts:
+    - {"tokens": 4000001}
+  mentions: ["assume"]
+
+- name: assumption_on_an_input_is_exact
+  recipe: |
+    input x: step number
+    assume max(abs(x) per episode) <= 1
+    reward r = 1
+  rollouts:
+    - {"x": [1.0000005]}
+  mentions: ["assume"]
+
+- name: strict_assumption_stays_strict
+  recipe: |
+    input x: step number
+    assume sum(x per episode) > 0
+    reward r = 1
+  rollouts:
+    - {"x": [0.5, -0.5]}
+  mentions: ["assume"]
+
+- name: negated_assumption_stays_strict
+  recipe: |
+    input x: step number
+    assume not (sum(x per episode) <= 0)
+    reward r = 1
+  rollouts:
+    - {"x": [0.5, -0.5]}
+  mentions: ["assume"]
+
+- name: assumption_with_an_infinite_side
+  recipe: |
+    input x: step number
+    assume x / 2 >= 1 / x
+    reward r = 1
+  rollouts:
+    - {"x": [0]}
+  mentions: ["assume"]

@@ -9,6 +9,7 @@ import { requirementsOnParams, type Specification } from "../../lower/specificat
 import { modulesOf, rootsOf, type Declared, type Program } from "../../program.js";
 import { referencesOf } from "../../references.js";
 import { fieldsOf } from "../../sources.js";
+import { tolerantRequirement } from "../../tolerance.js";
 import { ExpressionPrinter, printInput } from "./expressions.js";
 import { headerOf } from "./labels.js";
 import {
@@ -23,7 +24,6 @@ import {
   WIDTH,
   withoutFolders,
 } from "./literals.js";
-import { withTolerance } from "./rounding.js";
 import { statementsOf } from "./statements.js";
 
 const { hardline, indent, join } = builders;
@@ -41,7 +41,7 @@ export function printDefinition(specification: Specification, reserved: Iterable
   const params = [...declared].filter(({ op }) => op === "param");
   const requirements = requirementsOnParams(specification).map((requirement) => ({
     ...requirement,
-    node: withTolerance(specification.graph, requirement.node),
+    node: tolerantRequirement(specification.graph, requirement.node),
   }));
   const roots = [
     ...requirements.map(({ node }) => node),
