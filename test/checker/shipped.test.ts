@@ -34,6 +34,7 @@ const VERDICTS: Record<string, Verdict> = {
   outcome: { range: [0, 1] },
   potential_shaping: { range: [0, 1] },
   ppo: { range: [0, 1] },
+  progress: { range: [0, 2] },
   reinforce_pp: { range: [0, 1] },
   reinforce_pp_baseline: { range: [0, 1] },
   relative_length: { range: [-0.75, 1.25] },
@@ -126,4 +127,18 @@ test.each(MODULES)("the module %s raises nothing, and allows nothing", async (na
   const path = `primitives/${name}.reward`;
   expect((await check(readFileSync(path, "utf8"), { path })).diagnostics).toEqual([]);
   expect(declarationsOf(path).map(({ kind }) => kind)).not.toContain("allow");
+});
+
+test.each([
+  ["reward outcome = agent.success  reward progress = capped(agent.progress, 1)", [0, 2]],
+  [
+    `reward outcome = 2 * agent.success
+     reward progress = 0.5 * cosine_decay(0, 100) * capped(agent.progress, 1)
+     reward repeats = -0.02 * capped(agent.repeated, 10)`,
+    [-0.2, 2.5],
+  ],
+])("`capped` bounds a step term without an assumption: %s", async (terms, range) => {
+  const source = `use agent  goal = agent.success  ${terms}
+    advantage = grpo(discounted(step_total, 0.8))`;
+  expect(await check(source)).toMatchObject({ structure: "stable", range, diagnostics: [] });
 });

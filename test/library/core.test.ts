@@ -164,6 +164,7 @@ test.each([
   "reinforce_pp(height, -0.5)",
   "potential_shaping(height, 1.5)",
   "potential_shaping(height, -0.5)",
+  "capped(height, -1)",
   "overlong_penalty(20, 100)",
   "overlong_penalty(100, -1)",
   "cosine_length(right, 0)",

@@ -65,6 +65,11 @@ class TorchBackend(ArrayBackend):
     def scan(self, values: Array, rates: Array, segment_ids: Array, max_length: int) -> Array:
         """A Hillis-Steele scan: each pass doubles the number of elements that a result covers."""
         torch, stride = self.torch, 1
+        # Each result is added up in another order. So that a 0 leaves a running sum exactly as it
+        # is, such an element copies the result of the last element that changed the sum.
+        adds_nothing = (values[1:] == 0) & (rates[:-1] == 1) & (segment_ids[1:] == segment_ids[:-1])
+        positions = self.arange(len(values))
+        changes = torch.cat([positions[:1], torch.where(adds_nothing, 0, positions[1:])])
         while stride < max_length:
             earlier = values[:-stride]
             # A power of the rate may overflow where there is nothing to carry.
@@ -72,4 +77,4 @@ class TorchBackend(ArrayBackend):
             carried = torch.where(carries, earlier * rates[:-stride], 0)
             values = torch.cat([values[:stride], values[stride:] + carried])
             rates, stride = rates * rates, 2 * stride
-        return values
+        return values[changes.cummax(0).values]

@@ -1011,3 +1011,42 @@
     - {"total": 0.6, "advantage": 0.060522643377, "keep": true, "terms": {"tests": 0.5, "fenced": 0.1}, "metrics": {}}
     - {"total": 0.1, "advantage": 0, "keep": false, "terms": {"tests": 0, "fenced": 0.1}, "metrics": {}}
     - {"total": 0, "advantage": -1.02888493741, "keep": true, "terms": {"tests": 0, "fenced": 0}, "metrics": {}}
+
+- name: assumption_tolerates_rounding
+  recipe: |
+    input x: step number
+    input words: episode list
+    param most = 1
+    assume sum(x per episode) <= 1 and sum(x per episode) >= 1 and sum(x per episode) == most
+    assume 1 - sum(x per episode) >= 0 and sum(x per episode) == last(running_sum(x) per episode)
+    assume not (sum(x per episode) > 1 or sum(x per episode) != 1)
+    assume all(running_sum(x) <= 1 per episode) and all(running_sum(x) <= 1 per episode by x)
+    assume if episode.steps > 0 then sum(x per episode) <= 1 else false
+    assume all(0.1 * chars(word) <= 0.3 for word in words)
+    reward r = 1
+  rollouts:
+    - {"x": [0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111, 0.1111111111111111], "words": ["abc"]}
+    - {"x": [0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1], "words": ["abc"]}
+    - {"x": [0.2, 0.4, 0.3, 0.1], "words": ["abc"]}
+    - {"x": [0.3333334, 0.3333334, 0.3333334], "words": ["abc"]}
+  expected:
+    - {"total": 1, "advantage": 0, "keep": true, "terms": {"r": 1}, "metrics": {}}
+    - {"total": 1, "advantage": 0, "keep": true, "terms": {"r": 1}, "metrics": {}}
+    - {"total": 1, "advantage": 0, "keep": true, "terms": {"r": 1}, "metrics": {}}
+    - {"total": 1, "advantage": 0, "keep": true, "terms": {"r": 1}, "metrics": {}}
+
+- name: capped
+  recipe: |
+    input x: step number
+    reward r = capped(x, 1)
+    advantage = 0
+    metric pays_a_zero = any(x == 0 and capped(x, 100) != 0 per episode)
+    metric pays_past_the_limit = last(capped(x, 0.5) != 0 per episode)
+  rollouts:
+    - {"x": [0.25, 0, 0.5, 0.5, 0.5]}
+    - {"x": [0.1, 0.2, 0.3, 0, 0.07, 0, 0, 0.11, 0, 0.13, 0, 0, 0]}
+    - {"x": [0, 3, 0, 1]}
+  expected:
+    - {"total": 1, "step_total": [0.25, 0, 0.5, 0.25, 0], "advantage": 0, "keep": true, "terms": {"r": 1}, "metrics": {"pays_a_zero": false, "pays_past_the_limit": false}}
+    - {"total": 0.91, "step_total": [0.1, 0.2, 0.3, 0, 0.07, 0, 0, 0.11, 0, 0.13, 0, 0, 0], "advantage": 0, "keep": true, "terms": {"r": 0.91}, "metrics": {"pays_a_zero": false, "pays_past_the_limit": false}}
+    - {"total": 1, "step_total": [0, 1, 0, 0], "advantage": 0, "keep": true, "terms": {"r": 1}, "metrics": {"pays_a_zero": false, "pays_past_the_limit": false}}
