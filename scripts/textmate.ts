@@ -4,7 +4,7 @@
  */
 
 import type { TokenType } from "chevrotain";
-import { LEVELS, TYPE_NAMES } from "../src/parser/syntax.js";
+import { LEVELS, TYPE_NAMES, VERDICTS } from "../src/parser/syntax.js";
 import { Numeral, RawText, RESERVED, ROOTS } from "../src/parser/tokens.js";
 
 const anyOf = (words: readonly string[]): string => `(?:${words.join("|")})\\b`;
@@ -39,6 +39,7 @@ export function textMateGrammar(): string {
     rule(`^\\s*(fn)\\s+(${NAME})`, keyword, "entity.name.function"),
     rule(`^\\s*(${naming})\\s+(${NAME})`, keyword, "variable.other.definition"),
     rule(`^\\s*${anyOf(["goal", "advantage", "keep"])}(?=\\s*=(?!=))`, keyword),
+    rule(`^\\s*advantage(?=\\s*\\(\\s*${anyOf(VERDICTS)}\\s*\\)\\s*=(?!=))`, keyword),
     rule(`^\\s*(?:forecast(?=\\s*\\()|${anyOf(["use", "test"])}(?=\\s*r?["']))`, keyword),
     rule(`^\\s*${anyOf(["assume", "require", "expect"])}(?!\\s*[=.])`, keyword),
     rule('(?<=")\\s*at\\b', keyword),

@@ -5,7 +5,7 @@ import { reachable } from "../compiler/dag.js";
 import type { Node } from "../compiler/graph.js";
 import type { Program } from "../compiler/program.js";
 import type { Grouping } from "../runtime/episodes/score.js";
-import { advantageComparesGroups, type Scores } from "../runtime/scoring/scores.js";
+import { comparesGroups, type Scores } from "../runtime/scoring/scores.js";
 import type { Observations } from "./observer.js";
 import { countOf, Partition, rangeOf, varies } from "./statistics.js";
 import { GOAL, paidAtSteps } from "./instrument.js";
@@ -120,7 +120,7 @@ export function factsOf(
     }),
     rankKey: advantageRanks ? advantage : total,
     comparableGroups: countOf(groups.count, (group) => groups.size(group) > 1),
-    isRelative: advantageComparesGroups(program),
+    isRelative: comparesGroups(program.outputs.advantage),
     missing: missingFlags.map(([name, episodes]) => {
       const share = Object.hasOwn(scores.missing, name)
         ? scores.missing[name]!

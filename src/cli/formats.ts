@@ -1,6 +1,7 @@
 /** The output formats of `rewardc score`. */
 
 import { counted } from "../base/wording.js";
+import { VERDICTS } from "../parser/syntax.js";
 import { csvLine, type CsvCell } from "../report/csv.js";
 import { numberFormat, renderTable } from "../report/table.js";
 import { meanOf } from "../runtime/columns/columns.js";
@@ -57,6 +58,7 @@ function fieldsOf({
   terms,
   metrics,
   advantage,
+  verdict_advantages = {},
   keep,
   step_total,
   forecast,
@@ -72,6 +74,10 @@ function fieldsOf({
     ...labelled("terms", terms),
     ...labelled("metrics", metrics),
     { path: "advantage", of: (row) => row.advantage, all: advantage },
+    ...VERDICTS.map((verdict): Field | undefined => {
+      const [path, all] = [`verdict_advantages.${verdict}`, verdict_advantages[verdict]];
+      return all && { path, of: (row) => row.verdict_advantages![verdict], all };
+    }),
     { path: "keep", of: (row) => row.keep, all: keep },
     step_total && { path: "step_total", of: (row) => row.step_total, all: step_total },
     forecast && { path: "forecast.chunk", of: () => forecast.chunk, all: [forecast.chunk] },

@@ -2,7 +2,7 @@
 
 import type { Interval } from "../base/interval.js";
 import type { Source, Span } from "../base/source.js";
-import type { Direction, Level, SyntaxTree } from "../parser/syntax.js";
+import type { Direction, Level, SyntaxTree, Verdict } from "../parser/syntax.js";
 import type { Node } from "./graph.js";
 import type { Type } from "./types/type.js";
 
@@ -85,6 +85,8 @@ export interface Outputs {
   readonly metrics: ReadonlyMap<string, Declared>;
   readonly keep: Declared;
   readonly advantage: Declared;
+  /** The verdicts that have an advantage of their own, at episode or step level. */
+  readonly verdictAdvantages: ReadonlyMap<Verdict, Declared>;
   readonly forecast: { readonly chunk: Node; readonly weight: Declared } | undefined;
 }
 
@@ -106,9 +108,16 @@ export interface Program {
  * finite.
  */
 export function listOutputs(outputs: Outputs): Declared[] {
-  const { terms, total, stepTotal, metrics, keep, advantage, forecast } = outputs;
-  const listed = [...terms.values(), total, stepTotal, ...metrics.values(), keep, advantage];
-  return [...listed, forecast?.weight].filter((output) => output !== undefined);
+  const { terms, total, stepTotal, metrics, keep, forecast } = outputs;
+  const listed = [...terms.values(), total, stepTotal, ...metrics.values(), keep];
+  return [...listed, ...advantagesIn(outputs), forecast?.weight].filter(
+    (output) => output !== undefined,
+  );
+}
+
+/** The advantage of the actions, and then those of the verdicts. */
+export function advantagesIn({ advantage, verdictAdvantages }: Outputs): Declared[] {
+  return [advantage, ...verdictAdvantages.values()];
 }
 
 /** Every node that scoring has to compute. */

@@ -3,7 +3,7 @@
 import { CompletionItemKind, type CompletionItem } from "vscode-languageserver/node";
 import { shippedIn } from "../api/package.js";
 import { RULES } from "../checker/rules/index.js";
-import type { Module } from "../compiler/lower/modules.js";
+import { declarationsOf, type Module } from "../compiler/lower/modules.js";
 import { membersOf, namesIn, type Referent } from "../compiler/lower/names.js";
 import { TOTALS } from "../compiler/lower/terms.js";
 import { Prefix } from "../parser/prefix.js";
@@ -53,6 +53,7 @@ function membersAt({ scope, qualifier, startsWithEpisode }: CursorContext): stri
   if (qualifier.length === 0) {
     const { module } = scope;
     const outputs = module.terms.size > 0 ? ["advantage", "keep", "metrics", "forecast"] : [];
+    if (declarationsOf(module, "verdictAdvantage").length > 0) outputs.push("verdict_advantages");
     return startsWithEpisode ? [...module.names.keys(), ...sumsOf(module), ...outputs] : [];
   }
   const referent = referentOf(scope, qualifier);

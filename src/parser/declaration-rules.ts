@@ -2,6 +2,7 @@ import type { Interval } from "../base/interval.js";
 import { ExpressionRules } from "./expression-rules.js";
 import {
   TYPE_NAMES,
+  VERDICTS,
   type Declaration,
   type Direction,
   type Expression,
@@ -22,7 +23,8 @@ export abstract class DeclarationRules extends ExpressionRules {
   protected declaration: Rule<Declaration> = this.define("declaration", () => {
     const rules = [
       ...[this.use, this.field, this.param, this.definition, this.primitive],
-      ...[this.fn, this.setting, this.forecast, this.claim, this.allow, this.test],
+      ...[this.fn, this.setting, this.verdictAdvantage, this.forecast],
+      ...[this.claim, this.allow, this.test],
     ];
     return this.spanned(() => this.OR(rules.map((rule) => ({ ALT: () => this.SUBRULE(rule) }))));
   });
@@ -132,6 +134,14 @@ export abstract class DeclarationRules extends ExpressionRules {
     kind: this.oneOf(["goal", "advantage", "keep"]),
     value: this.assignedValue(),
   }));
+
+  private verdictAdvantage: Rule<Statement> = this.define("verdict", () => {
+    this.CONSUME(T.advantage);
+    this.CONSUME(T["("]);
+    const verdict = this.spanned(() => ({ value: this.oneOf(VERDICTS) }));
+    this.CONSUME(T[")"]);
+    return { kind: "verdictAdvantage", verdict, value: this.assignedValue() };
+  });
 
   private forecast: Rule<Statement> = this.define("forecast", () => {
     this.CONSUME(T.forecast);

@@ -28,7 +28,8 @@ function startsDeclaration(source: Source, tokens: readonly IToken[], index: num
   if (!tokenMatcher(token, DeclarationKeyword) || !startsLine(source, tokens, index)) return false;
   const next = tokens[index + 1];
   if (!next || ["assume", "require"].includes(token.image)) return true;
-  if (["goal", "advantage", "keep"].includes(token.image)) return next.image === "=";
+  if (token.image === "advantage") return next.image === "=" || next.image === "(";
+  if (["goal", "keep"].includes(token.image)) return next.image === "=";
   if (token.image === "forecast") return next.image === "(";
   const isDefined = [":", "="].includes(tokens[index + 2]?.image ?? "");
   return tokenMatcher(next, Text) || tokenMatcher(next, isDefined ? Word : Name);

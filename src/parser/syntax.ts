@@ -8,6 +8,10 @@ import type { Source, Span } from "../base/source.js";
 export const LEVELS = ["batch", "group", "episode", "step", "token"] as const;
 export type Level = (typeof LEVELS)[number];
 
+/** The inputs that hold a policy's judgement of its own steps. */
+export const VERDICTS = ["assessment", "hindsight"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
 export const TYPE_NAMES = ["number", "bool", "text", "list", "logits"] as const;
 export type TypeName = (typeof TYPE_NAMES)[number];
 
@@ -97,6 +101,7 @@ export type Statement = Readonly<
   | { kind: "metric"; name: Name; value: Expression }
   | { kind: "goal"; value: Expression }
   | { kind: "advantage"; value: Expression }
+  | { kind: "verdictAdvantage"; verdict: Located<Verdict>; value: Expression }
   | { kind: "keep"; value: Expression }
   | { kind: "forecast"; chunk: Expression; value: Expression }
   | { kind: "assume"; value: Expression }

@@ -1,7 +1,7 @@
 /** The token types and the lexer. */
 
 import { createToken, Lexer, type TokenType } from "chevrotain";
-import { LEVELS, TYPE_NAMES } from "./syntax.js";
+import { LEVELS, TYPE_NAMES, VERDICTS } from "./syntax.js";
 
 function category(name: string, label: string, categories: TokenType[] = []): TokenType {
   return createToken({ name, label, pattern: Lexer.NA, categories });
@@ -22,7 +22,16 @@ const DECLARATION_KEYWORDS = [
   ...["advantage", "keep", "forecast", "assume", "require", "allow", "test"],
 ] as const;
 
-const CONTEXTUAL_KEYWORDS = [...TYPE_NAMES, "good", "bad", "inf", "at", "expect", "null"] as const;
+const CONTEXTUAL_KEYWORDS = [
+  ...TYPE_NAMES,
+  ...VERDICTS,
+  "good",
+  "bad",
+  "inf",
+  "at",
+  "expect",
+  "null",
+] as const;
 
 /** Reserved words that stand for values. */
 export const ROOTS = [...LEVELS, "train", "terms", "total", "step_total", "token_total"] as const;

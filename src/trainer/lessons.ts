@@ -21,6 +21,11 @@ export function lessonOf({ transcript }: Episode, row: Row, discount: number | u
   return {
     transcript,
     advantages: forEachTurn(row.advantage),
+    verdictAdvantages:
+      row.verdict_advantages &&
+      Object.fromEntries(
+        Object.entries(row.verdict_advantages).map(([name, own]) => [name, forEachTurn(own)]),
+      ),
     returns: discount === undefined ? undefined : returnsOf(row, turns, discount),
     forecast: row.forecast && {
       chunk: row.forecast.chunk,

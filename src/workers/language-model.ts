@@ -27,6 +27,8 @@ export interface Script {
 export interface Generation {
   /** The text of each part that is not fixed. */
   readonly texts: readonly string[];
+  /** For each of those parts, the number of tokens sampled up to its end. */
+  readonly ends: readonly number[];
   /** The token ids and masks. They are opaque here, and go back to the worker for learning. */
   readonly sample: unknown;
   /**

@@ -67,6 +67,22 @@ goal = e + 1
 keep = k > 0
 forecast(e) = k`,
 
+  verdicts: `
+input hindsight: step number
+input k: token number
+reward r = hindsight
+advantage(hindsight) = k
+advantage(hindsight) = 1
+advantage(hindsite) = 1
+advantage(assessment) = "high"`,
+
+  "unread-verdicts": `
+input assessment: step text
+input hindsight: episode number
+reward r = hindsight
+advantage(assessment) = 1
+advantage(hindsight) = 1`,
+
   calls: `
 param low = 3
 param w = 1 in [2, 1]

@@ -22,6 +22,7 @@ fn none()=1
 fn wide(${terms(5, ",")}) where ${terms(5, " and ")} = 1
 goal=x advantage=total keep=true
 forecast ( k )=1
+advantage ( hindsight )=1
 assume ${terms(5, " or ")}
 require x>0
 allow some_rule   r'the "reason"'

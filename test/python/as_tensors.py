@@ -180,9 +180,10 @@ class Layout:
 
         def row_of(row, index):
             result = {"index": index, "group": self.labels[index]}
-            for name in scores.keys() - {"terms", "metrics", "forecast"}:
+            tables = scores.keys() & {"terms", "metrics", "verdict_advantages"}
+            for name in scores.keys() - {*tables, "forecast"}:
                 result[name] = cut(scores[name], getattr(recipe, name), row)
-            for name in ("terms", "metrics"):
+            for name in tables:
                 result[name] = {
                     k: cut(scores[name][k], v, row) for k, v in getattr(recipe, name).items()
                 }

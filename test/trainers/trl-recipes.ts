@@ -65,6 +65,7 @@ export const RECIPES = {
   clock: "input completion: episode text reward long = chars(completion) metric at = train.step",
   ranked: `${ANSWERED} metric place = rank(right per group)`,
   forecast: `${ANSWERED} forecast(2) = 0.1`,
+  verdict: "input hindsight: step number reward r = hindsight advantage(hindsight) = total",
   teacher: "input teacher: token logits reward sure = top1(teacher)",
   optional: "input hint: episode number? reward hinted = default(hint, 0)",
 };

@@ -250,7 +250,7 @@ def mistake_messages():
     mistakes = {
         **{
             f"function of {name}": lambda name=name: import_recipe(name).trl()
-            for name in ("unsure", "tokens", "wanted", "ranked", "forecast")
+            for name in ("unsure", "tokens", "wanted", "ranked", "forecast", "verdict")
         },
         "no state": lambda: function(without="trainer_state"),
         "no ids": lambda: function(without="completion_ids"),
@@ -264,6 +264,7 @@ def mistake_messages():
         "unknown param": lambda: function(params={"brevty": 0}),
         "unmarked tools": unmarked_tools,
         "forecast": lambda: trainer("forecast"),
+        "verdict": lambda: trainer("verdict"),
         "value": lambda: trainer("critic"),
         "teacher": lambda: trainer("teacher"),
         "teacher as policy": lambda: trainer("teacher", columns={"teacher": "logits"}),

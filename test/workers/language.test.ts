@@ -7,6 +7,7 @@ import { defaultSettingsOf } from "../../src/experiment/settings.js";
 import { Plugins } from "../../src/trainer/plugins.js";
 import { hasSucceeded } from "../../src/trainer/rollout.js";
 import { Trainer } from "../../src/trainer/trainer.js";
+import { LanguageModel } from "../../src/workers/language-model.js";
 import { expectClose, folderWith } from "../support/scoring.js";
 import { shipped } from "../trainer/support.js";
 import { askPython, MODEL, openPlugins } from "./support.js";
@@ -91,8 +92,8 @@ const CORRIDOR = {
   },
 };
 
-async function stepOf(name: string, environment = CORRIDOR, steps = 0) {
-  const [text, path] = [shipped(name), `recipes/${name}.reward`];
+async function stepOf(name: string, environment = CORRIDOR, steps = 0, text = shipped(name)) {
+  const path = `recipes/${name}.reward`;
   const trainer = new Trainer({
     program: loadProgram({ path, text }),
     recipe: await compile(text, { path }),
@@ -121,6 +122,21 @@ test.each([
   }
   expect(metrics.losses.value > 0).toBe(name === "selaur_ppo");
   expect(Buffer.compare(await policy.save(), before)).not.toBe(0);
+});
+
+test("a verdict's own advantage goes to its tokens, and to no others", async () => {
+  const learn = vi.spyOn(LanguageModel.prototype, "learn");
+  const text = `use self_eval reward r = self_eval.guidance + self_eval.hindsight
+    advantage = 1  advantage(assessment) = 2 + step.index  advantage(hindsight) = 4 + step.index`;
+  await stepOf("verdicts", CORRIDOR, 0, text);
+  const [first, second, judgement] = learn.mock.calls[0][0];
+  learn.mockRestore();
+  // The action is one sampled token, since `left` and `right` differ in their first.
+  for (const [turn, { advantages }] of [first, second].entries()) {
+    expect(advantages.length).toBeGreaterThan(2);
+    expect(advantages).toEqual([...Array(advantages.length - 1).fill(2 + turn), 1]);
+  }
+  expect(judgement.advantages).toEqual([4, 5]);
 });
 
 test("cope has a forecast loss, and a step from a checkpoint is the same step", async () => {

@@ -106,6 +106,10 @@ def rows_of(recipe: Recipe, batch: Batch, columns: Mapping[Value, Array]) -> lis
         "advantage": per_episode(recipe.advantage),
         "keep": per_episode(recipe.keep),
     }
+    if recipe.verdict_advantages:
+        fields["verdict_advantages"] = transpose(
+            {name: per_episode(own) for name, own in recipe.verdict_advantages.items()}
+        )
     if recipe.step_total:
         fields["step_total"] = per_episode(recipe.step_total)
     if recipe.forecast:

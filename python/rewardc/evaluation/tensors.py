@@ -89,6 +89,10 @@ def padded_results(
         "advantage": padded(recipe.advantage),
         "keep": padded(recipe.keep),
     }
+    if recipe.verdict_advantages:
+        results["verdict_advantages"] = {
+            name: padded(own) for name, own in recipe.verdict_advantages.items()
+        }
     if recipe.step_total:
         results["step_total"] = padded(recipe.step_total)
     if recipe.forecast:

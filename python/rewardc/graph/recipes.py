@@ -45,6 +45,8 @@ class Recipe(NamedTuple):
     keep: Output
     advantage: Output
     chat: ChatNeeds
+    # The verdicts, `assessment` or `hindsight`, that have an advantage of their own.
+    verdict_advantages: Mapping[str, Output] = {}
     # Which of `advantage` and `keep` the recipe declares. The other has its default.
     declares: Sequence[str] = ()
     metrics: Mapping[str, Output] = {}
@@ -76,6 +78,7 @@ class Recipe(NamedTuple):
             **{f"the metric `{name}`": metric for name, metric in self.metrics.items()},
             "`keep`": self.keep,
             "`advantage`": self.advantage,
+            **{f"`advantage({name})`": own for name, own in self.verdict_advantages.items()},
             "`forecast`": self.forecast and self.forecast.weight,
         }
         return {title: output for title, output in titled.items() if output}
@@ -99,7 +102,8 @@ class Recipe(NamedTuple):
         return self._replace(assumptions=[*self.assumptions, *required])
 
     def compares_in_groups(self) -> bool:
-        return any(value.scope == GROUP for value in reachable_values([self.advantage.value]))
+        roots = [output.value for output in (self.advantage, *self.verdict_advantages.values())]
+        return any(value.scope == GROUP for value in reachable_values(roots))
 
     def canonical_name(self, dotted: str) -> str | None:
         """

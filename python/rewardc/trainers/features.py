@@ -12,6 +12,9 @@ from ..graph.recipes import Recipe
 from ..graph.sources import TokenCount, TrainStep
 from ..graph.values import reachable_values
 
+# The features that need a loss which only rewardc's own trainer has.
+OWN_LOSS_FEATURES = frozenset({"forecast", "verdicts"})
+
 
 class RequiredFeature(NamedTuple):
     # A predicate that completes "the recipe …" in an error message.
@@ -21,9 +24,9 @@ class RequiredFeature(NamedTuple):
 
 def required_features(recipe: Recipe) -> dict[str, RequiredFeature]:
     """
-    Returns the features by key: `advantage`, `keep`, `forecast`, `schedule`, `token_counts`,
-    `tokens`, `logits`, `groups` and `batch`. The default advantage does not count as a feature,
-    since every trainer has an equivalent.
+    Returns the features by key: `advantage`, `keep`, `forecast`, `verdicts`, `schedule`,
+    `token_counts`, `tokens`, `logits`, `groups` and `batch`. The default advantage does not count
+    as a feature, since every trainer has an equivalent.
     """
     roots = [assumption.value for assumption in recipe.assumptions]
     roots += [
@@ -39,6 +42,8 @@ def required_features(recipe: Recipe) -> dict[str, RequiredFeature]:
         features["keep"] = RequiredFeature("has a `keep`", recipe.keep.at)
     if recipe.forecast:
         features["forecast"] = RequiredFeature("has a `forecast`", recipe.forecast.weight.at)
+    for name, own in recipe.verdict_advantages.items():
+        features["verdicts"] = RequiredFeature(f"has an `advantage({name})`", own.at)
     for value in values:
         if isinstance(value, TrainStep):
             features["schedule"] = RequiredFeature("reads `train.step`", value.at)

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from ..columns.levels import TOKEN
 from ..graph.needs import needs_of
 from ..recipe import RECIPE
-from .features import check_features, required_features
+from .features import OWN_LOSS_FEATURES, check_features, required_features
 
 
 def token_inputs() -> set[str]:
@@ -23,8 +23,8 @@ def verl_sampler_features() -> set[str]:
 
 def check_adapter(adapter: str, supported: Collection[str]) -> None:
     features = required_features(RECIPE).keys()
-    if "forecast" in features:
-        hint = "no adapter has that loss; `score_tensors` gives its weight to a loop of your own"
+    if features & OWN_LOSS_FEATURES:
+        hint = "no adapter has that loss; `score_tensors` gives its weights to a loop of your own"
     elif features <= verl_sampler_features():
         hint = "use `VerlSampler` with verl, or `trl_trainer(...)` with TRL"
     else:

@@ -10,7 +10,9 @@ export const advantageOpposes: Rule<RuleContext> = {
   summary: "The advantage can favour the episode with the lower reward",
   explanation: `Of two episodes of a group that differ only in the goal, the one with the higher
 \`total\` can get the lower advantage, summed over its steps or tokens. The trainer follows the
-advantage, so training works against what the terms reward.`,
+advantage, so training works against what the terms reward.
+
+The rule leaves a verdict's own advantage alone, since a gloomy verdict is rightly worse in a success.`,
   witness: "the episode with the higher goal, then the one with the lower",
   bad: `use agent
 

@@ -1,5 +1,6 @@
 import type { Node } from "../../compiler/graph.js";
 import type { Specification } from "../../compiler/lower/specification.js";
+import { advantagesIn } from "../../compiler/program.js";
 import type { Rule } from "../rule.js";
 
 export const cancelsInGroup: Rule<Specification> = {
@@ -48,14 +49,14 @@ metric hard = 0.5 * difficulty
 };
 
 /**
- * Whether the advantage reads `term` only through statistics of `total` that a shift leaves
+ * Whether the advantages read `term` only through statistics of `total` that a shift leaves
  * unchanged.
  */
 function cancels(term: Node, { program, hasOwnAdvantage }: Specification): boolean {
-  if (!hasOwnAdvantage) return true;
   const { advantage, total } = program.outputs;
-  const read = new Set([advantage.node]);
-  let isUnderBaseline = false;
+  const own = advantagesIn(program.outputs).filter((each) => hasOwnAdvantage || each !== advantage);
+  const read = new Set(own.map(({ node }) => node));
+  let isUnderBaseline = !hasOwnAdvantage;
   for (const node of read) {
     const statistic = shiftInvariantStatistic(node, total.node);
     if (statistic) isUnderBaseline = true;

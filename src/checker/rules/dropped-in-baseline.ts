@@ -13,7 +13,7 @@ batch still reads it. Its reward then moves the advantage of the others: a faile
 as 0 makes every graded episode look good.
 
 The estimators in \`core\` leave dropped episodes out by themselves. The rule applies to a reduction that the
-recipe writes within \`advantage\`, and that does not read the condition of \`keep\`. Dropping whole
+recipe writes within an advantage, and that does not read the condition of \`keep\`. Dropping whole
 groups does not affect a reduction over the group.`,
   bad: `use agent
 

@@ -13,7 +13,7 @@ export const notFinite: Rule<RuleContext> = {
   severity: "error",
   summary: "An output can be NaN or infinite",
   explanation: `Such an episode stops scoring, and with it the training run. The rule covers the terms,
-the metrics, the advantage and the forecast's weight, and looks inside primitives. The usual causes
+the metrics, the advantages and the forecast's weight, and looks inside primitives. The usual causes
 are a count of 0, and a group whose values are all equal. \`clip\` does not remove a NaN.`,
   witness: "the episode",
   bad: `use agent

@@ -14,7 +14,7 @@ import { checkFunction } from "./calls.js";
 import { attempt, attemptAll, fail, memoize, type Scope } from "./context.js";
 import { lowerAs, lowerExpression } from "./expressions.js";
 import { emptyRange } from "./fields.js";
-import { declarationsOf, headOf, type Module } from "./modules.js";
+import { declarationsOf, headOf, settingOf, type Module } from "./modules.js";
 import { lowerNamed } from "./named.js";
 import { lowerTerm } from "./terms.js";
 import { expect, expectAtMost } from "./typing.js";
@@ -45,7 +45,9 @@ export function lowerDeclaration(
     case "metric":
       return [lowerAs(scope, declaration.value, NUMBER, BOOL)];
     case "advantage":
-      return [lowerAdvantage(scope, declaration)];
+      return [lowerAs(advantageScope(scope), declaration.value, NUMBER)];
+    case "verdictAdvantage":
+      return [lowerVerdictAdvantage(scope, declaration)];
     case "assume": {
       const condition = lowerAs(scope, declaration.value, BOOL);
       return [tolerantAssumption(scope.lowering.graph, condition), condition];
@@ -100,10 +102,17 @@ function lowerKeep(scope: Scope, declaration: DeclarationOf<"keep">): Node {
   });
 }
 
-function lowerAdvantage(scope: Scope, { value }: DeclarationOf<"advantage">): Node {
+/** The scope of an advantage, in which `in_baseline` is the value of `keep`. */
+function advantageScope(scope: Scope): Scope {
   const [declaration] = declarationsOf(scope.module, "keep");
   const keep = declaration && attempt(() => lowerKeep(scope, declaration));
-  return lowerAs({ ...scope, keep }, value, NUMBER);
+  return { ...scope, keep };
+}
+
+function lowerVerdictAdvantage(scope: Scope, declaration: DeclarationOf<"verdictAdvantage">): Node {
+  const operand = lowerExpression(advantageScope(scope), declaration.value);
+  expectAtMost(scope, operand, "step", quote(settingOf(declaration)));
+  return expect(scope, operand, NUMBER);
 }
 
 function lowerGoal(

@@ -65,11 +65,16 @@ function outputAt(scope: Scope, { outputs }: TestScope, path: readonly Name[]): 
     };
     return Object.hasOwn(single, key!) ? single[key!]?.node : undefined;
   }
-  if (key !== "terms" && key !== "metrics") return undefined;
-  const hint = didYouMean(label, outputs[key].keys());
+  const table = new Map<string, ReadonlyMap<string, Declared>>([
+    ["terms", outputs.terms],
+    ["metrics", outputs.metrics],
+    ["verdict_advantages", outputs.verdictAdvantages],
+  ]).get(key!);
+  if (!table) return undefined;
+  const hint = didYouMean(label, table.keys());
   return (
-    outputs[key].get(label)?.node ??
-    fail(scope, "name", `${quote(key)} has no ${quote(label)}`, { span: path[1]!.span, hint })
+    table.get(label)?.node ??
+    fail(scope, "name", `${quote(key!)} has no ${quote(label)}`, { span: path[1]!.span, hint })
   );
 }
 

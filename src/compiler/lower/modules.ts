@@ -107,6 +107,7 @@ const NAMESPACES: Readonly<Record<string, "terms" | "metrics" | "alone" | "none"
   metric: "metrics",
   goal: "alone",
   advantage: "alone",
+  verdictAdvantage: "alone",
   keep: "alone",
   forecast: "alone",
   assume: "none",
@@ -122,7 +123,8 @@ function indexModule(tree: SyntaxTree, diagnostics: Diagnostic[]): Module {
   for (const declaration of tree.declarations) {
     const keyword = declaration.kind === "broken" ? declaration.keyword : declaration.kind;
     const space = Object.hasOwn(NAMESPACES, keyword) ? NAMESPACES[keyword]! : "names";
-    const name = space === "alone" ? keyword : "name" in declaration && declaration.name?.value;
+    const name =
+      space === "alone" ? settingOf(declaration) : "name" in declaration && declaration.name?.value;
     if (space === "none" || !name) continue;
 
     const table = spaces[space] as Map<string, Declaration>;
@@ -133,6 +135,12 @@ function indexModule(tree: SyntaxTree, diagnostics: Diagnostic[]): Module {
     }
   }
   return module;
+}
+
+/** What a declaration without a name sets, as in `keep` or `advantage(hindsight)`. */
+export function settingOf(declaration: Declaration): string {
+  if (declaration.kind === "verdictAdvantage") return `advantage(${declaration.verdict.value})`;
+  return declaration.kind === "broken" ? declaration.keyword : declaration.kind;
 }
 
 function declaredTwice(name: string, span: Span, earlier: Span): Diagnostic {
@@ -147,6 +155,9 @@ function declaredTwice(name: string, span: Span, earlier: Span): Diagnostic {
  */
 export function headOf(declaration: Declaration): Span {
   const { span, kind } = declaration;
+  if (kind === "verdictAdvantage") {
+    return { ...span, end: span.source.text.indexOf(")", declaration.verdict.span.end) + 1 };
+  }
   const name = "name" in declaration ? declaration.name : undefined;
   return { ...span, end: name?.span.end ?? span.start + kind.length };
 }

@@ -2,13 +2,14 @@
 
 import type { Span } from "../../base/source.js";
 import { quote } from "../../base/wording.js";
-import type { Declaration, DeclarationOf } from "../../parser/syntax.js";
+import type { Declaration, DeclarationOf, Located, Verdict } from "../../parser/syntax.js";
+import { reachable } from "../dag.js";
 import type { Graph, Node } from "../graph.js";
 import { isFiner } from "../levels.js";
-import type { Declared, Outputs } from "../program.js";
+import { listOutputs, type Declared, type Outputs } from "../program.js";
 import { inlineCall } from "./calls.js";
-import type { Scope } from "./context.js";
-import { declarationsOf, headOf } from "./modules.js";
+import { attemptAll, fail, type Field, type Scope } from "./context.js";
+import { declarationsOf, headOf, settingOf } from "./modules.js";
 import { lowerTotal, termAtLevel } from "./terms.js";
 
 export type DeclarationNodes = ReadonlyMap<Declaration, readonly Node[]>;
@@ -21,6 +22,7 @@ export function constantOutputs(graph: Graph, span: Span): Outputs {
   return {
     terms: new Map(),
     metrics: new Map(),
+    verdictAdvantages: new Map(),
     stepTotal: undefined,
     forecast: undefined,
     total: constant(0),
@@ -36,9 +38,11 @@ export function lowerOutputs(scope: Scope, results: DeclarationNodes): Outputs {
     return { title, node: graph.repeat(node, "episode", span), span };
   };
   const valueOf = (declaration: Declaration): Node => results.get(declaration)![0]!;
+  const settingOutput = (declaration: Declaration): Declared =>
+    output(quote(settingOf(declaration)), valueOf(declaration), headOf(declaration));
   const declaredOutput = (kind: "keep" | "advantage" | "forecast"): Declared | undefined => {
     const [declaration] = declarationsOf(module, kind);
-    return declaration && output(quote(kind), valueOf(declaration), headOf(declaration));
+    return declaration && settingOutput(declaration);
   };
   const namedOutputs = (kind: "reward" | "metric", noun: string): Map<string, Declared> => {
     const entries = declarationsOf(module, kind).map((declaration) => {
@@ -66,16 +70,49 @@ export function lowerOutputs(scope: Scope, results: DeclarationNodes): Outputs {
     return inlineCall(scope, core, grpo, [total.node, undefined, keep.node], span);
   };
   const [forecast] = declarationsOf(module, "forecast");
-  return {
+  const verdicts = declarationsOf(module, "verdictAdvantage");
+  const outputs = {
     terms: namedOutputs("reward", "term"),
     metrics: namedOutputs("metric", "metric"),
     total,
     stepTotal,
     keep,
     advantage: declaredOutput("advantage") ?? output("`advantage`", defaultAdvantage(), span),
+    verdictAdvantages: new Map(verdicts.map((line) => [line.verdict.value, settingOutput(line)])),
     forecast: forecast && {
       chunk: results.get(forecast)![1]!,
       weight: declaredOutput("forecast")!,
     },
   };
+  attemptAll(
+    verdicts.map(
+      ({ verdict }) =>
+        () =>
+          expectVerdictRead(scope, verdict, outputs),
+    ),
+  );
+  return outputs;
+}
+
+/** A policy gives a verdict only if the recipe reads it, as a step's input without a grader. */
+function expectVerdictRead(
+  scope: Scope,
+  { value: name, span }: Located<Verdict>,
+  outputs: Outputs,
+): Field {
+  const field = scope.lowering.fields.get(name);
+  const read = reachable(listOutputs(outputs).map(({ node }) => node));
+  const isRead = read.some((node) => node.op === "input" && node.name === name);
+  if (isRead && field!.level === "step" && !field!.grader) return field!;
+  fail(
+    scope,
+    "name",
+    `the recipe does not read the policy's ${quote(name)}, so that verdict is never given`,
+    {
+      span,
+      hint: isRead
+        ? `the policy's ${quote(name)} is an input at step level, without a grader`
+        : `read ${quote(`self_eval.${name}`)} in a term, a metric or an advantage, or remove this line`,
+    },
+  );
 }

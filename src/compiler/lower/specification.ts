@@ -4,7 +4,7 @@ import { quote } from "../../base/wording.js";
 import type { Declaration, Name } from "../../parser/syntax.js";
 import { reachable } from "../dag.js";
 import type { Graph, Node } from "../graph.js";
-import type { Declared, Program } from "../program.js";
+import { advantagesIn, type Declared, type Program } from "../program.js";
 import type { Baseline, Scope } from "./context.js";
 import { declarationsOf, headOf, type Named } from "./modules.js";
 import type { DeclarationNodes } from "./outputs.js";
@@ -46,7 +46,7 @@ export function toSpecification(
   const terms = declarationsOf(module, "reward").map((term) => {
     return [term.name.value, declared(term, quote(term.name.value), headOf(term))] as const;
   });
-  const inAdvantage = new Set(reachable([program.outputs.advantage.node]));
+  const inAdvantage = new Set(reachable(advantagesIn(program.outputs).map(({ node }) => node)));
   return {
     program,
     terms: new Map(terms),

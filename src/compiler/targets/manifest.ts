@@ -57,6 +57,8 @@ export function manifestOf({ outputs, params }: Program, plan: Plan): object {
       terms: labelled(outputs.terms),
       metrics: labelled(outputs.metrics),
       advantage: output(outputs.advantage),
+      verdict_advantages:
+        outputs.verdictAdvantages.size > 0 ? labelled(outputs.verdictAdvantages) : undefined,
       keep: output(outputs.keep),
       step_total: output(outputs.stepTotal),
       forecast: output(outputs.forecast?.weight),

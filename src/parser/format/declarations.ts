@@ -54,6 +54,11 @@ function printDeclaration(cursor: Cursor, declaration: Declaration): Doc {
     case "advantage":
     case "keep":
       return [cursor.take(), printAssigned(cursor, declaration.value)];
+    case "verdictAdvantage":
+      return [
+        [cursor.take(), cursor.joined("("), cursor.joined(), cursor.close("", ")")],
+        printAssigned(cursor, declaration.value),
+      ];
     case "forecast":
       return [
         [cursor.take(), cursor.gap(""), printBlock(cursor, declaration.chunk)],

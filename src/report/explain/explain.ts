@@ -130,7 +130,7 @@ function settingLines({ program, hasOwnAdvantage }: Specification): string[] {
       .filter(({ kind }) => kinds.includes(kind))
       .map(({ span }) => oneLine(span) + (prefix && `  # in ${prefix.slice(0, -1)}`));
   return [
-    ...linesOf(program.namespace, ["goal", "advantage", "keep", "forecast"]),
+    ...linesOf(program.namespace, ["goal", "advantage", "verdictAdvantage", "keep", "forecast"]),
     ...(hasOwnAdvantage ? [] : ["advantage = grpo(total)  # the default"]),
     ...modulesOf(program).flatMap((module) => linesOf(module, ["assume"])),
     ...linesOf(program.namespace, ["require", "allow"]),

@@ -4,8 +4,9 @@ import { counted, quote } from "../../base/wording.js";
 import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
 import { finest } from "../../compiler/levels.js";
-import type { Declared, Program } from "../../compiler/program.js";
+import { advantagesIn, type Declared, type Program } from "../../compiler/program.js";
 import { BOOL } from "../../compiler/types/type.js";
+import type { Verdict } from "../../parser/syntax.js";
 import type { GraderStats } from "../graders/grade.js";
 import { evaluateFixed } from "./params.js";
 import type { Scoring } from "./scoring.js";
@@ -23,6 +24,8 @@ export interface Row {
   terms: Record<string, number>;
   metrics: Record<string, Nested<number> | Nested<boolean>>;
   advantage: Nested<number>;
+  /** For each verdict that has an advantage of its own: one value, or one for each step. */
+  verdict_advantages?: Partial<Record<Verdict, number | number[]>>;
   keep: boolean;
   step_total?: number[];
   forecast?: { chunk: number; weight: Nested<number> };
@@ -41,6 +44,7 @@ export interface Results<Numbers, Bools> {
   readonly terms: Readonly<Record<string, Numbers>>;
   readonly metrics: Readonly<Record<string, Numbers>>;
   readonly advantage: Numbers;
+  readonly verdict_advantages?: Readonly<Partial<Record<Verdict, Numbers>>>;
   readonly keep: Bools;
   readonly step_total?: Numbers;
   readonly forecast?: { readonly chunk: number; readonly weight: Numbers };
@@ -67,13 +71,13 @@ export interface Scored {
 
 /** The distinct nodes whose columns `Scored` holds. */
 export function outputNodes({ outputs }: Program): Node[] {
-  const { terms, total, stepTotal, metrics, advantage, forecast } = outputs;
+  const { terms, total, stepTotal, metrics, forecast } = outputs;
   const all = [
     ...terms.values(),
     total,
     stepTotal,
     ...metrics.values(),
-    advantage,
+    ...advantagesIn(outputs),
     forecast?.weight,
   ];
   return [...new Set(all.flatMap((output) => output?.node ?? []))];
@@ -102,7 +106,8 @@ export function toResults<Numbers, Bools>(
   { program, settings, graderStats }: Scoring,
   { columnOf, keep, offsets, groupCount, episodeCount }: ResultParts<Numbers, Bools>,
 ): Results<Numbers, Bools> {
-  const { terms, total, stepTotal, metrics, advantage, forecast } = program.outputs;
+  const { terms, total, stepTotal, metrics, advantage, verdictAdvantages, forecast } =
+    program.outputs;
   const chunk =
     forecast &&
     (evaluateFixed([forecast.chunk], settings.params).get(forecast.chunk)![0] as number);
@@ -111,6 +116,9 @@ export function toResults<Numbers, Bools>(
     terms: mapValues(terms, columnOf),
     metrics: mapValues(metrics, columnOf),
     advantage: columnOf(advantage),
+    ...(verdictAdvantages.size > 0 && {
+      verdict_advantages: mapValues(verdictAdvantages, columnOf),
+    }),
     keep,
     ...(stepTotal && { step_total: columnOf(stepTotal) }),
     ...(forecast && { forecast: { chunk: chunk!, weight: columnOf(forecast.weight) } }),
@@ -124,7 +132,8 @@ export function toResults<Numbers, Bools>(
 }
 
 export function toScores(scoring: Scoring, scored: Scored): Scores {
-  const { terms, total, stepTotal, metrics, advantage, forecast } = scoring.program.outputs;
+  const { terms, total, stepTotal, metrics, advantage, verdictAdvantages, forecast } =
+    scoring.program.outputs;
   const { columns, keep, offsets, groupOf } = scored;
 
   // Equal outputs share a node. Each gets its own array, so that changing one leaves the others
@@ -142,6 +151,9 @@ export function toScores(scoring: Scoring, scored: Scored): Scores {
   const [totalAt, advantageAt] = [readerOf<number>(total), readerOf<Nested<number>>(advantage)];
   const termsAt = recordReader(mapValues(terms, readerOf<number>));
   const metricsAt = recordReader(mapValues(metrics, readerOf<Nested<number>>));
+  const verdictsAt =
+    results.verdict_advantages &&
+    recordReader(mapValues(verdictAdvantages, readerOf<number | number[]>));
   const stepTotalAt = stepTotal && readerOf<number[]>(stepTotal);
   const weightAt = forecast && readerOf<Nested<number>>(forecast.weight);
 
@@ -152,6 +164,7 @@ export function toScores(scoring: Scoring, scored: Scored): Scores {
     terms: termsAt(index),
     metrics: metricsAt(index),
     advantage: advantageAt(index),
+    ...(verdictsAt && { verdict_advantages: verdictsAt(index) }),
     keep: keep[index] === 1,
     ...(stepTotalAt && { step_total: stepTotalAt(index) }),
     ...(weightAt && { forecast: { chunk: results.forecast!.chunk, weight: weightAt(index) } }),
@@ -205,8 +218,8 @@ function recordReader<Value>(
   };
 }
 
-export function advantageComparesGroups({ outputs }: Program): boolean {
-  return reachable([outputs.advantage.node]).some(
+export function comparesGroups(advantage: Declared): boolean {
+  return reachable([advantage.node]).some(
     (node) =>
       (node.op === "reduce" && node.level === "group") ||
       (node.op === "partition" && node.per === "group"),
@@ -218,9 +231,8 @@ function singletonGroupWarnings(
   groupCount: number,
   episodeCount: number,
 ): string[] {
-  if (groupCount < episodeCount || episodeCount === 0 || !advantageComparesGroups(program)) {
-    return [];
-  }
+  if (groupCount < episodeCount || episodeCount === 0) return [];
+  if (!advantagesIn(program.outputs).some(comparesGroups)) return [];
   return [
     "the advantage compares episodes within a group, but every group has only one; give the rollouts of one task the same `group`",
   ];

@@ -417,3 +417,12 @@
   rollouts:
     - {"x": [0]}
   mentions: ["assume"]
+
+- name: verdict_advantage_not_finite
+  recipe: |
+    use self_eval
+    reward r = 1
+    advantage(hindsight) = 1 / self_eval.hindsight
+  rollouts:
+    - {"hindsight": [1, 0]}
+  mentions: ["advantage(hindsight)"]

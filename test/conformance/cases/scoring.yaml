@@ -1050,3 +1050,38 @@
     - {"total": 1, "step_total": [0.25, 0, 0.5, 0.25, 0], "advantage": 0, "keep": true, "terms": {"r": 1}, "metrics": {"pays_a_zero": false, "pays_past_the_limit": false}}
     - {"total": 0.91, "step_total": [0.1, 0.2, 0.3, 0, 0.07, 0, 0, 0.11, 0, 0.13, 0, 0, 0], "advantage": 0, "keep": true, "terms": {"r": 0.91}, "metrics": {"pays_a_zero": false, "pays_past_the_limit": false}}
     - {"total": 1, "step_total": [0, 1, 0, 0], "advantage": 0, "keep": true, "terms": {"r": 1}, "metrics": {"pays_a_zero": false, "pays_past_the_limit": false}}
+
+- name: verdict_advantages
+  recipe: |
+    use agent
+    use self_eval
+    input crashed: episode bool
+    reward r = agent.success
+    keep = not crashed
+    advantage = total
+    advantage(assessment) = dr_grpo(sum(self_eval.guidance per episode))
+    advantage(hindsight) = dr_grpo(self_eval.hindsight)
+  rollouts:
+    - {"group": "g", "success": true, "crashed": false, "assessment": ["positive", "positive", "neutral"], "hindsight": [1, 1, -1]}
+    - {"group": "g", "success": false, "crashed": false, "assessment": ["negative"], "hindsight": [1]}
+    - {"group": "g", "success": false, "crashed": true, "assessment": ["negative"], "hindsight": [-1]}
+  expected:
+    - {"total": 1, "advantage": 1, "verdict_advantages": {"assessment": 1.5, "hindsight": [0.5, 0.5, -1.5]}, "keep": true, "terms": {"r": 1}, "metrics": {}}
+    - {"total": 0, "advantage": 0, "verdict_advantages": {"assessment": -1.5, "hindsight": [0.5]}, "keep": true, "terms": {"r": 0}, "metrics": {}}
+    - {"total": 0, "advantage": 0, "verdict_advantages": {"assessment": 0, "hindsight": [0]}, "keep": false, "terms": {"r": 0}, "metrics": {}}
+
+- name: verdict_advantage_of_a_used_file_does_not_apply
+  recipe: |
+    use "./base.reward" as base
+    input hindsight: step number
+    reward hindsight = base.total
+    metric assessment = sum(hindsight per episode)
+  files:
+    base.reward: |
+      input hindsight: step number
+      reward r = 1
+      advantage(hindsight) = hindsight
+  rollouts:
+    - {"hindsight": [1, 1]}
+  expected:
+    - {"total": 1, "advantage": 0, "keep": true, "terms": {"hindsight": 1}, "metrics": {"assessment": 2}}

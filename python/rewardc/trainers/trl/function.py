@@ -14,7 +14,7 @@ from ...evaluation.settings import DEFAULT_CONCURRENCY, DEFAULT_GRADER_TIMEOUT, 
 from ...graders.health import check_graders_answered
 from ...graph.needs import needs_of
 from ...recipe import RECIPE
-from ..features import check_features, required_features
+from ..features import OWN_LOSS_FEATURES, check_features, required_features
 from .columns import TrlColumns, trl_rows
 from .graders import check_when_trl_ends
 from .logs import log_to_trl, log_trl_inputs
@@ -40,7 +40,8 @@ def trl(
 
     An input comes from the dataset's column of the same name, or from the one that `columns` names.
     """
-    hint = "no trainer of TRL has that loss" if RECIPE.forecast else USE_TRL_TRAINER
+    needs_own_loss = required_features(RECIPE).keys() & OWN_LOSS_FEATURES
+    hint = "no trainer of TRL has that loss" if needs_own_loss else USE_TRL_TRAINER
     check_features(RECIPE, "`trl()`", {"schedule", "token_counts"}, hint)
     settings = checked_settings(RECIPE, None, params, graders, concurrency, grader_timeout)
     return TrlFunction(settings, TrlColumns(columns))

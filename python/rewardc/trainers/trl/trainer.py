@@ -10,7 +10,7 @@ from ...columns.batches import Graders
 from ...errors import refuse
 from ...evaluation.settings import DEFAULT_CONCURRENCY, DEFAULT_GRADER_TIMEOUT, checked_settings
 from ...recipe import RECIPE
-from ..features import check_features, required_features
+from ..features import OWN_LOSS_FEATURES, check_features, required_features
 from .columns import TrlColumns
 from .graders import check_when_trl_ends
 from .internals import check_trl_internals
@@ -36,7 +36,7 @@ def trl_trainer(
 
     It takes the options of `trl()`, and those of `GRPOTrainer` except `reward_funcs`.
     """
-    supported = required_features(RECIPE).keys() - {"forecast"}
+    supported = required_features(RECIPE).keys() - OWN_LOSS_FEATURES
     check_features(RECIPE, "`trl_trainer()`", supported, "no trainer of TRL has that loss")
     if "reward_funcs" in options:
         refuse(

@@ -24,6 +24,7 @@ class Row:
         self.size = len(ids) + room
         self.sample = Sample(ids=ids, start=len(ids), places=[], allowed=[], drawn=[])
         self.texts: list[str] = []
+        self.ends: list[int] = []
         self.logits: list[Json] = []
         self.value = 0.0
         self.steps = self.follow(parts)
@@ -47,10 +48,12 @@ class Row:
         for part in parts:
             if "given" in part:
                 self.sample["ids"] += self.decoder.encode(part["given"])
-            elif "among" in part:
+                continue
+            if "among" in part:
                 yield from self.choose(part["among"])
             else:
                 yield from self.write_freely(part["most"], part["isLine"])
+            self.ends.append(len(self.sample["places"]))
 
     def choose(self, texts: list[str]) -> Steps:
         """Decodes one of the texts. After the first token, a forced token does not count as

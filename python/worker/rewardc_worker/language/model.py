@@ -31,6 +31,7 @@ class ModelServer:
         return [
             {
                 "texts": row.texts,
+                "ends": row.ends,
                 "sample": row.sample,
                 "logits": row.logits,
                 "logprob": row.sample["drawn"],

@@ -125,6 +125,7 @@ function printRecipe(
     metrics: outputs(metrics),
     keep: output(keep),
     advantage: output(advantage),
+    verdict_advantages: outputs(program.outputs.verdictAdvantages),
     declares: list(declares.map(printText)),
     goal: goal && live.has(goal.node) ? output(goal) : undefined,
     forecast:

@@ -35,15 +35,19 @@ export function labelsOf({ program, results }: Specification): Label[] {
       const { kind } = declaration;
       const [node] = results.get(declaration) ?? [];
       if (!node || (prefix ? !IMPORTED_KINDS.has(kind) : UNSCORED_KINDS.has(kind))) return [];
-      const localName =
-        "name" in declaration ? declaration.name!.value : kind.replace("assume", "assumption");
-      const name = kind === "input" ? localName : prefix + localName;
+      const name = (kind === "input" ? "" : prefix) + localNameOf(declaration);
       const isFirst = declaration === tree.declarations[0];
       const beside = comments.get(declaration)!;
       return { node, name, comments: isFirst ? beside.slice(1) : beside };
     });
   };
   return modulesOf(program).reverse().flatMap(labelsIn);
+}
+
+function localNameOf(declaration: Declaration): string {
+  if ("name" in declaration) return declaration.name!.value;
+  if (declaration.kind === "verdictAdvantage") return `${declaration.verdict.value}_advantage`;
+  return declaration.kind === "assume" ? "assumption" : declaration.kind;
 }
 
 /** The opening comment of a file. */

@@ -26,6 +26,8 @@ import { actionScript, APPROVAL, forecastOf, hindsightScript, SCRIPT_OPTIONS } f
 interface LanguageDecision extends Decision {
   readonly sample: unknown;
   readonly logits: readonly object[];
+  /** How many of the sampled tokens are the assessment's. They come first. */
+  readonly assessmentTokens: number;
 }
 
 export class LanguagePolicy implements Policy<LanguageDecision> {
@@ -55,14 +57,13 @@ export class LanguagePolicy implements Policy<LanguageDecision> {
       actionScript(transcript, assesses, this.options),
     );
     const generations = await this.model.write(scripts, random);
-    return generations.map(({ texts, sample, logits, logprob, value }) => {
-      const assessment = texts
-        .slice(0, this.options.reason > 0 ? 2 : 1)
-        .join("")
-        .trim();
+    const assessmentParts = this.options.reason > 0 ? 2 : 1;
+    return generations.map(({ texts, ends, sample, logits, logprob, value }) => {
+      const assessment = texts.slice(0, assessmentParts).join("").trim();
       return {
         action: texts.at(-1)!.trim(),
         assessment: assesses ? assessment : undefined,
+        assessmentTokens: assesses ? ends[assessmentParts - 1]! : 0,
         logits,
         logprob,
         value,
@@ -114,10 +115,11 @@ export class LanguagePolicy implements Policy<LanguageDecision> {
     this.model.close();
   }
 
-  /** A verdict in hindsight has the advantage of the turn that it judges. */
+  /** A verdict without an advantage of its own has that of its turn. */
   private ratedSamplesOf({
     transcript,
     advantages,
+    verdictAdvantages,
     returns,
   }: Lesson<LanguageDecision>): RatedSample[] {
     const tokenAdvantages = transcript.turns.map(({ decision }, turn) => {
@@ -125,18 +127,20 @@ export class LanguagePolicy implements Policy<LanguageDecision> {
       return typeof advantage === "number" ? decision.logits.map(() => advantage) : advantage;
     });
     const samples = transcript.turns.map(({ decision }, turn): RatedSample => {
+      const own = verdictAdvantages?.assessment?.[turn];
       return {
         sample: decision.sample,
-        advantages: tokenAdvantages[turn]!,
+        advantages: tokenAdvantages[turn]!.map((shared, token) =>
+          token < decision.assessmentTokens ? (own ?? shared) : shared,
+        ),
         target: returns?.[turn],
       };
     });
     const judgement = this.judgements.get(transcript);
     if (!judgement) return samples;
-    return [
-      ...samples,
-      { sample: judgement.sample, advantages: tokenAdvantages.map((values) => meanOrZero(values)) },
-    ];
+    const judged =
+      verdictAdvantages?.hindsight ?? tokenAdvantages.map((values) => meanOrZero(values));
+    return [...samples, { sample: judgement.sample, advantages: judged }];
   }
 
   /**
