@@ -7,6 +7,13 @@ import { meanOrZero } from "../../src/experiment/means.js";
 /** Student's t for 95%, by the degrees of freedom from 1. */
 const T_95 = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262];
 
+/** Beyond the table it uses the Cornish-Fisher expansion, which is right to 0.001 there. */
+function studentsT(degrees: number): number {
+  const expansion = [1.959964, 2.372271, 2.822499, 2.55585];
+  if (degrees <= T_95.length) return T_95[degrees - 1] ?? NaN;
+  return expansion.reduce((sum, coefficient, power) => sum + coefficient / degrees ** power, 0);
+}
+
 export interface Estimate {
   readonly mean: number;
   readonly margin: number;
@@ -15,7 +22,7 @@ export interface Estimate {
 export function estimate(values: readonly number[]): Estimate {
   const [mean, count] = [meanOrZero(values), values.length];
   const variance = values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (count - 1);
-  return { mean, margin: T_95[count - 2]! * Math.sqrt(variance / count) };
+  return { mean, margin: studentsT(count - 1) * Math.sqrt(variance / count) };
 }
 
 export function formatEstimate({ mean, margin }: Estimate, digits: number): string {
