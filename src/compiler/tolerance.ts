@@ -32,15 +32,12 @@ export function tolerantAssumption(graph: Graph, condition: Node): Node {
   return relax(graph, condition, (comparison) => {
     const { name, operands, span } = comparison;
     if (!operands.some((side) => exactness(side) === "rounded")) return unchanged(comparison);
-    const apply = (op: Arithmetic, ...args: Node[]): Node => graph.arithmetic(op, args, span);
-    const number = (value: number): Node => graph.constant(value, span);
-
     const bound =
       operands.find((side) => side.fixed) ?? operands.find((side) => exactness(side) !== "rounded");
-    let slack = apply("multiply", number(ASSUMPTION_TOLERANCE), scaleOf(graph, comparison, bound));
+    let slack = slackOf(graph, comparison, bound);
     // However large a count is, one more is no rounding error.
     if (operands.some((side) => !side.fixed && exactness(side) === "whole")) {
-      slack = apply("min", slack, number(0.5));
+      slack = graph.arithmetic("min", [slack, graph.constant(0.5, span)], span);
     }
     const relaxed = onTies(graph, comparison, slack);
     return name === "atMost" || name === "equal"
@@ -50,17 +47,20 @@ export function tolerantAssumption(graph: Graph, condition: Node): Node {
 }
 
 /**
- * What the tolerance is relative to: the size of the `bound`, which is the side that is fixed or
- * exact. A bound of 0 has no size, and two rounded sides may both be what cancellation left of 0,
- * so there the scale is at least 1.
+ * The tolerance is relative to the `bound`, which is the side that is fixed or exact. A bound of 0
+ * has no size, and two rounded sides may both be what cancellation left of 0, so there the
+ * tolerance is at least absolute.
  */
-function scaleOf(graph: Graph, { operands, span }: Comparison, bound: Node | undefined): Node {
-  if (bound?.op === "constant") return graph.constant(Math.abs(Number(bound.value)) || 1, span);
-  const [zero, one] = [graph.constant(0, span), graph.constant(1, span)];
-  const size = graph.arithmetic("abs", [bound ?? operands[1]!], span);
-  return bound
-    ? graph.select(graph.arithmetic("equal", [bound, zero], span), one, size, span)
-    : graph.arithmetic("max", [size, one], span);
+function slackOf(graph: Graph, { operands, span }: Comparison, bound: Node | undefined): Node {
+  const apply = (op: Arithmetic, ...args: Node[]): Node => graph.arithmetic(op, args, span);
+  const number = (value: number): Node => graph.constant(value, span);
+  if (bound?.op === "constant") {
+    return number(ASSUMPTION_TOLERANCE * (Math.abs(Number(bound.value)) || 1));
+  }
+  const scale = bound
+    ? graph.select(apply("equal", bound, number(0)), number(1), apply("abs", bound), span)
+    : apply("max", apply("abs", operands[1]!), number(1));
+  return apply("multiply", number(ASSUMPTION_TOLERANCE), scale);
 }
 
 /**
