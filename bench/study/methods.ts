@@ -10,6 +10,8 @@ export interface Method {
   readonly settings?: Partial<TrainingSettings>;
   /** A placebo shuffles each turn's verdicts among the episodes before the recipe sees them. */
   readonly isPlacebo?: boolean;
+  /** An ablation runs only with its own advantage. */
+  readonly isAblation?: boolean;
   /** The paper's figure: a success rate in percent, unless it says otherwise. */
   readonly paper?: string;
 }
@@ -25,6 +27,11 @@ const studyRecipe = (name: string, title = name, rest: Partial<Method> = {}): Me
   ...rest,
 });
 
+const ablation = (method: Method): Method => ({ ...method, isAblation: true });
+
+/** The credit for each step that every method is also trained with. */
+export const STEP_ADVANTAGE = "grpo(discounted(step_total, 0.8))";
+
 export const BASELINE = shipped("outcome", "Outcome only, GRPO", {
   paper: "ALFWorld 76.6 / 71.1 / 29.7",
 });
@@ -35,9 +42,11 @@ function withGuarded(name: string, title: string, paper?: string): [Method, Meth
 
 const SELF_GUIDE = withGuarded("self_guide", "Self-Guide", "WebShop 56.3, against 32.0");
 const MISE = withGuarded("mise", "MISE", "14% of actions are “inventory”");
-const UNCALIBRATED = studyRecipe("mise_without_calibration", "MISE, no calibration", {
-  paper: "24% of actions are “inventory”",
-});
+const UNCALIBRATED = ablation(
+  studyRecipe("mise_without_calibration", "MISE, no calibration", {
+    paper: "24% of actions are “inventory”",
+  }),
+);
 const SELAUR = withGuarded("selaur", "SELAUR");
 const SELAUR_PPO = withGuarded("selaur_ppo", "SELAUR with PPO");
 const SELAUR_GIGPO = withGuarded("selaur_gigpo", "SELAUR with GiGPO");
@@ -48,29 +57,39 @@ export const METHODS: readonly Method[] = [
   shipped("ppo", "PPO"),
   shipped("gigpo", "GiGPO"),
   ...SELF_GUIDE,
-  shipped("self_guide", "Self-Guide, verdicts unpaid", {
-    params: { scale: 0 },
-    paper: "WebShop 49.2",
-  }),
-  studyRecipe("self_guide_from_the_start", "Self-Guide, paid from the start", {
-    paper: "WebShop 39.7",
-  }),
-  studyRecipe("self_guide_without_fading", "Self-Guide, no fade-out", { paper: "WebShop 53.2" }),
-  shipped("self_guide", "Self-Guide, placebo", { isPlacebo: true }),
-  shipped("self_guide_guarded", "Self-Guide, guarded, placebo", { isPlacebo: true }),
-  studyRecipe("self_guide_unscaled", "Self-Guide, advantage unscaled"),
+  ablation(
+    shipped("self_guide", "Self-Guide, verdicts unpaid", {
+      params: { scale: 0 },
+      paper: "WebShop 49.2",
+    }),
+  ),
+  ablation(
+    studyRecipe("self_guide_from_the_start", "Self-Guide, paid from the start", {
+      paper: "WebShop 39.7",
+    }),
+  ),
+  ablation(
+    studyRecipe("self_guide_without_fading", "Self-Guide, no fade-out", { paper: "WebShop 53.2" }),
+  ),
+  ablation(shipped("self_guide", "Self-Guide, placebo", { isPlacebo: true })),
+  ablation(shipped("self_guide_guarded", "Self-Guide, guarded, placebo", { isPlacebo: true })),
+  ablation(studyRecipe("self_guide_unscaled", "Self-Guide, advantage unscaled")),
   ...MISE,
   UNCALIBRATED,
   ...SELAUR,
-  shipped("selaur", "SELAUR, failures unpaid", { params: { curiosity: 0 } }),
-  studyRecipe("selaur_unscaled", "SELAUR, advantage unscaled"),
+  ablation(shipped("selaur", "SELAUR, failures unpaid", { params: { curiosity: 0 } })),
+  ablation(studyRecipe("selaur_unscaled", "SELAUR, advantage unscaled")),
   ...SELAUR_PPO,
   ...SELAUR_GIGPO,
   shipped("cope", "CoPE", { paper: "ScienceWorld 72.5" }),
-  shipped("cope", "CoPE, weight 0.1", { params: { weight: 0.1 } }),
-  shipped("cope", "CoPE, no forecasts", { params: { weight: 0 }, paper: "ScienceWorld 64.5" }),
+  ablation(shipped("cope", "CoPE, weight 0.1", { params: { weight: 0.1 } })),
+  ablation(
+    shipped("cope", "CoPE, no forecasts", { params: { weight: 0 }, paper: "ScienceWorld 64.5" }),
+  ),
   shipped("derl_agent", "DERL's formula", { paper: "ALFWorld 91.0 / 89.1 / 65.0" }),
   shipped("potential_shaping", "Potential shaping"),
+  shipped("progress", "Progress"),
+  ablation(studyRecipe("progress_by_episode", "Progress, one advantage an episode")),
 ];
 
 export interface Hazard {

@@ -1,59 +1,59 @@
-/** The study's two tables, in Markdown. */
+/** The study's tables, in Markdown. */
 
 import { basename } from "node:path";
 import { meanOrZero } from "../../src/experiment/means.js";
 import { HABITS } from "./habits.js";
 import { estimate, formatEstimate, table, type Estimate } from "./markdown.js";
-import { BASELINE, HAZARDS, METHODS, type Method } from "./methods.js";
+import { BASELINE, HAZARDS, METHODS } from "./methods.js";
+import type { Arms, Results } from "./runs.js";
 import type { Result } from "./trial.js";
-
-export const SEEDS = 10;
-
-export type Results = ReadonlyMap<Method, readonly Result[]>;
 
 function successOn(results: readonly Result[], split: string): string {
   return formatEstimate(estimate(results.map(({ success }) => 100 * success[split]!)), 0);
 }
 
+/** A measure of a method with its own advantage, and beside it with the step advantage. */
+function sideBySide({ own, step }: Arms, cellOf: (runs: readonly Result[]) => string): string[] {
+  return [cellOf(own), step ? cellOf(step) : ""];
+}
+
+const titlesOf = (measure: string): string[] => [`${measure}, own`, `${measure}, step`];
+
 export function methodsTable(results: Results): string {
-  const baselineSuccess = meanOrZero(
-    results.get(BASELINE)!.map(({ curve }) => curve.at(-1)!.validation),
-  );
-  const rows = METHODS.map((method) => {
-    const runs = results.get(method)!;
+  const splits = { L0: "L0", cool: "Cool", "place two": "Place two" };
+  const rows = METHODS.map((method) => [
+    method.title,
+    ...Object.keys(splits).flatMap((split) =>
+      sideBySide(results.get(method)!, (runs) => successOn(runs, split)),
+    ),
+  ]);
+  return table(["Method", ...Object.values(splits).flatMap(titlesOf)], rows);
+}
+
+export function speedTable(results: Results): string {
+  const level = meanOrZero(results.get(BASELINE)!.own.map(({ curve }) => curve.at(-1)!.validation));
+  const speedOf = (runs: readonly Result[]): string => {
     const reached = runs.flatMap(
-      ({ curve }) => curve.find(({ validation }) => validation >= baselineSuccess)?.episodes ?? [],
+      ({ curve }) => curve.find(({ validation }) => validation >= level)?.episodes ?? [],
     );
-    const speed =
-      reached.length > 0 ? `${formatEstimate(estimate(reached), 0)} (${reached.length})` : "never";
-    return [
-      method.title,
-      ...["L0", "L1", "L2"].map((split) => successOn(runs, split)),
-      speed,
-      method.paper ?? "",
-    ];
-  });
-  return table(
-    [
-      "Method",
-      "L0",
-      "L1",
-      "L2",
-      `Episodes to ${(100 * baselineSuccess).toFixed(1)}% (seeds)`,
-      "Its paper",
-    ],
-    rows,
-  );
+    if (reached.length === 0) return "never";
+    return `${formatEstimate(estimate(reached), 0)} (${reached.length})`;
+  };
+  const rows = METHODS.map((method) => [
+    method.title,
+    ...sideBySide(results.get(method)!, (runs) => successOn(runs, "L1")),
+    ...sideBySide(results.get(method)!, speedOf),
+    method.paper ?? "",
+  ]);
+  const speed = `Episodes to ${(100 * level).toFixed(1)}%`;
+  return table(["Method", ...titlesOf("L1"), ...titlesOf(speed), "Its paper"], rows);
 }
 
 export function hazardsTable(results: Results): string {
   const rows = HAZARDS.map(({ pair, rule, hack, habit, until = 100 }) => {
     const [warned, mended] = pair.map((method) =>
       estimate(
-        results
-          .get(method)!
-          .map(({ habits }) => habits[until / 10 - 1]![habit])
-          .filter(Number.isFinite),
+        results.get(method)!.own.flatMap(({ habits }) => habits[until / 10 - 1]![habit] ?? []),
       ),
     ) as [Estimate, Estimate];
     const digits = Math.max(warned.mean, mended.mean) >= 10 ? 0 : 2;
@@ -65,7 +65,7 @@ export function hazardsTable(results: Results): string {
       formatEstimate(warned, digits),
       formatEstimate(mended, digits),
       wasHacked ? "yes" : "no",
-      pair.map((method) => successOn(results.get(method)!, "L0")).join(" → "),
+      pair.map((method) => successOn(results.get(method)!.own, "L0")).join(" → "),
     ];
   });
   return table(

@@ -1,12 +1,12 @@
 /** A child process of the study. It receives trials as messages, and answers with their results. */
 
-import { readFileSync } from "node:fs";
 import { backendFor } from "../../src/api/compile.js";
 import { loadRecipe } from "../../src/api/program.js";
 import { gradersOf } from "../../src/api/source.js";
 import { Random } from "../../src/base/random.js";
 import { meanOrZero } from "../../src/experiment/means.js";
 import { DEFAULT_SETTINGS } from "../../src/experiment/settings.js";
+import { household } from "../../src/trainer/environments/household/household.js";
 import { EmbeddedPolicy } from "../../src/trainer/policies/embedded/embedded.js";
 import type { EmbeddedDecision } from "../../src/trainer/policies/embedded/heads.js";
 import type { Request, Transcript } from "../../src/trainer/policy.js";
@@ -19,18 +19,29 @@ import type { Method } from "./methods.js";
 const EPISODES_PER_INTERVAL = 10 * DEFAULT_SETTINGS.groups * DEFAULT_SETTINGS.groupSize;
 const INTERVALS = 10;
 
-export interface Trial {
-  readonly method: Method;
+/** Everything that decides a run's result, apart from the code. */
+export interface Trial extends Pick<Method, "path" | "params" | "settings" | "isPlacebo"> {
+  readonly text: string;
   readonly seed: number;
 }
 
+type Habits = Readonly<Record<Habit, number | null>>;
+
 export interface Result {
+  /** The success rate on L0, on L1, and on each kind of task in L2. */
   readonly success: Readonly<Record<string, number>>;
   /** The validation success at the end of each interval. */
   readonly curve: readonly { readonly episodes: number; readonly validation: number }[];
-  /** The mean of each habit in each interval, or NaN if no episode shows it. */
-  readonly habits: readonly Readonly<Record<Habit, number>>[];
+  /** The mean of each habit in each interval, or null if no episode shows it. */
+  readonly habits: readonly Habits[];
 }
+
+/** The household, with a further split for each kind of task in L2. */
+const world = household();
+const unseen = world.splits.L2!;
+const kinds = [...new Set(unseen.map(({ kind }) => kind))];
+const byKind = kinds.map((name) => [name, unseen.filter(({ kind }) => kind === name)] as const);
+const env = { ...world, splits: { ...world.splits, ...Object.fromEntries(byKind) } };
 
 class Placebo extends EmbeddedPolicy {
   override act(
@@ -43,21 +54,20 @@ class Placebo extends EmbeddedPolicy {
   }
 }
 
-function habitsOf(episodes: readonly Episode[]): Record<Habit, number> {
+function habitsOf(episodes: readonly Episode[]): Habits {
   const means = Object.entries(HABITS).map(([name, { of }]) => {
     const values = episodes.flatMap((episode) => of(episode) ?? []);
-    return [name, values.length > 0 ? meanOrZero(values) : NaN];
+    return [name, values.length > 0 ? meanOrZero(values) : null];
   });
-  return Object.fromEntries(means) as Record<Habit, number>;
+  return Object.fromEntries(means) as Habits;
 }
 
-async function run({ method, seed }: Trial): Promise<Result> {
-  const { path, params = {}, settings, isPlacebo } = method;
+async function run({ path, text, params = {}, settings, isPlacebo, seed }: Trial): Promise<Result> {
   const options = {
-    program: loadRecipe({ path, text: readFileSync(path, "utf8") }).program,
+    program: loadRecipe({ path, text }).program,
     graders: gradersOf({}),
     backend: await backendFor({ threads: 1 }),
-    env: "household",
+    env,
     policy: new (isPlacebo ? Placebo : EmbeddedPolicy)(seed),
     settings: { ...DEFAULT_SETTINGS, ...settings },
     params,
@@ -67,7 +77,7 @@ async function run({ method, seed }: Trial): Promise<Result> {
 }
 
 async function trainAndMeasure(session: Session): Promise<Result> {
-  const [curve, habits] = [[] as Result["curve"][number][], [] as Record<Habit, number>[]];
+  const [curve, habits] = [[] as Result["curve"][number][], [] as Habits[]];
   for (let interval = 1; interval <= INTERVALS; interval++) {
     const played: Episode[] = [];
     while (session.progress.episodes < interval * EPISODES_PER_INTERVAL) {
@@ -80,7 +90,7 @@ async function trainAndMeasure(session: Session): Promise<Result> {
     });
   }
   const success: Record<string, number> = {};
-  for (const split of ["L0", "L1", "L2"]) success[split] = await session.evaluate(split);
+  for (const split of ["L0", "L1", ...kinds]) success[split] = await session.evaluate(split);
   return { success, curve, habits };
 }
 
