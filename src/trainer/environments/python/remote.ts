@@ -7,7 +7,13 @@ import type { PluginOptions } from "../../../experiment/plugin-spec.js";
 import type { Extra } from "../../../workers/python.js";
 import { PythonWorker } from "../../../workers/worker.js";
 import type { Awaitable, Environment, Game, Outcome } from "../../environment.js";
-import { TransitionCache, type Answer, type StateNode } from "./transitions.js";
+import {
+  answerOf,
+  TransitionCache,
+  type Answer,
+  type StateNode,
+  type TaskGraph,
+} from "./transitions.js";
 
 interface EnvironmentInfo {
   /** The number of tasks in each split. */
@@ -27,6 +33,14 @@ interface Move {
   readonly game: number;
   readonly start: (Task & { readonly seed: number }) | undefined;
   readonly actions: readonly string[];
+}
+
+/** Like `then`, but a value that is ready is converted at once, without a promise. */
+function whenReady<Value, Result>(
+  value: Awaitable<Value>,
+  convert: (value: Value) => Result,
+): Awaitable<Result> {
+  return value instanceof Promise ? value.then(convert) : convert(value);
 }
 
 export class RemoteEnvironment implements Environment<Task> {
@@ -63,15 +77,14 @@ export class RemoteEnvironment implements Environment<Task> {
     this.transitions = isDeterministic ? new TransitionCache() : undefined;
   }
 
-  async reset(task: Task, seed: number): Promise<Game> {
-    const game = new RemoteGame(this, this.nextGameId++, { ...task, seed });
-    const { instruction, observation, commands } = await game.take("");
-    return {
+  reset({ split, index }: Task, seed: number): Awaitable<Game> {
+    const game = new RemoteGame(this, this.nextGameId++, { split, index, seed });
+    return whenReady(game.take(""), ({ instruction, observation, commands }) => ({
       instruction: instruction as string,
       observation,
       commands,
       step: (action) => game.step(action),
-    };
+    }));
   }
 
   close(): void {
@@ -101,7 +114,7 @@ export class RemoteEnvironment implements Environment<Task> {
 }
 
 class RemoteGame {
-  private readonly task: string;
+  private readonly graph: TaskGraph | undefined;
   private state: StateNode | undefined;
   /**
    * The actions that were answered from the cache, and that the worker has yet to replay. Cycles
@@ -117,27 +130,27 @@ class RemoteGame {
     private readonly id: number,
     private readonly start: NonNullable<Move["start"]>,
   ) {
-    this.task = `${start.index} ${start.split}`;
-    this.state = environment.transitions?.startOf(this.task);
+    this.graph = environment.transitions?.graphOf(`${start.index} ${start.split}`);
+    this.state = this.graph?.root;
   }
 
   step(action: string): Awaitable<Outcome> {
-    const answer = this.take(action);
-    return answer instanceof Promise
-      ? answer.then((resolved) => this.outcomeOf(resolved))
-      : this.outcomeOf(answer);
+    return whenReady(this.take(action), this.outcomeOf);
   }
 
-  /** Takes an action. The first call, with the empty action, stands for `reset`. */
+  /**
+   * Takes an action, and returns an answer that the caller owns. The first call, with the empty
+   * action, stands for `reset`.
+   */
   take(action: string): Awaitable<Answer> {
-    const { state: from, unsent, environment } = this;
+    const { state: from, unsent, environment, graph } = this;
     unsent.push({ from, action });
-    const cached = from?.get(action);
+    const cached = from?.transitions?.get(action);
     if (cached) {
       this.state = cached.next;
       const cycleStart = unsent.findIndex((earlier) => earlier.from === cached.next);
       if (cycleStart >= 0) unsent.length = cycleStart;
-      return cached.answer;
+      return answerOf(cached);
     }
 
     const start = this.hasStarted ? undefined : this.start;
@@ -147,8 +160,10 @@ class RemoteGame {
       .slice(start ? 1 : 0);
     this.hasStarted = true;
     return environment.send({ game: this.id, start, actions }).then((answer) => {
-      this.state = environment.transitions?.record(this.task, from!, action, answer);
-      return answer;
+      if (!graph) return answer;
+      const transition = graph.record(from!, action, answer);
+      this.state = transition.next;
+      return answerOf(transition);
     });
   }
 
@@ -156,14 +171,14 @@ class RemoteGame {
    * If the environment reports `score` but no `progress`, `score` becomes the best so far, and its
    * increase becomes `progress`.
    */
-  private outcomeOf(answer: Answer): Outcome {
-    if (answer.done || ++this.turns === this.environment.maxSteps) {
-      this.environment.release(this.id);
-    }
+  private readonly outcomeOf = (answer: Answer): Outcome => {
+    const isOver = answer.done || ++this.turns === this.environment.maxSteps;
+    if (isOver && this.hasStarted) this.environment.release(this.id);
     const { score } = answer;
     if (typeof score !== "number" || "progress" in answer) return answer;
-    const progress = Math.max(score - this.bestScore, 0);
-    this.bestScore = Math.max(this.bestScore, score);
-    return { ...answer, score: this.bestScore, progress };
-  }
+    const signals: Record<string, unknown> = answer;
+    signals.progress = Math.max(score - this.bestScore, 0);
+    signals.score = this.bestScore = Math.max(this.bestScore, score);
+    return answer;
+  };
 }
