@@ -23,7 +23,10 @@ export function openPlugins(): Plugins {
 /** Runs a script of this folder, which takes JSON and prints JSON last. */
 export function askPython(script: string, given: unknown) {
   const options = { input: JSON.stringify(given), encoding: "utf8", stdio: "pipe" } as const;
-  const printed = execFileSync(PYTHON, [`test/workers/${script}`], options);
+  const printed = execFileSync(PYTHON, [`test/workers/${script}`], {
+    ...options,
+    maxBuffer: 2 ** 26,
+  });
   return JSON.parse(printed.trimEnd().split("\n").at(-1)!);
 }
 

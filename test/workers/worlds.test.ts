@@ -27,6 +27,13 @@ async function walk(environment: Environment, tasks: readonly unknown[], paths: 
   return Promise.all(walks);
 }
 
+/** Repeats a walk that was recorded in the package itself. Its first entry is the game's start. */
+async function expectWalk(environment: Environment, task: unknown, [[, start], ...steps]) {
+  const game = await environment.reset(task, 0);
+  expect(game).toMatchObject(start);
+  for (const [action, outcome] of steps) expect(await game.step(action)).toMatchObject(outcome);
+}
+
 async function expectTraining(environment: Environment) {
   expect(environment.maxTotals).toEqual({ progress: 1 });
   const history = [];
@@ -52,6 +59,43 @@ test("TextWorldExpress", async () => {
     expect(scores.length).toBeGreaterThan(3);
   }
   await expectTraining(environment);
+});
+
+test("TextWorldExpress's games are the package's, whatever the cache answers or replays", async () => {
+  const games = [
+    ["twc", "numLocations=1+numItemsToPutAway=2+includeDoors=0"],
+    ["twc", "numLocations=3+numItemsToPutAway=3+includeDoors=1+limitInventorySize=1"],
+    ["coin", "numLocations=4+numDistractorItems=4+includeDoors=1+limitInventorySize=1"],
+    ["cookingworld", ""],
+  ];
+  const played = askPython("express_walks.py", [games, 3, 20, 25]);
+  for (const [at, [name, params]] of games.entries()) {
+    const spec = `textworld-express:${name}${params && `,params=${params}`}`;
+    const environment = await openPlugins().environment(spec, 0);
+    for (const walks of played[at]) {
+      const tasks = environment.splits.train;
+      await Promise.all(walks.map((steps, task) => expectWalk(environment, tasks[task], steps)));
+    }
+  }
+});
+
+test("TextWorldExpress recognizes a state, and takes a turn of any size", async () => {
+  const environment = await openPlugins().environment("textworld-express:twc", 0);
+  const [task] = environment.splits.train;
+  const [first, second] = [await environment.reset(task, 0), await environment.reset(task, 0)];
+  const take = first.commands.find((command) => command.startsWith("take"));
+  await first.step("inventory");
+  const outcomes = [await first.step(take), await second.step(take)];
+  expect(outcomes[0].state).toBe(outcomes[1].state);
+  const long = await Promise.all([first.step("a".repeat(1e6)), second.step("b".repeat(1e6))]);
+  expect(long).toMatchObject([{ valid: false }, { valid: false }]);
+});
+
+test.each([
+  ["chess", /chess/],
+  ["twc,params=numLocations", /cannot read the parameters `numLocations`/],
+])("TextWorldExpress refuses %s", async (game, message) => {
+  await expect(openPlugins().environment(`textworld-express:${game}`, 0)).rejects.toThrow(message);
 });
 
 test("ScienceWorld", async () => {
@@ -125,14 +169,20 @@ test("ALFWorld", async () => {
     [0.5, 1],
   ]);
 
+  // Both detours leave the book on the dresser, but after the second `look` lists it.
+  const [take, back] = [
+    ["go to drawer 1", "take book 1 from dresser 1"],
+    ["move book 1 to dresser 1", "look"],
+  ];
+  const viaDrawer = ["move book 1 to drawer 1", "take book 1 from drawer 1"];
+  const openings = paths.map((path) => [path, ["help", "frobnicate", ...path.slice(0, -1)]]);
+  openings[0].push([...take, ...back], [...take, ...viaDrawer, ...back]);
   const files = chosen.map((at) => join(folder, games[at], "game.tw-pddl"));
-  for (const [at, turns] of askPython("random_walk.py", [files, 25]).entries()) {
-    const game = await whole.reset(tasks[at], 0);
-    let view = game;
-    for (const [commands, action, observation] of turns) {
-      expect(view.commands).toEqual(commands);
-      view = await game.step(action);
-      expect(view.observation).toBe(observation);
-    }
+  const played = askPython("alfworld_walks.py", [
+    files.map((file, at) => [file, openings[at]]),
+    12,
+  ]);
+  for (const [at, walks] of played.entries()) {
+    for (const steps of walks) await expectWalk(whole, tasks[at], steps);
   }
 });

@@ -1,4 +1,4 @@
-"""Serves an environment: many open games, on a pool of Gymnasium-style instances."""
+"""Serves an environment: many open games, on a pool of reused instances."""
 
 import importlib
 import importlib.util
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .protocol import Json, UserError, with_options
+from .worlds.common import BatchedWorld, Move, Start
 
 WORLDS = {
     "textworld-express": "express",
@@ -72,6 +73,31 @@ def expect_tuple(returned: Any, method: str, *names: str) -> Any:
     raise UserError(f"`{method}` should give ({', '.join(names)}), as in Gymnasium")
 
 
+def reset(game: Any, start: Start) -> Json:
+    returned = game.reset(seed=start.seed, options={"task": start.task})
+    observation, info = expect_tuple(returned, "reset", "observation", "info")
+    return {"instruction": "", **signals_in(info), "observation": observation}
+
+
+def step(game: Any, action: str) -> Json:
+    names = ("observation", "reward", "terminated", "truncated", "info")
+    returned = expect_tuple(game.step(action), "step", *names)
+    observation, reward, terminated, truncated, info = returned
+    return {
+        **signals_in({"reward": float(reward), **info}),
+        "observation": observation,
+        "success": bool(info.get("success", terminated and reward > 0)),
+        "done": bool(terminated or truncated),
+    }
+
+
+def play_in_gymnasium(move: Move) -> Json:
+    answer = reset(move.game, move.start) if move.start else {}
+    for action in move.actions:
+        answer = step(move.game, action)
+    return answer
+
+
 class EnvironmentServer:
     def __init__(self, name: str, options: Json) -> None:
         if name in WORLDS:
@@ -93,29 +119,16 @@ class EnvironmentServer:
         }
 
     def play(self, moves: list[Json], over: list[int]) -> list[Json]:
-        """A move starts its game if it has a `start`, and then takes each of its `actions`."""
+        """Plays the moves of one turn, after it has freed the games that are `over`."""
         self.idle.extend(self.open.pop(game) for game in over if game in self.open)
-        return [self.move(**move) for move in moves]
+        batch = [self.move_of(**move) for move in moves]
+        if isinstance(self.world, BatchedWorld):
+            return self.world.play(batch)
+        return [play_in_gymnasium(move) for move in batch]
 
-    def move(self, game: int, actions: list[str], start: Json | None = None) -> Json:
-        view = self.reset(game, **start) if start else {}
-        for action in actions:
-            view = self.step(game, action)
-        return view
-
-    def reset(self, game: int, split: str, index: int, seed: int) -> Json:
+    def move_of(self, game: int, actions: list[str], start: Json | None = None) -> Move:
+        if start is None:
+            return Move(self.open[game], None, actions)
         self.open[game] = self.idle.pop() if self.idle else self.world.make()
-        returned = self.open[game].reset(seed=seed, options={"task": self.splits[split][index]})
-        observation, info = expect_tuple(returned, "reset", "observation", "info")
-        return {"instruction": "", **signals_in(info), "observation": observation}
-
-    def step(self, game: int, action: str) -> Json:
-        names = ("observation", "reward", "terminated", "truncated", "info")
-        returned = expect_tuple(self.open[game].step(action), "step", *names)
-        observation, reward, terminated, truncated, info = returned
-        return {
-            **signals_in({"reward": float(reward), **info}),
-            "observation": observation,
-            "success": bool(info.get("success", terminated and reward > 0)),
-            "done": bool(terminated or truncated),
-        }
+        task = self.splits[start["split"]][start["index"]]
+        return Move(self.open[game], Start(task, start["seed"]), actions)

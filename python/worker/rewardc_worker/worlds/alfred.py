@@ -1,21 +1,17 @@
 """ALFWorld's text games, with DERL's splits."""
 
-import hashlib
 import json
 import os
-from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
-
-import textworld
-from alfworld.agents.environment.alfred_tw_env import AlfredDemangler
-from textworld.envs.pddl import PddlEnv
 
 from ..protocol import Json, UserError, expect_whole
-from .common import MAX_TOTALS, Reset, Step, splits_of
-from .goals import Atom, Goal, fluents_of
+from .common import MAX_TOTALS, BatchedWorld, Move, ending, splits_of
 from .patches import patch_textworld
+from .problems import Problem
 
+#: How many grounded problems are kept, at a few megabytes each.
+MAX_CACHED_PROBLEMS = 256
 UNSEEN_TYPES = ("pick_cool_then_place_in_recep", "pick_two_obj_and_place")
 #: One in this many training games is held out for validation.
 HOLD_OUT_EVERY = 5
@@ -32,7 +28,7 @@ def games_in(root: Path, fold: str) -> list[Path]:
     ]
 
 
-class World:
+class World(BatchedWorld):
     max_totals = MAX_TOTALS
     deterministic = True
     max_games = 32
@@ -73,53 +69,42 @@ class World:
     def make(self) -> "Game":
         return Game()
 
-
-def atoms_in(facts: Iterable[Any]) -> set[Atom]:
-    return {
-        (fact.name.lower(), *(argument.name.lower() for argument in fact.arguments))
-        for fact in facts
-        if not fact.is_negation
-    }
+    def play(self, moves: list[Move]) -> list[Json]:
+        return [move.game.play(move) for move in moves]
 
 
-GOALS: dict[Path, Goal] = {}
-
-
-def goal_of(path: Path, first_facts: Iterable[Any]) -> Goal:
-    if path not in GOALS:
-        game = json.loads(path.read_text())
-        fluents = fluents_of(game["pddl_domain"])
-        GOALS[path] = Goal(game["pddl_problem"], fluents, atoms_in(first_facts))
-    return GOALS[path]
+@lru_cache(MAX_CACHED_PROBLEMS)
+def problem_in(path: Path) -> Problem:
+    return Problem(json.loads(path.read_text()))
 
 
 class Game:
-    def __init__(self) -> None:
-        self.env: Any = AlfredDemangler(PddlEnv(textworld.EnvInfos()))
-        self.path: Path | None = None
+    def play(self, move: Move) -> Json:
+        if move.start:
+            self.problem = problem_in(move.start.task)
+            self.state = self.problem.initial
+        problem = self.problem
+        if not move.actions:
+            instruction, observation = problem.introduction
+            return {"instruction": instruction, "observation": observation, **self.view()}
 
-    def reset(self, seed: int, options: Json) -> Reset:
-        path: Path = options["task"]
-        if path != self.path:
-            self.env.load(str(path))
-            self.path = path
-        state = self.env.reset()
-        self.goal = goal_of(path, state["_facts"])
-        room, _, task = state.feedback.partition("Your task is to: ")
-        observation = room.split("=-", 1)[-1].strip()
-        return observation, {"instruction": task.strip(), **self.info_of(state)}
-
-    def step(self, action: str) -> Step:
-        is_valid = action.strip() in self.env.state["admissible_commands"]
-        state, _, has_won = self.env.step(action)
-        info = {**self.info_of(state), "valid": is_valid}
-        return state.feedback.strip(), has_won, has_won, False, info
-
-    def info_of(self, state: Any) -> Json:
-        fluents = self.goal.fluents
-        facts = atoms_in(fact for fact in state["_facts"] if fact.name.lower() in fluents)
+        operator = None
+        for action in move.actions:
+            if operator := problem.operator_for(self.state, action.strip()):
+                self.state = problem.apply(self.state, operator)
+        view = self.view()
+        feedback = problem.feedback(self.state, operator) if operator else "Nothing happens."
         return {
-            "commands": [command for command in state["admissible_commands"] if command != "help"],
-            "score": self.goal.share_met(facts),
-            "state": hashlib.sha256(repr(sorted(facts)).encode()).hexdigest()[:24],
+            **view,
+            **ending(view["score"] == 1),
+            "observation": feedback.strip(),
+            "valid": operator is not None,
+        }
+
+    def view(self) -> Json:
+        problem, state = self.problem, self.state
+        return {
+            "commands": [command for command in problem.commands(state) if command != "help"],
+            "score": problem.score(state.facts),
+            "state": state.name(),
         }

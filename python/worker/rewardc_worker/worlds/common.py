@@ -1,8 +1,10 @@
 """What the shipped environments share."""
 
+import hashlib
 import shutil
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..protocol import Json, UserError
 
@@ -13,6 +15,39 @@ Step = tuple[str, float, bool, bool, Json]
 WARMUP_TASKS = 32
 #: `progress` adds up to the best `score`, which each environment keeps within [0, 1].
 MAX_TOTALS = {"progress": 1}
+
+
+class Start(NamedTuple):
+    task: Any
+    seed: int
+
+
+class Move(NamedTuple):
+    """A move starts its game if it has a `start`, and then takes each of its `actions`.
+
+    All actions but the last were answered from the transition cache, and are only replayed.
+    """
+
+    game: Any
+    start: Start | None
+    actions: list[str]
+
+
+class BatchedWorld(ABC):
+    """A world that plays a turn's moves together, where others have Gymnasium's methods."""
+
+    @abstractmethod
+    def play(self, moves: list[Move]) -> list[Json]:
+        """Returns the answer to each move's last action, or to its start if it has no action."""
+
+
+def ending(has_won: bool, has_lost: bool = False) -> Json:
+    """The fields of an answer that say whether its step ended the game."""
+    return {"reward": float(has_won), "success": has_won, "done": has_won or has_lost}
+
+
+def state_name(description: bytes) -> str:
+    return hashlib.blake2b(description, digest_size=12).hexdigest()
 
 
 def subsample(tasks: Sequence[Task], limit: int) -> list[Task]:

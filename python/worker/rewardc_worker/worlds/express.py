@@ -1,15 +1,19 @@
 """TextWorldExpress. All games run in one JVM, each behind an interface of its own."""
 
 import json
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
-from textworld_express import TextWorldExpressEnv
+from textworld_express.constants import BASEPATH, JAR_PATH
 
 from ..protocol import Json, UserError, expect_whole
-from .common import MAX_TOTALS, Reset, Step, expect_java, splits_of
+from .common import MAX_TOTALS, BatchedWorld, Move, ending, expect_java, splits_of
+from .express_states import TRACKED_GAMES, StateTracker
+from .jvm import Call, Jvm
 
 
-class World:
+class World(BatchedWorld):
     max_totals = MAX_TOTALS
     deterministic = True
 
@@ -24,51 +28,82 @@ class World:
         """`params` are the game's parameters, joined by `+`."""
         expect_whole(1, turns=turns, tasks=tasks, tests=tests)
         expect_java()
-        self.host = TextWorldExpressEnv()
-        self.game = (name, params.replace("+", ","))
-        try:
-            self.host.load(*self.game)
-        except ValueError as error:
-            raise UserError(str(error).strip().removeprefix("ERROR: ")) from None
+        self.jvm = Jvm(JAR_PATH, BASEPATH)
+        self.is_tracked = name in TRACKED_GAMES
+        host = self.new_interface()
+        if message := host.load(name, params.replace("+", ",")):
+            raise UserError(message.strip().removeprefix("ERROR: "))
+        self.generator = host.gameGenerator()
+        if self.generator is None:
+            hint = "give each a whole number, as in params=numLocations=1+includeDoors=0"
+            raise UserError(f"cannot read the parameters `{params}`", hint)
         self.max_steps = turns
         self.splits = splits_of(
-            [("train", seed) for seed in self.host.getValidSeedsTrain()],
+            [("train", seed) for seed in host.getSeedsTrain()],
             tasks,
             tests,
-            validation=[("dev", seed) for seed in self.host.getValidSeedsDev()],
-            test=[("test", seed) for seed in self.host.getValidSeedsTest()],
+            validation=[("dev", seed) for seed in host.getSeedsDev()],
+            test=[("test", seed) for seed in host.getSeedsTest()],
         )
 
+    def new_interface(self) -> Any:
+        return self.jvm.packages.textworldexpress.runtime.PythonInterface()
+
     def make(self) -> "Game":
-        jvm: Any = self.host._gateway.jvm
-        server = jvm.textworldexpress.runtime.PythonInterface()
-        server.load(*self.game)
-        return Game(server)
+        interface = self.new_interface()
+        # This is Scala's setter. Calling `load` would parse the game's data files again.
+        getattr(interface, "gameGenerator_$eq")(self.generator)
+        return Game(interface, self.is_tracked)
+
+    def play(self, moves: list[Move]) -> list[Json]:
+        calls = [call for move in moves for call in move.game.calls_for(move)]
+        replies = iter(self.jvm.call_all(calls))
+        return [move.game.answer(move, replies) for move in moves]
 
 
 class Game:
-    def __init__(self, server: Any) -> None:
-        self.server = server
-        self.commands: list[str] = []
+    def __init__(self, interface: Any, is_tracked: bool) -> None:
+        self.interface = interface
+        self.tracker = StateTracker() if is_tracked else None
+        #: The package's description of the latest step.
+        self.result: Json = {}
 
-    def reset(self, seed: int, options: Json) -> Reset:
-        fold, number = options["task"]
-        state = self.read(self.server.generateNewGameJSON(number, fold, False))
-        instruction = self.server.getTaskDescription()
-        return state["observation"], {"instruction": instruction, "commands": self.commands}
+    def calls_for(self, move: Move) -> Iterator[Call]:
+        if move.start:
+            fold, number = move.start.task
+            yield self.interface, "generateNewGameJSON", (number, fold, False)
+        for action in move.actions:
+            yield self.interface, "stepJSON", (action,)
+        if not move.actions:
+            yield self.interface, "getTaskDescription", ()
 
-    def step(self, action: str) -> Step:
-        is_valid = action in self.commands
-        state = self.read(self.server.stepJSON(action))
-        has_won = state["tasksuccess"] or state["score"] >= 1
-        info = {
-            "commands": self.commands,
-            "valid": is_valid,
-            "score": min(max(state["score"], 0), 1),
+    def answer(self, move: Move, replies: Iterator[str]) -> Json:
+        """Consumes the replies to `calls_for(move)`."""
+        if move.start:
+            self.result = json.loads(next(replies))
+            if self.tracker:
+                self.tracker.reset(self.result["look"])
+        if not move.actions:
+            return {"instruction": next(replies), **self.view()}
+
+        offered: list[str] = []
+        for reply in islice(replies, len(move.actions)):
+            offered, self.result = self.result["validActions"], json.loads(reply)
+            if self.tracker:
+                self.tracker.follow(self.result["observation"], self.result["look"])
+        score = self.result["score"]
+        return {
+            **self.view(),
+            **ending(self.result["tasksuccess"] or score >= 1, self.result["taskfailure"]),
+            "valid": move.actions[-1] in offered,
+            "score": min(max(score, 0), 1),
         }
-        return state["observation"], has_won, has_won or state["taskfailure"], False, info
 
-    def read(self, text: str) -> Json:
-        state = json.loads(text)
-        self.commands = sorted(set(state["validActions"]))
-        return state
+    def view(self) -> Json:
+        view = {
+            "observation": self.result["observation"],
+            "commands": sorted(set(self.result["validActions"])),
+        }
+        if self.tracker:
+            view["state"] = self.tracker.name()
+        return view

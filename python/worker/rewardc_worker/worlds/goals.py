@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 #: A predicate and its arguments, in lower case. `not=` says that two differ.
@@ -80,15 +80,24 @@ class Goal:
                 ]
         for _, first, second in (atom for atom in atoms if atom[0] == "not="):
             self.bindings = [each for each in self.bindings if each[first] != each[second]]
-        # Most moves change nothing that a condition is about.
-        self.most_met = lru_cache(64)(self.count_among)
         self.at_start = self.count_met(facts)
 
-    def count_met(self, facts: set[Atom]) -> int:
+    def facts_that_matter(self, facts: Iterable[Atom]) -> set[Atom]:
+        """The facts that could meet a condition under some binding."""
+        patterns = {
+            tuple(binding.get(word, word) for word in atom)
+            for atom in self.conditions
+            for binding in self.bindings
+        }
         names = {atom[0] for atom in self.conditions}
-        return self.most_met(frozenset(fact for fact in facts if fact[0] in names))
+        candidates = {fact for fact in facts if fact[0] in names}
+        matched = patterns & candidates
+        for pattern in patterns:
+            if any(word.startswith("?") for word in pattern):
+                matched |= {f for f in candidates if [*extensions(pattern, [f], {})]}
+        return matched
 
-    def count_among(self, facts: frozenset[Atom]) -> int:
+    def count_met(self, facts: set[Atom]) -> int:
         """The most conditions that one binding satisfies, found by backtracking."""
         candidates = [[fact for fact in facts if fact[0] == atom[0]] for atom in self.conditions]
 
