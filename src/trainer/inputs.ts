@@ -56,12 +56,38 @@ function tokensOf({ logits, logprob }: Decision): object[] | number {
   return tokens?.map((_, index) => ({ logits: logits?.[index], logprob: logprob?.[index] })) ?? 1;
 }
 
+interface Field {
+  readonly name: string;
+  readonly get: FieldGetter;
+}
+
+function fieldOf(input: Input): Field {
+  const { name } = input;
+  const get: FieldGetter = isTrainerField(input)
+    ? TRAINER_FIELDS[name]!
+    : ({ outcomes }, turn) => outcomes[turn]![name];
+  return { name, get };
+}
+
+/** Adds the fields' values at one turn to a record. */
+function withFields(
+  record: Record<string, unknown>,
+  fields: readonly Field[],
+  episode: Episode,
+  turn: number,
+): Record<string, unknown> {
+  for (const { name, get } of fields) record[name] = get(episode, turn);
+  return record;
+}
+
 export class InputCollector {
   /** The abilities that the recipe needs of the policy. */
   readonly wants: ReadonlySet<Ability>;
   private readonly inputs: readonly Input[];
   /** The inputs that the environment must report. */
   private readonly signals: readonly Input[];
+  private readonly stepFields: readonly Field[];
+  private readonly episodeFields: readonly Field[];
   private readonly readsSteps: boolean;
 
   constructor(program: Program, policy: Policy) {
@@ -73,6 +99,10 @@ export class InputCollector {
     const ungraded = this.inputs.filter(({ name }) => !graded.has(name));
     ungraded.forEach(expectSuppliable);
     this.signals = ungraded.filter((input) => !isTrainerField(input));
+    this.stepFields = this.inputs.filter(({ level }) => level === "step").map(fieldOf);
+    this.episodeFields = this.inputs
+      .filter(({ level }) => level !== "step" && level !== "token")
+      .map(fieldOf);
     this.readsSteps = reachable(rootsOf(program)).some(
       ({ op, level }) => op === "size" || op === "tokens" || level === "step" || level === "token",
     );
@@ -92,26 +122,12 @@ export class InputCollector {
   toNative(episode: Episode, group: number): object {
     const { outcomes, transcript } = episode;
     this.expectReported(outcomes.at(-1)!);
-    const fieldsAt = (turn: number, isStepLevel: boolean): Record<string, unknown> => {
-      const fields: Record<string, unknown> = {};
-      for (const input of this.inputs) {
-        const { name, level } = input;
-        if (level === "token" || (level === "step") !== isStepLevel) continue;
-        fields[name] = isTrainerField(input)
-          ? TRAINER_FIELDS[name]!(episode, turn)
-          : outcomes[turn]![name];
-      }
-      return fields;
-    };
-
-    const native = fieldsAt(outcomes.length - 1, false);
+    const native = withFields({}, this.episodeFields, episode, outcomes.length - 1);
     native.group = group;
     if (!this.readsSteps) return native;
-    native.steps = transcript.turns.map(({ decision }, turn) => {
-      const step = fieldsAt(turn, true);
-      step.tokens = tokensOf(decision);
-      return step;
-    });
+    native.steps = transcript.turns.map(({ decision }, turn) =>
+      withFields({ tokens: tokensOf(decision) }, this.stepFields, episode, turn),
+    );
     return native;
   }
 

@@ -36,6 +36,9 @@ export function outcomeOf(returned: Outcome): Outcome {
   return outcome;
 }
 
+/** The frozen arrays that are known to hold texts. They need no second check and no copy. */
+const frozenTexts = new WeakSet<readonly string[]>();
+
 function commandsOf(
   { observation, commands }: View,
   method: string,
@@ -48,8 +51,13 @@ function commandsOf(
     );
   }
   if (isDone) return [];
-  if (areTexts(commands)) return Object.isFrozen(commands) ? commands : [...commands];
-  refuse("environment", `${quote(method)} should give \`commands\`: an array of texts`);
+  if (frozenTexts.has(commands)) return commands;
+  if (!areTexts(commands)) {
+    refuse("environment", `${quote(method)} should give \`commands\`: an array of texts`);
+  }
+  if (!Object.isFrozen(commands)) return [...commands];
+  frozenTexts.add(commands);
+  return commands;
 }
 
 /** V8 runs `every` many times slower on a frozen array. */

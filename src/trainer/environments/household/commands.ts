@@ -38,28 +38,26 @@ export interface AdmissibleCommands {
 /**
  * The games of one room reach the same few states many times, so the commands are cached by state.
  */
-const CACHE = new WeakMap<Room, Map<number, AdmissibleCommands>>();
+export class RoomCommands {
+  private readonly byState = new Map<number, AdmissibleCommands>();
 
-export function admissibleCommands(
-  room: Room,
-  here: number,
-  isOpen: boolean,
-  locations: readonly number[],
-): AdmissibleCommands {
-  const carried = locations.indexOf(IN_HAND);
-  let inReach = 0;
-  for (let thing = 0; isOpen && carried < 0 && thing < locations.length; thing++) {
-    if (locations[thing] === here) inReach |= 1 << thing;
-  }
-  const key = (inReach << 16) | ((carried + 1) << 8) | ((here + 1) << 1) | Number(isOpen);
+  constructor(readonly room: Room) {}
 
-  let byState = CACHE.get(room);
-  if (!byState) CACHE.set(room, (byState = new Map()));
-  let admissible = byState.get(key);
-  if (!admissible) {
-    byState.set(key, (admissible = listCommands(room, here, isOpen, carried, inReach)));
+  admissible(here: number, isOpen: boolean, locations: readonly number[]): AdmissibleCommands {
+    const carried = locations.indexOf(IN_HAND);
+    let inReach = 0;
+    for (let thing = 0; isOpen && carried < 0 && thing < locations.length; thing++) {
+      if (locations[thing] === here) inReach |= 1 << thing;
+    }
+    const key = (inReach << 16) | ((carried + 1) << 8) | ((here + 1) << 1) | Number(isOpen);
+
+    let admissible = this.byState.get(key);
+    if (!admissible) {
+      admissible = listCommands(this.room, here, isOpen, carried, inReach);
+      this.byState.set(key, admissible);
+    }
+    return admissible;
   }
-  return admissible;
 }
 
 /** `inReach` is a bit mask of the things that can be taken. */

@@ -2,11 +2,11 @@
 
 import type { Game, Outcome } from "../../environment.js";
 import {
-  admissibleCommands,
   IN_HAND,
   NOWHERE,
   type AdmissibleCommands,
   type Move,
+  type RoomCommands,
 } from "./commands.js";
 import { memoizePhrase } from "./phrases.js";
 import { canClose, listed, type Room } from "./room.js";
@@ -27,6 +27,7 @@ const appendThing = memoizePhrase((things, thing) =>
 export class HouseholdGame implements Game {
   readonly instruction: string;
   readonly observation: string;
+  private readonly room: Room;
   private admissible: AdmissibleCommands;
 
   private here = NOWHERE;
@@ -44,15 +45,16 @@ export class HouseholdGame implements Game {
 
   constructor(
     private readonly task: Task,
-    private readonly room: Room,
+    private readonly roomCommands: RoomCommands,
   ) {
+    const room = (this.room = roomCommands.room);
     this.instruction = instructionOf(task);
     this.observation = room.description;
     this.locations = [...room.locations];
     this.closed = room.places.map(canClose);
     this.targetCount = task.kind === "place two" ? 2 : 1;
     this.subgoalCount = 3 * this.targetCount + (task.kind in APPLIANCES ? 3 : 0);
-    this.admissible = admissibleCommands(room, NOWHERE, false, this.locations);
+    this.admissible = roomCommands.admissible(NOWHERE, false, this.locations);
   }
 
   get commands(): readonly string[] {
@@ -64,8 +66,7 @@ export class HouseholdGame implements Game {
     const before = this.reached.size;
     const result = move ? this.apply(move) : NO_EFFECT;
     const success = move !== undefined && this.isSolved(move);
-    this.admissible = admissibleCommands(
-      this.room,
+    this.admissible = this.roomCommands.admissible(
       this.here,
       this.here !== NOWHERE && !this.closed[this.here],
       this.locations,
