@@ -1,8 +1,15 @@
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { DEFAULT_SETTINGS } from "../../src/experiment/settings.js";
+import { household } from "../../src/trainer/environments/household/household.js";
 import { train } from "../../src/trainer/index.js";
 import { Categorical } from "../../src/trainer/policies/embedded/categorical.js";
+import { EmbeddedPolicy } from "../../src/trainer/policies/embedded/embedded.js";
+import { Featurizer } from "../../src/trainer/policies/embedded/features.js";
 import { lossesOf } from "../../src/trainer/policies/embedded/loss.js";
+import { WIDTH } from "../../src/trainer/policies/embedded/weights.js";
+import { rollout } from "../../src/trainer/rollout.js";
 import { Random } from "../support/random.js";
 import { OUTCOME, run } from "./support.js";
 
@@ -18,31 +25,32 @@ test("the gradient of every loss equals its finite differences", async () => {
   // The weights have moved on since these were played, so some ratios are clipped.
   const settings = { ...DEFAULT_SETTINGS, kl: 0.3, clipLow: 0.03, clipHigh: 0.05 };
   const loss = () => {
-    weights.version++;
+    heads.flush();
     return Object.values(lossesOf(heads, lessons, settings));
   };
 
   expect(loss().map((part) => Math.abs(part) > 1e-4)).toEqual([true, true, true, true]);
-  const gradients = new Map([...weights.collect()].map((row) => [row, [...row.gradient]]));
+  heads.flush();
+  const gradient = weights.gradient.slice();
   const random = new Random(1);
   const named = [...weights.rows].filter(([name]) => /^(value|said|ahead|bias)/.test(name));
-  const rows = [
-    ...named.map(([, row]) => row),
-    ...random.many(40, () => random.pick([...gradients.keys()])),
-  ];
+  const cellsOf = (row: number) => Array.from({ length: WIDTH }, (_, at) => row * WIDTH + at);
+  const touched = [...weights.rows.values()].filter((row) =>
+    cellsOf(row).some((at) => gradient[at]),
+  );
+  const rows = [...named.map(([, row]) => row), ...random.many(40, () => random.pick(touched))];
 
   let moving = 0;
-  for (const row of rows) {
-    row.values.forEach((value, at) => {
-      const totalAt = (shift: number) => (
-        (row.values[at] = value + shift),
-        loss().reduce((a, b) => a + b)
-      );
-      const slope = (totalAt(1e-6) - totalAt(-1e-6)) / 2e-6;
-      row.values[at] = value;
-      expect(gradients.get(row)?.[at] ?? 0).toBeCloseTo(slope, 7);
-      if (Math.abs(slope) > 1e-5) moving++;
-    });
+  for (const at of rows.flatMap(cellsOf)) {
+    const value = weights.values[at];
+    const totalAt = (shift: number) => (
+      (weights.values[at] = value + shift),
+      loss().reduce((a, b) => a + b)
+    );
+    const slope = (totalAt(1e-6) - totalAt(-1e-6)) / 2e-6;
+    weights.values[at] = value;
+    expect(gradient[at]).toBeCloseTo(slope, 7);
+    if (Math.abs(slope) > 1e-5) moving++;
   }
   expect(moving).toBeGreaterThan(200);
 });
@@ -116,4 +124,65 @@ test("`logprob` is the sampled command's, and not the likeliest one's", async ()
   });
   expect(gaps[0]).toBeCloseTo(0, 6);
   expect(gaps.at(-1)).toBeGreaterThan(1e-3);
+});
+
+test("two things of one name are told apart by what was done to each", async () => {
+  // Both takes are new commands with the same words. Only the first turn shows which mug is clean.
+  const takes = ["take mug 1 from sink", "take mug 2 from sink"];
+  const env = {
+    splits: { train: [1, 2], test: [1, 2] },
+    maxSteps: 2,
+    reset: (number: number) => ({
+      instruction: "fetch the clean mug",
+      observation: "Two mugs are in the sink.",
+      commands: [`rinse mug ${number} with water`],
+      step: (action: string) => ({
+        observation: "Done.",
+        commands: takes,
+        done: takes.includes(action),
+        success: action === takes[number - 1],
+      }),
+    }),
+  };
+  expect((await train(OUTCOME, { env, steps: 20 })).success).toEqual({ test: 1 });
+});
+
+test("a run does not depend on what the process ran before, or on when its caches are dropped", async () => {
+  const options = { unchecked: true, steps: 4 };
+  const fillCaches = () => void (Featurizer.shared().commandCount = Infinity);
+  fillCaches();
+  const cold = await run(EVERYTHING, options);
+  fillCaches();
+  await run(OUTCOME, { seed: 5 });
+  const warm = await run(EVERYTHING, options);
+  const dropped = await run(EVERYTHING, { ...options, onStep: fillCaches });
+  expect(warm.history).toEqual(cold.history);
+  expect([warm.policy.save(), dropped.policy.save()]).toEqual([
+    cold.policy.save(),
+    cold.policy.save(),
+  ]);
+});
+
+test("a policy of format 1 loads whole, and acts as it did", async () => {
+  // Version 0.1.0 trained this policy in the household, and then took these actions greedily.
+  const saved = readFileSync("test/trainer/fixtures/policy-1/policy.bin");
+  const actions = JSON.parse(readFileSync("test/trainer/fixtures/policy-1/actions.json", "utf8"));
+  const policy = new EmbeddedPolicy(0);
+  policy.load(saved);
+  const [before, after] = [saved, policy.save()].map((bytes) =>
+    JSON.parse(String(gunzipSync(bytes))),
+  );
+  expect(after.format).toBe(1);
+  const rows = new Map(after.rows.map((row) => [row[0], row]));
+  expect(before.rows.map(([feature]) => rows.get(feature))).toEqual(before.rows);
+
+  const starts = actions.map((_, index) => ({ split: "L2", index, seed: 0 }));
+  const episodes = await rollout(household(), policy, starts, {
+    wants: new Set(),
+    random: undefined,
+  });
+  const taken = episodes.map(({ transcript }) =>
+    transcript.turns.map(({ decision }) => decision.action).join(", "),
+  );
+  expect(taken).toEqual(actions);
 });

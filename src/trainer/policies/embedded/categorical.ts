@@ -20,7 +20,9 @@ export class Categorical {
   /** The gradient by the logits, accumulated over the losses since `normalize`. */
   logitGradient = new Float64Array(0);
   private probabilities = new Float64Array(0);
-  private logSumExp = 0.5;
+  /** The largest logit, and the sum of the exponentials of the logits less that. */
+  private max = NaN;
+  private sum = NaN;
 
   /**
    * Starts a new distribution. The caller fills in the returned logits, and then calls `normalize`.
@@ -45,8 +47,15 @@ export class Categorical {
       probabilities[at]! /= sum;
       logitGradient[at] = 0;
     }
-    this.logSumExp = max + Math.log(sum);
+    this.max = max;
+    this.sum = sum;
     return this;
+  }
+
+  copyLogits(): number[] {
+    const copy = [];
+    for (let at = 0; at < this.count; at++) copy.push(this.logits[at]!);
+    return copy;
   }
 
   /** Samples an index. Without `random`, it takes the likeliest. */
@@ -63,9 +72,7 @@ export class Categorical {
   }
 
   crossEntropy(index: number, weight: number): number {
-    const { count, probabilities, logitGradient } = this;
-    for (let at = 0; at < count; at++) logitGradient[at]! += weight * probabilities[at]!;
-    logitGradient[index]! -= weight;
+    this.addCrossEntropyGradient(index, weight);
     return weight * (this.logSumExp - this.logits[index]!);
   }
 
@@ -78,7 +85,7 @@ export class Categorical {
     const ratio = this.probabilities[index]! / probability;
     const clippedRatio = Math.min(Math.max(ratio, 1 - settings.clipLow), 1 + settings.clipHigh);
     if (clippedRatio * advantage < ratio * advantage) return -clippedRatio * advantage;
-    this.crossEntropy(index, ratio * advantage);
+    this.addCrossEntropyGradient(index, ratio * advantage);
     return -ratio * advantage;
   }
 
@@ -91,5 +98,15 @@ export class Categorical {
       logitGradient[at]! += weight * probabilities[at]! * (logits[at]! - mean);
     }
     return weight * (mean - this.logSumExp + Math.log(count));
+  }
+
+  private get logSumExp(): number {
+    return this.max + Math.log(this.sum);
+  }
+
+  private addCrossEntropyGradient(index: number, weight: number): void {
+    const { count, probabilities, logitGradient } = this;
+    for (let at = 0; at < count; at++) logitGradient[at]! += weight * probabilities[at]!;
+    logitGradient[index]! -= weight;
   }
 }

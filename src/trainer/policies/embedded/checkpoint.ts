@@ -1,9 +1,13 @@
 /** Saves the weights and Adam's state as gzipped JSON, which round-trips doubles exactly. */
 
 import { gunzipSync, gzipSync } from "node:zlib";
-import type { Row, Weights } from "./weights.js";
+import { WIDTH, type Weights } from "./weights.js";
 
-const FORMAT = 1;
+/**
+ * Both formats have the same layout. The weights of format 1 were trained without the states of
+ * things (see `features.ts`) and have no rows for them, so such a policy goes on without them.
+ */
+const [FORMAT_WITHOUT_THINGS, FORMAT] = [1, 2];
 
 interface Saved {
   readonly format: number;
@@ -16,32 +20,39 @@ interface Saved {
   ][];
 }
 
-export function saveWeights({ rows }: Weights): Uint8Array {
+export function saveWeights(
+  { rows, updates, values, mean, square }: Weights,
+  tracksThings: boolean,
+): Uint8Array {
   const sorted = [...rows].sort(([a], [b]) => (a < b ? -1 : 1));
+  const cellsOf = (table: Float64Array, row: number): number[] => [
+    ...table.subarray(row * WIDTH, (row + 1) * WIDTH),
+  ];
   const saved: Saved = {
-    format: FORMAT,
-    rows: sorted.map(([feature, { updates, values, mean, square }]) => [
+    format: tracksThings ? FORMAT : FORMAT_WITHOUT_THINGS,
+    rows: sorted.map(([feature, row]) => [
       feature,
-      updates,
-      [...values],
-      [...mean],
-      [...square],
+      updates[row]!,
+      cellsOf(values, row),
+      cellsOf(mean, row),
+      cellsOf(square, row),
     ]),
   };
   return gzipSync(JSON.stringify(saved), { level: 1 });
 }
 
 /** `weights` must be new, because a bag that has been read keeps its old sum. */
-export function loadWeights(weights: Weights, bytes: Uint8Array): void {
+export function loadWeights(weights: Weights, bytes: Uint8Array): { tracksThings: boolean } {
   const { format, rows } = JSON.parse(gunzipSync(bytes).toString()) as Saved;
-  if (format !== FORMAT) {
+  if (format !== FORMAT && format !== FORMAT_WITHOUT_THINGS) {
     throw new Error(`its weights have format ${format}, which needs a later rewardc`);
   }
   for (const [feature, updates, values, mean, square] of rows) {
-    const [row] = weights.bag("output", [feature]).rows as [Row];
-    row.updates = updates;
-    row.values.set(values);
-    row.mean.set(mean);
-    row.square.set(square);
+    const row = weights.rowOf(feature, "output");
+    weights.updates[row] = updates;
+    weights.values.set(values, row * WIDTH);
+    weights.mean.set(mean, row * WIDTH);
+    weights.square.set(square, row * WIDTH);
   }
+  return { tracksThings: format === FORMAT };
 }

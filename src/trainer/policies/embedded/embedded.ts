@@ -18,16 +18,17 @@ import { groundVerdicts } from "./grounding.js";
 import { Heads, JUDGEMENTS, VERDICTS, type EmbeddedDecision } from "./heads.js";
 import { lossesOf, type Losses } from "./loss.js";
 import { Memory } from "./memory.js";
-import { Weights, type Bag } from "./weights.js";
-
-/** The featurizer's cache is dropped when it has more entries than this. */
-const MAX_CACHE_ENTRIES = 200_000;
+import { NO_CUE } from "./network.js";
+import type { Bag } from "./vocabulary.js";
+import { Weights } from "./weights.js";
 
 export class EmbeddedPolicy implements Policy<EmbeddedDecision> {
   readonly abilities = [...POLICY_INPUTS, "forecast"] as const;
   weights!: Weights;
   heads!: Heads;
-  private featurizer!: Featurizer;
+  private featurizer = Featurizer.shared();
+  /** False for a policy that was trained without the states of things (see `checkpoint.ts`). */
+  private tracksThings = true;
 
   constructor(private readonly seed: number) {
     this.reset();
@@ -58,7 +59,7 @@ export class EmbeddedPolicy implements Policy<EmbeddedDecision> {
         hasHelped: progress[episode]![turn]! > 0,
       })),
     );
-    groundVerdicts(this.weights, this.heads, labelled);
+    groundVerdicts(this.heads, labelled);
   }
 
   update(lessons: readonly Lesson<EmbeddedDecision>[], settings: UpdateSettings): Losses {
@@ -73,28 +74,34 @@ export class EmbeddedPolicy implements Policy<EmbeddedDecision> {
         lessons.slice(startOf(minibatch), startOf(minibatch + 1)),
         settings,
       );
-      this.weights.adamStep(settings.learningRate);
+      this.heads.descend(settings.learningRate);
       for (const name of Object.keys(losses) as (keyof Losses)[]) {
         losses[name] += batchLosses[name] / (settings.epochs * minibatches);
       }
     }
-    if (this.featurizer.size > MAX_CACHE_ENTRIES) this.featurizer = new Featurizer(this.weights);
+    if (this.featurizer.isFull) this.replaceFeaturizer();
     return losses;
   }
 
   save(): Uint8Array {
-    return saveWeights(this.weights);
+    return saveWeights(this.weights, this.tracksThings);
   }
 
   load(saved: Uint8Array): void {
     this.reset();
-    loadWeights(this.weights, saved);
+    this.tracksThings = loadWeights(this.weights, saved).tracksThings;
   }
 
   private reset(): void {
-    this.weights = new Weights(this.seed);
-    this.heads = new Heads(this.weights);
-    this.featurizer = new Featurizer(this.weights);
+    this.weights = new Weights(this.seed, this.featurizer.vocabulary);
+    this.heads = new Heads(this.weights, this.featurizer);
+  }
+
+  /** No episode may be open, because the bags of two featurizers do not mix. */
+  private replaceFeaturizer(): void {
+    this.featurizer = Featurizer.shared();
+    this.weights.switchTo(this.featurizer.vocabulary);
+    this.heads = new Heads(this.weights, this.featurizer);
   }
 
   private decide(
@@ -112,7 +119,10 @@ export class EmbeddedPolicy implements Policy<EmbeddedDecision> {
         },
       );
     }
-    const memory = turns.at(-1)?.decision.memory ?? new Memory(this.featurizer, instruction);
+    const memory =
+      turns.length > 0
+        ? turns[0]!.decision.memory
+        : new Memory(this.featurizer, instruction, this.tracksThings);
     const input = memory.inputFor(transcript);
     heads.layer.forward(input.context);
 
@@ -120,16 +130,15 @@ export class EmbeddedPolicy implements Policy<EmbeddedDecision> {
       ? heads.verdict.distributionOf(input.context).sample(random)
       : undefined;
     const value = wants.has("value")
-      ? heads.layer.distributionOf(heads.critic, undefined).logits[0]
+      ? heads.layer.distributionOf(heads.critic, NO_CUE).logits[0]
       : undefined;
     const distribution = heads.layer.distributionOf(input.options, heads.cueOf(verdict));
     const sampled = distribution.sample(random);
-    const action = commands[sampled.index]!;
-    memory.recordAction(action);
+    memory.recordChoice(sampled.index);
     return {
-      action,
+      action: commands[sampled.index]!,
       assessment: verdict && VERDICTS[verdict.index],
-      logits: wants.has("logits") ? [distribution.logits.slice(0, distribution.count)] : undefined,
+      logits: wants.has("logits") ? [distribution.copyLogits()] : undefined,
       logprob: wants.has("logprob") ? [Math.log(sampled.probability)] : undefined,
       value,
       memory,

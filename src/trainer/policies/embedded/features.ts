@@ -5,57 +5,112 @@
  * A word that occurs in the instruction is replaced by its role there. For "put the mug on the
  * desk", the command "take mug from shelf" has the pattern "take <inner> -". Such patterns
  * generalize to things and kinds of task that training never had.
+ *
+ * Features hold no numbers, so "mug 1" and "mug 2" start out alike. What tells them apart is their
+ * history. A command with two objects, such as "put mug 1 on desk", leaves the first in a state,
+ * which is the command's pattern. A task action has separate features for each state of its thing,
+ * so that what it learned of an untouched mug does not apply to one that is already on the desk.
  */
 
-import type { Bag, Weights } from "./weights.js";
+import { Vocabulary, type Bag, type Feature } from "./vocabulary.js";
+import { objectsOf, wordsOf } from "./words.js";
 
-const STOP_WORDS = new Set(
-  "a an and at from in into is it of on some the to under with you".split(" "),
-);
+/** A featurizer is replaced once it holds this many bags and commands. */
+const MAX_ENTRIES = 300_000;
 
 /**
- * How an episode has used a command: 0 never, 1 only before its latest new task action, 2 once
- * since then, 3 several times since then.
+ * How an episode has used a command: never, only before its latest new task action, once since then,
+ * or several times since then.
  */
-export type Usage = 0 | 1 | 2 | 3;
+export const Usage = { NEVER: 0, EARLIER: 1, ONCE: 2, SEVERAL: 3 } as const;
 
-/** Lower-cases a text, and drops its numbers, stop words and plural endings. */
-function wordsOf(text: string): string[] {
-  const words = text.toLowerCase().match(/\p{L}+/gu) ?? [];
-  return words
-    .filter((word) => !STOP_WORDS.has(word))
-    .map((word) => word.replace(/(?<=..[^s])s$/, ""));
-}
+/** The first of four consecutive bags. Adding a `Usage` to it gives the bag for that usage. */
+export type BagByUsage = Bag;
 
 function cached<Value>(
   table: Map<string, Value>,
   key: string,
   make: (key: string) => Value,
 ): Value {
-  if (!table.has(key)) table.set(key, make(key));
-  return table.get(key)!;
+  let value = table.get(key);
+  if (value === undefined) table.set(key, (value = make(key)));
+  return value;
 }
+
+/** A command's pattern with its verb, and with its verb's role. */
+type Patterns = readonly [withVerb: string, withRole: string];
+
+/** The patterns of a command that acts on something that the instruction names. */
+export type TaskAction = Patterns;
 
 /**
  * The features of a command. They are shared by all tasks in which its words have the same roles.
  */
-export interface CommandFeatures {
-  /** Undefined unless one of the command's objects is a word of the instruction. */
-  readonly taskAction: TaskAction | undefined;
-  /**
-   * The features as a command to choose, and as the previous action. Both are indexed by `Usage`.
-   */
-  readonly asOption: readonly Bag[];
-  readonly asLastAction: readonly Bag[];
-}
+export class CommandFeatures {
+  /** The features as a command to choose, while its thing is in no state. */
+  readonly asOption: BagByUsage;
+  readonly asLastAction: BagByUsage;
+  private readonly asOptionByState = new Map<string, BagByUsage>();
 
-/** The patterns of a command that acts on something that the instruction names. */
-export type TaskAction = readonly string[];
+  constructor(
+    private readonly vocabulary: Vocabulary,
+    private readonly verb: string,
+    private readonly patterns: Patterns,
+    private readonly otherWords: readonly string[],
+  ) {
+    this.asOption = this.optionBags("");
+    this.asLastAction = this.bagsOf("context", (usage) =>
+      [...patterns, ...this.verbUsage(usage), ...this.patternUsage(usage)].map(
+        (name) => `last ${name}`,
+      ),
+    );
+  }
+
+  /** The state in which the command leaves its thing. */
+  get state(): string {
+    return this.patterns[1];
+  }
+
+  asOptionAfter(state: string): BagByUsage {
+    return cached(this.asOptionByState, state, () => this.optionBags(` after ${state}`));
+  }
+
+  /** A repeat is a repeat in any state, so the verb's usage has no suffix. */
+  private optionBags(suffix: string): BagByUsage {
+    const inState = (name: string): string => name + suffix;
+    return this.bagsOf("output", (usage) =>
+      [
+        ...[`${this.verb}:`, ...this.patterns, ...this.otherWords].map(inState),
+        ...this.verbUsage(usage),
+        ...this.patternUsage(usage).map(inState),
+      ].map((name) => `do ${name}`),
+    );
+  }
+
+  private verbUsage(usage: number): string[] {
+    return [`used ${usage}`, `${this.verb} used ${usage}`];
+  }
+
+  private patternUsage(usage: number): string[] {
+    return this.patterns.map((pattern) => `${pattern} used ${usage}`);
+  }
+
+  private bagsOf(kind: Feature["kind"], featuresAt: (usage: number) => string[]): BagByUsage {
+    const bags = Object.values(Usage).map((usage) => this.vocabulary.bag(kind, featuresAt(usage)));
+    return bags[Usage.NEVER]!;
+  }
+}
 
 export interface Command {
   /** The command's index among all that were seen under one instruction. */
   readonly index: number;
   readonly features: CommandFeatures;
+  /** Undefined unless one of the command's objects is a word of the instruction. */
+  readonly taskAction: TaskAction | undefined;
+  /** The full name of the first object, as in "mug 2". */
+  readonly thing: string;
+  /** Whether the command has a second object, and so changes the state of its thing. */
+  readonly changesThing: boolean;
 }
 
 export interface AdmissibleActions {
@@ -74,15 +129,17 @@ export class TaskActionSet {
     private readonly label: string,
     private readonly features: readonly string[] = [],
   ) {
-    this.bag = featurizer.weights.bag("context", features);
+    this.bag = featurizer.vocabulary.bag("context", features);
   }
 
   with(taskAction: TaskAction): TaskActionSet {
-    let extended = this.successors.get(taskAction);
-    if (extended) return extended;
+    return this.successors.get(taskAction) ?? this.extend(taskAction);
+  }
+
+  private extend(taskAction: TaskAction): TaskActionSet {
     const added = taskAction.map((pattern) => `${this.label} ${pattern}`);
     const features = [...new Set([...this.features, ...added])].sort();
-    extended = cached(
+    const extended = cached(
       this.featurizer.sets,
       features.join(),
       () => new TaskActionSet(this.featurizer, this.label, features),
@@ -105,28 +162,23 @@ export class TaskFeatures {
   ) {
     const words = (this.words = wordsOf(instruction));
     const features = ["bias", `length ${words.length}`, ...words.map((word) => `task ${word}`)];
-    this.bag = featurizer.weights.bag("context", features);
+    this.bag = featurizer.vocabulary.bag("context", features);
   }
 
-  command(text: string): Command {
-    let command = this.commands.get(text);
-    if (!command) {
-      command = { index: this.commands.size, features: this.featuresOf(text) };
-      this.commands.set(text, command);
-    }
-    return command;
+  get commandCount(): number {
+    return this.commands.size;
   }
 
   /** The result is cached for a frozen array, which cannot change. */
   admissible(texts: readonly string[]): AdmissibleActions {
-    let result = this.admissibleCache.get(texts);
-    if (result) return result;
-    const commands = texts.map((text) => this.command(text));
+    return this.admissibleCache.get(texts) ?? this.readAdmissible(texts);
+  }
+
+  private readAdmissible(texts: readonly string[]): AdmissibleActions {
+    const commands = [...texts].map((text) => this.commands.get(text) ?? this.addCommand(text));
     let offered = this.featurizer.nothingOffered;
-    for (const { features } of commands) {
-      if (features.taskAction) offered = offered.with(features.taskAction);
-    }
-    result = { commands, offered: offered.bag };
+    for (const { taskAction } of commands) if (taskAction) offered = offered.with(taskAction);
+    const result = { commands, offered: offered.bag };
     if (Object.isFrozen(texts)) this.admissibleCache.set(texts, result);
     return result;
   }
@@ -138,60 +190,78 @@ export class TaskFeatures {
     return index === this.words.length - 1 ? "<last>" : "<inner>";
   }
 
-  private featuresOf(text: string): CommandFeatures {
+  private addCommand(text: string): Command {
     const { featurizer } = this;
-    const [verb = "", ...objects] = cached(featurizer.words, text, wordsOf);
-    const roles = objects.map((word) => this.roleOf(word));
-    const patterns = [verb, this.roleOf(verb)].map((head) => [head, ...roles].join(" "));
-    const otherWords = objects
+    const { verb, words, objects } = cached(featurizer.parses, text, parse);
+    const roles = words.map((word) => this.roleOf(word));
+    const patternWith = (head: string): string => [head, ...roles].join(" ");
+    const patterns = [patternWith(verb), patternWith(this.roleOf(verb))] as const;
+    const otherWords = words
       .filter((_, at) => roles[at] === "-")
       .map((word) => `${verb} "${word}"`);
 
-    return cached(featurizer.commandFeatures, [...patterns, ...otherWords].join(), () => {
-      const inUse = (use: number): string[] =>
-        [verb, ...patterns].map((name) => `${name} used ${use}`);
-      const bagsOf = (
-        kind: "context" | "output",
-        label: string,
-        common: readonly string[],
-      ): Bag[] =>
-        [0, 1, 2, 3].map((use) =>
-          featurizer.weights.bag(
-            kind,
-            [...common, `used ${use}`, ...inUse(use)].map((name) => `${label} ${name}`),
-          ),
-        );
-      const isTaskAction = roles.some((role) => role !== "-");
-      return {
-        taskAction: isTaskAction
+    const command = {
+      index: this.commands.size,
+      features: cached(
+        featurizer.commandFeatures,
+        [...patterns, ...otherWords].join(),
+        () => new CommandFeatures(featurizer.vocabulary, verb, patterns, otherWords),
+      ),
+      taskAction:
+        otherWords.length < words.length
           ? cached(featurizer.taskActions, patterns.join(), () => patterns)
           : undefined,
-        asOption: bagsOf("output", "do", [`${verb}:`, ...patterns, ...otherWords]),
-        asLastAction: bagsOf("context", "last", patterns),
-      };
-    });
+      thing: objects[0] ?? "",
+      changesThing: objects.length > 1,
+    };
+    this.commands.set(text, command);
+    featurizer.commandCount++;
+    return command;
   }
 }
 
-/** Holds only caches: equal texts give equal bags, whenever they are first seen. */
+interface Parse {
+  readonly verb: string;
+  /** The words after the verb. */
+  readonly words: readonly string[];
+  readonly objects: readonly string[];
+}
+
+function parse(command: string): Parse {
+  const [verb = "", ...words] = wordsOf(command);
+  return { verb, words, objects: objectsOf(command) };
+}
+
+/** Holds only caches: equal texts give equal features, whenever they are first seen. */
 export class Featurizer {
-  readonly words = new Map<string, string[]>();
+  private static current = new Featurizer();
+
+  readonly vocabulary = new Vocabulary();
+  readonly parses = new Map<string, Parse>();
   readonly commandFeatures = new Map<string, CommandFeatures>();
   readonly taskActions = new Map<string, TaskAction>();
   readonly sets = new Map<string, TaskActionSet>();
-  readonly nothingDone: TaskActionSet;
-  readonly nothingOffered: TaskActionSet;
+  readonly nothingDone: TaskActionSet = new TaskActionSet(this, "done");
+  readonly nothingOffered: TaskActionSet = new TaskActionSet(this, "offered");
+  commandCount = 0;
   private readonly tasks = new Map<string, TaskFeatures>();
   private readonly observations = new Map<string, Bag>();
   private readonly endings = new Map<string, Bag>();
+  private readonly singles = new Map<string, Bag>();
 
-  constructor(readonly weights: Weights) {
-    this.nothingDone = new TaskActionSet(this, "done");
-    this.nothingOffered = new TaskActionSet(this, "offered");
+  /** Features do not depend on the weights, so the policies of a process share a featurizer. */
+  static shared(): Featurizer {
+    if (Featurizer.current.isFull) Featurizer.current = new Featurizer();
+    return Featurizer.current;
   }
 
-  get size(): number {
-    return this.tasks.size + this.observations.size + this.endings.size + this.sets.size;
+  get isFull(): boolean {
+    return this.vocabulary.bags.length + this.commandCount > MAX_ENTRIES;
+  }
+
+  /** The bag of a single output feature. */
+  named(feature: string): Bag {
+    return cached(this.singles, feature, () => this.vocabulary.bag("output", [feature]));
   }
 
   task(instruction: string): TaskFeatures {
@@ -199,20 +269,24 @@ export class Featurizer {
   }
 
   observation(text: string): Bag {
-    const bag = this.observations.get(text);
-    if (bag) return bag;
-    const features = [...new Set(wordsOf(text))].map((word) => `saw ${word}`);
-    return cached(this.observations, text, () => this.weights.bag("context", features));
+    return this.observations.get(text) ?? this.addObservation(text);
   }
 
   /** The features of an episode's last observation, and of its length on a log scale. */
   ending(text: string, turns: number): Bag {
     const length = `ended after ${Math.floor(Math.log2(turns + 1))}`;
     return cached(this.endings, `${length} ${text}`, () =>
-      this.weights.bag("output", [
+      this.vocabulary.bag("output", [
         length,
         ...new Set(wordsOf(text).map((word) => `ended ${word}`)),
       ]),
     );
+  }
+
+  private addObservation(text: string): Bag {
+    const features = [...new Set(wordsOf(text))].map((word) => `saw ${word}`);
+    const bag = this.vocabulary.bag("context", features);
+    this.observations.set(text, bag);
+    return bag;
   }
 }

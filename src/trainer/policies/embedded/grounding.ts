@@ -6,7 +6,7 @@
 
 import { JUDGEMENTS, VERDICTS, type EmbeddedDecision, type Heads } from "./heads.js";
 import type { LinearHead } from "./network.js";
-import type { Bag, Weights } from "./weights.js";
+import type { Bag } from "./vocabulary.js";
 
 const [PASSES, UPDATES, LEARNING_RATE] = [3, 60, 0.1];
 
@@ -23,11 +23,7 @@ function verdictAfter(turn: LabelledTurn | undefined): (typeof VERDICTS)[number]
   return turn?.decision.isRepeat ? "negative" : "neutral";
 }
 
-export function groundVerdicts(
-  weights: Weights,
-  heads: Heads,
-  episodes: readonly LabelledTurn[][],
-): void {
+export function groundVerdicts(heads: Heads, episodes: readonly LabelledTurn[][]): void {
   const examples = episodes.flatMap((turns) =>
     turns.flatMap(({ decision, hindsightFeatures, hasHelped }, turn): Example[] => [
       [heads.verdict, decision.input.context, VERDICTS.indexOf(verdictAfter(turns[turn - 1]))],
@@ -39,7 +35,7 @@ export function groundVerdicts(
     const [head, bags, label] = examples[at % examples.length]!;
     head.distributionOf(bags).crossEntropy(label, 1 / batch);
     head.backward();
-    if ((at + 1) % batch === 0) weights.adamStep(LEARNING_RATE);
+    if ((at + 1) % batch === 0) heads.descend(LEARNING_RATE);
   }
-  weights.resetAdam();
+  heads.weights.resetAdam();
 }

@@ -7,8 +7,8 @@ import type { UpdateSettings } from "../../../experiment/settings.js";
 import type { Lesson } from "../../policy.js";
 import type { Sampled } from "./categorical.js";
 import type { EmbeddedDecision, Heads } from "./heads.js";
-import type { LinearHead } from "./network.js";
-import type { Bag } from "./weights.js";
+import { NO_CUE, type LinearHead } from "./network.js";
+import type { Bag } from "./vocabulary.js";
 
 const VALUE_WEIGHT = 0.5;
 
@@ -34,7 +34,7 @@ export function lossesOf(
   };
 
   const addValueLoss = (target: number): void => {
-    const { logits, logitGradient } = layer.distributionOf(heads.critic, undefined);
+    const { logits, logitGradient } = layer.distributionOf(heads.critic, NO_CUE);
     const error = logits[0]! - target;
     losses.value += (turnWeight * VALUE_WEIGHT * error * error) / 2;
     logitGradient[0] = turnWeight * VALUE_WEIGHT * error;
@@ -47,8 +47,7 @@ export function lossesOf(
     weight: number,
   ): void =>
     ahead.forEach(({ decision: { input, sampled } }, turns) => {
-      const cue = turns > 0 ? heads.cueAhead(turns) : undefined;
-      const distribution = layer.distributionOf(input.options, cue);
+      const distribution = layer.distributionOf(input.options, heads.cueAhead(turns));
       losses.forecast += distribution.crossEntropy(
         sampled.index,
         (turnWeight * weight) / ahead.length,
@@ -69,8 +68,6 @@ export function lossesOf(
       const turnAdvantage = advantages[turn]!;
       const advantage =
         turnWeight * (typeof turnAdvantage === "number" ? turnAdvantage : turnAdvantage[0]!);
-      const advantageOf = (own: readonly number[] | undefined): number =>
-        own ? turnWeight * own[turn]! : advantage;
       // With a sparse reward most advantages are 0, and such a turn adds no gradient.
       const hasOtherLoss =
         settings.kl > 0 || returns || verdictAdvantages || forecast?.weights[turn];
@@ -79,23 +76,25 @@ export function lossesOf(
       layer.forward(input.context);
       const distribution = layer.distributionOf(input.options, heads.cueOf(verdict));
       losses.policy += distribution.clippedLoss(sampled, advantage, settings);
-      losses.kl += distribution.klFromUniform(turnWeight * settings.kl);
+      if (settings.kl > 0) losses.kl += distribution.klFromUniform(turnWeight * settings.kl);
       layer.backward();
 
       if (verdict) {
+        const own = verdictAdvantages?.assessment;
         addVerdictLoss(
           heads.verdict,
           input.context,
           verdict,
-          advantageOf(verdictAdvantages?.assessment),
+          own ? turnWeight * own[turn]! : advantage,
         );
       }
       if (hindsight) {
+        const own = verdictAdvantages?.hindsight;
         addVerdictLoss(
           heads.hindsight,
           hindsight.bags,
           hindsight.sampled,
-          advantageOf(verdictAdvantages?.hindsight),
+          own ? turnWeight * own[turn]! : advantage,
         );
       }
       if (returns) addValueLoss(returns[turn]!);

@@ -1,8 +1,15 @@
 /** The policy's memory of one episode. All of it is derived from the transcript. */
 
 import type { View } from "../../environment.js";
-import type { Command, Featurizer, TaskActionSet, TaskFeatures, Usage } from "./features.js";
-import type { Bag } from "./weights.js";
+import {
+  Usage,
+  type BagByUsage,
+  type Command,
+  type Featurizer,
+  type TaskActionSet,
+  type TaskFeatures,
+} from "./features.js";
+import type { Bag } from "./vocabulary.js";
 
 /** The network's input for one decision. */
 export interface NetworkInput {
@@ -19,58 +26,60 @@ export class Memory {
   last: Bag | undefined;
   /** Whether the episode had taken the last action before. */
   isRepeating = false;
-  /**
-   * The phase goes up with each new task action, after which it may pay to repeat earlier commands.
-   */
-  private phase = 1;
-  /**
-   * By a command's index: the phase in which it was last taken, and whether it was repeated in that
-   * phase.
-   */
-  private readonly phases: number[] = [];
-  private readonly repeated: boolean[] = [];
+  /** The `Usage` of each command, by its index. */
+  private readonly usages: number[];
+  /** The commands that were taken since the latest new task action. */
+  private recent: Command[] = [];
+  /** The state of each thing, by its full name. */
+  private readonly states = new Map<string, string>();
+  private admissible: readonly Command[] = [];
 
   constructor(
     private readonly featurizer: Featurizer,
     instruction: string,
+    private readonly tracksThings: boolean,
   ) {
     this.task = featurizer.task(instruction);
     this.done = featurizer.nothingDone;
+    this.usages = new Array<number>(this.task.commandCount).fill(Usage.NEVER);
   }
 
-  inputFor({ observation, commands }: View): NetworkInput {
-    const { featurizer, task, last } = this;
-    const admissible = task.admissible(commands);
-    const options = admissible.commands.map(
-      (command) => command.features.asOption[this.usageOf(command)]!,
-    );
-    const context = [
-      task.bag,
-      featurizer.observation(observation),
-      this.done.bag,
-      admissible.offered,
-    ];
-    if (last) context.push(last);
+  inputFor(view: View): NetworkInput {
+    const { featurizer, task, done, last, usages } = this;
+    const { commands, offered } = task.admissible(view.commands);
+    this.admissible = commands;
+    while (usages.length < task.commandCount) usages.push(Usage.NEVER);
+    const options = commands.map((command) => this.bagsOf(command) + usages[command.index]!);
+    const seen = featurizer.observation(view.observation);
+    const context =
+      last === undefined
+        ? [task.bag, seen, done.bag, offered]
+        : [task.bag, seen, done.bag, offered, last];
     return { context, options };
   }
 
-  recordAction(action: string): void {
-    const command = this.task.command(action);
-    const { index, features } = command;
-    const use = this.usageOf(command);
-    this.last = features.asLastAction[use];
-    this.isRepeating = use > 0;
+  /** Records which of the last input's options was taken. */
+  recordChoice(option: number): void {
+    const { usages } = this;
+    const command = this.admissible[option]!;
+    const { index, features, taskAction, thing, changesThing } = command;
+    this.last = features.asLastAction + usages[index]!;
+    this.isRepeating = usages[index] !== Usage.NEVER;
+    if (changesThing && this.tracksThings) this.states.set(thing, features.state);
 
-    const done = features.taskAction ? this.done.with(features.taskAction) : this.done;
-    if (done !== this.done) this.phase++;
-    this.done = done;
-    while (this.phases.length <= index) this.repeated[this.phases.push(0) - 1] = false;
-    this.repeated[index] = this.phases[index] === this.phase;
-    this.phases[index] = this.phase;
+    const done = taskAction ? this.done.with(taskAction) : this.done;
+    if (done !== this.done) {
+      // After a new task action it may pay to repeat earlier commands.
+      for (const earlier of this.recent) usages[earlier.index] = Usage.EARLIER;
+      this.recent = [];
+      this.done = done;
+    }
+    usages[index] = usages[index]! < Usage.ONCE ? Usage.ONCE : Usage.SEVERAL;
+    this.recent.push(command);
   }
 
-  private usageOf({ index }: Command): Usage {
-    const phase = index < this.phases.length ? this.phases[index] : 0;
-    return phase === 0 ? 0 : phase !== this.phase ? 1 : this.repeated[index] ? 3 : 2;
+  private bagsOf({ features, taskAction, thing }: Command): BagByUsage {
+    const state = taskAction && this.states.get(thing);
+    return state === undefined ? features.asOption : features.asOptionAfter(state);
   }
 }

@@ -8,14 +8,13 @@
  * The verdict heads are linear in the context, so fitting them does not change the actions.
  */
 
+import { emptySelection, type BagSums } from "./bag-sums.js";
 import { Categorical } from "./categorical.js";
-import { UNITS, type Bag } from "./weights.js";
+import { add, gather, gatherScaled, multiply, scatter, scatterScaled, UNITS } from "./vectors.js";
+import type { Bag } from "./vocabulary.js";
 
-/** The dot product over the eight units. Unrolled, it takes half as long as a loop. */
-function dot(a: Float64Array, b: Float64Array): number {
-  const low = a[0]! * b[0]! + a[1]! * b[1]! + (a[2]! * b[2]! + a[3]! * b[3]!);
-  return low + (a[4]! * b[4]! + a[5]! * b[5]! + (a[6]! * b[6]! + a[7]! * b[7]!));
-}
+export type Cue = readonly [Bag] | readonly [];
+export const NO_CUE: Cue = [];
 
 /**
  * The hidden layer. Call `forward` for a context, then `distributionOf` and `backward` for each head, and
@@ -25,95 +24,73 @@ export class Layer {
   private readonly units = new Float64Array(UNITS);
   private readonly gradient = new Float64Array(UNITS);
   private readonly query = new Float64Array(UNITS);
+  private readonly queryGradient = new Float64Array(UNITS);
   private readonly distribution = new Categorical();
-  private context: readonly Bag[] = [];
-  private options: readonly Bag[] = [];
-  private cue: Bag | undefined;
+  private readonly context = emptySelection();
+  private readonly options = emptySelection();
+  private readonly cue = emptySelection();
+
+  constructor(readonly bags: BagSums) {}
 
   forward(context: readonly Bag[]): void {
-    const { units, gradient } = this;
-    const width = units.length;
-    this.context = context;
-    const sums = context.map((bag) => bag.sum());
-    for (let at = 0; at < width; at++) {
-      let total = 0;
-      for (let bag = 0; bag < sums.length; bag++) total += sums[bag]![at]!;
-      units[at] = total / (1 + Math.abs(total));
-      gradient[at] = 0;
-    }
+    const { bags, units, gradient } = this;
+    for (let at = 0; at < UNITS; at++) units[at] = gradient[at] = 0;
+    bags.select(context, this.context);
+    gather(bags.sums, this.context, UNITS, units);
+    for (let at = 0; at < UNITS; at++) units[at]! /= 1 + Math.abs(units[at]!);
   }
 
-  distributionOf(options: readonly Bag[], cue: Bag | undefined): Categorical {
-    const { units, query } = this;
-    const width = units.length;
-    this.options = options;
-    this.cue = cue;
-    const shift = cue?.sum();
-    for (let at = 0; at < width; at++) query[at] = units[at]! + (shift ? shift[at]! : 0);
-
-    const logits = this.distribution.begin(options.length);
-    for (let at = 0; at < options.length; at++) logits[at] = dot(query, options[at]!.sum());
-    return this.distribution.normalize();
+  distributionOf(options: readonly Bag[], cue: Cue): Categorical {
+    const { bags, units, query, distribution } = this;
+    bags.select(options, this.options);
+    bags.select(cue, this.cue);
+    for (let at = 0; at < UNITS; at++) query[at] = units[at]!;
+    gather(bags.sums, this.cue, UNITS, query);
+    multiply(bags.sums, this.options, query, distribution.begin(options.length));
+    return distribution.normalize();
   }
 
   /** Backpropagates the gradient of the last distribution to its options, its cue and the layer. */
   backward(): void {
-    const { options, query, gradient } = this;
+    const { bags, options, cue, query, queryGradient } = this;
     const { logitGradient } = this.distribution;
-    const width = query.length;
-    const cueGradient = this.cue?.touch();
-    for (let option = 0; option < options.length; option++) {
-      const slope = logitGradient[option]!;
-      const sum = options[option]!.sum();
-      const optionGradient = options[option]!.touch();
-      for (let at = 0; at < width; at++) {
-        optionGradient[at]! += slope * query[at]!;
-        gradient[at]! += slope * sum[at]!;
-      }
-      if (cueGradient) for (let at = 0; at < width; at++) cueGradient[at]! += slope * sum[at]!;
-    }
+    scatterScaled(bags.touch(options), options, logitGradient, query);
+    for (let at = 0; at < UNITS; at++) queryGradient[at] = 0;
+    gatherScaled(bags.sums, options, logitGradient, queryGradient);
+    scatter(bags.touch(cue), cue, UNITS, queryGradient);
+    add(this.gradient, 0, queryGradient, 0, UNITS);
   }
 
   /** Backpropagates the layer's accumulated gradient through the softsign to the context. */
   finish(): void {
-    const { units, gradient } = this;
-    const width = units.length;
-    for (let at = 0; at < width; at++) {
+    const { bags, context, units, gradient } = this;
+    for (let at = 0; at < UNITS; at++) {
       const rest = 1 - Math.abs(units[at]!);
       gradient[at]! *= rest * rest;
     }
-    for (const bag of this.context) {
-      const bagGradient = bag.touch();
-      for (let at = 0; at < width; at++) bagGradient[at]! += gradient[at]!;
-    }
+    scatter(bags.touch(context), context, UNITS, gradient);
   }
 }
 
 /** A head whose logits are some columns of the bags, summed. */
 export class LinearHead {
   private readonly distribution = new Categorical();
-  private bags: readonly Bag[] = [];
+  private readonly input = emptySelection();
 
-  constructor(private readonly columns: readonly number[]) {}
+  constructor(readonly bags: BagSums) {}
 
-  distributionOf(bags: readonly Bag[]): Categorical {
-    const { columns } = this;
-    const logits = this.distribution.begin(columns.length);
-    this.bags = bags;
-    for (let at = 0; at < columns.length; at++) {
-      logits[at] = 0;
-      for (const bag of bags) logits[at]! += bag.sum()[columns[at]!]!;
-    }
-    return this.distribution.normalize();
+  distributionOf(input: readonly Bag[]): Categorical {
+    const { bags, distribution } = this;
+    const { count } = bags.columns;
+    const logits = distribution.begin(count);
+    for (let at = 0; at < count; at++) logits[at] = 0;
+    bags.select(input, this.input);
+    gather(bags.sums, this.input, count, logits);
+    return distribution.normalize();
   }
 
   backward(): void {
-    const { columns, distribution } = this;
-    for (const bag of this.bags) {
-      const gradient = bag.touch();
-      for (let at = 0; at < columns.length; at++) {
-        gradient[columns[at]!]! += distribution.logitGradient[at]!;
-      }
-    }
+    const { bags, input, distribution } = this;
+    scatter(bags.touch(input), input, distribution.count, distribution.logitGradient);
   }
 }

@@ -1,138 +1,138 @@
-/**
- * An embedding table with a row for each feature, and sparse Adam over the rows that a batch
- * touched.
- *
- * The network reads only sums of rows, called bags (as in PyTorch's `EmbeddingBag`). One bag is
- * used thousands of times between two updates, so it caches its sum and accumulates one gradient
- * for all its rows.
- */
+/** An embedding table with a row for each feature, and sparse Adam over the rows that a batch touched. */
 
 import { hashOf, Random } from "../../../base/random.js";
+import { add, grown, UNITS } from "./vectors.js";
+import type { Bag, Feature, Vocabulary } from "./vocabulary.js";
+
+/** A range of a row's columns. */
+export interface Columns {
+  readonly first: number;
+  readonly count: number;
+}
 
 /** The shared layer's units come first in a row, and then one weight for each linear output. */
-export const UNITS = 8;
-export const [VERDICT_COLUMNS, HINDSIGHT_COLUMNS] = [
-  [UNITS, UNITS + 1, UNITS + 2],
-  [UNITS + 3, UNITS + 4],
-];
+export const LAYER_COLUMNS: Columns = { first: 0, count: UNITS };
+export const VERDICT_COLUMNS: Columns = { first: UNITS, count: 3 };
+export const HINDSIGHT_COLUMNS: Columns = { first: UNITS + 3, count: 2 };
 export const WIDTH = UNITS + 5;
 
-const [BETA_1, BETA_2, EPSILON] = [0.9, 0.99, 1e-8];
+const BETA_1 = 0.9;
+const BETA_2 = 0.99;
+const EPSILON = 1e-8;
 const DIVERGED = "its weights have diverged; lower the learning rate, or scale the advantage down";
 const INITIAL_SCALE = 0.5;
+const INITIAL_ROWS = 1024;
 
-export interface Row {
-  readonly values: Float64Array;
-  readonly gradient: Float64Array;
-  /** Adam's first and second moments. */
-  readonly mean: Float64Array;
-  readonly square: Float64Array;
-  /** The number of updates that have touched the row, for Adam's bias correction. */
-  updates: number;
-}
+/** Adam's bias correction, by the number of a row's updates. */
+const corrections: number[] = [];
 
-const zeros = (): Float64Array => new Float64Array(WIDTH);
-
-function addTo(total: Float64Array, values: Float64Array): void {
-  for (let at = 0; at < total.length; at++) total[at]! += values[at]!;
-}
-
-export class Bag {
-  private readonly total = zeros();
-  private summedAt = -1;
-  readonly gradient = zeros();
-  isTouched = false;
-
-  constructor(
-    private readonly weights: Weights,
-    readonly rows: readonly Row[],
-  ) {}
-
-  sum(): Float64Array {
-    if (this.summedAt !== this.weights.version) this.addUp();
-    return this.total;
-  }
-
-  /** Marks the bag for the next update, and returns the gradient to accumulate into. */
-  touch(): Float64Array {
-    if (!this.isTouched) this.weights.touched.push(this);
-    this.isTouched = true;
-    return this.gradient;
-  }
-
-  private addUp(): void {
-    const { total } = this;
-    for (let at = 0; at < total.length; at++) total[at] = 0;
-    for (const { values } of this.rows) addTo(total, values);
-    this.summedAt = this.weights.version;
-  }
+function correctionAfter(updates: number): number {
+  return (corrections[updates] ??= Math.sqrt(1 - BETA_2 ** updates) / (1 - BETA_1 ** updates));
 }
 
 export class Weights {
-  readonly rows = new Map<string, Row>();
-  readonly touched: Bag[] = [];
-  /** Goes up with each update, which invalidates the bags' cached sums. */
-  version = 0;
+  /** The number of each feature's row. Row `n` starts at `n * WIDTH` in the four arrays below. */
+  readonly rows = new Map<string, number>();
+  values = new Float64Array(INITIAL_ROWS * WIDTH);
+  gradient = new Float64Array(INITIAL_ROWS * WIDTH);
+  /** Adam's first and second moments. */
+  mean = new Float64Array(INITIAL_ROWS * WIDTH);
+  square = new Float64Array(INITIAL_ROWS * WIDTH);
+  /** For each row, the number of updates that have touched it. */
+  readonly updates: number[] = [];
 
-  constructor(private readonly seed: number) {}
+  private readonly touched: number[] = [];
+  private readonly isTouched: boolean[] = [];
+  /** A cache of `rows` by the features' ids. It holds each row's number plus 1, and else 0. */
+  private rowsById = new Int32Array(INITIAL_ROWS);
+
+  constructor(
+    private readonly seed: number,
+    private vocabulary: Vocabulary,
+  ) {}
 
   /**
-   * Context rows start at random. Output rows start at 0, so that the untrained policy is uniform.
+   * Finds a feature's row, or adds it. Context rows start at random. Output rows start at 0, so that
+   * the untrained policy is uniform.
    */
-  bag(kind: "context" | "output", features: readonly string[]): Bag {
-    const rows = features.map((feature) => {
-      let row = this.rows.get(feature);
-      if (row) return row;
-      row = { values: zeros(), gradient: zeros(), mean: zeros(), square: zeros(), updates: 0 };
-      const random = new Random(hashOf(this.seed, feature));
-      for (let unit = 0; kind === "context" && unit < UNITS; unit++) {
-        row.values[unit] = INITIAL_SCALE * (2 * random.fraction() - 1);
-      }
-      this.rows.set(feature, row);
-      return row;
-    });
-    return new Bag(this, rows);
+  rowOf(feature: string, kind: Feature["kind"]): number {
+    return this.rows.get(feature) ?? this.addRow(feature, kind);
   }
 
-  /** Moves the bags' gradients to their rows, and returns those rows. */
-  collect(): Set<Row> {
-    const rows = new Set<Row>();
-    for (const bag of this.touched.splice(0)) {
-      const { gradient } = bag;
-      for (const row of bag.rows) {
-        rows.add(row);
-        addTo(row.gradient, gradient);
-      }
-      for (let at = 0; at < gradient.length; at++) gradient[at] = 0;
-      bag.isTouched = false;
+  /** Adds some columns of a bag's rows to the numbers at `total[to]`. */
+  addUp(bag: Bag, { first, count }: Columns, total: Float64Array, to: number): void {
+    for (const feature of this.vocabulary.bags[bag]!) {
+      const row = this.cachedRowOf(feature);
+      add(total, to, this.values, row * WIDTH + first, count);
     }
-    return rows;
+  }
+
+  /** Adds the numbers at `slopes[from]` to the gradient of some columns of a bag's rows. */
+  addGradient(bag: Bag, { first, count }: Columns, slopes: Float64Array, from: number): void {
+    for (const feature of this.vocabulary.bags[bag]!) {
+      const row = this.cachedRowOf(feature);
+      add(this.gradient, row * WIDTH + first, slopes, from, count);
+      if (!this.isTouched[row]) this.touched.push(row);
+      this.isTouched[row] = true;
+    }
+  }
+
+  /** From here on, bags are those of another vocabulary. Each feature keeps its row. */
+  switchTo(vocabulary: Vocabulary): void {
+    this.vocabulary = vocabulary;
+    this.rowsById.fill(0);
   }
 
   /** Resets Adam's state, because the gradients of one objective say nothing of the next one's. */
   resetAdam(): void {
-    for (const row of this.rows.values()) {
-      row.mean.fill(0);
-      row.square.fill(0);
-      row.updates = 0;
-    }
+    this.mean.fill(0);
+    this.square.fill(0);
+    this.updates.fill(0);
   }
 
   adamStep(learningRate: number): void {
-    for (const row of this.collect()) {
-      const { values, gradient, mean, square } = row;
-      const updates = ++row.updates;
-      const rate = (learningRate * Math.sqrt(1 - BETA_2 ** updates)) / (1 - BETA_1 ** updates);
-      for (let at = 0; at < values.length; at++) {
+    const { values, gradient, mean, square } = this;
+    for (const row of this.touched.splice(0)) {
+      this.isTouched[row] = false;
+      const rate = learningRate * correctionAfter(++this.updates[row]!);
+      for (let at = row * WIDTH, end = at + WIDTH; at < end; at++) {
         const slope = gradient[at]!;
         if (slope === 0 && square[at] === 0) continue;
         gradient[at] = 0;
-        mean[at] = BETA_1 * mean[at]! + (1 - BETA_1) * slope;
-        square[at] = BETA_2 * square[at]! + (1 - BETA_2) * slope * slope;
-        values[at]! -= (rate * mean[at]!) / (Math.sqrt(square[at]!) + EPSILON);
-        if (!Number.isFinite(values[at]! * values[at]! + square[at]!)) throw new Error(DIVERGED);
+        const first = (mean[at] = BETA_1 * mean[at]! + (1 - BETA_1) * slope);
+        const second = (square[at] = BETA_2 * square[at]! + (1 - BETA_2) * slope * slope);
+        const value = (values[at]! -= (rate * first) / (Math.sqrt(second) + EPSILON));
+        if (!Number.isFinite(value * value + second)) throw new Error(DIVERGED);
       }
     }
-    this.version++;
+  }
+
+  private cachedRowOf(id: number): number {
+    if (id < this.rowsById.length && this.rowsById[id]! > 0) return this.rowsById[id]! - 1;
+    const { name, kind } = this.vocabulary.features[id]!;
+    const row = this.rowOf(name, kind);
+    if (id >= this.rowsById.length) this.rowsById = grown(this.rowsById, id);
+    this.rowsById[id] = row + 1;
+    return row;
+  }
+
+  private addRow(feature: string, kind: Feature["kind"]): number {
+    const row = this.rows.size;
+    const start = row * WIDTH;
+    if (start === this.values.length) {
+      for (const name of ["values", "gradient", "mean", "square"] as const) {
+        this[name] = grown(this[name], start);
+      }
+    }
+    this.rows.set(feature, row);
+    this.updates.push(0);
+    this.isTouched.push(false);
+    if (kind === "output") return row;
+
+    const random = new Random(hashOf(this.seed, feature));
+    for (let unit = 0; unit < UNITS; unit++) {
+      this.values[start + unit] = INITIAL_SCALE * (2 * random.fraction() - 1);
+    }
+    return row;
   }
 }
