@@ -50,8 +50,9 @@ export function scatterScaled(
   scales: Float64Array,
   vector: Float64Array,
 ): void {
-  for (let item = 0; item < count; item++)
+  for (let item = 0; item < count; item++) {
     addScaled(table, starts[item]!, scales[item]!, vector, 0);
+  }
 }
 
 /** Adds the first `width` numbers of each selected vector to `total`. */
