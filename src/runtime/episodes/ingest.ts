@@ -8,6 +8,7 @@ import { quote } from "../../base/wording.js";
 import { chatNeedsOf, type ChatNeeds } from "../../compiler/chat.js";
 import type { Node } from "../../compiler/graph.js";
 import { nameOf } from "../../compiler/plan/describe.js";
+import type { Program } from "../../compiler/program.js";
 import { fieldsOf } from "../../compiler/sources.js";
 import { expandMessages } from "../chat/messages.js";
 import { inside, refuseAt, type Locate } from "../columns/places.js";
@@ -32,6 +33,23 @@ interface OpenBatch {
   readonly given: Set<Node>;
 }
 
+/** What ingestion needs to know of a program. A trainer scores thousands of batches with one. */
+interface Analysis {
+  readonly read: ReadonlySet<string>;
+  readonly givens: Givens;
+  readonly chatNeeds: ChatNeeds;
+}
+
+const analyses = new WeakMap<Program, Analysis>();
+
+function analysisOf(program: Program): Analysis {
+  if (!analyses.has(program)) {
+    const { read } = fieldsOf(program);
+    analyses.set(program, { read, givens: new Givens(program), chatNeeds: chatNeedsOf(program) });
+  }
+  return analyses.get(program)!;
+}
+
 export class Ingestion {
   readonly groups: Groups;
   /** The training step of each batch. */
@@ -52,10 +70,10 @@ export class Ingestion {
     private readonly specializationFor: (given: ReadonlySet<Node>) => Specialization,
     private readonly locate: Locate,
   ) {
-    const { read } = fieldsOf(scoring.program);
+    const { read, givens, chatNeeds } = analysisOf(scoring.program);
     this.groups = new Groups((field) => read.has(field));
-    this.givens = new Givens(scoring.program);
-    this.chatNeeds = chatNeedsOf(scoring.program);
+    this.givens = givens;
+    this.chatNeeds = chatNeeds;
     this.references = new ReferenceCheck(scoring.program);
     this.optionalInputs = new OptionalInputs(scoring.program);
   }
