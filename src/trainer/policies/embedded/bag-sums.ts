@@ -11,10 +11,6 @@ const INITIAL_SLOTS = 1024;
 /** Slot 0 stays empty, so that it can stand for a bag that has no slot. */
 const NO_SLOT = 0;
 
-export function emptySelection(): Selection {
-  return { starts: new Int32Array(16), count: 0 };
-}
-
 /** The sums of some columns, for the bags of one `Vocabulary` that were read since the last update. */
 export class BagSums {
   /** Slot `n` starts at `n * UNITS` in both tables. `select` may replace them with longer ones. */
@@ -37,12 +33,11 @@ export class BagSums {
 
   /** Finds the sums of some bags. */
   select(bags: readonly Bag[], selection: Selection): void {
-    if (bags.length > selection.starts.length) selection.starts = new Int32Array(2 * bags.length);
-    selection.count = bags.length;
+    const starts = selection.begin(bags.length);
     for (let at = 0; at < bags.length; at++) {
       const bag = bags[at]!;
       const slot = bag < this.slots.length ? this.slots[bag]! : NO_SLOT;
-      selection.starts[at] = (slot === NO_SLOT ? this.addUp(bag) : slot) * UNITS;
+      starts[at] = (slot === NO_SLOT ? this.addUp(bag) : slot) * UNITS;
     }
   }
 
@@ -65,7 +60,6 @@ export class BagSums {
       weights.addGradient(bags[slot]!, columns, gradients, slot * UNITS);
     }
     gradients.fill(0, 0, slotCount * UNITS);
-    this.sums.fill(0, 0, slotCount * UNITS);
     this.isTouched.fill(0, 0, slotCount);
     for (let slot = 1; slot < slotCount; slot++) slots[bags[slot]!] = NO_SLOT;
     this.slotCount = 1;

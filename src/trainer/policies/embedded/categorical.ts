@@ -76,6 +76,12 @@ export class Categorical {
     return weight * (this.logSumExp - this.logits[index]!);
   }
 
+  addCrossEntropyGradient(index: number, weight: number): void {
+    const { count, probabilities, logitGradient } = this;
+    for (let at = 0; at < count; at++) logitGradient[at]! += weight * probabilities[at]!;
+    logitGradient[index]! -= weight;
+  }
+
   /** PPO's clipped surrogate loss. Its gradient is 0 where the clip is active. */
   clippedLoss(
     { index, probability }: Sampled,
@@ -102,11 +108,5 @@ export class Categorical {
 
   private get logSumExp(): number {
     return this.max + Math.log(this.sum);
-  }
-
-  private addCrossEntropyGradient(index: number, weight: number): void {
-    const { count, probabilities, logitGradient } = this;
-    for (let at = 0; at < count; at++) logitGradient[at]! += weight * probabilities[at]!;
-    logitGradient[index]! -= weight;
   }
 }

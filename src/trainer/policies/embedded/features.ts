@@ -72,7 +72,11 @@ export class CommandFeatures {
   }
 
   asOptionAfter(state: string): BagByUsage {
-    return cached(this.asOptionByState, state, () => this.optionBags(` after ${state}`));
+    let bags = this.asOptionByState.get(state);
+    if (bags === undefined) {
+      this.asOptionByState.set(state, (bags = this.optionBags(` after ${state}`)));
+    }
+    return bags;
   }
 
   /** A repeat is a repeat in any state, so the verb's usage has no suffix. */
@@ -107,8 +111,8 @@ export interface Command {
   readonly features: CommandFeatures;
   /** Undefined unless one of the command's objects is a word of the instruction. */
   readonly taskAction: TaskAction | undefined;
-  /** The full name of the first object, as in "mug 2". */
-  readonly thing: string;
+  /** The index of the first object, by its full name, among all under one instruction. */
+  readonly thing: number;
   /** Whether the command has a second object, and so changes the state of its thing. */
   readonly changesThing: boolean;
 }
@@ -154,6 +158,7 @@ export class TaskFeatures {
   readonly bag: Bag;
   private readonly words: readonly string[];
   private readonly commands = new Map<string, Command>();
+  private readonly things = new Map<string, number>();
   private readonly admissibleCache = new WeakMap<readonly string[], AdmissibleActions>();
 
   constructor(
@@ -211,7 +216,7 @@ export class TaskFeatures {
         otherWords.length < words.length
           ? cached(featurizer.taskActions, patterns.join(), () => patterns)
           : undefined,
-      thing: objects[0] ?? "",
+      thing: cached(this.things, objects[0] ?? "", () => this.things.size),
       changesThing: objects.length > 1,
     };
     this.commands.set(text, command);
@@ -256,7 +261,7 @@ export class Featurizer {
   }
 
   get isFull(): boolean {
-    return this.vocabulary.bags.length + this.commandCount > MAX_ENTRIES;
+    return this.vocabulary.bagCount + this.commandCount > MAX_ENTRIES;
   }
 
   /** The bag of a single output feature. */

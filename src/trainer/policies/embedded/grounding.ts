@@ -16,7 +16,11 @@ export interface LabelledTurn {
   readonly hasHelped: boolean;
 }
 
-type Example = readonly [head: LinearHead, bags: readonly Bag[], label: number];
+interface Example {
+  readonly head: LinearHead;
+  readonly bags: readonly Bag[];
+  readonly label: number;
+}
 
 function verdictAfter(turn: LabelledTurn | undefined): (typeof VERDICTS)[number] {
   if (turn?.hasHelped) return "positive";
@@ -24,16 +28,21 @@ function verdictAfter(turn: LabelledTurn | undefined): (typeof VERDICTS)[number]
 }
 
 export function groundVerdicts(heads: Heads, episodes: readonly LabelledTurn[][]): void {
-  const examples = episodes.flatMap((turns) =>
-    turns.flatMap(({ decision, hindsightFeatures, hasHelped }, turn): Example[] => [
-      [heads.verdict, decision.input.context, VERDICTS.indexOf(verdictAfter(turns[turn - 1]))],
-      [heads.hindsight, hindsightFeatures, JUDGEMENTS.indexOf(hasHelped ? 1 : -1)],
-    ]),
-  );
+  const examples: Example[] = [];
+  for (const turns of episodes) {
+    turns.forEach(({ decision, hindsightFeatures, hasHelped }, turn) => {
+      const verdict = VERDICTS.indexOf(verdictAfter(turn > 0 ? turns[turn - 1] : undefined));
+      const judgement = JUDGEMENTS.indexOf(hasHelped ? 1 : -1);
+      examples.push(
+        { head: heads.verdict, bags: decision.input.context, label: verdict },
+        { head: heads.hindsight, bags: hindsightFeatures, label: judgement },
+      );
+    });
+  }
   const batch = Math.ceil((PASSES * examples.length) / UPDATES);
   for (let at = 0; at < batch * UPDATES; at++) {
-    const [head, bags, label] = examples[at % examples.length]!;
-    head.distributionOf(bags).crossEntropy(label, 1 / batch);
+    const { head, bags, label } = examples[at % examples.length]!;
+    head.distributionOf(bags).addCrossEntropyGradient(label, 1 / batch);
     head.backward();
     if ((at + 1) % batch === 0) heads.descend(LEARNING_RATE);
   }

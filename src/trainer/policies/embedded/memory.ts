@@ -5,6 +5,7 @@ import {
   Usage,
   type BagByUsage,
   type Command,
+  type CommandFeatures,
   type Featurizer,
   type TaskActionSet,
   type TaskFeatures,
@@ -30,8 +31,8 @@ export class Memory {
   private readonly usages: number[];
   /** The commands that were taken since the latest new task action. */
   private recent: Command[] = [];
-  /** The state of each thing, by its full name. */
-  private readonly states = new Map<string, string>();
+  /** The last command that changed each thing, by the thing's index. */
+  private readonly changes: (CommandFeatures | undefined)[] = [];
   private admissible: readonly Command[] = [];
 
   constructor(
@@ -65,7 +66,7 @@ export class Memory {
     const { index, features, taskAction, thing, changesThing } = command;
     this.last = features.asLastAction + usages[index]!;
     this.isRepeating = usages[index] !== Usage.NEVER;
-    if (changesThing && this.tracksThings) this.states.set(thing, features.state);
+    if (changesThing && this.tracksThings) this.changes[thing] = features;
 
     const done = taskAction ? this.done.with(taskAction) : this.done;
     if (done !== this.done) {
@@ -79,7 +80,7 @@ export class Memory {
   }
 
   private bagsOf({ features, taskAction, thing }: Command): BagByUsage {
-    const state = taskAction && this.states.get(thing);
-    return state === undefined ? features.asOption : features.asOptionAfter(state);
+    const change = taskAction && this.changes[thing];
+    return change ? features.asOptionAfter(change.state) : features.asOption;
   }
 }

@@ -8,9 +8,18 @@
  * The verdict heads are linear in the context, so fitting them does not change the actions.
  */
 
-import { emptySelection, type BagSums } from "./bag-sums.js";
+import type { BagSums } from "./bag-sums.js";
 import { Categorical } from "./categorical.js";
-import { add, gather, gatherScaled, multiply, scatter, scatterScaled, UNITS } from "./vectors.js";
+import {
+  addScaled,
+  gather,
+  gatherScaled,
+  multiply,
+  scatter,
+  scatterScaled,
+  Selection,
+  UNITS,
+} from "./vectors.js";
 import type { Bag } from "./vocabulary.js";
 
 export type Cue = readonly [Bag] | readonly [];
@@ -26,18 +35,20 @@ export class Layer {
   private readonly query = new Float64Array(UNITS);
   private readonly queryGradient = new Float64Array(UNITS);
   private readonly distribution = new Categorical();
-  private readonly context = emptySelection();
-  private readonly options = emptySelection();
-  private readonly cue = emptySelection();
+  private readonly context = new Selection();
+  private readonly options = new Selection();
+  private readonly cue = new Selection();
 
   constructor(readonly bags: BagSums) {}
 
   forward(context: readonly Bag[]): void {
     const { bags, units, gradient } = this;
-    for (let at = 0; at < UNITS; at++) units[at] = gradient[at] = 0;
     bags.select(context, this.context);
-    gather(bags.sums, this.context, UNITS, units);
-    for (let at = 0; at < UNITS; at++) units[at]! /= 1 + Math.abs(units[at]!);
+    gather(bags.sums, this.context, UNITS, units, 0);
+    for (let at = 0; at < UNITS; at++) {
+      units[at]! /= 1 + Math.abs(units[at]!);
+      gradient[at] = 0;
+    }
   }
 
   distributionOf(options: readonly Bag[], cue: Cue): Categorical {
@@ -45,7 +56,7 @@ export class Layer {
     bags.select(options, this.options);
     bags.select(cue, this.cue);
     for (let at = 0; at < UNITS; at++) query[at] = units[at]!;
-    gather(bags.sums, this.cue, UNITS, query);
+    if (cue.length > 0) addScaled(query, 0, 1, bags.sums, this.cue.starts[0]!);
     multiply(bags.sums, this.options, query, distribution.begin(options.length));
     return distribution.normalize();
   }
@@ -57,8 +68,8 @@ export class Layer {
     scatterScaled(bags.touch(options), options, logitGradient, query);
     for (let at = 0; at < UNITS; at++) queryGradient[at] = 0;
     gatherScaled(bags.sums, options, logitGradient, queryGradient);
-    scatter(bags.touch(cue), cue, UNITS, queryGradient);
-    add(this.gradient, 0, queryGradient, 0, UNITS);
+    scatter(bags.touch(cue), cue, UNITS, queryGradient, 0);
+    addScaled(this.gradient, 0, 1, queryGradient, 0);
   }
 
   /** Backpropagates the layer's accumulated gradient through the softsign to the context. */
@@ -68,29 +79,27 @@ export class Layer {
       const rest = 1 - Math.abs(units[at]!);
       gradient[at]! *= rest * rest;
     }
-    scatter(bags.touch(context), context, UNITS, gradient);
+    scatter(bags.touch(context), context, UNITS, gradient, 0);
   }
 }
 
 /** A head whose logits are some columns of the bags, summed. */
 export class LinearHead {
   private readonly distribution = new Categorical();
-  private readonly input = emptySelection();
+  private readonly input = new Selection();
 
   constructor(readonly bags: BagSums) {}
 
   distributionOf(input: readonly Bag[]): Categorical {
     const { bags, distribution } = this;
     const { count } = bags.columns;
-    const logits = distribution.begin(count);
-    for (let at = 0; at < count; at++) logits[at] = 0;
     bags.select(input, this.input);
-    gather(bags.sums, this.input, count, logits);
+    gather(bags.sums, this.input, count, distribution.begin(count), 0);
     return distribution.normalize();
   }
 
   backward(): void {
     const { bags, input, distribution } = this;
-    scatter(bags.touch(input), input, distribution.count, distribution.logitGradient);
+    scatter(bags.touch(input), input, distribution.count, distribution.logitGradient, 0);
   }
 }

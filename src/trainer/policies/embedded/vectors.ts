@@ -1,26 +1,21 @@
 /**
  * Kernels for vectors of the hidden layer's width, which lie at offsets in flat tables. The lanes are
- * written out, because V8 does not unroll loops, and they then take twice as long.
+ * written out, because V8 does not unroll loops.
  */
 
 export const UNITS = 8;
 
 /** Some vectors of a table: the first `count` entries of `starts` are their offsets. */
-export interface Selection {
-  starts: Int32Array;
-  count: number;
-}
+export class Selection {
+  starts = new Int32Array(16);
+  count = 0;
 
-/** Adds the `width` numbers at `source[from]` to those at `target[to]`. */
-export function add(
-  target: Float64Array,
-  to: number,
-  source: Float64Array,
-  from: number,
-  width: number,
-): void {
-  if (width === UNITS) addScaled(target, to, 1, source, from);
-  else for (let at = 0; at < width; at++) target[to + at]! += source[from + at]!;
+  /** Starts a new selection. The caller fills in the returned offsets. */
+  begin(count: number): Int32Array {
+    if (count > this.starts.length) this.starts = new Int32Array(2 * count);
+    this.count = count;
+    return this.starts;
+  }
 }
 
 /** Writes the dot product of `query` with each selected vector to `products`. */
@@ -55,24 +50,38 @@ export function scatterScaled(
   }
 }
 
-/** Adds the first `width` numbers of each selected vector to `total`. */
+/** Writes the sum of the selected vectors, which have `width` numbers, to `total[to]`. */
 export function gather(
   table: Float64Array,
   { starts, count }: Selection,
   width: number,
   total: Float64Array,
+  to: number,
 ): void {
-  for (let item = 0; item < count; item++) add(total, 0, table, starts[item]!, width);
+  for (let lane = 0; lane < width; lane++) total[to + lane] = 0;
+  for (let item = 0; item < count; item++) add(total, to, table, starts[item]!, width);
 }
 
-/** Adds the first `width` numbers of `vector` to each selected vector. */
+/** Adds the `width` numbers at `source[from]` to each selected vector. */
 export function scatter(
   table: Float64Array,
   { starts, count }: Selection,
   width: number,
-  vector: Float64Array,
+  source: Float64Array,
+  from: number,
 ): void {
-  for (let item = 0; item < count; item++) add(table, starts[item]!, vector, 0, width);
+  for (let item = 0; item < count; item++) add(table, starts[item]!, source, from, width);
+}
+
+function add(
+  target: Float64Array,
+  to: number,
+  source: Float64Array,
+  from: number,
+  width: number,
+): void {
+  if (width === UNITS) addScaled(target, to, 1, source, from);
+  else for (let lane = 0; lane < width; lane++) target[to + lane]! += source[from + lane]!;
 }
 
 function dot(a: Float64Array, b: Float64Array, at: number): number {
@@ -81,7 +90,8 @@ function dot(a: Float64Array, b: Float64Array, at: number): number {
   return low + high;
 }
 
-function addScaled(
+/** Adds `scale` times the vector at `source[from]` to the one at `target[to]`. */
+export function addScaled(
   target: Float64Array,
   to: number,
   scale: number,

@@ -4,24 +4,35 @@
  * may depend on them.
  */
 
+import { grown } from "./vectors.js";
+
 export interface Feature {
   readonly name: string;
   /** Whether the feature describes the state, or something that is scored in a state. */
   readonly kind: "context" | "output";
 }
 
-/** An index into `Vocabulary.bags`. */
+/** A bag's number in its vocabulary. */
 export type Bag = number;
 
 export class Vocabulary {
   readonly features: Feature[] = [];
-  /** Each bag's features, as indexes into `features`. */
-  readonly bags: (readonly number[])[] = [];
+  /** Bag `n` has the features whose indexes are in `members`, from `bounds[n]` to `bounds[n + 1]`. */
+  members = new Int32Array(0);
+  bounds = new Int32Array(1);
+  bagCount = 0;
   private readonly ids = new Map<string, number>();
 
   /** Adds a bag. Consecutive calls give consecutive numbers. */
   bag(kind: Feature["kind"], names: readonly string[]): Bag {
-    return this.bags.push(names.map((name) => this.idOf(name, kind))) - 1;
+    const bag = this.bagCount++;
+    const start = this.bounds[bag]!;
+    const end = start + names.length;
+    if (end > this.members.length) this.members = grown(this.members, end);
+    if (bag + 1 === this.bounds.length) this.bounds = grown(this.bounds, bag + 1);
+    names.forEach((name, at) => (this.members[start + at] = this.idOf(name, kind)));
+    this.bounds[bag + 1] = end;
+    return bag;
   }
 
   private idOf(name: string, kind: Feature["kind"]): number {

@@ -1,7 +1,7 @@
 /** An embedding table with a row for each feature, and sparse Adam over the rows that a batch touched. */
 
 import { hashOf, Random } from "../../../base/random.js";
-import { add, grown, UNITS } from "./vectors.js";
+import { gather, grown, scatter, Selection, UNITS } from "./vectors.js";
 import type { Bag, Feature, Vocabulary } from "./vocabulary.js";
 
 /** A range of a row's columns. */
@@ -45,6 +45,7 @@ export class Weights {
   private readonly isTouched: boolean[] = [];
   /** A cache of `rows` by the features' ids. It holds each row's number plus 1, and else 0. */
   private rowsById = new Int32Array(INITIAL_ROWS);
+  private readonly selection = new Selection();
 
   constructor(
     private readonly seed: number,
@@ -59,21 +60,21 @@ export class Weights {
     return this.rows.get(feature) ?? this.addRow(feature, kind);
   }
 
-  /** Adds some columns of a bag's rows to the numbers at `total[to]`. */
+  /** Writes the sum of some columns of a bag's rows to `total[to]`. */
   addUp(bag: Bag, { first, count }: Columns, total: Float64Array, to: number): void {
-    for (const feature of this.vocabulary.bags[bag]!) {
-      const row = this.cachedRowOf(feature);
-      add(total, to, this.values, row * WIDTH + first, count);
-    }
+    const rows = this.select(bag, first);
+    gather(this.values, rows, count, total, to);
   }
 
   /** Adds the numbers at `slopes[from]` to the gradient of some columns of a bag's rows. */
   addGradient(bag: Bag, { first, count }: Columns, slopes: Float64Array, from: number): void {
-    for (const feature of this.vocabulary.bags[bag]!) {
-      const row = this.cachedRowOf(feature);
-      add(this.gradient, row * WIDTH + first, slopes, from, count);
-      if (!this.isTouched[row]) this.touched.push(row);
+    const rows = this.select(bag, first);
+    scatter(this.gradient, rows, count, slopes, from);
+    for (let at = 0; at < rows.count; at++) {
+      const row = (rows.starts[at]! - first) / WIDTH;
+      if (this.isTouched[row]) continue;
       this.isTouched[row] = true;
+      this.touched.push(row);
     }
   }
 
@@ -107,8 +108,21 @@ export class Weights {
     }
   }
 
-  private cachedRowOf(id: number): number {
-    if (id < this.rowsById.length && this.rowsById[id]! > 0) return this.rowsById[id]! - 1;
+  /** Selects a bag's rows, from a column on. It may add rows, and so replace the four arrays. */
+  private select(bag: Bag, column: number): Selection {
+    const { members, bounds } = this.vocabulary;
+    const first = bounds[bag]!;
+    const count = bounds[bag + 1]! - first;
+    const starts = this.selection.begin(count);
+    for (let at = 0; at < count; at++) {
+      const id = members[first + at]!;
+      const cached = id < this.rowsById.length ? this.rowsById[id]! : 0;
+      starts[at] = (cached > 0 ? cached - 1 : this.cacheRowOf(id)) * WIDTH + column;
+    }
+    return this.selection;
+  }
+
+  private cacheRowOf(id: number): number {
     const { name, kind } = this.vocabulary.features[id]!;
     const row = this.rowOf(name, kind);
     if (id >= this.rowsById.length) this.rowsById = grown(this.rowsById, id);
