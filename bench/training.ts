@@ -1,21 +1,29 @@
-/** How long a run with the outcome alone takes, from the recipe's text to its test results. */
+/** How much CPU time a run with the outcome alone takes, from the recipe's text to its test results. */
 
 import { readFileSync } from "node:fs";
 import { train } from "rewardc/train";
-import { median, printTable, timerOf } from "./measure.js";
+import { median, printTable } from "./measure.js";
 
 const PATH = "recipes/outcome.reward";
 
 export async function training(): Promise<void> {
   const source = readFileSync(PATH, "utf8");
   let seed = 0;
-  const timerFor = (steps: number) =>
-    timerOf(() => train(source, { path: PATH, env: "household", steps, seed: seed++ }));
+  const timeRuns = async (steps: number, runs: number): Promise<number> => {
+    const times = [];
+    for (let run = 0; run < runs; run++) {
+      const start = process.cpuUsage();
+      await train(source, { path: PATH, env: "household", steps, seed: seed++ });
+      const { user, system } = process.cpuUsage(start);
+      times.push((user + system) / 1000);
+    }
+    return median(times);
+  };
 
-  const rows = [["100, the first in a process", (await timerFor(100)(1))[0]!.toFixed(0)]];
-  await timerFor(100)(3);
+  const rows = [["100, the first in a process", (await timeRuns(100, 1)).toFixed(0)]];
+  await timeRuns(100, 10);
   for (const steps of [100, 200, 400, 800]) {
-    rows.push([String(steps), median(await timerFor(steps)(5)).toFixed(0)]);
+    rows.push([String(steps), (await timeRuns(steps, 5)).toFixed(0)]);
   }
-  printTable("Training in the household", ["steps", "ms"], rows);
+  printTable("Training in the household", ["steps", "CPU ms"], rows);
 }

@@ -164,7 +164,7 @@ test("a run does not depend on what the process ran before, or on when its cache
 });
 
 test("a policy of format 1 loads whole, and acts as it did", async () => {
-  // Version 0.1.0 trained this policy in the household, and then took these actions greedily.
+  // A release that wrote format 1 trained this policy in the household, and then took these actions greedily.
   const saved = readFileSync("test/trainer/fixtures/policy-1/policy.bin");
   const actions = JSON.parse(readFileSync("test/trainer/fixtures/policy-1/actions.json", "utf8"));
   const policy = new EmbeddedPolicy(0);

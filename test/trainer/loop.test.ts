@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import doors from "../../examples/doors.js";
 import { train, type Policy } from "../../src/trainer/index.js";
+import { scoreOf, type Episode } from "../../src/trainer/rollout.js";
 import { RECIPES } from "../library/shipped.js";
 import { expectClose, refusal, score } from "../support/scoring.js";
 import { OUTCOME, run, shipped } from "./support.js";
@@ -40,6 +41,17 @@ test("the outcome alone learns the household's shorter tasks, and few unseen kin
   expect(success.L0).toBeGreaterThan(0.3);
   expect(success.L0).toBeLessThan(0.85);
   expect(success.L2).toBeLessThan(0.4);
+});
+
+test.each([
+  [{ score: 0.25, progress: 0.5 }, 0.25],
+  [{ score: NaN, progress: 0.5 }, 0.625],
+  [{ score: "high", progress: 0 }, 0.125],
+  [{}, 1],
+])("an episode that ends with %j got %d of its task done", (signals, expected) => {
+  const first = { success: false, ...("progress" in signals && { progress: 0.125 }) };
+  const outcomes = [first, { success: true, ...signals }];
+  expect(scoreOf({ outcomes } as Episode)).toBe(expected);
 });
 
 test("a module's environment is learned, also where it answers late", async () => {
