@@ -32,6 +32,18 @@ export class Random {
     return items[this.whole(0, items.length - 1)]!;
   }
 
+  /** An index, drawn with a probability in proportion to its weight. */
+  weighted(weights: readonly number[]): number {
+    let remaining = this.fraction() * weights.reduce((sum, weight) => sum + weight);
+    const index = weights.findIndex((weight) => (remaining -= weight) < 0);
+    return index < 0 ? weights.findLastIndex((weight) => weight > 0) : index;
+  }
+
+  /** A number from the standard normal distribution (Box-Muller). */
+  normal(): number {
+    return Math.sqrt(-2 * Math.log(1 - this.fraction())) * Math.cos(2 * Math.PI * this.fraction());
+  }
+
   /** A shuffled copy (Fisher-Yates). */
   shuffled<Item>(items: readonly Item[]): Item[] {
     const result = [...items];

@@ -1,6 +1,6 @@
 /** Prints the progress and the summary of `search`. */
 
-import { counted, listOf, printable } from "../base/wording.js";
+import { counted, listOf, printable, shorten } from "../base/wording.js";
 import { renderTable } from "../report/table.js";
 import { meanOf } from "../runtime/columns/columns.js";
 import { ranked } from "../search/candidates.js";
@@ -8,6 +8,8 @@ import type { Candidate, Summary } from "../search/index.js";
 import { showScore, TITLES } from "../search/titles.js";
 
 const COLUMNS = ["round", "refused", "trained", "   mean", "   best"];
+/** A line then fits in 120 columns. */
+const FORMULA_WIDTH = 76;
 
 /**
  * One round's line. The mean and the best are over the scored candidates. Round 1 also gets the
@@ -24,7 +26,9 @@ export function renderRound(candidates: readonly Candidate[], areSuccessRates: b
     candidates.filter(({ trained }) => trained).length,
     ...(best ? [mean, best.score!].map((score) => showScore(score, areSuccessRates)) : []),
   ].map((cell, column) => String(cell).padStart(COLUMNS[column]!.length));
-  const line = [...cells, ...(best ? [printable(best.formula)] : [])].join("  ");
+  const line = [...cells, ...(best ? [printable(shorten(best.formula, FORMULA_WIDTH))] : [])].join(
+    "  ",
+  );
   return round === 1 ? `${COLUMNS.join("  ")}  its formula\n${line}` : line;
 }
 
@@ -33,9 +37,12 @@ export function renderSearch(
   path: string | undefined,
   areSuccessRates: boolean,
 ): string {
-  const { best, winner, success, baselines, trials } = summary;
+  const { verdict, best, winner, success, bestCandidate, baselines, trials } = summary;
   const splits = Object.keys(success);
-  const rows = Object.entries({ winner: success, ...baselines }).map(([name, scores]) => [
+  const rows = Object.entries({
+    ...(bestCandidate && { candidate: bestCandidate.success }),
+    ...baselines,
+  }).map(([name, scores]) => [
     TITLES[name]!,
     ...splits.map((split) =>
       split in scores ? showScore(scores[split]!, areSuccessRates) : "failed",
@@ -45,8 +52,6 @@ export function renderSearch(
     { title: "on fresh seeds", align: "left" } as const,
     ...splits.map((title) => ({ title, align: "right" }) as const),
   ];
-  const [first] = splits as [string];
-  const ahead = Object.keys(baselines).filter((name) => baselines[name]![first]! > success[first]!);
   const findings = winner?.findings ?? [];
   return [
     `\nThe best recipe, after ${counted(trials, "trial")}${path ? `, is in ${printable(path)}` : ""}:\n`,
@@ -55,16 +60,11 @@ export function renderSearch(
       .map((line) => line && `  ${printable(line)}`)
       .join("\n"),
     renderTable(columns, [rows]),
-    ...(ahead.length > 0
-      ? [
-          `On ${first} the winner is behind: ${listOf(
-            ahead.map((name) => TITLES[name]!),
-            "and",
-          )} did better.\n`,
-        ]
-      : []),
+    `${printable(verdict)}\n`,
     ...(findings.length > 0
-      ? [`The checker finds ${listOf(findings, "and")} in it, as \`rewardc check\` shows.\n`]
+      ? [
+          `The checker finds ${listOf(findings, "and")} in the recipe, as \`rewardc check\` shows.\n`,
+        ]
       : []),
   ].join("\n");
 }

@@ -1,7 +1,16 @@
 import { join } from "node:path";
 import { Option, type Command } from "commander";
 import { conflictIn, type SearchOptions } from "../search/options.js";
-import { DEFAULTS, EXECUTORS, GATES, STRATEGIES, type SearchSettings } from "../search/settings.js";
+import {
+  DEFAULTS,
+  EXECUTORS,
+  FEW_TRIALS,
+  GATES,
+  MEASURES,
+  SPACES,
+  STRATEGIES,
+  type SearchSettings,
+} from "../search/settings.js";
 import { writeOutput } from "./files.js";
 import { recipePath } from "./paths.js";
 import { graderOptions } from "./scoring-options.js";
@@ -9,20 +18,23 @@ import { renderRound, renderSearch } from "./search-progress.js";
 import { flagOf, parseNumber, parseSetting, parseWhole } from "./settings.js";
 import { abortOnSignals, pluginOptions, settingOptions } from "./training-options.js";
 
-const COUNTS: Readonly<
-  Record<Exclude<keyof SearchSettings, "strategy" | "optimizer" | "gate">, string>
-> = {
-  rounds: "the number of rounds",
-  candidates: "formulas in each round",
-  steps: "training steps in each trial",
-  finalists: "how many of the best candidates are trained again",
-  freshSeeds: "new seeds for each finalist, and for the winner's test",
-  seed: "the random seed",
-};
+const COSTLY = "with --evaluate or derl-pop";
+const COUNTS = {
+  rounds: `the number of rounds (default: ${DEFAULTS.rounds}; ${FEW_TRIALS.rounds} ${COSTLY})`,
+  candidates: `candidates in each round (default: ${DEFAULTS.candidates}; ${FEW_TRIALS.candidates} ${COSTLY})`,
+  steps: `training steps in a full run (default: ${DEFAULTS.steps})`,
+  trialSteps: `training steps in a round's trial (default: 40% of --steps; all ${COSTLY})`,
+  finalists: `how many of the best candidates go to the finals (default: ${DEFAULTS.finalists})`,
+  freshSeeds: `new seeds for the finals, and as many for the tests (default: ${DEFAULTS.freshSeeds})`,
+  seed: `the random seed (default: ${DEFAULTS.seed})`,
+} satisfies Partial<Record<keyof SearchSettings, string>>;
 
 export function addSearch(program: Command): void {
-  const choice = (flag: string, help: string, known: readonly string[]): Option =>
-    new Option(`--${flag} <name>`, `${help}; the first is the default`).choices(known);
+  const choice = (flag: string, help: string, known: readonly string[], exception = ""): Option =>
+    new Option(
+      `--${flag} <name>`,
+      `${help}; the first is the default${exception && `, but ${exception}`}`,
+    ).choices(known);
   const options = [
     ...pluginOptions(),
     new Option("--evaluate <command>", "a shell command that trains, and prints its score last"),
@@ -32,16 +44,22 @@ export function addSearch(program: Command): void {
     ).argParser(recipePath),
     new Option("--out <folder>", "where to keep the candidates, the winner and the report"),
     new Option("--resume", "continue the search in that folder"),
-    choice("strategy", "how formulas are found", STRATEGIES),
+    choice("space", "what a candidate is", SPACES, "formula with --evaluate"),
+    choice("strategy", "how candidates are found", STRATEGIES),
     new Option(
       "--optimizer <name>",
-      "the model that writes formulas: embedded (the default) or hf:NAME",
+      "the model that writes DERL's candidates: embedded (the default) or hf:NAME",
     ),
-    choice("gate", "which of the checker's verdicts admit a candidate", GATES),
-    ...Object.entries(COUNTS).map(([name, meaning]) => {
-      const help = `${meaning} (default: ${DEFAULTS[name as keyof SearchSettings]})`;
-      return new Option(`${flagOf(name)} <n>`, help).argParser(parseWhole);
-    }),
+    choice(
+      "gate",
+      "which of the checker's verdicts admit a candidate",
+      GATES,
+      "stable for formulas",
+    ),
+    choice("measure", "what scores a round's trial", MEASURES, "validation with --evaluate"),
+    ...Object.entries(COUNTS).map(([name, help]) =>
+      new Option(`${flagOf(name)} <n>`, help).argParser(parseWhole),
+    ),
     choice("executor", "where trials run", EXECUTORS),
     new Option("--workers <n>", "concurrent local trials (default: one per core)").argParser(
       parseWhole,

@@ -84,16 +84,25 @@ export class OutputFolder {
     }
   }
 
-  /** Parses JSON inside `read`, and checks its format version and its required fields. */
-  parse<Value>(name: string, bytes: Buffer, fields: readonly (keyof Value)[]): Value {
+  /**
+   * Parses JSON inside `read`, and checks its format version and its required fields. `migrations`
+   * has a function for each earlier version, which brings it to the current one.
+   */
+  parse<Value>(
+    name: string,
+    bytes: Buffer,
+    fields: readonly (keyof Value)[],
+    migrations: Readonly<Record<number, (stored: Value) => Value>> = {},
+  ): Value {
     const { format } = this.kind;
     const parsed = JSON.parse(bytes.toString()) as (Value & { format?: unknown }) | null;
     if (typeof parsed?.format === "number" && parsed.format > format) {
       throw new Error(`it has format ${parsed.format}, which needs a later rewardc`);
     }
-    if (parsed?.format === format && fields.every((field) => parsed[field])) {
+    const migrate = typeof parsed?.format === "number" ? migrations[parsed.format] : undefined;
+    if (parsed && (migrate || parsed.format === format) && fields.every((field) => parsed[field])) {
       delete parsed.format;
-      return parsed;
+      return migrate ? migrate(parsed) : parsed;
     }
     throw new Error(`it is no ${name} of rewardc`);
   }

@@ -10,6 +10,8 @@ export interface Chart {
   readonly lines: readonly {
     readonly label: string;
     readonly values: readonly (number | null)[];
+    /** The spread around the line, which is shaded. */
+    readonly band?: { readonly low: readonly number[]; readonly high: readonly number[] };
   }[];
 }
 
@@ -52,7 +54,8 @@ summary { cursor: pointer }
 .card > small { color: #666 }
 .together { margin: 1rem 0; font-size: 14px }
 .charts { display: grid; gap: 1.5rem; grid-template-columns: repeat(auto-fill, minmax(min(28rem, 100%), 1fr)) }
-.charts > div { min-width: 0 }`;
+.charts > div { min-width: 0 }
+.u-legend .u-series.edge, .u-cursor-pt.edge { display: none }`;
 
 /** The colours are Okabe and Ito's, which colour-blind readers tell apart. */
 const CHART_SCRIPT = `
@@ -61,9 +64,16 @@ for (const holder of document.querySelectorAll("[data-chart]")) {
   const { title, across, lines } = JSON.parse(holder.dataset.chart);
   const size = () => ({ width: holder.clientWidth, height: 260 });
   const series = lines.map(({ label }, at) => ({ label, stroke: colours[at % colours.length], width: 1.5 }));
+  const [data, bands] = [[across, ...lines].map(({ values }) => values), []];
+  lines.forEach(({ band }, at) => {
+    if (!band) return;
+    bands.push({ series: [data.length, data.length + 1], fill: series[at].stroke + "30" });
+    data.push(band.high, band.low);
+    series.push(...[1, 2].map(() => ({ class: "edge", stroke: "transparent", points: { show: false } })));
+  });
   const plot = new uPlot(
-    { title, ...size(), scales: { x: { time: false } }, series: [{ label: across.label }, ...series] },
-    [across, ...lines].map(({ values }) => values),
+    { title, ...size(), bands, scales: { x: { time: false } }, series: [{ label: across.label }, ...series] },
+    data,
     holder,
   );
   addEventListener("resize", () => plot.setSize(size()));

@@ -6,8 +6,8 @@ import { basename } from "node:path";
 import { expectUnchanged } from "../experiment/resume.js";
 import { defaultSettingsOf, type TrainingSettings } from "../experiment/settings.js";
 import { digestOf } from "./fingerprint.js";
-import { DEFAULTS, type SearchSettings } from "./settings.js";
-import { BASE_FILE, DERL_BASE, type Files } from "./space/base.js";
+import { withDefaultSettings, type SearchSettings } from "./settings.js";
+import { BASE_FILE, DEFAULT_BASES, type Files } from "./space/base.js";
 
 export interface SearchConfig extends SearchSettings {
   /** The environment's name, or null if the user's command does the training. */
@@ -15,6 +15,11 @@ export interface SearchConfig extends SearchSettings {
   readonly policy: string;
   readonly settings: TrainingSettings;
   readonly files: Files;
+  /**
+   * Whether the baselines run in the finals, and under `derl-pop` pick among checkpoints. It is
+   * false only in a search that was begun in format 1.
+   */
+  readonly baselinesCompete: boolean;
   /**
    * A digest of the command or of the graders' file name. The command itself is not stored, because
    * it may hold a secret. This may change on resume.
@@ -45,14 +50,15 @@ export function newConfig({
   settings,
   files,
 }: RequestedConfig): SearchConfig {
+  const completed = withDefaultSettings(searchSettings, env === null);
   return {
     env,
     policy,
     scorer,
-    ...DEFAULTS,
-    ...searchSettings,
+    ...completed,
+    baselinesCompete: true,
     settings: { ...defaultSettingsOf(policy), ...settings },
-    files: files ?? { [BASE_FILE]: DERL_BASE },
+    files: files ?? { [BASE_FILE]: DEFAULT_BASES[completed.space] },
   };
 }
 

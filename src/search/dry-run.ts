@@ -14,7 +14,7 @@ import { isJavaScriptModule } from "../experiment/plugin-spec.js";
 import { openLightweight, withSession } from "../trainer/session.js";
 import type { SearchSettings } from "./settings.js";
 import type { BaseRecipe } from "./space/base.js";
-import { vocabularyOf } from "./space/vocabulary.js";
+import { FormulaSpace } from "./space/formula/formula-space.js";
 import { openOptimizer } from "./strategies/open.js";
 import type { TrainerJob } from "./trial/job.js";
 
@@ -58,5 +58,5 @@ export async function dryRun(base: BaseRecipe, training: TrainerJob): Promise<vo
 
 /** Opens the optimizer once, so that a wrong name or option is reported before anything is written. */
 export async function dryRunOptimizer(base: BaseRecipe, settings: SearchSettings): Promise<void> {
-  (await openOptimizer(settings, vocabularyOf(base, settings.steps))).close?.();
+  (await openOptimizer(settings, new FormulaSpace(base, settings.steps))).close?.();
 }

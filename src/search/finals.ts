@@ -2,35 +2,34 @@
  * Chooses the winner and tests it.
  *
  * The best of many noisy scores is biased upward (the winner's curse). So the best few candidates
- * are trained again on fresh seeds, and only those scores choose the winner. The winner and the
- * baselines are then trained on yet other seeds, and evaluated on the test splits.
+ * and the baselines are trained at full length on fresh seeds, and only those validation scores
+ * choose the winner. The best candidate and the baselines are then trained on yet other seeds, and
+ * evaluated on the test splits.
  */
 
 import { printable } from "../base/wording.js";
-import { meanOrZero, meansOf } from "../experiment/means.js";
-import { ranked, type Candidate } from "./candidates.js";
-import type { CandidatePool } from "./rounds.js";
-import type { Summary } from "./summary.js";
+import { meanOrZero } from "../experiment/means.js";
+import { shortlist, type Candidate } from "./candidates.js";
+import { baselineEntrants, candidateEntrant, type Entrant } from "./entrants.js";
+import type { CandidatePool } from "./strategies/strategy.js";
 import { TITLES } from "./titles.js";
-import { failure, type SplitScores, type TrialResult } from "./trial/job.js";
-import type { SearchSetup, TrialRequest, Trials } from "./trials.js";
+import type { TrialResult } from "./trial/job.js";
+import type { SearchSetup, Trials } from "./trials.js";
 
-export interface Finalist {
-  readonly candidate: Candidate;
-  /** The validation score for each fresh seed on which the trial did not fail. */
-  readonly scores: readonly number[];
+/** An entrant's results on the fresh seeds, less those of the trials that failed. */
+export interface Standing {
+  readonly entrant: Entrant;
+  readonly results: readonly Exclude<TrialResult, { status: "failed" }>[];
 }
 
 export interface Finals {
-  /** The finalists, with the winner first. The list is empty if no candidate got a score. */
-  readonly finalists: readonly Finalist[];
-  /** The winner's recipe. Without a winner, it is the recipe that rewards only the goal. */
-  readonly best: string;
-  /** For the winner and each baseline, the scores for each seed on which the trial did not fail. */
-  readonly tests: Readonly<Record<string, readonly SplitScores[]>>;
+  /** The finalists and the baselines by their validation scores, best first. */
+  readonly ranking: readonly Standing[];
+  /** The tests of the best candidate, if any has a score, and of each baseline. */
+  readonly tests: readonly Standing[];
+  /** The one of `tests` whose recipe is `best.reward`. */
+  readonly winner: Standing;
 }
-
-type SeededRun = (seed: number) => Promise<TrialResult>;
 
 /** The end of the warning for each status other than `scored`. */
 const STATUS_WARNINGS = {
@@ -38,41 +37,25 @@ const STATUS_WARNINGS = {
   not_finite: "had a reward that was not finite, and count as 0",
 };
 
-interface Runners {
-  /** Trains for one trial, from the checkpoint `start` if there is one. */
-  oneGeneration(source: string, split: TrialRequest["split"], start: string | undefined): SeededRun;
-  /**
-   * Trains from scratch for as many generations as the winner has had, so that a baseline gets
-   * equal training.
-   */
-  allGenerations(source: string): SeededRun;
+/** The criteria that rank a standing, from the first to the last. More is better in each. */
+function criteriaOf({ entrant, results }: Standing): number[] {
+  return [
+    // A non-finite reward scores 0, but real scores can be negative.
+    Number(results.every(({ status }) => status === "scored")),
+    meanOrZero(results.map(({ scores }) => scores.validation!)),
+    // A candidate has to beat the baselines, and the user's own recipe stays unless it is beaten.
+    { candidate: 0, mean: 1, outcome: 2, given: 3 }[entrant.kind],
+    meanOrZero(results.map((result) => (result.status === "scored" && result.trainingScore) || 0)),
+  ];
 }
 
-function runnersOf(trials: Trials, { generations }: CandidatePool): Runners {
-  const oneGeneration =
-    (source: string, split: TrialRequest["split"], start: string | undefined): SeededRun =>
-    async (seed) =>
-      (await trials.run({ source, split, start, seedKey: [split, seed], savesCheckpoint: false }))
-        .result;
-
-  const allGenerations =
-    (source: string): SeededRun =>
-    async (seed) => {
-      let start: string | undefined;
-      for (let generation = 1; generation < generations; generation++) {
-        const request = {
-          source,
-          start,
-          seedKey: ["baseline", seed, generation],
-          savesCheckpoint: true,
-        };
-        const { name, result } = await trials.run({ ...request, split: "validation" });
-        if (result.status !== "scored") return failure(result.reason);
-        start = name;
-      }
-      return oneGeneration(source, "test", start)(seed);
-    };
-  return { oneGeneration, allGenerations };
+function bestFirst(a: Standing, b: Standing): number {
+  const ofB = criteriaOf(b);
+  return (
+    criteriaOf(a)
+      .map((criterion, at) => ofB[at]! - criterion)
+      .find(Boolean) ?? 0
+  );
 }
 
 function commonestReason(candidates: readonly Candidate[]): string | undefined {
@@ -86,76 +69,44 @@ export async function runFinals(
   trials: Trials,
   pool: CandidatePool,
 ): Promise<Finals> {
-  const { config, base, warn } = setup;
-  const { oneGeneration, allGenerations } = runnersOf(trials, pool);
-  const onFreshSeeds = (run: SeededRun): Promise<TrialResult[]> =>
-    Promise.all(Array.from({ length: config.freshSeeds }, (_, seed) => run(seed)));
+  const { config, warn } = setup;
+  const onFreshSeeds = async (
+    entrant: Entrant,
+    split: "validation" | "test",
+  ): Promise<Standing> => {
+    const seeds = Array.from({ length: config.freshSeeds }, (_, seed) => seed);
+    const results = await Promise.all(seeds.map((seed) => entrant.train(split, seed)));
+    for (const [status, warning] of Object.entries(STATUS_WARNINGS)) {
+      const count = results.filter((result) => result.status === status).length;
+      if (split !== "test" || count === 0) continue;
+      warn(`${count} of ${results.length} tests of ${TITLES[entrant.kind]} ${warning}`);
+    }
+    return { entrant, results: results.filter((result) => result.status !== "failed") };
+  };
 
-  const shortlist = ranked(pool.candidates).slice(0, config.finalists);
-  const retrained = await Promise.all(
-    shortlist.map(async (candidate) => {
-      const results = await onFreshSeeds(oneGeneration(candidate.source, "validation", pool.start));
-      const scores = results.flatMap((result) => result.scores?.validation ?? []);
-      return {
-        candidate,
-        scores,
-        wasNotFinite: results.some(({ status }) => status === "not_finite"),
-      };
-    }),
-  );
-  // A non-finite reward scores 0, but real scores can be negative, so such a finalist is ranked
-  // last explicitly.
-  const finalists = retrained
-    .filter(({ scores }) => scores.length > 0)
-    .sort(
-      (a, b) =>
-        Number(a.wasNotFinite) - Number(b.wasNotFinite) ||
-        meanOrZero(b.scores) - meanOrZero(a.scores),
-    );
-  if (finalists.length === 0) {
+  const finalists = shortlist(pool.candidates)
+    .slice(0, config.finalists)
+    .map((candidate) => candidateEntrant(setup, trials, candidate, pool));
+  const baselines = await baselineEntrants(setup, trials, pool);
+  const entrants = [...finalists, ...(config.baselinesCompete ? baselines : [])];
+  const ranking = (
+    await Promise.all(entrants.map((entrant) => onFreshSeeds(entrant, "validation")))
+  )
+    .filter(({ results }) => results.length > 0)
+    .sort(bestFirst);
+
+  const bestCandidate = ranking.find(({ entrant }) => entrant.kind === "candidate")?.entrant;
+  if (!bestCandidate) {
     if (pool.candidates.some(({ status }) => status === "failed" || status === "scored")) {
       trials.halt("no candidate could be trained to the end");
     }
     const reason = commonestReason(pool.candidates);
-    warn(
-      `no candidate got a score, so the best recipe is the goal alone${reason ? `; most often: ${printable(reason)}` : ""}`,
-    );
+    warn(`no candidate got a score${reason ? `; most often: ${printable(reason)}` : ""}`);
   }
 
-  const baselines = await base.baselines();
-  const best = finalists[0]?.candidate.source ?? baselines.outcome;
-  const runs = [
-    ["winner", oneGeneration(best, "test", pool.start)] as const,
-    ...Object.entries(baselines).map(([name, source]) => [name, allGenerations(source)] as const),
-  ];
-  const tested = await Promise.all(
-    runs.map(async ([name, run]) => {
-      const results = await onFreshSeeds(run);
-      for (const [status, warning] of Object.entries(STATUS_WARNINGS)) {
-        const count = results.filter((result) => result.status === status).length;
-        if (count > 0) warn(`${count} of ${results.length} tests of ${TITLES[name]} ${warning}`);
-      }
-      return [name, results.flatMap(({ scores }) => (scores ? [scores] : []))] as const;
-    }),
-  );
-  if (tested[0]![1].length === 0) trials.halt("the winner could not be trained for its test");
-  return { finalists, best, tests: Object.fromEntries(tested) };
-}
-
-export function summarize({ best, finalists, tests }: Finals, trials: number): Summary {
-  const { winner: runs, ...baselines } = tests;
-  const [winner = null] = finalists.map(
-    ({ candidate: { round, formula, structure, findings } }) => {
-      return { round, formula, structure, findings };
-    },
-  );
-  return {
-    best,
-    winner,
-    success: meansOf(runs!),
-    baselines: Object.fromEntries(
-      Object.entries(baselines).map(([name, scores]) => [name, meansOf(scores)]),
-    ),
-    trials,
-  };
+  const tested = bestCandidate ? [bestCandidate, ...baselines] : baselines;
+  const tests = await Promise.all(tested.map((entrant) => onFreshSeeds(entrant, "test")));
+  const winner = tests.find(({ entrant }) => entrant === ranking[0]?.entrant) ?? tests[0]!;
+  if (winner.results.length === 0) trials.halt("the winner could not be trained for its test");
+  return { ranking, tests, winner };
 }

@@ -11,13 +11,14 @@ import { isObject } from "../base/json.js";
 import { OutputFolder } from "../experiment/output-folder.js";
 import type { Candidate, Proposal } from "./candidates.js";
 import type { SearchConfig } from "./config.js";
+import { configFromFormat1, proposalFromAnyFormat } from "./migration.js";
 import type { TrialResult } from "./trial/job.js";
 
 /**
  * The format version of `search.json` and `summary.json`. The version in `search.json` also covers
  * the journal.
  */
-const FORMAT = 1;
+const FORMAT = 2;
 
 const [CONFIG, JOURNAL, CANDIDATES] = ["search.json", "journal.jsonl", "candidates.jsonl"];
 const [BEST, REPORT, SUMMARY] = ["best.reward", "report.html", "summary.json"];
@@ -47,7 +48,8 @@ export class SearchFolder extends OutputFolder {
   /** Reads the journal, and returns the stored config if there is one. */
   open(): SearchConfig | undefined {
     const config = this.read(CONFIG, (bytes) => {
-      const stored = this.parse<SearchConfig>(CONFIG, bytes, ["files", "settings", "strategy"]);
+      const fields = ["files", "settings", "strategy"] as const;
+      const stored = this.parse<SearchConfig>(CONFIG, bytes, fields, { 1: configFromFormat1 });
       return Object.keys(stored.files).every((name) => RECIPE_FILE_NAME.test(name))
         ? stored
         : damaged();
@@ -93,7 +95,7 @@ export class SearchFolder extends OutputFolder {
 
   private applyEntry(entry: Entry): void {
     if ("proposals" in entry) {
-      this.rounds.set(entry.round, entry.proposals);
+      this.rounds.set(entry.round, entry.proposals.map(proposalFromAnyFormat));
     } else if ("result" in entry) {
       this.results.set(entry.trial, entry.result);
     } else {
@@ -109,7 +111,7 @@ function parseEntry(line: string): Entry {
   if (!isObject(entry)) damaged();
   const { proposals, result, halted } = entry;
   const isProposal = (item: unknown): boolean =>
-    isObject(item) && Array.isArray(item.words) && typeof item.source === "string";
+    isObject(item) && Array.isArray(item.tokens ?? item.words) && typeof item.source === "string";
   const isValid = Array.isArray(proposals)
     ? proposals.every(isProposal)
     : halted === true ||

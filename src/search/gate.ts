@@ -1,23 +1,31 @@
 /** The gate runs the checker on each candidate, and decides whether it is worth training. */
 
 import { checkFile } from "../api/check-file.js";
-import type { Source } from "../base/source.js";
+import type { Diagnostic } from "../base/diagnostic.js";
 import type { Structure } from "../checker/check.js";
 import type { SearchSettings } from "./settings.js";
+import type { BaseRecipe } from "./space/base.js";
 
-type Gate = SearchSettings["gate"];
+interface Standard {
+  readonly structures: readonly Structure[];
+  /** Whether a finding is tolerated. `isInherited` says that the goal alone raises its rule too. */
+  readonly tolerates: (finding: Diagnostic, isInherited: boolean) => boolean;
+}
 
-/**
- * For each gate: the structures that it admits, and whether it tolerates an error of a given rule.
- */
-const GATES = {
-  stable: { structures: ["stable"], tolerates: () => false },
+const isWarning = ({ severity }: Diagnostic): boolean => severity === "warning";
+
+const STANDARDS: Readonly<Record<SearchSettings["gate"], Standard>> = {
+  strict: {
+    structures: ["stable"],
+    tolerates: (finding, isInherited) => isWarning(finding) && isInherited,
+  },
+  stable: { structures: ["stable"], tolerates: isWarning },
   valid: {
     structures: ["stable", "unstable", "unknown"],
-    tolerates: (rule) => rule === "veto" || rule === "unbounded",
+    tolerates: (finding) => isWarning(finding) || ["veto", "unbounded"].includes(finding.code),
   },
   none: { structures: ["stable", "unstable", "unknown", "invalid"], tolerates: () => true },
-} satisfies Record<Gate, { structures: Structure[]; tolerates: (rule: string) => boolean }>;
+};
 
 export interface GateDecision {
   /** The checker's verdict, or null if the recipe does not compile. */
@@ -28,20 +36,43 @@ export interface GateDecision {
   readonly refusal?: string;
 }
 
-export function applyGate(gate: Gate, source: Source): GateDecision {
-  const { structures, tolerates } = GATES[gate];
-  const { verdict, diagnostics } = checkFile(source, {});
-  const structure = verdict?.structure ?? null;
-  const findings = [...new Set(diagnostics.map(({ code }) => code))];
-  const errors = diagnostics.filter(({ severity }) => severity === "error");
-  const areTolerated = errors.every(({ code }) => tolerates(code));
-  if (areTolerated && structures.some((admitted) => admitted === structure)) {
-    return { structure, findings };
+export class Gate {
+  /** An optimizer comes to repeat itself, so each text is checked only once. */
+  private readonly decisions = new Map<string, GateDecision>();
+  /** The rules that the base's own lines raise, which no candidate can avoid. */
+  private readonly inherited: readonly string[];
+
+  constructor(
+    private readonly name: SearchSettings["gate"],
+    private readonly base: BaseRecipe,
+  ) {
+    const text = base.with([{ kind: "reward", text: `reward outcome = ${base.signals[0]!.name}` }]);
+    this.inherited = checkFile({ path: base.source.path, text }, {}).diagnostics.map(
+      ({ code }) => code,
+    );
   }
-  const cause =
-    errors.find(({ code }) => !tolerates(code)) ??
-    errors[0] ??
-    diagnostics.find(({ code }) => code === "undecided");
-  const refusal = cause ? `${cause.code}: ${cause.message}` : `its structure is ${structure}`;
-  return { structure, findings, refusal };
+
+  decide(text: string): GateDecision {
+    if (!this.decisions.has(text)) this.decisions.set(text, this.check(text));
+    return this.decisions.get(text)!;
+  }
+
+  private check(text: string): GateDecision {
+    const { structures, tolerates } = STANDARDS[this.name];
+    const { verdict, diagnostics } = checkFile({ path: this.base.source.path, text }, {});
+    const structure = verdict?.structure ?? null;
+    const findings = [...new Set(diagnostics.map(({ code }) => code))];
+    const faults = diagnostics.filter(
+      (found) => !tolerates(found, this.inherited.includes(found.code)),
+    );
+    if (faults.length === 0 && structures.some((admitted) => admitted === structure)) {
+      return { structure, findings };
+    }
+    const cause =
+      [...faults, ...diagnostics].find((finding) => !isWarning(finding)) ??
+      faults[0] ??
+      diagnostics.find(({ code }) => code === "undecided");
+    const refusal = cause ? `${cause.code}: ${cause.message}` : `its structure is ${structure}`;
+    return { structure, findings, refusal };
+  }
 }

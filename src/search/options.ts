@@ -14,7 +14,15 @@ import { show } from "../base/json.js";
 import { quote } from "../base/wording.js";
 import { SETTING_NAMES, type TrainingSettings } from "../experiment/settings.js";
 import type { Candidate } from "./candidates.js";
-import { DEFAULTS, EXECUTORS, GATES, STRATEGIES, type SearchSettings } from "./settings.js";
+import {
+  DEFAULTS,
+  EXECUTORS,
+  GATES,
+  MEASURES,
+  SPACES,
+  STRATEGIES,
+  type SearchSettings,
+} from "./settings.js";
 
 export interface SearchOptions
   extends Partial<SearchSettings>, Partial<Omit<TrainingSettings, "rounds">> {
@@ -79,6 +87,7 @@ const MINIMUMS = {
   rounds: 1,
   candidates: 1,
   steps: 1,
+  trialSteps: 1,
   finalists: 1,
   freshSeeds: 1,
   seed: 0,
@@ -86,7 +95,13 @@ const MINIMUMS = {
   retries: 0,
 };
 const TYPES = { resume: "boolean", onRound: "function", onWarning: "function" };
-const ENUMS = { strategy: STRATEGIES, gate: GATES, executor: EXECUTORS };
+const ENUMS = {
+  space: SPACES,
+  measure: MEASURES,
+  strategy: STRATEGIES,
+  gate: GATES,
+  executor: EXECUTORS,
+};
 
 const NAMES = [
   ...[...TEXT_OPTIONS, ...SETTINGS, "resources", "timeout", "graderTimeout", "signal"],
@@ -109,8 +124,12 @@ export function conflictIn(
   if (firstGiven("evaluate") && trainerOption) {
     return `${trainerOption} cannot go with ${evaluate}, whose command trains`;
   }
-  if (options.strategy === "random" && firstGiven("optimizer")) {
-    return `${label("optimizer")} cannot go with the strategy random, which learns nothing`;
+  if (firstGiven("evaluate") && options.measure === "training") {
+    return `the measure training cannot go with ${evaluate}, whose command prints its own score`;
+  }
+  const { strategy = "derl" } = options;
+  if (!strategy.startsWith("derl") && firstGiven("optimizer")) {
+    return `${label("optimizer")} cannot go with the strategy ${strategy}, which has no network`;
   }
   const isRay = options.executor === "ray";
   const otherExecutorOption = isRay ? firstGiven("workers") : firstGiven("address", "resources");

@@ -4,15 +4,16 @@ import { meanOrZero } from "../experiment/means.js";
 import { renderPage, type Block, type Chart } from "../report/page.js";
 import type { Candidate } from "./candidates.js";
 import type { SearchConfig } from "./config.js";
-import type { Finals } from "./finals.js";
+import type { Finals, Standing } from "./finals.js";
 import { DEFAULTS, type SearchSettings } from "./settings.js";
+import type { Summary } from "./summary.js";
 import { showScore, TITLES } from "./titles.js";
 
 type Measure = (round: readonly Candidate[]) => number | null;
 
 const STRUCTURES = ["stable", "unstable", "invalid", "unknown"] as const;
 
-function chartsOf({ rounds }: SearchConfig, candidates: readonly Candidate[]): Chart[] {
+function chartsOf({ rounds, measure }: SearchConfig, candidates: readonly Candidate[]): Chart[] {
   const across = { label: "round", values: Array.from({ length: rounds }, (_, at) => at + 1) };
   const groups = across.values.map((number) => candidates.filter(({ round }) => round === number));
   const chart = (title: string, measures: readonly (readonly [string, Measure])[]): Chart => {
@@ -36,7 +37,7 @@ function chartsOf({ rounds }: SearchConfig, candidates: readonly Candidate[]): C
     (structure) => structure !== "unknown" || shareOf(structure)(candidates),
   );
   return [
-    chart("Validation score", [
+    chart(measure === "training" ? "Mean training score" : "Validation score", [
       ["best", scoreMeasure((scores) => Math.max(...scores), ["scored"])],
       ["mean of the trained", scoreMeasure(meanOrZero, ["scored"])],
       [
@@ -51,10 +52,35 @@ function chartsOf({ rounds }: SearchConfig, candidates: readonly Candidate[]): C
   ];
 }
 
+/** The mean and the range, over the fresh seeds, of each tested recipe's success in training. */
+function learningCurves(tests: readonly Standing[]): Block[] {
+  const tested = tests.flatMap(({ entrant, results }) => {
+    const curves = results.flatMap((result) => (result.status === "scored" && result.curve) || []);
+    return curves.length > 0 ? { label: TITLES[entrant.kind]!, curves } : [];
+  });
+  if (tested.length === 0) return [];
+  const { steps } = tested[0]!.curves[0]!;
+  const lines = tested.map(({ label, curves }) => {
+    const over = (combine: (values: number[]) => number): number[] =>
+      steps.map((_, at) => 100 * combine(curves.map(({ success }) => success[at]!)));
+    const band = { low: over((all) => Math.min(...all)), high: over((all) => Math.max(...all)) };
+    return { label, values: over(meanOrZero), band };
+  });
+  const across = { label: "training steps", values: steps };
+  return [
+    { kind: "charts", charts: [{ title: "Success in training, in percent", across, lines }] },
+    {
+      kind: "paragraph",
+      text: "A line is the mean over the fresh seeds, and its band is their range. Actions are sampled in training, and greedy in the table.",
+    },
+  ];
+}
+
 export function renderReport(
   config: SearchConfig,
   candidates: readonly Candidate[],
   finals: Finals,
+  summary: Summary,
 ): string {
   const { files, settings, env, policy } = config;
   const searchSettings = Object.fromEntries(
@@ -74,17 +100,20 @@ export function renderReport(
     isOpen: true,
   });
 
-  const splits = Object.keys(finals.tests.winner![0]!);
-  const tests = Object.entries(finals.tests).map(([name, runs]) => [
-    TITLES[name]!,
-    ...splits.map((split) => meanAndRange(runs.map((run) => run[split]!))),
+  const scoresOn = (split: string, { results }: Standing): string =>
+    meanAndRange(results.map(({ scores }) => scores[split]!));
+  const splits = Object.keys(summary.success);
+  const tests = finals.tests.map((standing) => [
+    TITLES[standing.entrant.kind]!,
+    ...splits.map((split) => scoresOn(split, standing)),
   ]);
-  const finalists = finals.finalists.map(({ candidate, scores }) => [
-    String(candidate.round),
-    score(candidate.score),
-    meanAndRange(scores),
-    candidate.formula,
-  ]);
+  const finalists = finals.ranking.map((standing) => {
+    const { candidate, kind, formula } = standing.entrant;
+    const origin = candidate
+      ? [`round ${candidate.round}`, score(candidate.score)]
+      : [TITLES[kind]!, ""];
+    return [...origin, scoresOn("validation", standing), formula];
+  });
   const rows = candidates.map(({ round, structure, formula, reason, trained, ...rest }) => [
     String(round),
     score(rest.score),
@@ -100,16 +129,19 @@ export function renderReport(
 
   return renderPage(`A search ${env === null ? "with your own trainer" : `in ${env}`}`, [
     {
-      heading: "The winner against the baselines",
       blocks: [
+        { kind: "paragraph", text: summary.verdict },
+        ...learningCurves(finals.tests),
         table(["mean (range) on fresh seeds", ...splits], ...tests),
-        text("best.reward", finals.best),
+        text("best.reward", summary.best),
       ],
     },
     { heading: "Rounds", blocks: [{ kind: "charts", charts: chartsOf(config, candidates) }] },
     {
-      heading: "Finalists",
-      blocks: [table(["round", "in its round", "on fresh seeds", "formula"], ...finalists)],
+      heading: "Finals",
+      blocks: [
+        table(["entrant", "in its round", "validation on fresh seeds", "formula"], ...finalists),
+      ],
     },
     {
       heading: "Candidates",

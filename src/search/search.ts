@@ -7,6 +7,7 @@ import { recipeAt } from "../api/loader.js";
 import { loadSpecification } from "../api/program.js";
 import { refuse } from "../base/diagnostic.js";
 import { counted } from "../base/wording.js";
+import type { Specification } from "../compiler/lower/specification.js";
 import { storedNameOf } from "../experiment/plugin-spec.js";
 import { settingsIn } from "../experiment/settings.js";
 import { newConfig, resumedConfig, scorerOf, type SearchConfig } from "./config.js";
@@ -14,13 +15,17 @@ import { dryRun, dryRunOptimizer } from "./dry-run.js";
 import type { Executor } from "./executor.js";
 import { LocalExecutor } from "./executors/local.js";
 import { RayExecutor } from "./executors/ray.js";
-import { runFinals, summarize } from "./finals.js";
+import { runFinals } from "./finals.js";
 import { SearchFolder } from "./folder.js";
+import { Gate } from "./gate.js";
 import { expectOptions, searchSettingsIn, type SearchOptions } from "./options.js";
 import { renderReport } from "./report.js";
 import { Rounds } from "./rounds.js";
-import { BASE_FILE, BaseRecipe, DERL_BASE, gatherFiles } from "./space/base.js";
-import type { Summary } from "./summary.js";
+import { BASE_FILE, BaseRecipe, gatherFiles } from "./space/base.js";
+import { spaceOf } from "./space/open.js";
+import { IndependentTrials } from "./strategies/independent.js";
+import { Population } from "./strategies/population.js";
+import { summarize, type Summary } from "./summary.js";
 import { Trials, type SearchSetup } from "./trials.js";
 
 const [MINUTE, DAY] = [60, 24 * 60 * 60];
@@ -32,11 +37,9 @@ export async function search(options: SearchOptions): Promise<Summary> {
   try {
     const setup = await setUp(options, folder);
     const trials = new Trials(setup, options.signal);
-    const rounds = new Rounds(setup, trials);
     try {
-      return await runSearch(setup, trials, rounds, options.onRound);
+      return await runSearch(setup, trials, options.onRound);
     } finally {
-      rounds.close();
       await trials.close();
     }
   } finally {
@@ -50,9 +53,7 @@ async function setUp(options: SearchOptions, folder: SearchFolder): Promise<Sear
   const { env, policy = "embedded", optimizer, graders, evaluate, from, retries = 2 } = options;
   const warn = (warning: string): void => options.onWarning?.(`warning: ${warning}`);
   const stored = folder.open();
-  const source = from === undefined ? { path: BASE_FILE, text: DERL_BASE } : recipeAt(from);
-  // A search that is resumed without `from` takes its base recipe from the folder.
-  const specification = from === undefined && stored ? undefined : loadSpecification(source);
+  const specification = from === undefined ? undefined : loadSpecification(recipeAt(from));
   const requested = {
     env: env === undefined ? null : storedNameOf(env),
     policy: storedNameOf(policy),
@@ -86,23 +87,24 @@ async function setUp(options: SearchOptions, folder: SearchFolder): Promise<Sear
     env === undefined
       ? { command: evaluate! }
       : { env, policy, graders, graderTimeout: options.graderTimeout, settings: config.settings };
-  if (specification) {
-    const base = new BaseRecipe(specification);
+  const loadBase = (path: string): Specification =>
+    loadSpecification({ path, text: config.files[BASE_FILE]! });
+  // A search that is resumed without `from` has had its base recipe checked.
+  if (specification || !stored) {
+    const base = new BaseRecipe(specification ?? loadBase(BASE_FILE));
     base.expectSearchable();
     if (!("command" in trainer)) await dryRun(base, trainer);
     if (optimizer && !stored) await dryRunOptimizer(base, { ...config, optimizer });
   }
   folder.begin(config, config === stored);
   // From here on the search reads the folder's copies of the recipe and its modules.
-  const base = new BaseRecipe(
-    loadSpecification({ path: folder.pathOf(BASE_FILE), text: config.files[BASE_FILE]! }),
-  );
+  const base = new BaseRecipe(loadBase(folder.pathOf(BASE_FILE)));
   return {
     config,
     base,
     folder,
     trainer,
-    optimizer,
+    optimizer: optimizer ?? config.optimizer,
     retries,
     warn,
     startExecutor: () => executorFor(options, config, warn),
@@ -124,20 +126,32 @@ function executorFor(
 async function runSearch(
   setup: SearchSetup,
   trials: Trials,
-  rounds: Rounds,
   onRound: SearchOptions["onRound"],
 ): Promise<Summary> {
-  const { config, folder } = setup;
-  for (let round = 1; round <= config.rounds; round++) {
-    const candidates = await rounds.run(round);
-    folder.writeCandidates(rounds.candidates);
-    await onRound?.(candidates);
-    trials.haltIfAllFailed();
+  const { config, folder, optimizer } = setup;
+  const hasOwnTrainer = config.env !== null;
+  const survey = hasOwnTrainer && config.space === "recipe" ? await trials.survey() : undefined;
+  const base = new BaseRecipe(setup.base.specification, survey?.inputs);
+  const gate = new Gate(config.gate, base);
+  const space = spaceOf(config, base, survey, gate, setup.warn);
+
+  const Kind = config.strategy === "derl-pop" ? Population : IndependentTrials;
+  const strategy = new Kind({ ...config, optimizer }, space);
+  const rounds = new Rounds(folder, trials, space, gate, strategy);
+  try {
+    for (let round = 1; round <= config.rounds; round++) {
+      const candidates = await rounds.run(round);
+      folder.writeCandidates(rounds.candidates);
+      await onRound?.(candidates);
+      trials.haltIfAllFailed();
+    }
+  } finally {
+    // The finals need no optimizer, so its memory is freed before they start.
+    strategy.close();
   }
-  // The finals need no optimizer, so its memory is freed before they start.
-  rounds.close();
-  const finals = await runFinals(setup, trials, rounds.pool);
-  const summary = summarize(finals, trials.count);
-  folder.finish(finals.best, renderReport(config, rounds.candidates, finals), summary);
+
+  const finals = await runFinals({ ...setup, base }, trials, strategy.pool);
+  const summary = summarize(finals, gate, trials.count, hasOwnTrainer);
+  folder.finish(summary.best, renderReport(config, rounds.candidates, finals, summary), summary);
   return summary;
 }

@@ -1,15 +1,28 @@
-/** The result of a search. It is public API. */
+/** The result of a search. `Summary` is public API. */
 
+import { meansOf } from "../experiment/means.js";
 import type { Candidate } from "./candidates.js";
+import type { Finals, Standing } from "./finals.js";
+import type { Gate } from "./gate.js";
 import type { SplitScores } from "./trial/job.js";
+import { verdictOf } from "./verdict.js";
 
 export interface Summary {
+  /** The result in a sentence or two. */
+  readonly verdict: string;
   /** The text of `best.reward`. */
   readonly best: string;
-  /** The winning candidate, or null if no candidate got a score. */
+  /**
+   * What `best` is. Where it is a baseline, its `round` is 0. The winner is null if no candidate
+   * got a score.
+   */
   readonly winner: Pick<Candidate, "round" | "formula" | "structure" | "findings"> | null;
-  /** For each split, the winner's mean over fresh seeds. */
+  /** The name of the baseline that `best` is, or null if a candidate beat them all. */
+  readonly winningBaseline: string | null;
+  /** For each split, the mean of `best` over fresh seeds. */
   readonly success: SplitScores;
+  /** The same means for the best candidate, whether or not it won. */
+  readonly bestCandidate: { readonly formula: string; readonly success: SplitScores } | null;
   /**
    * The same means for the baselines: `outcome`, `mean` and, if the base recipe has terms of its
    * own, `given`.
@@ -17,4 +30,31 @@ export interface Summary {
   readonly baselines: Readonly<Record<string, SplitScores>>;
   /** The number of trials in the rounds, the finals and the tests together. */
   readonly trials: number;
+}
+
+const successOf = ({ results }: Standing): SplitScores =>
+  meansOf(results.map(({ scores }) => scores));
+
+export function summarize(
+  finals: Finals,
+  gate: Gate,
+  trials: number,
+  areSuccessRates: boolean,
+): Summary {
+  const { kind, candidate, formula, source } = finals.winner.entrant;
+  const { structure, findings } = candidate ?? gate.decide(source);
+  const best = finals.tests.find(({ entrant }) => entrant.candidate);
+  const baselines = finals.tests.filter((standing) => standing !== best);
+  return {
+    verdict: verdictOf(finals, areSuccessRates),
+    best: source,
+    winner: best ? { round: candidate?.round ?? 0, formula, structure, findings } : null,
+    winningBaseline: candidate ? null : kind,
+    success: successOf(finals.winner),
+    bestCandidate: best ? { formula: best.entrant.formula, success: successOf(best) } : null,
+    baselines: Object.fromEntries(
+      baselines.map((standing) => [standing.entrant.kind, successOf(standing)]),
+    ),
+    trials,
+  };
 }

@@ -3,9 +3,9 @@
 import { percent, significant } from "../base/wording.js";
 
 export const TITLES: Readonly<Record<string, string>> = {
-  winner: "the winner",
-  outcome: "outcome only",
-  mean: "mean of the primitives",
+  candidate: "the best candidate",
+  outcome: "the outcome alone",
+  mean: "the mean of the primitives",
   given: "the recipe as given",
 };
 

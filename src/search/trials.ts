@@ -6,6 +6,7 @@ import { resolve } from "node:path";
 import { refuse } from "../base/diagnostic.js";
 import { hashOf } from "../base/random.js";
 import { printable } from "../base/wording.js";
+import type { Survey } from "../trainer/session.js";
 import type { SearchConfig } from "./config.js";
 import type { Executor } from "./executor.js";
 import { digestOf, fingerprintOf } from "./fingerprint.js";
@@ -19,7 +20,7 @@ export interface SearchSetup {
   readonly folder: SearchFolder;
   readonly trainer: Job["trainer"];
   /** The optimizer as the caller named it, including the options that the config does not store. */
-  readonly optimizer: string | undefined;
+  readonly optimizer: string;
   readonly retries: number;
   /**
    * Called when the first trial has to run. A search that only replays its journal never calls it.
@@ -28,7 +29,10 @@ export interface SearchSetup {
   readonly warn: (warning: string) => void;
 }
 
-export interface TrialRequest extends Pick<Job, "source" | "split" | "start" | "savesCheckpoint"> {
+export interface TrialRequest extends Pick<
+  Job,
+  "source" | "split" | "steps" | "start" | "savesCheckpoint"
+> {
   /**
    * The trial's seed is derived from this key, so trials with different keys get different seeds.
    */
@@ -47,6 +51,9 @@ export interface Trial {
  * stops.
  */
 const MAX_INITIAL_FAILURES = 3;
+
+/** The name under which the journal keeps the survey. */
+const SURVEY = "survey";
 
 export class Trials {
   private readonly results = new Map<string, Promise<TrialResult>>();
@@ -67,26 +74,50 @@ export class Trials {
     return this.results.size;
   }
 
+  /** Asks a trial's process what the environment and the policy supply. */
+  async survey(): Promise<Survey> {
+    const request = {
+      source: "",
+      split: "survey",
+      steps: 0,
+      start: undefined,
+      savesCheckpoint: false,
+    } as const;
+    const result = await this.runWithRetries(this.jobOf(SURVEY, 0, request));
+    if (result.status !== "scored") this.halt("the environment could not be played");
+    return result.survey!;
+  }
+
   async run({ seedKey, ...request }: TrialRequest): Promise<Trial> {
-    const { config, base, folder, trainer } = this.setup;
+    const { config, base } = this.setup;
     const graph = fingerprintOf(base.load(request.source).program);
     const source = this.sourceByGraph.get(graph) ?? request.source;
     this.sourceByGraph.set(graph, source);
 
     // The seed has 31 bits, which every library accepts.
     const seed = hashOf(config.seed, ...seedKey) >>> 1;
-    const name = `${digestOf(source, request.start, request.split).slice(0, 12)}-${seed}`;
+    const digest = digestOf(source, request.start, request.split).slice(0, 12);
+    const name = `${digest}-${seed}${request.steps === config.steps ? "" : `-${request.steps}`}`;
     const isRepeat = this.results.has(name);
     if (!isRepeat) {
-      const modules = Object.keys(config.files).filter((file) => file !== BASE_FILE);
-      const shared = { folder: resolve(folder.path), modules, steps: config.steps, trainer };
-      this.results.set(name, this.runWithRetries({ ...request, ...shared, name, source, seed }));
+      this.results.set(name, this.runWithRetries(this.jobOf(name, seed, { ...request, source })));
     }
     return { name, isRepeat, result: await this.results.get(name)! };
   }
 
+  /** Runs a trial of the rounds. Its score is by the search's measure, and null if it failed. */
+  async measure(request: Omit<TrialRequest, "split">): Promise<Trial & { score: number | null }> {
+    const split = this.setup.config.measure === "training" ? "train" : "validation";
+    const trial = await this.run({ ...request, split });
+    const { result } = trial;
+    if (result.status !== "scored") return { ...trial, score: result.scores ? 0 : null };
+    return { ...trial, score: split === "train" ? result.trainingScore! : result.scores[split]! };
+  }
+
   haltIfAllFailed(): void {
-    const results = [...this.setup.folder.results.values()];
+    const results = [...this.setup.folder.results].flatMap(([name, result]) =>
+      name === SURVEY ? [] : result,
+    );
     if (
       results.length < MAX_INITIAL_FAILURES ||
       results.some(({ status }) => status !== "failed")
@@ -120,6 +151,21 @@ export class Trials {
   async close(): Promise<void> {
     this.isClosed = true;
     await this.executor?.close();
+  }
+
+  private jobOf(name: string, seed: number, request: Omit<TrialRequest, "seedKey">): Job {
+    const { config, folder, trainer } = this.setup;
+    const modules = Object.keys(config.files).filter((file) => file !== BASE_FILE);
+    const countsBatches = config.space === "recipe";
+    return {
+      ...request,
+      name,
+      seed,
+      countsBatches,
+      folder: resolve(folder.path),
+      modules,
+      trainer,
+    };
   }
 
   private async runWithRetries(job: Job): Promise<TrialResult> {

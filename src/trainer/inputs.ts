@@ -24,6 +24,11 @@ const TRAINER_FIELDS: Readonly<Record<string, FieldGetter>> = {
   reply: ({ transcript }) => transcript.turns.at(-1)!.decision.action,
 };
 
+/** The inputs that the trainer takes from the transcript, whatever the policy and the environment. */
+export const TRANSCRIPT_INPUTS = Object.keys(TRAINER_FIELDS).filter(
+  (name) => !POLICY_INPUTS.some((input) => input === name),
+);
+
 /** The trainer's fields at episode level. Its other fields are at step level. */
 const EPISODE_FIELDS = ["prompt", "completion", "reply"];
 

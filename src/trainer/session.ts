@@ -14,7 +14,10 @@ import type { Environment } from "./environment.js";
 import { Plugins } from "./plugins.js";
 import type { Policy } from "./policy.js";
 import { needsWorker } from "./shipped.js";
+import { surveyOf, type Survey } from "./survey.js";
 import { Trainer, type TrainerSetup } from "./trainer.js";
+
+export type { Survey };
 
 export interface SessionOptions extends Pick<
   TrainerSetup,
@@ -49,24 +52,38 @@ async function reusedEnvironment(name: string, seed: number): Promise<Environmen
   return reusedEnvironments.get(name)!;
 }
 
+type PluginOptions = Pick<SessionOptions, "env" | "policy" | "seed" | "reusesWorker">;
+
 /** Opens the environment and the policy, calls `use`, and closes whatever it opened by name. */
-export async function withSession<Result>(
-  options: SessionOptions,
-  use: (session: Session) => Promise<Result>,
+async function withPlugins<Result>(
+  { env, policy, seed, reusesWorker }: PluginOptions,
+  use: (environment: Environment, policy: Policy) => Promise<Result>,
 ): Promise<Result> {
-  const { program, graders, backend, env, params, seed, settings, reusesWorker } = options;
-  const recipe = makeRecipe({ program, graders }, backend);
   const plugins = new Plugins();
   try {
     const environment =
       reusesWorker && typeof env === "string" && needsWorker(env)
         ? await reusedEnvironment(env, seed)
         : await plugins.environment(env, seed);
-    const policy = await plugins.policy(options.policy, seed);
-    return await use(new Trainer({ program, recipe, params, environment, policy, seed, settings }));
+    return await use(environment, await plugins.policy(policy, seed));
   } finally {
     await plugins.close();
   }
+}
+
+export async function withSession<Result>(
+  options: SessionOptions,
+  use: (session: Session) => Promise<Result>,
+): Promise<Result> {
+  const { program, graders, backend, params, seed, settings } = options;
+  const recipe = makeRecipe({ program, graders }, backend);
+  return withPlugins(options, (environment, policy) =>
+    use(new Trainer({ program, recipe, params, environment, policy, seed, settings })),
+  );
+}
+
+export function survey(options: PluginOptions): Promise<Survey> {
+  return withPlugins(options, surveyOf);
 }
 
 /**

@@ -26,26 +26,48 @@ const troubled = (trouble: string, options: Parameters<typeof flagsOf>[0] = {}) 
     "trainer.mjs": trainerWith(trouble),
   });
 
-test("a search in the household writes a recipe that passes the tools, and is a run of `train`", () => {
+test("a search in the household writes a recipe that passes the tools, on any number of workers", () => {
   const flags = ["--env", "household", ...flagsOf({ ...SMALL, steps: 25 })];
   const { cwd, status, stdout, stderr, candidates, summary } = searched(flags);
   expect(status, stderr).toBe(0);
-  expect(rewardc(["check", "out"], { cwd }).status).toBe(0);
+  expect(rewardc(["check", "--strict", "out/best.reward"], { cwd }).status).toBe(0);
   expect(rewardc(["fmt", "--check", "out"], { cwd }).status).toBe(0);
   expect(stderr.trimEnd().split("\n")).toHaveLength(3);
-  expect(stdout).toMatch(/reward found =.*the winner.*outcome only.*mean of the primitives/s);
-  expect(summary().format).toBe(1);
+  expect(stdout).toMatch(/the best candidate.*the outcome alone.*mean of the primitives/s);
+  expect(stdout).toContain(summary().verdict);
+  expect(summary().format).toBe(2);
   expect(Object.keys(summary().success)).toEqual(["validation", "L0", "L1", "L2"]);
   expect(candidates.map(({ round }) => round)).toEqual([1, 1, 1, 1, 2, 2, 2, 2]);
+  // Each round has its own seed, and its trials have 40% of the steps.
+  const seedsAndLengths = new Set(candidates.flatMap(({ trial }) => trial?.slice(13) ?? []));
+  expect([...seedsAndLengths].map((name) => name.split("-")[1])).toEqual(["10", "10"]);
 
-  const { source, trial, score } = candidates.toSorted((a, b) => b.score - a.score)[0];
-  const again = ["a.reward", "--env", "household", "--steps", "25", "--seed", trial.split("-")[1]];
-  const trained = rewardc(["train", ...again], { cwd: folderWith({ "a.reward": source }) });
-  expect(score).toBeGreaterThan(0);
-  expect(trained.stdout).toMatch(new RegExp(`validation +${(100 * score).toFixed(1)}%`));
+  const report = resultsIn(join(cwd, "out"))["report.html"];
+  expect(report).toContain(`</h1>\n<p>${summary().verdict}</p>`);
+  const curves = JSON.parse(/data-chart="(.*?)"/.exec(report)[1].replaceAll("&#34;", '"'));
+  expect(curves.across.values.at(-1)).toBe(25);
+  expect(curves.lines.map(({ band }) => band.high.length)).toEqual([13, 13, 13]);
 
   const alone = searched([...flags, "--workers", "1"]);
   expect(resultsIn(join(alone.cwd, "out"))).toEqual(resultsIn(join(cwd, "out")));
+});
+
+test("a trial is a run of `train`, scored by its training episodes or on validation", () => {
+  const options = { ...TINY, env: "household", from: "base.reward", steps: 25, "trial-steps": 20 };
+  const files = { "base.reward": "use agent goal = agent.success" };
+  const [byTraining, byValidation] = ["training", "validation"].map(
+    (measure) => searched(flagsOf({ ...options, measure }), files).candidates,
+  );
+  const { source, trial, score } = byValidation.toSorted((a, b) => b.score - a.score)[0];
+  const cwd = folderWith({ "a.reward": `${source}\nmetric done = agent.score` });
+  const again = flagsOf({ env: "household", steps: 20, seed: trial.split("-")[1], out: "run" });
+  const { stdout } = rewardc(["train", "a.reward", ...again], { cwd });
+  expect(score).toBeGreaterThan(0);
+  expect(stdout).toMatch(new RegExp(`validation +${(100 * score).toFixed(1)}%`));
+  expect(byTraining.find((candidate) => candidate.source === source).score).toBeCloseTo(
+    meanOrZero(linesOf(cwd, "run/metrics.jsonl").map(({ metrics }) => metrics.done)),
+    12,
+  );
 });
 
 test("the gate and equal graphs cost no training, and fresh seeds choose the winner", () => {
@@ -54,7 +76,9 @@ test("the gate and equal graphs cost no training, and fresh seeds choose the win
   const { calls, candidates, summary } = searched([...EVALUATE, ...flagsOf(options)], {
     "base.reward": base,
     // Short formulas pay, so that the optimizer comes to repeat itself.
-    "trainer.mjs": trainerWith(`score = score / 100 + 30 / source.split("found")[1].length;
+    "trainer.mjs": trainerWith(`const { length } = source.split("found")[1];
+      // The goal alone would be shortest.
+      score = source.includes("tidy") ? score / 100 + 30 / length : 0;
       fs.appendFileSync("scores.jsonl", JSON.stringify({ ...call, score }) + "\\n");`),
   });
   const refused = candidates.filter(({ status }) => status === "refused");
@@ -77,13 +101,14 @@ test("the gate and equal graphs cost no training, and fresh seeds choose the win
 
   const inRounds = calls.slice(0, trained.length);
   const [finals, tests] = [
-    calls.slice(trained.length, trained.length + 6),
-    calls.slice(trained.length + 6),
+    calls.slice(trained.length, trained.length + 10),
+    calls.slice(trained.length + 10),
   ];
   const sourcesOf = (found) => [...new Set(found.map(({ source }) => source))].sort();
   const best = trained.toSorted((a, b) => b.score - a.score).slice(0, 3);
   expect(sourcesOf(inRounds)).toEqual(sourcesOf(trained));
-  expect(sourcesOf(finals)).toEqual(sourcesOf(best));
+  expect(sourcesOf(finals)).toEqual(sourcesOf([...best, ...tests]));
+  expect(sourcesOf(finals)).toHaveLength(3 + 2);
   expect(calls.filter(({ split }) => split === "test")).toEqual(tests);
   expect(new Set(calls.map(({ seed }) => seed)).size).toBe(1 + 2 + 2);
   expect(summary().trials).toBe(calls.length);
@@ -103,7 +128,8 @@ test("the gate and equal graphs cost no training, and fresh seeds choose the win
 test("a round's luckiest candidate does not win on that alone", () => {
   const { candidates, summary } = troubled(
     `const isInRound = call.seed === (earlier[0] ?? call).seed;
-     score = isInRound ? source.length : 1000 - source.length;`,
+     const isCandidate = earlier.some((other) => other.source === source && other.seed === earlier[0].seed);
+     score = isInRound ? source.length : isCandidate ? 1000 - source.length : 0;`,
     { finalists: 9, candidates: 5 },
   );
   const scored = candidates.filter(({ trained }) => trained).sort((a, b) => a.score - b.score);
@@ -111,12 +137,60 @@ test("a round's luckiest candidate does not win on that alone", () => {
   expect(summary().best).toBe(scored[0].source);
 });
 
+describe("where no candidate beats the baselines", () => {
+  const mine = "use agent goal = agent.success\nreward mine = agent.success + 2 * agent.late";
+  const withScore = (expression: string) =>
+    searched([...EVALUATE, ...flagsOf({ ...TINY, from: "a.reward" })], {
+      "a.reward": mine,
+      "trainer.mjs": trainerWith(`score = ${expression};`),
+    });
+
+  test("the best recipe is the best baseline, and the search says so", () => {
+    const { stdout, summary } = withScore(
+      'source.includes("found = agent.success\\n") ? 3 : source.includes("mine") ? 2 : 1',
+    );
+    expect(summary()).toMatchObject({
+      best: "use agent\n\ngoal = agent.success\n\nreward found = agent.success\n",
+      winningBaseline: "outcome",
+      winner: { round: 0, formula: "agent.success", structure: "stable" },
+      success: { test: 3 },
+      bestCandidate: { success: { test: 1 } },
+    });
+    expect(stdout).toContain(
+      "No candidate beat the baselines in the finals, so the best recipe is the outcome alone: 3 on test, against 1",
+    );
+  });
+
+  test("a tie leaves the user's recipe as it is, with its findings", () => {
+    const { stdout, summary } = withScore("1");
+    expect(summary()).toMatchObject({ best: mine, winningBaseline: "given" });
+    expect(stdout).toContain("The checker finds failure_can_win");
+  });
+});
+
+test.each([
+  ["9", /^The search found a better recipe: 9 on test, against 5/],
+  ["earlier.at(-1).source === source ? 4 : 8", /ahead, though that may be chance: 6 on test/],
+  ["5", /its lead did not hold in the tests/],
+])("a candidate that wins the finals and scores %s in its tests gets %s", (inTests, verdict) => {
+  const { summary } = troubled(
+    `const isBaseline = /found = agent.success\\n|\\/ 4\\n/.test(source);
+     score = isBaseline ? 5 : call.split === "test" ? ${inTests} : 9;`,
+    { "fresh-seeds": 2, workers: 1 },
+  );
+  expect(summary()).toMatchObject({
+    verdict: expect.stringMatching(verdict),
+    winningBaseline: null,
+  });
+});
+
 describe("derl-pop", () => {
-  test("starts each round from the best of the last, and trains its baselines as long", () => {
+  test("starts each round from the best of the last, and so do its baselines", () => {
     const { calls, candidates } = troubled("", {
       ...SMALL,
       strategy: "derl-pop",
       rounds: 3,
+      candidates: 3,
       finalists: 1,
     });
     const trialOf = (folder) => folder && basename(dirname(folder));
@@ -129,6 +203,17 @@ describe("derl-pop", () => {
     const legsOf = (trial) => (trial ? 1 + legsOf(startOf(trial)) : 0);
     const tests = calls.filter(({ split }) => split === "test");
     expect(tests.map(({ out }) => legsOf(trialOf(out)))).toEqual([3, 3, 3]);
+
+    const scoreOf = ({ out }) =>
+      Number(readFileSync(join(out, "../stdout.txt"), "utf8").split("\n")[1]);
+    for (const tested of tests.filter(({ source }) => /found = agent.success\n/.test(source))) {
+      const parent = calls.find(({ out }) => out === tested.start);
+      const siblings = calls.filter(
+        ({ source, start }) => source === parent.source && start === parent.start,
+      );
+      expect(siblings).toHaveLength(3);
+      expect(scoreOf(parent)).toBe(Math.max(...siblings.map(scoreOf)));
+    }
   });
 
   test("hands a policy's bytes on", () => {
@@ -162,7 +247,14 @@ test("an admitted recipe that turns out not finite scores 0, with its reason", (
     [
       "--env",
       "household",
-      ...flagsOf({ ...TINY, gate: "none", steps: 1, candidates: 12, from: "a.reward" }),
+      ...flagsOf({
+        ...TINY,
+        space: "formula",
+        gate: "none",
+        steps: 1,
+        candidates: 12,
+        from: "a.reward",
+      }),
     ],
     { "a.reward": "use agent goal = agent.success primitive odd = log(agent.late)" },
   );
@@ -239,12 +331,13 @@ describe("a trial", () => {
 
 test("a winner whose test failed is tested again, and a changed command is told of", () => {
   const { cwd, stderr } = troubled(
-    'if (call.split === "test" && earlier.at(-1).split !== "test") process.exit(1)',
+    `if (call.split === "test" && earlier.at(-1).split !== "test") process.exit(1);
+     if (source === (earlier[0] ?? call).source) score = 2;`,
     { retries: 0, workers: 1 },
   );
-  expect(stderr).toMatch(/1 of 1 tests of the winner failed.*could not be trained/s);
+  expect(stderr).toMatch(/1 of 1 tests of the best candidate failed.*could not be trained/s);
   const resumed = rewardc(["search", "--evaluate", "echo 7", "--out", "out", "--resume"], { cwd });
-  expect(resumed.stdout).toMatch(/the winner +7\n/);
+  expect(resumed.stdout).toMatch(/the best candidate +7\n/);
   expect(resumed.stderr).toContain("the command or the graders have changed");
 });
 
@@ -264,10 +357,59 @@ test("where the gate refuses all, it says why", () => {
   expect([summary().winner, stderr]).toEqual([null, expect.stringContaining("most often: ")]);
 });
 
-test("a signal that the user's environment lacks ends the search at once", () => {
+test("where the gate admits no term, it says why", () => {
+  const { stderr, summary } = searched(
+    [...EVALUATE, ...flagsOf({ ...TINY, space: "recipe", from: "a.reward" })],
+    {
+      "a.reward":
+        "use agent goal = agent.success reward r = agent.late require total == agent.success",
+    },
+  );
+  expect(stderr).toMatch(/no term passes the gate.*require_failed/);
+  expect(summary().bestCandidate.formula).toMatch(/^agent.success(;|$)/);
+});
+
+test("the default search does without the signals that the user's environment lacks", () => {
+  const { status, stderr, summary, candidates } = searched(
+    flagsOf({ ...TINY, env: resolve("examples/doors.js") }),
+  );
+  expect(status, stderr).toBe(0);
+  expect(candidates.map((candidate) => candidate.status)).toEqual(new Array(4).fill("scored"));
+  expect(summary()).toMatchObject({ success: { test: 1 }, winningBaseline: "outcome" });
+  expect(Object.keys(summary().baselines)).toEqual(["outcome"]);
+});
+
+test.each([
+  ["maxTotals: { progress: -1 }", /could not be played.*`maxTotals` is/s],
+  ['reset() { throw new Error("no door") }', /could not be played.*no door/s],
+])("an environment with %s ends the search before any trial", (part, message) => {
+  const { status, stderr, candidates } = searched(flagsOf({ env: "./world.mjs", retries: 0 }), {
+    "doors.mjs": readFileSync("examples/doors.js", "utf8"),
+    "world.mjs": `import doors from "./doors.mjs"; export default { ...doors, ${part} };`,
+  });
+  expect([status, stderr, candidates]).toEqual([1, expect.stringMatching(message), []]);
+});
+
+test("a signal that formulas read and the user's environment lacks ends the search at once", () => {
   const env = resolve("examples/doors.js");
-  const { status, stderr } = searched(flagsOf({ ...TINY, env }));
+  const { status, stderr } = searched(flagsOf({ ...TINY, env, space: "formula" }));
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^error.*reads `progress`.*--from/s)]);
+});
+
+test("a command gets full-length formulas, or else the recipes and the lengths that are asked for", () => {
+  const trainer = { "trainer.mjs": trainerWith("score = process.env.REWARDC_STEPS;") };
+  const [formulas, recipes] = [{}, { space: "recipe", "trial-steps": 7 }].map((options) =>
+    searched([...EVALUATE, ...flagsOf({ ...TINY, ...options })], trainer),
+  );
+  expect(formulas.calls.filter(({ source }) => !/^reward found = [^;]*$/m.test(source))).toEqual(
+    [],
+  );
+  expect(formulas.candidates.find(({ trained }) => trained).score).toBe(100);
+  expect(recipes.candidates[0]).toMatchObject({
+    source: expect.stringContaining("reward outcome"),
+    score: 7,
+  });
+  expect(recipes.summary().success).toEqual({ test: 100 });
 });
 
 test("--from brings the user's modules, and holds the winner against their recipe", () => {
@@ -298,6 +440,7 @@ test("the library leaves a caller's TensorFlow.js alone", () => {
 test.each([
   [[], 2, /needs --env or --evaluate/],
   [["--env", "household", ...EVALUATE], 2, /--env cannot go with --evaluate/],
+  [[...EVALUATE, "--measure", "training"], 2, /training cannot go with --evaluate/],
   [["--env", "household", "--address", "a:1"], 2, /only for the executor ray/],
   [["--env", "housheold"], 1, /did you mean `household`/],
   [["--env", "./gone.js"], 1, /cannot load .\/gone.js/],
@@ -313,7 +456,7 @@ test.each([
 test.each([
   [{ round: 3 }, /did you mean `rounds`/],
   [{ candidates: 0 }, /whole number from 1/],
-  [{ gate: "open" }, /should be "stable", "valid" or "none"/],
+  [{ gate: "open" }, /should be "strict", "stable", "valid" or "none"/],
   [{ timeout: -1 }, /number above 0/],
   [{ env: {} }, /should be a text/],
   [{ signal: new AbortController() }, /should be an AbortSignal/],

@@ -98,13 +98,14 @@ describe.each(readdirSync("test/search/fixtures"))("a folder of %s", (format) =>
     const { out, resume } = stored();
     const read = () => [
       ...["journal.jsonl", "candidates.jsonl"].map((name) => linesOf(out, name)),
-      JSON.parse(readFileSync(join(out, "summary.json"), "utf8")),
+      { ...JSON.parse(readFileSync(join(out, "summary.json"), "utf8")), format: "any" },
       readFileSync(join(out, "best.reward"), "utf8"),
     ];
     const before = read();
     for (const name of ["best.reward", "candidates.jsonl", "summary.json"]) rmSync(join(out, name));
     expect(resume().status).toBe(0);
     expect(read()).toMatchObject(before);
+    expect(read()[0]).toEqual(before[0]);
   });
 
   test("goes further from its checkpoints", () => {
@@ -112,6 +113,8 @@ describe.each(readdirSync("test/search/fixtures"))("a folder of %s", (format) =>
     const before = linesOf(out, "candidates.jsonl");
     expect(resume("--rounds", "3").status).toBe(0);
     const after = linesOf(out, "candidates.jsonl");
+    expect(resume().status).toBe(0);
+    expect(linesOf(out, "candidates.jsonl")).toEqual(after);
     expect(after.slice(0, before.length)).toMatchObject(before);
     expect(after.filter(({ round }) => round === 3).map(({ status }) => status)).toContain(
       "scored",

@@ -1,4 +1,4 @@
-/** What a search can write: its signals, its mask and its recipes. */
+/** The base recipe, the gate, and the space of formulas. */
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,19 +10,20 @@ import { parse } from "../../src/parser/parse.js";
 import { Prefix } from "../../src/parser/prefix.js";
 import { lexer } from "../../src/parser/tokens.js";
 import { fingerprintOf } from "../../src/search/fingerprint.js";
-import { applyGate } from "../../src/search/gate.js";
+import { Gate } from "../../src/search/gate.js";
 import { gatherFiles } from "../../src/search/space/base.js";
-import { Draft, MAX_TOKENS } from "../../src/search/space/draft.js";
-import { printFormula } from "../../src/search/space/printing.js";
-import { sampleFormulas } from "../../src/search/space/sampling.js";
-import { vocabularyOf, type Token } from "../../src/search/space/vocabulary.js";
+import { MAX_TOKENS } from "../../src/search/space/formula/draft.js";
+import { FormulaSpace } from "../../src/search/space/formula/formula-space.js";
+import { printFormula } from "../../src/search/space/formula/printing.js";
+import { perEpisode } from "../../src/search/space/signals.js";
+import { draftsOf, sampleMany } from "../../src/search/space/space.js";
 import { expectClose, folderWith } from "../support/scoring.js";
 import { run, shipped } from "../trainer/support.js";
 import { baseOf } from "./support.js";
 
 const base = baseOf();
-const vocabulary = vocabularyOf(base, 100);
-const textsOf = (formula: readonly Token[]) => formula.map(({ text }) => text);
+const space = new FormulaSpace(base, 100);
+const { vocabulary } = space;
 const graphOf = (formula: string) =>
   fingerprintOf(base.load(`use agent reward r = ${formula}`).program);
 /** JavaScript reads arithmetic as recipes do. Any function that tells its arguments apart will serve. */
@@ -31,8 +32,6 @@ const valueOf = (formula: string) =>
     { success: 1.3, early: 0.71, middle: 2.9, late: 0.37 },
     (a, b) => 1.7 * a + 0.31 * b,
   );
-const drafted = (formula: readonly Token[]) =>
-  formula.reduce<Draft | undefined>((draft, token) => draft?.with(token), Draft.EMPTY);
 
 test("a prefix is whole exactly where the parser takes it", () => {
   const random = new Random(1);
@@ -55,7 +54,7 @@ test("a prefix is whole exactly where the parser takes it", () => {
 describe("the mask", () => {
   const random = new Random(2);
   const walks = Array.from({ length: 150 }, () => {
-    for (let draft = Draft.EMPTY; ;) {
+    for (let draft = space.empty; ;) {
       const choices = vocabulary.flatMap((token) => draft.with(token) ?? []);
       if (draft.canEnd && (choices.length === 0 || random.fraction() < 0.3)) return draft.tokens;
       draft = random.pick(choices);
@@ -65,15 +64,16 @@ describe("the mask", () => {
   test("never leads into a dead end, and what it lets through compiles", () => {
     expect(Math.max(...walks.map(({ length }) => length))).toBe(MAX_TOKENS);
     expect(new Set(walks.flat()).size).toBe(vocabulary.length);
-    for (const formula of walks.map(textsOf)) {
+    for (const formula of walks) {
       expect(graphOf(printFormula(formula))).toBeDefined();
       expectClose(valueOf(printFormula(formula)), valueOf(formula.join(" ")));
     }
   });
 
-  test("lets through all that the optimizer is warmed up on", () => {
-    for (const formula of sampleFormulas(vocabulary, 300, random)) {
-      expect(drafted(formula)?.canEnd, textsOf(formula).join(" ")).toBe(true);
+  test("lets through every sample and its mutation", () => {
+    for (const formula of sampleMany(space, 300, random)) {
+      expect(draftsOf(space, formula), formula.join(" ")).toBeDefined();
+      expect(draftsOf(space, space.mutate(formula, random)), formula.join(" ")).toBeDefined();
     }
   });
 });
@@ -111,11 +111,7 @@ describe("a base", () => {
       "won cheap style",
     ],
   ])("offers its signals: %#", (text, signals) => {
-    expect(
-      baseOf(text)
-        .signals.map(({ text }) => text)
-        .join(" "),
-    ).toBe(signals);
+    expect(baseOf(text).signals.map(perEpisode).join(" ")).toBe(signals);
   });
 
   test.each([
@@ -142,7 +138,7 @@ describe("a base", () => {
       reward old = agent.success  metric was = terms.old  metric turns = episode.steps
       advantage = rloo(total)  allow veto "no"  test "t" { expect true }`);
     expect(mine.meanFormula).toBe("(agent.success + unsure - lost) / 3");
-    expect((await mine.recipeOf("agent.success - lost")).split(/\n+/)).toEqual([
+    expect((await mine.paying("agent.success - lost")).split(/\n+/)).toEqual([
       "use agent",
       "goal = agent.success",
       "assume episode.steps <= 9",
@@ -156,7 +152,7 @@ describe("a base", () => {
 
   test("hides the built-ins whose names it takes", () => {
     const mine = baseOf("use agent goal = agent.success primitive clip = agent.late");
-    expect(textsOf(vocabularyOf(mine, 8))).not.toContain("clip(");
+    expect(new FormulaSpace(mine, 8).vocabulary).not.toContain("clip(");
   });
 
   test("takes its modules along, wherever they stood", () => {
@@ -174,7 +170,8 @@ describe("a base", () => {
 });
 
 test.each([
-  ["agent.success + agent.late", "stable", ["stable", "valid", "none"]],
+  ["agent.success + agent.late", "stable", ["strict", "stable", "valid", "none"]],
+  ["agent.success + 2 * agent.late", "stable", ["stable", "valid", "none"]],
   ["agent.success * agent.late", "unstable", ["valid", "none"]],
   ["agent.late - agent.success", "invalid", ["none"]],
   ["agent.success / agent.late", "invalid", ["none"]],
@@ -182,8 +179,8 @@ test.each([
   ["agent.sucess", null, []],
 ])("%s is %s, and passes the gates %j", (formula, structure, gates) => {
   const text = `use agent goal = agent.success reward r = ${formula}`;
-  for (const gate of ["stable", "valid", "none"] as const) {
-    const decision = applyGate(gate, { path: "", text });
+  for (const gate of ["strict", "stable", "valid", "none"] as const) {
+    const decision = new Gate(gate, base).decide(text);
     expect(decision.structure).toBe(structure);
     expect(decision.refusal).toEqual(
       gates.includes(gate) ? undefined : expect.stringMatching(/^\w+: /),
@@ -191,14 +188,27 @@ test.each([
   }
 });
 
+test("the strict gate bears a warning that the base itself raises, and no other", () => {
+  const lines =
+    "use agent goal = agent.success keep = agent.late > 0 advantage = total - mean(total per group)";
+  const gate = new Gate("strict", baseOf(`${lines} reward r = agent.early`));
+  expect(gate.decide(`${lines} reward r = agent.success`)).toEqual({
+    structure: "stable",
+    findings: ["dropped_in_baseline"],
+  });
+  expect(gate.decide(`${lines} reward r = agent.success + 2 * agent.early`).refusal).toMatch(
+    /^failure_can_win/,
+  );
+});
+
 test.each(["ramp(", "cosine_decay(", "trapezoid(", "clip(", "calibration(", "unsure"])(
   "a candidate with %s is written, checked and trained",
   async (part) => {
     const beyond = baseOf(readFileSync("examples/search/beyond.reward", "utf8"));
-    for (const formula of sampleFormulas(vocabularyOf(beyond, 4), 1000, new Random(3))) {
-      if (!textsOf(formula).some((text) => text.startsWith(part))) continue;
-      const source = await beyond.recipeOf(printFormula(textsOf(formula)));
-      if (applyGate("stable", { path: "", text: source }).refusal) continue;
+    for (const formula of sampleMany(new FormulaSpace(beyond, 4), 1000, new Random(3))) {
+      if (!formula.some((text) => text.startsWith(part))) continue;
+      const source = await beyond.paying(printFormula(formula));
+      if (new Gate("stable", beyond).decide(source).refusal) continue;
 
       expect(await format(source)).toBe(source);
       expect((await check(source)).diagnostics.map(({ rule }) => rule)).not.toContain("unused");

@@ -2,12 +2,30 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { expect } from "vitest";
 import { loadSpecification } from "../../src/api/program.js";
-import { BaseRecipe, DERL_BASE } from "../../src/search/space/base.js";
+import { Gate } from "../../src/search/gate.js";
+import { BaseRecipe, DEFAULT_BASES } from "../../src/search/space/base.js";
+import { spaceOf } from "../../src/search/space/open.js";
+import { survey } from "../../src/trainer/session.js";
 import { jsonLines } from "../support/command.js";
 
-export const baseOf = (text = DERL_BASE, path = "base.reward") =>
+export const baseOf = (text = DEFAULT_BASES.formula, path = "base.reward") =>
   new BaseRecipe(loadSpecification({ path, text }));
+
+/** What the household and the embedded policy supply. */
+export const HOUSEHOLD = await survey({ env: "household", policy: "embedded", seed: 0 });
+
+export function recipeSpaceOf(text = DEFAULT_BASES.recipe, supply = HOUSEHOLD, gate = "strict") {
+  const base = new BaseRecipe(baseOf(text).specification, supply?.inputs);
+  return spaceOf(
+    { space: "recipe", steps: 100 },
+    base,
+    supply ?? undefined,
+    new Gate(gate, base),
+    expect.unreachable,
+  );
+}
 
 export const linesOf = (...path: string[]) =>
   existsSync(join(...path)) ? jsonLines(readFileSync(join(...path), "utf8")) : [];

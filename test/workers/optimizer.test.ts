@@ -7,7 +7,7 @@ import { search } from "rewardc/search";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { Random } from "../../src/base/random.js";
 import { meanOrZero } from "../../src/experiment/means.js";
-import { vocabularyOf } from "../../src/search/space/vocabulary.js";
+import { FormulaSpace } from "../../src/search/space/formula/formula-space.js";
 import { LanguageOptimizer } from "../../src/search/strategies/language.js";
 import { LanguageModel, MODEL_OPTIONS } from "../../src/workers/language-model.js";
 import { baseOf } from "../search/support.js";
@@ -40,17 +40,19 @@ test("it learns from the scores of its rounds", async () => {
   const optimizer = await LanguageOptimizer.open(
     tiny,
     { warmup: 8 },
-    vocabularyOf(baseOf(), 100),
+    new FormulaSpace(baseOf(), 100),
     0,
   );
   onTestFinished(() => optimizer.close());
   const random = new Random(0);
-  const scoreOf = (formula) => meanOrZero(formula.map(({ role }) => role === "number"));
+  const scoreOf = (formula) => meanOrZero(formula.map((token) => /^[\d.]+$/.test(token)));
   const levels = [];
   for (let round = 0; round < 6; round++) {
     const formulas = await optimizer.write(8, random);
     levels.push(meanOrZero(formulas.map(scoreOf)));
-    await optimizer.learn(formulas.map((formula) => ({ formula, score: scoreOf(formula) })));
+    await optimizer.learn(
+      formulas.map((formula) => ({ tokens: formula, score: scoreOf(formula) })),
+    );
   }
   expect(meanOrZero(levels.slice(-2))).toBeGreaterThan(meanOrZero(levels.slice(0, 2)) + 0.1);
 });
@@ -93,7 +95,7 @@ test("an optimizer that is not there is refused before anything is written", asy
   );
   await expect(search({ ...SMALL, optimizer: "gpt", out })).rejects.toThrow(/no optimizer `gpt`/);
   await expect(search({ ...SMALL, optimizer: "hf:x", strategy: "random" })).rejects.toThrow(
-    /learns nothing/,
+    /has no network/,
   );
   expect(existsSync(join(out, "search.json"))).toBe(false);
 });

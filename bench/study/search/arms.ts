@@ -1,21 +1,36 @@
 /** The searches of the study. Each kind is run on several seeds. */
 
 import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { search, type Candidate, type SearchOptions, type Summary } from "rewardc/search";
+import { Limiter } from "../../../src/runtime/scoring/limiter.js";
 
 const FOLDER = "runs/search-study";
 
+const FEW_TRIALS = { seeds: 10, rounds: 8, candidates: 4 } as const;
+const FORMULAS = {
+  seeds: 10,
+  space: "formula",
+  rounds: 8,
+  candidates: 8,
+  finalists: 2,
+  freshSeeds: 1,
+} as const;
+
 const ARMS = {
-  derl: { seeds: 10 },
-  random: { seeds: 10, strategy: "random" },
-  pop: { seeds: 10, strategy: "derl-pop" },
-  none: { seeds: 10, gate: "none" },
-  valid: { seeds: 10, gate: "valid" },
-  removed: { seeds: 10, from: "bench/study/search/removed.reward" },
-  reversed: { seeds: 10, from: "bench/study/search/reversed.reward" },
-  longDerl: { seeds: 10, steps: 300 },
-  longRandom: { seeds: 10, steps: 300, strategy: "random" },
+  derl: { seeds: 20 },
+  random: { seeds: 20, strategy: "random" },
+  surrogate: { seeds: 20, strategy: "surrogate" },
+  pop: { seeds: 5, strategy: "derl-pop" },
+  fewDerl: FEW_TRIALS,
+  fewRandom: { ...FEW_TRIALS, strategy: "random" },
+  fewSurrogate: { ...FEW_TRIALS, strategy: "surrogate" },
+  stable: FORMULAS,
+  none: { ...FORMULAS, gate: "none" },
+  valid: { ...FORMULAS, gate: "valid" },
+  removed: { ...FORMULAS, from: "bench/study/search/removed.reward" },
+  reversed: { ...FORMULAS, from: "bench/study/search/reversed.reward" },
 } satisfies Record<string, SearchOptions & { seeds: number }>;
 
 export type Arm = keyof typeof ARMS;
@@ -29,19 +44,30 @@ export type Searches = Readonly<Record<Arm, readonly Search[]>>;
 async function run(name: string, options: SearchOptions): Promise<Search> {
   console.error(name);
   const out = join(FOLDER, name);
-  const summary = await search({ ...options, env: "household", out, resume: true });
+  const summary = await search({ ...options, env: "household", out, resume: true, workers: 1 });
   const lines = readFileSync(join(out, "candidates.jsonl"), "utf8").trimEnd().split("\n");
   return { ...summary, candidates: lines.map((line) => JSON.parse(line) as Candidate) };
 }
 
-/** Searches that the folder already holds are not run again. */
-export async function runSearches(): Promise<Searches> {
-  const searches: Record<string, Search[]> = {};
-  for (const [arm, { seeds, ...options }] of Object.entries(ARMS)) {
-    searches[arm] = [];
-    for (let seed = 0; seed < seeds; seed++) {
-      searches[arm].push(await run(`${arm}-${seed}`, { ...options, seed }));
-    }
-  }
+/**
+ * Runs one search on each core, the first seeds of all the named arms first. Searches that the
+ * folder already holds are not run again.
+ */
+export async function runSearches(names = Object.keys(ARMS)): Promise<Searches> {
+  const cores = new Limiter(availableParallelism());
+  const planned = names.flatMap((arm) => {
+    const { seeds, ...options } = ARMS[arm as Arm];
+    return Array.from({ length: seeds }, (_, seed) => ({ arm, options: { ...options, seed } }));
+  });
+  const searches: Record<string, Search[]> = Object.fromEntries(names.map((arm) => [arm, []]));
+  await Promise.all(
+    planned
+      .sort((a, b) => a.options.seed - b.options.seed)
+      .map(async ({ arm, options }) => {
+        searches[arm]![options.seed] = await cores.run(() =>
+          run(`${arm}-${options.seed}`, options),
+        );
+      }),
+  );
   return searches as Record<Arm, Search[]>;
 }

@@ -4,14 +4,14 @@ import { availableParallelism } from "node:os";
 import { Limiter } from "../../../src/runtime/scoring/limiter.js";
 import { estimate, formatEstimate, rewriteTables, table } from "../markdown.js";
 import { searchIn, trainMethods, type Rows } from "./runs.js";
-import { SEEDS, WORLDS, type World } from "./worlds.js";
+import { WORLDS, type World } from "./worlds.js";
 
 const cores = new Limiter(availableParallelism());
 
 async function tableOf(world: World): Promise<string> {
   const results = await Promise.all([
     cores.run(() => trainMethods(world)),
-    ...(world.isSearched ? SEEDS : []).map((seed) => cores.run(() => searchIn(world, seed))),
+    ...Array.from({ length: world.searches }, (_, seed) => cores.run(() => searchIn(world, seed))),
   ]);
   const rows: Rows = {};
   for (const [title, runs] of results.flatMap((result) => Object.entries(result))) {

@@ -8,7 +8,7 @@ import { search } from "rewardc/search";
 import { replaceFile } from "../../../src/base/files/writing.js";
 import { train, type Environment } from "../../../src/trainer/index.js";
 import { Plugins } from "../../../src/trainer/plugins.js";
-import { SEARCH, SEEDS, type World } from "./worlds.js";
+import type { World } from "./worlds.js";
 
 const FOLDER = "runs/worlds-study";
 
@@ -30,11 +30,11 @@ async function cached<Value>(name: string, compute: () => Promise<Value>): Promi
 }
 
 /** All runs share one environment, and so its transition cache. */
-export async function trainMethods({ name, env, steps, methods }: World): Promise<Rows> {
+export async function trainMethods({ name, env, steps, methods, seeds }: World): Promise<Rows> {
   const [plugins, rows] = [new Plugins(), {} as Rows];
   let environment: Environment | undefined;
   try {
-    for (const seed of SEEDS) {
+    for (let seed = 0; seed < seeds; seed++) {
       for (const [recipe, title] of Object.entries(methods)) {
         const { success } = await cached(`${name}-${recipe}-${seed}`, async () => {
           const path = `recipes/${recipe}.reward`;
@@ -54,7 +54,11 @@ export async function trainMethods({ name, env, steps, methods }: World): Promis
 export async function searchIn({ name, env, steps }: World, seed: number): Promise<Rows> {
   const out = join(FOLDER, `${name}-search-${seed}`);
   const { success, baselines } = await cached(`${name}-search-${seed}`, () =>
-    search({ ...SEARCH, env, steps, seed, out, resume: true, workers: 1, timeout: 3600 }),
+    search({ env, steps, seed, out, resume: true, workers: 1, timeout: 3600 }),
   );
-  return { "Mean of DERL's primitives": [baselines.mean!], "DERL search": [success] };
+  return {
+    "The search's winner": [success],
+    "Its baseline: outcome only": [baselines.outcome!],
+    "Its baseline: mean of the primitives": [baselines.mean!],
+  };
 }

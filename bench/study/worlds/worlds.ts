@@ -1,4 +1,4 @@
-/** The real environments of the study, shrunk to fit 4 core-hours. */
+/** The real environments of the study, shrunk to fit 3 core-hours. */
 
 export interface World {
   readonly name: string;
@@ -7,14 +7,15 @@ export interface World {
   readonly splits: readonly string[];
   /** The title of each shipped recipe that is trained. */
   readonly methods: Readonly<Record<string, string>>;
-  readonly isSearched: boolean;
+  /** The number of seeds for each method. */
+  readonly seeds: number;
+  /** The number of default searches. */
+  readonly searches: number;
 }
-
-export const SEEDS = [0, 1, 2];
-export const SEARCH = { rounds: 2, candidates: 3, finalists: 1, freshSeeds: 1 };
 
 const METHODS = {
   outcome: "Outcome only",
+  progress: "Progress, with the step advantage",
   self_guide: "Self-Guide",
   mise: "MISE",
   selaur: "SELAUR",
@@ -28,7 +29,8 @@ export const WORLDS: readonly World[] = [
     steps: 100,
     splits: ["L0", "L1", "L2"],
     methods: METHODS,
-    isSearched: true,
+    seeds: 5,
+    searches: 5,
   },
   {
     name: "express",
@@ -36,7 +38,8 @@ export const WORLDS: readonly World[] = [
     steps: 100,
     splits: ["test"],
     methods: METHODS,
-    isSearched: true,
+    seeds: 5,
+    searches: 5,
   },
   {
     name: "science",
@@ -44,6 +47,7 @@ export const WORLDS: readonly World[] = [
     steps: 25,
     splits: ["test"],
     methods: { outcome: METHODS.outcome, derl_agent: "DERL's formula" },
-    isSearched: false,
+    seeds: 3,
+    searches: 0,
   },
 ];

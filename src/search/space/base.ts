@@ -1,5 +1,5 @@
 /**
- * The base recipe, from which a search starts. A candidate is the base with one formula in place of
+ * The base recipe, from which a search starts. A candidate is the base with other lines in place of
  * its reward terms.
  */
 
@@ -13,16 +13,23 @@ import type { Specification } from "../../compiler/lower/specification.js";
 import type { Namespace } from "../../compiler/program.js";
 import type { Declaration } from "../../parser/syntax.js";
 import { namesIn } from "./names.js";
-import { signalsOf, type Signal } from "./signals.js";
+import { perEpisode, signalsOf, type Signal } from "./signals.js";
+import type { Printed } from "./space.js";
 
 export const BASE_FILE = "base.reward";
 
-export const DERL_BASE = `use agent
-
+/** The goal and the four primitives of DERL's paper. */
+const DERL_PRIMITIVES = `
 goal = agent.success
 
 reward mean = (agent.success + agent.early + agent.middle + agent.late) / 4
 `;
+
+/** For each space, the base of a search that is given none. */
+export const DEFAULT_BASES = {
+  recipe: `use agent\nuse self_eval\nuse uncertainty\n${DERL_PRIMITIVES}`,
+  formula: `use agent\n${DERL_PRIMITIVES}`,
+};
 
 /** The texts of some files in one folder, by file name. */
 export type Files = Readonly<Record<string, string>>;
@@ -68,7 +75,8 @@ function keptDeclarations(declarations: readonly Declaration[]): Declaration[] {
   });
 }
 
-type Line = Pick<Declaration, "kind"> & { readonly text: string };
+/** The text of one declaration. */
+export type Line = Pick<Declaration, "kind"> & { readonly text: string };
 
 const lineOf = ({ kind, span }: Declaration): Line => ({ kind, text: textOf(span) });
 
@@ -78,8 +86,20 @@ function joinLines(lines: readonly Line[]): string {
     .join("\n");
 }
 
+/** The kinds of line that say how the terms are used, and so stand after them. */
+const AFTER_TERMS: readonly Line["kind"][] = [
+  "advantage",
+  "verdictAdvantage",
+  "keep",
+  "forecast",
+  "metric",
+];
+
+/** The fixed recipes with which the candidates compete. */
+export type Baselines = Readonly<{ outcome: Printed; mean?: Printed; given?: Printed }>;
+
 export class BaseRecipe {
-  /** The signals that a formula may read, with the goal first. */
+  /** The recipe's own signals, with the goal first. */
   readonly signals: readonly Signal[];
   /** The names that the base declares, which shadow built-ins. */
   readonly names: ReadonlySet<string>;
@@ -87,18 +107,29 @@ export class BaseRecipe {
   private readonly hasOwnTerms: boolean;
   private readonly lines: readonly Line[];
 
-  constructor(specification: Specification) {
+  /** Where `supplied` lists the trainer's inputs, a default base does without any other. */
+  constructor(
+    readonly specification: Specification,
+    supplied?: readonly string[],
+  ) {
     const { declarations, source } = specification.program.namespace.tree;
     const kept = keptDeclarations(declarations);
-    this.signals = signalsOf(specification);
+    const isDefault = Object.values(DEFAULT_BASES).includes(source.text);
+    this.signals = signalsOf(specification).filter(
+      ({ inputs }) => !(isDefault && supplied) || inputs.every((name) => supplied.includes(name)),
+    );
     this.names = new Set(
       kept.flatMap((declaration) =>
         "name" in declaration && declaration.kind !== "metric" ? declaration.name!.value : [],
       ),
     );
     this.source = source;
-    this.hasOwnTerms = specification.terms.size > 0 && source.text !== DERL_BASE;
+    this.hasOwnTerms = specification.terms.size > 0 && !isDefault;
     this.lines = kept.map(lineOf);
+  }
+
+  declares(kind: Line["kind"]): boolean {
+    return this.lines.some((line) => line.kind === kind);
   }
 
   /** Lowers a recipe as if it were in the base's place, so that it finds the same modules. */
@@ -124,24 +155,44 @@ export class BaseRecipe {
 
   get meanFormula(): string {
     const [goal, ...others] = this.signals;
-    const rest = others.map(({ text, isBad }) => ` ${isBad ? "-" : "+"} ${text}`).join("");
-    return `(${goal!.text}${rest}) / ${this.signals.length}`;
+    const rest = others.map(
+      (signal) => ` ${signal.direction === "bad" ? "-" : "+"} ${perEpisode(signal)}`,
+    );
+    return `(${goal!.name}${rest.join("")}) / ${this.signals.length}`;
   }
 
-  /** The recipes with which the winner is compared. */
-  async baselines(): Promise<{ outcome: string; mean: string; given?: string }> {
+  async baselines(): Promise<Baselines> {
+    const paying = async (formula: string): Promise<Printed> => ({
+      formula,
+      source: await this.paying(formula),
+    });
+    const terms = this.specification.program.namespace.tree.declarations.flatMap((declaration) =>
+      declaration.kind === "reward" ? textOf(declaration.value.span).replace(/\s+/g, " ") : [],
+    );
     return {
-      outcome: await this.recipeOf(this.signals[0]!.text),
-      mean: await this.recipeOf(this.meanFormula),
-      ...(this.hasOwnTerms && { given: this.source.text }),
+      outcome: await paying(this.signals[0]!.name),
+      ...(this.signals.length > 1 && { mean: await paying(this.meanFormula) }),
+      ...(this.hasOwnTerms && { given: { formula: terms.join(" + "), source: this.source.text } }),
     };
   }
 
-  /** The candidate for a formula: formatted, and without the declarations that it leaves unused. */
-  recipeOf(formula: string): Promise<string> {
-    return format(
-      this.withoutUnused([...this.lines, { kind: "reward", text: `reward found = ${formula}` }]),
-    );
+  /** The formatted candidate whose only term is a formula. */
+  paying(formula: string): Promise<string> {
+    const term: Line = { kind: "reward", text: `reward found = ${formula}` };
+    return format(this.withoutUnused([...this.lines, term]));
+  }
+
+  /** The candidate with some more lines, each where a person would put it. It is not formatted. */
+  with(added: readonly Line[]): string {
+    const isAssumption = ({ kind }: Line): boolean => kind === "assume";
+    const isLast = ({ kind }: Line): boolean => AFTER_TERMS.includes(kind);
+    const head = this.lines.filter((line) => !isLast(line));
+    const afterGoal = head.findLastIndex(({ kind }) => kind === "goal" || kind === "assume") + 1;
+    return this.withoutUnused([
+      ...head.toSpliced(afterGoal, 0, ...added.filter(isAssumption)),
+      ...added.filter((line) => !isAssumption(line)),
+      ...this.lines.filter(isLast),
+    ]);
   }
 
   private withoutUnused(lines: readonly Line[]): string {

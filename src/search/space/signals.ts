@@ -1,21 +1,31 @@
-/**
- * Finds the signals of a base recipe: the values from which formulas are built. Each is one number
- * per episode.
- */
+/** Finds the signals of a base recipe: the values from which candidates are built. */
 
 import { refuse } from "../../base/diagnostic.js";
+import type { Interval } from "../../base/interval.js";
+import { reachable } from "../../compiler/dag.js";
 import type { Node } from "../../compiler/graph.js";
 import { isFiner } from "../../compiler/levels.js";
 import type { Specification } from "../../compiler/lower/specification.js";
-import type { Namespace } from "../../compiler/program.js";
+import { defaultsOf, type Namespace } from "../../compiler/program.js";
+import { rangeOf } from "../../compiler/ranges.js";
 import { isNumeric } from "../../compiler/types/type.js";
-import type { Declaration } from "../../parser/syntax.js";
+import type { Declaration, Direction } from "../../parser/syntax.js";
 import { namesIn } from "./names.js";
 
+/** A number or bool that is never missing. */
 export interface Signal {
-  readonly text: string;
-  /** Whether the signal is declared `bad`, so that less is better. */
-  readonly isBad: boolean;
+  /** The dotted name by which the base recipe reads it. */
+  readonly name: string;
+  readonly node: Node;
+  readonly direction: Direction | undefined;
+  readonly range: Interval;
+  /** The fields of the rollouts that it reads. */
+  readonly inputs: readonly string[];
+}
+
+/** The signal as one number for the episode. */
+export function perEpisode({ name, node }: Signal): string {
+  return isFiner(node.level, "episode") ? `mean(${name} per episode)` : name;
 }
 
 type Path = readonly string[];
@@ -34,9 +44,15 @@ function declarationAt({ tree, uses }: Namespace, [name, ...rest]: Path): Declar
   return module && declarationAt(module, rest);
 }
 
-function primitivesOf({ tree }: Namespace): Path[] {
+function declared({ tree }: Namespace, kind: "primitive" | "input"): Path[] {
   return tree.declarations.flatMap((declaration) =>
-    declaration.kind === "primitive" ? [[declaration.name.value]] : [],
+    declaration.kind === kind ? [[declaration.name.value]] : [],
+  );
+}
+
+function declaredInModules({ uses }: Namespace, kind: "primitive" | "input"): Path[] {
+  return [...uses].flatMap(([alias, module]) =>
+    declared(module, kind).map((path) => [alias, ...path]),
   );
 }
 
@@ -46,26 +62,31 @@ function readBy({ tree }: Namespace, kind: Declaration["kind"]): Path[] {
 }
 
 function signalsAt({ program, results }: Specification, paths: readonly Path[]): Signal[] {
+  const leaves = { inputs: program.inputs, params: defaultsOf(program.params) };
   const signals = new Map<Node, Signal>();
   for (const path of paths) {
     const declaration = declarationAt(program.namespace, path);
     const [node] = (declaration && results.get(declaration)) ?? [];
     if (!node || !isNumeric(node) || node.optional || node.fixed || signals.has(node)) continue;
-    const name = path.join(".");
     signals.set(node, {
-      text: isFiner(node.level, "episode") ? `mean(${name} per episode)` : name,
-      isBad: "direction" in declaration! && declaration.direction === "bad",
+      name: path.join("."),
+      node,
+      direction: "direction" in declaration! ? declaration.direction : undefined,
+      range: rangeOf(node, leaves),
+      inputs: reachable([node]).flatMap((read) =>
+        read.op === "input" || read.op === "summary" ? read.name : [],
+      ),
     });
   }
   return [...signals.values()];
 }
 
 /**
- * Returns the signals, with the goal first. The modules' primitives are used only if the recipe
- * offers nothing but the goal.
+ * The recipe's own signals, with the goal first. The modules' primitives stand in only if the
+ * recipe offers nothing but the goal.
  */
 export function signalsOf(specification: Specification): Signal[] {
-  const { program, goal, unreferenced: unmentioned } = specification;
+  const { program, goal, unreferenced } = specification;
   const { namespace, source } = program;
   if (!goal) {
     refuse("no_goal", "a search needs a goal to check its candidates against", {
@@ -75,14 +96,15 @@ export function signalsOf(specification: Specification): Signal[] {
   }
 
   const goalPaths = readBy(namespace, "goal");
-  const unusedInputs = unmentioned.flatMap(({ kind, name }) =>
+  const unusedInputs = unreferenced.flatMap(({ kind, name }) =>
     kind === "input" ? [[name.value]] : [],
   );
-  const recipePaths = [...primitivesOf(namespace), ...unusedInputs, ...readBy(namespace, "reward")];
-  const modulePaths = [...namespace.uses].flatMap(([alias, module]) =>
-    primitivesOf(module).map((path) => [alias, ...path]),
-  );
-  for (const paths of [recipePaths, modulePaths]) {
+  const recipePaths = [
+    ...declared(namespace, "primitive"),
+    ...unusedInputs,
+    ...readBy(namespace, "reward"),
+  ];
+  for (const paths of [recipePaths, declaredInModules(namespace, "primitive")]) {
     const signals = signalsAt(specification, [...goalPaths, ...paths]);
     if (signals.length > 1) return signals;
   }
@@ -90,4 +112,22 @@ export function signalsOf(specification: Specification): Signal[] {
     span: goal.span,
     hint: "declare some building blocks, as in `primitive brief = episode.steps < 20`",
   });
+}
+
+/** The primitives of the recipe's modules, and the inputs to which they give a range. */
+export function moduleSignalsOf(specification: Specification): Signal[] {
+  const { namespace } = specification.program;
+  const inputs = signalsAt(specification, declaredInModules(namespace, "input"));
+  return [
+    ...inputs.filter(({ range }) => Number.isFinite(range.high - range.low)),
+    ...signalsAt(specification, declaredInModules(namespace, "primitive")),
+  ];
+}
+
+/** The dotted name by which the recipe can read an input of each step, if it or a module has one. */
+export function stepInputOf({ program }: Specification, input: string): string | undefined {
+  if (program.inputs.get(input)?.level !== "step") return undefined;
+  const { namespace } = program;
+  const paths = [...declared(namespace, "input"), ...declaredInModules(namespace, "input")];
+  return paths.find((path) => path.at(-1) === input)?.join(".");
 }

@@ -1,7 +1,7 @@
 /**
- * A language model as the meta-optimizer, as in DERL's paper. It writes one token of the formula on
- * each line, constrained to those that the grammar allows, and its probabilities are renormalized
- * over them. The warm-up uses the same update as a round, with an advantage of 1 for every formula.
+ * A language model as the meta-optimizer, as in DERL's paper. It writes one token of a candidate on
+ * each line, constrained to those that the space allows, and its probabilities are renormalized
+ * over them. The warm-up uses the same update as a round, with an advantage of 1 for every sample.
  */
 
 import { hashOf, Random } from "../../base/random.js";
@@ -12,74 +12,63 @@ import {
   type RatedSample,
   type ScriptPart,
 } from "../../workers/language-model.js";
-import { advantagesOf, WARM_UP_FORMULAS, type Optimizer, type RatedFormula } from "../optimizer.js";
-import { Draft } from "../space/draft.js";
-import { sampleFormulas } from "../space/sampling.js";
-import type { Token } from "../space/vocabulary.js";
+import { draftsOf, sampleMany, type Draft, type Space, type Tokens } from "../space/space.js";
+import { advantagesOf, WARM_UP_SAMPLES, type Optimizer, type Rating } from "./optimizer.js";
 
-/** The text with which the model ends a formula. */
+/** The text with which the model ends a candidate. */
 const END = ";";
 const WARM_UP = { batch: 4, learningRate: 0.002 };
 const GRPO = { updates: 2, learningRate: 0.001 };
 const PPO_SETTINGS = { clipLow: 0.3, clipHigh: 0.3, kl: 0 };
 
 export class LanguageOptimizer implements Optimizer {
-  private readonly prompt: string;
-
   static async open(
     name: string,
     overrides: PluginOptions,
-    vocabulary: readonly Token[],
+    space: Space,
     seed: number,
   ): Promise<LanguageOptimizer> {
-    const defaults = { ...MODEL_OPTIONS, warmup: WARM_UP_FORMULAS };
+    const defaults = { ...MODEL_OPTIONS, warmup: WARM_UP_SAMPLES };
     const options = withDefaults("optimizer", overrides, defaults, ["warmup"]);
     const model = await LanguageModel.open("optimizer", name, options, seed);
-    const formulas = sampleFormulas(
-      vocabulary,
-      options.warmup,
-      new Random(hashOf(seed, "warm-up")),
-    );
-    return new LanguageOptimizer(model, vocabulary, formulas);
+    const examples = sampleMany(space, options.warmup, new Random(hashOf(seed, "warm-up")));
+    return new LanguageOptimizer(model, space, examples);
   }
 
   private constructor(
     private readonly model: LanguageModel,
-    private readonly vocabulary: readonly Token[],
+    private readonly space: Space,
     /**
-     * The formulas that are left for the warm-up. The warm-up takes minutes, so it is deferred
+     * The samples that are left for the warm-up. The warm-up takes minutes, so it is deferred
      * until first use.
      */
-    private readonly examples: Token[][],
-  ) {
-    const signals = vocabulary.filter(({ role }) => role === "signal").map(({ text }) => text);
-    this.prompt = `Write a reward formula over ${signals.join(", ")}. The first is the goal.`;
-  }
+    private readonly examples: Tokens[],
+  ) {}
 
-  async write(count: number, random: Random): Promise<(readonly Token[])[]> {
+  async write(count: number, random: Random): Promise<Tokens[]> {
     await this.warmUp();
-    const formulas: (readonly Token[])[] = [];
-    for (let drafts = new Array<Draft>(count).fill(Draft.EMPTY); drafts.length > 0;) {
+    const candidates: Tokens[] = [];
+    for (let drafts = new Array<Draft>(count).fill(this.space.empty); drafts.length > 0;) {
       const scripts = drafts.map((draft) => ({
-        prompt: this.prompt,
-        parts: [...draft.tokens.map(({ text }) => ({ given: `${text}\n` })), this.choiceAt(draft)],
+        prompt: this.space.prompt,
+        parts: [...draft.tokens.map((token) => ({ given: `${token}\n` })), this.choiceAt(draft)],
       }));
       const generations = await this.model.write(scripts, () => random.fraction());
       drafts = drafts.flatMap((draft, at) => {
-        const token = this.vocabulary.find(({ text }) => text === generations[at]!.texts[0]);
-        if (!token) formulas.push(draft.tokens);
-        return token ? draft.with(token)! : [];
+        const token = generations[at]!.texts[0]!;
+        if (token === END) candidates.push(draft.tokens);
+        return token === END ? [] : draft.with(token)!;
       });
     }
-    return formulas;
+    return candidates;
   }
 
-  async learn(round: readonly RatedFormula[]): Promise<void> {
+  async learn(round: readonly Rating[]): Promise<void> {
     await this.warmUp();
     const advantages = advantagesOf(round);
     if (!advantages) return;
-    const formulas = round.map(({ formula }) => formula);
-    const lessons = await this.ratedSamplesOf(formulas, advantages);
+    const candidates = round.map(({ tokens }) => tokens);
+    const lessons = await this.ratedSamplesOf(candidates, advantages);
     for (let step = 0; step < GRPO.updates; step++) await this.update(lessons, GRPO);
   }
 
@@ -102,19 +91,17 @@ export class LanguageOptimizer implements Optimizer {
   }
 
   private choiceAt(draft: Draft): ScriptPart {
-    const texts = this.vocabulary.filter((token) => draft.with(token)).map(({ text }) => text);
+    const texts = this.space.vocabulary.filter((token) => draft.with(token));
     return { among: draft.canEnd ? [...texts, END] : texts };
   }
 
   private async ratedSamplesOf(
-    formulas: readonly (readonly Token[])[],
+    candidates: readonly Tokens[],
     advantages: readonly number[],
   ): Promise<RatedSample[]> {
-    const scripts = formulas.map((formula) => {
-      const drafts = [Draft.EMPTY];
-      for (const token of formula) drafts.push(drafts.at(-1)!.with(token)!);
-      const parts = drafts.map((draft) => this.choiceAt(draft));
-      return { prompt: this.prompt, parts, texts: [...formula.map(({ text }) => text), END] };
+    const scripts = candidates.map((tokens) => {
+      const parts = draftsOf(this.space, tokens)!.map((draft) => this.choiceAt(draft));
+      return { prompt: this.space.prompt, parts, texts: [...tokens, END] };
     });
     return (await this.model.recite(scripts)).map(({ sample, tokens }, at) => ({
       sample,

@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import type { TrainingSettings } from "../../experiment/settings.js";
+import type { Survey } from "../../trainer/session.js";
 
 /**
  * The setup of rewardc's own trainer. Plugins are given by name, because another process opens
@@ -23,8 +24,17 @@ export interface Job {
   readonly source: string;
   readonly seed: number;
   readonly steps: number;
-  /** Only a `test` trial is evaluated on the test splits. */
-  readonly split: "validation" | "test";
+  /**
+   * Whether each further batch that a step samples for `keep` counts as a step. Candidates that
+   * differ in `keep` then play equally many episodes.
+   */
+  readonly countsBatches: boolean;
+  /**
+   * What the trial reports. `train`: only its training score. `validation`: its success on that
+   * split too. `test`: its success on every split, and its learning curve. `survey`: nothing is
+   * trained, and it reports what the environment and the policy supply.
+   */
+  readonly split: "train" | "validation" | "test" | "survey";
   /** The trial from whose checkpoint this one starts. */
   readonly start: string | undefined;
   /** Whether to save a checkpoint, so that another trial can start from this one. */
@@ -34,8 +44,27 @@ export interface Job {
 
 export type SplitScores = Readonly<Record<string, number>>;
 
+/** The success rate of the sampled episodes, as a mean over each stretch of training steps. */
+export interface Curve {
+  /** The number of training steps at the end of each stretch. */
+  readonly steps: readonly number[];
+  readonly success: readonly number[];
+}
+
+/** What only rewardc's own trainer reports. */
+interface Details {
+  /** The share of their tasks that the training episodes got done, as a mean over all steps. */
+  readonly trainingScore?: number;
+  readonly curve?: Curve;
+  readonly survey?: Survey;
+}
+
 export type TrialResult =
-  | { readonly status: "scored"; readonly scores: SplitScores; readonly reason?: undefined }
+  | ({
+      readonly status: "scored";
+      readonly scores: SplitScores;
+      readonly reason?: undefined;
+    } & Details)
   // The reward was not finite. That is the recipe's fault, so its scores are 0.
   | { readonly status: "not_finite"; readonly scores: SplitScores; readonly reason: string }
   | {

@@ -5,6 +5,7 @@
 
 import { writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { RewardError } from "../../base/diagnostic.js";
 import { reasonOf } from "../../base/json.js";
@@ -32,6 +33,10 @@ async function run(job: Job): Promise<TrialResult> {
     return isMismatch ? { status: "failed", reason, isMismatch } : failure(reason);
   }
 }
+
+// A turn's objects live until their batch is learned from. V8 would take that as a reason to put
+// them in the old generation, where they keep young garbage alive and cost an eighth of a trial.
+setFlagsFromString("--no-allocation-site-pretenuring");
 
 const [results, parent] = process.argv.slice(2).map(Number) as [number, number];
 new Worker(WATCHDOG, { eval: true, workerData: parent });

@@ -1,9 +1,7 @@
-/**
- * Samples random well-formed formulas: sums of a few weighted terms, usually with the goal first.
- * The meta-optimizer is warmed up on them, and random search uses them directly.
- */
+/** The prior over formulas: sums of a few weighted terms, usually with the goal first. */
 
-import type { Random } from "../../base/random.js";
+import type { Random } from "../../../base/random.js";
+import type { Tokens } from "../space.js";
 import { MAX_TOKENS } from "./draft.js";
 import type { Token } from "./vocabulary.js";
 
@@ -101,15 +99,9 @@ class Sampler {
   }
 }
 
-export function sampleFormulas(
-  vocabulary: readonly Token[],
-  count: number,
-  random: Random,
-): Token[][] {
-  const formulas: Token[][] = [];
-  while (formulas.length < count) {
+export function sampleFormula(vocabulary: readonly Token[], random: Random): Tokens {
+  for (;;) {
     const { formula } = new Sampler(vocabulary, random);
-    if (formula.length <= MAX_TOKENS) formulas.push(formula);
+    if (formula.length <= MAX_TOKENS) return formula.map(({ text }) => text);
   }
-  return formulas;
 }

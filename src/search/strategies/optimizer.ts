@@ -1,30 +1,31 @@
 /**
- * A meta-optimizer writes a search's formulas. Its state depends only on its seed and on the rounds
+ * A meta-optimizer writes a search's candidates. Its state depends only on its seed and on the rounds
  * that it has learned from, so a resumed search can rebuild it.
  */
 
-import type { Random } from "../base/random.js";
-import { meanOrZero } from "../experiment/means.js";
-import type { Token } from "./space/vocabulary.js";
+import type { Random } from "../../base/random.js";
+import { meanOrZero } from "../../experiment/means.js";
+import type { Tokens } from "../space/space.js";
 
-export interface RatedFormula {
-  readonly formula: readonly Token[];
+export interface Rating {
+  readonly tokens: Tokens;
   readonly score: number;
 }
 
 export interface Optimizer {
-  write(count: number, random: Random): (readonly Token[])[] | Promise<(readonly Token[])[]>;
+  write(count: number, random: Random): Tokens[] | Promise<Tokens[]>;
   /** Learns from one round, which is one group in GRPO's sense. */
-  learn(round: readonly RatedFormula[]): void | Promise<void>;
+  learn(round: readonly Rating[]): void | Promise<void>;
   close?(): void;
 }
 
-export const WARM_UP_FORMULAS = 200;
+/** How many samples of the prior a network or a language model is warmed up on. */
+export const WARM_UP_SAMPLES = 200;
 
 /**
  * GRPO's advantages: the scores, standardized within the round. Undefined if all scores are equal.
  */
-export function advantagesOf(round: readonly RatedFormula[]): number[] | undefined {
+export function advantagesOf(round: readonly Rating[]): number[] | undefined {
   const scores = round.map(({ score }) => score);
   if (scores.every((score) => score === scores[0])) return undefined;
   const mean = meanOrZero(scores);

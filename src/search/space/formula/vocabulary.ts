@@ -1,34 +1,37 @@
 /**
- * The vocabulary of a meta-optimizer. A token here is one lexeme of the language, or a few that go
+ * The vocabulary of formulas. A token here is one lexeme of the language, or a few that go
  * together, such as `clip(`.
  */
 
 import type { IToken } from "chevrotain";
-import { lexer } from "../../parser/tokens.js";
-import type { BaseRecipe } from "./base.js";
+import { lexer } from "../../../parser/tokens.js";
+import type { BaseRecipe } from "../base.js";
+import { perEpisode } from "../signals.js";
 
 /**
  * The role of a token that an open bracket still needs. A `bounds` token ends a call to `clip` with
  * both of its bounds, as `, 0, 1)` does.
  */
-export type PendingToken = "closing" | "comma" | "bounds";
+export type PendingRole = "closing" | "comma" | "bounds";
 
 export interface Token {
   readonly text: string;
-  readonly role: "signal" | "number" | "schedule" | "operator" | "opening" | PendingToken;
+  readonly role: "signal" | "number" | "schedule" | "operator" | "opening" | PendingRole;
   readonly lexemes: readonly IToken[];
   /** If the token opens a bracket, the tokens that must follow, in order. */
-  readonly pending: readonly PendingToken[];
+  readonly pending: readonly PendingRole[];
 }
+
+/** The tokens by their texts. */
+export type Vocabulary = ReadonlyMap<string, Token>;
 
 const NUMBERS = ["0.01", "0.1", "0.2", "0.5", "1", "2", "5"];
 
-function token(role: Token["role"], text: string, ...pending: PendingToken[]): Token {
+function token(role: Token["role"], text: string, ...pending: PendingRole[]): Token {
   return { role, text, pending, lexemes: lexer.tokenize(text).tokens };
 }
 
-/** `steps` is the length of a trial, to which the schedules are scaled. */
-export function vocabularyOf({ signals, names }: BaseRecipe, steps: number): Token[] {
+export function vocabularyOf({ signals, names }: BaseRecipe, steps: number): Vocabulary {
   const [quarter, half, threeQuarters] = [1, 2, 3].map((quarters) =>
     Math.round((quarters * steps) / 4),
   );
@@ -39,8 +42,8 @@ export function vocabularyOf({ signals, names }: BaseRecipe, steps: number): Tok
     token("opening", "clip(", "bounds"),
     token("opening", "calibration(", "comma", "closing"),
   ];
-  return [
-    ...signals.map(({ text }) => token("signal", text)),
+  const tokens = [
+    ...signals.map((signal) => token("signal", perEpisode(signal))),
     ...NUMBERS.map((text) => token("number", text)),
     ...["+", "-", "*", "/"].map((text) => token("operator", text)),
     token("opening", "(", "closing"),
@@ -49,4 +52,5 @@ export function vocabularyOf({ signals, names }: BaseRecipe, steps: number): Tok
     ...[", 0, 0.1)", ", 0, 1)", ", -1, 1)"].map((text) => token("bounds", text)),
     ...calls.filter(({ lexemes: [callee] }) => !names.has(callee!.image)),
   ];
+  return new Map(tokens.map((known) => [known.text, known]));
 }
