@@ -9,9 +9,13 @@ import { sampleMany, type Space, type Tokens } from "../space/space.js";
 import { advantagesOf, type Optimizer, type Rating } from "./optimizer.js";
 
 /** The deviations of a token's weight and of a trial's noise, where the scores' deviation is 1. */
-const [PRIOR_DEVIATION, NOISE_DEVIATION] = [0.25, 0.5];
+const [PRIOR_DEVIATION, NOISE_DEVIATION] = [0.25, 0.7];
+/** A draw has this share of the posterior's spread. With all of it, a small budget explores too long. */
+const TEMPERATURE = 0.5;
+/** A refused candidate's score is an outlier, so scores are clipped to this many deviations. */
+const MAX_DEVIATIONS = 2;
 /** What each token costs, in the same unit, so that a candidate keeps only what is likely to help. */
-const TOKEN_COST = 0.1;
+const TOKEN_COST = 0.05;
 const LOCAL_SEARCH = { starts: 30, mutations: 150 };
 
 /** The indexes of a candidate's tokens in the vocabulary. */
@@ -22,8 +26,8 @@ const predict = (weights: Float64Array, features: Features): number =>
 
 /**
  * Draws weights from the posterior by a Kalman filter over the observations. Each draw starts as
- * one from the prior and sees the scores with noise of its own, which makes it exact
- * (randomize-then-optimize) without factoring a matrix.
+ * one from the prior and sees the scores with noise of its own (randomize-then-optimize), so no
+ * matrix has to be factored.
  */
 function drawWeights(
   count: number,
@@ -31,8 +35,9 @@ function drawWeights(
   observations: readonly (readonly [Features, score: number])[],
   random: Random,
 ): Float64Array[] {
+  const noise = (deviation: number): number => TEMPERATURE * deviation * random.normal();
   const draws = Array.from({ length: count }, () =>
-    Float64Array.from({ length: size }, () => PRIOR_DEVIATION * random.normal()),
+    Float64Array.from({ length: size }, () => noise(PRIOR_DEVIATION)),
   );
   const covariance = Array.from({ length: size }, (_, row) =>
     new Float64Array(size).fill(PRIOR_DEVIATION ** 2, row, row + 1),
@@ -43,10 +48,7 @@ function drawWeights(
     const moveAlongGain = (vector: Float64Array, distance: number): void =>
       gain.forEach((value, at) => (vector[at]! += (distance * value) / variance));
     for (const weights of draws) {
-      moveAlongGain(
-        weights,
-        score + NOISE_DEVIATION * random.normal() - predict(weights, features),
-      );
+      moveAlongGain(weights, score + noise(NOISE_DEVIATION) - predict(weights, features));
     }
     covariance.forEach((row, at) => moveAlongGain(row, -gain[at]!));
   }
@@ -63,7 +65,9 @@ export class Surrogate implements Optimizer {
 
   write(count: number, random: Random): Tokens[] {
     const { space, ratings } = this;
-    const scores = advantagesOf(ratings);
+    const scores = advantagesOf(ratings)?.map((score) =>
+      Math.min(Math.max(score, -MAX_DEVIATIONS), MAX_DEVIATIONS),
+    );
     if (!scores) return sampleMany(space, count, random);
     const observations = ratings.map(
       ({ tokens }, at) => [this.featuresOf(tokens), scores[at]!] as const,
