@@ -10,7 +10,7 @@ const FOLDER = "runs/search-study";
 
 const FEW_TRIALS = { seeds: 10, rounds: 8, candidates: 4 } as const;
 const FORMULAS = {
-  seeds: 10,
+  seeds: 5,
   space: "formula",
   rounds: 8,
   candidates: 8,
