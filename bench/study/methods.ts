@@ -12,6 +12,8 @@ export interface Method {
   readonly isPlacebo?: boolean;
   /** An ablation runs only with its own advantage. */
   readonly isAblation?: boolean;
+  /** The method from which this one differs only in its advantage. They share their step arm. */
+  readonly sameRewardsAs?: Method;
   /** The paper's figure: a success rate in percent, unless it says otherwise. */
   readonly paper?: string;
 }
@@ -32,7 +34,7 @@ const ablation = (method: Method): Method => ({ ...method, isAblation: true });
 /** The credit for each step that every method is also trained with. */
 export const STEP_ADVANTAGE = "grpo(discounted(step_total, 0.8))";
 
-export const BASELINE = shipped("outcome", "Outcome only, GRPO", {
+const BASELINE = shipped("outcome", "Outcome only, GRPO", {
   paper: "ALFWorld 76.6 / 71.1 / 29.7",
 });
 
@@ -48,14 +50,17 @@ const UNCALIBRATED = ablation(
   }),
 );
 const SELAUR = withGuarded("selaur", "SELAUR");
-const SELAUR_PPO = withGuarded("selaur_ppo", "SELAUR with PPO");
+const SELAUR_PPO = [
+  shipped("selaur_ppo", "SELAUR with PPO", { sameRewardsAs: SELAUR[0] }),
+  shipped("selaur_ppo_guarded", "SELAUR with PPO, guarded", { sameRewardsAs: SELAUR[1] }),
+] as const;
 const SELAUR_GIGPO = withGuarded("selaur_gigpo", "SELAUR with GiGPO");
 
 export const METHODS: readonly Method[] = [
   BASELINE,
   shipped("dapo_agent", "DAPO", { settings: { clipHigh: 0.28 } }),
-  shipped("ppo", "PPO"),
-  shipped("gigpo", "GiGPO"),
+  shipped("ppo", "PPO", { sameRewardsAs: BASELINE }),
+  shipped("gigpo", "GiGPO", { sameRewardsAs: BASELINE }),
   ...SELF_GUIDE,
   ablation(
     shipped("self_guide", "Self-Guide, verdicts unpaid", {
@@ -76,6 +81,7 @@ export const METHODS: readonly Method[] = [
   ablation(studyRecipe("self_guide_unscaled", "Self-Guide, advantage unscaled")),
   ...MISE,
   UNCALIBRATED,
+  ablation(studyRecipe("mise_by_step", "MISE, calibration for verdicts alone")),
   ...SELAUR,
   ablation(shipped("selaur", "SELAUR, failures unpaid", { params: { curiosity: 0 } })),
   ablation(studyRecipe("selaur_unscaled", "SELAUR, advantage unscaled")),

@@ -33,10 +33,11 @@ function withStepAdvantage(path: string, text: string): string {
 }
 
 function trialsOf(method: Method): Record<keyof Arms, Trial[]> {
-  const { path, params, settings, isPlacebo, isAblation } = method;
+  const { path, params, settings, isPlacebo, isAblation, sameRewardsAs } = method;
   const seeded = (text: string): Trial[] =>
     Array.from({ length: SEEDS }, (_, seed) => ({ path, text, params, settings, isPlacebo, seed }));
   const text = readFileSync(path, "utf8");
+  if (sameRewardsAs) return { own: seeded(text), step: trialsOf(sameRewardsAs).step };
   const hasStepArm = METHODS.includes(method) && !isAblation;
   return { own: seeded(text), step: hasStepArm ? seeded(withStepAdvantage(path, text)) : [] };
 }
@@ -47,15 +48,16 @@ function fileOf(trial: Trial): string {
 
 async function runMissing(trials: readonly Trial[]): Promise<void> {
   mkdirSync(FOLDER, { recursive: true });
-  const queue = trials.filter((trial) => !existsSync(fileOf(trial))).values();
+  const distinct = new Map(trials.map((trial) => [fileOf(trial), trial]));
+  const queue = [...distinct].filter(([file]) => !existsSync(file)).values();
   const work = async (): Promise<void> => {
     const child = fork(new URL("trial.ts", import.meta.url), { serialization: "advanced" });
     child.on("exit", (status) => status !== 0 && process.exit(status ?? 1));
-    for (const trial of queue) {
+    for (const [file, trial] of queue) {
       if (trial.seed === 0) console.error(trial.path);
       child.send(trial);
       const [result] = (await once(child, "message")) as [Result];
-      replaceFile(fileOf(trial), [JSON.stringify(result)]);
+      replaceFile(file, [JSON.stringify(result)]);
     }
     child.disconnect();
   };

@@ -1,12 +1,14 @@
 /** The study's tables, in Markdown. */
 
 import { basename } from "node:path";
-import { meanOrZero } from "../../src/experiment/means.js";
 import { HABITS } from "./habits.js";
 import { estimate, formatEstimate, table, type Estimate } from "./markdown.js";
-import { BASELINE, HAZARDS, METHODS } from "./methods.js";
+import { HAZARDS, METHODS } from "./methods.js";
 import type { Arms, Results } from "./runs.js";
 import type { Result } from "./trial.js";
+
+/** The validation success that measures speed. It lies below the plateau at which most runs end. */
+const LEVEL = 0.4;
 
 function successOn(results: readonly Result[], split: string): string {
   return formatEstimate(estimate(results.map(({ success }) => 100 * success[split]!)), 0);
@@ -31,10 +33,9 @@ export function methodsTable(results: Results): string {
 }
 
 export function speedTable(results: Results): string {
-  const level = meanOrZero(results.get(BASELINE)!.own.map(({ curve }) => curve.at(-1)!.validation));
   const speedOf = (runs: readonly Result[]): string => {
     const reached = runs.flatMap(
-      ({ curve }) => curve.find(({ validation }) => validation >= level)?.episodes ?? [],
+      ({ curve }) => curve.find(({ validation }) => validation >= LEVEL)?.episodes ?? [],
     );
     if (reached.length === 0) return "never";
     return `${formatEstimate(estimate(reached), 0)} (${reached.length})`;
@@ -45,7 +46,7 @@ export function speedTable(results: Results): string {
     ...sideBySide(results.get(method)!, speedOf),
     method.paper ?? "",
   ]);
-  const speed = `Episodes to ${(100 * level).toFixed(1)}%`;
+  const speed = `Episodes to ${100 * LEVEL}%`;
   return table(["Method", ...titlesOf("L1"), ...titlesOf(speed), "Its paper"], rows);
 }
 

@@ -18,6 +18,7 @@ import type { Method } from "./methods.js";
 /** A trial has as many episodes as a default run, and is measured after each tenth of them. */
 const EPISODES_PER_INTERVAL = 10 * DEFAULT_SETTINGS.groups * DEFAULT_SETTINGS.groupSize;
 const INTERVALS = 10;
+const INTERVALS_PER_VALIDATION = 2;
 
 /** Everything that decides a run's result, apart from the code. */
 export interface Trial extends Pick<Method, "path" | "params" | "settings" | "isPlacebo"> {
@@ -30,7 +31,7 @@ type Habits = Readonly<Record<Habit, number | null>>;
 export interface Result {
   /** The success rate on L0, on L1, and on each kind of task in L2. */
   readonly success: Readonly<Record<string, number>>;
-  /** The validation success at the end of each interval. */
+  /** The result of each validation. */
   readonly curve: readonly { readonly episodes: number; readonly validation: number }[];
   /** The mean of each habit in each interval, or null if no episode shows it. */
   readonly habits: readonly Habits[];
@@ -84,6 +85,7 @@ async function trainAndMeasure(session: Session): Promise<Result> {
       played.push(...(await session.step()).batch.map(({ episode }) => episode));
     }
     habits.push(habitsOf(played));
+    if (interval % INTERVALS_PER_VALIDATION !== 0) continue;
     curve.push({
       episodes: session.progress.episodes,
       validation: await session.evaluate("validation"),
