@@ -37,7 +37,7 @@ export function renderSearch(
   path: string | undefined,
   areSuccessRates: boolean,
 ): string {
-  const { verdict, best, winner, success, bestCandidate, baselines, trials } = summary;
+  const { verdict, best, findings, success, bestCandidate, baselines, trials } = summary;
   const splits = Object.keys(success);
   const rows = Object.entries({
     ...(bestCandidate && { candidate: bestCandidate.success }),
@@ -52,7 +52,6 @@ export function renderSearch(
     { title: "on fresh seeds", align: "left" } as const,
     ...splits.map((title) => ({ title, align: "right" }) as const),
   ];
-  const findings = winner?.findings ?? [];
   return [
     `\nThe best recipe, after ${counted(trials, "trial")}${path ? `, is in ${printable(path)}` : ""}:\n`,
     best

@@ -11,6 +11,7 @@ import { printable } from "../base/wording.js";
 import { meanOrZero } from "../experiment/means.js";
 import { shortlist, type Candidate } from "./candidates.js";
 import { baselineEntrants, candidateEntrant, type Entrant } from "./entrants.js";
+import { Gate } from "./gate.js";
 import type { CandidatePool } from "./strategies/strategy.js";
 import { TITLES } from "./titles.js";
 import type { TrialResult } from "./trial/job.js";
@@ -88,7 +89,11 @@ export async function runFinals(
     .slice(0, config.finalists)
     .map((candidate) => candidateEntrant(setup, trials, candidate, pool));
   const baselines = await baselineEntrants(setup, trials, pool);
-  const entrants = [...finalists, ...(config.baselinesCompete ? baselines : [])];
+  // The mean of the primitives is written without a check, and may win only if it has no error.
+  const soundness = new Gate(config.gate === "strict" ? "stable" : config.gate, setup.base);
+  const mayWin = ({ kind, source }: Entrant): boolean =>
+    config.baselinesCompete && (kind !== "mean" || !soundness.decide(source).refusal);
+  const entrants = [...finalists, ...baselines.filter(mayWin)];
   const ranking = (
     await Promise.all(entrants.map((entrant) => onFreshSeeds(entrant, "validation")))
   )

@@ -26,6 +26,9 @@ const FILES = /^(?:search\.json|candidates\.jsonl|report\.html|summary\.json|[\w
 /** A stored config is untrusted, so its file names must not lead out of the folder. */
 const RECIPE_FILE_NAME = /^[\w.]+\.reward$/;
 
+/** The name under which the journal keeps the survey of the environment. */
+export const SURVEY = "survey";
+
 type Entry =
   | { readonly round: number; readonly proposals: readonly Proposal[] }
   | { readonly trial: string; readonly result: TrialResult }
@@ -43,6 +46,10 @@ export class SearchFolder extends OutputFolder {
 
   constructor(path: string, resumes: boolean) {
     super(path, { noun: "search", format: FORMAT, files: FILES }, resumes);
+  }
+
+  get trialResults(): TrialResult[] {
+    return [...this.results].flatMap(([name, result]) => (name === SURVEY ? [] : result));
   }
 
   /** Reads the journal, and returns the stored config if there is one. */
@@ -102,6 +109,10 @@ export class SearchFolder extends OutputFolder {
       for (const [trial, { status }] of this.results) {
         if (status === "failed") this.results.delete(trial);
       }
+      if (this.trialResults.length > 0) return;
+      // Nothing has worked yet, and the fix may change what the environment reports.
+      this.results.clear();
+      this.rounds.clear();
     }
   }
 }

@@ -46,7 +46,9 @@ export class Gate {
     private readonly name: SearchSettings["gate"],
     private readonly base: BaseRecipe,
   ) {
-    const text = base.with([{ kind: "reward", text: `reward outcome = ${base.signals[0]!.name}` }]);
+    const text = base.withLines([
+      { kind: "reward", text: `reward outcome = ${base.signals[0]!.name}` },
+    ]);
     this.inherited = checkFile({ path: base.source.path, text }, {}).diagnostics.map(
       ({ code }) => code,
     );

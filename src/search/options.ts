@@ -127,7 +127,10 @@ export function conflictIn(
   if (firstGiven("evaluate") && options.measure === "training") {
     return `the measure training cannot go with ${evaluate}, whose command prints its own score`;
   }
-  const { strategy = "derl" } = options;
+  const { strategy = "derl", steps, trialSteps = 0 } = options;
+  if (trialSteps > (steps ?? (options.resume ? Infinity : DEFAULTS.steps))) {
+    return `${label("trialSteps")} cannot exceed ${label("steps")}, the length of a full run`;
+  }
   if (!strategy.startsWith("derl") && firstGiven("optimizer")) {
     return `${label("optimizer")} cannot go with the strategy ${strategy}, which has no network`;
   }

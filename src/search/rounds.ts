@@ -70,6 +70,9 @@ export class Rounds {
     }
     const { name, isRepeat, result, score } = await this.trials.measure({ source, ...plan });
     const { status, reason } = result;
+    if (result.status === "failed" && result.isRefusal) {
+      return { ...facts, status: "refused", trained: !isRepeat, trial: name, score: 0, reason };
+    }
     return { ...facts, status, trained: !isRepeat, trial: name, score, ...(reason && { reason }) };
   }
 }

@@ -23,6 +23,7 @@ import { renderReport } from "./report.js";
 import { Rounds } from "./rounds.js";
 import { BASE_FILE, BaseRecipe, gatherFiles } from "./space/base.js";
 import { spaceOf } from "./space/open.js";
+import { usablePart } from "./space/supply.js";
 import { IndependentTrials } from "./strategies/independent.js";
 import { Population } from "./strategies/population.js";
 import { summarize, type Summary } from "./summary.js";
@@ -76,10 +77,7 @@ async function setUp(options: SearchOptions, folder: SearchFolder): Promise<Sear
     );
   }
 
-  if (
-    config.scorer !== stored?.scorer &&
-    [...folder.results.values()].some(({ scores }) => scores)
-  ) {
+  if (config.scorer !== stored?.scorer && folder.trialResults.some(({ scores }) => scores)) {
     warn("the command or the graders have changed, and the scores so far are kept as they are");
   }
 
@@ -129,14 +127,17 @@ async function runSearch(
   onRound: SearchOptions["onRound"],
 ): Promise<Summary> {
   const { config, folder, optimizer } = setup;
-  const hasOwnTrainer = config.env !== null;
-  const survey = hasOwnTrainer && config.space === "recipe" ? await trials.survey() : undefined;
+  const hasEnvironment = config.env !== null;
+  const survey =
+    hasEnvironment && config.space === "recipe"
+      ? usablePart(await trials.survey(), setup.base.specification.program, setup.warn)
+      : undefined;
   const base = new BaseRecipe(setup.base.specification, survey?.inputs);
   const gate = new Gate(config.gate, base);
   const space = spaceOf(config, base, survey, gate, setup.warn);
 
-  const Kind = config.strategy === "derl-pop" ? Population : IndependentTrials;
-  const strategy = new Kind({ ...config, optimizer }, space);
+  const ChosenStrategy = config.strategy === "derl-pop" ? Population : IndependentTrials;
+  const strategy = new ChosenStrategy({ ...config, optimizer }, space);
   const rounds = new Rounds(folder, trials, space, gate, strategy);
   try {
     for (let round = 1; round <= config.rounds; round++) {
@@ -151,7 +152,7 @@ async function runSearch(
   }
 
   const finals = await runFinals({ ...setup, base }, trials, strategy.pool);
-  const summary = summarize(finals, gate, trials.count, hasOwnTrainer);
+  const summary = summarize(finals, gate, trials.count, hasEnvironment);
   folder.finish(summary.best, renderReport(config, rounds.candidates, finals, summary), summary);
   return summary;
 }

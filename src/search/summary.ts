@@ -12,6 +12,8 @@ export interface Summary {
   readonly verdict: string;
   /** The text of `best.reward`. */
   readonly best: string;
+  /** The rules of the checker's findings in `best`. */
+  readonly findings: readonly string[];
   /**
    * What `best` is. Where it is a baseline, its `round` is 0. The winner is null if no candidate
    * got a score.
@@ -48,6 +50,7 @@ export function summarize(
   return {
     verdict: verdictOf(finals, areSuccessRates),
     best: source,
+    findings,
     winner: best ? { round: candidate?.round ?? 0, formula, structure, findings } : null,
     winningBaseline: candidate ? null : kind,
     success: successOf(finals.winner),

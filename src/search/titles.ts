@@ -9,7 +9,7 @@ export const TITLES: Readonly<Record<string, string>> = {
   given: "the recipe as given",
 };
 
-/** A success rate is shown in percent. The score of a user's command can be any number. */
+/** A share is shown in percent. A user's command, or an environment's `score`, can give any number. */
 export function showScore(score: number, isSuccessRate: boolean): string {
-  return isSuccessRate ? percent(score) : significant(score, 4);
+  return isSuccessRate && score >= 0 && score <= 1 ? percent(score) : significant(score, 4);
 }

@@ -6,11 +6,12 @@ import { resolve } from "node:path";
 import { refuse } from "../base/diagnostic.js";
 import { hashOf } from "../base/random.js";
 import { printable } from "../base/wording.js";
+import { fieldsOf } from "../compiler/sources.js";
 import type { Survey } from "../trainer/session.js";
 import type { SearchConfig } from "./config.js";
 import type { Executor } from "./executor.js";
 import { digestOf, fingerprintOf } from "./fingerprint.js";
-import type { SearchFolder } from "./folder.js";
+import { SURVEY, type SearchFolder } from "./folder.js";
 import { BASE_FILE, type BaseRecipe } from "./space/base.js";
 import type { Job, TrialResult } from "./trial/job.js";
 
@@ -52,9 +53,6 @@ export interface Trial {
  */
 const MAX_INITIAL_FAILURES = 3;
 
-/** The name under which the journal keeps the survey. */
-const SURVEY = "survey";
-
 export class Trials {
   private readonly results = new Map<string, Promise<TrialResult>>();
   /** The first recipe text seen for each graph's fingerprint. Trials are named after that text. */
@@ -78,19 +76,20 @@ export class Trials {
   async survey(): Promise<Survey> {
     const request = {
       source: "",
-      split: "survey",
+      split: "train",
       steps: 0,
       start: undefined,
       savesCheckpoint: false,
     } as const;
-    const result = await this.runWithRetries(this.jobOf(SURVEY, 0, request));
+    const result = await this.runWithRetries({ ...this.jobOf(SURVEY, 0, request), isSurvey: true });
     if (result.status !== "scored") this.halt("the environment could not be played");
     return result.survey!;
   }
 
   async run({ seedKey, ...request }: TrialRequest): Promise<Trial> {
     const { config, base } = this.setup;
-    const graph = fingerprintOf(base.load(request.source).program);
+    const { program } = base.load(request.source);
+    const graph = fingerprintOf(program);
     const source = this.sourceByGraph.get(graph) ?? request.source;
     this.sourceByGraph.set(graph, source);
 
@@ -100,7 +99,11 @@ export class Trials {
     const name = `${digest}-${seed}${request.steps === config.steps ? "" : `-${request.steps}`}`;
     const isRepeat = this.results.has(name);
     if (!isRepeat) {
-      this.results.set(name, this.runWithRetries(this.jobOf(name, seed, { ...request, source })));
+      const addsInputs =
+        config.space === "recipe" &&
+        [...fieldsOf(program).read].some((input) => !base.requiredInputs.has(input));
+      const job = this.jobOf(name, seed, { ...request, source });
+      this.results.set(name, this.runWithRetries(job, addsInputs));
     }
     return { name, isRepeat, result: await this.results.get(name)! };
   }
@@ -115,9 +118,7 @@ export class Trials {
   }
 
   haltIfAllFailed(): void {
-    const results = [...this.setup.folder.results].flatMap(([name, result]) =>
-      name === SURVEY ? [] : result,
-    );
+    const results = this.setup.folder.trialResults;
     if (
       results.length < MAX_INITIAL_FAILURES ||
       results.some(({ status }) => status !== "failed")
@@ -168,10 +169,25 @@ export class Trials {
     };
   }
 
-  private async runWithRetries(job: Job): Promise<TrialResult> {
+  /**
+   * The survey sees only a few episodes, so an input that the search adds may still turn out to be
+   * missing or out of range. That refuses the candidate, and the search goes on.
+   */
+  private async runWithRetries(job: Job, addsInputs = false): Promise<TrialResult> {
     const { folder, retries, warn, startExecutor } = this.setup;
     for (let attempt = 0; !folder.results.has(job.name); attempt++) {
       const result = await this.untilStopped(() => (this.executor ??= startExecutor()).run(job));
+      if (result.status === "failed" && addsInputs && (result.isMismatch || result.isBadInput)) {
+        if (
+          !folder.trialResults.some((earlier) => earlier.status === "failed" && earlier.isRefusal)
+        ) {
+          warn(
+            `a candidate is refused, as others like it will be, because ${printable(result.reason)}`,
+          );
+        }
+        folder.record({ trial: job.name, result: { ...result, isRefusal: true } });
+        break;
+      }
       if (result.status === "failed" && result.isMismatch) {
         refuse("search", result.reason, {
           hint: "have your module supply it, or name other primitives with `--from`",
@@ -181,7 +197,9 @@ export class Trials {
       if (isFinal) folder.record({ trial: job.name, result });
       if (result.status !== "failed") break;
       const outcome = isFinal ? "has failed" : "is tried again";
-      warn(`trial ${job.name} ${outcome}, because ${printable(result.reason)}`);
+      warn(
+        `${job.isSurvey ? "the survey of the environment" : `trial ${job.name}`} ${outcome}, because ${printable(result.reason)}`,
+      );
     }
     return folder.results.get(job.name)!;
   }

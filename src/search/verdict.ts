@@ -28,7 +28,7 @@ export function verdictOf({ tests, winner }: Finals, areSuccessRates: boolean): 
   }
   if (!rival) return `A candidate won the finals, and no baseline could be tested: ${figures}.`;
   if (meanOf(winner) <= meanOf(rival)) {
-    return `A candidate won the finals, but its lead did not hold in the tests: ${figures}.`;
+    return `A candidate won the finals, but is not ahead of the baselines in the tests: ${figures}.`;
   }
   const isClear =
     winner.results.length > 1 && Math.min(...scoresOf(winner)) > Math.max(...scoresOf(rival));

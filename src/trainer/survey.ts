@@ -1,23 +1,44 @@
 /** Finds out what an environment and a policy can supply to a recipe, by playing a few episodes. */
 
 import { refuse } from "../base/diagnostic.js";
+import { spanning, type Interval } from "../base/interval.js";
 import { isObject, show } from "../base/json.js";
 import { Random } from "../base/random.js";
 import type { Environment } from "./environment.js";
 import { TRANSCRIPT_INPUTS } from "./inputs.js";
-import type { Policy } from "./policy.js";
-import { rollout } from "./rollout.js";
+import { POLICY_INPUTS, type Policy } from "./policy.js";
+import { rollout, type Episode } from "./rollout.js";
 
 const EPISODES = 4;
+
+/** What the survey saw of one of the environment's signals. */
+export interface SeenSignal {
+  /** An input at episode level needs a value only at the last step. */
+  readonly isAtEveryStep: boolean;
+  /** The range of its values and its largest sum over an episode, if all were numbers or bools. */
+  readonly numbers: { readonly range: Interval; readonly total: number } | null;
+}
 
 export interface Survey {
   readonly maxSteps: number;
   readonly maxTotals: Readonly<Record<string, number>>;
-  /** For each signal that is a number, its largest sum over one of the episodes played. */
-  readonly seenTotals: Readonly<Record<string, number>>;
-  /** The names of the inputs that a recipe may read. */
+  /** The names of the inputs that the environment, the trainer and the policy supply. */
   readonly inputs: readonly string[];
+  readonly seen: Readonly<Record<string, SeenSignal>>;
   readonly canForecast: boolean;
+}
+
+const isPresent = (value: unknown): boolean => value !== undefined && value !== null;
+const isNumeric = (value: unknown): boolean => typeof value === "boolean" || Number.isFinite(value);
+
+function seenOf(name: string, episodes: readonly Episode[]): SeenSignal {
+  const values = episodes.map(({ outcomes }) => outcomes.map((outcome) => outcome[name]));
+  const present = values.map((ofEpisode) => ofEpisode.filter(isPresent));
+  const isAtEveryStep = values.flat().every(isPresent);
+  if (!present.flat().every(isNumeric)) return { isAtEveryStep, numbers: null };
+  const totals = present.map((all) => all.reduce<number>((sum, value) => sum + Number(value), 0));
+  const range = spanning(...new Set(present.flat().map(Number)));
+  return { isAtEveryStep, numbers: { range, total: Math.max(...totals) } };
 }
 
 function maxTotalsOf({ maxTotals = {} }: Environment): Survey["maxTotals"] {
@@ -28,7 +49,6 @@ function maxTotalsOf({ maxTotals = {} }: Environment): Survey["maxTotals"] {
   });
 }
 
-/** A signal counts only if the environment reported a value for it at every step. */
 export async function surveyOf(environment: Environment, policy: Policy): Promise<Survey> {
   const random = new Random(0);
   const starts = Array.from({ length: EPISODES }, (_, seed) => ({
@@ -38,19 +58,17 @@ export async function surveyOf(environment: Environment, policy: Policy): Promis
   }));
   const request = { wants: new Set([]), random: () => random.fraction() };
   const episodes = await rollout(environment, policy, starts, request);
-  const outcomes = episodes.flatMap((episode) => episode.outcomes);
-  const signals = Object.keys(outcomes[0]!).filter((name) =>
-    outcomes.every((outcome) => outcome[name] !== undefined && outcome[name] !== null),
+  const endings = episodes.map(({ outcomes }) => outcomes.at(-1)!);
+  const reserved: readonly string[] = [...TRANSCRIPT_INPUTS, ...POLICY_INPUTS];
+  const signals = Object.keys(endings[0]!).filter(
+    (name) => !reserved.includes(name) && endings.every((ending) => isPresent(ending[name])),
   );
-  const totalsOf = (name: string): number[] =>
-    episodes.map((episode) => episode.outcomes.reduce((sum, at) => sum + Number(at[name]), 0));
-  const numbers = signals.filter((name) => outcomes.every((at) => Number.isFinite(at[name])));
   const ofPolicy = policy.abilities.filter((ability) => ability !== "forecast");
   return {
     maxSteps: environment.maxSteps,
     maxTotals: maxTotalsOf(environment),
-    seenTotals: Object.fromEntries(numbers.map((name) => [name, Math.max(...totalsOf(name))])),
-    inputs: [...new Set([...signals, ...TRANSCRIPT_INPUTS, ...ofPolicy])],
+    inputs: [...signals, ...TRANSCRIPT_INPUTS, ...ofPolicy],
+    seen: Object.fromEntries(signals.map((name) => [name, seenOf(name, episodes)])),
     canForecast: policy.abilities.includes("forecast"),
   };
 }

@@ -171,7 +171,7 @@ describe("where no candidate beats the baselines", () => {
 test.each([
   ["9", /^The search found a better recipe: 9 on test, against 5/],
   ["earlier.at(-1).source === source ? 4 : 8", /ahead, though that may be chance: 6 on test/],
-  ["5", /its lead did not hold in the tests/],
+  ["5", /is not ahead of the baselines in the tests/],
 ])("a candidate that wins the finals and scores %s in its tests gets %s", (inTests, verdict) => {
   const { summary } = troubled(
     `const isBaseline = /found = agent.success\\n|\\/ 4\\n/.test(source);
@@ -369,6 +369,54 @@ test("where the gate admits no term, it says why", () => {
   expect(summary().bestCandidate.formula).toMatch(/^agent.success(;|$)/);
 });
 
+test("the mean of the primitives does not win where the checker finds an error in it", () => {
+  const { summary } = searched([...EVALUATE, ...flagsOf({ ...TINY, from: "a.reward" })], {
+    "a.reward": "input won: episode bool input length: episode number goal = won",
+    "trainer.mjs": trainerWith('score = source.includes("(won + length) / 2") ? 2 : 1;'),
+  });
+  expect(summary()).toMatchObject({
+    winningBaseline: "outcome",
+    findings: [],
+    baselines: { mean: { test: 2 } },
+  });
+});
+
+describe("an environment's signal that breaks its declaration", () => {
+  /** The signals are a function of the number of episodes so far. */
+  const worldWith = (signals: string) => ({
+    "world.mjs": `export default () => { let games = 0; return { splits: { train: [0] }, maxSteps: 1,
+      reset() { games++; return { instruction: "", observation: "", commands: ["a", "b"],
+        step: (action) => ({ observation: "", commands: [], done: true, success: action === "a", ...${signals} }) }; } }; };`,
+    "a.reward": "use agent goal = agent.success reward outcome = agent.success",
+  });
+  const flags = flagsOf({ ...TINY, env: "./world.mjs", from: "a.reward", steps: 5, candidates: 8 });
+  const readsScore = ({ source }) => source.includes("agent.score");
+
+  test("is left out where the survey sees that", () => {
+    const { stderr, candidates } = searched(flags, worldWith("{ score: 10, value: 1 }"));
+    expect(stderr).toMatch(
+      /^warning: .*reads `score`, because it was 10, outside \[0, 1\]\nround.*\n.* 10 +10 /,
+    );
+    expect(candidates.filter((found) => found.status !== "scored" || readsScore(found))).toEqual(
+      [],
+    );
+  });
+
+  test.each(["{ score: games > 4 ? 10 : 1 }", "(games > 4 ? {} : { score: 1 })"])(
+    "refuses the candidates that read it where only a trial sees %s",
+    (signals) => {
+      const { status, stderr, candidates } = searched(flags, worldWith(signals));
+      expect([status, stderr.match(/warning: .*/g)]).toEqual([
+        0,
+        [expect.stringMatching(/is refused.*`score`/)],
+      ]);
+      expect(candidates.some(readsScore)).toBe(true);
+      for (const found of candidates)
+        expect(found.status).toBe(readsScore(found) ? "refused" : "scored");
+    },
+  );
+});
+
 test("the default search does without the signals that the user's environment lacks", () => {
   const { status, stderr, summary, candidates } = searched(
     flagsOf({ ...TINY, env: resolve("examples/doors.js") }),
@@ -440,6 +488,7 @@ test("the library leaves a caller's TensorFlow.js alone", () => {
 test.each([
   [[], 2, /needs --env or --evaluate/],
   [["--env", "household", ...EVALUATE], 2, /--env cannot go with --evaluate/],
+  [["--env", "household", "--trial-steps", "101"], 2, /--trial-steps cannot exceed --steps/],
   [[...EVALUATE, "--measure", "training"], 2, /training cannot go with --evaluate/],
   [["--env", "household", "--address", "a:1"], 2, /only for the executor ray/],
   [["--env", "housheold"], 1, /did you mean `household`/],

@@ -82,6 +82,31 @@ test("a kill in the middle of a write loses only that line", () => {
   expect(finish(cwd, "--resume", "--rounds", "2")).toEqual(results);
 });
 
+test("a search in which nothing worked surveys its environment again", () => {
+  const world = (part: string) => `import doors from "./doors.mjs";
+    export default { ...doors, ${part} };`;
+  const cwd = folderWith({
+    "doors.mjs": readFileSync("examples/doors.js", "utf8"),
+    "world.mjs": world(
+      "maxSteps: 7, splits: { ...doors.splits, validation: [null] }, reset: (task) => doors.reset(task.trim())",
+    ),
+  });
+  const options = { env: "./world.mjs", strategy: "random", measure: "validation", retries: 0 };
+  const budget = { rounds: 1, candidates: 6, steps: 1, finalists: 1, "fresh-seeds": 1 };
+  const searched = () =>
+    rewardc(["search", "--out", "out", "--resume", ...flagsOf({ ...options, ...budget })], { cwd });
+  const horizons = () =>
+    linesOf(cwd, "out/candidates.jsonl").flatMap(
+      ({ source }) => source.match(/steps <= \d+/) ?? [],
+    );
+
+  expect(searched().stderr).toContain("every trial so far has failed");
+  expect(horizons()).toContain("steps <= 7");
+  writeFileSync(join(cwd, "world.mjs"), world("maxSteps: 9"));
+  expect(searched().status).toBe(0);
+  expect(new Set(horizons())).toEqual(new Set(["steps <= 9"]));
+});
+
 describe.each(readdirSync("test/search/fixtures"))("a folder of %s", (format) => {
   function stored() {
     const cwd = folderWith();

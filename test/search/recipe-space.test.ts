@@ -61,8 +61,8 @@ test("where no total is declared, a signal of each step is capped", async () => 
 
 test("a signal that the survey saw at many steps is paid thinly, and an unseen one in both ways", () => {
   const base = "input heat: step number in [0, 2] good  input won: episode bool  goal = won";
-  const [dense, unseen] = [{ heat: 30 }, {}].map((seenTotals) =>
-    offered(recipeSpaceOf(base, { ...HOUSEHOLD, seenTotals }), "reward heat"),
+  const [dense, unseen] = [{ heat: { numbers: { total: 30 } } }, {}].map((seen) =>
+    offered(recipeSpaceOf(base, { ...HOUSEHOLD, seen }), "reward heat"),
   );
   expect([dense, unseen]).toEqual([["+ heat"], ["+ capped(heat, 2)", "+ heat"]]);
 });

@@ -138,7 +138,7 @@ describe("a base", () => {
       reward old = agent.success  metric was = terms.old  metric turns = episode.steps
       advantage = rloo(total)  allow veto "no"  test "t" { expect true }`);
     expect(mine.meanFormula).toBe("(agent.success + unsure - lost) / 3");
-    expect((await mine.paying("agent.success - lost")).split(/\n+/)).toEqual([
+    expect((await mine.withFormula("agent.success - lost")).split(/\n+/)).toEqual([
       "use agent",
       "goal = agent.success",
       "assume episode.steps <= 9",
@@ -207,7 +207,7 @@ test.each(["ramp(", "cosine_decay(", "trapezoid(", "clip(", "calibration(", "uns
     const beyond = baseOf(readFileSync("examples/search/beyond.reward", "utf8"));
     for (const formula of sampleMany(new FormulaSpace(beyond, 4), 1000, new Random(3))) {
       if (!formula.some((text) => text.startsWith(part))) continue;
-      const source = await beyond.paying(printFormula(formula));
+      const source = await beyond.withFormula(printFormula(formula));
       if (new Gate("stable", beyond).decide(source).refusal) continue;
 
       expect(await format(source)).toBe(source);

@@ -11,6 +11,7 @@ import { unused } from "../../checker/rules/unused.js";
 import { reachable } from "../../compiler/dag.js";
 import type { Specification } from "../../compiler/lower/specification.js";
 import type { Namespace } from "../../compiler/program.js";
+import { fieldsOf } from "../../compiler/sources.js";
 import type { Declaration } from "../../parser/syntax.js";
 import { namesIn } from "./names.js";
 import { perEpisode, signalsOf, type Signal } from "./signals.js";
@@ -101,13 +102,18 @@ export type Baselines = Readonly<{ outcome: Printed; mean?: Printed; given?: Pri
 export class BaseRecipe {
   /** The recipe's own signals, with the goal first. */
   readonly signals: readonly Signal[];
+  /** The inputs that the user has asked for. The search can do without any other. */
+  readonly requiredInputs: ReadonlySet<string>;
   /** The names that the base declares, which shadow built-ins. */
   readonly names: ReadonlySet<string>;
   readonly source: Source;
   private readonly hasOwnTerms: boolean;
   private readonly lines: readonly Line[];
 
-  /** Where `supplied` lists the trainer's inputs, a default base does without any other. */
+  /**
+   * `supplied` lists the inputs that are there, if that is known. A signal that needs another is
+   * left out, unless the user named it.
+   */
   constructor(
     readonly specification: Specification,
     supplied?: readonly string[],
@@ -115,9 +121,16 @@ export class BaseRecipe {
     const { declarations, source } = specification.program.namespace.tree;
     const kept = keptDeclarations(declarations);
     const isDefault = Object.values(DEFAULT_BASES).includes(source.text);
-    this.signals = signalsOf(specification).filter(
-      ({ inputs }) => !(isDefault && supplied) || inputs.every((name) => supplied.includes(name)),
-    );
+    const { signals, areBorrowed } = signalsOf(specification);
+    const [goal, ...others] = signals as [Signal, ...Signal[]];
+    const areOptional = isDefault || areBorrowed;
+    const isSupplied = ({ inputs }: Signal): boolean =>
+      inputs.every((name) => supplied?.includes(name) ?? true);
+    this.signals = [goal, ...(areOptional ? others.filter(isSupplied) : others)];
+    this.requiredInputs = new Set([
+      ...(areOptional ? [goal] : signals).flatMap(({ inputs }) => inputs),
+      ...(isDefault ? [] : fieldsOf(specification.program).read),
+    ]);
     this.names = new Set(
       kept.flatMap((declaration) =>
         "name" in declaration && declaration.kind !== "metric" ? declaration.name!.value : [],
@@ -162,28 +175,28 @@ export class BaseRecipe {
   }
 
   async baselines(): Promise<Baselines> {
-    const paying = async (formula: string): Promise<Printed> => ({
+    const baselineOf = async (formula: string): Promise<Printed> => ({
       formula,
-      source: await this.paying(formula),
+      source: await this.withFormula(formula),
     });
     const terms = this.specification.program.namespace.tree.declarations.flatMap((declaration) =>
       declaration.kind === "reward" ? textOf(declaration.value.span).replace(/\s+/g, " ") : [],
     );
     return {
-      outcome: await paying(this.signals[0]!.name),
-      ...(this.signals.length > 1 && { mean: await paying(this.meanFormula) }),
+      outcome: await baselineOf(this.signals[0]!.name),
+      ...(this.signals.length > 1 && { mean: await baselineOf(this.meanFormula) }),
       ...(this.hasOwnTerms && { given: { formula: terms.join(" + "), source: this.source.text } }),
     };
   }
 
   /** The formatted candidate whose only term is a formula. */
-  paying(formula: string): Promise<string> {
+  withFormula(formula: string): Promise<string> {
     const term: Line = { kind: "reward", text: `reward found = ${formula}` };
     return format(this.withoutUnused([...this.lines, term]));
   }
 
   /** The candidate with some more lines, each where a person would put it. It is not formatted. */
-  with(added: readonly Line[]): string {
+  withLines(added: readonly Line[]): string {
     const isAssumption = ({ kind }: Line): boolean => kind === "assume";
     const isLast = ({ kind }: Line): boolean => AFTER_TERMS.includes(kind);
     const head = this.lines.filter((line) => !isLast(line));

@@ -82,10 +82,13 @@ function signalsAt({ program, results }: Specification, paths: readonly Path[]):
 }
 
 /**
- * The recipe's own signals, with the goal first. The modules' primitives stand in only if the
- * recipe offers nothing but the goal.
+ * The recipe's own signals, with the goal first. If the recipe offers nothing but the goal, it
+ * borrows its modules' primitives.
  */
-export function signalsOf(specification: Specification): Signal[] {
+export function signalsOf(specification: Specification): {
+  signals: Signal[];
+  areBorrowed: boolean;
+} {
   const { program, goal, unreferenced } = specification;
   const { namespace, source } = program;
   if (!goal) {
@@ -106,7 +109,7 @@ export function signalsOf(specification: Specification): Signal[] {
   ];
   for (const paths of [recipePaths, declaredInModules(namespace, "primitive")]) {
     const signals = signalsAt(specification, [...goalPaths, ...paths]);
-    if (signals.length > 1) return signals;
+    if (signals.length > 1) return { signals, areBorrowed: paths !== recipePaths };
   }
   refuse("search", "there is nothing but the goal to build a reward from", {
     span: goal.span,

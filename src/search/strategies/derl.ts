@@ -22,7 +22,9 @@ export class DerlOptimizer implements Optimizer {
   ) {
     const random = new Random(hashOf(seed, "warm-up"));
     this.network = new Network(this.stateOf(space.empty), random);
-    const steps = sampleMany(space, WARM_UP_SAMPLES, random).flatMap((at) => this.stepsOf(at));
+    const steps = sampleMany(space, WARM_UP_SAMPLES, random).flatMap((tokens) =>
+      this.stepsOf(tokens),
+    );
     this.minimize(WARM_UP, () => {
       const batch = Array.from({ length: WARM_UP.batch }, () => random.pick(steps));
       return tf.neg(tf.mean(this.network.logProbabilities(batch)));

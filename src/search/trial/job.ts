@@ -31,10 +31,11 @@ export interface Job {
   readonly countsBatches: boolean;
   /**
    * What the trial reports. `train`: only its training score. `validation`: its success on that
-   * split too. `test`: its success on every split, and its learning curve. `survey`: nothing is
-   * trained, and it reports what the environment and the policy supply.
+   * split too. `test`: its success on every split, and its learning curve.
    */
-  readonly split: "train" | "validation" | "test" | "survey";
+  readonly split: "train" | "validation" | "test";
+  /** A survey trains nothing, and reports what the environment and the policy supply. */
+  readonly isSurvey?: boolean;
   /** The trial from whose checkpoint this one starts. */
   readonly start: string | undefined;
   /** Whether to save a checkpoint, so that another trial can start from this one. */
@@ -75,6 +76,10 @@ export type TrialResult =
        * The recipe needs an input that the environment or the policy lacks, so a retry cannot help.
        */
       readonly isMismatch?: boolean;
+      /** An input had a value that its declaration does not allow. */
+      readonly isBadInput?: boolean;
+      /** Either of those befell an input that the search had added, so the candidate is refused. */
+      readonly isRefusal?: boolean;
     };
 
 export const failure = (reason: string): TrialResult => ({ status: "failed", reason });

@@ -30,6 +30,7 @@ async function run(job: Job): Promise<TrialResult> {
     const { rule, file, message, hint } = thrown.diagnostics[0]!;
     const reason = hint ? `${message} (${hint})` : message;
     const isMismatch = file !== undefined && (rule === "environment" || rule === "policy");
+    if (rule === "input") return { status: "failed", reason, isBadInput: true };
     return isMismatch ? { status: "failed", reason, isMismatch } : failure(reason);
   }
 }

@@ -19,7 +19,7 @@ const CURVE_POINTS = 20;
 export async function trainOn(job: Job, training: TrainerJob): Promise<TrialResult> {
   const { env, policy, settings, graderTimeout } = training;
   const plugins = { env, policy, seed: job.seed, reusesWorker: true };
-  if (job.split === "survey") {
+  if (job.isSurvey) {
     return { status: "scored", scores: {}, survey: await survey(plugins) };
   }
 

@@ -42,6 +42,6 @@ export class FormulaSpace implements Space {
 
   async print(tokens: Tokens): Promise<Printed> {
     const formula = printFormula(tokens);
-    return { formula, source: await this.base.paying(formula) };
+    return { formula, source: await this.base.withFormula(formula) };
   }
 }

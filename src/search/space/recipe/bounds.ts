@@ -4,11 +4,11 @@
  */
 
 import { textOf } from "../../../base/source.js";
-import type { Node } from "../../../compiler/graph.js";
 import type { Specification } from "../../../compiler/lower/specification.js";
 import type { Expression } from "../../../parser/syntax.js";
 import type { Survey } from "../../../trainer/session.js";
 import type { Signal } from "../signals.js";
+import { entryFor } from "../supply.js";
 
 export interface Bound {
   readonly limit: number;
@@ -17,9 +17,6 @@ export interface Bound {
 }
 
 const withoutSpace = (text: string): string => text.replace(/\s+/g, "");
-
-const entryFor = (node: Node, byInput: Survey["maxTotals"] = {}): number | undefined =>
-  node.op === "input" && Object.hasOwn(byInput, node.name) ? byInput[node.name] : undefined;
 
 export class Bounds {
   /** The limit of each `assume QUANTITY <= LIMIT` in the base, by the quantity's text. */
@@ -41,12 +38,13 @@ export class Bounds {
 
   /** The most that a signal of each step adds up to. */
   totalOf({ name, node }: Signal): Bound | undefined {
-    return this.boundOn(`sum(${name} per episode)`, entryFor(node, this.survey?.maxTotals));
+    const declared = node.op === "input" ? entryFor(node.name, this.survey?.maxTotals) : undefined;
+    return this.boundOn(`sum(${name} per episode)`, declared);
   }
 
   /** The largest total that the survey saw of a signal. It is a hint, and no bound. */
   seenTotalOf({ node }: Signal): number | undefined {
-    return entryFor(node, this.survey?.seenTotals);
+    return node.op === "input" ? entryFor(node.name, this.survey?.seen)?.numbers?.total : undefined;
   }
 
   private boundOn(quantity: string, ofEnvironment: number | undefined): Bound | undefined {

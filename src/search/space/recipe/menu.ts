@@ -32,7 +32,10 @@ const definitionOf = (node: Node): Node =>
  * is left out, so that no candidate pays one value in two terms.
  */
 function offeredSignals(base: BaseRecipe, survey: Survey | undefined): Signal[] {
-  const supplied = new Set([...(survey?.inputs ?? []), ...base.signals.flatMap((at) => at.inputs)]);
+  const supplied = new Set([
+    ...(survey?.inputs ?? []),
+    ...base.signals.flatMap(({ inputs }) => inputs),
+  ]);
   const ofModules = moduleSignalsOf(base.specification).filter(({ inputs }) =>
     inputs.every((input) => supplied.has(input)),
   );
@@ -52,7 +55,7 @@ export function menuOf(
   let firstRefusal: string | undefined;
   const isAdmitted = (parts: Partial<RecipeTree>): boolean => {
     const tree = { goal, terms: [], training: [], ...parts };
-    const { refusal } = gate.decide(base.with(linesOf(tree)));
+    const { refusal } = gate.decide(base.withLines(linesOf(tree)));
     firstRefusal ??= refusal;
     return refusal === undefined;
   };

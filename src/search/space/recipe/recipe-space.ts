@@ -134,6 +134,6 @@ export class RecipeSpace implements Space {
       terms: this.terms.flatMap((part) => part.valueIn(tokens) ?? []),
       training: this.lines.flatMap((part) => part.valueIn(tokens) ?? []),
     };
-    return { formula: formulaOf(tree), source: await format(this.base.with(linesOf(tree))) };
+    return { formula: formulaOf(tree), source: await format(this.base.withLines(linesOf(tree))) };
   }
 }

@@ -59,7 +59,9 @@ function rewardsOf({ goal, terms }: RecipeTree): [name: string, expression: stri
 
 /** The lines that a candidate adds to its base. What several terms need is written once. */
 export function linesOf(tree: RecipeTree): Line[] {
-  const needs = new Map(tree.terms.flatMap(({ shape }) => shape.needs).map((at) => [at.text, at]));
+  const needs = new Map(
+    tree.terms.flatMap(({ shape }) => shape.needs).map((line) => [line.text, line]),
+  );
   const rewards = rewardsOf(tree).map(([name, expression]): Line => ({
     kind: "reward",
     text: `reward ${name} = ${expression}`,
