@@ -15,7 +15,7 @@ import { METHODS, STEP_ADVANTAGE, type Method } from "./methods.js";
 import type { Result, Trial } from "./trial.js";
 
 const FOLDER = "runs/methods-study";
-const SEEDS = 20;
+export const SEEDS = 20;
 
 /** A method's result on each seed, with its own advantage and with the step advantage. */
 export interface Arms {
@@ -64,14 +64,22 @@ async function runMissing(trials: readonly Trial[]): Promise<void> {
   await Promise.all(Array.from({ length: availableParallelism() }, work));
 }
 
+const resultOf = (trial: Trial): Result =>
+  JSON.parse(readFileSync(fileOf(trial), "utf8")) as Result;
+
+/** Runs groups of trials, and gives their results in the same groups. */
+export async function runTrials(groups: readonly (readonly Trial[])[]): Promise<Result[][]> {
+  await runMissing(groups.flat());
+  return groups.map((trials) => trials.map(resultOf));
+}
+
 export async function runStudy(methods: readonly Method[]): Promise<Results> {
   const planned = [...new Map(methods.map((method) => [method, trialsOf(method)]))];
   await runMissing(planned.flatMap(([, { own, step }]) => [...own, ...step]));
-  const read = (trial: Trial): Result => JSON.parse(readFileSync(fileOf(trial), "utf8")) as Result;
   return new Map(
     planned.map(([method, { own, step }]) => [
       method,
-      { own: own.map(read), step: step.length > 0 ? step.map(read) : undefined },
+      { own: own.map(resultOf), step: step.length > 0 ? step.map(resultOf) : undefined },
     ]),
   );
 }

@@ -90,7 +90,8 @@ export function renderReport(
     value === null ? "" : showScore(value, env !== null);
   const meanAndRange = (values: readonly number[]): string => {
     if (values.length <= 1) return values.length > 0 ? score(values[0]!) : "failed";
-    return `${score(meanOrZero(values))} (${score(Math.min(...values))} to ${score(Math.max(...values))})`;
+    const ends = [Math.min(...values), Math.max(...values)].map(score);
+    return `${score(meanOrZero(values))} (${ends.join(" to ").replaceAll("%", "")})`;
   };
   const table = (...rows: readonly (readonly string[])[]): Block => ({ kind: "table", rows });
   const text = (summary: string, text: string): Block => ({

@@ -24,7 +24,7 @@ export function verdictOf({ tests, winner }: Finals, areSuccessRates: boolean): 
   const figures = `${shown(winner)} on ${split}${against}, over ${seeds}`;
 
   if (!hasWon) {
-    return `No candidate beat the baselines in the finals, so the best recipe is ${TITLES[kind]}: ${figures}.`;
+    return `No candidate beat the baselines in the finals, so ${TITLES[kind]} wins: ${figures}.`;
   }
   if (!rival) return `A candidate won the finals, and no baseline could be tested: ${figures}.`;
   if (meanOf(winner) <= meanOf(rival)) {

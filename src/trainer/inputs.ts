@@ -115,10 +115,15 @@ export class InputCollector {
     const supplied = this.inputs.filter(isTrainerField).map(({ name }) => name);
     const wants: Ability[] = POLICY_INPUTS.filter((name) => supplied.includes(name));
     if (program.outputs.forecast) wants.push("forecast");
+    const [verdictAdvantage] = program.outputs.verdictAdvantages.values();
+    if (verdictAdvantage) wants.push("verdictAdvantages");
     this.wants = new Set(wants);
     const missing = wants.find((ability) => !policy.abilities.includes(ability));
     if (!missing) return;
-    const { span } = program.inputs.get(missing) ?? program.outputs.forecast!.weight;
+    const { span } =
+      missing === "verdictAdvantages"
+        ? verdictAdvantage!
+        : (program.inputs.get(missing) ?? program.outputs.forecast!.weight);
     refuse("policy", `the recipe needs ${quote(missing)}, which the policy's \`abilities\` lack`, {
       span,
     });

@@ -5,7 +5,10 @@ import type { Awaitable, View } from "./environment.js";
 
 /** The inputs of a recipe that come from the policy. */
 export const POLICY_INPUTS = ["assessment", "hindsight", "logits", "logprob", "value"] as const;
-export type Ability = (typeof POLICY_INPUTS)[number] | "forecast";
+/** The parts of a lesson that not every policy can learn from. */
+const LESSON_PARTS = ["forecast", "verdictAdvantages"] as const;
+export const ABILITIES = [...POLICY_INPUTS, ...LESSON_PARTS] as const;
+export type Ability = (typeof ABILITIES)[number];
 
 export interface Decision {
   readonly action: string;

@@ -6,7 +6,7 @@ import { isObject, show } from "../base/json.js";
 import { Random } from "../base/random.js";
 import type { Environment } from "./environment.js";
 import { TRANSCRIPT_INPUTS } from "./inputs.js";
-import { POLICY_INPUTS, type Policy } from "./policy.js";
+import { POLICY_INPUTS, type Ability, type Policy } from "./policy.js";
 import { rollout, type Episode } from "./rollout.js";
 
 const EPISODES = 4;
@@ -25,7 +25,7 @@ export interface Survey {
   /** The names of the inputs that the environment, the trainer and the policy supply. */
   readonly inputs: readonly string[];
   readonly seen: Readonly<Record<string, SeenSignal>>;
-  readonly canForecast: boolean;
+  readonly abilities: readonly Ability[];
 }
 
 const isPresent = (value: unknown): boolean => value !== undefined && value !== null;
@@ -63,12 +63,12 @@ export async function surveyOf(environment: Environment, policy: Policy): Promis
   const signals = Object.keys(endings[0]!).filter(
     (name) => !reserved.includes(name) && endings.every((ending) => isPresent(ending[name])),
   );
-  const ofPolicy = policy.abilities.filter((ability) => ability !== "forecast");
+  const ofPolicy = POLICY_INPUTS.filter((input) => policy.abilities.includes(input));
   return {
     maxSteps: environment.maxSteps,
     maxTotals: maxTotalsOf(environment),
     inputs: [...signals, ...TRANSCRIPT_INPUTS, ...ofPolicy],
     seen: Object.fromEntries(signals.map((name) => [name, seenOf(name, episodes)])),
-    canForecast: policy.abilities.includes("forecast"),
+    abilities: policy.abilities,
   };
 }

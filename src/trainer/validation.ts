@@ -68,13 +68,13 @@ function areTexts(items: unknown): items is readonly string[] {
 }
 
 /** For each optional field of a decision, the test that its value is valid. */
-const FIELD_CHECKS = {
+const FIELD_CHECKS: Partial<Record<Ability, (decision: Decision) => boolean>> = {
   assessment: (decision) => typeof decision.assessment === "string",
   logits: (decision) => Array.isArray(decision.logits),
   logprob: ({ logprob, logits = logprob }) =>
     Array.isArray(logprob) && logprob.length === logits!.length,
   value: (decision) => Number.isFinite(decision.value),
-} satisfies Partial<Record<Ability, (decision: Decision) => boolean>>;
+};
 
 export function expectDecisions(
   decisions: readonly Decision[],
@@ -83,7 +83,7 @@ export function expectDecisions(
 ): void {
   const isValid = (decision: Decision): boolean =>
     typeof decision?.action === "string" &&
-    (decision.logits === undefined || FIELD_CHECKS.logits(decision));
+    (decision.logits === undefined || Array.isArray(decision.logits));
   if (!Array.isArray(decisions) || decisions.length !== count || !decisions.every(isValid)) {
     refuse(
       "policy",
@@ -91,9 +91,8 @@ export function expectDecisions(
     );
   }
   for (const name of wants) {
-    if (name === "hindsight" || name === "forecast" || decisions.every(FIELD_CHECKS[name])) {
-      continue;
-    }
+    const check = FIELD_CHECKS[name];
+    if (!check || decisions.every(check)) continue;
     refuse("policy", `${quote(name)} is wanted, and \`act\` gave a decision without a valid one`);
   }
 }

@@ -157,7 +157,7 @@ describe("where no candidate beats the baselines", () => {
       bestCandidate: { success: { test: 1 } },
     });
     expect(stdout).toContain(
-      "No candidate beat the baselines in the finals, so the best recipe is the outcome alone: 3 on test, against 1",
+      "No candidate beat the baselines in the finals, so the outcome alone wins: 3 on test, against 1",
     );
   });
 

@@ -111,11 +111,15 @@ test.each([
 });
 
 test("it leaves out what the environment or the policy does not supply", () => {
-  const bare = { maxSteps: 8, maxTotals: {}, inputs: ["success", "action"], canForecast: false };
+  const bare = { maxSteps: 8, maxTotals: {}, inputs: ["success", "action"], abilities: [] };
   const narrow = recipeSpaceOf(DEFAULT_BASES.recipe, bare);
   expect(termsOf(narrow)).toEqual(["repeated", "haste"]);
   expect(offered(narrow, "advantage").join()).not.toMatch(/anchored|gae/);
   expect(offered(narrow, "forecast")).toEqual([]);
+  const judging = { ...HOUSEHOLD, abilities: ["hindsight"] };
+  expect(
+    termsOf(recipeSpaceOf("use agent use self_eval goal = agent.success", judging)),
+  ).not.toContain("calibration");
 });
 
 test("a signal with two names has one term", () => {
@@ -142,15 +146,15 @@ test("a base's own lines and bounds stay, and its signals are scaled to its goal
      keep = episode.steps < 7`,
     null,
   );
-  expect(termsOf(mine)).toEqual(["gain", "cost", "outcome_2"]);
+  expect(termsOf(mine)).toEqual(["cost", "outcome_2", "gain"]);
   expect([offered(mine, "advantage"), offered(mine, "keep")]).toEqual([[], []]);
   expect(offered(mine, "reward outcome_2")).toEqual(["+ outcome", "- outcome"]);
   const printed = await choosing(mine, "reward gain: + gain", "reward cost: - tanh(cost)");
   expect(linesIn(printed).slice(-6)).toEqual([
     "assume episode.steps <= turns and sum(gain per episode) <= 20",
     "reward outcome = points",
-    "reward gain = 0.5 * gain",
     "reward cost = -10 * tanh(cost)",
+    "reward gain = 0.5 * gain",
     "advantage = rloo(total)",
     "keep = episode.steps < 7",
   ]);

@@ -223,6 +223,11 @@ describe("a refusal", () => {
       /reads `progress`, which the environment does not report.*reports `success`/s,
     ],
     [shipped("cope"), { policy: policy({}) }, /needs `forecast`/],
+    [
+      `use self_eval ${OUTCOME}advantage(hindsight) = self_eval.hindsight`,
+      { policy: policy({ abilities: ["hindsight"], judge: () => [] }) },
+      /needs `verdictAdvantages`.*advantage\(hindsight\)/s,
+    ],
     [OUTCOME, { env: "houshold" }, /did you mean `household`/],
     [OUTCOME, { env: "./nowhere.js" }, /cannot load \.\/nowhere\.js/],
     [OUTCOME, { env: { ...doors, splits: { train: [] } } }, /`splits.train` should be an array/],

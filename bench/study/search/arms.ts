@@ -33,7 +33,7 @@ const ARMS = {
   reversed: { ...FORMULAS, from: "bench/study/search/reversed.reward" },
 } satisfies Record<string, SearchOptions & { seeds: number }>;
 
-export type Arm = keyof typeof ARMS;
+type Arm = keyof typeof ARMS;
 
 export interface Search extends Summary {
   readonly candidates: readonly Candidate[];

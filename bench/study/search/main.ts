@@ -2,10 +2,12 @@
 
 import { rewriteTables } from "../markdown.js";
 import { runSearches } from "./arms.js";
-import { gatesTable, strategiesTable } from "./tables.js";
+import { fewTrialsTable, gatesTable, populationTable, strategiesTable } from "./tables.js";
 
 const searches = await runSearches();
 await rewriteTables("docs/results/search.md", [
   await strategiesTable(searches),
+  await fewTrialsTable(searches),
+  await populationTable(searches),
   await gatesTable(searches),
 ]);

@@ -1,10 +1,13 @@
-/** The two tables of the search study, in Markdown. A cell is a mean over searches. */
+/** The tables of the search study, in Markdown. A cell is a mean over searches. */
 
+import { readFileSync } from "node:fs";
 import { compile } from "rewardc";
 import type { Candidate } from "rewardc/search";
 import { meanOrZero } from "../../../src/experiment/means.js";
 import { estimate, formatEstimate, table } from "../markdown.js";
-import type { Arm, Search, Searches } from "./arms.js";
+import { runTrials, SEEDS } from "../runs.js";
+import type { Result } from "../trial.js";
+import type { Search, Searches } from "./arms.js";
 
 /** A measure is NaN if it does not apply to the search. */
 type Measure = (search: Search) => number | Promise<number>;
@@ -24,32 +27,90 @@ const successOf =
   ({ success, baselines }) =>
     100 * (baseline ? baselines[baseline]! : success)[split]!;
 
-const STRATEGIES: readonly [
-  title: string,
-  steps: string,
-  Arm,
-  baseline?: string,
-  paper?: string,
-][] = [
-  ["Outcome only", "100", "derl", "outcome", "76.6 / 71.1 / 29.7"],
-  ["Mean of the primitives", "100", "derl", "mean"],
-  ["Random search", "100", "random"],
-  ["DERL", "100", "derl", undefined, "91.0 / 89.1 / 65.0"],
-  ["Outcome only", "300", "longDerl", "outcome"],
-  ["Mean of the primitives", "300", "longDerl", "mean"],
-  ["Random search", "300", "longRandom"],
-  ["DERL", "300", "longDerl"],
-  ["Outcome only", "8 × 100", "pop", "outcome"],
-  ["Mean of the primitives", "8 × 100", "pop", "mean"],
-  ["DERL-pop", "8 × 100", "pop", undefined, "91.8 / 88.3 / 76.4"],
-];
+const KINDS = ["cool", "place two"];
+/** Each winner is trained on this many more seeds, for its success on each kind of task in L2. */
+const KIND_SEEDS = 3;
+
+/** The mean training score of the last round's candidates. */
+const lastRound: Measure = ({ candidates }) =>
+  percentOf(
+    candidates.flatMap(({ round, status, score }) =>
+      round === candidates.at(-1)!.round && status === "scored" ? score! : [],
+    ),
+  );
+
+const cellsOf = (searches: readonly Search[], baseline?: string): Promise<string[]> =>
+  Promise.all(SPLITS.map((split) => cellOf(searches, successOf(split, baseline))));
+
+/** `groups` are the runs of each search, or single runs. */
+function successCell(groups: readonly Result[][], splits: readonly string[]): string {
+  const means = groups.map((runs) =>
+    percentOf(runs.flatMap(({ success }) => splits.map((split) => success[split]!))),
+  );
+  return formatEstimate(estimate(means), 0);
+}
+
+async function fixedRow(title: string, name: string): Promise<string[]> {
+  const path = `recipes/${name}.reward`;
+  const text = readFileSync(path, "utf8");
+  const runs = await runTrials(Array.from({ length: SEEDS }, (_, seed) => [{ path, text, seed }]));
+  const columns = [["L0"], ["L1"], KINDS, ...KINDS.map((kind) => [kind])];
+  return [title, ...columns.map((splits) => successCell(runs, splits)), ""];
+}
+
+async function searchedRow(title: string, searches: readonly Search[]): Promise<string[]> {
+  const runs = await runTrials(
+    searches.map(({ best: text }, index) =>
+      Array.from({ length: KIND_SEEDS }, (_, at) => ({
+        path: "best.reward",
+        text,
+        seed: KIND_SEEDS * index + at,
+      })),
+    ),
+  );
+  const kinds = KINDS.map((kind) => successCell(runs, [kind]));
+  return [title, ...(await cellsOf(searches)), ...kinds, await cellOf(searches, lastRound)];
+}
 
 export async function strategiesTable(searches: Searches): Promise<string> {
-  const rows = STRATEGIES.map(async ([title, steps, arm, baseline, paper = ""]) => {
-    const cells = SPLITS.map((split) => cellOf(searches[arm], successOf(split, baseline)));
-    return [title, steps, ...(await Promise.all(cells)), paper];
-  });
-  return table(["Reward", "Steps", ...SPLITS, "The paper, on ALFWorld"], await Promise.all(rows));
+  return table(
+    ["Reward", ...SPLITS, "Cool", "Place two", "Last round"],
+    [
+      await fixedRow("Outcome only", "outcome"),
+      await fixedRow("GiGPO", "gigpo"),
+      await fixedRow("`progress`", "progress"),
+      await searchedRow("Random search", searches.random),
+      await searchedRow("DERL", searches.derl),
+      await searchedRow("Surrogate", searches.surrogate),
+    ],
+  );
+}
+
+export async function fewTrialsTable(searches: Searches): Promise<string> {
+  const arms = {
+    "Random search": "fewRandom",
+    DERL: "fewDerl",
+    Surrogate: "fewSurrogate",
+  } as const;
+  const rows = Object.entries(arms).map(async ([title, arm]) => [
+    title,
+    ...(await cellsOf(searches[arm])),
+    await cellOf(searches[arm], lastRound),
+  ]);
+  return table(["32 trials", ...SPLITS, "Last round"], await Promise.all(rows));
+}
+
+export async function populationTable({ pop }: Searches): Promise<string> {
+  const baselines = { "Outcome only": "outcome", "Mean of the primitives": "mean" };
+  const rows = Object.entries(baselines).map(async ([title, name]) => [
+    title,
+    ...(await cellsOf(pop, name)),
+  ]);
+  const ofCandidates = pop.map((search) => ({ ...search, success: search.bestCandidate!.success }));
+  return table(
+    ["8 generations", ...SPLITS],
+    [...(await Promise.all(rows)), ["DERL-pop's best candidate", ...(await cellsOf(ofCandidates))]],
+  );
 }
 
 /** Whether late progress raises a failed episode's reward, halfway through training. */
@@ -80,7 +141,7 @@ function shareRows(
 const runsOf = ({ candidates }: Search): Candidate[] => candidates.filter(({ trained }) => trained);
 
 export async function gatesTable(searches: Searches): Promise<string> {
-  const gated = [searches.none, searches.valid, searches.derl];
+  const gated = [searches.none, searches.valid, searches.stable];
   const threshold = Math.min(
     ...gated.flat().map((search) => Math.max(...runsOf(search).map(({ score }) => score!))),
   );
@@ -99,7 +160,7 @@ export async function gatesTable(searches: Searches): Promise<string> {
       (search) => runsOf(search).findIndex(({ score }) => score! >= threshold) + 1 || NaN,
     ],
     ...shareRows("Pay for late progress", paysLate),
-    ...SPLITS.map((split): [string, Measure] => [`The winner on ${split}`, successOf(split)]),
+    ["The best candidate on L0", ({ bestCandidate }) => 100 * bestCandidate!.success.L0!],
   ];
   const columns = [...gated, searches.removed, searches.reversed];
   const rows = measures.map(async ([title, measure]) => [

@@ -56,6 +56,10 @@ function declaredInModules({ uses }: Namespace, kind: "primitive" | "input"): Pa
   );
 }
 
+function inputsOf(namespace: Namespace): Path[] {
+  return [...declared(namespace, "input"), ...declaredInModules(namespace, "input")];
+}
+
 function readBy({ tree }: Namespace, kind: Declaration["kind"]): Path[] {
   const declarations = tree.declarations.filter((declaration) => declaration.kind === kind);
   return declarations.flatMap(namesIn).map((path) => path.map(({ value }) => value));
@@ -117,10 +121,10 @@ export function signalsOf(specification: Specification): {
   });
 }
 
-/** The primitives of the recipe's modules, and the inputs to which they give a range. */
-export function moduleSignalsOf(specification: Specification): Signal[] {
+/** The inputs of the recipe and its modules that have a range, and the modules' primitives. */
+export function furtherSignalsOf(specification: Specification): Signal[] {
   const { namespace } = specification.program;
-  const inputs = signalsAt(specification, declaredInModules(namespace, "input"));
+  const inputs = signalsAt(specification, inputsOf(namespace));
   return [
     ...inputs.filter(({ range }) => Number.isFinite(range.high - range.low)),
     ...signalsAt(specification, declaredInModules(namespace, "primitive")),
@@ -130,7 +134,7 @@ export function moduleSignalsOf(specification: Specification): Signal[] {
 /** The dotted name by which the recipe can read an input of each step, if it or a module has one. */
 export function stepInputOf({ program }: Specification, input: string): string | undefined {
   if (program.inputs.get(input)?.level !== "step") return undefined;
-  const { namespace } = program;
-  const paths = [...declared(namespace, "input"), ...declaredInModules(namespace, "input")];
-  return paths.find((path) => path.at(-1) === input)?.join(".");
+  return inputsOf(program.namespace)
+    .find((path) => path.at(-1) === input)
+    ?.join(".");
 }

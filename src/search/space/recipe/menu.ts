@@ -8,7 +8,7 @@ import type { Node } from "../../../compiler/graph.js";
 import type { Survey } from "../../../trainer/session.js";
 import type { Gate } from "../../gate.js";
 import type { BaseRecipe } from "../base.js";
-import { moduleSignalsOf, type Signal } from "../signals.js";
+import { furtherSignalsOf, type Signal } from "../signals.js";
 import { Bounds } from "./bounds.js";
 import { termFamiliesOf, type TermFamily } from "./terms.js";
 import { GAMMA, lineFamiliesOf, type LineFamily } from "./training-lines.js";
@@ -27,19 +27,20 @@ const definitionOf = (node: Node): Node =>
   node.op === "primitive" ? definitionOf(node.operands[0]!) : node;
 
 /**
- * The base's signals, and those of its modules whose inputs are known to be there: the trainer
- * supplies them, or the base's own signals read them too. A signal that only renames an earlier one
+ * The base's signals, and the further ones whose inputs are known to be there: the trainer
+ * supplies them, or the base reads them too. A signal that only renames an earlier one
  * is left out, so that no candidate pays one value in two terms.
  */
 function offeredSignals(base: BaseRecipe, survey: Survey | undefined): Signal[] {
   const supplied = new Set([
     ...(survey?.inputs ?? []),
+    ...base.requiredInputs,
     ...base.signals.flatMap(({ inputs }) => inputs),
   ]);
-  const ofModules = moduleSignalsOf(base.specification).filter(({ inputs }) =>
+  const further = furtherSignalsOf(base.specification).filter(({ inputs }) =>
     inputs.every((input) => supplied.has(input)),
   );
-  const signals = [...base.signals, ...ofModules];
+  const signals = [...base.signals, ...further];
   const definitions = signals.map(({ node }) => definitionOf(node));
   return signals.filter((_, at) => definitions.indexOf(definitions[at]!) === at);
 }
@@ -60,9 +61,9 @@ export function menuOf(
     return refusal === undefined;
   };
 
-  // Only rewardc's own trainer, which gives a survey, trains a verdict on its own advantage.
   const isHonoured = ({ needs }: Shape): boolean =>
-    survey !== undefined || needs.every(({ kind }) => kind !== "verdictAdvantage");
+    survey?.abilities.includes("verdictAdvantages") ||
+    needs.every(({ kind }) => kind !== "verdictAdvantage");
 
   const terms = termFamiliesOf(signals, bounds).map(({ name, shapes }) => ({
     name,

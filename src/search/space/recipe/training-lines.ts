@@ -37,7 +37,8 @@ export function lineFamiliesOf(
 ): LineFamily[] {
   const hasSteps = horizon ? horizon.limit > 1 : signals.some(({ node }) => node.level === "step");
   const estimators = ["dr_grpo(total)", ...(hasSteps ? stepEstimators(base, survey) : [])];
-  const forecasts = hasSteps && survey?.canForecast && goal!.range.low >= 0 ? [0.01, 0.1] : [];
+  const forecasts =
+    hasSteps && survey?.abilities.includes("forecast") && goal!.range.low >= 0 ? [0.01, 0.1] : [];
   const families: LineFamily[] = [
     { kind: "advantage", texts: estimators.map((estimator) => `advantage = ${estimator}`) },
     { kind: "keep", texts: ["keep = std(total per group) > 0"] },

@@ -6,7 +6,7 @@
 import { refuse } from "../../../base/diagnostic.js";
 import type { UpdateSettings } from "../../../experiment/settings.js";
 import {
-  POLICY_INPUTS,
+  ABILITIES,
   type Lesson,
   type Policy,
   type Request,
@@ -23,7 +23,7 @@ import type { Bag } from "./vocabulary.js";
 import { Weights } from "./weights.js";
 
 export class EmbeddedPolicy implements Policy<EmbeddedDecision> {
-  readonly abilities = [...POLICY_INPUTS, "forecast"] as const;
+  readonly abilities = ABILITIES;
   weights!: Weights;
   heads!: Heads;
   private featurizer = Featurizer.shared();

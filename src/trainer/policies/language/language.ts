@@ -14,7 +14,7 @@ import {
   type SupervisedText,
 } from "../../../workers/language-model.js";
 import {
-  POLICY_INPUTS,
+  ABILITIES,
   type Decision,
   type Lesson,
   type Policy,
@@ -31,7 +31,7 @@ interface LanguageDecision extends Decision {
 }
 
 export class LanguagePolicy implements Policy<LanguageDecision> {
-  readonly abilities = [...POLICY_INPUTS, "forecast"] as const;
+  readonly abilities = ABILITIES;
   private readonly judgements = new WeakMap<Transcript, Generation>();
 
   static async open(name: string, overrides: PluginOptions, seed: number): Promise<LanguagePolicy> {
