@@ -102,7 +102,7 @@ test("output fields", () => {
   const cwd = folderWith();
   rewardc("train outcome --env household --steps 1 --out train".split(" "), { cwd });
   rewardc(
-    "search --env household --space formula --rounds 1 --candidates 4 --steps 1 --finalists 1 --fresh-seeds 1 --out search".split(
+    "search --env household --space formula --strategy random --rounds 1 --candidates 12 --steps 1 --finalists 1 --fresh-seeds 1 --out search".split(
       " ",
     ),
     { cwd },
