@@ -4,7 +4,7 @@
 
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { search } from "rewardc/search";
+import { search, type Summary } from "rewardc/search";
 import { replaceFile } from "../../../src/base/files/writing.js";
 import { train, type Environment } from "../../../src/trainer/index.js";
 import { Plugins } from "../../../src/trainer/plugins.js";
@@ -17,7 +17,7 @@ export type Success = Readonly<Record<string, number>>;
 /** The result of each seed, by the title of its row. */
 export type Rows = Record<string, Success[]>;
 
-async function cached<Value>(name: string, compute: () => Promise<Value>): Promise<Value> {
+export async function cached<Value>(name: string, compute: () => Promise<Value>): Promise<Value> {
   const path = join(FOLDER, `${name}.json`);
   if (!existsSync(path)) {
     const start = performance.now();
@@ -50,12 +50,20 @@ export async function trainMethods({ name, env, steps, methods, seeds }: World):
   }
 }
 
+export const searchFolderOf = ({ name }: World, seed: number): string =>
+  join(FOLDER, `${name}-search-${seed}`);
+
 /** The search uses one worker, so that all its trials share a transition cache. */
-export async function searchIn({ name, env, steps }: World, seed: number): Promise<Rows> {
-  const out = join(FOLDER, `${name}-search-${seed}`);
-  const { success, baselines } = await cached(`${name}-search-${seed}`, () =>
+export function summaryOf(world: World, seed: number): Promise<Summary> {
+  const { name, env, steps } = world;
+  const out = searchFolderOf(world, seed);
+  return cached(`${name}-search-${seed}`, () =>
     search({ env, steps, seed, out, resume: true, workers: 1, timeout: 3600 }),
   );
+}
+
+export async function searchIn(world: World, seed: number): Promise<Rows> {
+  const { success, baselines } = await summaryOf(world, seed);
   return {
     "The search's winner": [success],
     "Its baseline: outcome only": [baselines.outcome!],

@@ -11,6 +11,7 @@ export interface World {
   readonly seeds: number;
   /** The number of default searches. */
   readonly searches: number;
+  readonly retrainsWinners?: boolean;
 }
 
 const METHODS = {
@@ -30,13 +31,14 @@ export const WORLDS: readonly World[] = [
     splits: ["L0", "L1", "L2"],
     methods: METHODS,
     seeds: 5,
-    searches: 5,
+    searches: 3,
   },
   {
     name: "express",
     env: "textworld-express:twc,params=numLocations=1+numItemsToPutAway=2+includeDoors=0,turns=20",
     steps: 100,
     splits: ["test"],
+    retrainsWinners: true,
     methods: METHODS,
     seeds: 5,
     searches: 5,
