@@ -19,10 +19,12 @@ const LAYOUT = {
   vocabulary: 4,
 };
 
-function anyValueOf({ type, range }: Input): unknown {
+/** A number of each step adds up to 1 over the episode, as a recipe may assume of it. */
+function anyValueOf({ type, level, range }: Input): unknown {
   if (type.kind === "text") return "";
   if (type.kind === "list") return [];
-  return Math.min(Math.max(1, range.low), range.high);
+  const value = type.kind === "number" && level === "step" ? 1 / STEPS : 1;
+  return Math.min(Math.max(value, range.low), range.high);
 }
 
 /** Counts the third call on a batch, including the dispatch that reads its logits. */

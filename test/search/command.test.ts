@@ -411,8 +411,9 @@ describe("an environment's signal that breaks its declaration", () => {
         [expect.stringMatching(/is refused.*`score`/)],
       ]);
       expect(candidates.some(readsScore)).toBe(true);
-      for (const found of candidates)
+      for (const found of candidates) {
         expect(found.status).toBe(readsScore(found) ? "refused" : "scored");
+      }
     },
   );
 });
