@@ -59,7 +59,7 @@ async function expectWorking(cwd: string, tools: string, major: string) {
     rewardc(
       "search --env household --rounds 1 --candidates 2 --steps 1 --finalists 1 --fresh-seeds 1",
     ),
-  ).toContain("reward found =");
+  ).toContain("the best candidate");
 
   const client = await new Client(
     [join(cwd, "node_modules/.bin/rewardc"), "lsp"],
@@ -72,7 +72,7 @@ async function expectWorking(cwd: string, tools: string, major: string) {
 test("a fresh clone tells its story, and packs to a small package that works on each Node", async () => {
   const [clone, folder] = [freshClone(), folderWith(FILES)];
   expect(run(clone, "npm", "start")).toMatch(
-    /failure_can_win.*index +group +total.*reward found =.*the recipe as given/s,
+    /failure_can_win.*index +group +total.*reward progress =.*the recipe as given.*The search found a better recipe/s,
   );
 
   run(clone, "npm", "pack");

@@ -131,7 +131,7 @@ test.each([
 test("a search runs in it", () => {
   const flags = "--strategy random --rounds 1 --steps 20 --finalists 1 --fresh-seeds 1".split(" ");
   const { stdout, stderr } = rewardc(["search", "--env", "examples/counting.py", ...flags]);
-  expect(stdout, stderr).toMatch(/the winner +100.0%/);
+  expect(stdout, stderr).toMatch(/the best candidate +100.0%/);
 });
 
 test("without its package the error names the command, which then installs it", () => {
