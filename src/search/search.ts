@@ -26,7 +26,8 @@ import { spaceOf } from "./space/open.js";
 import { usablePart } from "./space/supply.js";
 import { IndependentTrials } from "./strategies/independent.js";
 import { Population } from "./strategies/population.js";
-import { summarize, type Summary } from "./summary.js";
+import { summarize } from "./summarize.js";
+import type { Summary } from "./summary.js";
 import { Trials, type SearchSetup } from "./trials.js";
 
 const [MINUTE, DAY] = [60, 24 * 60 * 60];
