@@ -9,13 +9,14 @@ import { Limiter } from "../../../src/runtime/scoring/limiter.js";
 const FOLDER = "runs/search-study";
 
 const FEW_TRIALS = { seeds: 10, rounds: 8, candidates: 4 } as const;
+/** The search of DERL's paper. */
 const FORMULAS = {
-  seeds: 5,
+  seeds: 10,
   space: "formula",
+  measure: "validation",
+  trialSteps: 100,
   rounds: 8,
   candidates: 8,
-  finalists: 2,
-  freshSeeds: 1,
 } as const;
 
 const ARMS = {

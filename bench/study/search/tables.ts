@@ -160,7 +160,10 @@ export async function gatesTable(searches: Searches): Promise<string> {
       (search) => runsOf(search).findIndex(({ score }) => score! >= threshold) + 1 || NaN,
     ],
     ...shareRows("Pay for late progress", paysLate),
-    ["The best candidate on L0", ({ bestCandidate }) => 100 * bestCandidate!.success.L0!],
+    ...SPLITS.map((split): [string, Measure] => [
+      `The best candidate on ${split}`,
+      ({ bestCandidate }) => 100 * bestCandidate!.success[split]!,
+    ]),
   ];
   const columns = [...gated, searches.removed, searches.reversed];
   const rows = measures.map(async ([title, measure]) => [
