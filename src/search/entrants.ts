@@ -76,12 +76,13 @@ export async function baselineEntrants(
 ): Promise<Entrant[]> {
   const { config, base } = setup;
   const population = Array.from({ length: config.candidates }, (_, seed) => seed);
-  return Object.entries(await base.baselines()).map(([kind, { formula, source }]) => ({
-    kind: kind as keyof Baselines,
-    formula,
-    source,
-    train: trainerOf(setup, trials, source, (seed) =>
-      lineageOf(setup, trials, source, generations, config.baselinesCompete ? population : [seed]),
-    ),
-  }));
+  return Object.entries(await base.baselines()).map(([kind, { formula, source }]) => {
+    const lineageOn = (seeds: readonly number[]): Promise<Start> =>
+      lineageOf(setup, trials, source, generations, seeds);
+    let shared: Promise<Start> | undefined;
+    const train = trainerOf(setup, trials, source, (seed) =>
+      config.baselinesCompete ? (shared ??= lineageOn(population)) : lineageOn([seed]),
+    );
+    return { kind: kind as keyof Baselines, formula, source, train };
+  });
 }

@@ -4,12 +4,12 @@ import { checkFile } from "../api/check-file.js";
 import type { Diagnostic } from "../base/diagnostic.js";
 import type { Structure } from "../checker/check.js";
 import type { SearchSettings } from "./settings.js";
-import type { BaseRecipe } from "./space/base.js";
+import type { BaseRecipe, Line } from "./space/base.js";
 
 interface Standard {
   readonly structures: readonly Structure[];
   /** Whether a finding is tolerated. `isInherited` says that the goal alone raises its rule too. */
-  readonly tolerates: (finding: Diagnostic, isInherited: boolean) => boolean;
+  readonly tolerates: (finding: Diagnostic, isInherited: () => boolean) => boolean;
 }
 
 const isWarning = ({ severity }: Diagnostic): boolean => severity === "warning";
@@ -17,7 +17,7 @@ const isWarning = ({ severity }: Diagnostic): boolean => severity === "warning";
 const STANDARDS: Readonly<Record<SearchSettings["gate"], Standard>> = {
   strict: {
     structures: ["stable"],
-    tolerates: (finding, isInherited) => isWarning(finding) && isInherited,
+    tolerates: (finding, isInherited) => isWarning(finding) && isInherited(),
   },
   stable: { structures: ["stable"], tolerates: isWarning },
   valid: {
@@ -39,24 +39,28 @@ export interface GateDecision {
 export class Gate {
   /** An optimizer comes to repeat itself, so each text is checked only once. */
   private readonly decisions = new Map<string, GateDecision>();
-  /** The rules that the base's own lines raise, which no candidate can avoid. */
-  private readonly inherited: readonly string[];
+  /** The findings for the goal alone. Only the strict gate needs them, and only after a warning. */
+  private inherited: readonly Diagnostic[] | undefined;
 
   constructor(
     private readonly name: SearchSettings["gate"],
     private readonly base: BaseRecipe,
-  ) {
-    const text = base.withLines([
-      { kind: "reward", text: `reward outcome = ${base.signals[0]!.name}` },
-    ]);
-    this.inherited = checkFile({ path: base.source.path, text }, {}).diagnostics.map(
-      ({ code }) => code,
-    );
-  }
+  ) {}
 
   decide(text: string): GateDecision {
     if (!this.decisions.has(text)) this.decisions.set(text, this.check(text));
     return this.decisions.get(text)!;
+  }
+
+  /** Whether the base's own lines raise a rule, so that no candidate can avoid it. */
+  private inherits(rule: string): boolean {
+    const { base } = this;
+    const goal: Line = { kind: "reward", text: `reward outcome = ${base.signals[0]!.name}` };
+    this.inherited ??= checkFile(
+      { path: base.source.path, text: base.withLines([goal]) },
+      {},
+    ).diagnostics;
+    return this.inherited.some(({ code }) => code === rule);
   }
 
   private check(text: string): GateDecision {
@@ -65,7 +69,7 @@ export class Gate {
     const structure = verdict?.structure ?? null;
     const findings = [...new Set(diagnostics.map(({ code }) => code))];
     const faults = diagnostics.filter(
-      (found) => !tolerates(found, this.inherited.includes(found.code)),
+      (found) => !tolerates(found, () => this.inherits(found.code)),
     );
     if (faults.length === 0 && structures.some((admitted) => admitted === structure)) {
       return { structure, findings };

@@ -1,4 +1,4 @@
-/** One round of the outer loop: ask for candidates, gate them, train on them, and tell their scores. */
+/** The search's outer loop. A round asks the strategy for candidates, gates and trains them, and tells it their scores. */
 
 import { setImmediate } from "node:timers/promises";
 import { Limiter } from "../runtime/scoring/limiter.js";
